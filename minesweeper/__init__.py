@@ -1,0 +1,1 @@
+"""Minesweeper in the browser. `docs/reference.md` lists the public surface."""

@@ -1,0 +1,154 @@
+"""A board in play: moves, and how they win or lose."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import (
+    EXPLODED,
+    FLAG,
+    HIDDEN,
+    MINE,
+    QUESTION,
+    WRONG_FLAG,
+    View,
+    is_open,
+)
+
+
+class Status(StrEnum):
+    READY = "ready"
+    PLAYING = "playing"
+    WON = "won"
+    LOST = "lost"
+
+
+class Move(StrEnum):
+    REVEAL = "reveal"
+    FLAG = "flag"
+    CHORD = "chord"
+    # A right click with question marks on. Its own move, so that a log replays without settings.
+    MARK = "mark"
+
+
+NEXT_MARK = {
+    Move.FLAG: {HIDDEN: FLAG, FLAG: HIDDEN, QUESTION: FLAG},
+    Move.MARK: {HIDDEN: FLAG, FLAG: QUESTION, QUESTION: HIDDEN},
+}
+REVEALABLE = (HIDDEN, QUESTION)
+
+
+@dataclass(slots=True)
+class Game:
+    """A game's state. `layout` may be None until the first reveal.
+
+    >>> layout = Layout.of(4, 1, mines=[0])
+    >>> game = Game.new(layout.size, layout)
+    >>> game.play(Move.REVEAL, 3), game.status.value
+    ([3, 2, 1, 0], 'won')
+    """
+
+    size: Size
+    layout: Layout | None
+    flag_win: bool
+    # What the player has opened and marked. `view` adds what an ending shows.
+    cells: bytearray
+    status: Status = Status.READY
+    # A full but wrong set of flags did not win, which told the player something for free.
+    tested_flags: bool = False
+
+    @classmethod
+    def new(cls, size: Size, layout: Layout | None = None, *, flag_win: bool = True) -> "Game":
+        return cls(size, layout, flag_win, bytearray([HIDDEN]) * size.cells)
+
+    @property
+    def over(self) -> bool:
+        return self.status in (Status.WON, Status.LOST)
+
+    @property
+    def view(self) -> View:
+        if not self.over:
+            return View(self.size, bytes(self.cells))
+        shown = _after_win if self.status is Status.WON else _after_loss
+        return View(self.size, bytes(map(shown, self.cells, self._counts)))
+
+    def targets(self, move: Move, cell: Cell) -> list[Cell]:
+        """The cells that a move would reveal directly."""
+        cells = self.cells
+        if move is Move.REVEAL and cells[cell] in REVEALABLE:
+            return [cell]
+        if move is Move.CHORD and is_open(cells[cell]):
+            around = self.size.neighbours(cell)
+            if sum(cells[n] == FLAG for n in around) == cells[cell]:
+                return [n for n in around if cells[n] in REVEALABLE]
+        return []
+
+    def play(self, move: Move, cell: Cell) -> list[Cell]:
+        """Make a move, and return the cells that look different for it."""
+        if self.over:
+            return []
+        if move in NEXT_MARK:
+            changed = self._mark(move, cell)
+        else:
+            changed = self._reveal(self.targets(move, cell))
+        if changed and self.status is Status.PLAYING:
+            self._check_win()
+        if self.over:
+            pairs = enumerate(zip(self.cells, self.view.cells, strict=True))
+            uncovered = [n for n, (was, shown) in pairs if was != shown]
+            changed = list(dict.fromkeys(changed + uncovered))
+        return changed
+
+    @property
+    def _counts(self) -> bytes:
+        if self.layout is None:
+            raise ValueError("The mines must be laid before the first reveal.")
+        return self.layout.counts
+
+    def _mark(self, move: Move, cell: Cell) -> list[Cell]:
+        if is_open(self.cells[cell]):
+            return []
+        self.cells[cell] = NEXT_MARK[move][self.cells[cell]]
+        return [cell]
+
+    def _reveal(self, targets: list[Cell]) -> list[Cell]:
+        if not targets:
+            return []
+        cells, counts = self.cells, self._counts
+        self.status = Status.PLAYING
+        for cell in targets:
+            cells[cell] = counts[cell]
+            if counts[cell] == MINED:
+                cells[cell] = EXPLODED
+                self.status = Status.LOST
+        opened = list(targets)
+        for cell in opened:  # The list is its own queue: it grows as the opening spreads.
+            if cells[cell] == 0:
+                for neighbour in self.size.neighbours(cell):
+                    if cells[neighbour] in REVEALABLE:
+                        cells[neighbour] = counts[neighbour]
+                        opened.append(neighbour)
+        return opened
+
+    def _check_win(self) -> None:
+        cells, mines = self.cells, self.size.mines
+        flags = cells.count(FLAG)
+        if flags + cells.count(HIDDEN) + cells.count(QUESTION) == mines:
+            self.status = Status.WON
+        elif self.flag_win and flags == mines:
+            under_flags = (n for state, n in zip(cells, self._counts, strict=True) if state == FLAG)
+            if all(count == MINED for count in under_flags):
+                self.status = Status.WON
+            else:
+                self.tested_flags = True
+
+
+def _after_win(_state: int, count: int) -> int:
+    return FLAG if count == MINED else count
+
+
+def _after_loss(state: int, count: int) -> int:
+    if count == MINED:
+        return MINE if state in REVEALABLE else state
+    return WRONG_FLAG if state == FLAG else state

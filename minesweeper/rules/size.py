@@ -1,0 +1,101 @@
+"""Board sizes, the standard levels, and how cells are numbered."""
+
+from dataclasses import dataclass
+
+LONGEST_SIDE = 100
+
+# Cells are numbered in reading order, from 0.
+Cell = int
+
+
+class BoardError(ValueError):
+    """A board that cannot be read, made or played. The message is a sentence for the player."""
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    """The shape of a board and how many mines it holds.
+
+    >>> size = Size(width=3, height=2, mines=1)
+    >>> size.cell(1, 0), size.locate(3), size.neighbours(3)
+    (3, (1, 0), [0, 1, 4])
+    """
+
+    width: int
+    height: int
+    mines: int
+
+    @property
+    def cells(self) -> int:
+        return self.width * self.height
+
+    @property
+    def level(self) -> str:
+        return next((name for name, size in LEVELS.items() if size == self), CUSTOM)
+
+    def contains(self, row: int, col: int) -> bool:
+        return 0 <= row < self.height and 0 <= col < self.width
+
+    def cell(self, row: int, col: int) -> Cell:
+        return row * self.width + col
+
+    def locate(self, cell: Cell) -> tuple[int, int]:
+        """The cell's row and column."""
+        return divmod(cell, self.width)
+
+    def place(self, cell: Cell) -> str:
+        """Where the cell is, in words for a player, who counts from 1."""
+        row, col = self.locate(cell)
+        return f"row {row + 1}, column {col + 1}"
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        width = self.width
+        row, col = divmod(cell, width)
+        if 0 < row < self.height - 1 and 0 < col < width - 1:
+            up, down = cell - width, cell + width
+            return [up - 1, up, up + 1, cell - 1, cell + 1, down - 1, down, down + 1]
+        return [
+            r * width + c
+            for r in range(max(row - 1, 0), min(row + 2, self.height))
+            for c in range(max(col - 1, 0), min(col + 2, width))
+            if r != row or c != col
+        ]
+
+
+CUSTOM = "custom"
+LEVELS = {
+    "beginner": Size(9, 9, 10),
+    "intermediate": Size(16, 16, 40),
+    "expert": Size(30, 16, 99),
+}
+
+
+def check_sides(width: int, height: int) -> None:
+    for name, side in ("width", width), ("height", height):
+        if not 1 <= side <= LONGEST_SIDE:
+            raise BoardError(f"The {name} must be a whole number from 1 to {LONGEST_SIDE}.")
+
+
+def most_mines(width: int, height: int) -> int:
+    """How many mines fit while any first reveal and its neighbours stay clear."""
+    return width * height - min(width, 3) * min(height, 3)
+
+
+def custom_size(width: int, height: int, mines: int) -> Size:
+    """A size on which mines can be laid at random.
+
+    >>> custom_size(5, 5, 24)
+    Traceback (most recent call last):
+    minesweeper.rules.size.BoardError: A 5×5 board holds 1 to 16 mines.
+    """
+    check_sides(width, height)
+    most = most_mines(width, height)
+    if most < 1:
+        raise BoardError(
+            f"A {width}×{height} board is too small: the first reveal leaves no room for a mine. "
+            "Make one side at least 4."
+        )
+    if not 1 <= mines <= most:
+        allowed = "exactly 1 mine" if most == 1 else f"1 to {most} mines"
+        raise BoardError(f"A {width}×{height} board holds {allowed}.")
+    return Size(width, height, mines)

@@ -1,0 +1,34 @@
+"""What the player can see."""
+
+from dataclasses import dataclass
+
+from minesweeper.rules.size import Size
+
+# A cell's state is 0 to 8 once it is open, else one of these. Snapshots store the numbers.
+HIDDEN = 10
+FLAG = 11
+QUESTION = 12
+# Only a lost game shows these.
+MINE = 13
+EXPLODED = 14
+WRONG_FLAG = 15
+
+
+def is_open(state: int) -> bool:
+    return state <= 8
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A state per cell. It has no place for a hidden mine, so it is safe to render and to solve."""
+
+    size: Size
+    cells: bytes
+
+    @classmethod
+    def covered(cls, size: Size) -> "View":
+        return cls(size, bytes([HIDDEN]) * size.cells)
+
+    @property
+    def mines_left(self) -> int:
+        return self.size.mines - self.cells.count(FLAG) - self.cells.count(WRONG_FLAG)
