@@ -1,0 +1,34 @@
+"""A bit per cell, written as digits: what PTT links and Tatham IDs have in common."""
+
+from collections.abc import Sequence
+
+from minesweeper.formats.text import Line, check_characters, check_ended, counted
+from minesweeper.rules.size import BoardError, Cell
+
+DIGITS = "0123456789abcdefghijklmnopqrstuv"
+
+
+def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: int) -> str:
+    """The 0s and 1s of `digits`, which end `lines[0]` and may be wrapped onto the lines below."""
+    alphabet = DIGITS[: 2**bits_per_digit]
+    advice = f"The mines are written with 0-9 and a-{alphabet[-1]}."
+    needed = -(-cells // bits_per_digit)
+    line, below = lines[0], iter(lines[1:])
+    digits = check_characters(line, digits, alphabet, advice)
+    while len(digits) < needed and (wrapped := next(below, None)):
+        line = wrapped
+        digits += check_characters(line, line.text, alphabet, advice)
+    if len(digits) != needed:
+        fault = "is cut off" if len(digits) < needed else "is too long"
+        raise BoardError(
+            f"Line {line.number} {fault}: the mines of a board this size take "
+            f"{counted(needed, 'character')}, not {len(digits)}."
+        )
+    check_ended(list(below))
+    return "".join(f"{alphabet.index(digit):0{bits_per_digit}b}" for digit in digits)
+
+
+def mines_of(bits: str, cells: int, line: Line) -> list[Cell]:
+    if "1" in bits[cells:]:
+        raise BoardError(f"Line {line.number} puts a mine off the board, after the last cell.")
+    return [cell for cell, bit in enumerate(bits) if bit == "1"]

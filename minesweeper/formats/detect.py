@@ -1,0 +1,102 @@
+"""Which format a pasted text or an uploaded file is in."""
+
+import re
+from collections.abc import Sequence
+
+from minesweeper.formats import grid, mbf_hex, ptt, tatham
+from minesweeper.formats.board import Board
+from minesweeper.formats.encoding import check_length, decode, is_text
+from minesweeper.formats.mbf import read_mbf
+from minesweeper.formats.position import position_header
+from minesweeper.formats.text import Line, clean_lines
+from minesweeper.rules.layout import Layout
+from minesweeper.rules.size import BoardError
+
+# Every grid has one of these, and hex has none.
+GRID_SIGN = re.compile("[*.xX]")
+# "16x16" is a row of cells, but above a board in another format it can only be a title.
+SIZE_TITLE = re.compile("[0-9]++(?:[xX][0-9]++){1,2}")
+FOREIGN_FILES = {
+    b"PK\x03\x04": "a spreadsheet, a document or a zip archive",
+    b"\xd0\xcf\x11\xe0": "a spreadsheet or a document",
+    b"%PDF": "a PDF",
+    b"{\\rtf": "rich text",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+}
+
+
+def read_board(source: str | bytes) -> Board:
+    r"""Read pasted text or an uploaded file, in any layout format.
+
+    >>> read_board("My board\n..*\n...").layout.mines
+    [2]
+    >>> read_board("3x2:0,1,u20").start
+    3
+    """
+    check_length(source)
+    return _read_text(source) if isinstance(source, str) else _read_file(source)
+
+
+def _read_file(data: bytes) -> Board:
+    # MBF has no signature, and a dense one can be all printable. But its mine count only reads as
+    # text from 2,304 up, and no text board holds that many different pairs of bytes.
+    try:
+        return Board(read_mbf(data), None)
+    except BoardError:
+        for signature, kind in FOREIGN_FILES.items():
+            if data.startswith(signature):
+                raise BoardError(
+                    f"This file is {kind}, by its first bytes. "
+                    "Save the board as plain text, CSV or MBF."
+                ) from None
+        if not is_text(data):
+            raise
+    return _read_text(decode(data))
+
+
+def _read_text(text: str) -> Board:
+    lines = clean_lines(text)
+    if not lines:
+        raise BoardError("There is no board here: the text is empty.")
+    if any(_is_grid_row(line) and not SIZE_TITLE.fullmatch(line.text) for line in lines):
+        return Board(grid.read_grid(lines), None)
+    for index, line in enumerate(lines):
+        if ptt.holds_link(line):
+            return Board(ptt.read_link(lines[index:]), None)
+        if tatham.holds_id(line):
+            return tatham.read_id(lines[index:])
+    # A broken ID or link goes to its own reader, which can say what is wrong with it.
+    if tatham.resembles_id(lines[-1]):
+        return tatham.read_id(lines[-1:])
+    if ptt.resembles_link(lines[-1]):
+        return Board(ptt.read_link(lines[-1:]), None)
+    if header := position_header(lines):
+        raise BoardError(
+            f"Line {header.number} starts a position (.mine), which does not say where the "
+            "mines are. Give a layout, or use “minesweeper solve” to analyse the position."
+        )
+    return Board(_read_digits(lines), None)
+
+
+def _is_grid_row(line: Line) -> bool:
+    if not GRID_SIGN.search(line.text) or line.grouped or not grid.mostly_cells(line):
+        return False
+    return not (tatham.resembles_id(line) or ptt.resembles_link(line))
+
+
+def _read_digits(lines: Sequence[Line]) -> Layout:
+    """Tell hex from a grid such as "1x1" over "111", whose only mines hide among digits."""
+    hex_lines = list(filter(mbf_hex.looks_like_hex, lines))
+    could_be_rows = all(grid.all_cells(line.text) and not line.grouped for line in hex_lines)
+    if not could_be_rows:
+        return mbf_hex.read_hex(lines)
+    if not hex_lines or any(map(_is_grid_row, lines)):
+        return grid.read_grid(lines)
+    try:
+        return mbf_hex.read_hex(lines)
+    except BoardError as error:
+        raise BoardError(
+            f"As a grid this has no mine: write * or x for one. Nor is it MBF hex. {error}"
+        ) from None

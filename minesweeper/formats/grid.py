@@ -1,0 +1,112 @@
+"""The text grid: a line per row, with `*` for a mine and `.` for a safe cell."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from minesweeper.formats.text import NO_SEPARATORS, Line, counted, row_cells
+from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.size import LONGEST_SIDE, BoardError
+
+MINES = "*x"
+# Replays write 0 in every safe cell, so only the other digits say anything about mines.
+CLUES = "12345678"
+CELLS = MINES + ".0" + CLUES
+NO_CELLS = str.maketrans("", "", CELLS + "X")
+ADVICE = "Write * or x for a mine, and . or a digit for a safe cell."
+
+LETTER = re.compile(r"[^\W\d_xX]")
+X_IN_WORD = re.compile(f"(?<={LETTER.pattern})[xX](?={LETTER.pattern})")
+
+
+def write_grid(layout: Layout) -> str:
+    r"""
+    >>> write_grid(Layout.of(3, 2, mines=[1]))
+    '.*.\n...\n'
+    """
+    cells = "".join("*" if count == MINED else "." for count in layout.counts)
+    width = layout.size.width
+    return "".join(cells[first : first + width] + "\n" for first in range(0, len(cells), width))
+
+
+def read_grid(lines: Sequence[Line]) -> Layout:
+    lines = _below_title(lines)
+    rows = [_read_row(line, lines[0]) for line in lines]
+    _check_shape(lines, rows)
+    cells = "".join(rows)
+    layout = Layout.of(len(rows[0]), len(rows), (n for n, c in enumerate(cells) if c in MINES))
+    for cell, (written, count) in enumerate(zip(cells, layout.counts, strict=True)):
+        if written in CLUES and int(written) != count:
+            row, col = layout.size.locate(cell)
+            raise BoardError(
+                f"Line {lines[row].number} has a {written} in column {col + 1}, "
+                f"but that cell touches {counted(count, 'mine')}."
+            )
+    return layout
+
+
+def all_cells(text: str) -> bool:
+    return not text.translate(NO_CELLS).translate(NO_SEPARATORS)
+
+
+def mostly_cells(line: Line) -> bool:
+    """Whether over half of a line is cells. The x of "Expert" is not one."""
+    others = len(line.characters.translate(NO_CELLS)) + len(X_IN_WORD.findall(line.text))
+    return others * 2 < len(line.characters)
+
+
+def _below_title(lines: Sequence[Line]) -> Sequence[Line]:
+    row = next(filter(mostly_cells, lines), None)
+    if row is None:
+        raise BoardError(
+            f"Line {lines[0].number} does not start a board: it is not a grid of * and ., "
+            "MBF hex, a PTT link or a Tatham game ID."
+        )
+    width = len(row.characters)
+    first = next(n for n, line in enumerate(lines) if line is row or _spoilt_row(line, width))
+    return lines[first:]
+
+
+def _spoilt_row(line: Line, width: int) -> bool:
+    """Whether skipping a line as a title might lose a row, as in "oo*oo" or "Board: ..*"."""
+    characters = line.characters
+    _, colon, tail = characters.rpartition(":")
+    if colon and len(tail) == width and all_cells(tail) and not tail.isdigit():
+        return True
+    return len(characters) == width and len(set(LETTER.findall(characters))) < 2
+
+
+def _read_row(line: Line, first: Line) -> str:
+    advice = ADVICE + (" If this line is a title, remove it." if line is first else "")
+    return row_cells(line, first, CELLS, advice)
+
+
+def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
+    # Blame the odd row out, even if it is the first.
+    [(width, _)] = Counter(map(len, rows)).most_common(1)
+    usual = next(line for line, row in zip(lines, rows, strict=True) if len(row) == width)
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) != width:
+            raise BoardError(
+                f"Line {line.number} has {counted(len(row), 'cell')}, but line {usual.number} "
+                f"has {width}. Every row must be equally long."
+            )
+    if width > LONGEST_SIDE:
+        raise BoardError(
+            f"Line {usual.number} has {width} cells. A board can be at most {LONGEST_SIDE} wide."
+        )
+    # A gap after every row is double spacing. Any other may divide two boards.
+    steps = [below.number - above.number for above, below in pairwise(lines)]
+    closest = min(steps, default=1)
+    for line, step in zip(lines, steps, strict=False):
+        if step > closest:
+            raise BoardError(
+                f"Line {line.number + 1} is a gap between rows. "
+                "Give one board, without blank lines inside it."
+            )
+    if len(rows) > LONGEST_SIDE:
+        raise BoardError(
+            f"Line {lines[LONGEST_SIDE].number} is a row too many. "
+            f"A board can be at most {LONGEST_SIDE} high."
+        )

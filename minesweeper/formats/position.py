@@ -1,0 +1,88 @@
+"""JSMinesweeper's `.mine` files: what a player sees in the middle of a game."""
+
+import re
+from collections.abc import Sequence
+
+from minesweeper.formats.board import check_side
+from minesweeper.formats.encoding import check_length, decode
+from minesweeper.formats.text import (
+    Line,
+    check_ended,
+    clean_lines,
+    counted,
+    row_cells,
+    whole_number,
+)
+from minesweeper.rules.size import BoardError, Size
+from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
+
+HEADER = re.compile(r"(\d++) *+x *+(\d++) *+x *+(\d++)", re.ASCII | re.IGNORECASE)
+STATES = {str(clue): clue for clue in range(9)} | {"h": HIDDEN, "f": FLAG, "m": FLAG, "?": FLAG}
+ADVICE = "Write 0-8 for an open cell, H for a covered one, and F, M or ? for a marked one."
+
+
+def read_position(data: bytes) -> View:
+    r"""Read a position. Whether its clues agree with each other is the solver's question.
+
+    >>> list(read_position(b"3x1x1\n1FH\n").cells) == [1, FLAG, HIDDEN]
+    True
+    """
+    check_length(data)
+    lines = clean_lines(decode(data))
+    if not lines:
+        raise BoardError("The file is empty.")
+    for index, line in enumerate(lines):
+        if header := HEADER.fullmatch(line.text):
+            return _read_rows(_read_size(header, line), line, lines[index + 1 :])
+    raise BoardError(
+        f"Line {lines[0].number} does not start a position, "
+        "whose first line is WIDTHxHEIGHTxMINES, such as 9x9x10."
+    )
+
+
+def position_header(lines: Sequence[Line]) -> Line | None:
+    """The header of the position that `lines` hold, if they do. "1x2x1" may also be a grid row."""
+    for index, line in enumerate(lines):
+        if HEADER.fullmatch(line.text):
+            below = set("".join(row.characters for row in lines[index + 1 :]).lower())
+            # Hex has an F too, but then it usually has other letters, or 9.
+            covered = below & set("hm?") or ("f" in below and below <= STATES.keys())
+            return line if covered and not below & set("*.x") else None
+    return None
+
+
+def _read_size(header: re.Match[str], line: Line) -> Size:
+    size = Size(*map(whole_number, header.groups()))
+    check_side(size.width, "width", f"on line {line.number}")
+    check_side(size.height, "height", f"on line {line.number}")
+    if not 0 < size.mines < size.cells:
+        raise BoardError(
+            f"The mine count on line {line.number} does not fit. "
+            "A board needs at least one mine and one safe cell."
+        )
+    return size
+
+
+def _read_rows(size: Size, header: Line, lines: Sequence[Line]) -> View:
+    cells = bytearray()
+    for line in lines[: size.height]:
+        row = row_cells(line, lines[0], "".join(STATES), ADVICE)
+        if len(row) != size.width:
+            raise BoardError(
+                f"Line {line.number} has {counted(len(row), 'cell')}, "
+                f"but line {header.number} gives a width of {size.width}."
+            )
+        cells.extend(STATES[character] for character in row)
+    if len(lines) < size.height:
+        raise BoardError(
+            f"The position is cut off after line {(lines[-1] if lines else header).number}: "
+            f"it has {counted(len(lines), 'row')} of {size.height}."
+        )
+    check_ended(lines[size.height :])
+    covered = size.cells - sum(map(is_open, cells))
+    if size.mines > covered:
+        raise BoardError(
+            f"Line {header.number} gives {counted(size.mines, 'mine')}, "
+            f"but the position has {counted(covered, 'covered cell')}."
+        )
+    return View(size, bytes(cells))

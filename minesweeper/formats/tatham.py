@@ -1,0 +1,115 @@
+"""Game IDs of Simon Tatham's Mines: `WxH:COL,ROW,m` and the masked bitmap in hex."""
+
+import re
+from collections.abc import Sequence
+
+from minesweeper.formats.bitmap import mines_of, read_bits
+from minesweeper.formats.board import Board, check_side
+from minesweeper.formats.tatham_mask import mask, unmask
+from minesweeper.formats.text import Line, counted, whole_number
+from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.size import BoardError, Cell
+
+BITS_PER_DIGIT = 4
+FLAGS = re.ASCII | re.IGNORECASE
+
+# Possessive repeats, tried only at the start of a word, keep a search linear.
+GAME_ID = re.compile(
+    r"""
+    \b (?P<width>\d++) x (?P<height>\d++) (?:n (?P<mines>\d++))? [a-z0-9]*+
+    (?:
+        (?P<unlaid> \# | :r(?![a-z]) )
+      | : \ *+
+        (?: (?P<col>-?\d++) [,;\t] \ *+ (?P<row>-?\d++) [,;\t] \ *+ )?
+        (?P<prefix>[mu]?) (?P<digits>.*+)
+    )
+    """,
+    FLAGS | re.VERBOSE,
+)
+HEX = re.compile("[0-9a-f]++", FLAGS)
+# The web version of the game shares an ID as the escaped fragment of its address.
+ESCAPE = re.compile("%(23|2c|3a)", FLAGS)
+CLOSING_PUNCTUATION = ".!')>"
+
+
+def write_tatham(layout: Layout, start: Cell | None) -> str:
+    """The masked ID, as the game itself writes it.
+
+    A start on a mine is left out, as the game would open it. So is the mine count: the game
+    takes that from the bitmap, and would refuse a dense board that stated it.
+    """
+    size = layout.size
+    bits = mask("".join("1" if count == MINED else "0" for count in layout.counts))
+    groups = (bits[n : n + BITS_PER_DIGIT] for n in range(0, len(bits), BITS_PER_DIGIT))
+    digits = "".join(f"{int(group.ljust(BITS_PER_DIGIT, '0'), 2):x}" for group in groups)
+    place = ""
+    if start is not None and layout.counts[start] != MINED:
+        row, col = size.locate(start)
+        place = f"{col},{row},"
+    return f"{size.width}x{size.height}:{place}m{digits}"
+
+
+def holds_id(line: Line) -> bool:
+    """Whether a line has an ID, rather than a title such as "9x9: easy"."""
+    found = _search(line)
+    if found is None:
+        return False
+    return bool(found["unlaid"] or found["col"] or HEX.fullmatch(found["digits"]))
+
+
+def resembles_id(line: Line) -> bool:
+    return _search(line) is not None
+
+
+def read_id(lines: Sequence[Line]) -> Board:
+    """Read the ID on the first of `lines`."""
+    line = lines[0]
+    found = _search(line)
+    if found is None or found["unlaid"]:
+        raise BoardError(
+            f"The Tatham ID on line {line.number} holds no layout, only a way to deal one. "
+            "Make the first click in that game and copy its Game ID again: that one does."
+        )
+    if resembles_id(line._replace(text=found["digits"])):
+        raise BoardError(f"Line {line.number} has two Tatham IDs. Give one board.")
+    layout = _read_layout(found, lines)
+    return Board(layout, _read_start(found, layout, line))
+
+
+def _search(line: Line) -> re.Match[str] | None:
+    text = ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), line.text)
+    return GAME_ID.search(text.rstrip(CLOSING_PUNCTUATION))
+
+
+def _read_layout(found: re.Match[str], lines: Sequence[Line]) -> Layout:
+    line = lines[0]
+    width, height = whole_number(found["width"]), whole_number(found["height"])
+    check_side(width, "width", f"in the Tatham ID on line {line.number}")
+    check_side(height, "height", f"in the Tatham ID on line {line.number}")
+    cells = width * height
+    bits = read_bits(found["digits"], lines, cells, BITS_PER_DIGIT)
+    if found["prefix"].lower() == "m":
+        bits = unmask(bits[:cells])
+    mines = mines_of(bits, cells, line)
+    # One wrong digit under the mask scrambles the whole board, and only the count can show it.
+    if found["mines"] and whole_number(found["mines"]) != len(mines):
+        raise BoardError(
+            f"The Tatham ID on line {line.number} holds {counted(len(mines), 'mine')}, "
+            "which is not the number after its “n”. Copy it again."
+        )
+    return Layout.of(width, height, mines)
+
+
+def _read_start(found: re.Match[str], layout: Layout, line: Line) -> Cell | None:
+    if found["col"] is None:
+        return None
+    size = layout.size
+    row, col = whole_number(found["row"]), whole_number(found["col"])
+    if not size.contains(row, col):
+        raise BoardError(
+            f"The start cell on line {line.number} is off the {size.width}×{size.height} board."
+        )
+    start = size.cell(row, col)
+    if layout.counts[start] == MINED:
+        raise BoardError(f"The start cell on line {line.number}, {size.place(start)}, is a mine.")
+    return start

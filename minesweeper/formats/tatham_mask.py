@@ -1,0 +1,45 @@
+"""The mask that keeps a Tatham game ID from showing its mines at a glance.
+
+Each half of the bitmap is XORed with a key stream made from the other half. XOR undoes itself,
+so unmasking is the same two steps in the opposite order.
+"""
+
+from hashlib import sha1
+
+
+def mask(bits: str) -> str:
+    """Mask a string of 0s and 1s, one for each cell.
+
+    >>> unmask(mask("100000001"))
+    '100000001'
+    """
+    first, second = _halves(bits)
+    first = _xor(first, key=second)
+    return first + _xor(second, key=first)
+
+
+def unmask(bits: str) -> str:
+    first, second = _halves(bits)
+    second = _xor(second, key=first)
+    return _xor(first, key=second) + second
+
+
+def _halves(bits: str) -> tuple[str, str]:
+    middle = len(_packed(bits)) // 2 * 8
+    return bits[:middle], bits[middle:]
+
+
+def _xor(bits: str, key: str) -> str:
+    # The result is as long as `bits`, so the padding after the last cell is always clear.
+    seed = _packed(key)
+    stream = b""
+    counter = 0
+    while len(stream) * 8 < len(bits):
+        stream += sha1(b"%b%d" % (seed, counter), usedforsecurity=False).digest()
+        counter += 1
+    flips = "".join(f"{byte:08b}" for byte in stream)
+    return "".join("0" if bit == flip else "1" for bit, flip in zip(bits, flips, strict=False))
+
+
+def _packed(bits: str) -> bytes:
+    return bytes(int(bits[n : n + 8].ljust(8, "0"), 2) for n in range(0, len(bits), 8))

@@ -1,0 +1,104 @@
+"""The clean-up that all text formats share: from pasted text to numbered lines and cells."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from minesweeper.rules.size import BoardError
+
+# Enough for the largest board as hex, with each byte on a line of its own.
+MOST_LINES = 25_000
+
+# What keyboards, word processors and spreadsheets put in, and what was meant.
+PLAIN = str.maketrans(
+    {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}  # Full width.
+    | dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad", "")  # Invisible.
+    | dict.fromkeys('"“”', "")
+    | {"…": "...", "×": "x"}
+)
+MISREAD_MARK = "\ufeff".encode().decode("cp1252")
+# Chat programs let the first row follow the backticks, so a language name cannot start with x.
+FENCE = re.compile(r"(?:`{3,}+|~{3,}+) *+(?:[a-wyz][a-z0-9]*+)?", re.ASCII | re.IGNORECASE)
+
+SEPARATORS = " \t,;"
+NO_SEPARATORS = str.maketrans("", "", SEPARATORS)
+EMPTY_CELL = re.compile(r"[,;] *+[,;]|\t *+\t")
+JOINED_CELLS = re.compile(f"[^{SEPARATORS}]{{2}}")
+
+
+class Line(NamedTuple):
+    """A line that is not blank, without the separators at its ends."""
+
+    number: int  # From 1, as the player's editor shows it.
+    text: str
+    indent: int  # Empty spreadsheet columns before the text.
+
+    @property
+    def characters(self) -> str:
+        return self.text.translate(NO_SEPARATORS)
+
+    @property
+    def grouped(self) -> bool:
+        """Whether separators divide the line into anything longer than single characters."""
+        return self.characters != self.text and bool(JOINED_CELLS.search(self.text))
+
+
+def clean_lines(text: str) -> list[Line]:
+    r"""The lines that say something. Code fences and a spreadsheet's empty rows do not.
+
+    >>> clean_lines('```csv\r\n"*",".",\r\n,,\r\n```')
+    [Line(number=2, text='*,.', indent=0)]
+    """
+    text = text.removeprefix(MISREAD_MARK).translate(PLAIN).replace("\r\r\n", "\n")
+    lines: list[Line] = []
+    for number, raw in enumerate(text.splitlines(), 1):
+        content = raw.strip(SEPARATORS + "`")
+        if not content or FENCE.fullmatch(raw.strip(SEPARATORS)):
+            continue
+        if len(lines) == MOST_LINES:
+            raise BoardError(f"The text goes on to line {number}, which is too long for a board.")
+        margin = raw[: raw.index(content[0])]
+        lines.append(Line(number, content, margin.count(",") + margin.count(";")))
+    return lines
+
+
+def row_cells(line: Line, first: Line, alphabet: str, advice: str) -> str:
+    """A character per cell, from a row in which either all cells are separated or none is."""
+    cells = check_characters(line, line.characters, alphabet, advice)
+    # Closing up a gap would move the cells after it, and might still leave a rectangle.
+    if line.indent != first.indent or EMPTY_CELL.search(line.text):
+        number = first.number if first.indent > line.indent else line.number
+        raise BoardError(f"Line {number} has an empty cell. {advice}")
+    if line.grouped:
+        raise BoardError(
+            f"Line {line.number} separates some cells but not others. Separate all or none."
+        )
+    return cells
+
+
+def check_characters(line: Line, characters: str, alphabet: str, advice: str) -> str:
+    """`characters` in lower case, provided that `alphabet` has them all."""
+    if unknown := characters.lstrip(alphabet + alphabet.upper()):
+        character = unknown[0]
+        visible = character.isprintable() and not character.isspace()
+        name = f"“{character}”" if visible else f"U+{ord(character):04X}"
+        raise BoardError(f"Line {line.number} has an unknown character, {name}. {advice}")
+    return characters.lower()
+
+
+def check_ended(extra: Sequence[Line]) -> None:
+    if extra:
+        raise BoardError(
+            f"Line {extra[0].number} comes after the end of the board. "
+            "Give one board, with nothing below it."
+        )
+
+
+def whole_number(digits: str) -> int:
+    """The value of ASCII digits, cut short once it is far too large: `int` is slow on long ones."""
+    return int(digits.lstrip("0")[:9] or "0")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
