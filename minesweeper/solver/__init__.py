@@ -1,0 +1,37 @@
+"""An exact solver and what is built on it. It works from the player's view, and never trusts flags.
+
+Nothing here is shared between calls, so any thread may call it.
+"""
+
+from minesweeper.solver.analysis import Odds, odds
+from minesweeper.solver.bot import Bot, bot_wins, first_move
+from minesweeper.solver.generator import (
+    OutOfBudgetError,
+    check_no_guess,
+    most_no_guess_mines,
+    no_guess_layout,
+)
+from minesweeper.solver.grading import Grade, Judge, Judgement, judge
+from minesweeper.solver.hints import Hint, hint
+from minesweeper.solver.position import ContradictionError
+from minesweeper.solver.wording import percent
+
+__all__ = [
+    "Bot",
+    "ContradictionError",
+    "Grade",
+    "Hint",
+    "Judge",
+    "Judgement",
+    "Odds",
+    "OutOfBudgetError",
+    "bot_wins",
+    "check_no_guess",
+    "first_move",
+    "hint",
+    "judge",
+    "most_no_guess_mines",
+    "no_guess_layout",
+    "odds",
+    "percent",
+]

@@ -1,0 +1,98 @@
+"""Perfect play, by searching every way the game can go, once few layouts are left.
+
+Here a set of layouts is an integer too: bit `i` stands for the `i`-th layout.
+"""
+
+from collections.abc import Iterable
+from itertools import combinations
+from operator import itemgetter
+
+from minesweeper.solver.budget import Budget
+from minesweeper.solver.grid import Cells, Grid, Spot, spots
+from minesweeper.solver.position import Clue
+
+Layouts = int
+# A cell, the layouts in which it is safe, and those split by the number that it would show.
+Option = tuple[Spot, Layouts, list[Layouts]]
+
+
+def list_layouts(clues: Iterable[Clue], cells: Cells, mines: int, budget: Budget) -> list[Cells]:
+    """Every way to lay `mines` in `cells` that fits the clues."""
+    layouts, unfilled = [0], cells
+    for own, need in [*clues, (cells, mines)]:
+        fresh = [1 << spot for spot in spots(own & unfilled)]
+        unfilled &= ~own
+        fewest = mines - unfilled.bit_count()
+        grown = []
+        for layout in layouts:
+            missing = need - (layout & own).bit_count()
+            if missing >= 0 and fewest <= layout.bit_count() + missing <= mines:
+                grown += [layout + sum(added) for added in combinations(fresh, missing)]
+        budget.spend(len(grown))
+        layouts = grown
+    return layouts
+
+
+def best_play(grid: Grid, cells: Cells, layouts: list[Cells], budget: Budget) -> tuple[Spot, int]:
+    """The cell to reveal that wins the most layouts, and how many. No cell may be safe in all."""
+    everything = (1 << len(layouts)) - 1
+    budget.spend(len(layouts) * cells.bit_count() // 10)
+    mined = {
+        spot: sum([1 << index for index, layout in enumerate(layouts) if layout >> spot & 1])
+        for spot in spots(cells)
+    }
+    options = []
+    for spot, fatal in mined.items():
+        by_number = [everything ^ fatal]
+        for neighbour in spots(grid.block(spot) & cells):
+            mine = mined[neighbour]
+            pairs = zip([*by_number, 0], [0, *by_number], strict=True)
+            by_number = [same & ~mine | lower & mine for same, lower in pairs]
+        options.append((spot, everything ^ fatal, [part for part in by_number if part]))
+    wins, spot = _Search(budget).best(everything, options)
+    return spot, wins
+
+
+class _Search:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._wins: dict[Layouts, int] = {}
+
+    def best(self, alive: Layouts, options: list[Option]) -> tuple[int, Spot]:
+        """How many of the layouts perfect play wins, and its first cell."""
+        self._budget.spend(2 + len(options) // 2)
+        telling, guesses = [], []
+        for option in options:
+            spot, safe, by_number = option
+            safe &= alive
+            if not safe:
+                continue
+            for part in by_number:
+                if part & safe:
+                    break
+            if part & safe == safe:
+                continue  # It can only show one number, so revealing it can wait for ever.
+            if safe == alive:
+                return sum([self._won(part & alive, options) for part in by_number]), spot
+            telling.append(option)
+            guesses.append((safe.bit_count(), spot, by_number))
+        if not guesses:  # Nothing more can be learnt: one layout wins.
+            return 1, max(options, key=lambda option: (option[1] & alive).bit_count())[0]
+        guesses.sort(key=itemgetter(0), reverse=True)
+        most, choice = 0, guesses[0][1]
+        for wins, spot, by_number in guesses:
+            for part in by_number:
+                if wins <= most:
+                    break
+                part &= alive
+                wins -= part.bit_count() - self._won(part, telling)
+            if wins > most:
+                most, choice = wins, spot
+        return most, choice
+
+    def _won(self, alive: Layouts, options: list[Option]) -> int:
+        if not alive & alive - 1:
+            return alive.bit_count()
+        if alive not in self._wins:
+            self._wins[alive] = self.best(alive, options)[0]
+        return self._wins[alive]

@@ -1,0 +1,130 @@
+"""Boards that can be cleared by logic alone from their first reveal."""
+
+from contextlib import suppress
+from random import Random
+
+from minesweeper.rules.layout import Layout
+from minesweeper.rules.size import BoardError, Cell, Size, most_mines
+from minesweeper.solver.budget import Budget, OutOfStepsError
+from minesweeper.solver.grid import Cells, Grid, Spot, grid_of, spots
+from minesweeper.solver.rehearsal import Rehearsal, has_coin_flip
+
+# Up to expert's density, drawing whole layouts until one works is quick. Past it, only small
+# boards stand a chance, so drawing gets a token effort.
+_DRAWING_DENSITY = 0.21
+_DRAWING_STEPS = 300_000
+_TOKEN_STEPS = 500
+_REPAIR_STEPS = 5_000_000
+
+
+class OutOfBudgetError(BoardError):
+    """No board was found within the work allowed."""
+
+
+def most_no_guess_mines(width: int, height: int) -> int:
+    """The most mines that can be served from any start, as can every smaller number.
+
+    >>> most_no_guess_mines(30, 16), most_no_guess_mines(100, 100), most_no_guess_mines(2, 50)
+    (168, 3000, 0)
+    """
+    short, cells = min(width, height), width * height
+    if short == 1:  # Nothing can be learnt about the far side of a mine.
+        most = 1
+    elif short == 2:  # No number tells a mine from the cell across from it.
+        most = 0
+    else:
+        share = 20 if short < 9 else 35 if cells <= 480 else 30
+        most = -(-cells * share // 100)
+    return max(min(most, most_mines(width, height)), 0)
+
+
+def check_no_guess(size: Size) -> None:
+    most, shape = most_no_guess_mines(size.width, size.height), f"{size.width}×{size.height}"
+    if not most:
+        raise BoardError(
+            f"A {shape} board cannot be made without guessing. Make it at least 3×4, "
+            "or play it as an ordinary board."
+        )
+    if size.mines > most:
+        mines = "1 mine" if most == 1 else f"{most} mines"
+        raise BoardError(f"A {shape} no-guess board holds at most {mines}.")
+
+
+def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_STEPS) -> Layout:
+    """A layout that opens an area at `start`, and needs no guess from there."""
+    check_no_guess(size)
+    grid = grid_of(size.width, size.height)
+    # One draw from the caller's generator, which may be the system's slow one.
+    dealer = _Dealer(grid, size.mines, grid.spot(start), Random(rng.getrandbits(256)))
+    sparse = size.mines <= _DRAWING_DENSITY * size.cells
+    for method, allowed in (
+        (dealer.draw, min(steps, _DRAWING_STEPS if sparse else _TOKEN_STEPS)),
+        (dealer.repair, steps),
+    ):
+        with suppress(OutOfStepsError):
+            return Layout.of(size.width, size.height, grid.cells(method(Budget(allowed))))
+    raise OutOfBudgetError(
+        "No board without guessing was found this time. Try again, or choose fewer mines."
+    )
+
+
+class _Dealer:
+    def __init__(self, grid: Grid, mines: int, start: Spot, rng: Random) -> None:
+        self.grid, self.mines, self.rng = grid, mines, rng
+        self.start = grid.around(1 << start)
+        self.room = grid.everything ^ self.start
+
+    def draw(self, budget: Budget) -> Cells:
+        """Draw until a layout needs no guess: every such layout is equally likely."""
+        while True:
+            mines = self._scatter(budget)
+            if has_coin_flip(self.grid, mines, self.start):
+                continue
+            if Rehearsal(self.grid, mines, self.start, budget).play():
+                return mines
+
+    def repair(self, budget: Budget) -> Cells:
+        """Move a mine wherever logic sticks, until the board plays through untouched.
+
+        A moved mine changes numbers that earlier deductions used, hence the fresh start.
+        """
+        mines = self._scatter(budget)
+        while True:
+            game = Rehearsal(self.grid, mines, self.start, budget)
+            if game.play_cheaply():
+                return mines
+            self._move_a_mine(game)
+            while not game.play_cheaply():
+                self._move_a_mine(game)
+            mines = game.mines
+
+    def _move_a_mine(self, game: Rehearsal) -> None:
+        around = self.grid.around
+        # With no mine on the frontier, the unknown cells are walled in by proved mines.
+        reached = around(game.opened) & game.mines
+        stuck = reached & game.unknown or reached & around(game.unknown) or reached
+        source = 1 << self.rng.choice(spots(stuck))
+        # Anywhere will do. Using only unexplored cells would crowd the mines to the edges.
+        game.mines ^= source | self._any_of(self.room ^ game.mines)
+
+    def _scatter(self, budget: Budget) -> Cells:
+        """A uniformly random layout: toss a weighted coin for every cell, then mend the total."""
+        room, length = self.room, self.room.bit_length()
+        budget.spend(10 + length // 50)
+        weight = 256 * self.mines // room.bit_count()
+        mines = 0
+        for bit in range(8):  # Each toss halves the chance so far, and adds a half or nothing.
+            toss = self.rng.getrandbits(length)
+            mines = mines | toss if weight >> bit & 1 else mines & toss
+        mines &= room
+        extra = mines.bit_count() - self.mines
+        for _ in range(abs(extra)):
+            mines ^= self._any_of(mines if extra > 0 else room ^ mines)
+        return mines
+
+    def _any_of(self, cells: Cells) -> Cells:
+        bits = cells.bit_length().bit_length()
+        while True:
+            cell = 1 << self.rng.getrandbits(bits)
+            if cell & cells:
+                return cell

@@ -1,0 +1,163 @@
+"""Grading a move by what the player could see when making it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from math import prod
+
+from minesweeper.rules.size import Cell
+from minesweeper.rules.view import View
+from minesweeper.solver.analysis import Analysis, analyse, analyse_view, share
+from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
+from minesweeper.solver.counting import Counter
+from minesweeper.solver.deduction import rounds
+from minesweeper.solver.grid import Cells, first
+from minesweeper.solver.position import Position
+from minesweeper.solver.proof import prove
+from minesweeper.solver.wording import reasoning
+
+GAME_STEPS = 8 * POSITION_STEPS
+
+
+class Grade(StrEnum):
+    CERTAIN = "certain"  # Proved safe.
+    FORCED = "forced"  # A guess, when no cell was provably safe.
+    NEEDLESS = "needless"  # A guess, while some cell was provably safe.
+    BLUNDER = "blunder"  # Provably hits a mine.
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    grade: Grade
+    chance: float  # That at least one of the revealed cells is a mine.
+    best_chance: float  # The lowest of any cell.
+    best: Cell | None  # A cell with that chance: one of those revealed, if it was as good.
+    safe: tuple[Cell, ...] = ()  # Every provably safe cell, unless the move was certain.
+    # Why a blunder was one. The last two mean what they do in a `Hint`.
+    reason: str = ""
+    clues: tuple[Cell, ...] = ()
+    known_mines: tuple[Cell, ...] = ()
+    support: tuple[Cell, ...] = ()
+    exact: bool = True
+
+
+def judge(view: View, cells: Sequence[Cell]) -> Judgement:
+    """Grade revealing `cells`: one covered cell, or the targets of a chord.
+
+    A view does not tell whether the first reveal is protected, so that one is graded as a forced
+    guess at the board's density.
+    """
+    return _judgement(analyse_view(view), cells)
+
+
+class Judge:
+    """Grades the moves of one game, in order, within one budget for them all.
+
+    A proof holds for the rest of the game, so most moves need no solving at all.
+    """
+
+    def __init__(self, steps: int = GAME_STEPS) -> None:
+        self._steps = steps
+        self._counter = Counter(Budget())
+        self._safe: Cells = 0
+        self._mines: Cells = 0
+        self._safe_cells: set[Cell] = set()
+
+    def judge(self, view: View, cells: Sequence[Cell]) -> Judgement | None:
+        """As `judge`, or None for a move that needs more work than the game has left."""
+        if self._safe_cells.issuperset(cells):
+            return _certain(cells)
+        allowed = min(self._steps, POSITION_STEPS)
+        budget = self._counter.budget = Budget(allowed)
+        position = Position.of(view).knowing(self._safe, self._mines)
+        targets = position.grid.set_of(cells)
+        for step in rounds(position, budget):
+            position = step.after
+            if not targets & (position.unknown | position.mines):
+                break
+        self._remember(position)
+        if self._safe_cells.issuperset(cells):
+            self._steps -= allowed - budget.left
+            return _certain(cells)
+        if not allowed:
+            return None
+        analysis = analyse(position, self._counter)
+        self._remember(analysis.proved)
+        if not analysis.exact:
+            self._steps -= allowed
+            return _judgement(analysis, cells) if allowed == POSITION_STEPS else None
+        judgement = _judgement(analysis, cells, budget)
+        # Listing clues and cells is work too, which counting does not pay for.
+        listing = 3 * len(analysis.clues) + len(judgement.safe) + view.size.cells // 20
+        self._steps = max(self._steps - (allowed - budget.left) - listing, 0)
+        return judgement
+
+    def _remember(self, position: Position) -> None:
+        self._safe_cells.update(position.grid.cells(position.safe & ~self._safe))
+        self._safe, self._mines = position.safe, position.mines
+
+
+def _certain(cells: Sequence[Cell]) -> Judgement:
+    return Judgement(Grade.CERTAIN, 0.0, 0.0, min(cells, default=None))
+
+
+def _judgement(
+    analysis: Analysis, cells: Sequence[Cell], budget: Budget | None = None
+) -> Judgement:
+    proved, grid = analysis.proved, analysis.proved.grid
+    targets = grid.set_of(cells)
+    if not targets & (proved.unknown | proved.mines):
+        return _certain(cells)
+    chances = analysis.chances()
+    choices = [(proved.safe, 0.0)] if proved.safe else chances
+    lowest = min((chance for _, chance in choices), default=1.0)
+    safest = sum(box for box, chance in choices if chance == lowest)
+    best = grid.cell(first(safest & targets or safest)) if safest else None
+    blunder = Judgement(
+        Grade.BLUNDER, 1.0, lowest, best, grid.cells(proved.safe), exact=analysis.exact
+    )
+    if targets & proved.mines:
+        return _explained(blunder, analysis, targets & proved.mines)
+    chance, exact = _risk(analysis, chances, targets & proved.unknown, budget or Budget())
+    if chance == 1:
+        return replace(
+            blunder,
+            reason="The numbers and the mines left allowed no layout with all these cells safe.",
+            clues=grid.cells(grid.around(targets & proved.unknown) & proved.opened),
+        )
+    grade = Grade.NEEDLESS if proved.safe else Grade.FORCED
+    return replace(blunder, grade=grade, chance=chance, exact=exact)
+
+
+def _explained(blunder: Judgement, analysis: Analysis, mines: Cells) -> Judgement:
+    grid = analysis.proved.grid
+    # A proof starts from the bare view, whatever a `Judge` remembers.
+    afresh = analyse_view(analysis.proved.view)
+    if not mines & afresh.proved.mines:
+        return replace(blunder, reason="The numbers had proved this mine earlier in the game.")
+    proof = prove(afresh, mines & afresh.proved.mines)
+    return replace(
+        blunder,
+        reason=reasoning(proof),
+        clues=tuple(sorted(map(grid.cell, proof.deduction.numbers))),
+        known_mines=grid.cells(proof.known_mines),
+        support=grid.cells(proof.support),
+    )
+
+
+def _risk(
+    analysis: Analysis, chances: list[tuple[Cells, float]], targets: Cells, budget: Budget
+) -> tuple[float, bool]:
+    """The chance that any of the targets is a mine, and whether it is exact."""
+    if targets.bit_count() == 1:
+        return next(chance for box, chance in chances if box & targets), analysis.exact
+    if analysis.count:
+        settled, layouts = analysis.settled, analysis.count.layouts
+        with suppress(OutOfStepsError):
+            survived = Counter(budget).count_if_safe(
+                targets, analysis.clues.values(), settled.unknown, settled.mines_left
+            )
+            return share(layouts - survived, layouts) if survived else 1.0, True
+    survival = prod((1 - chance) ** (box & targets).bit_count() for box, chance in chances)
+    return min(1 - survival, 0.995), False
