@@ -8,7 +8,7 @@ from minesweeper.formats.board import Board
 from minesweeper.formats.encoding import check_length, decode, is_text
 from minesweeper.formats.mbf import read_mbf
 from minesweeper.formats.position import position_header
-from minesweeper.formats.text import Line, clean_lines
+from minesweeper.formats.text import Line, check_ended, clean_lines
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError
 
@@ -63,10 +63,8 @@ def _read_text(text: str) -> Board:
     if any(_is_grid_row(line) and not SIZE_TITLE.fullmatch(line.text) for line in lines):
         return Board(grid.read_grid(lines), None)
     for index, line in enumerate(lines):
-        if ptt.holds_link(line):
-            return Board(ptt.read_link(lines[index:]), None)
-        if tatham.holds_id(line):
-            return tatham.read_id(lines[index:])
+        if ptt.holds_link(line) or tatham.holds_id(line):
+            return _read_link_or_id(lines[:index], lines[index:])
     # A broken ID or link goes to its own reader, which can say what is wrong with it.
     if tatham.resembles_id(lines[-1]):
         return tatham.read_id(lines[-1:])
@@ -81,9 +79,19 @@ def _read_text(text: str) -> Board:
 
 
 def _is_grid_row(line: Line) -> bool:
-    if not GRID_SIGN.search(line.text) or line.grouped or not grid.mostly_cells(line):
+    # Among groups of characters, a dot or an x is more likely a slip in hex or part of a title.
+    signed = "*" in line.text or (GRID_SIGN.search(line.text) and not line.grouped)
+    if not (signed and grid.mostly_cells(line)):
         return False
     return not (tatham.resembles_id(line) or ptt.resembles_link(line))
+
+
+def _read_link_or_id(title: Sequence[Line], lines: Sequence[Line]) -> Board:
+    if mbf_hex.holds_hex(title):
+        check_ended(lines)
+    if ptt.holds_link(lines[0]):
+        return Board(ptt.read_link(lines), None)
+    return tatham.read_id(lines)
 
 
 def _read_digits(lines: Sequence[Line]) -> Layout:

@@ -16,8 +16,8 @@ MARKS = {
 }
 # Without a mark, UTF-16 shows itself by the zero byte of each Latin letter.
 UNMARKED = {
-    re.compile(rb"(?:[\t-\r -\xff]\x00){2}"): "utf-16-le",
-    re.compile(rb"(?:\x00[\t-\r -\xff]){2}"): "utf-16-be",
+    re.compile(rb"(?:[\t-\r -\xff]\x00){2,}"): "utf-16-le",
+    re.compile(rb"(?:\x00[\t-\r -\xff]){2,}"): "utf-16-be",
 }
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
@@ -47,5 +47,5 @@ def decode(data: bytes) -> str:
 
 def _wide_encoding(data: bytes) -> str | None:
     marked = (name for mark, name in MARKS.items() if data.startswith(mark))
-    unmarked = (name for pattern, name in UNMARKED.items() if pattern.match(data))
+    unmarked = (name for pattern, name in UNMARKED.items() if pattern.fullmatch(data[:8]))
     return next(marked, None) or next(unmarked, None)

@@ -57,24 +57,34 @@ def mostly_cells(line: Line) -> bool:
 
 
 def _below_title(lines: Sequence[Line]) -> Sequence[Line]:
-    row = next(filter(mostly_cells, lines), None)
+    starred = (line for line in lines if "*" in line.text)
+    row = next(filter(mostly_cells, lines), None) or next(starred, None)
     if row is None:
         raise BoardError(
             f"Line {lines[0].number} does not start a board: it is not a grid of * and ., "
             "MBF hex, a PTT link or a Tatham game ID."
         )
     width = len(row.characters)
-    first = next(n for n, line in enumerate(lines) if line is row or _spoilt_row(line, width))
-    return lines[first:]
+    for index, line in enumerate(lines[: lines.index(row)]):
+        if _may_be_row(line, width, topmost=index == 0):
+            return lines[index:]
+    return lines[lines.index(row) :]
 
 
-def _spoilt_row(line: Line, width: int) -> bool:
-    """Whether skipping a line as a title might lose a row, as in "oo*oo" or "Board: ..*"."""
+def _may_be_row(line: Line, width: int, *, topmost: bool) -> bool:
+    """Whether skipping a line as a title might lose a row.
+
+    Such lines are "*,.,#REF!", "Board: ..*" and "oo*oo".
+    """
+    fields = re.split("[,;\t]" if re.search("[,;\t]", line.text) else " +", line.text)
+    if len(fields) == width and sum(map(all_cells, fields)) * 2 > width:
+        return True
     characters = line.characters
     _, colon, tail = characters.rpartition(":")
     if colon and len(tail) == width and all_cells(tail) and not tail.isdigit():
         return True
-    return len(characters) == width and len(set(LETTER.findall(characters))) < 2
+    worded = len(set(LETTER.findall(characters.lower()))) > 1
+    return len(characters) == width and not (topmost and worded)
 
 
 def _read_row(line: Line, first: Line) -> str:

@@ -12,6 +12,7 @@ from minesweeper.rules.size import BoardError
 HEX = "0123456789abcdef"
 NO_HEX = str.maketrans("", "", string.hexdigits)
 NO_DIGITS = str.maketrans("", "", string.digits)
+FEWEST_DIGITS = 12  # The header and one mine.
 ADVICE = "MBF hex is written with 0-9 and a-f."
 
 
@@ -25,6 +26,11 @@ def looks_like_hex(line: Line) -> bool:
     strays = len(characters.translate(NO_HEX))
     digits = len(characters) - len(characters.translate(NO_DIGITS))
     return strays * 8 <= len(characters) <= digits * 3
+
+
+def holds_hex(lines: Sequence[Line]) -> bool:
+    """Whether there is enough hex for a board, rather than a year or a number in a title."""
+    return sum(len(line.characters) for line in lines if looks_like_hex(line)) >= FEWEST_DIGITS
 
 
 def read_hex(lines: Sequence[Line]) -> Layout:

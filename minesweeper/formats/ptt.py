@@ -32,7 +32,7 @@ def read_link(lines: Sequence[Line]) -> Layout:
 
 
 def _parameter(line: Line, name: str, meaning: str) -> str:
-    found = PARAMETER.findall(line.text)
+    found: list[tuple[str, str]] = PARAMETER.findall(line.text)
     # The punctuation of a sentence around the link is no part of it.
     values = {value.rstrip(".,;!'") for key, value in found if key.lower() == name}
     if not values:

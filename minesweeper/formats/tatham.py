@@ -20,7 +20,7 @@ GAME_ID = re.compile(
     (?:
         (?P<unlaid> \# | :r(?![a-z]) )
       | : \ *+
-        (?: (?P<col>-?\d++) [,;\t] \ *+ (?P<row>-?\d++) [,;\t] \ *+ )?
+        (?: (?P<col>\d++) [,;\t] \ *+ (?P<row>\d++) [,;\t] \ *+ )?
         (?P<prefix>[mu]?) (?P<digits>.*+)
     )
     """,

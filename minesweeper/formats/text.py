@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from minesweeper.rules.size import BoardError
 
-# Enough for the largest board as hex, with each byte on a line of its own.
-MOST_LINES = 25_000
+# Enough for the largest board as hex, however it is spaced. They bound the work of detection.
+MOST_LINES = 45_000
+MOST_CHARACTERS = 200_000
 
 # What keyboards, word processors and spreadsheets put in, and what was meant.
 PLAIN = str.maketrans(
@@ -52,14 +53,18 @@ def clean_lines(text: str) -> list[Line]:
     """
     text = text.removeprefix(MISREAD_MARK).translate(PLAIN).replace("\r\r\n", "\n")
     lines: list[Line] = []
+    length = 0
     for number, raw in enumerate(text.splitlines(), 1):
         content = raw.strip(SEPARATORS + "`")
         if not content or FENCE.fullmatch(raw.strip(SEPARATORS)):
             continue
-        if len(lines) == MOST_LINES:
-            raise BoardError(f"The text goes on to line {number}, which is too long for a board.")
+        length += len(content)
+        if len(lines) == MOST_LINES or length > MOST_CHARACTERS:
+            raise BoardError(f"By the end of line {number}, the text is too long for any board.")
         margin = raw[: raw.index(content[0])]
-        lines.append(Line(number, content, margin.count(",") + margin.count(";")))
+        # A leading tab is a column only where tabs separate the cells.
+        indent = sum(map(margin.count, ",;\t" if "\t" in content else ",;"))
+        lines.append(Line(number, content, indent))
     return lines
 
 
