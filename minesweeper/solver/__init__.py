@@ -4,7 +4,7 @@ Nothing here is shared between calls, so any thread may call it.
 """
 
 from minesweeper.solver.analysis import Odds, odds
-from minesweeper.solver.bot import Bot, bot_wins, first_move
+from minesweeper.solver.bot import Bot, best_move, bot_wins, first_move
 from minesweeper.solver.generator import (
     OutOfBudgetError,
     check_no_guess,
@@ -25,6 +25,7 @@ __all__ = [
     "Judgement",
     "Odds",
     "OutOfBudgetError",
+    "best_move",
     "bot_wins",
     "check_no_guess",
     "first_move",

@@ -4,7 +4,7 @@ from minesweeper.rules.game import Game, Move, Status
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import View
-from minesweeper.solver.analysis import Analysis, analyse
+from minesweeper.solver.analysis import analyse, analyse_view
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.counting import Counter
 from minesweeper.solver.deduction import rounds
@@ -35,8 +35,9 @@ class Bot:
         return position.grid.cells(position.safe)
 
 
-def best_move(analysis: Analysis) -> Cell | None:
+def best_move(view: View) -> Cell | None:
     """A safe cell, else the best guess. None when only mines are covered."""
+    analysis = analyse_view(view)
     proved = analysis.proved
     if proved.safe:
         return proved.grid.cell(first(proved.safe))

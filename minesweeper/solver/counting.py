@@ -28,7 +28,7 @@ class Count(NamedTuple):
 
 
 def components(clues: Iterable[Clue]) -> list[Component]:
-    """Split clues into groups that share no cell."""
+    """Split clues into groups that share no cell. The last clue ends the last group."""
     groups: list[tuple[Cells, list[Clue]]] = []
     seen = 0
     for clue in dict.fromkeys(clues):
@@ -51,9 +51,9 @@ def components(clues: Iterable[Clue]) -> list[Component]:
 class Counter:
     """Counts within one budget, and remembers components, which most moves leave unchanged."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, known: dict[Component, Tally] | None = None) -> None:
         self.budget = budget
-        self._tallies: dict[Component, Tally] = {}
+        self._tallies = dict(known or {})
 
     def tally(self, component: Component, boxes: list[Box] | None = None) -> Tally:
         known = self._tallies.get(component)
@@ -69,12 +69,19 @@ class Counter:
         tallies = [self.tally(component) for component in components(clues)]
         return combine(tallies, unknown, mines, self.budget)
 
-    def count_if_safe(self, cells: Cells, clues: Iterable[Clue], unknown: Cells, mines: int) -> int:
-        """How many of those layouts have no mine in `cells`."""
-        rest = [(own & ~cells, need) for own, need in clues]
-        if any(need > own.bit_count() for own, need in rest):
-            return 0
-        return self.count([clue for clue in rest if clue[0]], unknown & ~cells, mines).layouts
+    def count_given(
+        self, safe: Cells, mined: Cells, clues: Iterable[Clue], unknown: Cells, mines: int
+    ) -> int:
+        """How many of those layouts have mines in all of `mined` and none in `safe`."""
+        others, rest = unknown & ~(safe | mined), []
+        for own, need in clues:
+            need -= (own & mined).bit_count()
+            own &= others
+            if not 0 <= need <= own.bit_count():
+                return 0
+            if own:
+                rest.append((own, need))
+        return self.count(rest, others, mines - mined.bit_count()).layouts
 
 
 def combine(tallies: list[Tally], unknown: Cells, mines: int, budget: Budget) -> Count:

@@ -5,6 +5,7 @@ Here a set of layouts is an integer too: bit `i` stands for the `i`-th layout.
 
 from collections.abc import Iterable
 from itertools import combinations
+from math import comb
 from operator import itemgetter
 
 from minesweeper.solver.budget import Budget
@@ -27,8 +28,8 @@ def list_layouts(clues: Iterable[Clue], cells: Cells, mines: int, budget: Budget
         for layout in layouts:
             missing = need - (layout & own).bit_count()
             if missing >= 0 and fewest <= layout.bit_count() + missing <= mines:
+                budget.spend(comb(len(fresh), missing))
                 grown += [layout + sum(added) for added in combinations(fresh, missing)]
-        budget.spend(len(grown))
         layouts = grown
     return layouts
 

@@ -11,7 +11,7 @@ from minesweeper.rules.view import View
 from minesweeper.solver.analysis import Analysis, analyse, analyse_view, share
 from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
 from minesweeper.solver.counting import Counter
-from minesweeper.solver.deduction import rounds
+from minesweeper.solver.deduction import Rule, rounds
 from minesweeper.solver.grid import Cells, first
 from minesweeper.solver.position import Position
 from minesweeper.solver.proof import prove
@@ -34,11 +34,12 @@ class Judgement:
     best_chance: float  # The lowest of any cell.
     best: Cell | None  # A cell with that chance: one of those revealed, if it was as good.
     safe: tuple[Cell, ...] = ()  # Every provably safe cell, unless the move was certain.
-    # Why a blunder was one. The last two mean what they do in a `Hint`.
+    # Why a blunder was one. The last three mean what they do in a `Hint`.
     reason: str = ""
     clues: tuple[Cell, ...] = ()
     known_mines: tuple[Cell, ...] = ()
     support: tuple[Cell, ...] = ()
+    uses_mine_count: bool = False
     exact: bool = True
 
 
@@ -143,6 +144,7 @@ def _explained(blunder: Judgement, analysis: Analysis, mines: Cells) -> Judgemen
         clues=tuple(sorted(map(grid.cell, proof.deduction.numbers))),
         known_mines=grid.cells(proof.known_mines),
         support=grid.cells(proof.support),
+        uses_mine_count=proof.deduction.rule is Rule.MINE_COUNT,
     )
 
 
@@ -155,8 +157,8 @@ def _risk(
     if analysis.count:
         settled, layouts = analysis.settled, analysis.count.layouts
         with suppress(OutOfStepsError):
-            survived = Counter(budget).count_if_safe(
-                targets, analysis.clues.values(), settled.unknown, settled.mines_left
+            survived = Counter(budget).count_given(
+                targets, 0, analysis.clues.values(), settled.unknown, settled.mines_left
             )
             return share(layouts - survived, layouts) if survived else 1.0, True
     survival = prod((1 - chance) ** (box & targets).bit_count() for box, chance in chances)

@@ -42,12 +42,14 @@ class Grid:
     (1, 2, 4, 5)
     """
 
-    __slots__ = ("_block", "everything", "height", "stride", "width")
+    __slots__ = ("_block", "everything", "height", "rim", "stride", "width")
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.stride = stride = width + 1
         self.everything = sum(((1 << width) - 1) << row * stride for row in range(height))
+        inside = sum(((1 << width - 1) - 1 & ~1) << row * stride for row in range(1, height - 1))
+        self.rim = self.everything ^ inside
         self._block = 7 | 7 << stride | 7 << 2 * stride
 
     def spot(self, cell: Cell) -> Spot:

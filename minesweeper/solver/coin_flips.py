@@ -1,0 +1,55 @@
+"""Cells that no number may ever tell apart.
+
+A mine and a safe cell side by side can swap unseen when every cell that touches just one of them
+is a mine. So can the two diagonals of a square. Half of such layouts are lost whatever the player
+does, so a guess that fails in them costs less than its chance suggests.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from minesweeper.solver.analysis import Analysis
+from minesweeper.solver.counting import Counter
+from minesweeper.solver.grid import Cells, spots
+from minesweeper.solver.position import Position
+
+# A coin flip that still needs more mines than this around it is too unlikely to matter.
+_MOST_MISSING = 2
+
+
+class CoinFlip(NamedTuple):
+    heads: Cells
+    tails: Cells
+    walls: Cells  # The unknown cells that could tell the two apart, unless they are mines.
+    layouts: int  # With mines on `heads` and `walls` but not `tails`. As many have it swapped.
+
+
+def coin_flips(analysis: Analysis, counter: Counter) -> Iterator[CoinFlip]:
+    """The coin flips that may lie ahead."""
+    settled = analysis.settled
+    for heads, tails, walls in _shapes(analysis.proved):
+        layouts = counter.count_given(
+            tails, heads | walls, analysis.clues.values(), settled.unknown, settled.mines_left
+        )
+        if layouts:
+            yield CoinFlip(heads, tails, walls, layouts)
+
+
+def _shapes(position: Position) -> Iterator[tuple[Cells, Cells, Cells]]:
+    grid, unknown, opened = position.grid, position.unknown, position.opened
+    stride, block = grid.stride, grid.block
+    frontier = grid.around(opened) & unknown
+    for along, across in (1, stride), (stride, 1):
+        beyond = opened << along | opened >> 2 * along
+        told = beyond | beyond << across | beyond >> across
+        for spot in spots(frontier & frontier >> along & ~told):
+            walls = (block(spot) ^ block(spot + along)) & unknown
+            if walls.bit_count() <= _MOST_MISSING:
+                yield 1 << spot, 1 << spot + along, walls
+    pairs, near = unknown & unknown >> 1, frontier | frontier >> 1
+    for spot in spots(pairs & pairs >> stride & near & near >> stride):
+        below = spot + stride
+        corners = block(spot) ^ block(spot + 1) ^ block(below) ^ block(below + 1)
+        walls = corners & unknown
+        if not corners & opened and walls.bit_count() <= _MOST_MISSING:
+            yield 1 << spot | 2 << below, 2 << spot | 1 << below, walls

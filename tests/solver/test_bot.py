@@ -1,0 +1,114 @@
+from collections import defaultdict
+from functools import cache
+from random import Random
+
+from minesweeper.rules.layout import Layout, random_layout
+from minesweeper.rules.size import Size
+from minesweeper.rules.view import View
+from minesweeper.solver import best_move, bot_wins, first_move, no_guess_layout, odds
+from minesweeper.solver.analysis import analyse_view
+from minesweeper.solver.budget import Budget
+from minesweeper.solver.coin_flips import coin_flips
+from minesweeper.solver.counting import Counter
+from minesweeper.solver.lookahead import outcomes
+from tests.solver.positions import EXPERT, all_layouts, covered, drawn, small_position
+
+
+def stuck_positions(count, seed, most_covered=12):
+    rng = Random(seed)
+    while count:
+        view = small_position(rng, most_covered)
+        if not odds(view).safe:
+            count -= 1
+            yield view
+
+
+def by_number(view, layouts, cell):
+    """The layouts in which a cell is safe, by the number that it shows."""
+    groups = defaultdict(list)
+    for mines in layouts:
+        if cell not in mines:
+            groups[len(mines.intersection(view.size.neighbours(cell)))].append(mines)
+    return [frozenset(groups[number]) for number in sorted(groups)]
+
+
+def wins_by_first_move(view):
+    """How many layouts perfect play wins after each move, by plain search."""
+
+    @cache
+    def after(layouts, cell):
+        return sum(wins(group) for group in by_number(view, layouts, cell))
+
+    @cache
+    def wins(layouts):
+        useful = [c for c in covered(view) if by_number(view, layouts, c) != [layouts]]
+        return 1 if len(layouts) == 1 else max(after(layouts, cell) for cell in useful)
+
+    return {cell: after(frozenset(all_layouts(view)), cell) for cell in covered(view)}
+
+
+def test_endgames_are_played_perfectly():
+    riskier = 0
+    for view in stuck_positions(120, seed=1, most_covered=10):
+        wins, chances, move = wins_by_first_move(view), odds(view).chances, best_move(view)
+        assert wins[move] == max(wins.values())
+        riskier += chances[move] > min(chances.values())
+    assert riskier
+
+
+def test_looking_ahead_counts_the_layouts_behind_each_number():
+    for view in stuck_positions(100, seed=2):
+        analysis, layouts = analyse_view(view), all_layouts(view)
+        grid = analysis.proved.grid
+        for cell in grid.cells(analysis.proved.unknown):
+            futures = outcomes(analysis, grid.spot(cell), Counter(Budget()))
+            assert [f.layouts for f in futures] == list(map(len, by_number(view, layouts, cell)))
+
+
+def test_no_number_tells_the_sides_of_a_coin_flip_apart():
+    sides = set()
+    for view in stuck_positions(300, seed=3):
+        analysis, size = analyse_view(view), view.size
+        for flip in coin_flips(analysis, Counter(Budget())):
+            heads, tails, walls = (set(analysis.proved.grid.cells(part)) for part in flip[:3])
+            layouts = [m for m in all_layouts(view) if heads | walls <= m and not tails & m]
+            assert len(layouts) == flip.layouts
+            sides.add(len(heads))
+            for mines in layouts:
+                one, other = (
+                    Layout.of(size.width, size.height, m).counts
+                    for m in (mines, mines - heads | tails)
+                )
+                assert {c for c in range(size.cells) if one[c] != other[c]} == heads | tails
+    assert sides == {1, 2}
+
+
+def test_an_unavoidable_coin_flip_is_taken_before_a_safer_guess():
+    # The second column holds one mine, and any number beyond it touches both its cells.
+    view = drawn(12, "1" + "." * 40, "1" + "." * 40)
+    assert min(odds(view).chances.values()) < 0.2
+    assert best_move(view) in (1, 42)
+
+
+def test_a_safe_cell_comes_before_any_guess():
+    assert best_move(drawn(2, "1.1...")) == 3
+
+
+def test_there_is_no_move_on_a_cleared_board():
+    assert best_move(drawn(1, "1.")) is None
+
+
+def test_the_first_move_is_on_the_board():
+    for size in Size(1, 4, 1), Size(4, 1, 1), Size(100, 3, 9), EXPERT:
+        assert best_move(View.covered(size)) == first_move(size) < size.cells
+
+
+def test_the_bot_wins_every_no_guess_board():
+    rng = Random(4)
+    for start in rng.sample(range(EXPERT.cells), 60):
+        assert bot_wins(no_guess_layout(EXPERT, start, rng), start)
+
+
+def test_the_bot_wins_about_half_of_expert_games():
+    rng, start = Random(5), first_move(EXPERT)
+    assert 90 < sum(bot_wins(random_layout(EXPERT, start, rng), start) for _ in range(200)) < 130
