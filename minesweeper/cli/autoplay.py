@@ -1,0 +1,70 @@
+"""Let the bot play, and report how often it wins."""
+
+import argparse
+import json
+import sys
+from math import sqrt
+from random import Random
+from statistics import NormalDist
+from time import process_time
+
+from minesweeper.cli.size_options import add_size_options, chosen_size, chosen_start, deal, positive
+from minesweeper.solver import bot_wins
+
+INTERRUPTED = 130
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_size_options(parser)
+    parser.add_argument("--games", type=positive, default=1000, help="how many (default: 1000)")
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def run(args: argparse.Namespace) -> int:
+    size = chosen_size(args)
+    start, rng = chosen_start(args, size), Random(args.seed)
+    games = wins = 0
+    began = process_time()
+    try:
+        while games < args.games:
+            wins += bot_wins(deal(args, size, start, rng), start)
+            games += 1
+            _show_progress(games, wins, args.games)
+    except KeyboardInterrupt:
+        print(file=sys.stderr)  # A long run that is cut short still has a result.
+    if games:
+        _report(games, wins, (process_time() - began) * 1000 / games, as_json=args.json)
+    return 0 if games == args.games else INTERRUPTED
+
+
+def confidence_interval(wins: int, games: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which stays honest near 0% and 100%."""
+    z = NormalDist().inv_cdf(0.975)
+    middle = (wins + z * z / 2) / (games + z * z)
+    margin = z * sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
+    return middle - margin if wins else 0.0, middle + margin if wins < games else 1.0
+
+
+def _show_progress(games: int, wins: int, total: int) -> None:
+    """One line kept current on a terminal, and a line for each tenth in a log."""
+    line = f"{games:,} of {total:,} played, {wins / games:.1%} won"
+    if not sys.stderr.isatty():
+        if games * 10 // total > (games - 1) * 10 // total:
+            print(line, file=sys.stderr)
+    elif games == total:
+        print(f"\r{line} ", file=sys.stderr)
+    elif games % 10 == 1:
+        print(f"\r{line} ", end="", file=sys.stderr, flush=True)
+
+
+def _report(games: int, wins: int, milliseconds: float, *, as_json: bool) -> None:
+    low, high = confidence_interval(wins, games)
+    if as_json:
+        result = {"games": games, "wins": wins, "interval": [low, high]}
+        print(json.dumps(result))
+    else:
+        print(
+            f"Won {wins:,} of {games:,}: {wins / games:.2%} "
+            f"(95% confidence interval {low:.2%} to {high:.2%}), "
+            f"at {milliseconds:.1f} ms of CPU time a game."
+        )

@@ -1,0 +1,96 @@
+"""Show the safe cells, the mines and the best move of positions in .mine files."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from minesweeper.formats import read_position
+from minesweeper.formats.encoding import LARGEST_SOURCE
+from minesweeper.rules.size import BoardError, Cell
+from minesweeper.rules.view import View
+from minesweeper.solver import Odds, best_move, odds, percent
+
+FAILED = 2
+# Enough for the reader to see that a file is too long, without taking it all in.
+MOST_BYTES = LARGEST_SOURCE + 1
+LEGEND = "S safe, * mine, 12% chance of a mine, . empty, [ ] best move"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a position; - is standard input")
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each file")
+
+
+def run(args: argparse.Namespace) -> int:
+    status, gap = 0, ""
+    for name in args.files:
+        try:
+            view = read_position(_read(name))
+            found, best = odds(view), best_move(view)
+        except BoardError as error:
+            print(f"{name}: {error}", file=sys.stderr)
+            status = FAILED
+            continue
+        if args.json:
+            print(_as_json(view, found, best))
+        else:
+            title = [f"{gap}{name}"] if len(args.files) > 1 else []
+            print(*title, *_board(view, found, best), "", *_summary(view, found, best), sep="\n")
+            gap = "\n"
+    return status
+
+
+def _read(name: str) -> bytes:
+    try:
+        if name == "-":
+            return sys.stdin.buffer.read(MOST_BYTES)
+        with Path(name).open("rb") as file:
+            return file.read(MOST_BYTES)
+    except OSError as error:
+        raise BoardError(f"Cannot read the file: {error.strerror or error}.") from error
+
+
+def _rows(view: View) -> list[range]:
+    width = view.size.width
+    return [range(start, start + width) for start in range(0, view.size.cells, width)]
+
+
+def _as_json(view: View, found: Odds, best: Cell | None) -> str:
+    return json.dumps(
+        {
+            "exact": found.exact,
+            "best": None if best is None else view.size.locate(best),
+            "probabilities": [[found.chances.get(cell) for cell in row] for row in _rows(view)],
+        }
+    )
+
+
+def _board(view: View, found: Odds, best: Cell | None) -> list[str]:
+    def label(cell: Cell) -> str:
+        if cell not in found.chances:
+            return str(view.cells[cell] or ".")
+        return {0.0: "S", 1.0: "*"}.get(found.chances[cell]) or percent(found.chances[cell])
+
+    header = ["", *(str(col + 1) for col in range(view.size.width))]
+    table = [header] + [[str(n), *map(label, row)] for n, row in enumerate(_rows(view), 1)]
+    width = max(len(text) for row in table for text in row)
+    lines = [" ".join(text.rjust(width) for text in row) for row in table]
+    if best is not None:
+        # The brackets take the place of the spaces on either side, to keep the columns straight.
+        row, col = view.size.locate(best)
+        line, end = lines[row + 1], (col + 2) * (width + 1) - 1
+        lines[row + 1] = f"{line[: end - len(label(best)) - 1]}[{label(best)}]{line[end + 1 :]}"
+    return lines
+
+
+def _summary(view: View, found: Odds, best: Cell | None) -> list[str]:
+    lines = [LEGEND, f"Safe cells: {len(found.safe)}. Proved mines: {len(found.mines)}."]
+    if not found.exact:
+        lines.append(
+            "Too many layouts to count: the chances are estimates, but S and * are proved."
+        )
+    if best is None:
+        return [*lines, "Every safe cell is open."]
+    risk = "safe" if best in found.safe else f"a guess: {percent(found.chances[best])} to be a mine"
+    return [*lines, f"Best move: {view.size.place(best)} ({risk})."]
