@@ -8,6 +8,9 @@ from minesweeper.solver.budget import Budget, OutOfStepsError
 from minesweeper.solver.grid import Cells, Spot
 from minesweeper.solver.position import Position
 
+# Rows down and columns right, from a number to each later one that can share two cells with it.
+PAIR_STEPS = [(0, 1), (0, 2), (1, -2), (1, -1), (1, 0), (1, 1), (1, 2), (2, -1), (2, 0), (2, 1)]
+
 
 class Rule(Enum):
     """Kinds of reasoning, simplest first."""
@@ -57,7 +60,7 @@ def pairs(position: Position, budget: Budget) -> list[Deduction]:
     frontier = grid.around(position.unknown) & position.opened
     budget.spend(frontier.bit_count() * (2 + len(position.states) // 1500))
     clues = position.clues()
-    later = [1, 2] + [down * grid.stride + side for down in (1, 2) for side in range(-2, 3)]
+    later = [down * grid.stride + side for down, side in PAIR_STEPS]
     found = []
     for a, (cells_a, need_a) in clues.items():
         for step in later:

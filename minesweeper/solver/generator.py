@@ -10,10 +10,10 @@ from minesweeper.solver.grid import Cells, Grid, Spot, grid_of, spots
 from minesweeper.solver.rehearsal import Rehearsal, has_coin_flip
 
 # Up to expert's density, drawing whole layouts until one works is quick. Past it, only small
-# boards stand a chance, so drawing gets a token effort.
+# boards stand a chance.
 _DRAWING_DENSITY = 0.21
-_DRAWING_STEPS = 300_000
-_TOKEN_STEPS = 500
+_SMALL_BOARD = 64
+_DRAWING_STEPS = 100_000
 _REPAIR_STEPS = 5_000_000
 
 
@@ -56,9 +56,9 @@ def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_S
     grid = grid_of(size.width, size.height)
     # One draw from the caller's generator, which may be the system's slow one.
     dealer = _Dealer(grid, size.mines, grid.spot(start), Random(rng.getrandbits(256)))
-    sparse = size.mines <= _DRAWING_DENSITY * size.cells
+    drawable = size.mines <= _DRAWING_DENSITY * size.cells or size.cells <= _SMALL_BOARD
     for method, allowed in (
-        (dealer.draw, min(steps, _DRAWING_STEPS if sparse else _TOKEN_STEPS)),
+        (dealer.draw, min(steps, _DRAWING_STEPS if drawable else 0)),
         (dealer.repair, steps),
     ):
         with suppress(OutOfStepsError):

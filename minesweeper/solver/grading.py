@@ -87,6 +87,8 @@ class Judge:
         self._remember(analysis.proved)
         if not analysis.exact:
             self._steps -= allowed
+            if self._safe_cells.issuperset(cells):
+                return _certain(cells)
             return _judgement(analysis, cells) if allowed == POSITION_STEPS else None
         judgement = _judgement(analysis, cells, budget)
         # Listing clues and cells is work too, which counting does not pay for.
@@ -122,10 +124,14 @@ def _judgement(
         return _explained(blunder, analysis, targets & proved.mines)
     chance, exact = _risk(analysis, chances, targets & proved.unknown, budget or Budget())
     if chance == 1:
+        frontier = grid.around(grid.everything ^ proved.opened) & proved.opened
+        beside = grid.around(targets & proved.unknown) & frontier
         return replace(
             blunder,
             reason="The numbers and the mines left allowed no layout with all these cells safe.",
-            clues=grid.cells(grid.around(targets & proved.unknown) & proved.opened),
+            clues=grid.cells(beside),
+            support=grid.cells(frontier ^ beside),
+            uses_mine_count=True,
         )
     grade = Grade.NEEDLESS if proved.safe else Grade.FORCED
     return replace(blunder, grade=grade, chance=chance, exact=exact)

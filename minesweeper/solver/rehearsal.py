@@ -4,13 +4,10 @@ Knowing the mines makes the cheap rules cheaper: a number is satisfied when no u
 it, so nothing needs adding up. They still prove only what a player could prove.
 """
 
-from functools import cache
-
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.counting import Counter
+from minesweeper.solver.deduction import PAIR_STEPS
 from minesweeper.solver.grid import Cells, Grid, spots
-
-_AROUND = [(down, side) for down in (-1, 0, 1) for side in (-1, 0, 1) if down or side]
 
 
 class Rehearsal:
@@ -35,12 +32,12 @@ class Rehearsal:
             if not (hidden_safe and hidden_mines):
                 return True  # The mine count decides the rest.
             self.budget.spend(cost)
-            undecided = around(hidden_safe) & around(hidden_mines)
             opened = safe ^ hidden_safe
-            proved = around(opened & ~undecided) & unknown
+            undecided = opened & around(hidden_safe) & around(hidden_mines)
+            proved = around(opened ^ undecided) & unknown
             if not proved:
-                self.budget.spend(8 * cost)
-                proved = self._pairs(opened & undecided, hidden_safe, hidden_mines)
+                self.budget.spend(6 * cost)
+                proved = self._pairs(undecided, hidden_safe, hidden_mines)
                 if not proved:
                     return False
             self.unknown ^= proved
@@ -62,45 +59,51 @@ class Rehearsal:
         return True
 
     def _pairs(self, numbers: Cells, safe: Cells, mines: Cells) -> Cells:
-        """What pairs prove: one number's own cells are all mines, and the other's all safe."""
-        steps, shapes = _pair_shapes(self.grid.stride)
-        safe_at = [_moved(safe, -step) for step in steps]
-        mine_at = [_moved(mines, -step) for step in steps]
-        proved = 0
-        for gap, own, others in shapes:
-            found = numbers & _moved(numbers, -gap)
-            if not found:
-                continue
-            for side in own:
-                found &= ~safe_at[side]
-            found = _moved(found, gap)
-            for side in others:
-                found &= ~mine_at[side]
+        """What pairs prove: one number's own cells are all mines, and the other's all safe.
+
+        A number's own cells are the rows and columns of its block that the other's does not reach.
+        Lists here are indexed by the step to the other number, from -2 to 2.
+        """
+        stride = self.grid.stride
+        mined_rows = _with_none(numbers, safe, stride, 1)
+        mined_cols = _with_none(numbers, safe, 1, stride)
+        safe_rows = _with_none(numbers, mines, stride, 1)
+        safe_cols = _with_none(numbers, mines, 1, stride)
+        rows, cols = [0] * 5, [0] * 5
+        for down, side in PAIR_STEPS:
+            gap = down * stride + side
+            found = (
+                mined_rows[down] & mined_cols[side] & (safe_rows[-down] & safe_cols[-side]) >> gap
+                | safe_rows[down] & safe_cols[side] & (mined_rows[-down] & mined_cols[-side]) >> gap
+            )
             if found:
-                for side in own:
-                    proved |= _moved(found, steps[side] - gap)
-                for side in others:
-                    proved |= _moved(found, steps[side])
-        return proved & self.unknown
+                partners = found << gap
+                rows[down] |= found
+                cols[side] |= found
+                rows[-down] |= partners
+                cols[-side] |= partners
+        return (_own_lines(rows, stride, 1) | _own_lines(cols, 1, stride)) & self.unknown
 
 
-def _moved(cells: Cells, step: int) -> Cells:
-    return cells << step if step >= 0 else cells >> -step
+def _with_none(numbers: Cells, cells: Cells, along: int, across: int) -> list[Cells]:
+    """For each step `along`, the numbers with none of `cells` in the lines it leaves behind."""
+    line = cells | cells << across | cells >> across
+    behind, ahead = numbers & line << along, numbers & line >> along
+    level = numbers & line
+    return [
+        numbers,
+        numbers ^ behind,
+        numbers ^ (behind | level),
+        numbers ^ (ahead | level),
+        numbers ^ ahead,
+    ]
 
 
-@cache
-def _pair_shapes(stride: int) -> tuple[list[int], list[tuple[int, list[int], list[int]]]]:
-    """The steps to a cell's neighbours, and each way that a second number can overlap a first.
-
-    A way is the step between them, and the neighbours that each has to itself, as indices.
-    """
-
-    def own(down: int, side: int) -> list[int]:
-        return [i for i, (d, s) in enumerate(_AROUND) if max(abs(d - down), abs(s - side)) > 1]
-
-    gaps = [(down, side) for down in range(-2, 3) for side in range(-2, 3) if down or side]
-    shapes = [(down * stride + side, own(down, side), own(-down, -side)) for down, side in gaps]
-    return [down * stride + side for down, side in _AROUND], shapes
+def _own_lines(by_step: list[Cells], along: int, across: int) -> Cells:
+    """The lines that these numbers leave behind with their steps."""
+    far = by_step[2] | by_step[-2]
+    middles = (by_step[1] | by_step[2]) >> along | far | (by_step[-1] | by_step[-2]) << along
+    return middles | middles << across | middles >> across
 
 
 def has_coin_flip(grid: Grid, mines: Cells, start: Cells) -> bool:
