@@ -1,0 +1,76 @@
+"""A player's past games, as the history page and its download need them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from minesweeper.rules.game import Status
+from minesweeper.rules.size import LEVELS
+from minesweeper.store import Database, history, tallies
+from minesweeper.store.history import Bookmark, Filter, PastGame
+from minesweeper.store.players import Player
+from minesweeper.store.tallies import Tally
+
+PAGE_SIZE = 25
+BEST_TIMES = 3
+CHART_WINS = 50
+
+
+@dataclass(frozen=True)
+class LevelRecord:
+    tally: Tally
+    best: list[PastGame]
+
+
+@dataclass(frozen=True)
+class History:
+    levels: list[LevelRecord]
+    games: list[PastGame]
+    older: Bookmark | None
+    charted: LevelRecord | None
+    chart_wins: list[PastGame]  # Oldest first.
+
+
+def read(db: Database, player: Player, wanted: Filter, before: Bookmark | None) -> History:
+    with db.read() as tx:
+        played = tallies.of_player(tx, player.id)
+        played.sort(key=lambda tally: (tally.no_guess, list(LEVELS).index(tally.level)))
+        levels = [
+            LevelRecord(it, history.fastest(tx, player.id, it.level, it.no_guess, BEST_TIMES))
+            for it in played
+        ]
+        games = history.newest(tx, player.id, wanted, before, PAGE_SIZE + 1)
+        charted, wins = _level_to_chart(levels, wanted), []
+        if charted:
+            won = Filter(charted.tally.level, Status.WON.value, charted.tally.no_guess)
+            wins = history.newest(tx, player.id, won, None, CHART_WINS)
+    older = _bookmark(games[PAGE_SIZE - 1]) if len(games) > PAGE_SIZE else None
+    ranked = [win for win in reversed(wins) if win.record_time is not None]
+    return History(levels, games[:PAGE_SIZE], older, charted, ranked)
+
+
+def everything(db: Database, player: Player, wanted: Filter) -> Iterator[PastGame]:
+    """Every matching game, newest first, read in parts so that no transaction stays open."""
+    before = None
+    while True:
+        with db.read() as tx:
+            games = history.newest(tx, player.id, wanted, before, 1000)
+        if not games:
+            return
+        yield from games
+        before = _bookmark(games[-1])
+
+
+def _bookmark(game: PastGame) -> Bookmark:
+    return Bookmark(game.started_at, game.id)
+
+
+def _level_to_chart(levels: list[LevelRecord], wanted: Filter) -> LevelRecord | None:
+    """Among the levels that the filter lets through, the one won most often."""
+    candidates = [
+        record
+        for record in levels
+        if record.best
+        and wanted.level in (None, record.tally.level)
+        and wanted.no_guess in (None, record.tally.no_guess)
+    ]
+    return max(candidates, key=lambda record: record.tally.won, default=None)

@@ -1,0 +1,142 @@
+"""A finished game, move by move, with each reveal and chord graded."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
+from minesweeper import solver
+from minesweeper.play import daily, games
+from minesweeper.play.advice import Mark, Note, explain
+from minesweeper.play.errors import NotFoundError, RefusedError
+from minesweeper.rules.attempt import Attempt
+from minesweeper.rules.game import Game, Move, Status
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import View
+from minesweeper.solver import Grade
+from minesweeper.store import Database, log
+from minesweeper.store import games as saved_games
+from minesweeper.store.games import SavedGame
+from minesweeper.store.players import Player
+
+GUESSES = (Grade.FORCED, Grade.NEEDLESS)
+
+
+@dataclass(slots=True)
+class Step:
+    """One move and what it did."""
+
+    number: int  # From 1. Step 0 is the covered board.
+    move: Move
+    cell: Cell
+    clock: int
+    thought: int  # Milliseconds on the clock since the move before.
+    changes: dict[Cell, int]
+    mines_left: int
+    # None for a flag, a wasted click, or a move past the review's budget.
+    grade: Grade | None = None
+    chance: float = 0.0
+    note: Note | None = None  # Set unless the move was certain.
+
+    @property
+    def activity(self) -> str:
+        if not self.changes:
+            return "wasted"
+        if self.move in (Move.FLAG, Move.MARK):
+            return "flag"
+        return self.grade.value if self.grade else "ungraded"
+
+
+@dataclass(frozen=True)
+class Review:
+    size: Size
+    steps: list[Step]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(step.activity for step in self.steps)
+
+    @cached_property
+    def time_spent(self) -> Counter[str]:
+        spent: Counter[str] = Counter()
+        for step in self.steps:
+            spent[step.activity] += step.thought
+        return spent
+
+    @property
+    def accuracy(self) -> float:
+        """The share of graded moves that were certain or forced."""
+        graded = sum(self.counts[grade] for grade in Grade)
+        return (self.counts[Grade.CERTAIN] + self.counts[Grade.FORCED]) / graded if graded else 1.0
+
+    @property
+    def guesses(self) -> list[Step]:
+        return [step for step in self.steps if step.grade in GUESSES]
+
+    @property
+    def survival(self) -> float:
+        """The chance of coming through every guess that was made."""
+        return prod(1 - step.chance for step in self.guesses)
+
+    @property
+    def longest_thoughts(self) -> list[Step]:
+        longest = sorted(self.steps, key=lambda step: -step.thought)[:3]
+        return [step for step in longest if step.thought]
+
+    def view_after(self, number: int) -> View:
+        cells = bytearray(View.covered(self.size).cells)
+        for step in self.steps[:number]:
+            for cell, state in step.changes.items():
+                cells[cell] = state
+        return View(self.size, bytes(cells))
+
+
+def find_replay(db: Database, viewer: Player | None, token: str) -> SavedGame:
+    with db.read() as tx:
+        saved = saved_games.find_by_replay(tx, token)
+    if saved is None:
+        raise NotFoundError("There is no such replay. Its player may have deleted it.")
+    if games.is_todays_daily(saved):
+        own = daily.own_try(db, viewer, saved) if viewer else None
+        if own is None or own.replay is None:
+            raise RefusedError(
+                "This is a replay of today’s daily board. It opens once you have finished "
+                "that board yourself, or when the day is over (UTC)."
+            )
+    return saved
+
+
+def review(db: Database, saved: SavedGame) -> Review:
+    with db.read() as tx:
+        events = log.read(tx, saved.id)
+    attempt = Attempt.replayed(saved.game, [])
+    game, judge = attempt.game, solver.Judge()
+    steps: list[Step] = []
+    for event in events:
+        if not isinstance(event.kind, Move):
+            attempt.apply(event)
+            continue
+        grading = _grade(judge, game, event.kind, event.cell, saved.start)
+        changed = attempt.apply(event)
+        view = game.view
+        thought = attempt.clock - (steps[-1].clock if steps else 0)
+        changes = {cell: view.cells[cell] for cell in changed}
+        where = len(steps) + 1, event.kind, event.cell
+        steps.append(Step(*where, attempt.clock, thought, changes, view.mines_left, *grading))
+    return Review(saved.size, steps)
+
+
+def _grade(
+    judge: solver.Judge, game: Game, move: Move, cell: Cell, start: Cell | None
+) -> tuple[Grade | None, float, Note | None]:
+    targets = game.targets(move, cell)
+    if targets == [start] and game.status is Status.READY:
+        return Grade.CERTAIN, 0.0, None
+    judgement = judge.judge(game.view, targets) if targets else None
+    if judgement is None:
+        return None, 0.0, None
+    if judgement.grade is Grade.CERTAIN:
+        return Grade.CERTAIN, 0.0, None
+    note = explain(judgement, cell)
+    marks = {**note.marks, **dict.fromkeys(targets, Mark.PLAYED)}
+    return judgement.grade, judgement.chance, Note(note.text, marks)

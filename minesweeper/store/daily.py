@@ -1,0 +1,105 @@
+"""Daily boards, each player's one try at them, and the rankings."""
+
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
+
+from minesweeper.rules.layout import Layout
+from minesweeper.rules.size import LEVELS, Cell
+from minesweeper.store.engines import insert_if_new
+from minesweeper.store.tables import daily_boards as boards
+from minesweeper.store.tables import daily_tries as tries
+from minesweeper.store.tables import games
+
+
+class DailyBoard(NamedTuple):
+    layout: Layout
+    start: Cell
+
+
+class Try(NamedTuple):
+    game_id: str
+    nickname: str | None
+    ranked_time: int | None  # Set while the try stands in the ranking.
+    removed: bool
+    status: str
+    clock: int
+    replay: str | None
+
+
+_TRIES = tries.join(games, games.c.id == tries.c.game_id)
+_TRY = select(
+    *(tries.c.game_id, tries.c.nickname, tries.c.ranked_time, tries.c.removed),
+    *(games.c.status, games.c.clock, games.c.replay),
+).select_from(_TRIES)
+
+
+def boards_of(tx: Connection, day: date) -> dict[str, DailyBoard]:
+    return {
+        row.level: DailyBoard(Layout(LEVELS[row.level], row.layout), row.start)
+        for row in tx.execute(select(boards).where(boards.c.day == day))
+    }
+
+
+def add_board(tx: Connection, day: date, level: str, board: DailyBoard) -> None:
+    insert_if_new(tx, boards, day=day, level=level, start=board.start, layout=board.layout.counts)
+
+
+def days_around(tx: Connection, day: date) -> tuple[date | None, date | None]:
+    """The nearest earlier and later days that have boards."""
+    return (
+        tx.scalar(select(func.max(boards.c.day)).where(boards.c.day < day)),
+        tx.scalar(select(func.min(boards.c.day)).where(boards.c.day > day)),
+    )
+
+
+def find_try(tx: Connection, player_id: str, day: date, level: str) -> Try | None:
+    mine = tries.c.player_id == player_id, tries.c.day == day, tries.c.level == level
+    row = tx.execute(_TRY.where(*mine)).first()
+    return Try(*row) if row else None
+
+
+def add_try(tx: Connection, player_id: str, day: date, level: str, game_id: str) -> None:
+    values = {"player_id": player_id, "day": day, "level": level, "game_id": game_id}
+    tx.execute(insert(tries).values(removed=False, **values))
+
+
+def rank(tx: Connection, player_id: str, day: date, level: str, nickname: str, time: int) -> None:
+    row = update(tries).filter_by(player_id=player_id, day=day, level=level, removed=False)
+    tx.execute(row.values(nickname=nickname, ranked_time=time))
+
+
+def unrank(tx: Connection, day: date, level: str, nickname: str) -> int:
+    """Take a nickname out of a ranking for good, and return how many entries bore it."""
+    rows = update(tries).filter_by(day=day, level=level, nickname=nickname)
+    return tx.execute(rows.values(nickname=None, ranked_time=None, removed=True)).rowcount
+
+
+def ranking(tx: Connection, day: date, level: str, limit: int) -> list[Try]:
+    query = _TRY.where(tries.c.day == day, tries.c.level == level, tries.c.ranked_time.is_not(None))
+    query = query.order_by(tries.c.ranked_time, tries.c.game_id).limit(limit)
+    return [Try(*row) for row in tx.execute(query)]
+
+
+def place(tx: Connection, day: date, level: str, entry: Try) -> int:
+    ahead = tuple_(tries.c.ranked_time, tries.c.game_id) < (entry.ranked_time, entry.game_id)
+    same_board = tries.c.day == day, tries.c.level == level, tries.c.ranked_time.is_not(None)
+    return 1 + tx.execute(select(func.count()).where(*same_board, ahead)).scalar_one()
+
+
+def days_won(tx: Connection, player_id: str) -> set[date]:
+    query = select(tries.c.day).select_from(_TRIES)
+    return set(tx.scalars(query.where(tries.c.player_id == player_id, games.c.status == "won")))
+
+
+def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
+    """Join two players' tries. Where both tried a board, the earlier try is the ranked one."""
+    both = select(tries.c.day, tries.c.level, tries.c.player_id).select_from(_TRIES)
+    both = both.where(tries.c.player_id.in_([old_player_id, new_player_id]))
+    seen = set()
+    for day, level, player_id in tx.execute(both.order_by(games.c.created_at)).all():
+        if (day, level) in seen:
+            tx.execute(delete(tries).filter_by(player_id=player_id, day=day, level=level))
+        seen.add((day, level))
+    tx.execute(update(tries).filter_by(player_id=old_player_id).values(player_id=new_player_id))

@@ -1,0 +1,103 @@
+"""Opening the database, and its transactions."""
+
+import secrets
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+
+from minesweeper.store import engines, migrations, tables
+from minesweeper.store.engines import PATIENCE_SECONDS, StoreError
+
+__all__ = ["Database", "StoreError"]
+
+
+class Database:
+    def __init__(self, location: str) -> None:
+        """Connect to a path or URL. Nothing is read until `prepare` or a transaction."""
+        self._url = engines.parse_location(location)
+        self.name = engines.describe(self._url)
+        self._sqlite = self._url.drivername == "sqlite"
+        self._writers = threading.Lock()
+        try:
+            self._engine = engines.connect(self._url)
+        except OSError as error:
+            raise self._failure(error.strerror) from error
+
+    @classmethod
+    def existing(cls, location: str) -> "Database":
+        """Like the constructor, but a mistyped path is an error instead of a new database."""
+        url = engines.parse_location(location)
+        if url.drivername == "sqlite" and not Path(str(url.database)).is_file():
+            raise StoreError(f"There is no database at {url.database}.")
+        return cls(location)
+
+    def prepare(self) -> str:
+        """Bring the schema up to date, and return the secret that signs cookies."""
+        with self.write() as tx:
+            migrations.upgrade(tx)
+            engines.insert_if_new(tx, tables.secrets, name="cookie", value=secrets.token_hex(32))
+            cookie = select(tables.secrets.c.value).where(tables.secrets.c.name == "cookie")
+            secret: str = tx.execute(cookie).scalar_one()
+        # A server may fork after this, and a connection must not cross a fork.
+        self.close()
+        return secret
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as tx:
+                yield tx
+        except DBAPIError as error:
+            raise self._failure(error.orig) from error
+        except (PoolTimeoutError, sqlite3.Error) as error:
+            raise self._failure(error) from error
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that commits when the block ends without an error."""
+        # SQLite waits for its lock by sleeping. Queueing here first hands it over at once.
+        if self._sqlite and not self._writers.acquire(timeout=PATIENCE_SECONDS):
+            raise self._failure("database is locked")
+        try:
+            with self.read() as tx:
+                if self._sqlite:
+                    tx.exec_driver_sql("BEGIN IMMEDIATE")
+                yield tx
+                tx.commit()
+        finally:
+            if self._sqlite:
+                self._writers.release()
+
+    def check(self) -> None:
+        """Raise `StoreError` unless the database answers."""
+        with self.read() as tx:
+            tx.execute(select(tables.secrets.c.name)).all()
+
+    def backup(self, target: Path) -> None:
+        """Write a consistent copy of a live SQLite database to a new file."""
+        if not self._sqlite:
+            raise StoreError("This command copies SQLite databases. For PostgreSQL, use pg_dump.")
+        try:
+            target.touch(mode=0o600, exist_ok=False)
+        except OSError as error:
+            raise StoreError(f"Cannot write the backup {target}: {error.strerror}.") from error
+        try:
+            with closing(sqlite3.connect(self.name, timeout=PATIENCE_SECONDS)) as source:
+                source.execute("VACUUM INTO ?", [str(target)])
+        except sqlite3.Error as error:
+            target.unlink()
+            raise StoreError(f"Cannot copy {self.name} to {target}: {error}.") from error
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _failure(self, cause: object) -> StoreError:
+        # Later lines of a PostgreSQL error quote the row.
+        reason = str(cause).partition("\n")[0].rstrip(".")
+        return StoreError(f"Cannot use the database {self.name}: {reason}.")

@@ -1,0 +1,61 @@
+"""Each game's append-only log of events."""
+
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, insert, select
+
+from minesweeper.rules.attempt import Control, Event
+from minesweeper.rules.game import Move
+from minesweeper.rules.size import Cell
+from minesweeper.store.tables import events
+
+KINDS: dict[str, Move | Control] = {kind.value: kind for kind in (*Move, *Control)}
+
+
+class Entry(NamedTuple):
+    version: int  # The game's version after the event.
+    event: Event
+    # The cells that a page must redraw for it, or None for all of them.
+    redrawn: Sequence[Cell] | None
+
+
+_INSERT = insert(events)
+_REDRAWN = select(events.c.redrawn).where(
+    events.c.game_id == bindparam("game_id"),
+    events.c.version > bindparam("after"),
+    events.c.version <= bindparam("up_to"),
+)
+
+
+def append(tx: Connection, game_id: str, entries: Sequence[Entry]) -> None:
+    rows = [
+        {
+            "game_id": game_id,
+            "version": version,
+            "at": event.at,
+            "kind": event.kind.value,
+            "cell": event.cell,
+            "redrawn": None if redrawn is None else struct.pack(f"<{len(redrawn)}H", *redrawn),
+        }
+        for version, event, redrawn in entries
+    ]
+    if rows:
+        tx.execute(_INSERT, rows)
+
+
+def read(tx: Connection, game_id: str) -> list[Event]:
+    query = select(events.c.at, events.c.kind, events.c.cell).where(events.c.game_id == game_id)
+    rows = tx.execute(query.order_by(events.c.version))
+    return [Event(at, KINDS[kind], cell) for at, kind, cell in rows]
+
+
+def redrawn_between(tx: Connection, game_id: str, after: int, up_to: int) -> set[Cell] | None:
+    """The cells that changed between two versions, or None if any may have."""
+    cells: set[Cell] = set()
+    for packed in tx.scalars(_REDRAWN, {"game_id": game_id, "after": after, "up_to": up_to}).all():
+        if packed is None:
+            return None
+        cells.update(struct.unpack(f"<{len(packed) // 2}H", packed))
+    return cells

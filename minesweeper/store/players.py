@@ -1,0 +1,109 @@
+"""Players and their preferences."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
+
+from minesweeper.rules.size import LEVELS, Size
+from minesweeper.store.tables import players
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    theme: str = "classic"
+    cell_size: str = "fit"
+    click_chords: bool = True
+    hold_time: int = 300
+    question_marks: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the new-game form chooses."""
+
+    size: Size = LEVELS["beginner"]
+    flag_win: bool = True
+    no_guess: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    id: str
+    settings: Settings = Settings()
+    options: Options = Options()
+    current_game: str | None = None
+    nickname: str | None = None
+    link: str | None = None
+
+
+_BY_ID = select(players).where(players.c.id == bindparam("id"))
+
+
+def add(tx: Connection, player_id: str, now: int) -> Player:
+    tx.execute(insert(players).values(id=player_id, created_at=now))
+    return Player(player_id)
+
+
+def find(tx: Connection, player_id: str) -> Player | None:
+    """The player with this id, or the one they were merged into."""
+    row = tx.execute(_BY_ID, {"id": player_id}).first()
+    if row and row.merged_into:
+        return find(tx, row.merged_into)
+    return _player(row) if row else None
+
+
+def find_by_link(tx: Connection, link: str) -> Player | None:
+    row = tx.execute(select(players).where(players.c.link == link)).first()
+    return _player(row) if row else None
+
+
+def lock(tx: Connection, *player_ids: str) -> bool:
+    """Hold the players until the transaction ends. False if one is merged away or deleted."""
+    query = select(players.c.id).where(
+        players.c.id.in_(player_ids), players.c.merged_into.is_(None)
+    )
+    return len(tx.execute(query.order_by(players.c.id).with_for_update()).all()) == len(player_ids)
+
+
+def change(tx: Connection, player_id: str, **changes: Settings | Options | str | None) -> None:
+    """Set fields of a `Player`."""
+    values = {
+        name: json.dumps(asdict(value)) if isinstance(value, Settings | Options) else value
+        for name, value in changes.items()
+    }
+    tx.execute(update(players).where(players.c.id == player_id).values(values))
+
+
+def forward(tx: Connection, old_id: str, new_id: str) -> None:
+    """Leave only a pointer, for other devices whose cookie still names the old player."""
+    nothing = dict.fromkeys(["settings", "options", "current_game", "nickname", "link"])
+    old = or_(players.c.id == old_id, players.c.merged_into == old_id)
+    tx.execute(update(players).where(old).values(merged_into=new_id, **nothing))
+
+
+def remove(tx: Connection, player_id: str) -> None:
+    """Delete a player. Foreign keys take everything of theirs along."""
+    theirs = or_(players.c.id == player_id, players.c.merged_into == player_id)
+    tx.execute(delete(players).where(theirs))
+
+
+def _player(row: Sequence[Any]) -> Player:
+    player_id, _, settings, options, current_game, nickname, link, _ = row
+    return Player(player_id, _settings(settings), _options(options), current_game, nickname, link)
+
+
+@lru_cache(maxsize=256)
+def _settings(stored: str | None) -> Settings:
+    return Settings(**json.loads(stored)) if stored else Settings()
+
+
+@lru_cache(maxsize=256)
+def _options(stored: str | None) -> Options:
+    if not stored:
+        return Options()
+    values = json.loads(stored)
+    return Options(**values | {"size": Size(**values["size"])})

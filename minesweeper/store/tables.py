@@ -1,0 +1,142 @@
+"""The schema as it stands. A change here needs a new migration."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData()
+
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("created_at", BigInteger, nullable=False),
+    Column("settings", Text),
+    Column("options", Text),
+    Column("current_game", Text),
+    Column("nickname", Text),
+    Column("link", Text),
+    Column("merged_into", Text),
+    Index("players_by_link", "link", unique=True),
+    Index("players_by_merge", "merged_into"),
+)
+
+games = Table(
+    "games",
+    metadata,
+    # Fixed when the game is made.
+    Column("id", Text, primary_key=True),
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("level", Text, nullable=False),
+    Column("width", Integer, nullable=False),
+    Column("height", Integer, nullable=False),
+    Column("mines", Integer, nullable=False),
+    Column("flag_win", Boolean, nullable=False),
+    Column("no_guess", Boolean, nullable=False),
+    Column("start", Integer),
+    Column("day", Date),
+    Column("time_to_beat", BigInteger),
+    # Written at the first reveal and at the end.
+    Column("status", Text, nullable=False),
+    Column("started_at", BigInteger),
+    Column("finished_at", BigInteger),
+    Column("replay", Text),
+    Column("three_bv", Integer),
+    Column("solved", Integer),
+    Column("record_time", BigInteger),
+    Column("personal_best", Boolean),
+    # The snapshot, written at every move. No index covers these.
+    Column("version", Integer, nullable=False),
+    Column("clicks", Integer, nullable=False),
+    Column("clock", BigInteger, nullable=False),
+    Column("clock_at", BigInteger, nullable=False),
+    Column("pause", Text),
+    Column("hint_step", Integer, nullable=False),
+    Column("odds", Boolean, nullable=False),
+    Column("assisted", Boolean, nullable=False),
+    Column("tested_flags", Boolean, nullable=False),
+    Column("pages", Text, nullable=False),
+    Column("active_page", Text),
+    # Last, so that SQLite reads a line of history without walking over them.
+    Column("cells", LargeBinary, nullable=False),
+    Column("layout", LargeBinary),
+    Index("games_by_replay", "replay", unique=True),
+    Index("games_by_start", "player_id", "started_at", "id"),
+    Index("games_by_status", "player_id", "status", "started_at", "id"),
+    Index("games_by_level", "player_id", "level", "started_at", "id"),
+    Index("games_by_kind", "player_id", "level", "no_guess", "status", "started_at", "id"),
+    Index("games_by_record", "player_id", "level", "no_guess", "record_time", "started_at"),
+    Index(
+        "games_unstarted",
+        "created_at",
+        sqlite_where=text("started_at IS NULL"),
+        postgresql_where=text("started_at IS NULL"),
+    ),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("cell", Integer, nullable=False),
+    Column("redrawn", LargeBinary),
+    sqlite_with_rowid=False,
+)
+
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("level", Text, primary_key=True),
+    Column("no_guess", Boolean, primary_key=True),
+    Column("played", Integer, nullable=False),
+    Column("won", Integer, nullable=False),
+    Column("streak", Integer, nullable=False),
+    Column("best_streak", Integer, nullable=False),
+    Column("open_game", Text),
+)
+
+daily_boards = Table(
+    "daily_boards",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("level", Text, primary_key=True),
+    Column("start", Integer, nullable=False),
+    Column("layout", LargeBinary, nullable=False),
+)
+
+daily_tries = Table(
+    "daily_tries",
+    metadata,
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("level", Text, primary_key=True),
+    Column("game_id", Text, nullable=False),
+    Column("nickname", Text),
+    Column("ranked_time", BigInteger),
+    Column("removed", Boolean, nullable=False),
+    Index("daily_ranking", "day", "level", "ranked_time", "game_id"),
+)
