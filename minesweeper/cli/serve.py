@@ -1,0 +1,73 @@
+"""Serve the game and open it in a browser."""
+
+import argparse
+import errno
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+
+import ifaddr
+
+from minesweeper.cli.settings import add_settings, read_settings
+from minesweeper.config import Config, ConfigError
+from minesweeper.web import create_app
+from minesweeper.web.guards.access_log import log_to_stderr
+from minesweeper.web.server import serve
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    config = read_settings(args)
+    with _listen(config) as listener:
+        app = create_app(config)
+        log_to_stderr()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        port = listener.getsockname()[1]
+        url = _url("localhost" if config.host in EVERY_ADDRESS else config.host, port)
+        print(f"Minesweeper is at {url} (Ctrl+C stops it)", flush=True)
+        if config.host in EVERY_ADDRESS:
+            urls = " or ".join(_url(address, port) for address in _network_addresses())
+            print(f"On your network, use {urls}", flush=True)
+        if not config.no_browser and _has_display():
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        serve(app, listener)
+    return 0
+
+
+def _listen(config: Config) -> socket.socket:
+    host = config.host.strip("[]")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, config.port), family=family)
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            advice = "Choose another with --port, or --port 0 for any free one."
+            raise ConfigError(f"Port {config.port} is in use. {advice}") from None
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise ConfigError(
+            f"Cannot listen on {config.host}, port {config.port}: {reason}."
+        ) from None
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host.strip('[]')}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def _network_addresses() -> list[str]:
+    """This machine's IPv4 addresses that another could reach, or failing that its name."""
+    found = [str(it.ip) for adapter in ifaddr.get_adapters() for it in adapter.ips if it.is_IPv4]
+    return [ip for ip in found if not ip.startswith(("127.", "169.254."))] or [socket.gethostname()]
+
+
+def _has_display() -> bool:
+    """On a bare Linux console, `webbrowser` would take over the terminal with a text browser."""
+    wanted = "DISPLAY", "WAYLAND_DISPLAY", "BROWSER"
+    return sys.platform != "linux" or any(os.environ.get(name) for name in wanted)

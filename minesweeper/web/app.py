@@ -1,0 +1,57 @@
+"""The app factory."""
+
+from pathlib import Path
+
+from flask import Flask
+from jinja2 import StrictUndefined
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import BaseConverter
+
+from minesweeper.config import Config
+from minesweeper.play.cleanup import Sweeper
+from minesweeper.store import Database
+from minesweeper.web import assets, errors, visitor
+from minesweeper.web.guards import access_log, headers, origin
+from minesweeper.web.guards.limits import LARGEST_BODY, Limits
+from minesweeper.web.pages import daily, data, games, history, moves, replays, settings, site
+from minesweeper.web.present import words
+from minesweeper.web.services import Services
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+
+class TokenConverter(BaseConverter):
+    """Only what could be one of our tokens reaches the database."""
+
+    regex = r"[A-Za-z0-9_-]{1,64}"
+
+
+def create_app(config: Config | None = None) -> Flask:
+    """Open and migrate the database, and build the app. Settings default to the environment's."""
+    config = config or Config.load()
+    db = Database(config.database)
+    secret = db.prepare()
+
+    app = Flask("minesweeper", root_path=str(ROOT), static_folder=None)
+    app.extensions["minesweeper"] = Services(db, Limits(), Sweeper(db))
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, MAX_FORM_MEMORY_SIZE=LARGEST_BODY)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.url_map.converters["token"] = TokenConverter
+
+    access_log.install(app)
+    origin.install(app, config)
+    headers.install(app)
+    visitor.install(app, secret)
+    errors.install(app)
+    words.install(app)
+    assets.install(app, ROOT / "static")
+    for feature in games, moves, replays, history, daily, settings, data, site:
+        app.register_blueprint(feature.blueprint)
+
+    if trusted := config.proxies:
+        # Each proxy adds an address, but scheme, host and prefix are set once, by the outermost.
+        proxied = ProxyFix(app.wsgi_app, x_for=trusted, x_proto=1, x_host=1, x_prefix=1)
+        app.wsgi_app = proxied  # type: ignore[method-assign]
+    return app

@@ -1,0 +1,70 @@
+"""Error answers: a page for a browser, a bare sentence for htmx."""
+
+import logging
+from contextlib import suppress
+
+from flask import Flask, Response, render_template, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.http import HTTP_STATUS_CODES
+
+from minesweeper.play.errors import NotFoundError, RefusedError, TooManyError
+from minesweeper.rules.size import BoardError
+from minesweeper.store import StoreError
+from minesweeper.web import visitor
+from minesweeper.web.guards.limits import OverLimitError
+from minesweeper.web.present.words import themed
+from minesweeper.web.services import from_htmx
+
+log = logging.getLogger(__name__)
+
+STATUS_OF = {BoardError: 400, RefusedError: 403, NotFoundError: 404}
+SENTENCES = {
+    404: "There is no page at this address.",
+    405: "This address cannot be opened that way.",
+    500: "Something went wrong on the server. Your games are safe.",
+}
+UNAVAILABLE = "The server cannot use its database just now. Nothing is lost; try again shortly."
+
+
+def install(app: Flask) -> None:
+    for kind, status in STATUS_OF.items():
+        app.register_error_handler(kind, lambda error, status=status: _answer(status, str(error)))
+
+    @app.errorhandler(TooManyError)
+    def too_many(error: TooManyError) -> Response:
+        return _answer(413, str(error), retry_after=1)
+
+    @app.errorhandler(RequestEntityTooLarge)
+    def too_large(_error: RequestEntityTooLarge) -> Response:
+        return _answer(413, "A request can hold at most 1 MB. Send a smaller one.", retry_after=1)
+
+    @app.errorhandler(OverLimitError)
+    def over_limit(error: OverLimitError) -> Response:
+        return _answer(429, str(error), retry_after=error.retry_after)
+
+    @app.errorhandler(StoreError)
+    def unavailable(error: StoreError) -> Response:
+        log.error("%s", error)
+        return _answer(503, UNAVAILABLE, retry_after=1)
+
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> Response:
+        status = error.code or 500
+        response = _answer(status, SENTENCES.get(status, str(error.description)))
+        response.headers.extend(item for item in error.get_headers() if item[0] == "Allow")
+        return response
+
+
+def _answer(status: int, sentence: str, retry_after: int | None = None) -> Response:
+    if from_htmx():
+        # The header tells the page that these words are ours, and not some proxy's.
+        response = Response(themed(sentence), status, {"Game-Problem": "1"}, "text/plain")
+    else:
+        if status == 404 and request.method == "GET":
+            with suppress(StoreError):
+                visitor.known_player()  # For their theme.
+        title = HTTP_STATUS_CODES[status]
+        response = Response(render_template("error.html", title=title, sentence=sentence), status)
+    if retry_after:
+        response.headers["Retry-After"] = str(retry_after)
+    return response

@@ -1,0 +1,39 @@
+"""One log line per request, with nothing in it that opens anyone's games."""
+
+import logging
+import re
+import time
+from urllib.parse import quote
+
+from flask import Flask, Response, g, request
+
+log = logging.getLogger("minesweeper.requests")
+
+# Wherever it stands in the path, so that a mangled link is hidden too.
+PRIVATE = re.compile(r"/(link|replays)/+[^/]+", re.IGNORECASE)
+
+
+def install(app: Flask) -> None:
+    @app.before_request
+    def start() -> None:
+        g.began = time.perf_counter()
+
+    @app.after_request
+    def write(response: Response) -> Response:
+        log.info(
+            "%s %s %s %d %.1f ms",
+            request.remote_addr,
+            request.method,
+            PRIVATE.sub(r"/\1/-", quote(request.path)),
+            response.status_code,
+            (time.perf_counter() - g.began) * 1000,
+        )
+        return response
+
+
+def log_to_stderr() -> None:
+    """For entry points. A program that has set up logging itself is left alone."""
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("minesweeper").setLevel(logging.INFO)
+    # waitress would report its queue at every busy moment.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

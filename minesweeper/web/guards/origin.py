@@ -1,0 +1,49 @@
+"""Refusing requests that another site made a browser send."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from flask import Flask, abort, request
+
+from minesweeper.config import Config
+
+
+def install(app: Flask, config: Config) -> None:
+    # A site can point its own name at 127.0.0.1. Behind a proxy, the proxy chooses the names.
+    local_only = is_loopback(config.host) and not config.proxies
+
+    @app.before_request
+    def guard() -> None:
+        if local_only and not is_loopback(_without_port(request.host)):
+            abort(
+                400,
+                "This server answers only to localhost. To reach it by another name, "
+                "start it with --host 0.0.0.0, or with --proxies 1 behind a proxy.",
+            )
+        if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site():
+            abort(403, "This request came from another site, so it was refused.")
+
+
+def is_loopback(host: str) -> bool:
+    host = host.lower().rstrip(".").strip("[]")
+    if host in ("127.0.0.1", "localhost") or host.endswith(".localhost"):
+        return True
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _without_port(host: str) -> str:
+    return host if host.endswith("]") else host.rsplit(":", 1)[0]
+
+
+def _is_cross_site() -> bool:
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site not in ("same-origin", "none")
+    # Browsers leave that header out over plain HTTP. With no Origin either, this is no browser.
+    origin = request.headers.get("Origin")
+    try:
+        return origin is not None and urlsplit(origin).netloc.lower() != request.host.lower()
+    except ValueError:
+        return True

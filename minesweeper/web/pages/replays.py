@@ -1,0 +1,36 @@
+"""Replays and their reviews, open to whoever has the link."""
+
+from flask import Blueprint, render_template, request
+from werkzeug import Response
+
+from minesweeper.play import games, review
+from minesweeper.play.records import Stats
+from minesweeper.web import game_page, visitor
+from minesweeper.web.present.replay import Replay
+from minesweeper.web.services import database
+
+blueprint = Blueprint("replays", __name__)
+
+
+@blueprint.get("/replays/<token:token>")
+def replay(token: str) -> str:
+    saved = review.find_replay(database(), visitor.known_player(), token)
+    with visitor.meter():
+        reviewed = review.review(database(), saved)
+        return render_template(
+            "replay.html",
+            token=token,
+            status=saved.game.status.value,
+            no_guess=saved.no_guess,
+            assisted=saved.attempt.assisted,
+            stats=Stats.of(saved),
+            may_play=not games.is_todays_daily(saved),
+            review=reviewed,
+            replay=Replay.of(reviewed, request.args.get("step", 0, type=int)),
+        )
+
+
+@blueprint.post("/replays/<token:token>/play")
+def play(token: str) -> Response:
+    original = review.find_replay(database(), visitor.known_player(), token)
+    return game_page.go_to(games.repeat(database(), visitor.starter(), original))

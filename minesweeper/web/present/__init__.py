@@ -1,0 +1,1 @@
+"""Turning games into what templates show: cells, words and charts."""

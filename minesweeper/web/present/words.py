@@ -1,0 +1,39 @@
+"""Wording that templates share."""
+
+import re
+
+from flask import Flask
+
+from minesweeper.play import clock
+from minesweeper.rules.size import CUSTOM, Size
+from minesweeper.solver import percent
+from minesweeper.web import visitor
+
+MINE = re.compile(r"\b([Mm])ine(s?)\b")
+
+
+def install(app: Flask) -> None:
+    filters = themed, seconds, counted, board_name, percent, clock.moment
+    app.jinja_env.filters.update({function.__name__: function for function in filters})
+
+
+def themed(text: str) -> str:
+    """In the Space theme, mines are black holes."""
+    if visitor.settings().theme != "space":
+        return text
+    return MINE.sub(lambda it: f"{'B' if it[1] == 'M' else 'b'}lack hole{it[2]}", text)
+
+
+def seconds(milliseconds: int) -> str:
+    """To the hundredth, cut rather than rounded, so that it agrees with the clock."""
+    return f"{milliseconds // 1000}.{milliseconds % 1000 // 10:02}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def board_name(size: Size) -> str:
+    if size.level == CUSTOM:
+        return themed(f"{size.width}×{size.height}, {counted(size.mines, 'mine')}")
+    return size.level.capitalize()

@@ -1,0 +1,155 @@
+// Joins the game page's parts, and follows one game after another through it.
+
+import "./menu.js";
+import "./patch.js";
+import { cellUnder } from "./cells.js";
+import { setClock } from "./clock.js";
+import { showPending } from "./feedback.js";
+import { currentCell, makeOneTabStop } from "./focus.js";
+import { makeHands, restoreSwitch } from "./hands.js";
+import { listenToKeys } from "./keyboard.js";
+import { listenToMouse } from "./mouse.js";
+import { isFromGame, Outbox, problemOf } from "./outbox.js";
+import { announce, notify } from "./speech.js";
+import { recall, remember } from "./storage.js";
+import { listenToTouch } from "./touch.js";
+import { bringIntoView, watchEdges } from "./viewport.js";
+
+const otherTabs = new BroadcastChannel("minesweeper");
+
+let game;
+let board;
+let outbox;
+// Moves made while a new game is on its way. They are meant for that game.
+let early = null;
+
+const isOver = () => ["won", "lost"].includes(board.dataset.status);
+// A game with a reveal on its way may be running by the time that a pause arrives.
+const mayRun = () => !isOver() && (board.dataset.status !== "ready" || outbox.moves.length > 0);
+
+function send(move) {
+  if (early) {
+    early.push(move);
+  } else if (!isOver()) {
+    if (!outbox.moves.length) notify("");
+    outbox.add(move);
+  }
+}
+
+function takeUp() {
+  game = document.getElementById("game");
+  board = document.getElementById("board");
+  const [mine, url] = [board, game.dataset.url];
+  let told = board.dataset.version;
+  const listener = {
+    onChange(moves) {
+      if (mine === board) showPending(moves);
+      if (told === mine.dataset.version) return;
+      told = mine.dataset.version;
+      otherTabs.postMessage({ url, version: Number(told) });
+    },
+    onRefusal: (sentence) => mine === board && fetchAfresh(sentence),
+  };
+  outbox = new Outbox(board, listener, recall("sessionStorage", url) ?? undefined);
+  remember("sessionStorage", url, null);
+  makeOneTabStop(board);
+  restoreSwitch();
+  setClock();
+  watchEdges(board);
+  bringIntoView(currentCell());
+  showPending(outbox.moves);
+  if (mayRun()) outbox.add("back");
+  if (document.hidden) leave();
+}
+
+function leave() {
+  if (mayRun() && outbox.moves.at(-1) !== "away") outbox.add("away");
+}
+
+let fetching = false;
+
+async function fetchAfresh(sentence) {
+  if (fetching) return;
+  fetching = true;
+  const old = game;
+  // If the game itself is gone, the front page deals another.
+  for (const url of [old.dataset.url, old.dataset.home]) {
+    if (old === game) await htmx.ajax("GET", url, { target: old, swap: "outerHTML" });
+  }
+  fetching = false;
+  notify(old === game ? sentence : `${sentence} The board has been loaded afresh.`);
+}
+
+function switchGame() {
+  const [old, held] = [game.dataset, early ?? []];
+  early = null;
+  if (old.url !== document.getElementById("game").dataset.url) leave();
+  const focused = document.activeElement;
+  takeUp();
+  history.replaceState(null, "", game.dataset.url);
+  if (focused === document.body || cellUnder(focused)) currentCell().focus({ preventScroll: true });
+  window.scrollTo(0, 0);
+  announce(`New game. ${document.getElementById("caption").textContent}.`);
+  if (old.rows === game.dataset.rows && old.cols === game.dataset.cols) held.forEach(send);
+}
+
+// The requests below start a game or fetch one. Moves have their own handling, in the outbox.
+const isForGame = ({ detail }) => detail.ctx?.target?.id === "game";
+
+document.addEventListener("htmx:before:request", (event) => {
+  if (isForGame(event)) early ??= [];
+});
+
+document.addEventListener("htmx:after:request", (event) => {
+  const { ctx } = event.detail;
+  if (!isForGame(event) || isFromGame(ctx) || ctx.hx.retarget) return;
+  event.preventDefault();
+  notify(problemOf(ctx) ?? `The server could not start a game (error ${ctx.response.status}).`);
+});
+
+document.addEventListener("htmx:error", (event) => {
+  if (isForGame(event)) notify("The server cannot be reached, so no new game was started.");
+});
+
+document.addEventListener("htmx:after:settle", ({ target }) => {
+  if (target.id === "game") switchGame();
+});
+
+document.addEventListener("htmx:finally:request", ({ detail }) => {
+  if (detail.ctx.swap !== "patch") early = null;
+});
+
+document.addEventListener("submit", (event) => {
+  if (event.target.id !== "tools") return;
+  event.preventDefault();
+  // This button is about to vanish.
+  if (event.submitter.id === "resume") currentCell().focus({ preventScroll: true });
+  send(event.submitter.value);
+});
+
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) leave();
+  else if (mayRun()) outbox.add("back");
+  else if (!isOver()) outbox.send();
+});
+
+window.addEventListener("pagehide", () => {
+  leave();
+  remember("sessionStorage", game.dataset.url, outbox.owed);
+});
+
+// A page that the Back button brings out of the browser's memory may have old settings.
+window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+window.addEventListener("online", () => outbox.moves.length && outbox.send());
+
+otherTabs.addEventListener("message", ({ data }) => {
+  const isAhead = data.url === game.dataset.url && data.version > Number(board.dataset.version);
+  if (isAhead && !document.hidden) outbox.send();
+});
+
+const hands = makeHands(send);
+listenToMouse(hands);
+listenToTouch(hands);
+listenToKeys(hands);
+takeUp();
