@@ -33,7 +33,7 @@ def most_no_guess_mines(width: int, height: int) -> int:
     elif short == 2:  # No number tells a mine from the cell across from it.
         most = 0
     else:
-        share = 20 if short < 9 else 35 if cells <= 480 else 30
+        share = 35 if short >= 9 and cells <= 480 else 30
         most = -(-cells * share // 100)
     return max(min(most, most_mines(width, height)), 0)
 
