@@ -1,4 +1,19 @@
+import uuid
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from minesweeper.config import Config
+from minesweeper.play import clock
+from minesweeper.play.cleanup import Sweeper
+from minesweeper.store import tables
+from minesweeper.web import create_app
+from minesweeper.web.guards.limits import Limits
+from minesweeper.web.services import Services
+from tests.support.needs import missing
+from tests.support.postgres import Cluster, find_binaries
+from tests.support.server import Server
+from tests.support.visitor import Visitor
 
 # Seeded and untimed, so that a run depends on neither luck nor load.
 settings.register_profile(
@@ -9,3 +24,84 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    if not find_binaries():
+        missing("PostgreSQL's server binaries")
+    with Cluster() as running:
+        yield running
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def new_location(request, tmp_path_factory):
+    """Makes empty databases. Whatever uses it runs on both kinds."""
+    if request.param == "sqlite":
+        return lambda: str(tmp_path_factory.mktemp("db") / "games.db")
+    cluster = request.getfixturevalue("cluster")
+    return lambda: cluster.create_database(f"test_{uuid.uuid4().hex}")
+
+
+@pytest.fixture(scope="session")
+def shared_app(new_location):
+    app = create_app(Config(database=new_location()))
+    app.testing = True
+    yield app
+    app.extensions["minesweeper"].db.close()
+
+
+@pytest.fixture
+def app(shared_app):
+    """Emptied for each test, which is much quicker than compiling the templates again."""
+    db = shared_app.extensions["minesweeper"].db
+    with db.write() as tx:
+        tx.execute(tables.players.delete())
+        tx.execute(tables.daily_boards.delete())
+    shared_app.extensions["minesweeper"] = Services(db, Limits(), Sweeper(db))
+    return shared_app
+
+
+@pytest.fixture
+def db(app):
+    return app.extensions["minesweeper"].db
+
+
+@pytest.fixture
+def player(app):
+    return Visitor(app)
+
+
+@pytest.fixture
+def stranger(app):
+    visitor = Visitor(app)
+    visitor.get("/")
+    return visitor
+
+
+class FakeTime:
+    now = 1_800_000_000_000  # 15 January 2027, 08:00 UTC.
+
+    def advance(self, seconds=0.0, days=0):
+        self.now += round(seconds * 1000) + days * clock.DAY
+
+
+@pytest.fixture
+def time(monkeypatch):
+    fake = FakeTime()
+    monkeypatch.setattr(clock, "now", lambda: fake.now)
+    return fake
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts real server processes, and ends them after the test."""
+    started = []
+
+    def start(database=None, *flags, **options):
+        started.append(Server(database or tmp_path / "games.db", *flags, **options))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.kill()

@@ -3,6 +3,7 @@
 import re
 
 from flask import Flask
+from jinja2 import pass_context
 
 from minesweeper.play import clock
 from minesweeper.rules.size import CUSTOM, Size
@@ -13,8 +14,10 @@ MINE = re.compile(r"\b([Mm])ine(s?)\b")
 
 
 def install(app: Flask) -> None:
-    filters = themed, seconds, counted, board_name, percent, clock.moment
+    filters = seconds, counted, board_name, percent, clock.moment
     app.jinja_env.filters.update({function.__name__: function for function in filters})
+    # Jinja runs a plain filter on a literal once, when compiling, and so in one player's theme.
+    app.jinja_env.filters["themed"] = pass_context(lambda _context, text: themed(text))
 
 
 def themed(text: str) -> str:

@@ -1,0 +1,70 @@
+from playwright.sync_api import expect
+
+
+def said(tab):
+    return tab["#announcer"].text_content()
+
+
+def test_a_game_is_won_by_keyboard_alone_and_says_what_happens(tab):
+    tab.start()
+    while not tab.page.evaluate("document.activeElement.name === 'cell'"):
+        tab.press("Tab")
+    assert tab.focused == "2,2"
+    for keys, words, place in [
+        (["Enter"], "Opened 16 cells.", "2,2"),
+        (["Shift+J"], "Opened 16 cells.", "2,1"),
+        (["a"], "Covered: left, down left. 1: up left, up, down right. 2: down. Empty: up right, right.", "2,1"),
+        (["ArrowLeft", "ArrowLeft", "f"], "Flagged. 2 mines left.", "2,0"),
+        (["j", "Space"], "Opened 1 cell: 1.", "2,1"),
+        (["PageDown", "Home", "Space"], "Opened 2 cells.", "4,0"),
+    ]:
+        tab.press(*keys)
+        assert (sorted(said(tab).split()), tab.focused) == (sorted(words.split()), place)
+    tab.press("s")
+    assert said(tab).startswith("Mines left: 2. Seconds: ")
+    tab.press("End", "Enter")
+    assert said(tab).startswith("You won in ")
+    assert tab.log == ["reveal:2,2", "flag:2,0", "chord:2,1", "reveal:4,0", "reveal:4,4"]
+    tab.press("n")
+    assert (said(tab).startswith("New game."), tab.focused) == (True, "2,2")
+
+
+def test_a_loss_is_announced_with_its_verdict(tab):
+    tab.start().press("ArrowDown", "Enter", "Home", "Enter")
+    assert said(tab).startswith("Game Over. You hit a mine. That was provably a mine.")
+
+
+def test_the_board_is_one_tab_stop_that_stays_where_it_was_left(tab):
+    tab.start().cell("2,2").focus()
+    tab.press("Control+End", "ArrowRight", "ArrowDown", "PageUp", "Tab")
+    assert tab.focused == "pause"
+    tab.press("Shift+Tab")
+    assert (tab.focused, tab["#board [tabindex='0']"].count()) == ("0,4", 1)
+
+
+def test_the_menu_key_flags_once(tab):
+    tab.start().cell("2,2").focus()
+    tab.press("ContextMenu")
+    expect(tab.cell("2,2")).to_have_attribute("data-state", "flag")
+    assert tab.log == ["flag:2,2"]
+
+
+def test_the_list_of_keys_opens_and_typing_is_not_a_command(tab):
+    game = tab.start().game_id
+    tab.press("?", "n")
+    expect(tab["dialog"]).to_contain_text("Page Up")
+    tab.press("Escape")
+    tab["#more summary"].click()
+    tab["textarea"].press_sequentially("nhp?")
+    expect(tab["dialog"]).to_be_hidden()
+    assert (tab.game_id, tab.log, tab["textarea"].input_value()) == (game, [], "nhp?")
+
+
+def test_rows_off_screen_are_within_reach_of_keys_and_screen_readers(open_tab):
+    tab = open_tab().start(level="custom", width="20", height="100", mines="300")
+    nodes = tab.cdp.send("Accessibility.getFullAXTree")["nodes"]
+    roles = [node["role"]["value"] for node in nodes if not node["ignored"]]
+    assert (roles.count("grid"), roles.count("row"), roles.count("gridcell")) == (1, 100, 2000)
+    tab.press("ArrowDown", "Control+End", "f")
+    expect(tab.cell("99,19")).to_be_in_viewport()
+    assert tab.log == ["flag:99,19"]

@@ -1,0 +1,146 @@
+"""Accessibility of every page in every theme."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+
+
+def every_page(tab):
+    """Visits each page and state in turn."""
+    page = tab.page
+    tab.start()
+    yield "ready"
+    tab["#more summary"].click()
+    tab["#new-game [name=width]"].fill("0")
+    tab.press("Enter")
+    yield "refused form"
+    tab.press("Escape")
+    tab.click("0,0")
+    tab.flag("3,0")
+    tab.press("o", "h", "h")
+    yield "hint and odds"
+    tab.press("p", "?")
+    yield "keys"
+    tab.press("Escape")
+    yield "paused"
+    tab.press("p")
+    tab.click("2,1")
+    yield "lost"
+    page.goto(tab["a[href*=replays]"].get_attribute("href") + "?step=2")
+    yield "replay"
+    tab.start(level="intermediate", flag_win="on").click("8,8")
+    win(tab)
+    yield "won"
+    page.goto("/daily")
+    tab["#beginner button"].click()
+    tab.expect_status("playing")
+    win(tab)
+    yield "daily won"
+    tab["[name=nickname]"].fill("Ada")
+    tab["text=Enter the ranking"].click()
+    expect(tab[".ranking"].first).to_be_visible()
+    yield "daily"
+    page.request.post("/data/link")
+    for url in "/history", "/settings", "/help", "/nowhere", "/data":
+        page.goto(url)
+        yield url
+    link = tab["input[readonly]"].input_value()
+    page.goto(link)
+    yield "link"
+
+
+def win(tab):
+    places = tab.places(mined=False)
+    tab.page.evaluate("all => all.map((at) => document.querySelector(`[value='${at}']`).click())", places)
+    tab.expect_status("won")
+
+
+@pytest.mark.parametrize(
+    ("theme", "system", "phone"),
+    [("classic", "light", False), ("classic", "dark", True), ("space", "light", False), ("light", "dark", True)],
+)
+def test_axe_finds_nothing(open_tab, theme, system, phone):
+    tab = open_tab(phone=phone, color_scheme=system, reduced_motion="reduce")
+    tab.set(theme=theme, click_chords="on")
+    axe, found = Axe(), {}
+    for name in every_page(tab):
+        results = axe.run(tab.page, options={"runOnly": TAGS, "resultTypes": ["violations"]})
+        if results.violations_count:
+            found[name] = results.generate_report()
+        assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+    assert not found, "\n".join(f"{name}: {report}" for name, report in found.items())
+
+
+# axe cannot judge pictures or a lone digit, so these pairs are measured here.
+NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight"]
+TILES = ["tile", "safe", "mined", "guess", *(f"risk-{n}" for n in range(1, 6))]
+CONTRASTS = [
+    *((number, ground, 4.5) for number in NUMBERS for ground in ("open", "clue")),
+    *(("ink", tile, 4.5) for tile in TILES),
+    *(("flag", tile, 3) for tile in TILES),
+    *(("focus", ground, 3) for ground in ("open", "tile")),
+    *((text, ground, 4.5) for text in ("text", "muted", "accent", "good", "warn", "bad") for ground in ("page", "surface")),
+    ("ink", "blast", 3),
+    ("segment", "display", 4.5),
+    ("outline", "surface", 3),
+]
+
+
+def contrast(*colours):
+    def luminance(colour):
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    dark, light = sorted(map(luminance, colours))
+    return (light + 0.05) / (dark + 0.05)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark", "space"])
+def test_contrast_meets_wcag_aa(tab, theme):
+    def colour(name):
+        read = """(it, name) => {
+          it.style.color = `var(--${name})`;
+          return getComputedStyle(it).color.match(/\\d+/g).map((channel) => channel / 255);
+        }"""
+        return tab["h1"].evaluate(read, name)
+
+    tab.set(theme=theme).start()
+    measured = {(a, b): (contrast(colour(a), colour(b)), least) for a, b, least in CONTRASTS}
+    assert {pair: ratio for pair, (ratio, least) in measured.items() if ratio < least} == {}
+    # One edge of the bevel is what tells a covered cell from an empty one.
+    assert max(contrast(colour(edge), colour("open")) for edge in ("tile-light", "tile-dark")) >= 3
+
+
+def test_reduced_motion_means_no_animation(open_tab):
+    for preference, animated in ("reduce", False), ("no-preference", True):
+        tab = open_tab(reduced_motion=preference).start()
+        tab.click("0,0", "2,0")
+        names = tab["#game *"].evaluate_all("all => all.map((it) => getComputedStyle(it).animationName)")
+        assert (set(names) != {"none"}) is animated
+
+
+def test_forced_colours_keep_covered_open_and_flagged_apart(open_tab):
+    tab = open_tab(forced_colors="active", reduced_motion="reduce").start()
+    tab.click("0,0")
+    tab.flag("2,0")
+    tab["#face"].focus()
+    assert len({tab.cell(place).screenshot() for place in ("0,2", "2,0", "4,4", "1,1", "3,1")}) == 5
+
+
+@pytest.mark.parametrize(("width", "height"), [(683, 384), (320, 568), (844, 390), (1920, 1080)])
+def test_a_banner_never_moves_or_covers_the_board(open_tab, width, height):
+    """683×384 is a laptop's window at 200% zoom."""
+    tab = open_tab(viewport={"width": width, "height": height}).start(level="expert")
+    tab.cell("8,15").click()
+    tab.settle()
+    board = tab["#board"].bounding_box()
+    tab.press("h")
+    assert tab["#board"].bounding_box() == board
+    tab.cell(tab.places(mined=True)[0]).dispatch_event("click")
+    tab.expect_status("lost")
+    banner = tab["#banner"].bounding_box()
+    assert tab["#board"].bounding_box() == board
+    assert banner["y"] >= board["y"] + board["height"] or banner["x"] >= board["x"] + board["width"]
+    assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")

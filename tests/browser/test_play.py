@@ -1,0 +1,162 @@
+import pytest
+from playwright.sync_api import expect
+
+OPENED = "00000 11011 .101. .212. ....."
+RECORD_EVENTS = """() => {
+  window.heard = [];
+  for (const name of ["game-won", "game-lost"])
+    document.addEventListener(name, (event) => window.heard.push(`${name} ${event.target.id}`));
+}"""
+
+
+def test_win_lose_and_play_again_without_a_page_load(tab):
+    requested = []
+    tab.page.on("request", lambda request: requested.append(request.url))
+    tab.page.goto("/")
+    tab.page.evaluate(RECORD_EVENTS)
+    tab["#levels >> text=Intermediate"].click()
+    expect(tab["#mines-left"]).to_have_text("40")
+    tab.click("8,8")
+    tab.click(tab.places(mined=True)[0])
+    expect(tab["#banner h2"]).to_have_text("Game Over")
+    tab["#play-again button"].click()
+    tab.expect_status("ready")
+    tab.click("8,8")
+    tab.flag(*tab.places(mined=True))
+    expect(tab["#banner h2"]).to_have_text("You won!")
+    assert tab.page.evaluate("heard") == ["game-lost board", "game-won board"]
+    assert tab.page.url.endswith(tab.game_id)
+    tab["#face"].click()
+    tab.expect_status("ready")
+    assert all(url.startswith(tab.server.url) for url in requested)
+
+
+def test_flags_chords_and_a_loss_that_leaves_the_board_alone(tab):
+    tab.start()
+    box = tab["#board"].bounding_box()
+    tab.flag("0,0", "0,1", "0,2", "0,3", "3,0")
+    assert (tab["#mines-left"].inner_text(), tab["#clock"].get_attribute("data-running")) == ("-2", None)
+    tab.click("0,0")
+    tab.expect_status("ready")
+    tab.flag("0,0", "0,1", "0,2", "0,3")
+    tab.click("0,0", "1,4")
+    assert tab.picture == "00000 11011 .101. F212. ....."
+    tab.click("2,1")
+    assert tab.picture == "00000 11011 X101* W212. ..*.."
+    tab.click("4,4")
+    tab.flag("4,4")
+    assert tab.log[-1] == "chord:2,1"
+    assert tab["#board"].bounding_box() == box
+    assert tab["#banner"].bounding_box()["y"] > box["y"] + box["height"]
+    shape = "(cell, part) => getComputedStyle(cell, part).maskImage"
+    assert "flag.svg" in tab.cell("3,0").evaluate(shape, "::before")
+    assert "cross.svg" in tab.cell("3,0").evaluate(shape, "::after")
+
+
+def test_the_clock_ticks_and_stops(tab):
+    tab.start().click("0,0")
+    expect(tab["#clock"]).not_to_have_text("0")
+    tab.click("2,0")
+    assert tab["#clock"].inner_text() == tab["[data-stat=time]"].inner_text().partition(".")[0]
+    assert tab["#clock"].get_attribute("data-running") is None
+
+
+def test_the_form_hands_back_a_bad_size_and_then_starts(tab):
+    tab.start().click("0,0")
+    tab["#more summary"].click()
+    for name, value in ("width", "5"), ("height", "5"), ("mines", "24"):
+        tab[f"#new-game [name={name}]"].fill(value)
+    tab.press("Enter")
+    expect(tab["#new-game [role=alert]"]).to_have_text("A 5×5 board holds 1 to 16 mines.")
+    assert tab.picture == OPENED
+    tab["#new-game [name=file]"].set_input_files({"name": "b.txt", "mimeType": "text/plain", "buffer": b"*..."})
+    tab["#new-game button"].click()
+    expect(tab["#mines-left"]).to_have_text("1")
+    tab.click("0,3")
+    assert tab.picture == "F100"
+
+
+def test_settings_back_and_reload_leave_the_game_as_it_was(tab):
+    tab.start().click("0,0")
+    tab["nav >> text=Settings"].click()
+    tab["[name=question_marks]"].check()
+    tab["text=Save"].click()
+    expect(tab[".success"]).to_be_visible()
+    tab.page.go_back()
+    tab.page.go_back()
+    for _ in range(3):
+        tab.settle()
+        tab.expect_status("playing")
+        assert tab.picture == OPENED
+        tab.page.reload()
+    tab.flag("4,4", "4,4")
+    assert tab.picture.endswith("?")
+
+
+def test_pause_by_button_and_key(tab):
+    tab.start().click("0,0")
+    tab["#pause"].click()
+    tab.expect_status("paused")
+    assert set(tab.picture) == {".", " "}
+    tab.page.reload()
+    tab["#resume"].click()
+    tab.expect_status("playing")
+    tab.press("p")
+    tab.expect_status("paused")
+    tab.press("p")
+    assert tab.picture == OPENED
+
+
+def test_hiding_pauses_after_the_moves_before_it_and_swallows_none(tab):
+    tab.start().delay(100)
+    tab.cell("0,0").click()
+    tab.hide()
+    tab.expect_status("paused")
+    expect(tab["#resume"]).to_be_hidden()
+    tab.hide(False)
+    tab.flag("2,0")
+    assert tab.log == ["reveal:0,0", "away", "resume", "flag:2,0"]
+
+
+def test_closing_the_page_pauses(tab):
+    tab.start().click("0,0")
+    other = tab.twin()
+    other.settle()
+    other.flag("2,0")
+    other.page.close(run_before_unload=True)
+    for _ in range(200):
+        if tab.log[-1] == "away":
+            break
+        tab.page.wait_for_timeout(50)
+    tab.flag("2,4")
+    assert tab.log[-3:] == ["away", "resume", "flag:2,4"]
+
+
+def test_hints_odds_and_take_back(tab):
+    tab.start().click("0,0")
+    box = tab["#board"].bounding_box()
+    tab["#hint"].click()
+    expect(tab["#advice"]).to_contain_text("Look at")
+    tab.press("h", "o", "m")
+    assert tab.cell(tab.focused).get_attribute("data-mark")
+    expect(tab.cell("2,0")).to_have_text("100")
+    assert tab["#board"].bounding_box() == box
+    tab.click("2,0")
+    expect(tab["#verdict"]).to_contain_text("provably a mine")
+    tab["#take-back button"].click()
+    tab.expect_status("playing")
+    assert tab.picture == OPENED
+
+
+@pytest.mark.parametrize(("move", "picture"), [("chord", "F101. 1212."), ("reveal", "F101. .212.")])
+def test_without_javascript(open_tab, move, picture):
+    tab = open_tab(java_script_enabled=False).start()
+    for choice, place in ("reveal", "0,0"), ("flag", "2,0"), (move, "2,1"):
+        tab[f"#switch [value={choice}]"].check()
+        with tab.page.expect_navigation():
+            tab.cell(place).click()
+    assert picture in tab.picture
+    tab["#switch [value=reveal]"].check()
+    tab.cell("4,2").click()
+    tab["#play-again button"].click()
+    tab.expect_status("ready")

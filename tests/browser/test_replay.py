@@ -1,0 +1,53 @@
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def replay(tab):
+    """The replay of a lost game, and the board as it stood after each move."""
+    pictures = [tab.start(layout=".*....*.").picture]
+    for act, place in (tab.click, "0,0"), (tab.flag, "0,1"), (tab.click, "0,2"), (tab.click, "0,6"):
+        act(place)
+        pictures.append(tab.picture)
+    tab["text=Replay and review"].click()
+    expect(tab["#scrubber"]).to_have_attribute("aria-valuetext", "Move 0 of 4")
+    return pictures
+
+
+def test_stepping_and_scrubbing_show_what_the_player_saw(tab, replay):
+    for key, step in ("ArrowRight", 1), ("ArrowRight", 2), ("End", 4), ("ArrowLeft", 3), ("Home", 0):
+        tab.press(key)
+        assert (tab.picture, tab["#at"].inner_text()) == (replay[step], str(step))
+    tab["#scrubber"].fill("3")
+    tab["#step-back"].click()
+    tab.click("0,4")
+    assert (tab.picture, tab["#mines-left"].inner_text()) == (replay[2], "1")
+
+
+def test_a_link_into_the_middle_can_be_stepped_back_from(tab, replay):
+    tab.page.goto(tab.page.url + "?step=3")
+    assert tab.picture == replay[3]
+    tab.press("Home")
+    assert (tab.picture, tab["#board [data-mark]"].count()) == (replay[0], 1)
+
+
+def test_playing_runs_to_the_end(tab, replay):
+    tab["#speed"].select_option("4")
+    tab["#play"].click()
+    tab.expect_status("lost")
+    expect(tab["#play"]).to_have_attribute("aria-pressed", "false")
+    assert tab.picture == replay[-1]
+
+
+@pytest.mark.parametrize("mark", ["#marks .needless", ".timeline .needless circle"])
+def test_one_click_on_a_mark_explains_it(tab, replay, mark):
+    tab[mark].click(force=True)
+    expect(tab["#advice"]).to_contain_text("Move 4. A needless guess")
+    assert (tab.picture, tab.cell("0,3").get_attribute("data-mark")) == (replay[3], "safe")
+
+
+def test_the_link_can_be_copied(tab, replay):
+    tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    tab["text=Copy link"].click()
+    expect(tab["#announcer"]).to_have_text("Copied")
+    assert tab.page.evaluate("navigator.clipboard.readText()") == tab.page.url

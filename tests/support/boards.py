@@ -1,0 +1,51 @@
+"""Boards for tests, and looking behind the curtain."""
+
+from sqlalchemy import select
+
+from minesweeper.rules.attempt import Attempt
+from minesweeper.rules.layout import Layout
+from minesweeper.store import games, log, tables
+
+# Revealing 0,0 opens the cells shown as numbers:
+#   0 0 0 0 0
+#   1 1 0 1 1
+#   * 1 0 1 *
+#   . 2 1 2 .
+#   . . * . .
+SMALL = """
+.....
+.....
+*...*
+.....
+..*..
+""".strip()
+
+
+def layout_of(text):
+    rows = text.split()
+    cells = "".join(rows)
+    return Layout.of(len(rows[0]), len(rows), [n for n, char in enumerate(cells) if char == "*"])
+
+
+def stored(db, game_id):
+    with db.read() as tx:
+        owner = tx.scalar(select(tables.games.c.player_id).where(tables.games.c.id == game_id))
+        return games.find(tx, owner, game_id)
+
+
+def events_of(db, game_id):
+    with db.read() as tx:
+        return log.read(tx, game_id)
+
+
+def assert_log_gives_snapshot(db, game_id):
+    saved = stored(db, game_id)
+    assert Attempt.replayed(saved.game, events_of(db, game_id)) == saved.attempt
+
+
+def places(db, game_id, *, mined):
+    """The covered cells that hold a mine, or that do not, as "ROW,COL"."""
+    saved = stored(db, game_id)
+    mines = set(saved.game.layout.mines)
+    covered = [cell for cell, state in enumerate(saved.game.cells) if state > 8]
+    return ["{},{}".format(*saved.size.locate(cell)) for cell in covered if (cell in mines) == mined]

@@ -1,0 +1,60 @@
+"""A throw-away PostgreSQL cluster on loopback."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+from tests.support.server import free_port
+
+PASSWORD = "not-for-the-log"
+
+
+def find_binaries():
+    on_path = shutil.which("initdb")
+    found = [Path(on_path)] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    return found[-1].resolve().parent if found else None
+
+
+class Cluster:
+    def __init__(self, durable=False):
+        self._durable = durable
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="minesweeper-postgres-"))
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self.port = free_port()
+        self._run("initdb", "--auth=trust", "--username=tests", "--encoding=UTF8", "--no-locale", "-N")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        if (self._folder / "data/postmaster.pid").exists():
+            self.stop()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c fsync={self._durable}"
+        self._run("pg_ctl", "start", "--wait", "--log=log", "-o", options)
+
+    def stop(self):
+        """Like a crash: the next start must recover."""
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def create_database(self, name):
+        server = f"postgresql://tests:{PASSWORD}@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, program, *arguments):
+        command = [find_binaries() / program, "-D", "data", *arguments]
+        subprocess.run(
+            command, cwd=self._folder, user=self._user, check=True, stdout=subprocess.DEVNULL
+        )

@@ -1,0 +1,128 @@
+"""A page in a real browser."""
+
+from functools import cached_property
+
+from playwright.sync_api import expect
+
+from minesweeper.store import Database
+from tests.support.boards import SMALL, events_of, places
+from tests.support.visitor import SIGNS
+
+PICTURE = """signs => [...document.querySelectorAll("#board [role=row]")]
+  .map((row) => [...row.querySelectorAll("button")]
+    .map(({ dataset }) => signs[dataset.state] ?? dataset.state).join("")).join(" ")"""
+# Counts the requests under way, so that a test can tell when the page has nothing more to do.
+COUNT_REQUESTS = """
+  window.busy = 0;
+  addEventListener("htmx:before:request", () => window.busy++, true);
+  addEventListener("htmx:finally:request", () => window.busy--, true);"""
+SET_HIDDEN = """hidden => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+class Tab:
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+        self.mouse, self.keyboard = page.mouse, page.keyboard
+        page.add_init_script(COUNT_REQUESTS)
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def start(self, **fields):
+        """Open a new game: `SMALL`, unless the fields say otherwise."""
+        answer = self.page.request.post("/games", form=fields or {"layout": SMALL}, max_redirects=0)
+        self.page.goto(answer.headers["location"])
+        return self
+
+    def set(self, **settings):
+        assert self.page.request.post("/settings", form=settings).ok
+        return self
+
+    def twin(self):
+        other = Tab(self.page.context.new_page(), self.server)
+        other.page.goto(self.page.url)
+        return other
+
+    def cell(self, place):
+        return self[f"#cell-{place.replace(',', '-')}"]
+
+    def middle_of(self, place):
+        box = self.cell(place).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def point_at(self, place):
+        self.mouse.move(*self.middle_of(place))
+
+    def click(self, *places, button="left"):
+        for place in places:
+            self.mouse.click(*self.middle_of(place), button=button)
+            self.settle()
+
+    def flag(self, *places):
+        self.click(*places, button="right")
+
+    def press(self, *keys):
+        for key in keys:
+            self.keyboard.press(key)
+            self.settle()
+
+    def hide(self, hidden=True):
+        """Headless pages are always visible, so this plays the browser's part."""
+        self.page.evaluate(SET_HIDDEN, hidden)
+
+    def settle(self):
+        """Wait for every request under way, and for any that follows from one."""
+        self.page.evaluate(
+            """async () => {
+              do await new Promise((done) => setTimeout(done, 2)); while (window.busy);
+            }"""
+        )
+
+    def expect_status(self, status):
+        expect(self["#board"]).to_have_attribute("data-status", status)
+
+    @property
+    def picture(self):
+        return self.page.evaluate(PICTURE, SIGNS)
+
+    @property
+    def focused(self):
+        return self.page.evaluate("document.activeElement.value")
+
+    def with_class(self, name):
+        return self[f"#board .{name}"].evaluate_all("cells => cells.map((cell) => cell.value)")
+
+    @cached_property
+    def cdp(self):
+        return self.page.context.new_cdp_session(self.page)
+
+    def delay(self, milliseconds):
+        self.cdp.send("Network.enable")
+        conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        self.cdp.send("Network.emulateNetworkConditions", conditions | {"latency": milliseconds})
+
+    @property
+    def game_id(self):
+        return self["#game"].get_attribute("data-url").rpartition("/")[2]
+
+    def _from_store(self, read, **options):
+        db = Database(self.server.database)
+        try:
+            return read(db, self.game_id, **options)
+        finally:
+            db.close()
+
+    def places(self, *, mined):
+        return self._from_store(places, mined=mined)
+
+    @property
+    def log(self):
+        """What the server has recorded, in the words of the wire."""
+        width = int(self["#game"].get_attribute("data-cols"))
+        return [
+            f"{kind}:{cell // width},{cell % width}" if kind in ("reveal", "flag", "chord") else kind.value
+            for _, kind, cell in self._from_store(events_of)
+        ]

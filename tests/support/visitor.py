@@ -1,0 +1,122 @@
+"""A player who uses Flask's test client, and reads pages with BeautifulSoup."""
+
+import itertools
+import re
+
+from bs4 import BeautifulSoup
+
+from tests.support.boards import SMALL, places
+
+HTMX = {"HX-Request": "true"}
+SIGNS = {"hidden": ".", "flag": "F", "question": "?", "mine": "*", "exploded": "X", "wrong-flag": "W"}
+
+
+class Page:
+    def __init__(self, response):
+        self.response = response
+        self.code = response.status_code
+        self.soup = BeautifulSoup(response.text, "html.parser")
+
+    def __getitem__(self, selector):
+        found = self.soup.select_one(selector)
+        assert found is not None, f"no {selector} in:\n{self.response.text[:2000]}"
+        return found
+
+    def all(self, selector):
+        return self.soup.select(selector)
+
+    def text(self, selector):
+        return " ".join(self[selector].get_text().split())
+
+    @property
+    def status(self):
+        return self["form#board"]["data-status"]
+
+    @property
+    def cells(self):
+        return {cell["value"]: cell["data-state"] for cell in self.all("#board button[name=cell]")}
+
+    @property
+    def marks(self):
+        return {cell["value"]: cell["data-mark"] for cell in self.all("#board [data-mark]")}
+
+    @property
+    def picture(self):
+        """The rows of the board, separated by spaces."""
+        rows = itertools.groupby(self.cells.items(), lambda cell: cell[0].split(",")[0])
+        return " ".join("".join(SIGNS.get(state, state) for _, state in row) for _, row in rows)
+
+    @property
+    def stats(self):
+        return {stat["data-stat"]: stat.text for stat in self.all("[data-stat]")}
+
+
+class Visitor:
+    def __init__(self, app):
+        self.app = app
+        self.client = app.test_client()
+
+    def get(self, url, **options):
+        return Page(self.client.get(url, **options))
+
+    def post(self, url, headers=None, **fields):
+        return Page(self.client.post(url, data=fields, headers=headers))
+
+    def submit(self, form, **fields):
+        """Post a form's hidden fields, as its button would."""
+        hidden = {it["name"]: it["value"] for it in form.select("input[type=hidden]")}
+        return self.post(form["action"], **hidden | fields)
+
+    def enter(self, answer):
+        assert answer.code == 303, answer.response.text
+        return OpenGame(self, answer.response.location)
+
+    def deal(self, level="beginner", **fields):
+        return self.enter(self.post("/games", level=level, **fields))
+
+    def paste(self, layout=SMALL, **fields):
+        return self.enter(self.post("/games", layout=layout, **fields))
+
+
+class OpenGame:
+    """A game as one page load sees it."""
+
+    _pages = itertools.count()
+
+    def __init__(self, visitor, url):
+        self.visitor, self.url = visitor, url
+        self.id = re.fullmatch(r"/games/([\w-]+)", url)[1]
+        self.page_id, self.next, self.version = f"page{next(self._pages)}", 1, 0
+
+    def another_tab(self):
+        return OpenGame(self.visitor, self.url)
+
+    def look(self):
+        return self.visitor.get(self.url)
+
+    def send(self, *moves):
+        """Send moves such as "reveal:0,0" the way the page's script does."""
+        answer = self.post_batch(moves, self.next, self.version)
+        if answer.code == 200:
+            self.next += len(moves)
+            self.version = int(answer["#board"]["data-version"])
+        return answer
+
+    def post_batch(self, moves, first, version):
+        fields = {"page": self.page_id, "first": first, "version": version, "moves": " ".join(moves)}
+        return self.visitor.post(f"{self.url}/moves", HTMX, **fields)
+
+    def play(self, *moves):
+        """Send moves, and return the whole page after them."""
+        answer = self.send(*moves)
+        assert answer.code == 200, answer.response.text
+        return self.look()
+
+    def places(self, *, mined):
+        return places(self.visitor.app.extensions["minesweeper"].db, self.id, mined=mined)
+
+    def win(self):
+        return self.play(*(f"reveal:{place}" for place in self.places(mined=False)))
+
+    def lose(self):
+        return self.play(f"reveal:{self.places(mined=True)[0]}")

@@ -1,0 +1,142 @@
+import pytest
+
+from minesweeper import solver
+from tests.support.boards import assert_log_gives_snapshot, stored
+
+# After revealing 0,0, one mine is under 0,2 or 1,2, and nothing says which.
+COIN_FLIP = "..*\n..."
+
+
+def test_a_hint_highlights_first_and_explains_second(player):
+    game = player.paste()
+    game.send("reveal:0,0")
+    first = game.send("hint")
+    assert (set(first.marks.values()), first.text("#hint")) == ({"clue"}, "Explain")
+    assert first.text("#said").startswith("Look at the highlighted")
+    second = game.send("hint")
+    concluded = {place: mark for place, mark in second.marks.items() if mark in ("safe", "mine")}
+    mines = game.places(mined=True)
+    assert concluded
+    assert all((place in mines) == (mark == "mine") for place, mark in concluded.items())
+    assert "Highlighted: row " in second.text("#said")
+    assert game.send("hint").text("#said") == second.text("#said")
+    after = game.play("reveal:3,0")
+    assert (after.marks, after.text("#advice")) == ({}, "")
+    assert "Assisted" in after.text("#caption")
+
+
+def test_a_hint_points_out_a_provably_wrong_flag(player):
+    assert player.paste().play("reveal:0,0", "flag:3,0", "hint", "hint").marks["3,0"] == "wrong"
+
+
+def test_a_hint_admits_a_guess_and_gives_its_odds(player):
+    page = player.paste(COIN_FLIP).play("reveal:0,0", "hint", "hint")
+    assert "guess" in page.marks.values()
+    assert "50%" in page.text("#advice")
+
+
+def test_help_before_the_first_reveal(player):
+    game = player.deal()
+    assert "after the first reveal" in game.send("show-odds").text("#advice")
+    assert "always safe" in game.send("hint").text("#advice")
+
+
+def test_odds_follow_each_move_and_leave_the_game_assisted(player):
+    game = player.paste(".*...*")
+    page = game.play("reveal:0,0", "show-odds")
+    assert [cell.text for cell in page.all("[data-odds]")] == ["100", "25", "25", "25", "25"]
+    assert page["#cell-0-2"]["aria-label"] == "Covered, 25% risk, row 1, column 3"
+    assert [cell.text for cell in game.send("reveal:0,2").all("[data-odds]")] == ["100", "0", "50", "50"]
+    page = game.play("hide-odds")
+    assert (page.all("[data-odds]"), "Assisted" in page.text("#caption")) == ([], True)
+
+
+def test_verdict_on_a_provable_mine(player):
+    page = player.paste().play("reveal:0,0", "reveal:2,0")
+    assert page.text("#verdict").startswith("That was provably a mine.")
+    assert set(page.marks.values()) == {"clue"}
+
+
+def test_verdict_on_a_needless_guess(player):
+    page = player.paste(".*...*").play("reveal:0,0", "reveal:0,2", "reveal:0,5")
+    assert page.text("#verdict").startswith("A needless guess, with a 50% risk")
+    assert page.marks == {"0,3": "safe"}
+
+
+def test_verdict_on_a_forced_guess(player):
+    page = player.paste(COIN_FLIP).play("reveal:0,0", "reveal:0,2")
+    assert "The risk was 50%, and no cell had better odds" in page.text("#verdict")
+    page = player.paste("*......*").play("reveal:0,1", "reveal:0,0")
+    assert "The risk was 50%; the best available, on the marked cell, was 20%" in page.text("#verdict")
+    assert list(page.marks.values()) == ["guess"]
+
+
+def test_verdict_on_a_chord(player):
+    page = player.paste().play("reveal:0,0", "flag:3,0", "chord:2,1")
+    assert "chord on the highlighted 1 trusted a wrong flag" in page.text("#verdict")
+    assert page.marks == {"2,1": "clue", "3,0": "wrong"}
+
+
+def test_take_it_back_starts_a_practice_game_just_before_the_fatal_move(player, time, db):
+    lost = player.paste()
+    before = lost.play("reveal:0,0", "flag:3,0")
+    time.advance(7)
+    over = lost.play("chord:2,1")
+    time.advance(500)
+    practice = player.enter(player.submit(over["#take-back"]))
+    page = practice.look()
+    assert (page.status, page.picture, page.text("#clock")) == ("playing", before.picture, "7")
+    assert "Assisted" in page.text("#caption")
+    practice.send("flag:3,0")
+    assert practice.win().status == "won"
+    assert lost.look().picture == over.picture
+    assert_log_gives_snapshot(db, practice.id)
+    assert player.post(f"{practice.url}/take-back").code == 403
+
+
+def test_following_hints_clears_a_no_guess_board(player):
+    game = player.deal("custom", width="9", height="9", mines="24", no_guess="on")
+    page = game.send("reveal:0,8")
+    while page.status == "playing":
+        marks = game.send("hint", "hint").marks
+        moves = {"safe": "reveal", "mine": "flag"}
+        assert "guess" not in marks.values()
+        page = game.send(*(f"{moves[mark]}:{at}" for at, mark in marks.items() if mark in moves))
+    assert page.status == "won"
+
+
+def test_too_many_mines_for_no_guessing_names_the_most(player):
+    page = player.post("/games", level="custom", width="9", height="9", mines="60", no_guess="on")
+    assert page.code == 422
+    assert str(solver.most_no_guess_mines(9, 9)) in page.text("[role=alert]")
+
+
+def test_a_board_that_cannot_be_made_stays_unstarted_and_says_so(player, db, monkeypatch):
+    def give_up(*_):
+        raise solver.OutOfBudgetError("No board was found.")
+
+    game = player.deal(no_guess="on")
+    with monkeypatch.context() as patch:
+        patch.setattr(solver, "no_guess_layout", give_up)
+        answer = game.send("reveal:4,4", "flag:0,0")
+        assert (answer.status, answer.text("#problem")) == ("ready", "No board was found.")
+        player.post(f"{game.url}/moves", cell="4,4", move="reveal")
+        assert game.look().text("#notice") == "No board was found."
+    assert stored(db, game.id).game.layout is None
+    assert game.send("reveal:4,4").cells["4,4"] == "0"
+
+
+@pytest.mark.parametrize("work", ["no_guess_layout", "hint", "odds", "judge"])
+def test_the_solver_never_holds_the_write_lock(player, db, monkeypatch, work):
+    real, calls = getattr(solver, work), []
+
+    def write_meanwhile(*arguments):
+        with db.write() as tx:
+            calls.append(tx.exec_driver_sql("UPDATE games SET version = version").rowcount)
+        return real(*arguments)
+
+    monkeypatch.setattr(solver, work, write_meanwhile)
+    game = player.deal("expert", no_guess="on")
+    assert game.send("reveal:4,4", "hint", "show-odds").code == 200
+    assert game.lose().status == "lost"
+    assert calls

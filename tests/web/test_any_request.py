@@ -1,0 +1,97 @@
+"""Arbitrary fields on every route: no 500, and nothing of another player's."""
+
+from urllib.parse import quote
+
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from minesweeper.store import tables
+from tests.support.visitor import Visitor
+
+PLAUSIBLE = {
+    "level": ["beginner", "expert", "custom"],
+    "width": ["4", "9"],
+    "height": ["1", "9"],
+    "mines": ["1", "20"],
+    "layout": ["*.\n..", "3x3:u800"],
+    "move": ["reveal", "flag", "chord", "hint", "pause", "resume", "show-odds"],
+    "cell": ["0,0", "2,0"],
+    "moves": ["reveal:0,0 hint hint", "flag:1,1 away", "chord:1,1 back"],
+    "page": ["p"],
+    "first": ["1", "999999999"],
+    "version": ["0", "999999999"],
+    "theme": ["space"],
+    "cell_size": ["small"],
+    "hold_time": ["300"],
+    "nickname": ["Ada"],
+    "result": ["won"],
+    "boards": ["no-guess"],
+    "before": ["1.a", "999999999999999.z"],
+    "step": ["1", "-1"],
+    **{box: ["on"] for box in ("flag_win", "no_guess", "question_marks", "click_chords")},
+}
+ODD = st.text(max_size=12) | st.sampled_from(["\0", "-1", "9" * 25, "9" * 5000, "²", "1e3", "'--"])
+FIELDS = st.fixed_dictionaries(
+    {},
+    optional={
+        name: st.one_of(*[st.sampled_from(values)] * 3, ODD) for name, values in PLAUSIBLE.items()
+    },
+)
+
+
+def rows_of(db, player_id):
+    with db.read() as tx:
+        games = tables.games.select().filter_by(player_id=player_id).order_by("id")
+        tries = tables.daily_tries.select().filter_by(player_id=player_id)
+        player = tables.players.select().filter_by(id=player_id)
+        return [tx.execute(query).all() for query in (games, tries, player)]
+
+
+def test_any_request(app, db, time):
+    victim = Visitor(app)
+    finished, playing = victim.paste(), victim.paste()
+    replay = finished.play("reveal:2,0")["a[href*=replays]"]["href"].rpartition("/")[2]
+    playing.send("reveal:0,0")
+    victim.post("/daily/2027-01-15/beginner")
+    victim.post("/data/link")
+    with victim.client.session_transaction() as session:
+        victim_id = session["player"]
+    before = rows_of(db, victim_id)
+    private = [victim_id, before[2][0].link, *(game.id for game in before[0])]
+    visitor = Visitor(app)
+
+    @settings(max_examples=40)
+    @given(FIELDS, ODD, st.integers(0, 3), st.booleans())
+    @example({"move": "flag", "cell": "0,0", "sure": "on"}, "", 1, False)
+    def ask_every_route(fields, odd, pick, htmx):
+        own = visitor.paste()
+        choices = {
+            "game_id": [own.id, playing.id, finished.id],
+            "token": [replay, playing.id, victim_id],
+            "link": [victim_id, replay, playing.id],
+            "day": ["2027-01-15", "9999-12-31", "0001-01-01"],
+            "level": ["beginner", "expert", "custom"],
+            "kind": ["txt", "mbf", "tatham"],
+            "filename": ["js/game.js", "../pyproject.toml", "a/b"],
+        }
+        for rule in app.url_map.iter_rules():
+            values = {name: [*choices[name], odd][pick] for name in rule.arguments}
+            pattern = rule.rule
+            for name, value in values.items():
+                start = pattern.rindex("<", 0, pattern.index(f"{name}>") + 1)
+                pattern = pattern[:start] + quote(value, "") + pattern[pattern.index(">", start) + 1 :]
+            for method in rule.methods & {"GET", "POST"}:
+                answer = visitor.client.open(
+                    pattern,
+                    method=method,
+                    headers={"HX-Request": "true"} if htmx else {},
+                    **{"data" if method == "POST" else "query_string": fields},
+                )
+                assert answer.status_code < 500, pattern
+                seen = answer.data + str(answer.headers).encode()
+                assert not [secret for secret in private if secret.encode() in seen], pattern
+                if values.get("game_id") in private:
+                    assert answer.status_code in (400, 404), pattern
+        assert rows_of(db, victim_id) == before
+
+    ask_every_route()

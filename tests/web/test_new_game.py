@@ -1,0 +1,113 @@
+import io
+
+import pytest
+
+from minesweeper.formats import write_mbf, write_tatham
+from tests.support.boards import SMALL, layout_of
+from tests.support.visitor import HTMX
+
+
+def test_the_front_page_is_a_playable_board_with_the_levels_beside_it(player):
+    page = player.get("/")
+    assert (page.status, page.picture) == ("ready", " ".join(["." * 9] * 9))
+    assert (page.text("#mines-left"), page.text("#clock"), page.text("#banner")) == ("10", "0", "")
+    assert [it["value"] for it in page.all("#levels button")] == ["beginner", "intermediate", "expert"]
+    assert page["#new-game [name=flag_win]"].has_attr("checked")
+    assert page["#board"]["hx-post"] == page["#board"]["action"]
+    assert not page.all("#board [hx-post]")
+
+
+def test_the_front_page_comes_back_to_the_current_game(player):
+    game = player.paste()
+    played = game.play("reveal:0,0")
+    assert player.get("/").picture == played.picture
+
+
+@pytest.mark.parametrize(
+    ("fields", "last_cell", "mines"),
+    [
+        ({"level": "intermediate"}, "15,15", "40"),
+        ({"level": "expert", "width": "nonsense"}, "15,29", "99"),
+        ({"level": "custom", "width": " 7 ", "height": "\t4", "mines": "19 "}, "3,6", "19"),
+    ],
+)
+def test_sizes(player, fields, last_cell, mines):
+    page = player.deal(**fields).look()
+    assert (list(page.cells)[-1], page.text("#mines-left")) == (last_cell, mines)
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "mines", "sentence"),
+    [
+        ("5", "5", "24", "A 5×5 board holds 1 to 16 mines."),
+        ("5", "5", "", "A 5×5 board holds 1 to 16 mines."),
+        ("5", "5", "2.5", "A 5×5 board holds 1 to 16 mines."),
+        ("3", "3", "1", "A 3×3 board is too small"),
+        ("101", "5", "1", "The width must be a whole number from 1 to 100."),
+        ('"><b>', "5", "1", "The width must be"),
+        ("5", "²", "1", "The height must be"),
+        ("5", "9" * 5000, "1", "The height must be"),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_a_bad_size_gets_the_form_back(player, width, height, mines, sentence):
+    playing = player.paste().play("reveal:0,0")
+    page = player.post("/games", level="custom", width=width, height=height, mines=mines, no_guess="on")
+    assert page.code == 422
+    assert page.text("#more[open] [role=alert]").startswith(sentence)
+    assert [it["value"] for it in page.all("#new-game .fields input")] == [width, height, mines]
+    assert [it["name"] for it in page.all("#new-game [checked]")] == ["level", "no_guess"]
+    assert page.picture == player.get("/").picture == playing.picture
+
+
+def test_a_bad_grid_is_handed_back_as_text(player):
+    layout = "\n*..\n.</textarea><b>"
+    page = player.post("/games", HTMX, layout=layout)
+    assert (page.code, page.response.headers["HX-Retarget"]) == (422, "#more")
+    assert "ine 3" in page.text("[role=alert]")
+    assert page["textarea"].text == "\n" + layout
+
+
+@pytest.mark.parametrize("content", [write_mbf(layout_of(SMALL)), SMALL.encode("utf-16")])
+def test_an_uploaded_file_decides_the_board(player, content):
+    game = player.deal("expert", file=(io.BytesIO(content), "board"))
+    assert game.play("reveal:2,0").picture == "..... ..... X...* ..... ..*.."
+
+
+def test_an_empty_upload_is_refused_but_no_upload_is_fine(player):
+    assert player.post("/games", level="expert", file=(io.BytesIO(), "board.mbf")).code == 422
+    assert player.post("/games", level="expert", file=(io.BytesIO(), "")).code == 303
+
+
+def test_a_start_cell_in_the_source_is_marked_until_it_is_open(player):
+    game = player.paste(write_tatham(layout_of(SMALL), 2))
+    assert game.look().marks == {"0,2": "start"}
+    assert game.play("reveal:0,0").marks == {}
+
+
+def test_play_again_keeps_the_options_and_deals_anew(player):
+    game = player.deal("custom", width="12", height="10", mines="30", no_guess="on")
+    game.send("reveal:5,5")
+    again = player.enter(player.submit(game.lose()["#play-again"]))
+    page = again.look()
+    assert again.id != game.id
+    assert (page.status, page.text("#caption")) == ("ready", "12×10, 30 mines · No guessing")
+    assert not page["#new-game [name=flag_win]"].has_attr("checked")
+
+
+def test_play_again_on_a_pasted_board_is_that_board(player):
+    over = player.paste("*.").play("reveal:0,0")
+    assert player.enter(player.submit(over["#play-again"])).play("reveal:0,1").status == "won"
+
+
+def test_htmx_gets_the_new_game_at_once_with_its_options_remembered(player):
+    page = player.post("/games", HTMX, level="expert", no_guess="on")
+    assert (page.code, page.all("html"), len(page.cells)) == (200, [], 480)
+    assert [it["name"] for it in page.all("#levels input")] == ["no_guess"]
+
+
+def test_nothing_loads_from_another_host_or_inline(player):
+    page = player.get("/")
+    addresses = [it.get("src") or it["href"] for it in page.all("[src], [href]")]
+    assert all(address.startswith(("/", "#")) and address[:2] != "//" for address in addresses)
+    assert not page.all("[style], style, script:not([src])")

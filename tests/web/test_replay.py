@@ -1,0 +1,93 @@
+import pytest
+
+from minesweeper.formats import read_board
+from tests.support.boards import SMALL, layout_of
+from tests.support.visitor import Visitor
+
+
+def replay_url(game):
+    return game.look()["#banner a[href*=replays]"]["href"]
+
+
+@pytest.fixture
+def lost(player, time):
+    """A forced guess, a flag, a second forced guess, a waste, a needless guess, a blunder."""
+    game = player.paste(".*....*.")
+    for seconds, move in enumerate(["reveal:0,0", "flag:0,1", "reveal:0,2", "reveal:0,2", "reveal:0,5"]):
+        time.advance(seconds)
+        game.send(move)
+    game.send("pause")
+    time.advance(100)
+    game.send("resume", "flag:0,1", "reveal:0,1")
+    return game
+
+
+def test_the_review_grades_from_what_could_be_seen(player, lost):
+    page = player.get(replay_url(lost))
+    assert [(it["data-grade"], it.span.text) for it in page.all("#marks li")] == [
+        ("forced", "25% risk"),
+        ("forced", "17% risk"),
+        ("needless", "25% risk"),
+        ("blunder", "100% risk"),
+    ]
+    assert "Accuracy 50%" in page.text("#accuracy")
+    assert "3 guesses. The chance of surviving them all was 47%" in page.text("#luck")
+    spent = {it["data-activity"]: it.select("td")[1].text[:4] for it in page.all("[data-activity]")}
+    assert spent == {"forced": "2.00", "needless": "4.00", "blunder": "0.00", "flag": "1.00", "wasted": "3.00"}
+
+
+def test_a_mark_links_to_its_position_and_explanation(player, lost):
+    page = player.get(player.get(replay_url(lost))["[data-grade=needless] a"]["href"])
+    assert (page.picture, page.marks) == ("1F1.....", {"0,3": "safe", "0,5": "played"})
+    assert page.text("#advice").startswith("Move 5. A needless guess")
+
+
+def test_the_last_step_has_the_markup_of_the_live_board(player, lost):
+    def cells(page):
+        return [(it["id"], it["data-state"], it.text) for it in page.all("#board [role=gridcell] button")]
+
+    assert cells(player.get(replay_url(lost) + "?step=999")) == cells(lost.look())
+
+
+def test_a_safe_start_is_no_guess(player):
+    game = player.deal("expert")
+    game.send("reveal:8,8")
+    game.lose()
+    assert len(player.get(replay_url(game)).all("#marks li")) == 1
+
+
+def test_a_replay_is_public_and_leads_to_nothing_else(app, lost):
+    visitor = Visitor(app)
+    page = visitor.get(replay_url(lost))
+    assert (page.code, lost.id in page.response.text) == (200, False)
+    assert "Set-Cookie" not in page.response.headers
+    token = replay_url(lost).rpartition("/")[2]
+    assert [visitor.get(url).code for url in (f"/games/{token}", f"/replays/{lost.id}")] == [404, 404]
+
+
+def test_play_this_board_marks_the_start_and_shows_the_time_to_beat(player, stranger, time):
+    game = player.paste()
+    game.send("reveal:0,3")
+    time.advance(9)
+    won = game.win()
+    again = stranger.enter(stranger.submit(stranger.get(replay_url(game))["#repeat"]))
+    assert again.look().marks == {"0,3": "start"}
+    assert "Time to beat: 9.00 s" in again.look().text("#caption")
+    assert (again.win().picture, again.look().text(".badge")) == (won.picture, "Time beaten")
+
+
+def test_a_layout_is_exported_only_after_the_end(player):
+    game = player.paste()
+    game.send("reveal:0,3")
+    assert player.get(f"{game.url}/layout.txt").code == 403
+    links = game.lose().all(".exports a")
+    text, mbf, tatham = (player.client.get(link["href"]).data for link in links)
+    assert text.decode() == SMALL + "\n"
+    assert mbf == bytes([5, 5, 0, 3, 0, 2, 4, 2, 2, 4])
+    assert (read_board(tatham).layout, read_board(tatham).start) == (layout_of(SMALL), 3)
+
+
+def test_a_dealt_board_cannot_be_copied_in_play(player):
+    game = player.deal("expert")
+    game.send("reveal:8,8")
+    assert [player.post(f"{game.url}/{path}").code for path in ("repeat", "take-back")] == [403, 403]
