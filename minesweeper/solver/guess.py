@@ -15,7 +15,7 @@ from minesweeper.solver.grid import Cells, Grid, Spot, first, spots
 from minesweeper.solver.lookahead import outcomes
 from minesweeper.solver.position import Position
 
-_SEARCH_LAYOUTS = 1000
+_SEARCH_LAYOUTS = 1500
 _SEARCH_CELLS = 100  # The search recurses once for each.
 _SEARCH_STEPS = 50_000
 _LOOKAHEAD_STEPS = 50_000
@@ -26,9 +26,10 @@ _MOST_FREE_CANDIDATES = 4
 _NEARLY = 0.9
 
 # Weights, chosen by playing expert games.
-_PROGRESS_BONUS = 0.0
-_COIN_FLIP_REFUND = 0.9
-_RUNNER_UP_WEIGHT = 0.2
+_SAFE_CELLS_BONUS = 0.07  # The most that further safe cells add, beyond the first.
+_COIN_FLIP_REFUND = 0.7
+_RUNNER_UP_WEIGHT = 0.2  # Of the second safest cell, in judging the next guess.
+_NEXT_GUESS_WEIGHT = 0.75  # Part of the next guess's risk would be run after any move.
 
 
 class _Candidate(NamedTuple):
@@ -51,7 +52,7 @@ def best_guess(analysis: Analysis) -> Spot:
 
 
 def opening(grid: Grid) -> Spot:
-    """A first reveal always opens an area. A little way in from a corner, it wins most often."""
+    """A first reveal always opens an area, so it goes a little way in from a corner."""
     inset = 3 if grid.width * grid.height > 256 else 2
     return min(inset, grid.height // 2) * grid.stride + min(inset, grid.width // 2)
 
@@ -84,17 +85,18 @@ def _by_lookahead(analysis: Analysis, count: Count) -> Spot:
             if mined == flip.layouts and (either := box & (flip.heads | flip.tails)):
                 # It is only ever a mine in a coin flip, so waiting cannot make it safer.
                 return first(either)
-    candidates = _candidates(analysis.proved, count, flips)
+    grid, candidates = analysis.proved.grid, _candidates(analysis.proved, count, flips)
     best_score, best, floor = 0.0, candidates[0].spot, 0.0
     with suppress(OutOfStepsError):
         for spot, safety, worth in candidates[:_MOST_CANDIDATES]:
-            if worth < floor or worth * (1 + _PROGRESS_BONUS * safety) <= best_score:
+            if worth < floor or worth * (1 + _SAFE_CELLS_BONUS) <= best_score:
                 break
             futures = list(outcomes(analysis, spot, counter))
             if len(futures) < 2:
                 continue  # Its number is known already.
             floor = floor or worth * _NEARLY
-            score = _score(analysis.proved.grid, futures, count.layouts) * worth / safety
+            outlook = sum(f.layouts / count.layouts * _outlook(grid, f) for f in futures)
+            score = outlook * worth / safety
             if score > best_score:
                 best_score, best = score, spot
     return best
@@ -126,20 +128,17 @@ def _promising(grid: Grid, free: Cells, frontier: Cells) -> list[Spot]:
     return [kinds[kind] for kind in ranked[:_MOST_FREE_CANDIDATES]]
 
 
-def _score(grid: Grid, futures: list[Count], layouts: int) -> float:
-    """The chance of surviving two moves, raised a little if the second needs no guess."""
-    survival = progress = 0.0
-    for future in futures:
-        chance = future.layouts / layouts
-        risky = sorted((mined, box) for box, mined in future.boxes if 0 < mined < future.layouts)
-        safe = sum([box for box, mined in future.boxes if not mined])
-        # A safe cell that touches no unknown one leads nowhere.
-        if not risky or safe & grid.around(sum([box for _, box in risky])):
-            survival += chance
-            progress += chance
-            continue
-        least, safest = risky[0]
-        runner_up = least if safest.bit_count() > 1 or len(risky) == 1 else risky[1][0]
-        risk = least / future.layouts
-        survival += chance * (1 - risk - _RUNNER_UP_WEIGHT * (runner_up / future.layouts - risk))
-    return survival * (1 + _PROGRESS_BONUS * progress)
+def _outlook(grid: Grid, future: Count) -> float:
+    """Roughly the chance of surviving the next move, and a little more for safe cells to spare."""
+    risky = sorted((mined, box) for box, mined in future.boxes if 0 < mined < future.layouts)
+    if not risky:
+        return 1 + _SAFE_CELLS_BONUS
+    safe = sum([box for box, mined in future.boxes if not mined])
+    # A safe cell that touches no unknown one leads nowhere.
+    if useful := safe & grid.around(sum([box for _, box in risky])):
+        return 1 + _SAFE_CELLS_BONUS * (1 - 1 / useful.bit_count())
+    least, safest = risky[0]
+    runner_up = least if safest.bit_count() > 1 or len(risky) == 1 else risky[1][0]
+    risk = least / future.layouts
+    risk += _RUNNER_UP_WEIGHT * (runner_up / future.layouts - risk)
+    return float((1 - risk) ** _NEXT_GUESS_WEIGHT)
