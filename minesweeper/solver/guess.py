@@ -21,9 +21,9 @@ _SEARCH_STEPS = 50_000
 _LOOKAHEAD_STEPS = 50_000
 
 # Which cells get a look ahead: at most so many, nearly as safe as the safest.
-_MOST_CANDIDATES = 12
-_MOST_FREE_CANDIDATES = 4
-_NEARLY = 0.9
+_MOST_CANDIDATES = 20
+_MOST_FREE_CANDIDATES = 8
+_NEARLY = 0.8
 
 # Weights, chosen by playing expert games.
 _SAFE_CELLS_BONUS = 0.07  # The most that further safe cells add, beyond the first.
