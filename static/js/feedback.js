@@ -1,6 +1,7 @@
 // Looks that do not wait for the server: pressed cells and pending moves.
 // They are classes only. A cell's data-state stays as the server last rendered it.
 
+import { boardState } from "./board.js";
 import { cellAt, isOpen, neighbours } from "./cells.js";
 
 // A pending chord may turn out to open nothing, so a flag after it still shows.
@@ -11,7 +12,7 @@ let pressed = [];
 // The state that each cell with a pending move is drawn in, or "reveal" or "chord".
 let pending = new Map();
 
-const isLive = () => ["ready", "playing"].includes(document.getElementById("board").dataset.status);
+const isLive = () => ["ready", "playing"].includes(boardState().status);
 
 export const isCovered = (cell, drawn = pending) =>
   ["hidden", "question"].includes(drawn.get(cell) ?? cell.dataset.state);

@@ -19,7 +19,7 @@ let tabStop = null;
 export const currentCell = () => tabStop;
 
 export const isUpright = () =>
-  getComputedStyle(document.querySelector(".grid")).flexDirection === "row";
+  getComputedStyle(document.querySelector(".grid")).display === "flex";
 
 const shape = () => {
   const { rows, cols } = document.querySelector("[data-rows]").dataset;

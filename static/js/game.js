@@ -2,6 +2,7 @@
 
 import "./menu.js";
 import "./patch.js";
+import { boardState } from "./board.js";
 import { cellUnder } from "./cells.js";
 import { setClock } from "./clock.js";
 import { showPending } from "./feedback.js";
@@ -18,14 +19,14 @@ import { bringIntoView, watchEdges } from "./viewport.js";
 const otherTabs = new BroadcastChannel("minesweeper");
 
 let game;
-let board;
+let state;
 let outbox;
 // Moves made while a new game is on its way. They are meant for that game.
 let early = null;
 
-const isOver = () => ["won", "lost"].includes(board.dataset.status);
+const isOver = () => ["won", "lost"].includes(state.status);
 // A game with a reveal on its way may be running by the time that a pause arrives.
-const mayRun = () => !isOver() && (board.dataset.status !== "ready" || outbox.moves.length > 0);
+const mayRun = () => !isOver() && (state.status !== "ready" || outbox.moves.length > 0);
 
 function send(move) {
   if (early) {
@@ -38,17 +39,17 @@ function send(move) {
 
 function takeUp() {
   game = document.getElementById("game");
-  board = document.getElementById("board");
-  const [mine, url] = [board, game.dataset.url];
-  let told = board.dataset.version;
+  state = boardState();
+  const [mine, url, board] = [state, game.dataset.url, document.getElementById("board")];
+  let told = state.version;
   const listener = {
     onChange(moves) {
-      if (mine === board) showPending(moves);
-      if (told === mine.dataset.version) return;
-      told = mine.dataset.version;
+      if (mine === state) showPending(moves);
+      if (told === mine.version) return;
+      told = mine.version;
       otherTabs.postMessage({ url, version: Number(told) });
     },
-    onRefusal: (sentence) => mine === board && fetchAfresh(sentence),
+    onRefusal: (sentence) => mine === state && fetchAfresh(sentence),
   };
   outbox = new Outbox(board, listener, recall("sessionStorage", url) ?? undefined);
   remember("sessionStorage", url, null);
@@ -144,7 +145,7 @@ window.addEventListener("pageshow", ({ persisted }) => persisted && location.rel
 window.addEventListener("online", () => outbox.moves.length && outbox.send());
 
 otherTabs.addEventListener("message", ({ data }) => {
-  const isAhead = data.url === game.dataset.url && data.version > Number(board.dataset.version);
+  const isAhead = data.url === game.dataset.url && data.version > Number(state.version);
   if (isAhead && !document.hidden) outbox.send();
 });
 

@@ -25,7 +25,8 @@ function versionOf(ctx) {
 }
 
 export class Outbox {
-  #board;
+  #state;
+  #wire;
   #listener;
   #inFlight = 0;
   #failures = 0;
@@ -38,7 +39,10 @@ export class Outbox {
   // The listener has `onChange(moves)` and `onRefusal(sentence)`. The last argument is what an
   // earlier page still owed: that goes first, under that page's id.
   constructor(board, listener, { page = newPageId(), first = 1, moves = [] } = {}) {
-    this.#board = board;
+    this.#state = board.dataset;
+    // The form declares these once for all its buttons.
+    const [url, target, swap] = ["post", "target", "swap"].map((it) => board.getAttribute(`hx-${it}`));
+    this.#wire = { url, swap, target: document.querySelector(target) };
     this.#listener = listener;
     Object.assign(this, { page, first, moves });
     this.#inheritedUpTo = moves.length ? first + moves.length : Number.POSITIVE_INFINITY;
@@ -47,8 +51,8 @@ export class Outbox {
   // A move is "reveal:ROW,COL" and the like, or a word such as "pause".
   add(move) {
     this.moves.push(move);
-    this.#listener.onChange(this.moves);
     this.send();
+    this.#listener.onChange(this.moves);
   }
 
   // With no moves waiting, this only asks for what other tabs have changed.
@@ -81,10 +85,11 @@ export class Outbox {
   }
 
   get #version() {
-    return Number(this.#board.dataset.version);
+    return Number(this.#state.version);
   }
 
   async #post(values, keepalive) {
+    const { url, target, swap } = this.#wire;
     // htmx runs one request per element at a time, so each gets an element of its own.
     const source = document.body.appendChild(document.createElement("template"));
     let sent = {};
@@ -102,10 +107,9 @@ export class Outbox {
     source.addEventListener("htmx:error", (event) => event.stopPropagation());
     // The game-won and game-lost events should rise from the board.
     source.addEventListener("htmx:after:swap", () => {
-      sent.sourceElement = this.#board;
+      sent.sourceElement = target;
     });
-    const [url, swap] = ["hx-post", "hx-swap"].map((name) => this.#board.getAttribute(name));
-    await htmx.ajax("POST", url, { source, target: this.#board, swap, values });
+    await htmx.ajax("POST", url, { source, target, swap, values });
     source.remove();
     return sent;
   }

@@ -1,5 +1,6 @@
 // The htmx swap style "patch": the answer's elements are copied onto those already in the page.
 
+import { boardState } from "./board.js";
 import { copyAttribute, redraw } from "./cells.js";
 import { setClock } from "./clock.js";
 import { announce, notify } from "./speech.js";
@@ -8,24 +9,25 @@ import { bringIntoView } from "./viewport.js";
 // Past this, fading every cell in costs more than it gives.
 const MOST_ANIMATED = 200;
 
-function copyAttributes(from, to, names = [...from.getAttributeNames(), ...to.getAttributeNames()]) {
-  for (const name of names) copyAttribute(from, to, name);
-}
-
-function patchBoard(rendered, board) {
-  const wasPaused = board.dataset.status === "paused";
-  copyAttributes(rendered, board, ["data-status", "data-version", "data-held"]);
+function patchBoard(rendered) {
+  const [state, { status, version, held }] = [boardState(), rendered.dataset];
+  const wasPaused = state.status === "paused";
+  state.version = version;
+  if (state.status !== status) state.status = status;
+  if (held === undefined) delete state.held;
+  else state.held = held;
   const cells = [...rendered.querySelectorAll("button")].map(redraw);
   if (!wasPaused && cells.length > 1 && cells.length <= MOST_ANIMATED) {
     for (const cell of cells) cell.classList.add("fresh");
   }
   const marked = cells.find((cell) => cell.dataset.mark && cell.dataset.mark !== "start");
-  if (marked && board.dataset.status !== "lost") bringIntoView(marked);
+  if (marked && status !== "lost") bringIntoView(marked);
 }
 
 // Returns whether the element got new content, which htmx must then look through.
 function patchElement(rendered, element) {
-  copyAttributes(rendered, element);
+  const names = [...rendered.getAttributeNames(), ...element.getAttributeNames()];
+  for (const name of names) copyAttribute(rendered, element, name);
   // A finished game's banner is drawn once: the player may be typing in it.
   const isFinal = element.id === "banner" && element.childElementCount > 0;
   if (isFinal || element.innerHTML === rendered.innerHTML) return false;
@@ -34,12 +36,12 @@ function patchElement(rendered, element) {
 }
 
 htmx.registerExtension("patch", {
-  handle_swap(style, board, answer) {
+  handle_swap(style, _target, answer) {
     if (style !== "patch") return false;
     const withNewContent = [];
     for (const rendered of answer.children) {
       const element = document.getElementById(rendered.id);
-      if (element === board) patchBoard(rendered, board);
+      if (rendered.id === "board") patchBoard(rendered);
       else if (rendered.id === "said") announce(rendered.textContent);
       else if (rendered.id === "problem") notify(rendered.textContent);
       else if (patchElement(rendered, element)) withNewContent.push(element);

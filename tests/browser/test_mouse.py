@@ -51,10 +51,10 @@ def test_the_pressed_look_follows_the_pointer(opened):
     for steps, pressed in {"4,4 +left": ["4,4"], "2,1": ["3,0"], "2,0": [], "3,3": ["2,4", "3,4", "4,2", "4,3", "4,4"]}.items():
         gesture(opened, steps)
         assert opened.with_class("pressed") == pressed
-        expect(opened["#face .tense"]).to_be_visible()
+        expect(opened["#face .tense"]).to_have_css("opacity", "1")
     gesture(opened, "off -left")
     assert opened.with_class("pressed") == []
-    expect(opened["#face .tense"]).to_be_hidden()
+    expect(opened["#face .tense"]).to_have_css("opacity", "0")
 
 
 def test_left_click_chord_can_be_switched_off(tab):

@@ -24,7 +24,7 @@ def test_win_lose_and_play_again_without_a_page_load(tab):
     tab.click("8,8")
     tab.flag(*tab.places(mined=True))
     expect(tab["#banner h2"]).to_have_text("You won!")
-    assert tab.page.evaluate("heard") == ["game-lost board", "game-won board"]
+    assert tab.page.evaluate("heard") == ["game-lost grid", "game-won grid"]
     assert tab.page.url.endswith(tab.game_id)
     tab["#face"].click()
     tab.expect_status("ready")

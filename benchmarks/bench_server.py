@@ -1,0 +1,80 @@
+"""The real server, with the routes that the benchmarks compare it against.
+
+The other benchmarks start this themselves: python -m benchmarks.bench_server DATABASE
+"""
+
+import socket
+import sys
+from collections.abc import Iterable
+from contextlib import nullcontext
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from flask import Flask, request
+
+from minesweeper.config import Config
+from minesweeper.play import games, moves
+from minesweeper.rules.game import Move
+from minesweeper.web import create_app, game_page, visitor
+from minesweeper.web.guards.access_log import log_to_stderr
+from minesweeper.web.server import serve
+from minesweeper.web.services import database
+
+# The usual htmx design: every cell posts for itself, and the whole grid is replaced.
+GRID = """<div id="grid" class="grid" role="grid">
+{% for line in board.looks() | batch(board.view.size.width) %}<div role="row">
+{% for row, col, state, name, text, _, _ in line %}<div role="gridcell"><button
+ id="cell-{{ row }}-{{ col }}" data-state="{{ state }}"
+ hx-post="/baseline/{{ board.id }}?row={{ row }}&col={{ col }}" hx-target="#grid"
+ hx-swap="outerHTML" aria-label="{{ name }}, row {{ row + 1 }}, column {{ col + 1 }}"
+>{{ text }}</button></div>{% endfor %}
+</div>{% endfor %}</div>"""
+PAGE = (
+    """{% extends "base.html" %}{% from "partials/cells.html" import shape %}
+{% block head %}<script src="/static/vendor/htmx/htmx.min.js"></script>{% endblock %}
+{% block main %}<div class="game" {{ shape(board.view.size) }}><div class="frame"><div id="board">"""
+    + GRID
+    + "</div></div></div>{% endblock %}"
+)
+
+
+def add_baseline(app: Flask) -> None:
+    page, grid = app.jinja_env.from_string(PAGE), app.jinja_env.from_string(GRID)
+
+    @app.get("/baseline/<game_id>")
+    def baseline_page(game_id: str) -> str:
+        saved = games.find(database(), visitor.owner(), game_id)
+        return page.render(board=game_page.board_of(saved), request=request)
+
+    @app.post("/baseline/<game_id>")
+    def baseline_move(game_id: str) -> str:
+        reveal = moves.Action(Move.REVEAL, int(request.args["row"]), int(request.args["col"]))
+        player = visitor.owner(renew=False)
+        outcome = moves.send(database(), player, game_id, moves.Batch([reveal]), nullcontext)
+        return grid.render(board=game_page.board_of(outcome.saved))
+
+
+def add_empty_routes(app: Flask) -> None:
+    """/empty passes through the game's guards and log. /bare is a Flask app with nothing else."""
+    bare = Flask("bare")
+    for flask_app, path in (app, "/empty"), (bare, "/bare"):
+        flask_app.add_url_rule(path, "empty", lambda: "", methods=["GET", "POST"])
+    game = app.wsgi_app
+
+    def either(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        return (bare if environ["PATH_INFO"] == "/bare" else game)(environ, start_response)
+
+    app.wsgi_app = either
+
+
+def command(location: str) -> list[str]:
+    return [sys.executable, "-m", "benchmarks.bench_server", location]
+
+
+if __name__ == "__main__":
+    served = create_app(Config(database=sys.argv[1]))
+    add_baseline(served)
+    add_empty_routes(served)
+    log_to_stderr()
+    listener = socket.create_server(("127.0.0.1", 0))
+    print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)
+    serve(served, listener)

@@ -1,0 +1,143 @@
+"""Click to paint in Chromium, and bytes over the wire: python -m benchmarks.click_to_paint
+
+A sample runs from the mouse release's time stamp until the frame that shows the server's answer
+has been painted. The cases take turns, so that a slow moment of the machine hits them all.
+"""
+
+import argparse
+import tempfile
+from collections import defaultdict
+from random import Random
+from statistics import median
+
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
+
+from benchmarks.bench_server import command
+from minesweeper.formats import write_grid
+from minesweeper.rules.layout import MINED, Layout, random_layout
+from minesweeper.rules.size import LEVELS, Size
+from tests.support.chromium import launch
+from tests.support.server import Server
+
+ARM = """(id) => {
+  let released;
+  addEventListener("mouseup", (event) => { released = event.timeStamp; }, { capture: true, once: true });
+  window.sample = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error(`${id} did not open on ${location}`)), 10000);
+    const watcher = new MutationObserver(() => {
+      if (document.getElementById(id).dataset.state === "hidden") return;
+      watcher.disconnect();
+      // A message posted in an animation frame arrives once that frame is painted.
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => done(performance.now() - released);
+      requestAnimationFrame(() => port2.postMessage(0));
+    });
+    watcher.observe(board, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+  });
+}"""
+# The same page with the game's handlers cut off: one fetch of an empty route, one cell repainted.
+FLOOR = """() => {
+  for (const type of ["mousedown", "mouseup", "click"]) {
+    addEventListener(type, async (event) => {
+      event.stopPropagation();
+      if (type === "click") event.preventDefault();
+      if (type !== "mouseup") return;
+      await (await fetch("/empty", { method: "POST" })).text();
+      event.target.dataset.state = event.target.textContent = "1";
+    }, true);
+  }
+}"""
+# A wall of mines: a click at the left opens the 416 cells before it.
+WALL = Layout.of(30, 16, [row * 30 + 26 for row in range(16)])
+HUGE = Size(100, 100, 2060)
+rng = Random(1)
+
+
+def open_game(context: BrowserContext, layout: Layout, baseline: bool = False) -> Page:
+    answer = context.request.post("/games", form={"layout": write_grid(layout)}, max_redirects=0)
+    page, url = context.new_page(), answer.headers["location"]
+    page.goto(url.replace("games", "baseline") if baseline else url)
+    page.evaluate("board.scrollTo(0, 0)")
+    return page
+
+
+def numbers(layout: Layout) -> list[str]:
+    """Cells that open alone, within the part of any board that is on screen."""
+    size = layout.size
+    places = [size.locate(cell) for cell, count in enumerate(layout.counts) if 0 < count < MINED]
+    return [f"cell-{row}-{col}" for row, col in places if row < 16 and col < 30]
+
+
+def click(page: Page, cell: str) -> float:
+    box = page.locator(f"#{cell}").bounding_box()
+    page.mouse.move(box["x"] + 10, box["y"] + 10)
+    page.evaluate(ARM, cell)
+    page.mouse.down()
+    # As long as a person's click, and out of step with the frames.
+    page.wait_for_timeout(rng.uniform(50, 84))
+    page.mouse.up()
+    return page.evaluate("sample")
+
+
+def measure_paint(context: BrowserContext, rounds: int) -> dict[str, float]:
+    expert, huge = (random_layout(size, 0, rng) for size in (LEVELS["expert"], HUGE))
+    cases = {
+        "floor": (open_game(context, expert), numbers(expert)),
+        "expert": (open_game(context, expert), numbers(expert)),
+        "baseline": (open_game(context, expert, baseline=True), numbers(expert)),
+        "100x100": (open_game(context, huge), numbers(huge)),
+    }
+    cases["floor"][0].evaluate(FLOOR)
+    samples = defaultdict(list)
+    for _ in range(rounds):
+        for name, (page, cells) in cases.items():
+            page.bring_to_front()  # A background tab paints once a second.
+            page.wait_for_timeout(200)
+            samples[name] += [click(page, cells.pop()) for _ in range(10)]
+        page = open_game(context, WALL)
+        click(page, "cell-0-27")
+        samples["opening"].append(click(page, "cell-8-8"))
+        page.close()
+    return {name: median(times) for name, times in samples.items()}
+
+
+def measure_bytes(browser: Browser, url: str) -> None:
+    page = browser.new_context(base_url=url).new_page()
+    cdp, sizes = page.context.new_cdp_session(page), []
+    cdp.send("Network.enable")
+    cdp.on("Network.loadingFinished", lambda it: sizes.append(it["encodedDataLength"]))
+    for visit in "First visit", "Later visit":
+        sizes.clear()
+        page.goto("/", wait_until="networkidle")
+        print(f"{visit}: {sum(sizes):,} bytes in {sum(size > 0 for size in sizes)} requests")
+    page = open_game(page.context, WALL)
+    click(page, "cell-0-27")
+    with page.expect_request_finished() as finished:
+        click(page, "cell-5-27")
+    size = finished.value.sizes()
+    print(f"One-cell answer: {size['responseBodySize']} + {size['responseHeadersSize']} header bytes")
+    page.context.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=15, choices=range(1, 21), metavar="1-20")
+    rounds = parser.parse_args().rounds
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        server = Server(folder, command=command(f"{folder}/games.db"))
+        try:
+            browser = launch(playwright)
+            measure_bytes(browser, server.url)
+            window = {"width": 1366, "height": 768}
+            ms = measure_paint(browser.new_context(base_url=server.url, viewport=window), rounds)
+        finally:
+            server.kill()
+    for name, time in ms.items():
+        print(f"{name:10}{time:7.1f} ms")
+    pairs = ("expert", "floor"), ("expert", "baseline"), ("100x100", "expert"), ("opening", "expert")
+    for one, other in pairs:
+        print(f"{one} / {other}: {ms[one] / ms[other]:.2f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""Fills a database with finished games, for benchmarks of how pages and moves scale."""
+
+from contextlib import nullcontext
+from random import Random
+
+from minesweeper.play import clock, games, moves, players, records
+from minesweeper.play.tokens import new_token
+from minesweeper.rules.game import Move
+from minesweeper.rules.size import LEVELS
+from minesweeper.store import Database, history, tables
+from minesweeper.store.players import Options, Player
+
+EVENTS_PER_GAME = 10
+BATCH = 1000
+
+
+def stock_games(db: Database, count: int) -> Player:
+    """Store copies of one played game, with varied results. Returns the player who has half.
+
+    Each of the other half belongs to a player of its own, who stands in today's ranking.
+    """
+    db.prepare()
+    rng, regular, day = Random(1), players.create(db), clock.today()
+    saved = games.deal(db, regular, Options(LEVELS["expert"]))
+    clicks = [moves.Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
+    moves.send(db, regular, saved.id, moves.Batch(clicks), nullcontext)
+    with db.read() as tx:
+        model = tx.execute(tables.games.select()).one()._asdict()
+    for first in range(0, count, BATCH):
+        rows = {table: [] for table in ("players", "games", "events", "daily_tries")}
+        for n in range(first, min(first + BATCH, count)):
+            owner, game_id = regular.id if n % 2 else new_token(), new_token()
+            level, time = rng.choice(list(LEVELS)), rng.randrange(5000, 300_000)
+            won, began = rng.random() < 0.4 or owner != regular.id, model["started_at"] - n * 1000
+            rows["games"].append(
+                model
+                | {"id": game_id, "player_id": owner, "replay": new_token(), "level": level}
+                | {"no_guess": rng.random() < 0.2, "status": "won" if won else "lost"}
+                | {"clock": time, "record_time": time if won else None}
+                | {"started_at": began, "finished_at": began + 1}
+            )
+            event = {"game_id": game_id, "at": began, "kind": "reveal", "cell": 0}
+            rows["events"] += [event | {"version": v + 1} for v in range(EVENTS_PER_GAME)]
+            if owner != regular.id:
+                rows["players"].append({"id": owner, "created_at": began})
+                entry = {"player_id": owner, "day": day, "level": level, "game_id": game_id}
+                rows["daily_tries"].append(
+                    entry | {"nickname": f"Player {n}", "ranked_time": time, "removed": False}
+                )
+        with db.write() as tx:
+            for table, values in rows.items():
+                tx.execute(tables.metadata.tables[table].insert(), values)
+    with db.write() as tx:
+        records.recount(tx, regular.id, history.newest(tx, regular.id, history.Filter(), None, None))
+        if tx.dialect.name == "postgresql":
+            tx.exec_driver_sql("ANALYZE")  # As autovacuum would have by now.
+    db.close()
+    return regular
