@@ -31,7 +31,8 @@ GRID = """<div id="grid" class="grid" role="grid">
 PAGE = (
     """{% extends "base.html" %}{% from "partials/cells.html" import shape %}
 {% block head %}<script src="/static/vendor/htmx/htmx.min.js"></script>{% endblock %}
-{% block main %}<div class="game" {{ shape(board.view.size) }}><div class="frame"><div id="board">"""
+{% block main %}<div class="game" {{ shape(board.view.size) }}>
+<div class="frame"><div id="board">"""
     + GRID
     + "</div></div></div>{% endblock %}"
 )

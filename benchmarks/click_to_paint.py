@@ -21,7 +21,8 @@ from tests.support.server import Server
 
 ARM = """(id) => {
   let released;
-  addEventListener("mouseup", (event) => { released = event.timeStamp; }, { capture: true, once: true });
+  const note = (event) => { released = event.timeStamp; };
+  addEventListener("mouseup", note, { capture: true, once: true });
   window.sample = new Promise((done, fail) => {
     setTimeout(() => fail(new Error(`${id} did not open on ${location}`)), 10000);
     const watcher = new MutationObserver(() => {
@@ -115,7 +116,9 @@ def measure_bytes(browser: Browser, url: str) -> None:
     with page.expect_request_finished() as finished:
         click(page, "cell-5-27")
     size = finished.value.sizes()
-    print(f"One-cell answer: {size['responseBodySize']} + {size['responseHeadersSize']} header bytes")
+    print(
+        f"One-cell answer: {size['responseBodySize']} + {size['responseHeadersSize']} header bytes"
+    )
     page.context.close()
 
 
@@ -134,7 +137,12 @@ def main() -> None:
             server.kill()
     for name, time in ms.items():
         print(f"{name:10}{time:7.1f} ms")
-    pairs = ("expert", "floor"), ("expert", "baseline"), ("100x100", "expert"), ("opening", "expert")
+    pairs = (
+        ("expert", "floor"),
+        ("expert", "baseline"),
+        ("100x100", "expert"),
+        ("opening", "expert"),
+    )
     for one, other in pairs:
         print(f"{one} / {other}: {ms[one] / ms[other]:.2f}")
 

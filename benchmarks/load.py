@@ -82,7 +82,9 @@ class Client:
             if game.play(move, cell):
                 done = earlier_moves + len(requests)
                 wire = "{}:{},{}".format(move, *EXPERT.locate(cell))
-                requests.append(self.request(url, page="p", first=done + 1, version=done, moves=wire))
+                requests.append(
+                    self.request(url, page="p", first=done + 1, version=done, moves=wire)
+                )
         return requests
 
 

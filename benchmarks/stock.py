@@ -51,7 +51,9 @@ def stock_games(db: Database, count: int) -> Player:
             for table, values in rows.items():
                 tx.execute(tables.metadata.tables[table].insert(), values)
     with db.write() as tx:
-        records.recount(tx, regular.id, history.newest(tx, regular.id, history.Filter(), None, None))
+        records.recount(
+            tx, regular.id, history.newest(tx, regular.id, history.Filter(), None, None)
+        )
         if tx.dialect.name == "postgresql":
             tx.exec_driver_sql("ANALYZE")  # As autovacuum would have by now.
     db.close()

@@ -18,8 +18,7 @@ let tabStop = null;
 
 export const currentCell = () => tabStop;
 
-export const isUpright = () =>
-  getComputedStyle(document.querySelector(".grid")).display === "flex";
+export const isUpright = () => getComputedStyle(document.querySelector(".grid")).display === "flex";
 
 const shape = () => {
   const { rows, cols } = document.querySelector("[data-rows]").dataset;
@@ -52,6 +51,8 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey) step = [step[1], step[1]];
   if (isUpright()) step = [step[1], step[0]];
   const sides = shape();
-  const to = placeOf(cell).map((at, axis) => Math.min(Math.max(at + step[axis], 0), sides[axis] - 1));
+  const to = placeOf(cell).map((at, axis) =>
+    Math.min(Math.max(at + step[axis], 0), sides[axis] - 1),
+  );
   cellAt(...to).focus();
 });

@@ -7,7 +7,8 @@ const settings = () => document.getElementById("game").dataset;
 const flagSide = () => document.querySelector('#switch [value="flag"]');
 
 // Where the switch is not shown, it must not change what a click does.
-const isFlagMode = () => flagSide().checked && getComputedStyle(flagSide().closest("#switch")).display !== "none";
+const isFlagMode = () =>
+  flagSide().checked && getComputedStyle(flagSide().closest("#switch")).display !== "none";
 
 export function restoreSwitch() {
   const side = recall("localStorage", "flag-mode") ? "flag" : "reveal";

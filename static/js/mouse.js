@@ -36,7 +36,8 @@ export function listenToMouse(hands) {
     if (event.button === MIDDLE) event.preventDefault(); // No auto-scroll.
     const cell = cellUnder(event.target);
     if (both || event.button === MIDDLE) armed = "chord";
-    else if (event.button === LEFT) armed = cell && "click"; // No cell: the scroll bar.
+    else if (event.button === LEFT)
+      armed = cell && "click"; // No cell: the scroll bar.
     else if (cell) hands.flag(cell);
     showPress(event);
   });

@@ -41,7 +41,9 @@ export class Outbox {
   constructor(board, listener, { page = newPageId(), first = 1, moves = [] } = {}) {
     this.#state = board.dataset;
     // The form declares these once for all its buttons.
-    const [url, target, swap] = ["post", "target", "swap"].map((it) => board.getAttribute(`hx-${it}`));
+    const [url, target, swap] = ["post", "target", "swap"].map((it) =>
+      board.getAttribute(`hx-${it}`),
+    );
     this.#wire = { url, swap, target: document.querySelector(target) };
     this.#listener = listener;
     Object.assign(this, { page, first, moves });
@@ -63,7 +65,10 @@ export class Outbox {
     if (this.#behind) return;
     clearTimeout(this.#retry);
     this.#slow ??= setTimeout(() => this.#report(UNREACHABLE), SLOW_AFTER);
-    const moves = this.moves.slice(0, Math.min(MOVES_PER_REQUEST, this.#inheritedUpTo - this.first));
+    const moves = this.moves.slice(
+      0,
+      Math.min(MOVES_PER_REQUEST, this.#inheritedUpTo - this.first),
+    );
     const next = this.first + moves.length;
     const version = this.#version;
     this.#inFlight += 1;

@@ -40,7 +40,9 @@ def open_tab(browser, server):
         page.on("console", lambda it: "Security Policy" in it.text and faults.append(it.text))
 
     def open_one(server=server, phone=False, **options):
-        context = browser.new_context(base_url=server.url, **(PHONE if phone else DESKTOP) | options)
+        context = browser.new_context(
+            base_url=server.url, **(PHONE if phone else DESKTOP) | options
+        )
         contexts.append(context)
         context.on("page", watch)
         return Tab(context.new_page(), server)

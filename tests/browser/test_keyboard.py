@@ -13,13 +13,18 @@ def test_a_game_is_won_by_keyboard_alone_and_says_what_happens(tab):
     for keys, words, place in [
         (["Enter"], "Opened 16 cells.", "2,2"),
         (["Shift+J"], "Opened 16 cells.", "2,1"),
-        (["a"], "Covered: left, down left. 1: up left, up, down right. 2: down. Empty: up right, right.", "2,1"),
+        (
+            ["a"],
+            "Covered: left, down left. 1: up left, up, down right. "
+            "Empty: up right, right. 2: down.",
+            "2,1",
+        ),
         (["ArrowLeft", "ArrowLeft", "f"], "Flagged. 2 mines left.", "2,0"),
         (["j", "Space"], "Opened 1 cell: 1.", "2,1"),
         (["PageDown", "Home", "Space"], "Opened 2 cells.", "4,0"),
     ]:
         tab.press(*keys)
-        assert (sorted(said(tab).split()), tab.focused) == (sorted(words.split()), place)
+        assert (said(tab), tab.focused) == (words, place)
     tab.press("s")
     assert said(tab).startswith("Mines left: 2. Seconds: ")
     tab.press("End", "Enter")

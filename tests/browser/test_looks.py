@@ -53,13 +53,20 @@ def every_page(tab):
 
 def win(tab):
     places = tab.places(mined=False)
-    tab.page.evaluate("all => all.map((at) => document.querySelector(`[value='${at}']`).click())", places)
+    tab.page.evaluate(
+        "all => all.map((at) => document.querySelector(`[value='${at}']`).click())", places
+    )
     tab.expect_status("won")
 
 
 @pytest.mark.parametrize(
     ("theme", "system", "phone"),
-    [("classic", "light", False), ("classic", "dark", True), ("space", "light", False), ("light", "dark", True)],
+    [
+        ("classic", "light", False),
+        ("classic", "dark", True),
+        ("space", "light", False),
+        ("light", "dark", True),
+    ],
 )
 def test_axe_finds_nothing(open_tab, theme, system, phone):
     tab = open_tab(phone=phone, color_scheme=system, reduced_motion="reduce")
@@ -81,7 +88,11 @@ CONTRASTS = [
     *(("ink", tile, 4.5) for tile in TILES),
     *(("flag", tile, 3) for tile in TILES),
     *(("focus", ground, 3) for ground in ("open", "tile")),
-    *((text, ground, 4.5) for text in ("text", "muted", "accent", "good", "warn", "bad") for ground in ("page", "surface")),
+    *(
+        (text, ground, 4.5)
+        for text in ("text", "muted", "accent", "good", "warn", "bad")
+        for ground in ("page", "surface")
+    ),
     ("ink", "blast", 3),
     ("segment", "display", 4.5),
     ("outline", "surface", 3),
@@ -117,7 +128,9 @@ def test_reduced_motion_means_no_animation(open_tab):
     for preference, animated in ("reduce", False), ("no-preference", True):
         tab = open_tab(reduced_motion=preference).start()
         tab.click("0,0", "2,0")
-        names = tab["#game *"].evaluate_all("all => all.map((it) => getComputedStyle(it).animationName)")
+        names = tab["#game *"].evaluate_all(
+            "all => all.map((it) => getComputedStyle(it).animationName)"
+        )
         assert (set(names) != {"none"}) is animated
 
 

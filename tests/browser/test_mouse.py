@@ -48,7 +48,12 @@ def test_each_gesture_is_the_move_that_a_desktop_player_expects(opened):
 
 def test_the_pressed_look_follows_the_pointer(opened):
     opened.flag("2,0")
-    for steps, pressed in {"4,4 +left": ["4,4"], "2,1": ["3,0"], "2,0": [], "3,3": ["2,4", "3,4", "4,2", "4,3", "4,4"]}.items():
+    for steps, pressed in {
+        "4,4 +left": ["4,4"],
+        "2,1": ["3,0"],
+        "2,0": [],
+        "3,3": ["2,4", "3,4", "4,2", "4,3", "4,4"],
+    }.items():
         gesture(opened, steps)
         assert opened.with_class("pressed") == pressed
         expect(opened["#face .tense"]).to_have_css("opacity", "1")
@@ -85,7 +90,9 @@ def test_one_flag_gesture_is_one_move_on_every_system(opened, events):
 
 
 def test_no_context_menu_between_cells_and_a_bare_click_reveals(opened):
-    menu = "it => it.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, cancelable: true }))"
+    menu = (
+        "it => it.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, cancelable: true }))"
+    )
     assert (opened[".grid"].evaluate(menu), opened[".brand"].evaluate(menu)) == (False, True)
     opened.cell("3,0").dispatch_event("click")
     expect(opened.cell("3,0")).to_have_attribute("data-state", "1")

@@ -57,7 +57,9 @@ def test_requests_that_fail_before_or_after_they_are_applied(tab):
         [
             lambda route: route.abort(),
             answer_lost,
-            lambda route: route.fulfill(status=502, body="<form id=board data-status=lost>Bad gateway"),
+            lambda route: route.fulfill(
+                status=502, body="<form id=board data-status=lost>Bad gateway"
+            ),
             lambda route: route.fulfill(status=200, body="<h1>Sign in to this Wi-Fi</h1>"),
             lambda route: route.continue_(),
         ]
@@ -129,7 +131,9 @@ def test_two_tabs_converge(tab):
 @pytest.mark.parametrize("status", [429, 503])
 def test_the_servers_reason_is_shown_until_play_resumes(tab, status):
     headers = {"Game-Problem": "1", "Retry-After": "1"}
-    tab.start().page.route(MOVES_URL, lambda it: it.fulfill(status=status, headers=headers, body="<b>Wait"))
+    tab.start().page.route(
+        MOVES_URL, lambda it: it.fulfill(status=status, headers=headers, body="<b>Wait")
+    )
     tab.click("0,0")
     expect(tab["#notice"]).to_have_text("<b>Wait")
     tab.page.unroute(MOVES_URL)

@@ -35,7 +35,10 @@ def test_flags_chords_and_a_loss_that_leaves_the_board_alone(tab):
     tab.start()
     box = tab["#board"].bounding_box()
     tab.flag("0,0", "0,1", "0,2", "0,3", "3,0")
-    assert (tab["#mines-left"].inner_text(), tab["#clock"].get_attribute("data-running")) == ("-2", None)
+    assert (tab["#mines-left"].inner_text(), tab["#clock"].get_attribute("data-running")) == (
+        "-2",
+        None,
+    )
     tab.click("0,0")
     tab.expect_status("ready")
     tab.flag("0,0", "0,1", "0,2", "0,3")
@@ -69,7 +72,9 @@ def test_the_form_hands_back_a_bad_size_and_then_starts(tab):
     tab.press("Enter")
     expect(tab["#new-game [role=alert]"]).to_have_text("A 5×5 board holds 1 to 16 mines.")
     assert tab.picture == OPENED
-    tab["#new-game [name=file]"].set_input_files({"name": "b.txt", "mimeType": "text/plain", "buffer": b"*..."})
+    tab["#new-game [name=file]"].set_input_files(
+        {"name": "b.txt", "mimeType": "text/plain", "buffer": b"*..."}
+    )
     tab["#new-game button"].click()
     expect(tab["#mines-left"]).to_have_text("1")
     tab.click("0,3")

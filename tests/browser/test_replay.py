@@ -15,7 +15,13 @@ def replay(tab):
 
 
 def test_stepping_and_scrubbing_show_what_the_player_saw(tab, replay):
-    for key, step in ("ArrowRight", 1), ("ArrowRight", 2), ("End", 4), ("ArrowLeft", 3), ("Home", 0):
+    for key, step in (
+        ("ArrowRight", 1),
+        ("ArrowRight", 2),
+        ("End", 4),
+        ("ArrowLeft", 3),
+        ("Home", 0),
+    ):
         tab.press(key)
         assert (tab.picture, tab["#at"].inner_text()) == (replay[step], str(step))
     tab["#scrubber"].fill("3")

@@ -20,7 +20,8 @@ def hold(tab, place, during=(), after=()):
         tab.cell(place).dispatch_event(event)
     if after:
         echo = """(cell, types) => addEventListener("touchend", () => types.map((type) =>
-          cell.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true }))), { once: true })"""
+          cell.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true }))),
+          { once: true })"""
         tab.cell(place).evaluate(echo, after)
     touch(tab, "End")
     tab.settle()
@@ -61,7 +62,11 @@ def test_the_switch_swaps_tap_and_hold_and_is_remembered(opened):
     tap(opened, "2,0")
     tap(opened, "2,1")
     hold(opened, "3,4")
-    assert [move for move in opened.log if ":" in move][1:] == ["flag:2,0", "chord:2,1", "reveal:3,4"]
+    assert [move for move in opened.log if ":" in move][1:] == [
+        "flag:2,0",
+        "chord:2,1",
+        "reveal:3,4",
+    ]
 
 
 def test_a_slide_or_a_second_finger_cancels(opened):
@@ -79,7 +84,9 @@ def test_a_slide_or_a_second_finger_cancels(opened):
 
 def test_a_double_tap_does_not_zoom_but_a_pinch_does(opened):
     x, y = opened.middle_of("0,2")
-    opened.cdp.send("Input.synthesizeTapGesture", {"x": x, "y": y, "tapCount": 2, "gestureSourceType": "touch"})
+    opened.cdp.send(
+        "Input.synthesizeTapGesture", {"x": x, "y": y, "tapCount": 2, "gestureSourceType": "touch"}
+    )
     assert opened.page.evaluate("visualViewport.scale") == 1
     touch(opened, "Start", (x - 20, y), (x + 20, y))
     for spread in range(30, 130, 10):

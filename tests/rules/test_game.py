@@ -67,7 +67,9 @@ def test_the_counter_goes_below_zero():
 
 def test_a_chord_needs_exactly_its_number_of_flags():
     assert picture(played("reveal 0 0", "chord 2 1")) == OPENED
-    assert picture(played("reveal 0 0", "flag 2 0", "flag 3 0", "chord 2 1")).endswith("F212. .....")
+    assert picture(played("reveal 0 0", "flag 2 0", "flag 3 0", "chord 2 1")).endswith(
+        "F212. ....."
+    )
     assert picture(played("reveal 0 0", "flag 2 0", "chord 2 1")).endswith("F101. 1212. .....")
     assert picture(played("flag 2 0", "chord 1 0")) == "..... ..... F.... ..... ....."
 

@@ -48,4 +48,6 @@ def places(db, game_id, *, mined):
     saved = stored(db, game_id)
     mines = set(saved.game.layout.mines)
     covered = [cell for cell, state in enumerate(saved.game.cells) if state > 8]
-    return ["{},{}".format(*saved.size.locate(cell)) for cell in covered if (cell in mines) == mined]
+    return [
+        "{},{}".format(*saved.size.locate(cell)) for cell in covered if (cell in mines) == mined
+    ]

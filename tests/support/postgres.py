@@ -30,7 +30,9 @@ class Cluster:
         if self._user:
             shutil.chown(self._folder, self._user)
         self.port = free_port()
-        self._run("initdb", "--auth=trust", "--username=tests", "--encoding=UTF8", "--no-locale", "-N")
+        self._run(
+            "initdb", "--auth=trust", "--username=tests", "--encoding=UTF8", "--no-locale", "-N"
+        )
         self.start()
         return self
 
@@ -40,7 +42,9 @@ class Cluster:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c fsync={self._durable}"
+        options = (
+            f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c fsync={self._durable}"
+        )
         self._run("pg_ctl", "start", "--wait", "--log=log", "-o", options)
 
     def stop(self):

@@ -123,6 +123,8 @@ class Tab:
         """What the server has recorded, in the words of the wire."""
         width = int(self["#game"].get_attribute("data-cols"))
         return [
-            f"{kind}:{cell // width},{cell % width}" if kind in ("reveal", "flag", "chord") else kind.value
+            f"{kind}:{cell // width},{cell % width}"
+            if kind in ("reveal", "flag", "chord")
+            else kind.value
             for _, kind, cell in self._from_store(events_of)
         ]

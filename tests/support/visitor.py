@@ -8,7 +8,14 @@ from bs4 import BeautifulSoup
 from tests.support.boards import SMALL, places
 
 HTMX = {"HX-Request": "true"}
-SIGNS = {"hidden": ".", "flag": "F", "question": "?", "mine": "*", "exploded": "X", "wrong-flag": "W"}
+SIGNS = {
+    "hidden": ".",
+    "flag": "F",
+    "question": "?",
+    "mine": "*",
+    "exploded": "X",
+    "wrong-flag": "W",
+}
 
 
 class Page:
@@ -103,7 +110,12 @@ class OpenGame:
         return answer
 
     def post_batch(self, moves, first, version):
-        fields = {"page": self.page_id, "first": first, "version": version, "moves": " ".join(moves)}
+        fields = {
+            "page": self.page_id,
+            "first": first,
+            "version": version,
+            "moves": " ".join(moves),
+        }
         return self.visitor.post(f"{self.url}/moves", HTMX, **fields)
 
     def play(self, *moves):

@@ -46,7 +46,12 @@ def test_odds_follow_each_move_and_leave_the_game_assisted(player):
     page = game.play("reveal:0,0", "show-odds")
     assert [cell.text for cell in page.all("[data-odds]")] == ["100", "25", "25", "25", "25"]
     assert page["#cell-0-2"]["aria-label"] == "Covered, 25% risk, row 1, column 3"
-    assert [cell.text for cell in game.send("reveal:0,2").all("[data-odds]")] == ["100", "0", "50", "50"]
+    assert [cell.text for cell in game.send("reveal:0,2").all("[data-odds]")] == [
+        "100",
+        "0",
+        "50",
+        "50",
+    ]
     page = game.play("hide-odds")
     assert (page.all("[data-odds]"), "Assisted" in page.text("#caption")) == ([], True)
 
@@ -67,7 +72,9 @@ def test_verdict_on_a_forced_guess(player):
     page = player.paste(COIN_FLIP).play("reveal:0,0", "reveal:0,2")
     assert "The risk was 50%, and no cell had better odds" in page.text("#verdict")
     page = player.paste("*......*").play("reveal:0,1", "reveal:0,0")
-    assert "The risk was 50%; the best available, on the marked cell, was 20%" in page.text("#verdict")
+    assert "The risk was 50%; the best available, on the marked cell, was 20%" in page.text(
+        "#verdict"
+    )
     assert list(page.marks.values()) == ["guess"]
 
 

@@ -79,7 +79,9 @@ def test_any_request(app, db, time):
             pattern = rule.rule
             for name, value in values.items():
                 start = pattern.rindex("<", 0, pattern.index(f"{name}>") + 1)
-                pattern = pattern[:start] + quote(value, "") + pattern[pattern.index(">", start) + 1 :]
+                pattern = (
+                    pattern[:start] + quote(value, "") + pattern[pattern.index(">", start) + 1 :]
+                )
             for method in rule.methods & {"GET", "POST"}:
                 answer = visitor.client.open(
                     pattern,

@@ -42,7 +42,11 @@ def test_a_pause_stops_the_clock_and_withholds_the_board(player, time, db):
 def test_leaving_pauses_until_a_return_a_reload_or_any_move(player, time):
     game = player.paste()
     game.send("reveal:0,0")
-    for come_back in lambda: game.send("back"), game.look, lambda: game.another_tab().send("flag:2,0"):
+    for come_back in (
+        lambda: game.send("back"),
+        game.look,
+        lambda: game.another_tab().send("flag:2,0"),
+    ):
         time.advance(1)
         assert game.send("away").status == "paused"
         time.advance(100)

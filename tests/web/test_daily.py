@@ -13,7 +13,10 @@ def start(visitor, level="beginner"):
 
 
 def ranking(visitor, url="/daily"):
-    return [row.get_text(" ", strip=True).replace("\xa0", " ") for row in visitor.get(url).all("#beginner tbody tr")]
+    return [
+        row.get_text(" ", strip=True).replace("\xa0", " ")
+        for row in visitor.get(url).all("#beginner tbody tr")
+    ]
 
 
 def enter(visitor, nickname):
@@ -54,7 +57,9 @@ def test_the_board_stays_secret_until_the_day_ends(app, player, stranger, time):
     assert over.all("#take-back, #repeat, .exports") == []
 
     def copies():
-        exports = [player.client.get(f"{game.url}/layout.{kind}") for kind in ("txt", "mbf", "tatham")]
+        exports = [
+            player.client.get(f"{game.url}/layout.{kind}") for kind in ("txt", "mbf", "tatham")
+        ]
         urls = f"{game.url}/repeat", f"{game.url}/take-back", f"{replay}/play"
         return [answer.status_code for answer in [*exports, *map(player.client.post, urls)]]
 
@@ -69,18 +74,30 @@ def test_the_board_stays_secret_until_the_day_ends(app, player, stranger, time):
 
 
 def test_winners_are_ranked_by_time_under_names_that_stay_text(app, time):
-    for seconds, name in (30, "<img src=x>"), (10, "  地雷  探し "), (20, None), (40, "می\u200cخواهم"):
+    for seconds, name in (
+        (30, "<img src=x>"),
+        (10, "  地雷  探し "),
+        (20, None),
+        (40, "می\u200cخواهم"),
+    ):
         visitor = Visitor(app)
         game = start(visitor)
         time.advance(seconds)
         page = game.win()
         if name:
             assert visitor.submit(page["form[action$=ranking]"], nickname=name).code == 303
-    assert ranking(visitor) == ["1 地雷 探し 10.00 s", "2 <img src=x> 30.00 s", "3 می\u200cخواهم 40.00 s"]
+    assert ranking(visitor) == [
+        "1 地雷 探し 10.00 s",
+        "2 <img src=x> 30.00 s",
+        "3 می\u200cخواهم 40.00 s",
+    ]
     assert "in place 3" in visitor.get("/daily").text("#beginner")
     assert Visitor(app).get("/daily").all("tbody a") == []
     shared = page["[data-copy]"]["data-copy"]
-    assert shared == "Minesweeper daily 2027-01-15, beginner: cleared in 40.00 s. http://localhost/daily"
+    assert (
+        shared
+        == "Minesweeper daily 2027-01-15, beginner: cleared in 40.00 s. http://localhost/daily"
+    )
 
 
 @pytest.mark.parametrize("name", ["", "  ", "x" * 25, "a\0b", "\u202eabc", "\u200d", "\u0301"])
@@ -107,7 +124,10 @@ def test_past_days_can_be_browsed_and_practised_but_not_future_ones(player, stra
     practice.win()
     assert enter(stranger, "Late").code == 403
     for day in "2027-01-19", "2027-01-16", "yesterday", "0000-01-01":
-        assert (stranger.get(f"/daily/{day}").code, stranger.post(f"/daily/{day}/expert").code) == (404, 404)
+        assert (stranger.get(f"/daily/{day}").code, stranger.post(f"/daily/{day}/expert").code) == (
+            404,
+            404,
+        )
 
 
 def test_the_streak_counts_days_in_a_row_with_a_win(player, time):

@@ -23,7 +23,11 @@ FORWARDED = {
 def test_the_cookie_is_guarded_and_lasts_a_year_from_each_visit(app, player):
     for url in "/", "/", "/history":
         cookie = player.get(url).response.headers["Set-Cookie"]
-        assert ("HttpOnly" in cookie, "SameSite=Lax" in cookie, "Secure" in cookie) == (True, True, False)
+        assert ("HttpOnly" in cookie, "SameSite=Lax" in cookie, "Secure" in cookie) == (
+            True,
+            True,
+            False,
+        )
     expires = player.client.get_cookie(app.config["SESSION_COOKIE_NAME"]).expires
     assert (expires - datetime.now(UTC)).days in (364, 365)
 
@@ -91,7 +95,10 @@ def test_every_answer_has_the_security_headers_and_is_not_cached(player, url):
     policy = headers["Content-Security-Policy"]
     assert ("default-src 'self'" in policy, "frame-ancestors 'none'" in policy) == (True, True)
     assert "unsafe" not in policy
-    assert (headers["X-Content-Type-Options"], headers["Referrer-Policy"]) == ("nosniff", "same-origin")
+    assert (headers["X-Content-Type-Options"], headers["Referrer-Policy"]) == (
+        "nosniff",
+        "same-origin",
+    )
     assert headers["Cache-Control"] == "no-store"
 
 

@@ -32,7 +32,13 @@ def test_a_finished_game_shows_its_measures(player, time):
     game.send("reveal:0,0", "reveal:0,0")
     time.advance(2)
     stats = game.play("reveal:4,0", "reveal:4,4").stats
-    assert stats == {"time": "2.00", "3bv": "3", "3bv-per-second": "1.50", "clicks": "4", "efficiency": "75"}
+    assert stats == {
+        "time": "2.00",
+        "3bv": "3",
+        "3bv-per-second": "1.50",
+        "clicks": "4",
+        "efficiency": "75",
+    }
 
 
 def test_a_flag_win_counts_only_the_3bv_solved(player, time):
@@ -40,11 +46,20 @@ def test_a_flag_win_counts_only_the_3bv_solved(player, time):
     game.send("reveal:0,0")
     time.advance(2)
     page = game.play("flag:2,0", "flag:2,4", "flag:4,2")
-    assert (page.status, page.stats["3bv-per-second"], page.stats["efficiency"]) == ("won", "0.50", "25")
+    assert (page.status, page.stats["3bv-per-second"], page.stats["efficiency"]) == (
+        "won",
+        "0.50",
+        "25",
+    )
 
 
 def test_a_one_click_win_shows_no_rate(player):
-    assert player.paste("*..").play("reveal:0,2").stats.keys() == {"time", "3bv", "clicks", "efficiency"}
+    assert player.paste("*..").play("reveal:0,2").stats.keys() == {
+        "time",
+        "3bv",
+        "clicks",
+        "efficiency",
+    }
 
 
 def test_a_personal_best_is_celebrated(player, finish):
@@ -115,7 +130,11 @@ def test_the_csv_has_a_line_per_game(player, finish, stranger):
     finish(player, 1, end=None)
     unfinished, row = csv.DictReader(io.StringIO(player.get("/history.csv").response.text))
     assert (unfinished["result"], unfinished["3bv"]) == ("unfinished", "")
-    assert (row["started_utc"], row["result"], row["seconds"]) == ("2027-01-15 08:00:01", "won", "12.50")
+    assert (row["started_utc"], row["result"], row["seconds"]) == (
+        "2027-01-15 08:00:01",
+        "won",
+        "12.50",
+    )
     assert (row["3bv"], row["3bv_per_second"]) == (won["3bv"], won["3bv-per-second"])
     assert len(stranger.get("/history.csv").response.text.splitlines()) == 1
 
@@ -143,7 +162,11 @@ def test_a_private_link_asks_first_and_then_merges(app, player, finish):
 
 def test_a_replaced_link_stops_working(player, stranger):
     old, new = private_link(player), private_link(player)
-    assert [stranger.get(old).code, stranger.post(old).code, stranger.get(new).code] == [404, 404, 200]
+    assert [stranger.get(old).code, stranger.post(old).code, stranger.get(new).code] == [
+        404,
+        404,
+        200,
+    ]
 
 
 def test_deleting_removes_every_row_of_theirs_and_no_other(app, player, finish, db):

@@ -46,7 +46,8 @@ def test_the_first_reveal_lays_the_mines_around_it(player, db):
 
 
 @pytest.mark.parametrize(
-    ("move", "status", "words"), [("reveal:0,1", "lost", "Game Over"), ("reveal:0,2", "won", "You won!")]
+    ("move", "status", "words"),
+    [("reveal:0,1", "lost", "Game Over"), ("reveal:0,2", "won", "You won!")],
 )
 def test_an_ending_brings_banner_and_event_once_and_locks_the_game(player, db, move, status, words):
     game = player.paste(".*.")
@@ -72,7 +73,10 @@ def test_a_second_tab_has_its_own_numbers_and_old_pages_are_forgotten(player, db
     for _ in range(moves.PAGES_PER_GAME + 5):
         game.another_tab().send("flag:0,0")
     saved = stored(db, game.id)
-    assert (saved.attempt.clicks, len(saved.pages)) == (moves.PAGES_PER_GAME + 5, moves.PAGES_PER_GAME)
+    assert (saved.attempt.clicks, len(saved.pages)) == (
+        moves.PAGES_PER_GAME + 5,
+        moves.PAGES_PER_GAME,
+    )
 
 
 def test_concurrent_first_reveals_and_flags_are_applied_one_after_another(app, player, db):
@@ -83,7 +87,9 @@ def test_concurrent_first_reveals_and_flags_are_applied_one_after_another(app, p
         visitor = Visitor(app)
         visitor.client.set_cookie(cookie.key, cookie.value)
         tab = OpenGame(visitor, game.url)
-        return [tab.send(move).code for move in ["reveal:8,8", *(f"flag:{row},{c}" for c in range(9))]]
+        return [
+            tab.send(move).code for move in ["reveal:8,8", *(f"flag:{row},{c}" for c in range(9))]
+        ]
 
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(play_row, range(6))) == [[200] * 10] * 6
@@ -111,7 +117,9 @@ def test_patched_tabs_always_match_a_fresh_rendering(player, db, turns):
         shown[tab] |= {it["id"]: str(it) for it in tabs[tab].send(move).all(parts)}
         fresh = {it["id"]: str(it) for it in game.post_batch([], 1, version=10**6).all(parts)}
         # The face looks the same before the first reveal as after it.
-        assert {id: html.replace('"ready"', '"playing"') for id, html in shown[tab].items()} == fresh
+        assert {
+            id: html.replace('"ready"', '"playing"') for id, html in shown[tab].items()
+        } == fresh
     assert_log_gives_snapshot(db, game.id)
 
 
@@ -123,7 +131,10 @@ def test_patched_tabs_always_match_a_fresh_rendering(player, db, turns):
         {"move": "reveal"},
         {"move": "mark", "cell": "0,0"},
         {"move": "take-back"},
-        *({"move": "flag", "cell": cell} for cell in ["5,0", "0,5", "-1,0", "1", "a,b", "1,1,1", "٣,1"]),
+        *(
+            {"move": "flag", "cell": cell}
+            for cell in ["5,0", "0,5", "-1,0", "1", "a,b", "1,1,1", "٣,1"]
+        ),
         {"move": "flag", "cell": "0,0", "version": "x"},
         {"moves": "flag:0,0", "first": "1"},
         {"moves": "flag:0,0", "page": "p", "first": "0"},
@@ -159,7 +170,11 @@ def test_nothing_tells_two_layouts_apart_while_they_look_alike(app, time):
         with visitor.client.session_transaction() as session:
             assert set(session) == {"player", "_permanent"}
         return [
-            (it.code, [h for h in it.response.headers if h[0] != "Set-Cookie"], it.response.text.replace(game.id, ""))
+            (
+                it.code,
+                [h for h in it.response.headers if h[0] != "Set-Cookie"],
+                it.response.text.replace(game.id, ""),
+            )
             for it in answers
         ]
 

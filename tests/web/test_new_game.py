@@ -11,7 +11,11 @@ def test_the_front_page_is_a_playable_board_with_the_levels_beside_it(player):
     page = player.get("/")
     assert (page.status, page.picture) == ("ready", " ".join(["." * 9] * 9))
     assert (page.text("#mines-left"), page.text("#clock"), page.text("#banner")) == ("10", "0", "")
-    assert [it["value"] for it in page.all("#levels button")] == ["beginner", "intermediate", "expert"]
+    assert [it["value"] for it in page.all("#levels button")] == [
+        "beginner",
+        "intermediate",
+        "expert",
+    ]
     assert page["#new-game [name=flag_win]"].has_attr("checked")
     assert page["#board"]["hx-post"] == page["#board"]["action"]
     assert not page.all("#board [hx-post]")
@@ -52,7 +56,9 @@ def test_sizes(player, fields, last_cell, mines):
 )
 def test_a_bad_size_gets_the_form_back(player, width, height, mines, sentence):
     playing = player.paste().play("reveal:0,0")
-    page = player.post("/games", level="custom", width=width, height=height, mines=mines, no_guess="on")
+    page = player.post(
+        "/games", level="custom", width=width, height=height, mines=mines, no_guess="on"
+    )
     assert page.code == 422
     assert page.text("#more[open] [role=alert]").startswith(sentence)
     assert [it["value"] for it in page.all("#new-game .fields input")] == [width, height, mines]

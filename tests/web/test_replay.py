@@ -13,7 +13,9 @@ def replay_url(game):
 def lost(player, time):
     """A forced guess, a flag, a second forced guess, a waste, a needless guess, a blunder."""
     game = player.paste(".*....*.")
-    for seconds, move in enumerate(["reveal:0,0", "flag:0,1", "reveal:0,2", "reveal:0,2", "reveal:0,5"]):
+    for seconds, move in enumerate(
+        ["reveal:0,0", "flag:0,1", "reveal:0,2", "reveal:0,2", "reveal:0,5"]
+    ):
         time.advance(seconds)
         game.send(move)
     game.send("pause")
@@ -33,7 +35,13 @@ def test_the_review_grades_from_what_could_be_seen(player, lost):
     assert "Accuracy 50%" in page.text("#accuracy")
     assert "3 guesses. The chance of surviving them all was 47%" in page.text("#luck")
     spent = {it["data-activity"]: it.select("td")[1].text[:4] for it in page.all("[data-activity]")}
-    assert spent == {"forced": "2.00", "needless": "4.00", "blunder": "0.00", "flag": "1.00", "wasted": "3.00"}
+    assert spent == {
+        "forced": "2.00",
+        "needless": "4.00",
+        "blunder": "0.00",
+        "flag": "1.00",
+        "wasted": "3.00",
+    }
 
 
 def test_a_mark_links_to_its_position_and_explanation(player, lost):
@@ -44,7 +52,10 @@ def test_a_mark_links_to_its_position_and_explanation(player, lost):
 
 def test_the_last_step_has_the_markup_of_the_live_board(player, lost):
     def cells(page):
-        return [(it["id"], it["data-state"], it.text) for it in page.all("#board [role=gridcell] button")]
+        return [
+            (it["id"], it["data-state"], it.text)
+            for it in page.all("#board [role=gridcell] button")
+        ]
 
     assert cells(player.get(replay_url(lost) + "?step=999")) == cells(lost.look())
 
@@ -62,7 +73,10 @@ def test_a_replay_is_public_and_leads_to_nothing_else(app, lost):
     assert (page.code, lost.id in page.response.text) == (200, False)
     assert "Set-Cookie" not in page.response.headers
     token = replay_url(lost).rpartition("/")[2]
-    assert [visitor.get(url).code for url in (f"/games/{token}", f"/replays/{lost.id}")] == [404, 404]
+    assert [visitor.get(url).code for url in (f"/games/{token}", f"/replays/{lost.id}")] == [
+        404,
+        404,
+    ]
 
 
 def test_play_this_board_marks_the_start_and_shows_the_time_to_beat(player, stranger, time):
@@ -90,4 +104,7 @@ def test_a_layout_is_exported_only_after_the_end(player):
 def test_a_dealt_board_cannot_be_copied_in_play(player):
     game = player.deal("expert")
     game.send("reveal:8,8")
-    assert [player.post(f"{game.url}/{path}").code for path in ("repeat", "take-back")] == [403, 403]
+    assert [player.post(f"{game.url}/{path}").code for path in ("repeat", "take-back")] == [
+        403,
+        403,
+    ]

@@ -16,7 +16,9 @@ def test_settings_are_kept_per_player_and_leave_the_game_alone(player, stranger)
     assert [it.get("value", it["name"]) for it in defaults] == ["classic", "fit", "click_chords"]
 
 
-@pytest.mark.parametrize("bad", [{"theme": "pink"}, {"cell_size": ""}, {"hold_time": "5"}, {"hold_time": "x"}])
+@pytest.mark.parametrize(
+    "bad", [{"theme": "pink"}, {"cell_size": ""}, {"hold_time": "5"}, {"hold_time": "x"}]
+)
 def test_a_bad_setting_is_refused_with_the_others_kept(player, bad):
     page = player.post("/settings", question_marks="on", **bad)
     assert (page.code, len(page.all("[role=alert]"))) == (422, 1)
@@ -36,12 +38,20 @@ def test_question_marks_replay_without_the_setting(player, db):
 def test_in_space_no_page_speaks_of_mines(player):
     player.post("/settings", theme="space")
     game = player.paste()
-    pages = [game.send("reveal:0,0", "flag:4,4"), game.send("hint", "hint"), game.send("reveal:2,0")]
+    pages = [
+        game.send("reveal:0,0", "flag:4,4"),
+        game.send("hint", "hint"),
+        game.send("reveal:2,0"),
+    ]
     replay = pages[-1]["a[href*=replays]"]["href"]
-    pages += [player.get(url) for url in ("/", "/help", "/history", "/settings", f"{replay}?step=2")]
+    pages += [
+        player.get(url) for url in ("/", "/help", "/history", "/settings", f"{replay}?step=2")
+    ]
     pages.append(player.post("/games", level="custom", width="5", height="5", mines="99"))
     for page in pages:
-        words = " ".join([page.soup.get_text(" "), *(it["aria-label"] for it in page.all("[aria-label]"))])
+        words = " ".join(
+            [page.soup.get_text(" "), *(it["aria-label"] for it in page.all("[aria-label]"))]
+        )
         assert not re.search(r"\bmines?\b", words, re.IGNORECASE)
     assert pages[2]["#cell-2-4"]["aria-label"] == "Black hole, row 3, column 5"
     assert pages[-1].text("[role=alert]") == "A 5×5 board holds 1 to 16 black holes."

@@ -84,7 +84,9 @@ def _current_or_fresh() -> SavedGame:
 def _refuse(form: NewGameForm, error: str) -> Response:
     if from_htmx():
         visitor.known_player()
-        response = Response(render_template("partials/new_game.html", form=form, error=error), mimetype="text/html")
+        response = Response(
+            render_template("partials/new_game.html", form=form, error=error), mimetype="text/html"
+        )
         response.headers["HX-Retarget"] = "#more"
     else:
         response = game_page.show(_current_or_fresh(), form, error)
