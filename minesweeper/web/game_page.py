@@ -1,12 +1,14 @@
 """Rendering a game's page, for every view that shows or starts one."""
 
-from typing import Any
+from dataclasses import dataclass
+from datetime import date
 
 from flask import make_response, redirect, render_template, session, url_for
 from werkzeug import Response
 
 from minesweeper.play import daily, games
 from minesweeper.play.advice import advise
+from minesweeper.store.daily import Try
 from minesweeper.store.games import SavedGame
 from minesweeper.web import visitor
 from minesweeper.web.new_game_form import NewGameForm
@@ -18,18 +20,28 @@ def board_of(saved: SavedGame) -> Board:
     return Board.of(saved, advise(database(), saved, visitor.meter))
 
 
-def banner_context(saved: SavedGame) -> dict[str, Any]:
-    """What the face and the banner need to offer the next game."""
+@dataclass(frozen=True)
+class Offers:
+    """What the face and the banner offer to do next."""
+
+    again: NewGameForm | None  # None means the same layout once more.
+    layout_is_public: bool
+    day: date | None
+    own_try: Try | None
+    nickname: str | None
+
+
+def offers_for(saved: SavedGame) -> Offers:
     player = visitor.owner()
     again = games.again_options(saved, player)
     own_try = daily.own_try(database(), player, saved) if saved.game.over else None
-    return {
-        "again": NewGameForm.of(again) if again else None,
-        "day": saved.day,
-        "layout_is_public": not games.is_todays_daily(saved),
-        "own_try": own_try if own_try and own_try.game_id == saved.id else None,
-        "nickname": player.nickname or "",
-    }
+    return Offers(
+        again=NewGameForm.of(again) if again else None,
+        layout_is_public=not games.is_todays_daily(saved),
+        day=saved.day,
+        own_try=own_try if own_try and own_try.game_id == saved.id else None,
+        nickname=player.nickname,
+    )
 
 
 def show(saved: SavedGame, form: NewGameForm | None = None, error: str = "") -> Response:
@@ -45,7 +57,7 @@ def show(saved: SavedGame, form: NewGameForm | None = None, error: str = "") -> 
         error=error,
         last_move=last_move if last_game == saved.id else "reveal",
         last_cell=last_cell if last_game == saved.id else "",
-        **banner_context(saved),
+        offers=offers_for(saved),
     )
     response = make_response(html)
     response.headers["Game-Version"] = str(saved.attempt.version)

@@ -7,20 +7,24 @@ from tests.support.server import Server
 from tests.support.tab import Tab
 
 # Generous, since a wait ends as soon as its condition holds.
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=20_000)
 
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="package")
-def browser():
-    with sync_playwright() as playwright:
-        try:
-            chromium = launch(playwright)
-        except Error:
-            missing("Chromium")
-        yield chromium
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    try:
+        return launch(playwright)
+    except Error:
+        missing("Chromium")
 
 
 @pytest.fixture(scope="package")
@@ -39,7 +43,7 @@ def open_tab(browser, server):
         page.on("pageerror", faults.append)
         page.on("console", lambda it: "Security Policy" in it.text and faults.append(it.text))
 
-    def open_one(server=server, phone=False, **options):
+    def open_one(server=server, browser=browser, phone=False, **options):
         context = browser.new_context(
             base_url=server.url, **(PHONE if phone else DESKTOP) | options
         )

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.chromium import launch
+
 
 def said(tab):
     return tab["#announcer"].text_content()
@@ -65,8 +67,10 @@ def test_the_list_of_keys_opens_and_typing_is_not_a_command(tab):
     assert (tab.game_id, tab.log, tab["textarea"].input_value()) == (game, [], "nhp?")
 
 
-def test_rows_off_screen_are_within_reach_of_keys_and_screen_readers(open_tab):
-    tab = open_tab().start(level="custom", width="20", height="100", mines="300")
+def test_rows_off_screen_are_within_reach_of_keys_and_screen_readers(open_tab, playwright):
+    # Chromium skips rows off screen unless a screen reader is running, as this flag pretends.
+    browser = launch(playwright, "--force-renderer-accessibility")
+    tab = open_tab(browser=browser).start(level="custom", width="20", height="100", mines="300")
     nodes = tab.cdp.send("Accessibility.getFullAXTree")["nodes"]
     roles = [node["role"]["value"] for node in nodes if not node["ignored"]]
     assert (roles.count("grid"), roles.count("row"), roles.count("gridcell")) == (1, 100, 2000)

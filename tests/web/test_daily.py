@@ -91,7 +91,7 @@ def test_winners_are_ranked_by_time_under_names_that_stay_text(app, time):
         "2 <img src=x> 30.00 s",
         "3 می\u200cخواهم 40.00 s",
     ]
-    assert "in place 3" in visitor.get("/daily").text("#beginner")
+    assert "ranked 3" in visitor.get("/daily").text("#beginner")
     assert Visitor(app).get("/daily").all("tbody a") == []
     shared = page["[data-copy]"]["data-copy"]
     assert (

@@ -2,7 +2,7 @@
 
 import re
 
-from flask import Blueprint, abort, current_app, flash, request, session
+from flask import Blueprint, abort, flash, get_template_attribute, request, session
 from werkzeug import Response
 
 from minesweeper.play import moves
@@ -75,13 +75,13 @@ def _fragment(outcome: Outcome, batch: Batch) -> Response:
     saved = outcome.saved
     board = game_page.board_of(saved)
     asked_hint = any(action.kind is Control.HINT for action in batch.actions)
-    html = current_app.jinja_env.get_template("partials/answer.html").render(
+    html = get_template_attribute("partials/answer.html", "answer")(
         board=board,
         redraw=outcome.redraw,
         whole=batch.version is None,
         said=announcement(board, outcome.applied, asked_hint),
         problem=outcome.problem,
-        **(game_page.banner_context(saved) if board.over else {}),
+        offers=game_page.offers_for(saved) if board.over else None,
     )
     headers = {"Game-Version": str(board.version)}
     is_news = outcome.applied if batch.version is None else batch.version < board.version

@@ -10,7 +10,12 @@ from minesweeper.web.services import database
 
 blueprint = Blueprint("settings", __name__)
 
-THEMES = {"classic": "Classic", "light": "Classic light", "dark": "Classic dark", "space": "Space"}
+THEMES = {
+    "classic": "Classic, as your system",
+    "light": "Classic light",
+    "dark": "Classic dark",
+    "space": "Space",
+}
 CELL_SIZES = {"fit": "Fit the window", "small": "Small", "medium": "Medium", "large": "Large"}
 HOLD_TIMES = range(100, 1001)
 

@@ -42,7 +42,7 @@ def _move(board: Board, event: Event, changed: list[Cell]) -> str:
         return "Flagged, so not opened." if state == FLAG else "Nothing changed."
     if event.kind in (Move.FLAG, Move.MARK):
         done = {FLAG: "Flagged", QUESTION: "Question mark"}.get(state, "Mark removed")
-        return themed(f"{done}. {counted(board.view.mines_left, 'mine')} left.")
+        return themed(f"{done}. {counted(board.mines_left, 'mine')} left.")
     if len(changed) == 1:
         return f"Opened 1 cell: {STATES[board.view.cells[changed[0]]][1].lower()}."
     return f"Opened {len(changed)} cells."

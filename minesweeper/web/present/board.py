@@ -20,6 +20,7 @@ class Board:
 
     id: str
     view: View
+    mines_left: int
     advice: Advice
     status: str
     over: bool
@@ -44,6 +45,7 @@ class Board:
         return cls(
             id=saved.id,
             view=attempt.view,
+            mines_left=saved.game.view.mines_left,
             advice=advice,
             status="paused" if attempt.pause else saved.game.status.value,
             over=saved.game.over,
