@@ -3,8 +3,7 @@
 from minesweeper.play import clock
 from minesweeper.store import Database, cleanup
 
-KEEP_UNTOUCHED_BOARD = 7 * clock.DAY
-KEEP_EMPTY_PLAYER = 30 * clock.DAY
+KEEP = (cleanup.UNTOUCHED_BOARDS, 7 * clock.DAY), (cleanup.EMPTY_PLAYERS, 30 * clock.DAY)
 INTERVAL = 60 * 60 * 1000
 # Small enough that no move waits long for the write lock.
 BATCH = 500
@@ -22,8 +21,11 @@ class Sweeper:
         if now < self._due:
             return
         self._due = now + INTERVAL
-        with self._db.write() as tx:
-            boards = cleanup.clear_untouched_games(tx, now - KEEP_UNTOUCHED_BOARD, BATCH)
-            players = cleanup.clear_empty_players(tx, now - KEEP_EMPTY_PLAYER, BATCH)
-        if BATCH in (boards, players):
-            self._due = now
+        for leftovers, keep in KEEP:
+            with self._db.read() as tx:
+                ids = leftovers.find(tx, now - keep, BATCH)
+            if ids:
+                with self._db.write() as tx:
+                    leftovers.clear(tx, ids)
+            if len(ids) == BATCH:
+                self._due = now

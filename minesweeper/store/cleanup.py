@@ -1,27 +1,41 @@
 """Clearing what visitors leave behind without playing."""
 
-from sqlalchemy import Connection, delete, exists, select
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, Table, and_, delete, exists, select
 
 from minesweeper.store.tables import games, players
 
 
-def clear_untouched_games(tx: Connection, before: int, limit: int) -> int:
-    untouched = games.c.started_at.is_(None), games.c.created_at < before, games.c.version == 0
-    batch = select(games.c.id).where(*untouched).limit(limit)
-    # Asked twice, since a first move may commit between the choice and the delete.
-    return tx.execute(delete(games).where(games.c.id.in_(batch), games.c.version == 0)).rowcount
+@dataclass(frozen=True)
+class Leftovers:
+    """Finding them can be slow, so that is kept apart from deleting, which needs a write lock."""
+
+    table: Table
+    condition: ColumnElement[bool]
+
+    def find(self, tx: Connection, before: int, limit: int) -> Sequence[str]:
+        old = select(self.table.c.id).where(self.condition, self.table.c.created_at < before)
+        return tx.scalars(old.limit(limit)).all()
+
+    def clear(self, tx: Connection, ids: Sequence[str]) -> None:
+        chosen = self.table.c.id.in_(ids)
+        # Wait for anyone who is using a row right now, and then ask again.
+        tx.execute(select(self.table.c.id).where(chosen).with_for_update()).all()
+        tx.execute(delete(self.table).where(chosen, self.condition))
 
 
-def clear_empty_players(tx: Connection, before: int, limit: int) -> int:
-    pointers = players.alias()
-    batch = select(players.c.id).where(
-        players.c.created_at < before,
+_pointers = players.alias()
+
+UNTOUCHED_BOARDS = Leftovers(games, and_(games.c.started_at.is_(None), games.c.version == 0))
+EMPTY_PLAYERS = Leftovers(
+    players,
+    and_(
         players.c.settings.is_(None),
         players.c.link.is_(None),
         players.c.merged_into.is_(None),
         ~exists().where(games.c.player_id == players.c.id),
-        ~exists().where(pointers.c.merged_into == players.c.id),
-    )
-    # A player who is starting a game right now holds their row, and is passed over.
-    batch = batch.limit(limit).with_for_update(skip_locked=True).correlate(None)
-    return tx.execute(delete(players).where(players.c.id.in_(batch))).rowcount
+        ~exists().where(_pointers.c.merged_into == players.c.id),
+    ),
+)

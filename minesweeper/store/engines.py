@@ -87,12 +87,15 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 
 
 def _postgres(url: URL) -> Engine:
-    options = f"-c lock_timeout={PATIENCE_SECONDS}s {url.query.get('options', '')}"
+    # The second timeout frees a game that was locked by a machine that has since died.
+    timeouts = f"-c lock_timeout={PATIENCE_SECONDS}s -c idle_in_transaction_session_timeout=60s"
+    options = f"{timeouts} {url.query.get('options', '')}"
     try:
         return create_engine(
             url,
             connect_args={"connect_timeout": PATIENCE_SECONDS, "options": options},
             pool_size=8,
+            pool_pre_ping=True,
             pool_timeout=PATIENCE_SECONDS,
             hide_parameters=True,
         )

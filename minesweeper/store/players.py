@@ -66,7 +66,9 @@ def lock(tx: Connection, *player_ids: str) -> bool:
     query = select(players.c.id).where(
         players.c.id.in_(player_ids), players.c.merged_into.is_(None)
     )
-    return len(tx.execute(query.order_by(players.c.id).with_for_update()).all()) == len(player_ids)
+    # The weaker lock lets a move insert rows that refer to the player, so the two cannot deadlock.
+    query = query.order_by(players.c.id).with_for_update(key_share=True)
+    return len(tx.execute(query).all()) == len(player_ids)
 
 
 def change(tx: Connection, player_id: str, **changes: Settings | Options | str | None) -> None:

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 
 from flask import Flask, Response, render_template, request
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import BadHost, HTTPException, RequestEntityTooLarge
 from werkzeug.http import HTTP_STATUS_CODES
 
 from minesweeper.play.errors import NotFoundError, RefusedError, TooManyError
@@ -56,7 +56,8 @@ def install(app: Flask) -> None:
 
 
 def _answer(status: int, sentence: str, retry_after: int | None = None) -> Response:
-    if from_htmx():
+    # With a malformed Host header no link can be built, and so no page.
+    if from_htmx() or isinstance(request.routing_exception, BadHost):
         # The header tells the page that these words are ours, and not some proxy's.
         response = Response(themed(sentence), status, {"Game-Problem": "1"}, "text/plain")
     else:

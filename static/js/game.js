@@ -23,6 +23,7 @@ let state;
 let outbox;
 // Moves made while a new game is on its way. They are meant for that game.
 let early = null;
+let awaited = null;
 
 const isOver = () => ["won", "lost"].includes(state.status);
 // A game with a reveal on its way may be running by the time that a pause arrives.
@@ -98,7 +99,9 @@ function switchGame() {
 const isForGame = ({ detail }) => detail.ctx?.target?.id === "game";
 
 document.addEventListener("htmx:before:request", (event) => {
-  if (isForGame(event)) early ??= [];
+  if (!isForGame(event)) return;
+  awaited = event.detail.ctx;
+  early ??= [];
 });
 
 document.addEventListener("htmx:after:request", (event) => {
@@ -117,7 +120,7 @@ document.addEventListener("htmx:after:settle", ({ target }) => {
 });
 
 document.addEventListener("htmx:finally:request", ({ detail }) => {
-  if (detail.ctx.swap !== "patch") early = null;
+  if (detail.ctx === awaited) early = null;
 });
 
 document.addEventListener("submit", (event) => {
@@ -153,4 +156,6 @@ const hands = makeHands(send);
 listenToMouse(hands);
 listenToTouch(hands);
 listenToKeys(hands);
+// htmx would get to this a moment later, and a restart before then would load a whole page.
+htmx.process(document.body);
 takeUp();

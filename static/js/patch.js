@@ -9,6 +9,8 @@ import { bringIntoView } from "./viewport.js";
 // Past this, fading every cell in costs more than it gives.
 const MOST_ANIMATED = 200;
 
+const byId = (id) => document.getElementById(id);
+
 function patchBoard(rendered) {
   const [state, { status, version, held }] = [boardState(), rendered.dataset];
   const wasPaused = state.status === "paused";
@@ -16,9 +18,11 @@ function patchBoard(rendered) {
   if (state.status !== status) state.status = status;
   if (held === undefined) delete state.held;
   else state.held = held;
-  const cells = [...rendered.querySelectorAll("button")].map(redraw);
-  if (!wasPaused && cells.length > 1 && cells.length <= MOST_ANIMATED) {
-    for (const cell of cells) cell.classList.add("fresh");
+  const sent = [...rendered.querySelectorAll("button")];
+  const changed = sent.filter((it) => it.dataset.state !== byId(it.id).dataset.state);
+  const cells = sent.map(redraw);
+  if (!wasPaused && changed.length > 1 && changed.length <= MOST_ANIMATED) {
+    for (const { id } of changed) byId(id).classList.add("fresh");
   }
   const marked = cells.find((cell) => cell.dataset.mark && cell.dataset.mark !== "start");
   if (marked && status !== "lost") bringIntoView(marked);
@@ -40,7 +44,7 @@ htmx.registerExtension("patch", {
     if (style !== "patch") return false;
     const withNewContent = [];
     for (const rendered of answer.children) {
-      const element = document.getElementById(rendered.id);
+      const element = byId(rendered.id);
       if (rendered.id === "board") patchBoard(rendered);
       else if (rendered.id === "said") announce(rendered.textContent);
       else if (rendered.id === "problem") notify(rendered.textContent);

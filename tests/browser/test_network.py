@@ -168,3 +168,12 @@ def test_a_click_just_after_a_restart_goes_to_the_new_game(tab):
     held[0].continue_()
     tab.expect_status("playing")
     assert (tab.game_id != old, tab.log) == (True, ["reveal:8,8"])
+
+
+def test_the_last_of_two_quick_choices_of_level_wins(tab):
+    tab.start().delay(300)
+    for level in "expert", "intermediate":
+        tab[f"#level-{level}"].dispatch_event("click")
+    expect(tab["#mines-left"]).to_have_text("40")
+    tab.click("8,8")
+    assert tab.log == ["reveal:8,8"]

@@ -73,10 +73,25 @@ def test_on_loopback_only_loopback_names_are_answered(player, host, code):
     assert player.get("/", headers={"Host": host}).code == code
 
 
-def test_on_every_address_any_name_is_answered(new_location):
-    visitor = Visitor(create_app(Config(host="0.0.0.0", database=new_location())))
+@pytest.fixture(scope="module")
+def open_app(new_location):
+    return create_app(Config(host="0.0.0.0", database=new_location()))
+
+
+def test_on_every_address_any_name_is_answered(open_app):
+    visitor = Visitor(open_app)
     headers = {"Host": "attic.example:8000", "Origin": "http://attic.example:8000"}
     assert visitor.post("/games", headers, level="expert").code == 303
+
+
+@pytest.mark.parametrize("host", ["", "a..b", "x" * 300, "[::", "a:b:c", "é", "a b", "localhost:x"])
+def test_a_malformed_host_is_no_500(open_app, player, host):
+    for visitor in player, Visitor(open_app):
+        for url in "/", "/nowhere", "/data":
+            answer = visitor.app.test_client(use_cookies=False).get(
+                url, environ_overrides={"HTTP_HOST": host}
+            )
+            assert answer.status_code < 500
 
 
 def test_forwarded_headers_count_only_when_a_setting_says_so(player, new_location):
