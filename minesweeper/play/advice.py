@@ -1,13 +1,13 @@
 """What the solver adds to a board: hints, odds, and the verdict on a loss."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from minesweeper import solver
 from minesweeper.play.moves import Meter
 from minesweeper.rules.attempt import HINT_STEPS, Attempt
-from minesweeper.rules.game import Move, Status
+from minesweeper.rules.game import Game, Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, WRONG_FLAG, View
 from minesweeper.solver import Grade, Judgement, percent
@@ -62,6 +62,16 @@ def advise(db: Database, saved: SavedGame, meter: Meter) -> Advice:
     if odds and not odds.exact and not note.text:
         note = Note(ESTIMATE.strip())
     return Advice(note, odds)
+
+
+def judge_start(game: Game, start: Cell | None, targets: list[Cell]) -> Judgement | None:
+    """Grade a first reveal where one cell was promised to be safe, which no view shows."""
+    if start is None or game.status is not Status.READY:
+        return None
+    judgement = solver.judge(game.view, targets)
+    if targets == [start]:
+        return replace(judgement, grade=Grade.CERTAIN, chance=0.0)
+    return replace(judgement, grade=Grade.NEEDLESS, safe=(start,))
 
 
 def explain(judgement: Judgement, cell: Cell) -> Note:
@@ -126,5 +136,6 @@ def _verdict(db: Database, lost: SavedGame) -> Note:
             f"Your chord on the highlighted {shown[fatal.cell]} trusted {flags}, now crossed out."
         )
         return Note(text, {fatal.cell: Mark.CLUE} | _marks(Mark.WRONG_FLAG, wrong))
-    before = Attempt.replayed(lost.game, events).view
-    return explain(solver.judge(before, [fatal.cell]), fatal.cell)
+    before, targets = Attempt.replayed(lost.game, events).game, [fatal.cell]
+    judgement = judge_start(before, lost.start, targets) or solver.judge(before.view, targets)
+    return explain(judgement, fatal.cell)

@@ -1,5 +1,7 @@
 """Starting games and coming back to them."""
 
+from dataclasses import replace
+
 from minesweeper import solver
 from minesweeper.formats import Board
 from minesweeper.play import clock, moves
@@ -8,7 +10,7 @@ from minesweeper.play.tokens import new_token
 from minesweeper.play.turn import play_one
 from minesweeper.rules.attempt import Attempt, Control, Event
 from minesweeper.rules.game import Game, Move, Status
-from minesweeper.rules.size import Cell
+from minesweeper.rules.size import LEVELS, Cell
 from minesweeper.rules.view import is_open
 from minesweeper.store import Database, Transaction, games, log, players
 from minesweeper.store.games import Origin, SavedGame
@@ -135,9 +137,10 @@ def again_options(saved: SavedGame, player: Player) -> Options | None:
     """The options for "Play again", or None if it means the same layout once more."""
     if saved.origin is Origin.GIVEN:
         return None
-    # A daily has no flag win, but that was not the player's choice.
-    flag_win = player.options.flag_win if saved.origin is Origin.DAILY else saved.game.flag_win
-    return Options(saved.size, flag_win, saved.no_guess)
+    if saved.origin in (Origin.DAILY, Origin.REPEAT) and saved.size.level in LEVELS:
+        # Such a game's options may not have been this player's choice.
+        return replace(player.options, size=saved.size)
+    return Options(saved.size, saved.game.flag_win, saved.no_guess)
 
 
 def is_todays_daily(saved: SavedGame) -> bool:

@@ -22,7 +22,7 @@ MOVES_PER_REQUEST = 500
 PAGES_PER_GAME = 32
 # A page that is further behind than this gets every cell.
 LONGEST_CATCH_UP = 1000
-NO_SUCH_GAME = "There is no such game of yours. A board with no move on it is cleared after a week."
+NO_SUCH_GAME = "There is no such game of yours. It may have been deleted, or cleared as unplayed."
 
 # Wraps slow solver work, and raises if the caller has had their share of it.
 Meter = Callable[[], AbstractContextManager[None]]

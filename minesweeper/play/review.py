@@ -7,10 +7,10 @@ from math import prod
 
 from minesweeper import solver
 from minesweeper.play import daily, games
-from minesweeper.play.advice import Mark, Note, explain
+from minesweeper.play.advice import Mark, Note, explain, judge_start
 from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.rules.attempt import Attempt
-from minesweeper.rules.game import Game, Move, Status
+from minesweeper.rules.game import Game, Move
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import View
 from minesweeper.solver import Grade
@@ -130,9 +130,9 @@ def _grade(
     judge: solver.Judge, game: Game, move: Move, cell: Cell, start: Cell | None
 ) -> tuple[Grade | None, float, Note | None]:
     targets = game.targets(move, cell)
-    if targets == [start] and game.status is Status.READY:
-        return Grade.CERTAIN, 0.0, None
-    judgement = judge.judge(game.view, targets) if targets else None
+    if not targets:
+        return None, 0.0, None
+    judgement = judge_start(game, start, targets) or judge.judge(game.view, targets)
     if judgement is None:
         return None, 0.0, None
     if judgement.grade is Grade.CERTAIN:

@@ -26,10 +26,11 @@ const shape = () => {
 };
 
 // The server leaves every cell a tab stop, for players without JavaScript.
-export function makeOneTabStop(board) {
+export function makeOneTabStop(board, id) {
   for (const cell of board.querySelectorAll("button")) cell.tabIndex = -1;
   const middle = shape().map((side) => Math.floor(side / 2));
-  moveTabStop(board.querySelector('[data-mark="start"]') ?? cellAt(...middle));
+  const start = board.querySelector('[data-mark="start"]');
+  moveTabStop(document.getElementById(id) ?? start ?? cellAt(...middle));
 }
 
 function moveTabStop(cell) {

@@ -3,7 +3,6 @@
 import "./menu.js";
 import "./patch.js";
 import { boardState } from "./board.js";
-import { cellUnder } from "./cells.js";
 import { setClock } from "./clock.js";
 import { showPending } from "./feedback.js";
 import { currentCell, makeOneTabStop } from "./focus.js";
@@ -11,17 +10,24 @@ import { makeHands, restoreSwitch } from "./hands.js";
 import { listenToKeys } from "./keyboard.js";
 import { listenToMouse } from "./mouse.js";
 import { isFromGame, Outbox, problemOf } from "./outbox.js";
-import { announce, notify } from "./speech.js";
+import { announce, notify, withdraw } from "./speech.js";
 import { recall, remember } from "./storage.js";
 import { listenToTouch } from "./touch.js";
-import { bringIntoView, watchEdges } from "./viewport.js";
+import { centre, watchEdges } from "./viewport.js";
+
+const SLOW_START = "Waiting for the server to start a new game…";
+const NO_START = "The server cannot be reached, so no new game was started.";
+const OPPOSITES = [
+  ["pause", "resume"],
+  ["show-odds", "hide-odds"],
+];
 
 const otherTabs = new BroadcastChannel("minesweeper");
 
 let game;
 let state;
 let outbox;
-// Moves made while a new game is on its way. They are meant for that game.
+// Gestures made while a new game is on its way. They are meant for that game.
 let early = null;
 let awaited = null;
 
@@ -30,15 +36,12 @@ const isOver = () => ["won", "lost"].includes(state.status);
 const mayRun = () => !isOver() && (state.status !== "ready" || outbox.moves.length > 0);
 
 function send(move) {
-  if (early) {
-    early.push(move);
-  } else if (!isOver()) {
-    if (!outbox.moves.length) notify("");
-    outbox.add(move);
-  }
+  if (isOver()) return;
+  if (!outbox.moves.length) notify("");
+  outbox.add(move);
 }
 
-function takeUp() {
+function takeUp(tabStopId) {
   game = document.getElementById("game");
   state = boardState();
   const [mine, url, board] = [state, game.dataset.url, document.getElementById("board")];
@@ -54,11 +57,11 @@ function takeUp() {
   };
   outbox = new Outbox(board, listener, recall("sessionStorage", url) ?? undefined);
   remember("sessionStorage", url, null);
-  makeOneTabStop(board);
+  makeOneTabStop(board, tabStopId);
   restoreSwitch();
   setClock();
   watchEdges(board);
-  bringIntoView(currentCell());
+  centre(currentCell());
   showPending(outbox.moves);
   if (mayRun()) outbox.add("back");
   if (document.hidden) leave();
@@ -83,16 +86,21 @@ async function fetchAfresh(sentence) {
 }
 
 function switchGame() {
-  const [old, held] = [game.dataset, early ?? []];
+  const [old, next] = [game.dataset, document.getElementById("game").dataset];
+  const sameShape = old.rows === next.rows && old.cols === next.cols;
+  const gestures = early ?? [];
   early = null;
-  if (old.url !== document.getElementById("game").dataset.url) leave();
-  const focused = document.activeElement;
-  takeUp();
-  history.replaceState(null, "", game.dataset.url);
-  if (focused === document.body || cellUnder(focused)) currentCell().focus({ preventScroll: true });
+  if (old.url !== next.url) leave();
+  // A move that was taken back leaves the player where they were.
+  const goesOn = boardState().status !== "ready";
+  takeUp(sameShape && goesOn ? currentCell().id : null);
+  history.replaceState(null, "", next.url);
+  currentCell().focus({ preventScroll: true });
   window.scrollTo(0, 0);
-  announce(`New game. ${document.getElementById("caption").textContent}.`);
-  if (old.rows === game.dataset.rows && old.cols === game.dataset.cols) held.forEach(send);
+  announce(
+    `${goesOn ? "Play on" : "New game"}. ${document.getElementById("caption").textContent}.`,
+  );
+  for (const gesture of sameShape ? gestures : []) gesture();
 }
 
 // The requests below start a game or fetch one. Moves have their own handling, in the outbox.
@@ -102,6 +110,7 @@ document.addEventListener("htmx:before:request", (event) => {
   if (!isForGame(event)) return;
   awaited = event.detail.ctx;
   early ??= [];
+  setTimeout((ctx) => early && ctx === awaited && notify(SLOW_START), 1500, awaited);
 });
 
 document.addEventListener("htmx:after:request", (event) => {
@@ -112,7 +121,7 @@ document.addEventListener("htmx:after:request", (event) => {
 });
 
 document.addEventListener("htmx:error", (event) => {
-  if (isForGame(event)) notify("The server cannot be reached, so no new game was started.");
+  if (isForGame(event)) notify(NO_START);
 });
 
 document.addEventListener("htmx:after:settle", ({ target }) => {
@@ -120,7 +129,9 @@ document.addEventListener("htmx:after:settle", ({ target }) => {
 });
 
 document.addEventListener("htmx:finally:request", ({ detail }) => {
-  if (detail.ctx === awaited) early = null;
+  if (detail.ctx !== awaited) return;
+  early = null;
+  withdraw(SLOW_START);
 });
 
 document.addEventListener("submit", (event) => {
@@ -128,7 +139,11 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   // This button is about to vanish.
   if (event.submitter.id === "resume") currentCell().focus({ preventScroll: true });
-  send(event.submitter.value);
+  // A button shows the server's last word, which a press still on its way may be about to undo.
+  const move = event.submitter.value;
+  const pair = OPPOSITES.find((moves) => moves.includes(move)) ?? [];
+  const pending = outbox.moves.findLast((it) => pair.includes(it));
+  if (!early) send(pending ? pair.find((it) => it !== pending) : move);
 });
 
 document.addEventListener("visibilitychange", () => {
@@ -145,14 +160,17 @@ window.addEventListener("pagehide", () => {
 // A page that the Back button brings out of the browser's memory may have old settings.
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-window.addEventListener("online", () => outbox.moves.length && outbox.send());
+window.addEventListener("online", () => {
+  withdraw(NO_START);
+  if (outbox.moves.length) outbox.send();
+});
 
 otherTabs.addEventListener("message", ({ data }) => {
   const isAhead = data.url === game.dataset.url && data.version > Number(state.version);
   if (isAhead && !document.hidden) outbox.send();
 });
 
-const hands = makeHands(send);
+const hands = makeHands(send, (gesture) => (early ? early.push(gesture) : gesture()));
 listenToMouse(hands);
 listenToTouch(hands);
 listenToKeys(hands);

@@ -19,19 +19,23 @@ document.addEventListener("change", ({ target }) => {
   if (target.closest("#switch")) remember("localStorage", "flag-mode", flagSide().checked);
 });
 
-export function makeHands(send) {
-  const move = (kind) => (cell) => send(`${kind}:${cell.value}`);
-  const [reveal, flag, chord] = ["reveal", "flag", "chord"].map(move);
-  const onCovered = (covered) => (cell) => (isOpen(cell) ? chord : covered())(cell);
+// `whenReady` runs a gesture, at once or when the board that it is meant for has arrived.
+export function makeHands(send, whenReady) {
   const clickChords = () => "clickChords" in settings();
-  const tap = onCovered(() => (isFlagMode() ? flag : reveal));
+  const gesture = (choose) => (target) =>
+    whenReady(() => {
+      const cell = document.getElementById(target.id);
+      if (cell) send(`${choose(cell)}:${cell.value}`);
+    });
+  const chordOr = (cell, move) => (isOpen(cell) ? "chord" : move);
+  const tap = (cell) => chordOr(cell, isFlagMode() ? "flag" : "reveal");
   return {
-    flag,
-    chord,
-    tap,
-    hold: onCovered(() => (isFlagMode() ? reveal : flag)),
-    open: onCovered(() => reveal),
-    click: (cell) => (isOpen(cell) && !clickChords() ? reveal : tap)(cell),
+    flag: gesture(() => "flag"),
+    chord: gesture(() => "chord"),
+    tap: gesture(tap),
+    hold: gesture((cell) => chordOr(cell, isFlagMode() ? "reveal" : "flag")),
+    open: gesture((cell) => chordOr(cell, "reveal")),
+    click: gesture((cell) => (isOpen(cell) && !clickChords() ? "reveal" : tap(cell))),
     clickChords,
     holdTime: () => Number(settings().holdTime),
   };

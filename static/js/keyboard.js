@@ -3,8 +3,13 @@
 import { cellUnder } from "./cells.js";
 import { currentCell } from "./focus.js";
 import { jumpToMark, jumpToUnfinishedNumber, readNeighbours, readPanel } from "./reading.js";
+import { announce } from "./speech.js";
 
-const click = (id) => document.getElementById(id)?.click();
+function click(id) {
+  const button = document.getElementById(id);
+  if (button) button.click();
+  else announce("The daily challenge has no pause, hints or odds.");
+}
 
 // On a layout without Latin letters, a key goes by its place.
 function nameOf({ key, code }) {

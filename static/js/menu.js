@@ -16,3 +16,21 @@ document.addEventListener("keydown", ({ key }) => {
   menu().open = false;
   menu().querySelector("summary").focus();
 });
+
+// Below a large board, the form would open off the screen.
+document.addEventListener(
+  "toggle",
+  ({ target }) => {
+    if (target === menu() && target.open)
+      target.lastElementChild.scrollIntoView({ block: "nearest" });
+  },
+  true,
+);
+
+// A level in the bar takes the boxes as they are ticked now.
+document.addEventListener("htmx:config:request", ({ target, detail }) => {
+  if (target.id !== "levels") return;
+  for (const box of menu().querySelectorAll("[type=checkbox]")) {
+    detail.ctx.request.body.set(box.name, box.checked ? "on" : "");
+  }
+});

@@ -1,15 +1,22 @@
 // The board's own scrolling, for boards that do not fit.
 
+const boxes = (cell) =>
+  [document.getElementById("board"), cell].map((element) => element.getBoundingClientRect());
+
 // Scrolls the board and never the page.
+export function centre(cell) {
+  const [outer, inner] = boxes(cell);
+  const across = inner.x + inner.width / 2 - (outer.x + outer.width / 2);
+  const down = inner.y + inner.height / 2 - (outer.y + outer.height / 2);
+  document.getElementById("board").scrollBy(across, down);
+}
+
 export function bringIntoView(cell) {
-  const board = document.getElementById("board");
-  const [outer, inner] = [board, cell].map((element) => element.getBoundingClientRect());
-  if (inner.top < outer.top || inner.bottom > outer.top + board.clientHeight) {
-    board.scrollTop += inner.top - outer.top - board.clientHeight / 2;
-  }
-  if (inner.left < outer.left || inner.right > outer.left + board.clientWidth) {
-    board.scrollLeft += inner.left - outer.left - board.clientWidth / 2;
-  }
+  const [outer, inner] = boxes(cell);
+  const { clientWidth, clientHeight } = document.getElementById("board");
+  const fitsAcross = inner.left >= outer.left && inner.right <= outer.left + clientWidth + 1;
+  const fitsDown = inner.top >= outer.top && inner.bottom <= outer.top + clientHeight + 1;
+  if (!fitsAcross || !fitsDown) centre(cell);
 }
 
 // Shade each edge past which the board continues.

@@ -157,3 +157,10 @@ def test_a_banner_never_moves_or_covers_the_board(open_tab, width, height):
     assert tab["#board"].bounding_box() == board
     assert banner["y"] >= board["y"] + board["height"] or banner["x"] >= board["x"] + board["width"]
     assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize(("width", "height"), [(1366, 768), (1366, 625), (1280, 600), (900, 700)])
+def test_expert_fits_a_laptop_window(open_tab, width, height):
+    tab = open_tab(viewport={"width": width, "height": height}).start(level="expert")
+    expect(tab[".well"]).to_have_attribute("data-continues", "")
+    expect(tab["#hint"]).to_be_in_viewport(ratio=1)

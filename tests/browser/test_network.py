@@ -162,12 +162,14 @@ def test_a_failed_restart_leaves_the_game_playable(tab):
 def test_a_click_just_after_a_restart_goes_to_the_new_game(tab):
     held = []
     old = tab.start(level="expert").game_id
+    tab.click("8,8")
     tab.page.route("**/games", lambda route: held.append(route))
     tab.keyboard.press("F2")
     click_through(tab, ["reveal:8,8"], pause=50)
     held[0].continue_()
+    expect(tab["#game"]).not_to_have_attribute("data-url", f"/games/{old}")
     tab.expect_status("playing")
-    assert (tab.game_id != old, tab.log) == (True, ["reveal:8,8"])
+    assert tab.log == ["reveal:8,8"]
 
 
 def test_the_last_of_two_quick_choices_of_level_wins(tab):
@@ -177,3 +179,12 @@ def test_the_last_of_two_quick_choices_of_level_wins(tab):
     expect(tab["#mines-left"]).to_have_text("40")
     tab.click("8,8")
     assert tab.log == ["reveal:8,8"]
+
+
+def test_two_quick_presses_of_a_toggle_undo_each_other(tab):
+    tab.start().click("0,0")
+    tab.delay(300)
+    for key in "ppoo":
+        tab.keyboard.press(key)
+    tab.settle()
+    assert tab.log[1:] == ["pause", "resume", "show-odds", "hide-odds"]

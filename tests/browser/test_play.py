@@ -71,6 +71,7 @@ def test_the_form_hands_back_a_bad_size_and_then_starts(tab):
         tab[f"#new-game [name={name}]"].fill(value)
     tab.press("Enter")
     expect(tab["#new-game [role=alert]"]).to_have_text("A 5×5 board holds 1 to 16 mines.")
+    expect(tab["#new-game [role=alert]"]).to_be_focused()
     assert tab.picture == OPENED
     tab["#new-game [name=file]"].set_input_files(
         {"name": "b.txt", "mimeType": "text/plain", "buffer": b"*..."}
@@ -150,7 +151,15 @@ def test_hints_odds_and_take_back(tab):
     expect(tab["#verdict"]).to_contain_text("provably a mine")
     tab["#take-back button"].click()
     tab.expect_status("playing")
-    assert tab.picture == OPENED
+    assert (tab.picture, tab.focused) == (OPENED, "2,0")
+
+
+def test_a_level_takes_the_boxes_just_ticked_and_hands_over_to_the_board(tab):
+    tab.start()["#more summary"].click()
+    tab["#new-game [name=no_guess]"].check()
+    tab["#level-expert"].click()
+    expect(tab["#caption"]).to_have_text("Expert · No guessing")
+    assert tab.focused == "8,15"
 
 
 @pytest.mark.parametrize(("move", "picture"), [("chord", "F101. 1212."), ("reveal", "F101. .212.")])

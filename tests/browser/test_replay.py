@@ -48,7 +48,7 @@ def test_playing_runs_to_the_end(tab, replay):
 @pytest.mark.parametrize("mark", ["#marks .needless", ".timeline .needless circle"])
 def test_one_click_on_a_mark_explains_it(tab, replay, mark):
     tab[mark].click(force=True)
-    expect(tab["#advice"]).to_contain_text("Move 4. A needless guess")
+    expect(tab["#advice"]).to_contain_text("Next, move 4. A needless guess")
     assert (tab.picture, tab.cell("0,3").get_attribute("data-mark")) == (replay[3], "safe")
 
 

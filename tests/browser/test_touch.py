@@ -105,6 +105,15 @@ def test_a_level_fits_the_screen_with_cells_of_24px_or_more(phone, level):
     assert phone[".well"].get_attribute("data-continues") == ""
 
 
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (360, 640), (640, 360), (844, 390)])
+def test_small_phones_keep_the_controls_in_view(open_tab, width, height):
+    tab = open_tab(phone=True, viewport={"width": width, "height": height}).start(level="expert")
+    for part in "#mines-left", "#switch", "#odds", ".to-menu":
+        expect(tab[part]).to_be_in_viewport(ratio=1)
+    tab["#more summary"].tap()
+    expect(tab["#new-game [name=width]"]).to_be_in_viewport()
+
+
 def test_expert_stands_upright_and_the_arrows_follow(phone):
     phone.start(level="expert").cell("0,0").focus()
     assert phone.middle_of("0,29")[0] == phone.middle_of("0,0")[0]

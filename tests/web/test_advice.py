@@ -1,7 +1,8 @@
 import pytest
 
 from minesweeper import solver
-from tests.support.boards import assert_log_gives_snapshot, stored
+from minesweeper.formats import write_tatham
+from tests.support.boards import SMALL, assert_log_gives_snapshot, layout_of, stored
 
 # After revealing 0,0, one mine is under 0,2 or 1,2, and nothing says which.
 COIN_FLIP = "..*\n..."
@@ -76,6 +77,13 @@ def test_verdict_on_a_forced_guess(player):
         "#verdict"
     )
     assert list(page.marks.values()) == ["guess"]
+
+
+def test_verdict_on_ignoring_the_marked_start(player):
+    page = player.paste(write_tatham(layout_of(SMALL), 2)).play("reveal:2,0")
+    assert page.text("#verdict").startswith("A needless guess, with a 12% risk")
+    assert page.marks == {"0,2": "safe"}
+    assert player.get(page["a[href*=replays]"]["href"]).all("[data-grade=needless]")
 
 
 def test_verdict_on_a_chord(player):

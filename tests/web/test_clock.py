@@ -29,6 +29,7 @@ def test_a_pause_stops_the_clock_and_withholds_the_board(player, time, db):
     before = game.play("reveal:0,0", "show-odds", "hint")
     time.advance(3)
     assert game.send("pause").picture == COVERED
+    assert game.send("flag:2,0").text("#said") == "Paused. Press P to resume."
     time.advance(100)
     paused = game.play("reveal:2,0", "away", "back", "hint")
     assert (paused.status, paused.picture, paused.text("#clock")) == ("paused", COVERED, "3")

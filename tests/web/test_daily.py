@@ -149,3 +149,8 @@ def test_merging_keeps_the_earlier_try(player, stranger, time):
     stranger.post(player.get("/data")["input[readonly]"]["value"])
     assert (ranking(player), enter(player, "Previewer").code) == ([], 403)
     assert len(player.get("/history").all("#games tbody tr")) == 2
+
+
+def test_playing_on_after_a_daily_uses_the_players_own_options(player):
+    page = player.enter(player.submit(start(player).lose()["#play-again"])).look()
+    assert [it["name"] for it in page.all("#new-game [type=checkbox][checked]")] == ["flag_win"]

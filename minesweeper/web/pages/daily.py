@@ -35,6 +35,12 @@ def enter_ranking(day: str, level: str) -> Response | tuple[str, int]:
     return redirect(url_for(".page", day=day, _anchor=level), 303)
 
 
+@blueprint.get(BOARD + "/ranking")
+def ranking(day: str, level: str) -> Response:
+    """Where the address bar is left after a refused nickname."""
+    return redirect(url_for(".page", day=_date(day), _anchor=level), 303)
+
+
 def _render(day: date, refused: dict[str, tuple[str, str]] | None = None) -> str:
     player = visitor.known_player()
     return render_template(

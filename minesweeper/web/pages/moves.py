@@ -74,12 +74,11 @@ def _count(name: str) -> int:
 def _fragment(outcome: Outcome, batch: Batch) -> Response:
     saved = outcome.saved
     board = game_page.board_of(saved)
-    asked_hint = any(action.kind is Control.HINT for action in batch.actions)
     html = get_template_attribute("partials/answer.html", "answer")(
         board=board,
         redraw=outcome.redraw,
         whole=batch.version is None,
-        said=announcement(board, outcome.applied, asked_hint),
+        said=announcement(board, outcome.applied, batch.actions),
         problem=outcome.problem,
         offers=game_page.offers_for(saved) if board.over else None,
     )

@@ -1,5 +1,8 @@
 """What a screen reader says after a move."""
 
+from collections.abc import Sequence
+
+from minesweeper.play.moves import Action, Presence
 from minesweeper.rules.attempt import Control, Event
 from minesweeper.rules.game import Move
 from minesweeper.rules.size import Cell
@@ -9,22 +12,28 @@ from minesweeper.web.present.cells import STATES
 from minesweeper.web.present.words import counted, seconds, themed
 
 CONTROLS = {
-    Control.PAUSE: "Paused.",
     Control.RESUME: "Resumed.",
     Control.SHOW_ODDS: "Odds on. Each covered cell now names its risk.",
     Control.HIDE_ODDS: "Odds off.",
 }
 
 
-def announcement(board: Board, applied: list[tuple[Event, list[Cell]]], asked_hint: bool) -> str:
+def announcement(
+    board: Board, applied: list[tuple[Event, list[Cell]]], asked: Sequence[Action]
+) -> str:
     note = board.advice.note.text
     if board.status == "won":
         best = " A personal best!" if board.personal_best else ""
         return f"You won in {seconds(board.milliseconds)} seconds.{best}"
     if board.status == "lost":
         return themed(f"Game Over. You hit a mine. {note} {board.places}").strip()
+    kinds = [action.kind for action in asked]
+    if board.paused_by_player and set(kinds) - {Control.AWAY, Presence.BACK}:
+        return "Paused. Press P to resume."
+    if board.status == "ready" and Control.PAUSE in kinds:
+        return "There is nothing to pause: the clock starts at the first reveal."
     # Asking once more repeats the hint, although it adds no event.
-    if asked_hint and board.hint_step:
+    if note and (Control.HINT in kinds or (Control.SHOW_ODDS in kinds and board.status == "ready")):
         return themed(f"{note} {board.places}").strip()
     if not applied:
         return ""

@@ -26,7 +26,7 @@ MARKS = {
     Mark.CLUE: "highlighted",
     Mark.SAFE: "safe",
     Mark.MINE: "a mine",
-    Mark.KNOWN_MINE: "a mine proved earlier",
+    Mark.KNOWN_MINE: "a mine that other numbers prove",
     Mark.GUESS: "best guess",
     Mark.WRONG_FLAG: "wrong",
     Mark.PLAYED: "played next",
