@@ -49,7 +49,7 @@ def add_baseline(app: Flask) -> None:
     @app.post("/baseline/<game_id>")
     def baseline_move(game_id: str) -> str:
         reveal = moves.Action(Move.REVEAL, int(request.args["row"]), int(request.args["col"]))
-        player = visitor.owner(renew=False)
+        player = visitor.player_id()
         outcome = moves.send(database(), player, game_id, moves.Batch([reveal]), nullcontext)
         return grid.render(board=game_page.board_of(outcome.saved))
 

@@ -23,7 +23,7 @@ def stock_games(db: Database, count: int) -> Player:
     rng, regular, day = Random(1), players.create(db), clock.today()
     saved = games.deal(db, regular, Options(LEVELS["expert"]))
     clicks = [moves.Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
-    moves.send(db, regular, saved.id, moves.Batch(clicks), nullcontext)
+    moves.send(db, regular.id, saved.id, moves.Batch(clicks), nullcontext)
     with db.read() as tx:
         model = tx.execute(tables.games.select()).one()._asdict()
     for first in range(0, count, BATCH):

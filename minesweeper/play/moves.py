@@ -53,6 +53,7 @@ class Batch:
 @dataclass(slots=True)
 class Outcome:
     saved: SavedGame
+    player: Player
     # The cells that the page must redraw, or None for all of them.
     redraw: set[Cell] | None = None
     # The events that this request added, each with the cells it changed.
@@ -67,7 +68,7 @@ class _NeedsMinesError(Exception):
         self.saved, self.start = saved, start
 
 
-def send(db: Database, player: Player, game_id: str, batch: Batch, meter: Meter) -> Outcome:
+def send(db: Database, player_id: str, game_id: str, batch: Batch, meter: Meter) -> Outcome:
     if len(batch.actions) > MOVES_PER_REQUEST:
         raise TooManyError(f"Send at most {MOVES_PER_REQUEST} moves in one request.")
     layouts: dict[Cell, Layout] | None = {}
@@ -75,10 +76,10 @@ def send(db: Database, player: Player, game_id: str, batch: Batch, meter: Meter)
     while True:
         try:
             with db.write() if batch.actions else db.read() as tx:
-                saved = games.find(tx, player.id, game_id, lock=bool(batch.actions))
-                if saved is None:
+                found = games.lock_with_player(tx, player_id, game_id)
+                if found is None:
                     raise NotFoundError(NO_SUCH_GAME)
-                outcome = _apply(tx, saved, player, batch, layouts)
+                outcome = _apply(tx, *found, batch, layouts)
             outcome.problem = problem
             return outcome
         except _NeedsMinesError as need:
@@ -130,7 +131,7 @@ def _apply(
         turn.save(tx)
     for entry in turn.entries:
         redraw = None if redraw is None or entry.redrawn is None else redraw.union(entry.redrawn)
-    return Outcome(saved, redraw, turn.applied)
+    return Outcome(saved, player, redraw, turn.applied)
 
 
 def _cell(size: Size, action: Action) -> Cell:

@@ -7,13 +7,14 @@ from datetime import date
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from minesweeper.rules.attempt import Attempt, Control
 from minesweeper.rules.game import Game, Status
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import Cell, Size
-from minesweeper.store.tables import games
+from minesweeper.store.players import Player, from_row
+from minesweeper.store.tables import games, players
 
 
 class Origin(StrEnum):
@@ -63,8 +64,18 @@ class SavedGame:
 
 
 # Built once: making a statement costs more than running it.
+_COOKIE = players.alias()
 _OWNED = select(games).where(games.c.id == bindparam("id"), games.c.player_id == bindparam("owner"))
 _LOCKED = _OWNED.with_for_update()
+_PLAYER_ID = select(func.coalesce(_COOKIE.c.merged_into, _COOKIE.c.id)).where(
+    _COOKIE.c.id == bindparam("owner")
+)
+_WITH_PLAYER = (
+    select(games, players)
+    .join_from(games, players)
+    .where(games.c.id == bindparam("id"), games.c.player_id == _PLAYER_ID.scalar_subquery())
+    .with_for_update(of=games)
+)
 _UPDATE = update(games).where(games.c.id == bindparam("game_id"))
 _INSERT = insert(games)
 _COLUMNS = games.columns.keys()
@@ -92,6 +103,14 @@ def add(tx: Connection, saved: SavedGame) -> None:
 def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) -> SavedGame | None:
     row = tx.execute(_LOCKED if lock else _OWNED, {"id": game_id, "owner": player_id}).first()
     return _saved(row) if row else None
+
+
+def lock_with_player(
+    tx: Connection, player_id: str, game_id: str
+) -> tuple[SavedGame, Player] | None:
+    """All that a move needs, in one query. The id may be of a player since merged into another."""
+    row = tx.execute(_WITH_PLAYER, {"id": game_id, "owner": player_id}).first()
+    return (_saved(row[: len(_COLUMNS)]), from_row(row[len(_COLUMNS) :])) if row else None
 
 
 def find_by_replay(tx: Connection, token: str) -> SavedGame | None:

@@ -53,12 +53,12 @@ def find(tx: Connection, player_id: str) -> Player | None:
     row = tx.execute(_BY_ID, {"id": player_id}).first()
     if row and row.merged_into:
         return find(tx, row.merged_into)
-    return _player(row) if row else None
+    return from_row(row) if row else None
 
 
 def find_by_link(tx: Connection, link: str) -> Player | None:
     row = tx.execute(select(players).where(players.c.link == link)).first()
-    return _player(row) if row else None
+    return from_row(row) if row else None
 
 
 def lock(tx: Connection, *player_ids: str) -> bool:
@@ -93,7 +93,7 @@ def remove(tx: Connection, player_id: str) -> None:
     tx.execute(delete(players).where(theirs))
 
 
-def _player(row: Sequence[Any]) -> Player:
+def from_row(row: Sequence[Any]) -> Player:
     player_id, _, settings, options, current_game, nickname, link, _ = row
     return Player(player_id, _settings(settings), _options(options), current_game, nickname, link)
 

@@ -41,20 +41,29 @@ def install(app: Flask, secret: str) -> None:
     app.add_template_global(settings)
 
 
-def known_player(*, renew: bool = True) -> Player | None:
-    """The cookie's player, if there is one. A visit renews the cookie's year."""
+def player_id() -> str:
+    """What the cookie says, which is empty for a stranger."""
+    return str(session.get("player", ""))
+
+
+def known_player() -> Player | None:
+    """The cookie's player, if there is one. Looking them up renews the cookie's year."""
     if "player" not in g:
-        player_id = session.get("player")
-        g.player = players.find(database(), player_id) if player_id else None
-        if g.player and renew:
+        g.player = players.find(database(), player_id()) if player_id() else None
+        if g.player:
             become(g.player)
     player: Player | None = g.player
     return player
 
 
-def owner(*, renew: bool = True) -> Player:
+def recognise(player: Player) -> None:
+    """Note a player who was read along with their game. A move need not renew the cookie."""
+    g.player = player
+
+
+def owner() -> Player:
     """The player, on a route about a game. A stranger has none."""
-    player = known_player(renew=renew)
+    player = known_player()
     if player is None:
         raise NotFoundError(NO_SUCH_GAME)
     return player

@@ -150,10 +150,12 @@ def test_a_private_link_asks_first_and_then_merges(app, player, finish):
     on_phone = finish(phone, 40)
     finish(player, 1, end="lose")
     tablet.post(private_link(phone))
+    in_play = tablet.paste()
     link = private_link(player)
     assert phone.get(link).all("#follow-link")
     assert record(phone)[1] == ["40.00 s"]
     assert phone.post(link).code == 303
+    assert in_play.send("reveal:0,0").status == "playing"
     merged = ["67%", "2/3", "0", "2"], ["40.00 s", "50.00 s"]
     assert record(player) == record(phone) == record(tablet) == merged
     assert player.get(on_phone.url).code == 200

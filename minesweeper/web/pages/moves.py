@@ -25,9 +25,9 @@ PAGE = re.compile(r"[A-Za-z0-9_-]{1,32}")
 
 @blueprint.post("/games/<token:game_id>/moves")
 def post(game_id: str) -> Response:
-    player = visitor.owner(renew=False)
     batch = _batch()
-    outcome = moves.send(database(), player, game_id, batch, visitor.meter)
+    outcome = moves.send(database(), visitor.player_id(), game_id, batch, visitor.meter)
+    visitor.recognise(outcome.player)
     if from_htmx():
         return _fragment(outcome, batch)
     if outcome.problem:
