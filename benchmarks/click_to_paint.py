@@ -6,6 +6,7 @@ has been painted. The cases take turns, so that a slow moment of the machine hit
 
 import argparse
 import tempfile
+import time
 from collections import defaultdict
 from random import Random
 from statistics import median
@@ -102,6 +103,25 @@ def measure_paint(context: BrowserContext, rounds: int) -> dict[str, float]:
     return {name: median(times) for name, times in samples.items()}
 
 
+def measure_catch_up(context: BrowserContext) -> float:
+    """From the last of 100 moves, made at 15 a second over 150 ms of latency, to its paint."""
+    layout = random_layout(LEVELS["expert"], 0, rng)
+    page, cells = open_game(context, layout), numbers(layout)[:100]
+    *boxes, _ = (page.locator(f"#{cell}").bounding_box() for cell in cells)
+    cdp = context.new_cdp_session(page)
+    cdp.send("Network.enable")
+    unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    cdp.send("Network.emulateNetworkConditions", unlimited | {"latency": 150})
+    began = time.perf_counter()
+    for n, box in enumerate(boxes):
+        time.sleep(max(began + n / 15 - time.perf_counter(), 0))
+        page.mouse.click(box["x"] + 10, box["y"] + 10, button="left" if n % 3 else "right")
+    print(f"Moves made at {len(boxes) / (time.perf_counter() - began):.1f} a second")
+    waited = click(page, cells[-1])
+    assert page.locator("#board").get_attribute("data-version") == "100"
+    return waited
+
+
 def measure_bytes(browser: Browser, url: str) -> None:
     page = browser.new_context(base_url=url).new_page()
     cdp, sizes = page.context.new_cdp_session(page), []
@@ -132,11 +152,12 @@ def main() -> None:
             browser = launch(playwright)
             measure_bytes(browser, server.url)
             window = {"width": 1366, "height": 768}
-            ms = measure_paint(browser.new_context(base_url=server.url, viewport=window), rounds)
+            context = browser.new_context(base_url=server.url, viewport=window)
+            ms = measure_paint(context, rounds) | {"catch-up": measure_catch_up(context)}
         finally:
             server.kill()
-    for name, time in ms.items():
-        print(f"{name:10}{time:7.1f} ms")
+    for name, taken in ms.items():
+        print(f"{name:10}{taken:7.1f} ms")
     pairs = (
         ("expert", "floor"),
         ("expert", "baseline"),
