@@ -80,7 +80,7 @@ def probabilities() -> None:
 def generation() -> None:
     """Both are unseeded: ms_toollib takes no seed, and the server uses the system's generator."""
     for size, boards, rival in (
-        (EXPERT, 500, ms_toollib.laymine_solvable),
+        (EXPERT, 3000, ms_toollib.laymine_solvable),
         (Size(30, 16, 130), 300, ms_toollib.laymine_solvable_adjust),
         (Size(50, 50, 500), 100, ms_toollib.laymine_solvable_adjust),
         (Size(30, 16, 168), 100, None),

@@ -6,6 +6,7 @@ from random import Random
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError, Cell, Size, most_mines
 from minesweeper.solver.budget import Budget, OutOfStepsError
+from minesweeper.solver.counting import Counter
 from minesweeper.solver.grid import Cells, Grid, Spot, grid_of, spots
 from minesweeper.solver.rehearsal import Rehearsal, has_coin_flip
 
@@ -76,11 +77,12 @@ class _Dealer:
 
     def draw(self, budget: Budget) -> Cells:
         """Draw until a layout needs no guess: every such layout is equally likely."""
+        counter = Counter(budget)
         while True:
             mines = self._scatter(budget)
             if has_coin_flip(self.grid, mines, self.start):
                 continue
-            if Rehearsal(self.grid, mines, self.start, budget).play():
+            if Rehearsal(self.grid, mines, self.start, budget).play(counter):
                 return mines
 
     def repair(self, budget: Budget) -> Cells:

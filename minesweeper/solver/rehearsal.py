@@ -5,9 +5,12 @@ it, so nothing needs adding up. They still prove only what a player could prove.
 """
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.counting import Counter
+from minesweeper.solver.counting import Counter, components
 from minesweeper.solver.deduction import PAIR_STEPS
 from minesweeper.solver.grid import Cells, Grid, spots
+
+# The pair rule costs about as much as this many rounds of the one-number rule.
+_ROUNDS_FOR_PAIRS = 6
 
 
 class Rehearsal:
@@ -23,40 +26,59 @@ class Rehearsal:
 
     def play_cheaply(self) -> bool:
         """Go as far as single numbers and pairs lead, and say whether that cleared the board."""
-        around, mines = self.grid.around, self.mines
+        stride, mines, unknown = self.grid.stride, self.mines, self.unknown
         safe = self.grid.everything ^ mines
-        cost = 2 + safe.bit_length() // 1200
-        while True:
-            unknown = self.unknown
-            hidden_safe, hidden_mines = unknown & safe, unknown & mines
-            if not (hidden_safe and hidden_mines):
-                return True  # The mine count decides the rest.
-            self.budget.spend(cost)
+        rounds = 0
+        while (hidden_safe := unknown & safe) and (hidden_mines := unknown & mines):
+            rounds += 1
             opened = safe ^ hidden_safe
-            undecided = opened & around(hidden_safe) & around(hidden_mines)
-            proved = around(opened ^ undecided) & unknown
+            # `Grid.around` three times, written out because dealing spends most of its time here.
+            near = hidden_safe | hidden_safe << 1 | hidden_safe >> 1
+            undecided = opened & (near | near << stride | near >> stride)
+            near = hidden_mines | hidden_mines << 1 | hidden_mines >> 1
+            undecided &= near | near << stride | near >> stride
+            near = opened ^ undecided
+            near |= near << 1 | near >> 1
+            proved = unknown & (near | near << stride | near >> stride)
             if not proved:
-                self.budget.spend(6 * cost)
-                proved = self._pairs(undecided, hidden_safe, hidden_mines)
+                rounds += _ROUNDS_FOR_PAIRS
+                proved = unknown & self._pairs(undecided, hidden_safe, hidden_mines)
                 if not proved:
-                    return False
-            self.unknown ^= proved
+                    break
+            unknown ^= proved
+        self.unknown = unknown
+        self.budget.spend(rounds * (2 + safe.bit_length() // 1200))
+        # Once only safe cells or only mines are left, the mine count decides them.
+        return not (unknown & safe and unknown & mines)
 
-    def play(self) -> bool:
+    def play(self, counter: Counter) -> bool:
         """Go as far as any logic leads, and say whether that cleared the board."""
-        counter = Counter(self.budget)
         while not self.play_cheaply():
-            grid, unknown = self.grid, self.unknown
-            mines = self.mines & unknown
-            numbers = spots(grid.around(unknown) & self.opened)
-            self.budget.spend(len(numbers) * (1 + unknown.bit_length() // 3000))
-            reaches = [grid.block(number) & unknown for number in numbers]
-            clues = [(cells, (cells & mines).bit_count()) for cells in reaches]
-            safe, mined = counter.count(clues, unknown, mines.bit_count()).proved()
+            safe, mines = self._counted(counter)
             if not safe:
                 return False
-            self.unknown ^= safe | mined
+            self.unknown ^= safe | mines
         return True
+
+    def _counted(self, counter: Counter) -> tuple[Cells, Cells]:
+        """Some safe cells and mines that counting proves: no safe cell only if there is none."""
+        grid, unknown, opened = self.grid, self.unknown, self.opened
+        mines = self.mines & unknown
+        numbers = spots(grid.around(unknown) & opened)
+        self.budget.spend(len(numbers) * (1 + unknown.bit_length() // 3000))
+        reaches = [grid.block(number) & unknown for number in numbers]
+        clues = [(cells, (cells & mines).bit_count()) for cells in reaches]
+        left, frontier = mines.bit_count(), (grid.around(opened) & unknown).bit_count()
+        most_on_frontier = min(frontier, sum([need for _, need in set(clues)]))
+        if not most_on_frontier < left <= unknown.bit_count() - frontier:
+            return counter.count(clues, unknown, left).proved()
+        # The free cells can take whatever the frontier leaves, so the mine count proves nothing.
+        for component in sorted(components(clues), key=len):
+            if len(component) > 2:  # The cheap rules know all there is to know about the others.
+                safe, mined = counter.tally(component).proved()
+                if safe:
+                    return safe, mined
+        return 0, 0
 
     def _pairs(self, numbers: Cells, safe: Cells, mines: Cells) -> Cells:
         """What pairs prove: one number's own cells are all mines, and the other's all safe.
@@ -82,7 +104,7 @@ class Rehearsal:
                 cols[side] |= found
                 rows[-down] |= partners
                 cols[-side] |= partners
-        return (_own_lines(rows, stride, 1) | _own_lines(cols, 1, stride)) & self.unknown
+        return _own_lines(rows, stride, 1) | _own_lines(cols, 1, stride)
 
 
 def _with_none(numbers: Cells, cells: Cells, along: int, across: int) -> list[Cells]:

@@ -10,6 +10,7 @@ from minesweeper.solver import (
     OutOfBudgetError,
     bot_wins,
     check_no_guess,
+    counting,
     most_no_guess_mines,
     no_guess_layout,
 )
@@ -67,7 +68,8 @@ def test_drawing_accepts_just_the_layouts_that_need_no_guess():
         layout = random_layout(size, start, rng)
         mines, area = grid.set_of(layout.mines), grid.around(grid.set_of([start]))
         solvable, flip = cleared_without_guessing(layout, start), has_coin_flip(grid, mines, area)
-        assert Rehearsal(grid, mines, area, Budget()).play() == solvable
+        budget = Budget()
+        assert Rehearsal(grid, mines, area, budget).play(counting.Counter(budget)) == solvable
         assert not (solvable and flip)
         verdicts[solvable, flip] += 1
     assert min(verdicts[True, False], verdicts[False, True], verdicts[False, False]) > 30
