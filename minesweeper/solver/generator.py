@@ -3,7 +3,7 @@
 from contextlib import suppress
 from random import Random
 
-from minesweeper.rules.layout import Layout
+from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import BoardError, Cell, Size, most_mines
 from minesweeper.solver.budget import Budget, OutOfStepsError
 from minesweeper.solver.counting import Counter
@@ -63,10 +63,21 @@ def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_S
         (dealer.repair, steps),
     ):
         with suppress(OutOfStepsError):
-            return Layout.of(size.width, size.height, grid.cells(method(Budget(allowed))))
+            return Layout(size, _counts(grid, method(Budget(allowed))))
     raise OutOfBudgetError(
         "No board without guessing was found this time. Try again, or choose fewer mines."
     )
+
+
+def _counts(grid: Grid, mines: Cells) -> bytes:
+    """What `Layout.of` would work out cell by cell, for all the cells at once."""
+    safe = grid.everything ^ mines
+    counts = MINED * grid.spread(mines)
+    for bit, digit in enumerate(grid.count_around(mines)):
+        counts += grid.spread(digit & safe) << bit
+    by_spot = bytearray(counts.to_bytes(grid.height * grid.stride, "little"))
+    del by_spot[grid.width :: grid.stride]
+    return bytes(by_spot)
 
 
 class _Dealer:
@@ -80,7 +91,7 @@ class _Dealer:
         counter = Counter(budget)
         while True:
             mines = self._scatter(budget)
-            if has_coin_flip(self.grid, mines, self.start):
+            if has_coin_flip(self.grid, mines):
                 continue
             if Rehearsal(self.grid, mines, self.start, budget).play(counter):
                 return mines

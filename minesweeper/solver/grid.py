@@ -14,6 +14,8 @@ Spot = int
 # A number per cell, as four sets: the cells whose number has the bit 1, 2, 4 and 8.
 Digits = tuple[Cells, Cells, Cells, Cells]
 
+_BINARY = bytes.maketrans(b"01", bytes([0, 1]))
+
 
 def spots(cells: Cells) -> list[Spot]:
     """The members of a set, in reading order.
@@ -72,6 +74,10 @@ class Grid:
         """A byte per cell, spaced out to a byte per spot."""
         width = self.width
         return padding.join([states[at : at + width] for at in range(0, len(states), width)])
+
+    def spread(self, cells: Cells) -> int:
+        """The set with a whole byte for each spot, which leaves room to add sets up."""
+        return int.from_bytes(f"{cells:b}".encode().translate(_BINARY))
 
     def block(self, spot: Spot) -> Cells:
         """A cell and its neighbours. It spills over the edges: intersect it with real cells."""

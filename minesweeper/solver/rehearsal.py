@@ -128,14 +128,17 @@ def _own_lines(by_step: list[Cells], along: int, across: int) -> Cells:
     return middles | middles << across | middles >> across
 
 
-def has_coin_flip(grid: Grid, mines: Cells, start: Cells) -> bool:
-    """Whether a mine and the safe cell beside it could swap without changing any other number."""
+def has_coin_flip(grid: Grid, mines: Cells) -> bool:
+    """Whether mines could swap with the safe cells beside them, and change no other number."""
     stride, safe = grid.stride, grid.everything ^ mines
     for along, across in (1, stride), (stride, 1):
-        # The cells that could tell are the three before the pair and the three after it.
+        # The cells that could tell are the three before a pair and the three after it.
         beyond = safe << along | safe >> 2 * along
         told = beyond | beyond << across | beyond >> across
-        covered = safe ^ start
-        if (mines & covered >> along | covered & mines >> along) & ~told:
+        if (mines & safe >> along | safe & mines >> along) & ~told:
             return True
-    return False
+    # Only the four cells off its corners can tell one diagonal of a square from the other.
+    mine_first, safe_first = mines & safe >> 1, safe & mines >> 1
+    squares = mine_first & safe_first >> stride | safe_first & mine_first >> stride
+    beside = safe << 1 | safe >> 2
+    return bool(squares & ~(beside << stride | beside >> 2 * stride))

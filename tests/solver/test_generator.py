@@ -33,6 +33,7 @@ def test_the_oracle_clears_every_board_without_a_guess(size):
     rng = Random(1)
     for start in 0, size.cells - 1, size.width // 2, *rng.sample(range(size.cells), 3):
         layout = no_guess_layout(size, start, rng)
+        assert layout == Layout.of(size.width, size.height, layout.mines)
         assert layout.size == size
         assert layout.counts[start] == 0
         assert cleared_without_guessing(layout, start)
@@ -67,7 +68,7 @@ def test_drawing_accepts_just_the_layouts_that_need_no_guess():
         start = rng.randrange(size.cells)
         layout = random_layout(size, start, rng)
         mines, area = grid.set_of(layout.mines), grid.around(grid.set_of([start]))
-        solvable, flip = cleared_without_guessing(layout, start), has_coin_flip(grid, mines, area)
+        solvable, flip = cleared_without_guessing(layout, start), has_coin_flip(grid, mines)
         budget = Budget()
         assert Rehearsal(grid, mines, area, budget).play(counting.Counter(budget)) == solvable
         assert not (solvable and flip)
