@@ -49,7 +49,7 @@ def _premise(proof: Proof, flags: Cells) -> str:
         parts.append(_amount(proof.known_mines.bit_count(), "mine"))
     if proof.known_safe:
         parts.append(_amount(proof.known_safe.bit_count(), "safe cell"))
-    return f"Other numbers prove {' and '.join(parts)} here. " if parts else ""
+    return f"Other numbers already prove {' and '.join(parts)} nearby. " if parts else ""
 
 
 def _one_number(proof: Proof) -> str:

@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, select
@@ -24,6 +24,7 @@ class Database:
         self.name = engines.describe(self._url)
         self._sqlite = self._url.drivername == "sqlite"
         self._writers = threading.Lock()
+        self._writer: Connection | None = None
         try:
             self._engine = engines.connect(self._url)
         except OSError as error:
@@ -50,29 +51,50 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        try:
-            with self._engine.connect() as tx:
-                yield tx
-        except DBAPIError as error:
-            raise self._failure(error.orig) from error
-        except (PoolTimeoutError, sqlite3.Error) as error:
-            raise self._failure(error) from error
+        with self._explained(), self._engine.connect() as tx:
+            yield tx
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """A transaction that commits when the block ends without an error."""
+        return self._write_sqlite() if self._sqlite else self._write_postgres()
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """A transaction that commits when the block ends without an error."""
+    def _write_postgres(self) -> Iterator[Connection]:
+        with self._explained(), self._engine.begin() as tx:
+            yield tx
+
+    @contextmanager
+    def _write_sqlite(self) -> Iterator[Connection]:
         # SQLite waits for its lock by sleeping. Queueing here first hands it over at once.
-        if self._sqlite and not self._writers.acquire(timeout=PATIENCE_SECONDS):
+        if not self._writers.acquire(timeout=PATIENCE_SECONDS):
             raise self._failure("database is locked")
         try:
-            with self.read() as tx:
-                if self._sqlite:
-                    tx.exec_driver_sql("BEGIN IMMEDIATE")
-                yield tx
-                tx.commit()
+            with self._explained():
+                # One connection for all writers, because each write empties every other's cache.
+                tx = self._writer = self._writer or self._engine.connect()
+                with tx.begin():
+                    tx.connection.cursor().execute("BEGIN IMMEDIATE")
+                    yield tx
+        except StoreError:
+            self._drop_writer()
+            raise
         finally:
-            if self._sqlite:
-                self._writers.release()
+            self._writers.release()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            raise self._failure(error.orig) from error
+        except (PoolTimeoutError, self._engine.dialect.loaded_dbapi.Error) as error:
+            raise self._failure(error) from error
+
+    def _drop_writer(self) -> None:
+        if self._writer:
+            self._writer.invalidate()
+            self._writer.close()
+            self._writer = None
 
     def check(self) -> None:
         """Raise `StoreError` unless the database answers."""
@@ -95,6 +117,7 @@ class Database:
             raise StoreError(f"Cannot copy {self.name} to {target}: {error}.") from error
 
     def close(self) -> None:
+        self._drop_writer()
         self._engine.dispose()
 
     def _failure(self, cause: object) -> StoreError:

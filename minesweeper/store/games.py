@@ -14,6 +14,7 @@ from minesweeper.rules.game import Game, Status
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import Cell, Size
 from minesweeper.store.players import Player, from_row
+from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import games, players
 
 
@@ -70,13 +71,14 @@ _LOCKED = _OWNED.with_for_update()
 _PLAYER_ID = select(func.coalesce(_COOKIE.c.merged_into, _COOKIE.c.id)).where(
     _COOKIE.c.id == bindparam("owner")
 )
-_WITH_PLAYER = (
+_WITH_PLAYER = Prepared(
     select(games, players)
     .join_from(games, players)
     .where(games.c.id == bindparam("id"), games.c.player_id == _PLAYER_ID.scalar_subquery())
     .with_for_update(of=games)
 )
 _UPDATE = update(games).where(games.c.id == bindparam("game_id"))
+_SAVE_SNAPSHOT = Prepared(_UPDATE)
 _INSERT = insert(games)
 _COLUMNS = games.columns.keys()
 
@@ -109,8 +111,9 @@ def lock_with_player(
     tx: Connection, player_id: str, game_id: str
 ) -> tuple[SavedGame, Player] | None:
     """All that a move needs, in one query. The id may be of a player since merged into another."""
-    row = tx.execute(_WITH_PLAYER, {"id": game_id, "owner": player_id}).first()
-    return (_saved(row[: len(_COLUMNS)]), from_row(row[len(_COLUMNS) :])) if row else None
+    for row in _WITH_PLAYER.run(tx, {"id": game_id, "owner": player_id}):
+        return _saved(row[: len(_COLUMNS)]), from_row(row[len(_COLUMNS) :])
+    return None
 
 
 def find_by_replay(tx: Connection, token: str) -> SavedGame | None:
@@ -120,10 +123,11 @@ def find_by_replay(tx: Connection, token: str) -> SavedGame | None:
 
 def save(tx: Connection, saved: SavedGame, *, status_changed: bool) -> None:
     """Write the snapshot. Indexed columns are left alone unless the game started or ended."""
-    values = _snapshot(saved)
+    values = _snapshot(saved) | {"game_id": saved.id}
     if status_changed:
-        values |= _milestones(saved)
-    tx.execute(_UPDATE, values | {"game_id": saved.id})
+        tx.execute(_UPDATE, values | _milestones(saved))
+    else:
+        _SAVE_SNAPSHOT.run(tx, values)
 
 
 def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
@@ -166,10 +170,10 @@ def _saved(found: Sequence[Any]) -> SavedGame:
     game = Game(
         size,
         Layout(size, row["layout"]) if row["layout"] else None,
-        row["flag_win"],
+        bool(row["flag_win"]),
         bytearray(row["cells"]),
         Status(row["status"]),
-        row["tested_flags"],
+        bool(row["tested_flags"]),
     )
     attempt = Attempt(
         game,
@@ -179,8 +183,8 @@ def _saved(found: Sequence[Any]) -> SavedGame:
         clock_at=row["clock_at"],
         pause=Control(row["pause"]) if row["pause"] else None,
         hint_step=row["hint_step"],
-        odds=row["odds"],
-        assisted=row["assisted"],
+        odds=bool(row["odds"]),
+        assisted=bool(row["assisted"]),
     )
     return SavedGame(
         row["id"],
@@ -188,12 +192,17 @@ def _saved(found: Sequence[Any]) -> SavedGame:
         row["created_at"],
         Origin(row["origin"]),
         attempt,
-        no_guess=row["no_guess"],
+        no_guess=bool(row["no_guess"]),
         start=row["start"],
-        day=row["day"],
+        day=date.fromisoformat(str(row["day"])) if row["day"] else None,
         time_to_beat=row["time_to_beat"],
         started_at=row["started_at"],
-        result=Result(*(row[name] for name in Result.__slots__)) if row["replay"] else None,
+        result=_result(row) if row["replay"] else None,
         pages=json.loads(row["pages"]),
         active_page=row["active_page"],
     )
+
+
+def _result(row: dict[str, Any]) -> Result:
+    measures = row["three_bv"], row["solved"], row["record_time"]
+    return Result(row["finished_at"], row["replay"], *measures, bool(row["personal_best"]))

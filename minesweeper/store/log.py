@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, insert, select
 from minesweeper.rules.attempt import Control, Event
 from minesweeper.rules.game import Move
 from minesweeper.rules.size import Cell
+from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import events
 
 KINDS: dict[str, Move | Control] = {kind.value: kind for kind in (*Move, *Control)}
@@ -21,7 +22,7 @@ class Entry(NamedTuple):
     redrawn: Sequence[Cell] | None
 
 
-_INSERT = insert(events)
+_INSERT = Prepared(insert(events))
 _REDRAWN = select(events.c.redrawn).where(
     events.c.game_id == bindparam("game_id"),
     events.c.version > bindparam("after"),
@@ -42,7 +43,7 @@ def append(tx: Connection, game_id: str, entries: Sequence[Entry]) -> None:
         for version, event, redrawn in entries
     ]
     if rows:
-        tx.execute(_INSERT, rows)
+        _INSERT.run(tx, *rows)
 
 
 def read(tx: Connection, game_id: str) -> list[Event]:

@@ -1,5 +1,6 @@
 """Running an app under waitress."""
 
+import gc
 import socket
 
 from flask import Flask
@@ -7,7 +8,8 @@ from waitress.server import create_server
 
 from minesweeper.web.guards.limits import LARGEST_BODY
 
-THREADS = 4
+# Enough that a few slow solver calls leave room for moves.
+THREADS = 8
 
 
 def serve(app: Flask, listener: socket.socket) -> None:
@@ -25,4 +27,6 @@ def serve(app: Flask, listener: socket.socket) -> None:
         # The app decides whether to believe these.
         clear_untrusted_proxy_headers=False,
     )
+    # What start-up made lives for ever, so the collector need not pause to look through it.
+    gc.freeze()
     server.run()

@@ -8,7 +8,12 @@ import { cellAt, isOpen, neighbours } from "./cells.js";
 const AFTER_FLAG = { hidden: "flag", chord: "flag", flag: "hidden", question: "flag" };
 const AFTER_FLAG_WITH_QUESTIONS = { ...AFTER_FLAG, flag: "question", question: "hidden" };
 
+// About two frames.
+const LINGER = 30;
+
 let pressed = [];
+// Set from a release until its cells stop looking pressed.
+let lingering = null;
 // The state that each cell with a pending move is drawn in, or "reveal" or "chord".
 let pending = new Map();
 
@@ -19,6 +24,12 @@ export const isCovered = (cell, drawn = pending) =>
 
 // Press a cell, or with `around` its neighbours too. Null lets go.
 export function press(cell, around = false) {
+  if (lingering) {
+    const { timer, moves } = lingering;
+    lingering = null;
+    clearTimeout(timer);
+    if (moves) showPending(moves);
+  }
   for (const old of pressed) old.classList.remove("pressed");
   const held = cell && isLive() ? [cell, ...(around ? neighbours(cell) : [])] : [];
   pressed = held.filter((one) => isCovered(one));
@@ -26,7 +37,20 @@ export function press(cell, around = false) {
   document.getElementById("face").toggleAttribute("data-tense", held.length > 0);
 }
 
+// Let go, and make the move. A pending reveal looks just like a press, so the press stays for a
+// moment: painting a frame now would change nothing, and hold up a quick answer by a frame.
+export function release(makeMove) {
+  lingering = { timer: setTimeout(press, LINGER, null), releasing: true };
+  makeMove();
+  if (lingering) lingering.releasing = false;
+}
+
 export function showPending(moves) {
+  if (lingering?.releasing && !moves.at(-1).startsWith("flag")) {
+    lingering.moves = moves;
+    return;
+  }
+  if (lingering) press(null);
   const withQuestions = "questionMarks" in document.getElementById("game").dataset;
   const afterFlag = withQuestions ? AFTER_FLAG_WITH_QUESTIONS : AFTER_FLAG;
   const drawn = new Map();

@@ -2,7 +2,7 @@
 // These are mouse events, because pointerdown does not fire for a second button.
 
 import { cellUnder, isOpen } from "./cells.js";
-import { press } from "./feedback.js";
+import { press, release } from "./feedback.js";
 
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 const BOTH_HELD = 0b11;
@@ -55,8 +55,8 @@ export function listenToMouse(hands) {
     }
     if (!armed || event.button > RIGHT) return;
     const [gesture, cell] = [armed, cellUnder(event.target)];
-    disarm();
-    if (cell) hands[gesture](cell);
+    armed = null;
+    release(() => cell && hands[gesture](cell));
   });
 
   document.addEventListener("contextmenu", (event) => {

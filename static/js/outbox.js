@@ -96,7 +96,8 @@ export class Outbox {
   async #post(values, keepalive) {
     const { url, target, swap } = this.#wire;
     // htmx runs one request per element at a time, so each gets an element of its own.
-    const source = document.body.appendChild(document.createElement("template"));
+    // In the head, adding it does not make the browser draw a frame.
+    const source = document.head.appendChild(document.createElement("template"));
     let sent = {};
     source.addEventListener("htmx:before:request", ({ detail }) => {
       sent = detail.ctx;

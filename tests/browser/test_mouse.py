@@ -58,7 +58,7 @@ def test_the_pressed_look_follows_the_pointer(opened):
         assert opened.with_class("pressed") == pressed
         expect(opened["#face .tense"]).to_have_css("opacity", "1")
     gesture(opened, "off -left")
-    assert opened.with_class("pressed") == []
+    expect(opened["#board .pressed"]).to_have_count(0)
     expect(opened["#face .tense"]).to_have_css("opacity", "0")
 
 

@@ -103,7 +103,7 @@ def test_one_number():
 
 
 def test_a_mine_that_is_not_flagged_is_introduced_first():
-    assert hint(drawn(2, "1.1...")).text.startswith("Other numbers prove one mine here.")
+    assert hint(drawn(2, "1.1...")).text.startswith("Other numbers already prove one mine nearby.")
 
 
 def test_two_numbers():

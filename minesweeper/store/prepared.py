@@ -1,0 +1,36 @@
+"""The statements of a move, which skip SQLAlchemy's work at every execution.
+
+That work takes longer than the database's own. SQLAlchemy still writes the SQL for each
+dialect, once. Values pass unconverted, so from SQLite a boolean is 0 or 1, and a date is text.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ClauseElement, Connection
+from sqlalchemy.sql.compiler import SQLCompiler
+
+
+class Prepared:
+    def __init__(self, statement: ClauseElement) -> None:
+        self._statement = statement
+        self._compiled: dict[str, SQLCompiler] = {}
+
+    def run(self, tx: Connection, *rows: Mapping[str, object]) -> Sequence[Sequence[Any]]:
+        """Run with each of `rows`, and return any result. Every call must give the same keys."""
+        dialect = tx.dialect
+        compiled = self._compiled.get(dialect.name)
+        if compiled is None:
+            compiled = dialect.statement_compiler(dialect, self._statement, column_keys=[*rows[0]])
+            self._compiled[dialect.name] = compiled
+        order = compiled.positiontup
+        values = [[row[name] for name in order] for row in rows] if order else rows
+        cursor = tx.connection.cursor()
+        try:
+            if len(values) > 1:
+                cursor.executemany(compiled.string, values)
+                return []
+            cursor.execute(compiled.string, values[0])
+            return cursor.fetchall() if cursor.description else []
+        finally:
+            cursor.close()
