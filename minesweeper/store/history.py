@@ -1,4 +1,4 @@
-"""Lists of a player's games. Each query walks one index, so none slows as games pile up."""
+"""Lists of a player's games. They are read through indexes, a page at a time."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
