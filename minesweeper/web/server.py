@@ -7,6 +7,7 @@ from flask import Flask
 from waitress.server import create_server
 
 from minesweeper.web.guards.limits import LARGEST_BODY
+from minesweeper.web.services import database
 
 # Enough that a few slow solver calls leave room for moves.
 THREADS = 8
@@ -30,3 +31,6 @@ def serve(app: Flask, listener: socket.socket) -> None:
     # What start-up made lives for ever, so the collector need not pause to look through it.
     gc.freeze()
     server.run()
+    # Closing folds SQLite's write-ahead log back in, so that the one file holds everything.
+    with app.app_context():
+        database().close()

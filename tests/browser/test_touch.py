@@ -14,8 +14,7 @@ def tap(tab, place):
 
 def hold(tab, place, during=(), after=()):
     touch(tab, "Start", tab.middle_of(place))
-    # The hold is taken once the pressed look has gone.
-    expect(tab["#face[data-tense]"]).to_have_count(0)
+    expect(tab.cell(place)).not_to_have_attribute("data-state", "hidden")
     for event in during:
         tab.cell(place).dispatch_event(event)
     if after:

@@ -8,6 +8,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from sqlalchemy import event
@@ -71,6 +72,7 @@ def test_a_server_that_ends_in_mid_load(serve, new_location, how):
     os.kill(server.process.pid, signal.Signals[how])
     assert server.process.wait(30) == (0 if how == "SIGTERM" else -9)
     assert "Traceback" not in server.output
+    assert how == "SIGKILL" or not Path(f"{server.database}-wal").exists()
     acknowledged = dict(load.acknowledged)
     with closing(Database(server.database)) as db:
         assert all(len(events_of(db, game)) >= count for game, count in acknowledged.items())
