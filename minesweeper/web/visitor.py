@@ -57,7 +57,7 @@ def known_player() -> Player | None:
 
 
 def recognise(player: Player) -> None:
-    """Note a player who was read along with their game. A move need not renew the cookie."""
+    """Use this reading of the player for the rest of the request. The cookie is left alone."""
     g.player = player
 
 

@@ -1,6 +1,8 @@
 // Finding cells and their neighbours, and copying the server's rendering onto them.
 
-export const cellAt = (row, col) => document.getElementById(`cell-${row}-${col}`);
+export const byId = (id) => document.getElementById(id);
+
+export const cellAt = (row, col) => byId(`cell-${row}-${col}`);
 
 export const placeOf = (cell) => cell.value.split(",").map(Number);
 
@@ -18,7 +20,7 @@ const RENDERED = ["data-state", "data-mark", "data-odds", "aria-label"];
 
 // A cell is never replaced: that would eat a click whose press came before it.
 export function redraw(rendered) {
-  const cell = document.getElementById(rendered.id);
+  const cell = byId(rendered.id);
   for (const name of RENDERED) copyAttribute(rendered, cell, name);
   if (cell.textContent !== rendered.textContent) cell.textContent = rendered.textContent;
   return cell;

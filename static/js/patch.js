@@ -1,15 +1,13 @@
 // The htmx swap style "patch": the answer's elements are copied onto those already in the page.
 
 import { boardState } from "./board.js";
-import { copyAttribute, redraw } from "./cells.js";
+import { byId, copyAttribute, redraw } from "./cells.js";
 import { setClock } from "./clock.js";
 import { announce, notify } from "./speech.js";
 import { bringIntoView } from "./viewport.js";
 
 // Past this, fading every cell in costs more than it gives.
 const MOST_ANIMATED = 200;
-
-const byId = (id) => document.getElementById(id);
 
 function patchBoard(rendered) {
   const [state, { status, version, held }] = [boardState(), rendered.dataset];

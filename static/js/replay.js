@@ -1,10 +1,9 @@
 // Steps through a replay. The server rendered each step's cells; this only copies them in.
 
-import { cellUnder, redraw } from "./cells.js";
+import { byId, cellUnder, redraw } from "./cells.js";
 import { makeOneTabStop } from "./focus.js";
 import { bringIntoView, watchEdges } from "./viewport.js";
 
-const byId = (id) => document.getElementById(id);
 const [replay, board, scrubber, play] = ["replay", "board", "scrubber", "play"].map(byId);
 const frames = [...byId("frames").children];
 const last = frames.length - 1;

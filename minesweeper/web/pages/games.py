@@ -9,7 +9,6 @@ from minesweeper import formats
 from minesweeper.play import games
 from minesweeper.rules.size import BoardError
 from minesweeper.store.games import SavedGame
-from minesweeper.store.players import Options
 from minesweeper.web import game_page, visitor
 from minesweeper.web.new_game_form import NewGameForm
 from minesweeper.web.services import database, from_htmx
@@ -30,7 +29,7 @@ def start() -> Response:
         if source is None:
             options = form.options()
             saved = games.deal(database(), visitor.starter(), options)
-            visitor.become(replace(visitor.owner(), options=options))
+            visitor.recognise(replace(visitor.owner(), options=options))
         else:
             with visitor.meter():
                 board = formats.read_board(source)
@@ -72,13 +71,8 @@ def layout(game_id: str, kind: str) -> Response:
 
 def _current_or_fresh() -> SavedGame:
     player = visitor.ensure_player()
-    if saved := games.current(database(), player):
-        return saved
-    try:
-        return games.deal(database(), visitor.starter(), player.options)
-    except BoardError:
-        # Remembered options that this version can no longer serve must not bar the door.
-        return games.deal(database(), player, Options())
+    saved = games.current(database(), player)
+    return saved or games.deal(database(), visitor.starter(), player.options)
 
 
 def _refuse(form: NewGameForm, error: str) -> Response:

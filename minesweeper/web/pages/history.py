@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Mapping
 
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
@@ -23,6 +24,7 @@ blueprint = Blueprint("history", __name__)
 LEVEL = {level: level for level in (*LEVELS, CUSTOM)}
 RESULT = {"won": "won", "lost": "lost", "unfinished": "playing"}
 BOARDS = {"ordinary": False, "no-guess": True}
+FILTERS: dict[str, Mapping[str, object]] = {"level": LEVEL, "result": RESULT, "boards": BOARDS}
 BOOKMARK = re.compile(r"([0-9]{1,15})\.([A-Za-z0-9_-]{1,64})")
 CSV_COLUMNS = [
     *("started_utc", "level", "width", "height", "mines", "no_guess", "origin", "result"),
@@ -39,10 +41,8 @@ def page() -> str:
     return render_template(
         "history.html",
         past=past,
-        choices={"level": LEVEL, "result": RESULT, "boards": BOARDS},
-        chosen={
-            name: it for name in ("level", "result", "boards") if (it := request.args.get(name))
-        },
+        choices=FILTERS,
+        chosen={name: it for name in FILTERS if (it := request.args.get(name))},
         chart=charts.times_chart(past.chart_wins) if past.chart_wins else None,
         stats_of=Stats.of_past,
     )
@@ -61,10 +61,10 @@ def download() -> Response:
 
 
 def _filter() -> Filter:
-    for name, allowed in ("level", LEVEL), ("result", RESULT), ("boards", BOARDS):
+    for name, allowed in FILTERS.items():
         if request.args.get(name, "") not in ("", *allowed):
             abort(400, f"The filter “{name}” is one of: {', '.join(allowed)}.")
-    level, result, boards = (request.args.get(name, "") for name in ("level", "result", "boards"))
+    level, result, boards = (request.args.get(name, "") for name in FILTERS)
     return Filter(LEVEL.get(level), RESULT.get(result), BOARDS.get(boards))
 
 

@@ -41,11 +41,13 @@ class Board:
 
     @classmethod
     def of(cls, saved: SavedGame, advice: Advice) -> "Board":
-        attempt, result = saved.attempt, saved.result
+        attempt, result, view = saved.attempt, saved.result, saved.attempt.view
+        # A pause withholds the cells, but not the counter.
+        counted = saved.game.view if attempt.pause else view
         return cls(
             id=saved.id,
-            view=attempt.view,
-            mines_left=saved.game.view.mines_left,
+            view=view,
+            mines_left=counted.mines_left,
             advice=advice,
             status="paused" if attempt.pause else saved.game.status.value,
             over=saved.game.over,

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from minesweeper.play.advice import Mark, Note
 from minesweeper.rules import view as states
 from minesweeper.rules.size import Cell, Size
-from minesweeper.rules.view import View
 from minesweeper.solver import Odds, percent
 from minesweeper.web.present.words import themed
 
@@ -65,10 +64,6 @@ def looks(
             name += f", {'' if odds.exact else 'about '}{text}% risk"
         found.append(Look(*size.locate(cell), state, name, text, mark, shade))
     return found
-
-
-def every_look(view: View, marks: Mapping[Cell, Mark], odds: Odds | None = None) -> list[Look]:
-    return looks(view.size, enumerate(view.cells), marks, odds)
 
 
 def places(note: Note, size: Size) -> str:

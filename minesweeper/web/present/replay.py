@@ -1,6 +1,7 @@
 """A review, ready for the replay page. Its script steps through cells that are rendered here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from minesweeper.play.review import Review, Step
 from minesweeper.rules.view import View
@@ -46,9 +47,10 @@ class Replay:
         ]
         first_looks = cells.looks(review.size, differing, {})
         bars = charts.thought_bars(review.steps)
-        return cls(at, view, cells.every_look(view, marks), first_looks, frames, bars)
+        looks = cells.looks(review.size, enumerate(view.cells), marks)
+        return cls(at, view, looks, first_looks, frames, bars)
 
-    @property
+    @cached_property
     def noted(self) -> list[Frame]:
         return [frame for frame in self.frames if frame.marked]
 
