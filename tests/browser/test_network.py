@@ -11,6 +11,14 @@ FIELD = "\n".join(["." * 18, ".*." * 6, "." * 18] * 4)
 MOVES_URL = "**/moves"
 
 
+@pytest.fixture
+def tab(tab):
+    # Switching interception on in a loaded page can miss its next request, so it is on from the
+    # start. A test's own route then only changes which requests Playwright hands over.
+    tab.page.route("**/never-requested", lambda route: route.abort())
+    return tab
+
+
 def mixed_moves(count):
     """Reveals and flags whose order matters, and the picture that they must give."""
     rng, rows = Random(5), [["."] * 18 for _ in range(12)]
@@ -160,13 +168,17 @@ def test_a_failed_restart_leaves_the_game_playable(tab):
 
 
 def test_a_click_just_after_a_restart_goes_to_the_new_game(tab):
-    held = []
     old = tab.start(level="expert").game_id
     tab.click("8,8")
-    tab.page.route("**/games", lambda route: held.append(route))
+    tab.page.evaluate(
+        """() => {
+          const [real, gate] = [fetch, new Promise((open) => { window.letThrough = open; })];
+          window.fetch = (...request) => gate.then(() => real(...request));
+        }"""
+    )
     tab.keyboard.press("F2")
     click_through(tab, ["reveal:8,8"], pause=50)
-    held[0].continue_()
+    tab.page.evaluate("letThrough()")
     expect(tab["#game"]).not_to_have_attribute("data-url", f"/games/{old}")
     tab.expect_status("playing")
     assert tab.log == ["reveal:8,8"]
