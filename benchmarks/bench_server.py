@@ -13,7 +13,7 @@ from flask import Flask, request
 
 from minesweeper.config import Config
 from minesweeper.play import games, moves
-from minesweeper.rules.game import Move
+from minesweeper.rules.minefield import Move
 from minesweeper.web import create_app, game_page, visitor
 from minesweeper.web.guards.access_log import log_to_stderr
 from minesweeper.web.server import serve

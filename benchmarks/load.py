@@ -21,8 +21,8 @@ from urllib.parse import urlencode
 from benchmarks.bench_server import command
 from benchmarks.stock import stock_games
 from minesweeper.formats import write_grid
-from minesweeper.rules.game import Game, Move
 from minesweeper.rules.layout import MINED, random_layout
+from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database
 from tests.support.postgres import Cluster
@@ -76,7 +76,7 @@ class Client:
         for done in range(0, earlier_moves, 100):
             flags = " ".join(["flag:0,0"] * 100)
             self.ask(self.request(url, page="p", first=done + 1, version=done, moves=flags))
-        game, requests = Game.new(EXPERT, layout, flag_win=False), []
+        game, requests = Minefield.new(EXPERT, layout, flag_win=False), []
         for cell, count in enumerate(layout.counts):
             move = Move.FLAG if count == MINED else Move.REVEAL
             if game.play(move, cell):

@@ -17,8 +17,8 @@ from benchmarks.stock import stock_games
 from minesweeper import solver
 from minesweeper.config import Config
 from minesweeper.formats import write_grid
-from minesweeper.rules.game import Game, Move
 from minesweeper.rules.layout import MINED, random_layout
+from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.rules.view import HIDDEN
 from minesweeper.store import Database
@@ -65,7 +65,7 @@ def time_review(visitor: Visitor, size: Size, rng: Random, careless: float) -> t
     """Win a game without chords, in reading order or by logic, and time its replay page."""
     start = size.cell(3, 3)
     layout = random_layout(size, start, rng)
-    game, moves = Game.new(size, layout, flag_win=False), []
+    game, moves = Minefield.new(size, layout, flag_win=False), []
     cells = [start]
     while not game.over:
         for cell in cells:

@@ -10,9 +10,9 @@ from time import process_time
 
 import ms_toollib
 
-from minesweeper.rules.game import Game, Move
 from minesweeper.rules.layout import MINED, Layout, random_layout
 from minesweeper.rules.measures import three_bv
+from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS, Cell, Size
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.solver import Bot, Judge, first_move, hint, no_guess_layout, odds
@@ -35,8 +35,8 @@ def spread(times: list[float]) -> str:
     return f"median {median(times):.3f} ms, slowest {max(times):.1f} ms"
 
 
-def started(layout: Layout, start: Cell) -> Game:
-    game = Game.new(layout.size, layout, flag_win=False)
+def started(layout: Layout, start: Cell) -> Minefield:
+    game = Minefield.new(layout.size, layout, flag_win=False)
     game.play(Move.REVEAL, start)
     return game
 

@@ -5,7 +5,7 @@ from random import Random
 
 from minesweeper.play import clock, games, moves, players, records
 from minesweeper.play.tokens import new_token
-from minesweeper.rules.game import Move
+from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database, history, tables
 from minesweeper.store.players import Options, Player

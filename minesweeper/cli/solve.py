@@ -9,7 +9,8 @@ from minesweeper.formats import read_position
 from minesweeper.formats.encoding import LARGEST_SOURCE
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.rules.view import View
-from minesweeper.solver import Odds, best_move, odds, percent
+from minesweeper.solver import Odds, best_move, odds
+from minesweeper.web.words.numbers import percent
 
 FAILED = 2
 # Enough for the reader to see that a file is too long, without taking it all in.

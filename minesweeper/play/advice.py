@@ -1,47 +1,41 @@
 """What the solver adds to a board: hints, odds, and the verdict on a loss."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from minesweeper import solver
 from minesweeper.play.moves import Meter
 from minesweeper.rules.attempt import HINT_STEPS, Attempt
-from minesweeper.rules.game import Game, Move, Status
+from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell
-from minesweeper.rules.view import FLAG, WRONG_FLAG, View
-from minesweeper.solver import Grade, Judgement, percent
+from minesweeper.rules.view import WRONG_FLAG
+from minesweeper.solver import Grade, Judgement
 from minesweeper.store import Database, log
 from minesweeper.store.games import SavedGame
 
-# More marks than this explain nothing further.
-MOST_SAFE_MARKS = 12
-ESTIMATE = " The odds are an estimate: this position is too tangled to count exactly."
+
+class SafeStart(NamedTuple):
+    """The hint before a first reveal that is promised to be safe."""
+
+    cell: Cell | None  # None if any cell will do.
 
 
-class Mark(StrEnum):
-    CLUE = "clue"
-    SAFE = "safe"
-    MINE = "mine"
-    KNOWN_MINE = "known-mine"
-    GUESS = "guess"
-    WRONG_FLAG = "wrong"
-    PLAYED = "played"
-    START = "start"
+class GradedMove(NamedTuple):
+    judgement: Judgement
+    cell: Cell
 
 
-@dataclass(frozen=True)
-class Note:
-    """Some words, and the cells that they speak of."""
-
-    text: str = ""
-    marks: Mapping[Cell, Mark] = field(default_factory=dict)
+class WrongChord(NamedTuple):
+    cell: Cell
+    wrong_flags: list[Cell]
 
 
 @dataclass(frozen=True)
 class Advice:
-    note: Note = Note()
+    hint: solver.Hint | SafeStart | None = None
+    explained: bool = False  # The hint was asked for twice, so its reasoning shows.
     odds: solver.Odds | None = None
+    verdict: GradedMove | WrongChord | None = None
 
 
 NO_ADVICE = Advice()
@@ -51,20 +45,18 @@ def advise(db: Database, saved: SavedGame, meter: Meter) -> Advice:
     attempt, status = saved.attempt, saved.game.status
     if status is Status.LOST:
         with meter():
-            return Advice(_verdict(db, saved))
+            return Advice(verdict=_verdict(db, saved))
     if attempt.pause or status is Status.WON or not (attempt.hint_step or attempt.odds):
         return NO_ADVICE
     if status is Status.READY and (saved.game.layout is None or saved.start is not None):
-        return Advice(_before_safe_start(saved))
+        return Advice(SafeStart(saved.start)) if attempt.hint_step else NO_ADVICE
     with meter():
         odds = solver.odds(attempt.view) if attempt.odds else None
-        note = _hint(attempt.view, attempt.hint_step) if attempt.hint_step else Note()
-    if odds and not odds.exact and not note.text:
-        note = Note(ESTIMATE.strip())
-    return Advice(note, odds)
+        hint = solver.hint(attempt.view) if attempt.hint_step else None
+    return Advice(hint, attempt.hint_step == HINT_STEPS, odds)
 
 
-def judge_start(game: Game, start: Cell | None, targets: list[Cell]) -> Judgement | None:
+def judge_start(game: Minefield, start: Cell | None, targets: list[Cell]) -> Judgement | None:
     """Grade a first reveal where one cell was promised to be safe, which no view shows."""
     if start is None or game.status is not Status.READY:
         return None
@@ -74,68 +66,13 @@ def judge_start(game: Game, start: Cell | None, targets: list[Cell]) -> Judgemen
     return replace(judgement, grade=Grade.NEEDLESS, safe=(start,))
 
 
-def explain(judgement: Judgement, cell: Cell) -> Note:
-    """Why the move at `cell` got its grade."""
-    chance = percent(judgement.chance)
-    estimate = "" if judgement.exact else ESTIMATE
-    match judgement.grade:
-        case Grade.BLUNDER:
-            text = f"That was provably a mine. {judgement.reason}"
-            return Note(text, _marks(Mark.CLUE, judgement.clues))
-        case Grade.NEEDLESS:
-            safe = sorted(judgement.safe, key=lambda other: abs(other - cell))[:MOST_SAFE_MARKS]
-            were = "cell was" if len(safe) == 1 else "cells were"
-            text = f"A needless guess, with a {chance} risk: the ticked {were} provably safe."
-            return Note(text + estimate, _marks(Mark.SAFE, safe))
-        case Grade.FORCED:
-            text = f"A forced guess: no cell was provably safe. The risk was {chance}"
-            if judgement.best is None or judgement.chance <= judgement.best_chance + 1e-9:
-                return Note(f"{text}, and no cell had better odds.{estimate}")
-            text += (
-                f"; the best available, on the marked cell, was {percent(judgement.best_chance)}."
-            )
-            return Note(text + estimate, {judgement.best: Mark.GUESS})
-    return Note("That was provably safe.")
-
-
-def _marks(mark: Mark, cells: Iterable[Cell]) -> dict[Cell, Mark]:
-    return dict.fromkeys(cells, mark)
-
-
-def _before_safe_start(saved: SavedGame) -> Note:
-    if not saved.attempt.hint_step:
-        return Note("The odds appear after the first reveal.")
-    if saved.start is None:
-        return Note("Start anywhere: the first reveal is always safe.")
-    return Note("Start on the marked cell: it is safe.", {saved.start: Mark.START})
-
-
-def _hint(view: View, step: int) -> Note:
-    hint = solver.hint(view)
-    marks = _marks(Mark.CLUE, hint.clues)
-    if step < HINT_STEPS:
-        return Note(hint.prompt, marks)
-    marks |= _marks(
-        Mark.KNOWN_MINE, (cell for cell in hint.known_mines if view.cells[cell] != FLAG)
-    )
-    marks |= _marks(Mark.SAFE, hint.safe) | _marks(Mark.MINE, hint.mines)
-    marks |= _marks(Mark.WRONG_FLAG, hint.wrong_flags)
-    if hint.guess is not None:
-        marks[hint.guess] = Mark.GUESS
-    return Note(hint.text, marks)
-
-
-def _verdict(db: Database, lost: SavedGame) -> Note:
+def _verdict(db: Database, lost: SavedGame) -> GradedMove | WrongChord:
     with db.read() as tx:
         *events, fatal = log.read(tx, lost.id)
     if fatal.kind is Move.CHORD:
         shown = lost.game.view.cells
-        wrong = [cell for cell in lost.size.neighbours(fatal.cell) if shown[cell] == WRONG_FLAG]
-        flags = "a wrong flag" if len(wrong) == 1 else f"{len(wrong)} wrong flags"
-        text = (
-            f"Your chord on the highlighted {shown[fatal.cell]} trusted {flags}, now crossed out."
-        )
-        return Note(text, {fatal.cell: Mark.CLUE} | _marks(Mark.WRONG_FLAG, wrong))
+        around = lost.size.neighbours(fatal.cell)
+        return WrongChord(fatal.cell, [cell for cell in around if shown[cell] == WRONG_FLAG])
     before, targets = Attempt.replayed(lost.game, events).game, [fatal.cell]
     judgement = judge_start(before, lost.start, targets) or solver.judge(before.view, targets)
-    return explain(judgement, fatal.cell)
+    return GradedMove(judgement, fatal.cell)

@@ -9,7 +9,7 @@ from minesweeper import solver
 from minesweeper.play import clock, games
 from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.play.turn import play_one
-from minesweeper.rules.game import Game, Move, Status
+from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.store import Database, Transaction, daily, players
 from minesweeper.store.daily import DailyBoard, Try
@@ -60,7 +60,7 @@ def start(db: Database, player: Player, day: date, level: str) -> str:
     """Begin today's ranked try or go back to it, or practise a past day. Returns the game's id."""
     board = _boards(db, day)[level]
     ranked = day == clock.today()
-    game = Game.new(board.layout.size, board.layout, flag_win=False)
+    game = Minefield.new(board.layout.size, board.layout, flag_win=False)
     saved = games.new_game(player, Origin.DAILY if ranked else Origin.REPEAT, game, no_guess=True)
     saved.start = board.start
     with db.write() as tx:
@@ -135,7 +135,7 @@ def _draw(size: Size) -> DailyBoard:
     while True:
         layout = solver.no_guess_layout(size, start, rng)
         # The opening is made for the player, so it must leave them something to do.
-        trial = Game.new(size, layout)
+        trial = Minefield.new(size, layout)
         trial.play(Move.REVEAL, start)
         if not trial.over:
             return DailyBoard(layout, start)

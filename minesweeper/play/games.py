@@ -9,7 +9,7 @@ from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.play.tokens import new_token
 from minesweeper.play.turn import play_one
 from minesweeper.rules.attempt import Attempt, Control, Event
-from minesweeper.rules.game import Game, Move, Status
+from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Cell
 from minesweeper.rules.view import is_open
 from minesweeper.store import Database, Transaction, games, log, players
@@ -17,7 +17,9 @@ from minesweeper.store.games import Origin, SavedGame
 from minesweeper.store.players import Options, Player
 
 
-def new_game(player: Player, origin: Origin, game: Game, *, no_guess: bool = False) -> SavedGame:
+def new_game(
+    player: Player, origin: Origin, game: Minefield, *, no_guess: bool = False
+) -> SavedGame:
     """A game that is not stored yet."""
     return SavedGame(new_token(), player.id, clock.now(), origin, Attempt(game), no_guess)
 
@@ -36,7 +38,7 @@ def deal(db: Database, player: Player, options: Options) -> SavedGame:
     """Start a game whose mines are laid at the first reveal, and remember the options."""
     if options.no_guess:
         solver.check_no_guess(options.size)
-    game = Game.new(options.size, flag_win=options.flag_win)
+    game = Minefield.new(options.size, flag_win=options.flag_win)
     saved = new_game(player, Origin.DEALT, game, no_guess=options.no_guess)
     with db.write() as tx:
         make_current(tx, player, saved)
@@ -46,7 +48,7 @@ def deal(db: Database, player: Player, options: Options) -> SavedGame:
 
 
 def start_given(db: Database, player: Player, board: Board, *, flag_win: bool) -> SavedGame:
-    game = Game.new(board.layout.size, board.layout, flag_win=flag_win)
+    game = Minefield.new(board.layout.size, board.layout, flag_win=flag_win)
     saved = new_game(player, Origin.GIVEN, game)
     saved.start = board.start
     with db.write() as tx:
@@ -158,7 +160,7 @@ def check_layout_is_public(saved: SavedGame) -> None:
 def _on_same_layout(player: Player, origin: Origin, original: SavedGame) -> SavedGame:
     if original.origin is Origin.GIVEN:
         origin = Origin.GIVEN
-    game = Game.new(original.size, original.game.layout, flag_win=original.game.flag_win)
+    game = Minefield.new(original.size, original.game.layout, flag_win=original.game.flag_win)
     saved = new_game(player, origin, game, no_guess=original.no_guess)
     saved.start = original.start
     return saved

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from minesweeper.rules.game import Status
+from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database, history, tallies
 from minesweeper.store.history import Bookmark, Filter, PastGame

@@ -11,8 +11,8 @@ from minesweeper import solver
 from minesweeper.play.errors import NotFoundError, TooManyError
 from minesweeper.play.turn import Turn
 from minesweeper.rules.attempt import Control, Event
-from minesweeper.rules.game import Move
 from minesweeper.rules.layout import Layout, random_layout
+from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import BoardError, Cell, Size
 from minesweeper.store import Database, Transaction, games, log
 from minesweeper.store.games import SavedGame

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from minesweeper.play.tokens import new_token
-from minesweeper.rules.game import Status
 from minesweeper.rules.measures import three_bv
+from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Transaction, history, tallies
 from minesweeper.store.games import Origin, Result, SavedGame

@@ -7,13 +7,13 @@ from math import prod
 
 from minesweeper import solver
 from minesweeper.play import daily, games
-from minesweeper.play.advice import Mark, Note, explain, judge_start
+from minesweeper.play.advice import judge_start
 from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.rules.attempt import Attempt
-from minesweeper.rules.game import Game, Move
+from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import View
-from minesweeper.solver import Grade
+from minesweeper.solver import Grade, Judgement
 from minesweeper.store import Database, log
 from minesweeper.store import games as saved_games
 from minesweeper.store.games import SavedGame
@@ -33,10 +33,17 @@ class Step:
     thought: int  # Milliseconds on the clock since the move before.
     changes: dict[Cell, int]
     mines_left: int
+    targets: list[Cell]  # The cells that it revealed directly.
     # None for a flag, a wasted click, or a move past the review's budget.
-    grade: Grade | None = None
-    chance: float = 0.0
-    note: Note | None = None  # Set unless the move was certain.
+    judgement: Judgement | None
+
+    @property
+    def grade(self) -> Grade | None:
+        return self.judgement.grade if self.judgement else None
+
+    @property
+    def chance(self) -> float:
+        return self.judgement.chance if self.judgement else 0.0
 
     @property
     def activity(self) -> str:
@@ -116,27 +123,15 @@ def review(db: Database, saved: SavedGame) -> Review:
         if not isinstance(event.kind, Move):
             attempt.apply(event)
             continue
-        grading = _grade(judge, game, event.kind, event.cell, saved.start)
+        targets, judgement = game.targets(event.kind, event.cell), None
+        if targets:
+            judgement = judge_start(game, saved.start, targets) or judge.judge(game.view, targets)
         changed = attempt.apply(event)
         view = game.view
         thought = attempt.clock - (steps[-1].clock if steps else 0)
         changes = {cell: view.cells[cell] for cell in changed}
         where = len(steps) + 1, event.kind, event.cell
-        steps.append(Step(*where, attempt.clock, thought, changes, view.mines_left, *grading))
+        steps.append(
+            Step(*where, attempt.clock, thought, changes, view.mines_left, targets, judgement)
+        )
     return Review(saved.size, steps)
-
-
-def _grade(
-    judge: solver.Judge, game: Game, move: Move, cell: Cell, start: Cell | None
-) -> tuple[Grade | None, float, Note | None]:
-    targets = game.targets(move, cell)
-    if not targets:
-        return None, 0.0, None
-    judgement = judge_start(game, start, targets) or judge.judge(game.view, targets)
-    if judgement is None:
-        return None, 0.0, None
-    if judgement.grade is Grade.CERTAIN:
-        return Grade.CERTAIN, 0.0, None
-    note = explain(judgement, cell)
-    marks = {**note.marks, **dict.fromkeys(targets, Mark.PLAYED)}
-    return judgement.grade, judgement.chance, Note(note.text, marks)

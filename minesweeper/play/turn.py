@@ -3,7 +3,7 @@
 from minesweeper.play import clock, records
 from minesweeper.play.errors import TooManyError
 from minesweeper.rules.attempt import Control, Event
-from minesweeper.rules.game import Move, Status
+from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.store import Transaction, games, log
 from minesweeper.store.games import Origin, SavedGame

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from minesweeper.rules.game import Game, Move, Status
+from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
 
@@ -33,7 +33,7 @@ class Event(NamedTuple):
 
 @dataclass(slots=True)
 class Attempt:
-    game: Game
+    game: Minefield
     version: int = 0  # How many events led here.
     clicks: int = 0
     # The game's time at the latest event, and when that event was.
@@ -45,9 +45,9 @@ class Attempt:
     assisted: bool = False
 
     @classmethod
-    def replayed(cls, game: Game, events: Iterable[Event]) -> "Attempt":
+    def replayed(cls, game: Minefield, events: Iterable[Event]) -> "Attempt":
         """Play a log on a fresh copy of `game`."""
-        attempt = cls(Game.new(game.size, game.layout, flag_win=game.flag_win))
+        attempt = cls(Minefield.new(game.size, game.layout, flag_win=game.flag_win))
         for event in events:
             attempt.apply(event)
         return attempt

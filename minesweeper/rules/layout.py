@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
+from minesweeper.messages import Message
 from minesweeper.rules.size import BoardError, Cell, Size, check_sides
 
 MINED = 9
@@ -26,7 +27,7 @@ class Layout:
         mined = set(mines)
         size = Size(width, height, len(mined))
         if not 0 < size.mines < size.cells:
-            raise BoardError("A board needs at least one mine and one safe cell.")
+            raise BoardError(Message("A board needs at least one mine and one safe cell."))
         counts = bytearray(size.cells)
         for mine in mined:
             for neighbour in size.neighbours(mine):

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
+from minesweeper.messages import ExplainedError, Message, Plural
+
 LONGEST_SIDE = 100
 
 # Cells are numbered in reading order, from 0.
 Cell = int
 
 
-class BoardError(ValueError):
-    """A board that cannot be read, made or played. The message is a sentence for the player."""
+class BoardError(ExplainedError, ValueError):
+    """A board that cannot be read, made or played."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ class Size:
         return divmod(cell, self.width)
 
     def place(self, cell: Cell) -> str:
-        """Where the cell is, in words for a player, who counts from 1."""
+        """Where the cell is, in English, for a player, who counts from 1."""
         row, col = self.locate(cell)
         return f"row {row + 1}, column {col + 1}"
 
@@ -71,9 +73,14 @@ LEVELS = {
 
 
 def check_sides(width: int, height: int) -> None:
-    for name, side in ("width", width), ("height", height):
-        if not 1 <= side <= LONGEST_SIDE:
-            raise BoardError(f"The {name} must be a whole number from 1 to {LONGEST_SIDE}.")
+    if not 1 <= width <= LONGEST_SIDE:
+        raise BoardError(
+            Message("The width must be a whole number from 1 to %(most)s.", most=LONGEST_SIDE)
+        )
+    if not 1 <= height <= LONGEST_SIDE:
+        raise BoardError(
+            Message("The height must be a whole number from 1 to %(most)s.", most=LONGEST_SIDE)
+        )
 
 
 def most_mines(width: int, height: int) -> int:
@@ -92,10 +99,21 @@ def custom_size(width: int, height: int, mines: int) -> Size:
     most = most_mines(width, height)
     if most < 1:
         raise BoardError(
-            f"A {width}×{height} board is too small: the first reveal leaves no room for a mine. "
-            "Make one side at least 4."
+            Message(
+                "A %(width)s×%(height)s board is too small: the first reveal leaves no room for "
+                "a mine. Make one side at least 4.",
+                width=width,
+                height=height,
+            )
         )
     if not 1 <= mines <= most:
-        allowed = "exactly 1 mine" if most == 1 else f"1 to {most} mines"
-        raise BoardError(f"A {width}×{height} board holds {allowed}.")
+        raise BoardError(
+            Plural(
+                "A %(width)s×%(height)s board holds exactly %(num)s mine.",
+                "A %(width)s×%(height)s board holds 1 to %(num)s mines.",
+                most,
+                width=width,
+                height=height,
+            )
+        )
     return Size(width, height, mines)

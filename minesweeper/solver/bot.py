@@ -1,7 +1,7 @@
 """A player that sees only the view: it reveals what it can prove, and else the best guess."""
 
-from minesweeper.rules.game import Game, Move, Status
 from minesweeper.rules.layout import Layout
+from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import View
 from minesweeper.solver.analysis import analyse, analyse_view
@@ -51,7 +51,7 @@ def first_move(size: Size) -> Cell:
 
 def bot_wins(layout: Layout, start: Cell) -> bool:
     """Let the bot play a board by the game's own rules."""
-    game, bot = Game.new(layout.size, layout, flag_win=False), Bot()
+    game, bot = Minefield.new(layout.size, layout, flag_win=False), Bot()
     game.play(Move.REVEAL, start)
     while not game.over:
         for cell in bot.choose(game.view):

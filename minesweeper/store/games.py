@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from minesweeper.rules.attempt import Attempt, Control
-from minesweeper.rules.game import Game, Status
 from minesweeper.rules.layout import Layout
+from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.size import Cell, Size
 from minesweeper.store.players import Player, from_row
 from minesweeper.store.prepared import Prepared
@@ -56,7 +56,7 @@ class SavedGame:
     active_page: str | None = None
 
     @property
-    def game(self) -> Game:
+    def game(self) -> Minefield:
         return self.attempt.game
 
     @property
@@ -167,7 +167,7 @@ def _saved(found: Sequence[Any]) -> SavedGame:
     # A dict, because reading a row by name is several times slower.
     row = dict(zip(_COLUMNS, found, strict=True))
     size = Size(row["width"], row["height"], row["mines"])
-    game = Game(
+    game = Minefield(
         size,
         Layout(size, row["layout"]) if row["layout"] else None,
         bool(row["flag_win"]),

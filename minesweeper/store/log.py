@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, insert, select
 
 from minesweeper.rules.attempt import Control, Event
-from minesweeper.rules.game import Move
+from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
 from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import events

@@ -6,8 +6,8 @@ from random import Random
 
 import ms_toollib
 
-from minesweeper.rules.game import Game, Move, Status
 from minesweeper.rules.layout import MINED, Layout, random_layout
+from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, View, is_open
 
@@ -83,7 +83,7 @@ def oracle(view):
 
 
 def started(layout, start):
-    game = Game.new(layout.size, layout, flag_win=False)
+    game = Minefield.new(layout.size, layout, flag_win=False)
     game.play(Move.REVEAL, start)
     return game
 

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from minesweeper.rules.game import Move
 from minesweeper.rules.layout import MINED, random_layout
+from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import LEVELS
 from minesweeper.solver import Grade, Judge, judge, odds
 from tests.solver.positions import (

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from minesweeper.rules.game import Game, Move, Status
 from minesweeper.rules.layout import MINED
+from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.rules.view import FLAG, View
 from minesweeper.solver import Bot, hint, no_guess_layout, odds, percent
@@ -80,7 +80,7 @@ def test_hints_alone_clear_a_no_guess_board_and_each_is_proved():
 def test_following_hints_undoes_wrong_flags_and_wins():
     rng, size = Random(3), LEVELS["intermediate"]
     layout = no_guess_layout(size, 0, rng)
-    game = Game.new(size, layout, flag_win=False)
+    game = Minefield.new(size, layout, flag_win=False)
     for cell in rng.sample(range(40, size.cells), 30):
         game.play(Move.FLAG, cell)
     game.play(Move.REVEAL, 0)

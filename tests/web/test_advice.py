@@ -38,7 +38,7 @@ def test_a_hint_admits_a_guess_and_gives_its_odds(player):
 
 def test_help_before_the_first_reveal(player):
     game = player.deal()
-    assert "after the first reveal" in game.send("show-odds").text("#advice")
+    assert game.send("show-odds").all("[data-odds]") == []
     assert "always safe" in game.send("hint").text("#advice")
 
 

@@ -8,7 +8,7 @@ from werkzeug import Response
 from minesweeper.play import moves
 from minesweeper.play.moves import Action, Batch, Outcome, Presence
 from minesweeper.rules.attempt import Control
-from minesweeper.rules.game import Move
+from minesweeper.rules.minefield import Move
 from minesweeper.web import game_page, visitor
 from minesweeper.web.present.announcements import announcement
 from minesweeper.web.services import database, from_htmx

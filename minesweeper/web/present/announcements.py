@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from minesweeper.play.moves import Action, Presence
 from minesweeper.rules.attempt import Control, Event
-from minesweeper.rules.game import Move
+from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, QUESTION, is_open
 from minesweeper.web.present.board import Board
@@ -21,7 +21,7 @@ CONTROLS = {
 def announcement(
     board: Board, applied: list[tuple[Event, list[Cell]]], asked: Sequence[Action]
 ) -> str:
-    note = board.advice.note.text
+    note = board.note.text
     if board.status == "won":
         best = " A personal best!" if board.personal_best else ""
         return f"You won in {seconds(board.milliseconds)} seconds.{best}"

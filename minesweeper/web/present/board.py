@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from minesweeper.play import clock
-from minesweeper.play.advice import Advice, Mark
+from minesweeper.play.advice import Advice
 from minesweeper.play.records import Stats
 from minesweeper.rules.attempt import Control
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
+from minesweeper.solver import Odds
 from minesweeper.store.games import Origin, SavedGame
 from minesweeper.web.present import cells
 from minesweeper.web.present.cells import Look
+from minesweeper.web.words.advice import Mark, Note, note_on
 
 
 @dataclass
@@ -21,7 +23,8 @@ class Board:
     id: str
     view: View
     mines_left: int
-    advice: Advice
+    note: Note
+    odds: Odds | None
     status: str
     over: bool
     version: int
@@ -48,7 +51,8 @@ class Board:
             id=saved.id,
             view=view,
             mines_left=counted.mines_left,
-            advice=advice,
+            note=note_on(advice, view),
+            odds=advice.odds,
             status="paused" if attempt.pause else saved.game.status.value,
             over=saved.game.over,
             version=attempt.version,
@@ -69,13 +73,13 @@ class Board:
 
     @cached_property
     def places(self) -> str:
-        return cells.places(self.advice.note, self.view.size)
+        return cells.places(self.note, self.view.size)
 
     def looks(self, redraw: set[Cell] | None = None) -> list[Look]:
         """The cells to send: all of them, or those that changed and those that a note marks."""
-        view, marks = self.view, self.advice.note.marks
+        view, marks = self.view, self.note.marks
         wanted = range(view.size.cells) if redraw is None else sorted(redraw.union(marks))
         if self.start is not None and view.cells[self.start] == HIDDEN:
             marks = {self.start: Mark.START, **marks}
         pairs = ((cell, view.cells[cell]) for cell in wanted)
-        return cells.looks(view.size, pairs, marks, self.advice.odds)
+        return cells.looks(view.size, pairs, marks, self.odds)

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from minesweeper.play.advice import Mark, Note
 from minesweeper.rules import view as states
 from minesweeper.rules.size import Cell, Size
-from minesweeper.solver import Odds, percent
+from minesweeper.solver import Odds
 from minesweeper.web.present.words import themed
+from minesweeper.web.words.advice import Mark, Note
+from minesweeper.web.words.numbers import percent
 
 # For each state: its `data-state`, its spoken name, and its visible text.
 STATES = {

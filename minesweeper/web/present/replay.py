@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from minesweeper.play.advice import GradedMove
 from minesweeper.play.review import Review, Step
 from minesweeper.rules.view import View
+from minesweeper.solver import Grade
 from minesweeper.web.present import cells, charts
 from minesweeper.web.present.cells import Look
+from minesweeper.web.words.advice import NO_NOTE, Mark, Note, explain
 
 # Enough to learn from. A page with thousands would be slow.
 MOST_NOTES = 200
@@ -17,6 +20,7 @@ class Frame:
     step: Step
     changed: list[Look]
     # For a move with a note: the marked cells as they were before it, and their places in words.
+    note: Note
     marked: list[Look]
     places: str
 
@@ -37,9 +41,7 @@ class Replay:
         frames = _frames(review)
         view, covered = review.view_after(at), View.covered(review.size)
         # A note belongs to the position before its move.
-        upcoming = frames[at] if at < len(frames) else None
-        note = upcoming.step.note if upcoming and upcoming.marked else None
-        marks = note.marks if note else {}
+        marks = frames[at].note.marks if at < len(frames) else {}
         differing = [
             (cell, state)
             for cell, state in enumerate(covered.cells)
@@ -60,13 +62,18 @@ def _frames(review: Review) -> list[Frame]:
     states = bytearray(View.covered(size).cells)
     frames, notes = [], 0
     for step in steps:
-        marked, places = [], ""
-        if step.note and (notes < MOST_NOTES or step is steps[-1]):
+        note, marked, places = NO_NOTE, [], ""
+        wanted = step.grade is not Grade.CERTAIN and (notes < MOST_NOTES or step is steps[-1])
+        if step.judgement and wanted:
             notes += 1
-            marks = step.note.marks
+            note = explain(GradedMove(step.judgement, step.cell))
+            marks = {**note.marks, **dict.fromkeys(step.targets, Mark.PLAYED)}
+            note = Note(note.text, marks)
             marked = cells.looks(size, [(cell, states[cell]) for cell in marks], marks)
-            places = cells.places(step.note, size)
-        frames.append(Frame(step, cells.looks(size, step.changes.items(), {}), marked, places))
+            places = cells.places(note, size)
+        frames.append(
+            Frame(step, cells.looks(size, step.changes.items(), {}), note, marked, places)
+        )
         for cell, state in step.changes.items():
             states[cell] = state
     return frames

@@ -7,8 +7,8 @@ from jinja2 import pass_context
 
 from minesweeper.play import clock
 from minesweeper.rules.size import CUSTOM, Size
-from minesweeper.solver import percent
 from minesweeper.web import visitor
+from minesweeper.web.words.numbers import percent
 
 MINE = re.compile(r"\b([Mm])ine(s?)\b")
 

@@ -40,11 +40,11 @@ REVEALABLE = (HIDDEN, QUESTION)
 
 
 @dataclass(slots=True)
-class Game:
+class Minefield:
     """A game's state. `layout` may be None until the first reveal.
 
     >>> layout = Layout.of(4, 1, mines=[0])
-    >>> game = Game.new(layout.size, layout)
+    >>> game = Minefield.new(layout.size, layout)
     >>> game.play(Move.REVEAL, 3), game.status.value
     ([3, 2, 1, 0], 'won')
     """
@@ -59,7 +59,7 @@ class Game:
     tested_flags: bool = False
 
     @classmethod
-    def new(cls, size: Size, layout: Layout | None = None, *, flag_win: bool = True) -> "Game":
+    def new(cls, size: Size, layout: Layout | None = None, *, flag_win: bool = True) -> "Minefield":
         return cls(size, layout, flag_win, bytearray([HIDDEN]) * size.cells)
 
     @property

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minesweeper.rules.game import Game, Move, Status
 from minesweeper.rules.layout import MINED, Layout, random_layout
 from minesweeper.rules.measures import three_bv
+from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import BoardError, Size, most_mines
 from minesweeper.rules.view import is_open
 from tests.support.boards import SMALL, layout_of
@@ -18,7 +18,7 @@ OPENED = "00000 11011 .101. .212. ....."
 
 def played(*moves, layout=SMALL, flag_win=True):
     laid = layout_of(layout)
-    game = Game.new(laid.size, laid, flag_win=flag_win)
+    game = Minefield.new(laid.size, laid, flag_win=flag_win)
     for move in moves:
         kind, row, col = move.split()
         game.play(Move(kind), game.size.cell(int(row), int(col)))
@@ -38,7 +38,7 @@ def test_a_number_opens_alone_and_a_zero_opens_its_region():
 
 def test_the_largest_opening_needs_no_recursion():
     layout = Layout.of(100, 100, [0])
-    game = Game.new(layout.size, layout)
+    game = Minefield.new(layout.size, layout)
     assert len(game.play(Move.REVEAL, 9999)) == 10_000
     assert game.status is Status.WON
 
@@ -138,7 +138,7 @@ def test_a_dealt_layout_starts_on_a_zero_and_counts_its_mines(board):
 @given(dealt(), st.lists(st.tuples(st.sampled_from(Move), st.integers(0, 63))), st.booleans())
 def test_any_move_reports_exactly_what_changed_and_shows_no_mine_early(board, moves, flag_win):
     layout, start = board
-    game = Game.new(layout.size, layout, flag_win=flag_win)
+    game = Minefield.new(layout.size, layout, flag_win=flag_win)
     for move, cell in [(Move.REVEAL, start), *moves]:
         before, was_over = game.view.cells, game.over
         changed = game.play(move, cell % layout.size.cells)

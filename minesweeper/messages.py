@@ -1,0 +1,61 @@
+"""Words for a player, as data: English text and its values, which `web` puts into a language.
+
+Babel finds the text of every `Message` and `Plural`, so it must be a literal and a whole sentence
+or name. A value may itself be a message.
+"""
+
+from gettext import NullTranslations
+
+ENGLISH = NullTranslations()
+
+
+class Message:
+    """
+    >>> str(Message("Line %(line)s is too long.", line=3))
+    'Line 3 is too long.'
+    """
+
+    __slots__ = ("text", "values")
+
+    def __init__(self, text: str, /, **values: object) -> None:
+        self.text, self.values = text, values
+
+    def __str__(self) -> str:
+        return self.translated(ENGLISH)
+
+    def __repr__(self) -> str:
+        return f"<Message {str(self)!r}>"
+
+    def translated(self, catalogue: NullTranslations) -> str:
+        return self._pattern(catalogue) % {
+            name: value.translated(catalogue) if isinstance(value, Message) else value
+            for name, value in self.values.items()
+        }
+
+    def _pattern(self, catalogue: NullTranslations) -> str:
+        return catalogue.gettext(self.text)
+
+
+class Plural(Message):
+    """A message whose form depends on a count, which its text may name as `num`.
+
+    >>> str(Plural("%(num)s mine left.", "%(num)s mines left.", 2))
+    '2 mines left.'
+    """
+
+    __slots__ = ("count", "several")
+
+    def __init__(self, one: str, several: str, count: int, /, **values: object) -> None:
+        super().__init__(one, **{"num": count} | values)
+        self.several, self.count = several, count
+
+    def _pattern(self, catalogue: NullTranslations) -> str:
+        return catalogue.ngettext(self.text, self.several, self.count)
+
+
+class ExplainedError(Exception):
+    """An error whose `message` tells a player the cause. `str()` gives it in English."""
+
+    def __init__(self, message: Message | str = "") -> None:
+        super().__init__(str(message))
+        self.message = message
