@@ -3,12 +3,13 @@
 from contextlib import nullcontext
 from random import Random
 
+from minesweeper.model.history import Filter
+from minesweeper.model.player import Options, Player
 from minesweeper.play import clock, games, moves, players, records
 from minesweeper.play.tokens import new_token
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database, history, tables
-from minesweeper.store.players import Options, Player
 
 EVENTS_PER_GAME = 10
 BATCH = 1000
@@ -51,9 +52,7 @@ def stock_games(db: Database, count: int) -> Player:
             for table, values in rows.items():
                 tx.execute(tables.metadata.tables[table].insert(), values)
     with db.write() as tx:
-        records.recount(
-            tx, regular.id, history.newest(tx, regular.id, history.Filter(), None, None)
-        )
+        records.recount(tx, regular.id, history.newest(tx, regular.id, Filter(), None, None))
         if tx.dialect.name == "postgresql":
             tx.exec_driver_sql("ANALYZE")  # As autovacuum would have by now.
     db.close()

@@ -6,15 +6,15 @@ from datetime import date, timedelta
 from random import SystemRandom
 
 from minesweeper import solver
+from minesweeper.model.daily import DailyBoard, Entry
+from minesweeper.model.player import Player
 from minesweeper.play import clock, games
 from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.play.turn import play_one
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.store import Database, Transaction, daily, players
-from minesweeper.store.daily import DailyBoard, Try
 from minesweeper.store.games import Origin, SavedGame
-from minesweeper.store.players import Player
 
 RANKING_LENGTH = 20
 NICKNAME_LENGTH = 24
@@ -29,8 +29,8 @@ class NicknameError(ValueError):
 @dataclass(frozen=True)
 class Standing:
     level: str
-    ranking: list[Try]
-    own: Try | None
+    ranking: list[Entry]
+    own: Entry | None
     own_place: int | None
 
 
@@ -95,7 +95,7 @@ def remove_from_ranking(db: Database, day: date, level: str, nickname: str) -> i
         return daily.unrank(tx, day, level, nickname)
 
 
-def own_try(db: Database, player: Player, saved: SavedGame) -> Try | None:
+def own_try(db: Database, player: Player, saved: SavedGame) -> Entry | None:
     """The player's ranked try at the board of a daily game, which may be someone else's."""
     if saved.day is None:
         return None

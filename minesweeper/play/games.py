@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from minesweeper import solver
 from minesweeper.formats import Board
+from minesweeper.model.player import Options, Player
 from minesweeper.play import clock, moves
 from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.play.tokens import new_token
@@ -14,7 +15,6 @@ from minesweeper.rules.size import LEVELS, Cell
 from minesweeper.rules.view import is_open
 from minesweeper.store import Database, Transaction, games, log, players
 from minesweeper.store.games import Origin, SavedGame
-from minesweeper.store.players import Options, Player
 
 
 def new_game(

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from minesweeper.model.history import Bookmark, Filter, PastGame, Totals
+from minesweeper.model.player import Player
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database, history, tallies
-from minesweeper.store.history import Bookmark, Filter, PastGame
-from minesweeper.store.players import Player
-from minesweeper.store.tallies import Tally
 
 PAGE_SIZE = 25
 BEST_TIMES = 3
@@ -17,7 +16,7 @@ CHART_WINS = 50
 
 @dataclass(frozen=True)
 class LevelRecord:
-    tally: Tally
+    tally: Totals
     best: list[PastGame]
 
 

@@ -8,6 +8,7 @@ from random import SystemRandom
 from typing import NamedTuple
 
 from minesweeper import solver
+from minesweeper.model.player import Player
 from minesweeper.play.errors import NotFoundError, TooManyError
 from minesweeper.play.turn import Turn
 from minesweeper.rules.attempt import Control, Event
@@ -16,7 +17,6 @@ from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import BoardError, Cell, Size
 from minesweeper.store import Database, Transaction, games, log
 from minesweeper.store.games import SavedGame
-from minesweeper.store.players import Player
 
 MOVES_PER_REQUEST = 500
 PAGES_PER_GAME = 32

@@ -1,10 +1,11 @@
 """Players without accounts: making one, settings, moving to another device, and leaving."""
 
+from minesweeper.model.history import Filter
+from minesweeper.model.player import Player, Settings
 from minesweeper.play import clock, records
 from minesweeper.play.errors import NotFoundError
 from minesweeper.play.tokens import new_token
 from minesweeper.store import Database, daily, games, history, players, tallies
-from minesweeper.store.players import Player, Settings
 
 STALE_LINK = "This link has been replaced or never existed. Make a new one on your other device."
 
@@ -48,7 +49,7 @@ def follow_link(db: Database, visitor: Player | None, link: str) -> Player:
         daily.hand_over(tx, visitor.id, owner.id)
         games.hand_over(tx, visitor.id, owner.id)
         tallies.clear(tx, visitor.id)
-        records.recount(tx, owner.id, history.newest(tx, owner.id, history.Filter(), None, None))
+        records.recount(tx, owner.id, history.newest(tx, owner.id, Filter(), None, None))
         players.forward(tx, visitor.id, owner.id)
     return owner
 

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
+from minesweeper.model.history import PastGame, Totals
 from minesweeper.play.tokens import new_token
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Transaction, history, tallies
 from minesweeper.store.games import Origin, Result, SavedGame
-from minesweeper.store.history import PastGame
-from minesweeper.store.tallies import Tally
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,7 @@ def _is_tallied(origin: str, level: str) -> bool:
     return origin == Origin.DEALT and level in LEVELS
 
 
-def _count_start(tally: Tally, game_id: str) -> None:
+def _count_start(tally: Totals, game_id: str) -> None:
     # A game counts from its first reveal, so leaving it cannot hide it or keep a streak alive.
     tally.played += 1
     if tally.open_game:
@@ -98,7 +97,7 @@ def _count_start(tally: Tally, game_id: str) -> None:
     tally.open_game = game_id
 
 
-def _count_result(tally: Tally, game_id: str, *, won: bool, assisted: bool) -> None:
+def _count_result(tally: Totals, game_id: str, *, won: bool, assisted: bool) -> None:
     tally.won += won
     if tally.open_game == game_id:
         tally.open_game = None

@@ -6,6 +6,7 @@ from functools import cached_property
 from math import prod
 
 from minesweeper import solver
+from minesweeper.model.player import Player
 from minesweeper.play import daily, games
 from minesweeper.play.advice import judge_start
 from minesweeper.play.errors import NotFoundError, RefusedError
@@ -17,7 +18,6 @@ from minesweeper.solver import Grade, Judgement
 from minesweeper.store import Database, log
 from minesweeper.store import games as saved_games
 from minesweeper.store.games import SavedGame
-from minesweeper.store.players import Player
 
 GUESSES = (Grade.FORCED, Grade.NEEDLESS)
 

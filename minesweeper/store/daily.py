@@ -1,32 +1,16 @@
 """Daily boards, each player's one try at them, and the rankings."""
 
 from datetime import date
-from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
 
+from minesweeper.model.daily import DailyBoard, Entry
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LEVELS, Cell
+from minesweeper.rules.size import LEVELS
 from minesweeper.store.engines import insert_if_new
 from minesweeper.store.tables import daily_boards as boards
 from minesweeper.store.tables import daily_tries as tries
 from minesweeper.store.tables import games
-
-
-class DailyBoard(NamedTuple):
-    layout: Layout
-    start: Cell
-
-
-class Try(NamedTuple):
-    game_id: str
-    nickname: str | None
-    ranked_time: int | None  # Set while the try stands in the ranking.
-    removed: bool
-    status: str
-    clock: int
-    replay: str | None
-
 
 _TRIES = tries.join(games, games.c.id == tries.c.game_id)
 _TRY = select(
@@ -54,10 +38,10 @@ def days_around(tx: Connection, day: date) -> tuple[date | None, date | None]:
     )
 
 
-def find_try(tx: Connection, player_id: str, day: date, level: str) -> Try | None:
+def find_try(tx: Connection, player_id: str, day: date, level: str) -> Entry | None:
     mine = tries.c.player_id == player_id, tries.c.day == day, tries.c.level == level
     row = tx.execute(_TRY.where(*mine)).first()
-    return Try(*row) if row else None
+    return Entry(*row) if row else None
 
 
 def add_try(tx: Connection, player_id: str, day: date, level: str, game_id: str) -> None:
@@ -76,13 +60,13 @@ def unrank(tx: Connection, day: date, level: str, nickname: str) -> int:
     return tx.execute(rows.values(nickname=None, ranked_time=None, removed=True)).rowcount
 
 
-def ranking(tx: Connection, day: date, level: str, limit: int) -> list[Try]:
+def ranking(tx: Connection, day: date, level: str, limit: int) -> list[Entry]:
     query = _TRY.where(tries.c.day == day, tries.c.level == level, tries.c.ranked_time.is_not(None))
     query = query.order_by(tries.c.ranked_time, tries.c.game_id).limit(limit)
-    return [Try(*row) for row in tx.execute(query)]
+    return [Entry(*row) for row in tx.execute(query)]
 
 
-def place(tx: Connection, day: date, level: str, entry: Try) -> int:
+def place(tx: Connection, day: date, level: str, entry: Entry) -> int:
     ahead = tuple_(tries.c.ranked_time, tries.c.game_id) < (entry.ranked_time, entry.game_id)
     same_board = tries.c.day == day, tries.c.level == level, tries.c.ranked_time.is_not(None)
     return 1 + tx.execute(select(func.count()).where(*same_board, ahead)).scalar_one()

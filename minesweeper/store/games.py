@@ -9,11 +9,12 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
+from minesweeper.model.player import Player
 from minesweeper.rules.attempt import Attempt, Control
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.size import Cell, Size
-from minesweeper.store.players import Player, from_row
+from minesweeper.store.players import from_row
 from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import games, players
 

@@ -1,45 +1,11 @@
 """Lists of a player's games. They are read through indexes, a page at a time."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, Select, select, tuple_
 
+from minesweeper.model.history import Bookmark, Filter, PastGame
 from minesweeper.store.tables import games
-
-
-class PastGame(NamedTuple):
-    id: str
-    started_at: int
-    finished_at: int | None
-    origin: str
-    level: str
-    width: int
-    height: int
-    mines: int
-    no_guess: bool
-    status: str
-    assisted: bool
-    clock: int
-    clicks: int
-    three_bv: int | None
-    solved: int | None
-    record_time: int | None
-    replay: str | None
-
-
-@dataclass(frozen=True)
-class Filter:
-    level: str | None = None
-    status: str | None = None
-    no_guess: bool | None = None
-
-
-class Bookmark(NamedTuple):
-    """A place in the list, which stays put as new games are added."""
-
-    started_at: int
-    id: str
 
 
 def newest(

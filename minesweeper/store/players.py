@@ -2,43 +2,15 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
-from minesweeper.rules.size import LEVELS, Size
+from minesweeper.model.player import Options, Player, Settings
+from minesweeper.rules.size import Size
 from minesweeper.store.tables import players
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    theme: str = "classic"
-    cell_size: str = "fit"
-    click_chords: bool = True
-    hold_time: int = 300
-    question_marks: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    """What the new-game form chooses."""
-
-    size: Size = LEVELS["beginner"]
-    flag_win: bool = True
-    no_guess: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Player:
-    id: str
-    settings: Settings = Settings()
-    options: Options = Options()
-    current_game: str | None = None
-    nickname: str | None = None
-    link: str | None = None
-
 
 _BY_ID = select(players).where(players.c.id == bindparam("id"))
 

@@ -1,39 +1,27 @@
 """Running totals per player and level, so that the history page never counts games."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, fields
 
 from sqlalchemy import Connection, delete, select, update
 
+from minesweeper.model.history import Totals
 from minesweeper.store.engines import insert_if_new
 from minesweeper.store.tables import tallies
 
-
-@dataclass
-class Tally:
-    player_id: str
-    level: str
-    no_guess: bool
-    played: int = 0
-    won: int = 0
-    streak: int = 0
-    best_streak: int = 0
-    open_game: str | None = None  # The latest game, until it ends.
+_ALL = select(*(tallies.c[field.name] for field in fields(Totals)))
 
 
-_ALL = select(*(tallies.c[field.name] for field in fields(Tally)))
+def of_player(tx: Connection, player_id: str) -> list[Totals]:
+    return [Totals(*row) for row in tx.execute(_ALL.where(tallies.c.player_id == player_id))]
 
 
-def of_player(tx: Connection, player_id: str) -> list[Tally]:
-    return [Tally(*row) for row in tx.execute(_ALL.where(tallies.c.player_id == player_id))]
-
-
-def lock(tx: Connection, player_id: str, level: str, no_guess: bool) -> Tally:
-    insert_if_new(tx, tallies, **asdict(Tally(player_id, level, no_guess)))
+def lock(tx: Connection, player_id: str, level: str, no_guess: bool) -> Totals:
+    insert_if_new(tx, tallies, **asdict(Totals(player_id, level, no_guess)))
     query = _ALL.filter_by(player_id=player_id, level=level, no_guess=no_guess)
-    return Tally(*tx.execute(query.with_for_update()).one())
+    return Totals(*tx.execute(query.with_for_update()).one())
 
 
-def save(tx: Connection, tally: Tally) -> None:
+def save(tx: Connection, tally: Totals) -> None:
     row = update(tallies).filter_by(
         player_id=tally.player_id, level=tally.level, no_guess=tally.no_guess
     )

@@ -6,9 +6,9 @@ from datetime import date
 from flask import make_response, redirect, render_template, session, url_for
 from werkzeug import Response
 
+from minesweeper.model.daily import Entry
 from minesweeper.play import daily, games
 from minesweeper.play.advice import advise
-from minesweeper.store.daily import Try
 from minesweeper.store.games import SavedGame
 from minesweeper.web import visitor
 from minesweeper.web.new_game_form import NewGameForm
@@ -27,7 +27,7 @@ class Offers:
     again: NewGameForm | None  # None means the same layout once more.
     layout_is_public: bool
     day: date | None
-    own_try: Try | None
+    own_try: Entry | None
     nickname: str | None
 
 

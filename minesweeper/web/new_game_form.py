@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from flask import request
 
+from minesweeper.model.player import Options
 from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, custom_size
-from minesweeper.store.players import Options
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from datetime import timedelta
 from flask import Flask, g, request, session
 from flask.sessions import SecureCookieSessionInterface
 
+from minesweeper.model.player import Player, Settings
 from minesweeper.play import players
 from minesweeper.play.errors import NotFoundError
 from minesweeper.play.moves import NO_SUCH_GAME
-from minesweeper.store.players import Player, Settings
 from minesweeper.web.services import database, services
 
 DEFAULT_SETTINGS = Settings()

@@ -11,7 +11,7 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from minesweeper.store.players import Player
+from minesweeper.model.player import Player
 
 LARGEST_BODY = 1024 * 1024
 GAMES_PER_PLAYER = RateLimitItemPerMinute(300, namespace="games")

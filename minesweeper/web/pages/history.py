@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
+from minesweeper.model.history import Bookmark, Filter, PastGame
+from minesweeper.model.player import Player
 from minesweeper.play import clock, history
 from minesweeper.play.records import Stats
 from minesweeper.rules.size import CUSTOM, LEVELS
-from minesweeper.store.history import Bookmark, Filter, PastGame
-from minesweeper.store.players import Player
 from minesweeper.web import visitor
 from minesweeper.web.present import charts
 from minesweeper.web.present.words import seconds

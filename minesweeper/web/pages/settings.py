@@ -3,8 +3,8 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from minesweeper.model.player import Settings
 from minesweeper.play import players
-from minesweeper.store.players import Settings
 from minesweeper.web import visitor
 from minesweeper.web.services import database
 

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from minesweeper.model.history import PastGame
 from minesweeper.play.review import Step
-from minesweeper.store.history import PastGame
 
 TIMELINE_BARS = 120
 

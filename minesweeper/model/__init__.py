@@ -1,0 +1,1 @@
+"""The product's nouns, as plain records. `store` returns them, and `play` changes them."""
