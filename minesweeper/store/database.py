@@ -40,14 +40,22 @@ class Database:
 
     def prepare(self) -> str:
         """Bring the schema up to date, and return the secret that signs cookies."""
+        self.migrate()
         with self.write() as tx:
-            migrations.upgrade(tx)
             engines.insert_if_new(tx, tables.secrets, name="cookie", value=secrets.token_hex(32))
             cookie = select(tables.secrets.c.value).where(tables.secrets.c.name == "cookie")
             secret: str = tx.execute(cookie).scalar_one()
         # A server may fork after this, and a connection must not cross a fork.
         self.close()
         return secret
+
+    def migrate(self, to: str = "head") -> None:
+        with self._explained(), self._engine.connect() as connection:
+            try:
+                migrations.upgrade(connection, to)
+            finally:
+                # It has been set up for migrating, so it must not go back to the pool.
+                connection.invalidate()
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

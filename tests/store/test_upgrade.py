@@ -21,8 +21,9 @@ DECODE = {bytes: base64.b64decode, date: date.fromisoformat}
 
 def restore(location, version, rows):
     """Make a database as that version left it."""
-    with closing(Database(location)) as db, db.write() as tx:
-        migrations.upgrade(tx, version)
+    db = Database(location)
+    db.migrate(version)
+    with closing(db), db.write() as tx:
         schema = MetaData()
         schema.reflect(tx)
         for name, stored in rows.items():

@@ -12,26 +12,47 @@ from minesweeper.store.engines import StoreError
 
 # Any number that no other program locks in the same PostgreSQL database.
 ADVISORY_LOCK = 0x6D696E6573
+# How many milliseconds to wait for another process that is migrating.
+LONGEST_MIGRATION = 60 * 60 * 1000
+FOLDER = Path(__file__).parent
 
 
 def versions() -> list[str]:
     """Every schema version, oldest first."""
-    scripts = ScriptDirectory(Path(__file__).parent)
+    scripts = ScriptDirectory(FOLDER)
     return [script.revision for script in scripts.walk_revisions()][::-1]
 
 
-def upgrade(tx: Connection, to: str = "head") -> None:
-    """Migrate inside a write transaction, so that processes that start together do it once."""
-    if tx.dialect.name == "postgresql":
-        # Another process's migration may take longer than a request would wait.
-        tx.exec_driver_sql("SET LOCAL lock_timeout = 0")
-        tx.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
-    current = MigrationContext.configure(tx).get_current_revision()
+def upgrade(connection: Connection, to: str) -> None:
+    """Migrate in one transaction, which processes that start together take in turn."""
+    if _version(connection) == versions()[-1]:
+        return
+    sqlite = connection.dialect.name == "sqlite"
+    if sqlite:
+        # SQLite alters a table by dropping it, which would cascade to every row that refers to
+        # it. The switch only works outside a transaction.
+        connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {LONGEST_MIGRATION}")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = {LONGEST_MIGRATION}")
+        connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
+    command.upgrade(config, to)
+    if sqlite and (orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first()):
+        raise StoreError(
+            f"The database was not upgraded, and is unchanged: a row of {orphan.table} "
+            f"would refer to a missing row of {orphan.parent}."
+        )
+    connection.commit()
+
+
+def _version(connection: Connection) -> str | None:
+    current = MigrationContext.configure(connection).get_current_revision()
     if current is not None and current not in versions():
         raise StoreError(
             f"The database is from a newer Minesweeper (schema {current}; this one knows up to "
             f"{versions()[-1]}). Upgrade Minesweeper, or choose another --database."
         )
-    config = Config(attributes={"connection": tx})
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    command.upgrade(config, to)
+    return current
