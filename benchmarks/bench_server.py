@@ -13,19 +13,22 @@ from flask import Flask, request
 
 from minesweeper.config import Config
 from minesweeper.play import games, moves
+from minesweeper.play.advice import NO_ADVICE
+from minesweeper.play.batch import Action, Batch
 from minesweeper.rules.minefield import Move
 from minesweeper.web import create_app, game_page, visitor
 from minesweeper.web.guards.access_log import log_to_stderr
+from minesweeper.web.present.game import ShownGame
 from minesweeper.web.server import serve
 from minesweeper.web.services import database
 
 # The usual htmx design: every cell posts for itself, and the whole grid is replaced.
 GRID = """<div id="grid" class="grid" role="grid">
 {% for line in board.looks() | batch(board.view.size.width) %}<div role="row">
-{% for row, col, state, name, text, _, _ in line %}<div role="gridcell"><button
+{% for row, col, state, label, text, _, _ in line %}<div role="gridcell"><button
  id="cell-{{ row }}-{{ col }}" data-state="{{ state }}"
  hx-post="/baseline/{{ board.id }}?row={{ row }}&col={{ col }}" hx-target="#grid"
- hx-swap="outerHTML" aria-label="{{ name }}, row {{ row + 1 }}, column {{ col + 1 }}"
+ hx-swap="outerHTML" aria-label="{{ label }}"
 >{{ text }}</button></div>{% endfor %}
 </div>{% endfor %}</div>"""
 PAGE = (
@@ -43,15 +46,15 @@ def add_baseline(app: Flask) -> None:
 
     @app.get("/baseline/<game_id>")
     def baseline_page(game_id: str) -> str:
-        saved = games.find(database(), visitor.owner(), game_id)
-        return page.render(board=game_page.board_of(saved), request=request)
+        game = games.find(database(), visitor.owner(), game_id)
+        return page.render(board=game_page.shown(game), request=request)
 
     @app.post("/baseline/<game_id>")
     def baseline_move(game_id: str) -> str:
-        reveal = moves.Action(Move.REVEAL, int(request.args["row"]), int(request.args["col"]))
+        reveal = Action(Move.REVEAL, int(request.args["row"]), int(request.args["col"]))
         player = visitor.player_id()
-        outcome = moves.send(database(), player, game_id, moves.Batch([reveal]), nullcontext)
-        return grid.render(board=game_page.board_of(outcome.saved))
+        outcome = moves.send(database(), player, game_id, Batch([reveal]), nullcontext)
+        return grid.render(board=ShownGame.of(outcome.game, outcome.seat, NO_ADVICE))
 
 
 def add_empty_routes(app: Flask) -> None:

@@ -3,13 +3,13 @@
 from contextlib import nullcontext
 from random import Random
 
-from minesweeper.model.history import Filter
 from minesweeper.model.player import Options, Player
 from minesweeper.play import clock, games, moves, players, records
+from minesweeper.play.batch import Action, Batch
 from minesweeper.play.tokens import new_token
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Database, history, tables
+from minesweeper.store import Database, tables
 
 EVENTS_PER_GAME = 10
 BATCH = 1000
@@ -23,12 +23,13 @@ def stock_games(db: Database, count: int) -> Player:
     db.prepare()
     rng, regular, day = Random(1), players.create(db), clock.today()
     saved = games.deal(db, regular, Options(LEVELS["expert"]))
-    clicks = [moves.Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
-    moves.send(db, regular.id, saved.id, moves.Batch(clicks), nullcontext)
+    clicks = [Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
+    moves.send(db, regular.id, saved.id, Batch(clicks), nullcontext)
     with db.read() as tx:
         model = tx.execute(tables.games.select()).one()._asdict()
+        seat = tx.execute(tables.seats.select()).one()._asdict()
     for first in range(0, count, BATCH):
-        rows = {table: [] for table in ("players", "games", "events", "daily_tries")}
+        rows = {table: [] for table in ("players", "games", "seats", "events", "daily_tries")}
         for n in range(first, min(first + BATCH, count)):
             owner, game_id = regular.id if n % 2 else new_token(), new_token()
             level, time = rng.choice(list(LEVELS)), rng.randrange(5000, 300_000)
@@ -39,8 +40,17 @@ def stock_games(db: Database, count: int) -> Player:
                 | {"no_guess": rng.random() < 0.2, "status": "won" if won else "lost"}
                 | {"clock": time, "record_time": time if won else None}
                 | {"started_at": began, "finished_at": began + 1}
+                | {"start_order": began, "end_order": began + 1}
             )
-            event = {"game_id": game_id, "at": began, "kind": "reveal", "cell": 0}
+            rows["seats"].append(seat | {"game_id": game_id, "player_id": owner})
+            event = {
+                "game_id": game_id,
+                "at": began,
+                "clock": 0,
+                "seat": 0,
+                "kind": "reveal",
+                "cell": 0,
+            }
             rows["events"] += [event | {"version": v + 1} for v in range(EVENTS_PER_GAME)]
             if owner != regular.id:
                 rows["players"].append({"id": owner, "created_at": began})
@@ -52,7 +62,7 @@ def stock_games(db: Database, count: int) -> Player:
             for table, values in rows.items():
                 tx.execute(tables.metadata.tables[table].insert(), values)
     with db.write() as tx:
-        records.recount(tx, regular.id, history.newest(tx, regular.id, Filter(), None, None))
+        records.recount(tx, regular.id)
         if tx.dialect.name == "postgresql":
             tx.exec_driver_sql("ANALYZE")  # As autovacuum would have by now.
     db.close()

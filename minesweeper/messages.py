@@ -27,12 +27,13 @@ class Message:
         return f"<Message {str(self)!r}>"
 
     def translated(self, catalogue: NullTranslations) -> str:
-        return self._pattern(catalogue) % {
+        return self.pattern(catalogue) % {
             name: value.translated(catalogue) if isinstance(value, Message) else value
             for name, value in self.values.items()
         }
 
-    def _pattern(self, catalogue: NullTranslations) -> str:
+    def pattern(self, catalogue: NullTranslations) -> str:
+        """The translated text, with its blanks not yet filled."""
         return catalogue.gettext(self.text)
 
 
@@ -49,7 +50,7 @@ class Plural(Message):
         super().__init__(one, **{"num": count} | values)
         self.several, self.count = several, count
 
-    def _pattern(self, catalogue: NullTranslations) -> str:
+    def pattern(self, catalogue: NullTranslations) -> str:
         return catalogue.ngettext(self.text, self.several, self.count)
 
 

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from minesweeper.config import Config
-from minesweeper.play import clock
 from minesweeper.play.cleanup import Sweeper
 from minesweeper.store import tables
 from minesweeper.web import create_app
 from minesweeper.web.guards.limits import Limits
 from minesweeper.web.services import Services
+from tests.support.fake_time import FakeTime
 from tests.support.needs import missing
 from tests.support.postgres import Cluster, find_binaries
 from tests.support.server import Server
@@ -79,18 +79,9 @@ def stranger(app):
     return visitor
 
 
-class FakeTime:
-    now = 1_800_000_000_000  # 15 January 2027, 08:00 UTC.
-
-    def advance(self, seconds=0.0, days=0):
-        self.now += round(seconds * 1000) + days * clock.DAY
-
-
 @pytest.fixture
 def time(monkeypatch):
-    fake = FakeTime()
-    monkeypatch.setattr(clock, "now", lambda: fake.now)
-    return fake
+    return FakeTime(monkeypatch.setattr)
 
 
 @pytest.fixture

@@ -1,8 +1,11 @@
-"""The daily challenge's boards, and each player's one entry for a board."""
+"""The daily challenge's boards, and each player's one try at a board."""
 
+from datetime import date
+from enum import StrEnum
 from typing import NamedTuple
 
 from minesweeper.rules.layout import Layout
+from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import Cell
 
 
@@ -11,11 +14,37 @@ class DailyBoard(NamedTuple):
     start: Cell
 
 
+class Forfeit(StrEnum):
+    """Why a try earns no rank and no streak."""
+
+    LATE = "late"
+    LAYOUT_KNOWN = "layout-known"
+
+
 class Entry(NamedTuple):
+    """Names the game that is a player's try at a daily board, and says how it stands."""
+
+    day: date
+    level: str
+    player_id: str
     game_id: str
     nickname: str | None
-    ranked_time: int | None  # Set while the try stands in the ranking.
-    removed: bool
+    ranked_time: int | None  # Set while it stands in the ranking.
+    removed: bool  # By the host.
+    forfeit: str | None
     status: str
     clock: int
     replay: str | None
+    created_at: int
+
+    @property
+    def over(self) -> bool:
+        return self.replay is not None
+
+    @property
+    def counts_as_win(self) -> bool:
+        return self.status == Status.WON and not self.forfeit
+
+    @property
+    def may_enter_ranking(self) -> bool:
+        return self.counts_as_win and not self.removed

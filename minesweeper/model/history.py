@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from minesweeper.rules.modes import Mode
+
 
 class PastGame(NamedTuple):
+    """A line of history: a game without its cells."""
+
+    mode: Mode
     id: str
     started_at: int
     finished_at: int | None
-    origin: str
     level: str
     width: int
     height: int
@@ -22,6 +26,8 @@ class PastGame(NamedTuple):
     solved: int | None
     record_time: int | None
     replay: str | None
+    start_order: int | None
+    end_order: int | None
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class Bookmark(NamedTuple):
 
 @dataclass
 class Totals:
+    """One player's running totals for one level."""
+
     player_id: str
     level: str
     no_guess: bool
@@ -48,3 +56,4 @@ class Totals:
     streak: int = 0
     best_streak: int = 0
     open_game: str | None = None  # The latest game, until it ends.
+    last_order: int = 0  # Of the latest start or end that is counted.

@@ -4,7 +4,7 @@ from minesweeper.play import clock
 from minesweeper.store import Database, cleanup
 
 KEEP = (cleanup.UNTOUCHED_BOARDS, 7 * clock.DAY), (cleanup.EMPTY_PLAYERS, 30 * clock.DAY)
-INTERVAL = 60 * 60 * 1000
+INTERVAL = clock.HOUR
 # Small enough that no move waits long for the write lock.
 BATCH = 500
 

@@ -1,14 +1,29 @@
-"""The server's time. Everything asks here, so that tests can set it."""
+"""The server's time, in milliseconds since 1970. Everything asks here, so that tests can set it."""
 
-import time
 from datetime import UTC, date, datetime
+from time import monotonic_ns, time_ns
 
-DAY = 24 * 60 * 60 * 1000
+HOUR = 60 * 60 * 1000
+DAY = 24 * HOUR
+
+# The furthest that the system's clock has been ahead of the monotonic one.
+_ahead = time_ns() - monotonic_ns()
 
 
 def now() -> int:
-    """Milliseconds since 1970."""
-    return time.time_ns() // 1_000_000
+    """The system's clock, for dates."""
+    return time_ns() // 1_000_000
+
+
+def steady() -> int:
+    """Like `now`, but it runs on evenly when the system's clock is set back. For timing games.
+
+    It does follow a jump forward, which may be the machine waking from sleep.
+    """
+    global _ahead
+    system, monotonic = time_ns(), monotonic_ns()
+    _ahead = max(_ahead, system - monotonic)
+    return (monotonic + _ahead) // 1_000_000
 
 
 def moment(at: int) -> datetime:
@@ -17,3 +32,7 @@ def moment(at: int) -> datetime:
 
 def today() -> date:
     return moment(now()).date()
+
+
+def start_of(day: date) -> int:
+    return (day - date(1970, 1, 1)).days * DAY

@@ -2,19 +2,21 @@
 
 import unicodedata
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from random import SystemRandom
 
 from minesweeper import solver
-from minesweeper.model.daily import DailyBoard, Entry
+from minesweeper.messages import ExplainedError, Message
+from minesweeper.model.daily import DailyBoard, Entry, Forfeit
+from minesweeper.model.game import Game
 from minesweeper.model.player import Player
-from minesweeper.play import clock, games
+from minesweeper.play import clock, entries, games
 from minesweeper.play.errors import NotFoundError, RefusedError
-from minesweeper.play.turn import play_one
-from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.play.turn import Turn
+from minesweeper.rules import modes
+from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.store import Database, Transaction, daily, players
-from minesweeper.store.games import Origin, SavedGame
 
 RANKING_LENGTH = 20
 NICKNAME_LENGTH = 24
@@ -22,7 +24,7 @@ NICKNAME_LENGTH = 24
 JOINERS = "\u200c\u200d"
 
 
-class NicknameError(ValueError):
+class NicknameError(ExplainedError, ValueError):
     """The message says what a nickname may be."""
 
 
@@ -32,6 +34,13 @@ class Standing:
     ranking: list[Entry]
     own: Entry | None
     own_place: int | None
+    # Why the player's try does not count, or would not if it ended now.
+    forfeit: Forfeit | None
+
+    @property
+    def at_stake(self) -> bool:
+        """Whether the player has a try under way that can still count."""
+        return self.own is not None and not self.own.over and not self.forfeit
 
 
 @dataclass(frozen=True)
@@ -45,47 +54,56 @@ class Day:
 
 
 def overview(db: Database, player: Player | None, day: date) -> Day:
-    today = clock.today()
-    _boards(db, day)
+    today, boards = clock.today(), _boards(db, day)
     with db.read() as tx:
-        standings = [_standing(tx, player, day, level) for level in LEVELS]
+        standings = [_standing(tx, player, day, boards[level]) for level in LEVELS]
         earlier, later = daily.days_around(tx, day)
-        streak = _streak(daily.days_won(tx, player.id), today) if player else 0
+        streak = entries.streak(daily.days_won(tx, player.id)) if player else 0
     if day < today:
         later = later or today
     return Day(day, day == today, standings, earlier, later, streak)
 
 
-def start(db: Database, player: Player, day: date, level: str) -> str:
-    """Begin today's ranked try or go back to it, or practise a past day. Returns the game's id."""
+def start(db: Database, player: Player, day: date, level: str) -> str | None:
+    """Begin a player's one try at a board, or go back to it, and return its game's id.
+
+    Returns None if they have not begun it and its day is over.
+    """
     board = _boards(db, day)[level]
-    ranked = day == clock.today()
-    game = Minefield.new(board.layout.size, board.layout, flag_win=False)
-    saved = games.new_game(player, Origin.DAILY if ranked else Origin.REPEAT, game, no_guess=True)
-    saved.start = board.start
     with db.write() as tx:
-        if ranked:
-            players.lock(tx, player.id)
-            if begun := daily.find_try(tx, player.id, day, level):
-                return begun.game_id
-            saved.day = day
-        elif leaders := daily.ranking(tx, day, level, limit=1):
-            saved.time_to_beat = leaders[0].clock
-        games.make_current(tx, player, saved)
-        if ranked:
-            daily.add_try(tx, player.id, day, level, saved.id)
-        play_one(tx, saved, Move.REVEAL, board.start)
-    return saved.id
+        games.lock_player(tx, player)
+        if begun := daily.find_entry(tx, player.id, day, level):
+            return None if begun.over and day != clock.today() else begun.game_id
+        if day != clock.today():
+            return None
+        game = _new_game(player, modes.DAILY, board)
+        game.day = day
+        daily.add_entry(tx, player.id, day, level, game.id)
+        return _open(tx, player, game)
+
+
+def practise(db: Database, player: Player, day: date, level: str) -> str:
+    """Start a game on the board of a day that is over, and return its id."""
+    game = _new_game(player, modes.REPEAT, _boards(db, day)[level])
+    if day >= clock.today():
+        raise RefusedError(Message("A daily board can be practised once its day is over (UTC)."))
+    with db.write() as tx:
+        if leaders := daily.ranking(tx, day, level, limit=1):
+            game.time_to_beat = leaders[0].clock
+        return _open(tx, player, game)
 
 
 def enter_ranking(db: Database, player: Player, day: date, level: str, nickname: str) -> None:
     nickname = clean_nickname(nickname)
     with db.write() as tx:
-        own = daily.find_try(tx, player.id, day, level)
-        if own is None or own.status != Status.WON:
-            raise RefusedError("Only a winner of this daily board can enter its ranking.")
+        games.lock_player(tx, player)
+        own = daily.find_entry(tx, player.id, day, level)
+        if own and own.forfeit:
+            raise RefusedError(Message("This try does not count, so it cannot enter the ranking."))
+        if own is None or not own.counts_as_win:
+            raise RefusedError(Message("Only a winner of this daily board can enter its ranking."))
         if own.removed:
-            raise RefusedError("The host has removed this entry from the ranking.")
+            raise RefusedError(Message("The host has removed this entry from the ranking."))
         players.change(tx, player.id, nickname=nickname)
         daily.rank(tx, player.id, day, level, nickname, own.clock)
 
@@ -95,22 +113,41 @@ def remove_from_ranking(db: Database, day: date, level: str, nickname: str) -> i
         return daily.unrank(tx, day, level, nickname)
 
 
-def own_try(db: Database, player: Player, saved: SavedGame) -> Entry | None:
-    """The player's ranked try at the board of a daily game, which may be someone else's."""
-    if saved.day is None:
+def own_entry(db: Database, player: Player, game: Game) -> Entry | None:
+    """The player's entry for the board of a daily game, which may be someone else's game."""
+    if game.day is None:
         return None
     with db.read() as tx:
-        return daily.find_try(tx, player.id, saved.day, saved.size.level)
+        return daily.find_entry(tx, player.id, game.day, game.size.level)
 
 
 def clean_nickname(text: str) -> str:
     nickname = " ".join(unicodedata.normalize("NFC", text).split())
     if not 1 <= len(nickname) <= NICKNAME_LENGTH:
-        raise NicknameError(f"A nickname has 1 to {NICKNAME_LENGTH} characters.")
+        raise NicknameError(
+            Message("A nickname has 1 to %(most)s characters.", most=NICKNAME_LENGTH)
+        )
     kinds = {unicodedata.category(char) for char in nickname if char not in JOINERS}
     if kinds & {"Cc", "Cf", "Cs"} or not any(kind[0] in "LNPS" for kind in kinds):
-        raise NicknameError("A nickname is made of visible characters.")
+        raise NicknameError(Message("A nickname is made of visible characters."))
     return nickname
+
+
+def _new_game(player: Player, mode: modes.Mode, board: DailyBoard) -> Game:
+    minefield = Minefield.new(board.layout.size, board.layout, flag_win=False)
+    game = games.new_game(player, mode, minefield, no_guess=True)
+    game.start = board.start
+    return game
+
+
+def _open(tx: Transaction, player: Player, game: Game) -> str:
+    """Store a game, with its start cell revealed for the player."""
+    assert game.start is not None
+    games.make_current(tx, player, game)
+    turn = Turn(game, games.seat_of(game, player))
+    turn.add(Move.REVEAL, game.start, turn.now)
+    turn.save(tx)
+    return game.id
 
 
 def _boards(db: Database, day: date) -> dict[str, DailyBoard]:
@@ -121,7 +158,7 @@ def _boards(db: Database, day: date) -> dict[str, DailyBoard]:
     if boards and day <= today:
         return boards
     if day != today:
-        raise NotFoundError(f"This server has no daily boards for {day.isoformat()}.")
+        raise NotFoundError(Message("This server has no daily boards for %(day)s.", day=day))
     drawn = {level: _draw(size) for level, size in LEVELS.items()}
     with db.write() as tx:
         for level, board in drawn.items():
@@ -141,16 +178,11 @@ def _draw(size: Size) -> DailyBoard:
             return DailyBoard(layout, start)
 
 
-def _standing(tx: Transaction, player: Player | None, day: date, level: str) -> Standing:
-    own = daily.find_try(tx, player.id, day, level) if player else None
+def _standing(tx: Transaction, player: Player | None, day: date, board: DailyBoard) -> Standing:
+    level = board.layout.size.level
+    own = daily.find_entry(tx, player.id, day, level) if player else None
     place = daily.place(tx, day, level, own) if own and own.ranked_time is not None else None
-    return Standing(level, daily.ranking(tx, day, level, RANKING_LENGTH), own, place)
-
-
-def _streak(days_won: set[date], today: date) -> int:
-    """Days in a row with a win. Today does not break it before it is over."""
-    last = today if today in days_won else today - timedelta(days=1)
-    streak = 0
-    while last - timedelta(days=streak) in days_won:
-        streak += 1
-    return streak
+    forfeit = Forfeit(own.forfeit) if own and own.forfeit else None
+    if own and not own.over:
+        forfeit = entries.forfeit_of(tx, own.player_id, day, board.layout, own.game_id)
+    return Standing(level, daily.ranking(tx, day, level, RANKING_LENGTH), own, place, forfeit)

@@ -4,163 +4,177 @@ from dataclasses import replace
 
 from minesweeper import solver
 from minesweeper.formats import Board
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
 from minesweeper.model.player import Options, Player
-from minesweeper.play import clock, moves
-from minesweeper.play.errors import NotFoundError, RefusedError
+from minesweeper.model.seat import Seat
+from minesweeper.play import clock, events, presence
+from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError, RefusedError
 from minesweeper.play.tokens import new_token
-from minesweeper.play.turn import play_one
-from minesweeper.rules.attempt import Attempt, Control, Event
+from minesweeper.rules import modes
+from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.rules.modes import Again, Mode, Secret
 from minesweeper.rules.size import LEVELS, Cell
+from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import is_open
 from minesweeper.store import Database, Transaction, games, log, players
-from minesweeper.store.games import Origin, SavedGame
 
 
-def new_game(
-    player: Player, origin: Origin, game: Minefield, *, no_guess: bool = False
-) -> SavedGame:
-    """A game that is not stored yet."""
-    return SavedGame(new_token(), player.id, clock.now(), origin, Attempt(game), no_guess)
+def new_game(player: Player, mode: Mode, minefield: Minefield, *, no_guess: bool = False) -> Game:
+    """A game for one player that is not stored yet."""
+    seats, stopwatch = [Seat(0, player.id)], Stopwatch(latest=clock.steady())
+    return Game(new_token(), player.id, clock.now(), mode, minefield, seats, stopwatch, no_guess)
 
 
-def make_current(tx: Transaction, player: Player, saved: SavedGame) -> None:
-    """Store a new game as the one that `/` shows, and stop the clock of the one left for it."""
+def lock_player(tx: Transaction, player: Player) -> None:
     if not players.lock(tx, player.id):
-        raise NotFoundError("Your games have just been moved or deleted. Reload the page.")
-    if player.current_game and (left := games.find(tx, player.id, player.current_game, lock=True)):
-        play_one(tx, left, Control.AWAY)
-    games.add(tx, saved)
-    players.change(tx, player.id, current_game=saved.id)
+        raise NotFoundError(Message("Your games have just been moved or deleted. Reload the page."))
 
 
-def deal(db: Database, player: Player, options: Options) -> SavedGame:
+def make_current(tx: Transaction, player: Player, game: Game) -> None:
+    """Store a new game as the one that `/` shows."""
+    lock_player(tx, player)
+    left = player.current_game and games.find(tx, player.id, player.current_game, lock=True)
+    if left and left.status is Status.PLAYING:
+        presence.leave_silent_pages(left, seat_of(left, player))
+        games.save(tx, left)
+    games.add(tx, game)
+    players.change(tx, player.id, current_game=game.id)
+
+
+def deal(db: Database, player: Player, options: Options) -> Game:
     """Start a game whose mines are laid at the first reveal, and remember the options."""
     if options.no_guess:
         solver.check_no_guess(options.size)
-    game = Minefield.new(options.size, flag_win=options.flag_win)
-    saved = new_game(player, Origin.DEALT, game, no_guess=options.no_guess)
+    minefield = Minefield.new(options.size, flag_win=options.flag_win)
+    game = new_game(player, modes.DEALT, minefield, no_guess=options.no_guess)
     with db.write() as tx:
-        make_current(tx, player, saved)
+        make_current(tx, player, game)
         if options != player.options:
             players.change(tx, player.id, options=options)
-    return saved
+    return game
 
 
-def start_given(db: Database, player: Player, board: Board, *, flag_win: bool) -> SavedGame:
-    game = Minefield.new(board.layout.size, board.layout, flag_win=flag_win)
-    saved = new_game(player, Origin.GIVEN, game)
-    saved.start = board.start
+def start_given(db: Database, player: Player, board: Board, *, flag_win: bool) -> Game:
+    minefield = Minefield.new(board.layout.size, board.layout, flag_win=flag_win)
+    game = new_game(player, modes.GIVEN, minefield)
+    game.start = board.start
     with db.write() as tx:
-        make_current(tx, player, saved)
-    return saved
+        make_current(tx, player, game)
+    return game
 
 
-def repeat(db: Database, player: Player, original: SavedGame) -> SavedGame:
+def repeat(db: Database, player: Player, original: Game) -> Game:
     """Start on the layout of another game, with its start cell marked and its time to beat."""
-    # A board that was given is no secret to its player, so it may be restarted at any time.
-    if original.origin is not Origin.GIVEN:
+    if original.mode.layout_secret is not Secret.NEVER:
         check_layout_is_public(original)
-    saved = _on_same_layout(player, Origin.REPEAT, original)
-    saved.start = start_cell(db, original)
-    won = original.game.status is Status.WON
-    saved.time_to_beat = original.attempt.clock if won else original.time_to_beat
+    game = _on_same_layout(player, modes.REPEAT, original)
+    game.start = start_cell(db, original)
+    game.time_to_beat = original.clock if original.status is Status.WON else original.time_to_beat
     with db.write() as tx:
-        make_current(tx, player, saved)
-    return saved
+        make_current(tx, player, game)
+    return game
 
 
-def take_back(db: Database, player: Player, lost: SavedGame) -> SavedGame:
-    """Copy a lost game up to its fatal move, as a practice game."""
-    if lost.game.status is not Status.LOST:
-        raise RefusedError("Only the move that lost a game can be taken back.")
+def take_back(db: Database, player: Player, lost: Game) -> Game:
+    """Copy a lost game up to its fatal move, as a practice game whose clock goes on from there."""
+    if lost.status is not Status.LOST:
+        raise RefusedError(Message("Only the move that lost a game can be taken back."))
     check_layout_is_public(lost)
     with db.read() as tx:
-        *events, fatal = log.read(tx, lost.id)
-    saved = _on_same_layout(player, Origin.TAKE_BACK, lost)
-    # The copy is moved in time, so that its clock goes on from where the fatal move stopped it.
-    shift = saved.created_at - fatal.at
-    events = [event._replace(at=event.at + shift) for event in events]
-    events.append(Event(saved.created_at, Control.TAKE_BACK))
-    saved.attempt = Attempt.replayed(saved.game, events)
-    if saved.game.status is Status.PLAYING:
-        saved.started_at = saved.created_at
+        *copied, fatal = log.read(tx, lost.id)
+    game = _on_same_layout(player, modes.TAKE_BACK, lost)
+    copied.append(Event(game.stopwatch.latest, fatal.clock, 0, Control.TAKE_BACK))
+    for event in copied:
+        events.apply(game, event)
+    game.stopwatch.counted = game.clock
+    if game.status is Status.PLAYING:
+        game.started_at = game.created_at
     with db.write() as tx:
-        make_current(tx, player, saved)
-        log.append(tx, saved.id, [log.Entry(n, event, None) for n, event in enumerate(events, 1)])
-    return saved
+        make_current(tx, player, game)
+        log.append(tx, game.id, [log.Row(n, event, None) for n, event in enumerate(copied, 1)])
+    return game
 
 
-def find(db: Database, player: Player, game_id: str) -> SavedGame:
+def find(db: Database, player: Player, game_id: str) -> Game:
     with db.read() as tx:
-        saved = games.find(tx, player.id, game_id)
-    if saved is None:
-        raise NotFoundError(moves.NO_SUCH_GAME)
-    return saved
+        game = games.find(tx, player.id, game_id)
+    if game is None:
+        raise NotFoundError(NO_SUCH_GAME)
+    return game
 
 
-def visit(db: Database, player: Player, game_id: str) -> SavedGame:
-    """Open a game in a page. That lifts a pause made by leaving, and makes it the current one."""
-    saved = find(db, player, game_id)
-    away = saved.attempt.pause is Control.AWAY
-    if away or (game_id != player.current_game and not saved.game.over):
+def seat_of(game: Game, player: Player) -> Seat:
+    seat = game.seat_of(player.id)
+    if seat is None:
+        raise NotFoundError(NO_SUCH_GAME)
+    return seat
+
+
+def visit(db: Database, player: Player, game_id: str) -> Game:
+    """Open a game in a page, which makes it the current one unless it is over."""
+    game = find(db, player, game_id)
+    if game_id != player.current_game and not game.over:
         with db.write() as tx:
+            lock_player(tx, player)
             players.change(tx, player.id, current_game=game_id)
-            saved = games.find(tx, player.id, game_id, lock=True) or saved
-            if saved.attempt.pause is Control.AWAY:
-                play_one(tx, saved, Control.RESUME)
-    return saved
+            if locked := games.find(tx, player.id, game_id, lock=True):
+                game = locked
+                presence.return_to_silent_pages(game, seat_of(game, player))
+                games.save(tx, game)
+    return game
 
 
-def current(db: Database, player: Player) -> SavedGame | None:
-    try:
-        return visit(db, player, player.current_game) if player.current_game else None
-    except NotFoundError:
-        return None
-
-
-def export(db: Database, saved: SavedGame) -> Board:
-    check_layout_is_public(saved)
-    assert saved.game.layout is not None
-    return Board(saved.game.layout, start_cell(db, saved))
-
-
-def start_cell(db: Database, saved: SavedGame) -> Cell | None:
-    """Where to begin on this layout: its promised cell, or the first one revealed if safe."""
-    if saved.start is not None:
-        return saved.start
+def current(db: Database, player: Player) -> Game | None:
     with db.read() as tx:
-        events = log.read(tx, saved.id)
-    reveals = (event.cell for event in events if event.kind is Move.REVEAL)
-    return next((cell for cell in reveals if is_open(saved.game.cells[cell])), None)
+        return games.find(tx, player.id, player.current_game) if player.current_game else None
 
 
-def again_options(saved: SavedGame, player: Player) -> Options | None:
+def export(db: Database, game: Game) -> Board:
+    check_layout_is_public(game)
+    assert game.minefield.layout is not None
+    return Board(game.minefield.layout, start_cell(db, game))
+
+
+def start_cell(db: Database, game: Game) -> Cell | None:
+    """Where to begin on this layout: its promised cell, or the first one revealed if safe."""
+    if game.start is not None:
+        return game.start
+    with db.read() as tx:
+        reveals = [event.cell for event in log.read(tx, game.id) if event.kind is Move.REVEAL]
+    return next((cell for cell in reveals if is_open(game.minefield.cells[cell])), None)
+
+
+def again_options(game: Game, player: Player) -> Options | None:
     """The options for "Play again", or None if it means the same layout once more."""
-    if saved.origin is Origin.GIVEN:
+    if game.mode.again is Again.SAME_LAYOUT:
         return None
-    if saved.origin in (Origin.DAILY, Origin.REPEAT) and saved.size.level in LEVELS:
-        # Such a game's options may not have been this player's choice.
-        return replace(player.options, size=saved.size)
-    return Options(saved.size, saved.game.flag_win, saved.no_guess)
+    if game.mode.again is Again.OWN_OPTIONS and game.size.level in LEVELS:
+        return replace(player.options, size=game.size)
+    return Options(game.size, game.minefield.flag_win, game.no_guess)
 
 
-def is_todays_daily(saved: SavedGame) -> bool:
-    return saved.day is not None and saved.day >= clock.today()
+def is_secret_for_the_day(game: Game) -> bool:
+    """Whether others may still have this layout ahead of them."""
+    if game.mode.layout_secret is not Secret.UNTIL_DAY_IS_OVER:
+        return False
+    return game.day is not None and game.day >= clock.today()
 
 
-def check_layout_is_public(saved: SavedGame) -> None:
+def check_layout_is_public(game: Game) -> None:
     """Refuse to export or copy a layout that must stay secret."""
-    if is_todays_daily(saved):
-        raise RefusedError("A daily board can be copied or exported once its day is over (UTC).")
-    if not saved.game.over:
-        raise RefusedError("The layout is shown once the game is over.")
+    if is_secret_for_the_day(game):
+        raise RefusedError(
+            Message("A daily board can be copied or exported once its day is over (UTC).")
+        )
+    if not game.over:
+        raise RefusedError(Message("The layout is shown once the game is over."))
 
 
-def _on_same_layout(player: Player, origin: Origin, original: SavedGame) -> SavedGame:
-    if original.origin is Origin.GIVEN:
-        origin = Origin.GIVEN
-    game = Minefield.new(original.size, original.game.layout, flag_win=original.game.flag_win)
-    saved = new_game(player, origin, game, no_guess=original.no_guess)
-    saved.start = original.start
-    return saved
+def _on_same_layout(player: Player, mode: Mode, original: Game) -> Game:
+    if original.mode.again is Again.SAME_LAYOUT:
+        mode = original.mode
+    game = new_game(player, mode, original.minefield.untouched(), no_guess=original.no_guess)
+    game.start = original.start
+    return game

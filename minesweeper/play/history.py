@@ -7,7 +7,7 @@ from minesweeper.model.history import Bookmark, Filter, PastGame, Totals
 from minesweeper.model.player import Player
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Database, history, tallies
+from minesweeper.store import Database, history, totals
 
 PAGE_SIZE = 25
 BEST_TIMES = 3
@@ -16,7 +16,7 @@ CHART_WINS = 50
 
 @dataclass(frozen=True)
 class LevelRecord:
-    tally: Totals
+    totals: Totals
     best: list[PastGame]
 
 
@@ -31,8 +31,8 @@ class History:
 
 def read(db: Database, player: Player, wanted: Filter, before: Bookmark | None) -> History:
     with db.read() as tx:
-        played = tallies.of_player(tx, player.id)
-        played.sort(key=lambda tally: (tally.no_guess, list(LEVELS).index(tally.level)))
+        played = totals.of_player(tx, player.id)
+        played.sort(key=lambda it: (it.no_guess, list(LEVELS).index(it.level)))
         levels = [
             LevelRecord(it, history.fastest(tx, player.id, it.level, it.no_guess, BEST_TIMES))
             for it in played
@@ -40,7 +40,7 @@ def read(db: Database, player: Player, wanted: Filter, before: Bookmark | None) 
         games = history.newest(tx, player.id, wanted, before, PAGE_SIZE + 1)
         charted, wins = _level_to_chart(levels, wanted), []
         if charted:
-            won = Filter(charted.tally.level, Status.WON.value, charted.tally.no_guess)
+            won = Filter(charted.totals.level, Status.WON.value, charted.totals.no_guess)
             wins = history.newest(tx, player.id, won, None, CHART_WINS)
     older = _bookmark(games[PAGE_SIZE - 1]) if len(games) > PAGE_SIZE else None
     ranked = [win for win in reversed(wins) if win.record_time is not None]
@@ -69,7 +69,7 @@ def _level_to_chart(levels: list[LevelRecord], wanted: Filter) -> LevelRecord | 
         record
         for record in levels
         if record.best
-        and wanted.level in (None, record.tally.level)
-        and wanted.no_guess in (None, record.tally.no_guess)
+        and wanted.level in (None, record.totals.level)
+        and wanted.no_guess in (None, record.totals.no_guess)
     ]
-    return max(candidates, key=lambda record: record.tally.won, default=None)
+    return max(candidates, key=lambda record: record.totals.won, default=None)

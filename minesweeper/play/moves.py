@@ -1,159 +1,183 @@
-"""Applying what a page sends: each thing once, in order, committed before it is answered."""
+"""Applying what a page sends: each action once, in order, committed before it is answered."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass, replace
 from random import SystemRandom
 from typing import NamedTuple
 
 from minesweeper import solver
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
 from minesweeper.model.player import Player
-from minesweeper.play.errors import NotFoundError, TooManyError
+from minesweeper.model.seat import Page, Seat
+from minesweeper.play import presence, redraw
+from minesweeper.play.batch import ACTIONS_PER_BATCH, Action, Batch, Presence
+from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError, TooManyError
 from minesweeper.play.turn import Turn
-from minesweeper.rules.attempt import Control, Event
+from minesweeper.rules.events import Control, Event
 from minesweeper.rules.layout import Layout, random_layout
 from minesweeper.rules.minefield import Move
-from minesweeper.rules.size import BoardError, Cell, Size
-from minesweeper.store import Database, Transaction, games, log
-from minesweeper.store.games import SavedGame
-
-MOVES_PER_REQUEST = 500
-PAGES_PER_GAME = 32
-# A page that is further behind than this gets every cell.
-LONGEST_CATCH_UP = 1000
-NO_SUCH_GAME = "There is no such game of yours. It may have been deleted, or cleared as unplayed."
+from minesweeper.rules.size import BoardError, Cell
+from minesweeper.store import Database, Transaction, games
 
 # Wraps slow solver work, and raises if the caller has had their share of it.
 Meter = Callable[[], AbstractContextManager[None]]
 
 
-class Presence(StrEnum):
-    """Sent like a control, but never logged as such."""
-
-    BACK = "back"  # The page is in view: lift a pause that was made by leaving.
-
-
-class Action(NamedTuple):
-    kind: Move | Control | Presence
-    row: int = 0
-    col: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Batch:
-    """What a page has sent and not yet had acknowledged. A plain form gives only `actions`."""
-
-    actions: Sequence[Action]
-    page: str | None = None
-    first: int = 0  # The sequence number of the first action.
-    version: int | None = None  # The version of the board on screen.
-
-
 @dataclass(slots=True)
 class Outcome:
-    saved: SavedGame
+    game: Game
+    seat: Seat
     player: Player
-    # The cells that the page must redraw, or None for all of them.
-    redraw: set[Cell] | None = None
+    redraw: redraw.Redraw
     # The events that this request added, each with the cells it changed.
-    applied: list[tuple[Event, list[Cell]]] = field(default_factory=list)
-    problem: str | None = None
+    applied: list[tuple[Event, list[Cell]]]
+    at: int  # The time up to which the page has now been heard.
+    problem: Message | str | None
 
 
-class _NeedsMinesError(Exception):
-    """Abandons the transaction, since laying mines can be too slow to do inside it."""
+class _Table(NamedTuple):
+    """A locked game, with who is asking and what they have not had applied yet."""
 
-    def __init__(self, saved: SavedGame, start: Cell) -> None:
-        self.saved, self.start = saved, start
+    game: Game
+    seat: Seat
+    player: Player
+    actions: Sequence[Action]
+
+
+class _Deal(NamedTuple):
+    """Mines laid for a first reveal at `start`, or why they could not be."""
+
+    start: Cell | None = None
+    layout: Layout | None = None
+    problem: Message | str | None = None
 
 
 def send(db: Database, player_id: str, game_id: str, batch: Batch, meter: Meter) -> Outcome:
-    if len(batch.actions) > MOVES_PER_REQUEST:
-        raise TooManyError(f"Send at most {MOVES_PER_REQUEST} moves in one request.")
-    layouts: dict[Cell, Layout] | None = {}
-    problem = None
+    """Apply a batch to a player's game, and return what the page must be told.
+
+    The steps are prepare, lock, apply and publish. Only a first reveal has anything to prepare,
+    which shows once the game is locked. Laying its mines can be slow, so the lock is let go
+    meanwhile. If another request has started the game by then, those mines are not used.
+    """
+    if len(batch.actions) > ACTIONS_PER_BATCH:
+        raise TooManyError(
+            Message("Send at most %(most)s moves in one request.", most=ACTIONS_PER_BATCH)
+        )
+    writes, deal = bool(batch.actions) or batch.at is not None, _Deal()
     while True:
-        try:
-            with db.write() if batch.actions else db.read() as tx:
-                found = games.lock_with_player(tx, player_id, game_id)
-                if found is None:
-                    raise NotFoundError(NO_SUCH_GAME)
-                outcome = _apply(tx, *found, batch, layouts)
-            outcome.problem = problem
-            return outcome
-        except _NeedsMinesError as need:
-            try:
-                layouts = {need.start: _lay_mines(need.saved, need.start, meter)}
-            except solver.OutOfBudgetError as error:
-                layouts, problem = None, str(error)
+        with db.write() if writes else db.read() as tx:
+            table = _lock(tx, player_id, game_id, batch)
+            start = _first_reveal(table)
+            if start in (None, deal.start) or deal.problem:
+                turn = Turn(table.game, table.seat)
+                at = turn.now
+                if writes and not table.game.over:
+                    at = _apply(turn, table, batch, deal)
+                    turn.save(tx)
+                return _publish(tx, turn, table, batch, at, deal)
+        assert start is not None
+        deal = _prepare(table.game, start, meter)
 
 
-def _lay_mines(saved: SavedGame, start: Cell, meter: Meter) -> Layout:
-    if not saved.no_guess:
-        return random_layout(saved.size, start, SystemRandom())
-    with meter():
-        return solver.no_guess_layout(saved.size, start, SystemRandom())
+def _prepare(game: Game, start: Cell, meter: Meter) -> _Deal:
+    if not game.no_guess:
+        return _Deal(start, random_layout(game.size, start, SystemRandom()))
+    try:
+        with meter():
+            return _Deal(start, solver.no_guess_layout(game.size, start, SystemRandom()))
+    except solver.OutOfBudgetError as error:
+        return _Deal(problem=error.message)
 
 
-def _apply(
-    tx: Transaction,
-    saved: SavedGame,
-    player: Player,
-    batch: Batch,
-    layouts: dict[Cell, Layout] | None,
-) -> Outcome:
-    """`layouts` holds mines laid for a first reveal. None means that they could not be laid."""
-    game, attempt = saved.game, saved.attempt
-    redraw = _missed(tx, saved, batch.version)
-    actions = _not_yet_applied(saved, batch)
-    turn = Turn(saved)
-    for action in actions:
-        kind, cell = action.kind, _cell(saved.size, action)
-        if kind is Control.AWAY and saved.active_page not in (None, batch.page):
-            # Another page has taken over, and this one's farewell came late.
-            continue
-        saved.active_page = batch.page
-        if attempt.pause is Control.AWAY and kind not in (Control.AWAY, Control.PAUSE):
-            turn.add(Control.RESUME)
-        if kind is Presence.BACK:
-            continue
-        if kind is Move.FLAG and player.settings.question_marks:
-            kind = Move.MARK
-        if game.layout is None and kind is Move.REVEAL and game.targets(kind, cell):
-            if layouts is None:
-                continue
-            if cell not in layouts:
-                raise _NeedsMinesError(saved, cell)
-            game.layout, saved.start = layouts[cell], cell
-        turn.add(kind, cell)
-    if actions:
-        turn.save(tx)
-    for entry in turn.entries:
-        redraw = None if redraw is None or entry.redrawn is None else redraw.union(entry.redrawn)
-    return Outcome(saved, player, redraw, turn.applied)
+def _lock(tx: Transaction, player_id: str, game_id: str, batch: Batch) -> _Table:
+    found = games.lock_with_player(tx, player_id, game_id)
+    if found is None:
+        raise NotFoundError(NO_SUCH_GAME)
+    game, seat, player = found
+    for _, row, col, _ in batch.actions:
+        if not game.size.contains(row, col):
+            raise BoardError(
+                Message("The cell %(row)s,%(col)s is not on this board.", row=row, col=col)
+            )
+    page = seat.pages.get(batch.page)
+    actions = batch.after(page.done if page else 0)
+    if player.settings.question_marks:
+        actions = [it._replace(kind=Move.MARK) if it.kind is Move.FLAG else it for it in actions]
+    return _Table(game, seat, player, actions)
 
 
-def _cell(size: Size, action: Action) -> Cell:
-    if not size.contains(action.row, action.col):
-        raise BoardError(f"The cell {action.row},{action.col} is not on this board.")
-    return size.cell(action.row, action.col)
-
-
-def _missed(tx: Transaction, saved: SavedGame, shown: int | None) -> set[Cell] | None:
-    """The cells that changed since the version that the page shows."""
-    version = saved.attempt.version
-    if shown is None or not 0 <= version - shown <= LONGEST_CATCH_UP:
+def _first_reveal(table: _Table) -> Cell | None:
+    """The cell at which the actions would start a game that has no mines yet."""
+    minefield = table.game.minefield
+    if minefield.layout:
         return None
-    return log.redrawn_between(tx, saved.id, shown, version) if shown < version else set()
+    trial = replace(minefield, cells=minefield.cells.copy())
+    for kind, row, col, _ in table.actions:
+        if isinstance(kind, Move):
+            cell = trial.size.cell(row, col)
+            if trial.targets(kind, cell):
+                return cell
+            trial.play(kind, cell)
+    return None
 
 
-def _not_yet_applied(saved: SavedGame, batch: Batch) -> Sequence[Action]:
-    """Drop what an earlier request of the same page delivered, and note the rest as done."""
-    if batch.page is None or not batch.actions:
-        return batch.actions
-    done = saved.pages.pop(batch.page, 0)
-    saved.pages[batch.page] = max(done, batch.first + len(batch.actions) - 1)
-    if len(saved.pages) > PAGES_PER_GAME:
-        del saved.pages[next(iter(saved.pages))]
-    return batch.actions[max(done - batch.first + 1, 0) :]
+def _apply(turn: Turn, table: _Table, batch: Batch, deal: _Deal) -> int:
+    """Play the actions, each at its own time. Returns when the page was last heard."""
+    game, seat, _, actions = table
+    page, stamped = presence.find_page(seat, batch.page), batch.stamped
+    # A plain form only stamps the moment at which it was shown, and cannot learn of a pause.
+    page.reports = stamped and batch.first > 0
+    if stamped:
+        presence.doubt_silent_pages(seat)
+    for kind, row, col, stamp in actions:
+        at = presence.bounded(game, page, stamp, turn.now)
+        if kind is Presence.BACK:
+            showing = page.reports or not seat.paused
+            presence.hear_of_return(game, page, at, showing=showing, expires=stamped)
+        elif kind is Presence.AWAY:
+            presence.hear(game, page, at, showing=False)
+        else:
+            assert not isinstance(kind, Presence)
+            _act(turn, page, kind, game.size.cell(row, col), at, deal, stamped=stamped)
+    page.done = max(page.done, batch.last)
+    # An overtaken request knows nothing of what the page has done since.
+    if batch.at is not None and batch.last == page.done:
+        at = presence.bounded(game, page, batch.at, turn.now)
+        presence.hear(game, page, at, showing=page.showing)
+    game.clock = presence.reading(game, page.heard_at)
+    return page.heard_at
+
+
+def _act(
+    turn: Turn, page: Page, kind: Move | Control, cell: Cell, at: int, deal: _Deal, *, stamped: bool
+) -> None:
+    game, seat = turn.game, turn.seat
+    if isinstance(kind, Move):
+        # A page that has not yet heard of a pause made elsewhere still shows the board.
+        if seat.paused and not page.showing:
+            return
+        presence.hear(game, page, at, showing=True, expires=stamped)
+        if game.minefield.layout is None and game.minefield.targets(kind, cell):
+            if deal.layout is None:
+                return
+            game.minefield.layout, game.start = deal.layout, cell
+        turn.add(kind, cell, at)
+        return
+    presence.hear(game, page, at, showing=page.showing, expires=stamped)
+    if kind is Control.RESUME or page.showing or not seat.paused:
+        turn.add(kind, 0, at)
+    if seat.paused:
+        presence.cover_silent_pages(game, seat, at)
+    elif not page.reports:
+        page.showing = True
+
+
+def _publish(
+    tx: Transaction, turn: Turn, table: _Table, batch: Batch, at: int, deal: _Deal
+) -> Outcome:
+    game, seat, player, _ = table
+    asked = not all(isinstance(action.kind, Presence) for action in batch.actions)
+    changes = redraw.for_page(tx, game, seat, batch.version, turn.rows, asked)
+    return Outcome(game, seat, player, changes, turn.applied, at, deal.problem)

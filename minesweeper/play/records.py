@@ -1,14 +1,17 @@
 """Results, best times, win rates and streaks."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
+from minesweeper.model.game import Game, Result
 from minesweeper.model.history import PastGame, Totals
+from minesweeper.play import clock
 from minesweeper.play.tokens import new_token
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Status
+from minesweeper.rules.modes import Mode
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Transaction, history, tallies
-from minesweeper.store.games import Origin, Result, SavedGame
+from minesweeper.store import Transaction, history, totals
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,9 @@ class Stats:
     clicks: int
 
     @classmethod
-    def of(cls, saved: SavedGame) -> "Stats | None":
-        result, attempt = saved.result, saved.attempt
-        return (
-            cls(attempt.clock, result.three_bv, result.solved, attempt.clicks) if result else None
-        )
+    def of(cls, game: Game) -> "Stats | None":
+        result = game.result
+        return cls(game.clock, result.three_bv, result.solved, game.clicks) if result else None
 
     @classmethod
     def of_past(cls, past: PastGame) -> "Stats | None":
@@ -41,65 +42,94 @@ class Stats:
         return round(100 * self.solved / self.clicks)
 
 
-def note_start(tx: Transaction, saved: SavedGame, now: int) -> None:
-    saved.started_at = now
-    if _is_tallied(saved.origin, saved.size.level):
-        tally = tallies.lock(tx, saved.player_id, saved.size.level, saved.no_guess)
-        _count_start(tally, saved.id)
-        tallies.save(tx, tally)
+class NoRecord(Enum):
+    """Why a win that counts in the totals cannot be a best time."""
+
+    ASSISTED = auto()
+    TESTED_FLAGS = auto()
+    FIRST_REVEAL = auto()  # Luck, and unbeatable.
 
 
-def note_result(tx: Transaction, saved: SavedGame, now: int) -> None:
-    game, attempt, level = saved.game, saved.attempt, saved.size.level
-    assert game.layout is not None
+def why_no_record(game: Game) -> NoRecord | None:
+    if game.status is not Status.WON or not _counts(game.mode, game.size.level):
+        return None
+    if game.assisted:
+        return NoRecord.ASSISTED
+    if game.minefield.tested_flags:
+        return NoRecord.TESTED_FLAGS
+    return None if game.clock else NoRecord.FIRST_REVEAL
+
+
+def note_start(tx: Transaction, game: Game) -> None:
+    game.started_at = clock.now()
+    if _counts(game.mode, game.size.level):
+        counted = totals.lock(tx, game.player_id, game.size.level, game.no_guess)
+        game.start_order = _next_order(counted)
+        _count_start(counted, game.id, game.start_order)
+        totals.save(tx, counted)
+
+
+def note_result(tx: Transaction, game: Game) -> None:
+    minefield, level = game.minefield, game.size.level
+    assert minefield.layout is not None
     record_time, personal_best = None, False
-    if _is_tallied(saved.origin, level):
+    if _counts(game.mode, level):
         won = game.status is Status.WON
-        tally = tallies.lock(tx, saved.player_id, level, saved.no_guess)
-        _count_result(tally, saved.id, won=won, assisted=attempt.assisted)
-        tallies.save(tx, tally)
-        # No time on the clock is a win by the first reveal: luck, and unbeatable.
-        if won and not attempt.assisted and not game.tested_flags and attempt.clock > 0:
-            record_time = attempt.clock
-            best = history.fastest(tx, saved.player_id, level, saved.no_guess, limit=1)
+        counted = totals.lock(tx, game.player_id, level, game.no_guess)
+        game.end_order = _next_order(counted)
+        _count_result(counted, game.id, game.end_order, won=won, assisted=game.assisted)
+        totals.save(tx, counted)
+        if won and not why_no_record(game):
+            record_time = game.clock
+            best = history.fastest(tx, game.player_id, level, game.no_guess, limit=1)
             personal_best = not best or record_time < best[0].clock
-    solved, total = three_bv(game.layout, game.cells)
-    saved.result = Result(now, new_token(), total, solved, record_time, personal_best)
+    solved, total = three_bv(minefield.layout, minefield.cells)
+    game.result = Result(clock.now(), new_token(), total, solved, record_time, personal_best)
 
 
-def recount(tx: Transaction, player_id: str, past: list[PastGame]) -> None:
-    """Rebuild a player's tallies from all their games, in the order that things happened."""
-    past = [game for game in past if _is_tallied(game.origin, game.level)]
-    starts = [(game.started_at, False, game) for game in past]
-    ends = [(game.finished_at, True, game) for game in past if game.finished_at is not None]
-    tallies.clear(tx, player_id)
-    kinds = {(game.level, game.no_guess) for game in past}
-    counted = {kind: tallies.lock(tx, player_id, *kind) for kind in kinds}
-    for _, ended, game in sorted(starts + ends, key=lambda it: (it[0], it[2].started_at, it[1])):
-        tally = counted[game.level, game.no_guess]
+def recount(tx: Transaction, player_id: str) -> None:
+    """Rebuild a player's totals from their games, in the order that those started and ended."""
+    steps = [
+        (order, game.start_order, game.id, ended, game)
+        for game in history.counted(tx, player_id)
+        for ended, order in ((False, game.start_order), (True, game.end_order))
+        if order is not None
+    ]
+    totals.clear(tx, player_id)
+    kinds = {(game.level, game.no_guess) for *_, game in steps}
+    by_kind = {kind: totals.lock(tx, player_id, *kind) for kind in kinds}
+    for order, *_, ended, game in sorted(steps):
+        counted = by_kind[game.level, game.no_guess]
         if ended:
-            _count_result(tally, game.id, won=game.status == Status.WON, assisted=game.assisted)
+            won = game.status == Status.WON
+            _count_result(counted, game.id, order, won=won, assisted=game.assisted)
         else:
-            _count_start(tally, game.id)
-    for tally in counted.values():
-        tallies.save(tx, tally)
+            _count_start(counted, game.id, order)
+    for counted in by_kind.values():
+        totals.save(tx, counted)
 
 
-def _is_tallied(origin: str, level: str) -> bool:
-    return origin == Origin.DEALT and level in LEVELS
+def _counts(mode: Mode, level: str) -> bool:
+    return mode.counts_in_records and level in LEVELS
 
 
-def _count_start(tally: Totals, game_id: str) -> None:
+def _next_order(counted: Totals) -> int:
+    """The time, so that merged histories interleave, but rising even if the clock is set back."""
+    return max(clock.now(), counted.last_order + 1)
+
+
+def _count_start(counted: Totals, game_id: str, order: int) -> None:
     # A game counts from its first reveal, so leaving it cannot hide it or keep a streak alive.
-    tally.played += 1
-    if tally.open_game:
-        tally.streak = 0
-    tally.open_game = game_id
+    counted.played += 1
+    if counted.open_game:
+        counted.streak = 0
+    counted.open_game, counted.last_order = game_id, order
 
 
-def _count_result(tally: Totals, game_id: str, *, won: bool, assisted: bool) -> None:
-    tally.won += won
-    if tally.open_game == game_id:
-        tally.open_game = None
-        tally.streak = tally.streak + 1 if won and not assisted else 0
-        tally.best_streak = max(tally.best_streak, tally.streak)
+def _count_result(counted: Totals, game_id: str, order: int, *, won: bool, assisted: bool) -> None:
+    counted.won += won
+    counted.streak = counted.streak + 1 if won and not assisted else 0
+    counted.best_streak = max(counted.best_streak, counted.streak)
+    counted.last_order = order
+    if counted.open_game == game_id:
+        counted.open_game = None

@@ -3,21 +3,24 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from math import prod
 
 from minesweeper import solver
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.play import daily, games
 from minesweeper.play.advice import judge_start
+from minesweeper.play.entries import earliest_open_day
 from minesweeper.play.errors import NotFoundError, RefusedError
-from minesweeper.rules.attempt import Attempt
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import View
 from minesweeper.solver import Grade, Judgement
 from minesweeper.store import Database, log
-from minesweeper.store import games as saved_games
-from minesweeper.store.games import SavedGame
+from minesweeper.store import daily as stored_daily
+from minesweeper.store import games as stored_games
 
 GUESSES = (Grade.FORCED, Grade.NEEDLESS)
 
@@ -98,40 +101,51 @@ class Review:
         return View(self.size, bytes(cells))
 
 
-def find_replay(db: Database, viewer: Player | None, token: str) -> SavedGame:
+def find_replay(db: Database, viewer: Player | None, token: str) -> Game:
     with db.read() as tx:
-        saved = saved_games.find_by_replay(tx, token)
-    if saved is None:
-        raise NotFoundError("There is no such replay. Its player may have deleted it.")
-    if games.is_todays_daily(saved):
-        own = daily.own_try(db, viewer, saved) if viewer else None
-        if own is None or own.replay is None:
+        game = stored_games.find_by_replay(tx, token)
+    if game is None:
+        raise NotFoundError(Message("There is no such replay. Its player may have deleted it."))
+    if games.is_secret_for_the_day(game):
+        own = daily.own_entry(db, viewer, game) if viewer else None
+        if own is None or not own.over:
             raise RefusedError(
-                "This is a replay of today’s daily board. It opens once you have finished "
-                "that board yourself, or when the day is over (UTC)."
+                Message(
+                    "This is a replay of today’s daily board. It opens once you have finished "
+                    "that board yourself, or when the day is over (UTC)."
+                )
             )
-    return saved
+    elif viewer and viewer.id != game.player_id:
+        assert game.minefield.layout is not None
+        with db.read() as tx:
+            if stored_daily.is_trying(tx, viewer.id, game.minefield.layout, earliest_open_day()):
+                raise RefusedError(
+                    Message(
+                        "This replay shows a daily board that you are still playing. "
+                        "It opens once you have finished your own try."
+                    )
+                )
+    return game
 
 
-def review(db: Database, saved: SavedGame) -> Review:
+def review(db: Database, game: Game) -> Review:
     with db.read() as tx:
-        events = log.read(tx, saved.id)
-    attempt = Attempt.replayed(saved.game, [])
-    game, judge = attempt.game, solver.Judge()
+        moves = [event for event in log.read(tx, game.id) if isinstance(event.kind, Move)]
+    # A reading is too high if a page that was assumed to be in view later said otherwise.
+    clocks = list(accumulate((event.clock for event in reversed(moves)), min))[::-1]
+    minefield, judge = game.minefield.untouched(), solver.Judge()
     steps: list[Step] = []
-    for event in events:
-        if not isinstance(event.kind, Move):
-            attempt.apply(event)
-            continue
-        targets, judgement = game.targets(event.kind, event.cell), None
+    for (_, _, _, move, cell), clock in zip(moves, clocks, strict=True):
+        assert isinstance(move, Move)
+        targets, judgement = minefield.targets(move, cell), None
         if targets:
-            judgement = judge_start(game, saved.start, targets) or judge.judge(game.view, targets)
-        changed = attempt.apply(event)
-        view = game.view
-        thought = attempt.clock - (steps[-1].clock if steps else 0)
+            judgement = judge_start(minefield, game.start, targets)
+            judgement = judgement or judge.judge(minefield.view, targets)
+        changed = minefield.play(move, cell)
+        view = minefield.view
         changes = {cell: view.cells[cell] for cell in changed}
-        where = len(steps) + 1, event.kind, event.cell
+        when = clock, clock - (steps[-1].clock if steps else 0)
         steps.append(
-            Step(*where, attempt.clock, thought, changes, view.mines_left, targets, judgement)
+            Step(len(steps) + 1, move, cell, *when, changes, view.mines_left, targets, judgement)
         )
-    return Review(saved.size, steps)
+    return Review(game.size, steps)

@@ -1,57 +1,66 @@
-"""Adding events to a stored game: its log, its snapshot and its player's records together."""
+"""Adding events to a locked game: its log, its snapshot and its player's records together."""
 
-from minesweeper.play import clock, records
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.model.seat import Seat
+from minesweeper.play import entries, events, presence, records, redraw
 from minesweeper.play.errors import TooManyError
-from minesweeper.rules.attempt import Control, Event
+from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
+from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.store import Transaction, games, log
-from minesweeper.store.games import Origin, SavedGame
 
 MOVES_PER_GAME = 50_000
 
 
-def play_one(tx: Transaction, saved: SavedGame, kind: Move | Control, cell: Cell = 0) -> None:
-    """Add one event to a locked game, on the server's own account."""
-    turn = Turn(saved)
-    turn.add(kind, cell)
-    if turn.entries:
-        turn.save(tx)
-
-
 class Turn:
-    """The events that one transaction adds to a locked game."""
+    """The events that one transaction adds from one seat."""
 
-    def __init__(self, saved: SavedGame) -> None:
-        self.saved = saved
-        self.now = clock.now()
-        self.status_before = saved.game.status
-        self.entries: list[log.Entry] = []
-        self.applied: list[tuple[Event, list[Cell]]] = []
+    def __init__(self, game: Game, seat: Seat) -> None:
+        self.game, self.seat = game, seat
+        self.now = presence.time_now(game)
+        self.rows: list[log.Row] = []
+        self.applied: list[tuple[Event, list[Cell]]] = []  # With the cells that each changed.
+        self._status_before = game.status
 
-    def add(self, kind: Move | Control, cell: Cell = 0) -> None:
-        saved, attempt = self.saved, self.saved.attempt
-        ranked = saved.origin is Origin.DAILY
-        if not attempt.admits(kind) or (ranked and isinstance(kind, Control)):
+    def add(self, kind: Move | Control, cell: Cell, at: int) -> None:
+        """Apply an event that was made at `at`, unless the game does not admit it."""
+        game = self.game
+        if not events.admits(game, self.seat, kind) or self._is_past_limit(kind):
             return
-        if attempt.version >= MOVES_PER_GAME and isinstance(kind, Move):
-            raise TooManyError(f"A game holds at most {MOVES_PER_GAME:,} moves. Start a new one.")
-        if attempt.version >= MOVES_PER_GAME and kind is not Control.RESUME:
-            return
-        had_help = attempt.odds or attempt.hint_step > 0
-        event = Event(self.now, kind, cell)
-        changed = attempt.apply(event)
-        # A pause, the odds and a hint that goes away each change more than the cells played.
-        everything = (had_help and changed) if isinstance(kind, Move) else kind is not Control.HINT
-        self.entries.append(log.Entry(attempt.version, event, None if everything else changed))
+        was_ready = game.status is Status.READY
+        had_help = any(seat.odds or seat.hint_step for seat in game.seats)
+        event = Event(at, presence.reading(game, at), self.seat.number, kind, cell)
+        changed = events.apply(game, event)
+        if was_ready and game.status is not Status.READY:
+            game.stopwatch = Stopwatch(latest=at)
+        elif game.over and not game.mode.may_pause:
+            # A ranked time ends when the server learns of the end, whatever the stamp says.
+            game.clock += max(self.now - game.stopwatch.latest, 0)
+            event = event._replace(clock=game.clock)
+        redrawn = redraw.for_event(kind, changed, had_help=had_help)
+        self.rows.append(log.Row(game.version, event, redrawn))
         self.applied.append((event, changed))
 
     def save(self, tx: Transaction) -> None:
-        saved = self.saved
-        status_changed = saved.game.status is not self.status_before
-        if status_changed and self.status_before is Status.READY:
-            records.note_start(tx, saved, self.now)
-        if status_changed and saved.game.over:
-            records.note_result(tx, saved, self.now)
-        games.save(tx, saved, status_changed=status_changed)
-        log.append(tx, saved.id, self.entries)
+        game = self.game
+        status_changed = game.status is not self._status_before
+        if status_changed and self._status_before is Status.READY:
+            records.note_start(tx, game)
+        if status_changed and game.over:
+            records.note_result(tx, game)
+            entries.note_result(tx, game)
+        games.save(tx, game, status_changed=status_changed)
+        log.append(tx, game.id, self.rows)
+
+    def _is_past_limit(self, kind: Move | Control) -> bool:
+        if self.game.version < MOVES_PER_GAME:
+            return False
+        if isinstance(kind, Move):
+            raise TooManyError(
+                Message(
+                    "A game holds at most %(most)s moves. Start a new one.", most=MOVES_PER_GAME
+                )
+            )
+        return kind is not Control.RESUME

@@ -1,4 +1,4 @@
-"""A board in play: moves, and how they win or lose."""
+"""A layout in play: moves, and how they win or lose."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -41,11 +41,11 @@ REVEALABLE = (HIDDEN, QUESTION)
 
 @dataclass(slots=True)
 class Minefield:
-    """A game's state. `layout` may be None until the first reveal.
+    """The mines, and what has been opened and marked. `layout` may be None until the first reveal.
 
     >>> layout = Layout.of(4, 1, mines=[0])
-    >>> game = Minefield.new(layout.size, layout)
-    >>> game.play(Move.REVEAL, 3), game.status.value
+    >>> field = Minefield.new(layout.size, layout)
+    >>> field.play(Move.REVEAL, 3), field.status.value
     ([3, 2, 1, 0], 'won')
     """
 
@@ -61,6 +61,10 @@ class Minefield:
     @classmethod
     def new(cls, size: Size, layout: Layout | None = None, *, flag_win: bool = True) -> "Minefield":
         return cls(size, layout, flag_win, bytearray([HIDDEN]) * size.cells)
+
+    def untouched(self) -> "Minefield":
+        """The same layout before any move."""
+        return self.new(self.size, self.layout, flag_win=self.flag_win)
 
     @property
     def over(self) -> bool:

@@ -4,7 +4,7 @@ from datetime import date
 
 from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
 
-from minesweeper.model.daily import DailyBoard, Entry
+from minesweeper.model.daily import DailyBoard, Entry, Forfeit
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import LEVELS
 from minesweeper.store.engines import insert_if_new
@@ -13,10 +13,10 @@ from minesweeper.store.tables import daily_tries as tries
 from minesweeper.store.tables import games
 
 _TRIES = tries.join(games, games.c.id == tries.c.game_id)
-_TRY = select(
-    *(tries.c.game_id, tries.c.nickname, tries.c.ranked_time, tries.c.removed),
-    *(games.c.status, games.c.clock, games.c.replay),
+_ENTRY = select(
+    *(tries.c[name] if name in tries.c else games.c[name] for name in Entry._fields)
 ).select_from(_TRIES)
+_REMOVED = {"nickname": None, "ranked_time": None, "removed": True}
 
 
 def boards_of(tx: Connection, day: date) -> dict[str, DailyBoard]:
@@ -38,13 +38,13 @@ def days_around(tx: Connection, day: date) -> tuple[date | None, date | None]:
     )
 
 
-def find_try(tx: Connection, player_id: str, day: date, level: str) -> Entry | None:
+def find_entry(tx: Connection, player_id: str, day: date, level: str) -> Entry | None:
     mine = tries.c.player_id == player_id, tries.c.day == day, tries.c.level == level
-    row = tx.execute(_TRY.where(*mine)).first()
+    row = tx.execute(_ENTRY.where(*mine)).first()
     return Entry(*row) if row else None
 
 
-def add_try(tx: Connection, player_id: str, day: date, level: str, game_id: str) -> None:
+def add_entry(tx: Connection, player_id: str, day: date, level: str, game_id: str) -> None:
     values = {"player_id": player_id, "day": day, "level": level, "game_id": game_id}
     tx.execute(insert(tries).values(removed=False, **values))
 
@@ -57,11 +57,18 @@ def rank(tx: Connection, player_id: str, day: date, level: str, nickname: str, t
 def unrank(tx: Connection, day: date, level: str, nickname: str) -> int:
     """Take a nickname out of a ranking for good, and return how many entries bore it."""
     rows = update(tries).filter_by(day=day, level=level, nickname=nickname)
-    return tx.execute(rows.values(nickname=None, ranked_time=None, removed=True)).rowcount
+    return tx.execute(rows.values(_REMOVED)).rowcount
+
+
+def unrank_entry(tx: Connection, entry: Entry) -> None:
+    row = update(tries).filter_by(player_id=entry.player_id, game_id=entry.game_id)
+    tx.execute(row.values(_REMOVED))
 
 
 def ranking(tx: Connection, day: date, level: str, limit: int) -> list[Entry]:
-    query = _TRY.where(tries.c.day == day, tries.c.level == level, tries.c.ranked_time.is_not(None))
+    query = _ENTRY.where(
+        tries.c.day == day, tries.c.level == level, tries.c.ranked_time.is_not(None)
+    )
     query = query.order_by(tries.c.ranked_time, tries.c.game_id).limit(limit)
     return [Entry(*row) for row in tx.execute(query)]
 
@@ -73,17 +80,29 @@ def place(tx: Connection, day: date, level: str, entry: Entry) -> int:
 
 
 def days_won(tx: Connection, player_id: str) -> set[date]:
-    query = select(tries.c.day).select_from(_TRIES)
-    return set(tx.scalars(query.where(tries.c.player_id == player_id, games.c.status == "won")))
+    query = select(tries.c.day).select_from(_TRIES).where(tries.c.player_id == player_id)
+    return set(tx.scalars(query.where(games.c.status == "won", tries.c.forfeit.is_(None))))
+
+
+def entries_of(tx: Connection, *player_ids: str) -> list[Entry]:
+    return [Entry(*row) for row in tx.execute(_ENTRY.where(tries.c.player_id.in_(player_ids)))]
+
+
+def is_trying(tx: Connection, player_id: str, layout: Layout, since: date) -> bool:
+    """Whether the player has an unfinished try at this layout, from the day `since` or later."""
+    mine = tries.c.player_id == player_id, tries.c.day >= since
+    query = _ENTRY.where(*mine, games.c.replay.is_(None), games.c.layout == layout.counts)
+    return tx.execute(query).first() is not None
+
+
+def forfeit(tx: Connection, player_id: str, game_id: str, why: Forfeit) -> None:
+    row = update(tries).filter_by(player_id=player_id, game_id=game_id)
+    tx.execute(row.values(forfeit=why.value))
+
+
+def drop(tx: Connection, entry: Entry) -> None:
+    tx.execute(delete(tries).filter_by(player_id=entry.player_id, game_id=entry.game_id))
 
 
 def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
-    """Join two players' tries. Where both tried a board, the earlier try is the ranked one."""
-    both = select(tries.c.day, tries.c.level, tries.c.player_id).select_from(_TRIES)
-    both = both.where(tries.c.player_id.in_([old_player_id, new_player_id]))
-    seen = set()
-    for day, level, player_id in tx.execute(both.order_by(games.c.created_at)).all():
-        if (day, level) in seen:
-            tx.execute(delete(tries).filter_by(player_id=player_id, day=day, level=level))
-        seen.add((day, level))
     tx.execute(update(tries).filter_by(player_id=old_player_id).values(player_id=new_player_id))

@@ -1,174 +1,163 @@
-"""Games: their options, layout and snapshot."""
+"""Games and their seats: options, layout and snapshot."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import date
-from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
+from minesweeper.model.game import Game, Result
 from minesweeper.model.player import Player
-from minesweeper.rules.attempt import Attempt, Control
+from minesweeper.model.seat import Page, Seat
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Status
-from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.modes import MODES
+from minesweeper.rules.size import Size
+from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.store.players import from_row
 from minesweeper.store.prepared import Prepared
-from minesweeper.store.tables import games, players
+from minesweeper.store.tables import games, players, seats
 
-
-class Origin(StrEnum):
-    """Where a game's layout came from."""
-
-    DEALT = "dealt"
-    GIVEN = "given"  # Pasted or uploaded.
-    REPEAT = "repeat"  # "Play this board", or a past daily.
-    TAKE_BACK = "take-back"
-    DAILY = "daily"
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    finished_at: int
-    replay: str  # The token of its public link.
-    three_bv: int
-    solved: int
-    record_time: int | None  # Set only if the game may count as a best time.
-    personal_best: bool
-
-
-@dataclass(slots=True)
-class SavedGame:
-    id: str
-    player_id: str
-    created_at: int
-    origin: Origin
-    attempt: Attempt
-    no_guess: bool = False
-    start: Cell | None = None  # The cell that was promised to be safe.
-    day: date | None = None
-    time_to_beat: int | None = None
-    started_at: int | None = None
-    result: Result | None = None
-    # For each recent page load, the sequence number of the last thing it sent.
-    pages: dict[str, int] = field(default_factory=dict)
-    active_page: str | None = None
-
-    @property
-    def game(self) -> Minefield:
-        return self.attempt.game
-
-    @property
-    def size(self) -> Size:
-        return self.attempt.game.size
-
+_COLUMNS = games.columns.keys()
+# A game is read as a row for each seat: the game's columns, the seat's, and any others.
+_SEAT = slice(len(_COLUMNS), len(_COLUMNS) + len(seats.columns))
 
 # Built once: making a statement costs more than running it.
+_WITH_SEATS = select(games, seats).join_from(games, seats).order_by(seats.c.number)
+_BY_ID = _WITH_SEATS.where(games.c.id == bindparam("id"))
+# PostgreSQL reads a row afresh after waiting for a lock only if that row is locked too.
+_LOCKED = _BY_ID.with_for_update(of=[games, seats])
+_FIND = {False: Prepared(_BY_ID), True: Prepared(_LOCKED)}
 _COOKIE = players.alias()
-_OWNED = select(games).where(games.c.id == bindparam("id"), games.c.player_id == bindparam("owner"))
-_LOCKED = _OWNED.with_for_update()
 _PLAYER_ID = select(func.coalesce(_COOKIE.c.merged_into, _COOKIE.c.id)).where(
-    _COOKIE.c.id == bindparam("owner")
+    _COOKIE.c.id == bindparam("player")
 )
 _WITH_PLAYER = Prepared(
-    select(games, players)
-    .join_from(games, players)
-    .where(games.c.id == bindparam("id"), games.c.player_id == _PLAYER_ID.scalar_subquery())
-    .with_for_update(of=games)
+    _LOCKED.add_columns(players).join(players, players.c.id == _PLAYER_ID.scalar_subquery())
 )
-_UPDATE = update(games).where(games.c.id == bindparam("game_id"))
+_UPDATE = update(games).where(games.c.id == bindparam("game"))
 _SAVE_SNAPSHOT = Prepared(_UPDATE)
-_INSERT = insert(games)
-_COLUMNS = games.columns.keys()
+_SAVE_SEAT = Prepared(
+    update(seats).where(seats.c.game_id == bindparam("game"), seats.c.number == bindparam("seat"))
+)
+_INSERT, _INSERT_SEAT = insert(games), Prepared(insert(seats))
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def add(tx: Connection, saved: SavedGame) -> None:
-    size = saved.size
+def add(tx: Connection, game: Game) -> None:
+    size = game.size
     fixed = {
-        "id": saved.id,
-        "player_id": saved.player_id,
-        "created_at": saved.created_at,
-        "origin": saved.origin.value,
+        "id": game.id,
+        "player_id": game.player_id,
+        "created_at": game.created_at,
+        "mode": game.mode.name,
         "level": size.level,
         "width": size.width,
         "height": size.height,
         "mines": size.mines,
-        "flag_win": saved.game.flag_win,
-        "no_guess": saved.no_guess,
-        "day": saved.day,
-        "time_to_beat": saved.time_to_beat,
+        "flag_win": game.minefield.flag_win,
+        "no_guess": game.no_guess,
+        "day": game.day,
+        "time_to_beat": game.time_to_beat,
     }
-    tx.execute(_INSERT, fixed | _milestones(saved) | _snapshot(saved))
+    tx.execute(_INSERT, fixed | _milestones(game) | _snapshot(game))
+    for seat in game.seats:
+        keys = {"game_id": game.id, "number": seat.number, "player_id": seat.player_id}
+        _INSERT_SEAT.run(tx, keys | _seat_snapshot(seat))
 
 
-def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) -> SavedGame | None:
-    row = tx.execute(_LOCKED if lock else _OWNED, {"id": game_id, "owner": player_id}).first()
-    return _saved(row) if row else None
+def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) -> Game | None:
+    """The game, if the player has a seat at it."""
+    rows = _FIND[lock].run(tx, {"id": game_id})
+    return game if rows and (game := _game(rows)).seat_of(player_id) else None
 
 
 def lock_with_player(
     tx: Connection, player_id: str, game_id: str
-) -> tuple[SavedGame, Player] | None:
+) -> tuple[Game, Seat, Player] | None:
     """All that a move needs, in one query. The id may be of a player since merged into another."""
-    for row in _WITH_PLAYER.run(tx, {"id": game_id, "owner": player_id}):
-        return _saved(row[: len(_COLUMNS)]), from_row(row[len(_COLUMNS) :])
+    # After waiting for a merge, the seat is read afresh but the player is not. So ask again.
+    for _ in range(2):
+        if rows := _WITH_PLAYER.run(tx, {"id": game_id, "player": player_id}):
+            game, player = _game(rows), from_row(rows[0][_SEAT.stop :])
+            if seat := game.seat_of(player.id):
+                return game, seat, player
     return None
 
 
-def find_by_replay(tx: Connection, token: str) -> SavedGame | None:
-    row = tx.execute(select(games).where(games.c.replay == token)).first()
-    return _saved(row) if row else None
+def lock_unfinished(tx: Connection, *player_ids: str) -> None:
+    """Wait for the moves under way in these players' games, and hold off further ones."""
+    unfinished = games.c.status.in_([Status.READY.value, Status.PLAYING.value])
+    query = select(games.c.id).where(games.c.player_id.in_(player_ids), unfinished)
+    tx.execute(query.order_by(games.c.id).with_for_update()).all()
 
 
-def save(tx: Connection, saved: SavedGame, *, status_changed: bool) -> None:
+def find_by_replay(tx: Connection, token: str) -> Game | None:
+    rows = tx.execute(_WITH_SEATS.where(games.c.replay == token)).all()
+    return _game(rows) if rows else None
+
+
+def save(tx: Connection, game: Game, *, status_changed: bool = False) -> None:
     """Write the snapshot. Indexed columns are left alone unless the game started or ended."""
-    values = _snapshot(saved) | {"game_id": saved.id}
+    values = _snapshot(game) | {"game": game.id}
     if status_changed:
-        tx.execute(_UPDATE, values | _milestones(saved))
+        tx.execute(_UPDATE, values | _milestones(game))
     else:
         _SAVE_SNAPSHOT.run(tx, values)
+    rows = [_seat_snapshot(seat) | {"game": game.id, "seat": seat.number} for seat in game.seats]
+    _SAVE_SEAT.run(tx, *rows)
 
 
 def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
-    theirs = games.c.player_id == old_player_id
-    tx.execute(update(games).where(theirs).values(player_id=new_player_id))
+    for table in games, seats:
+        tx.execute(update(table).filter_by(player_id=old_player_id).values(player_id=new_player_id))
 
 
-def _milestones(saved: SavedGame) -> dict[str, object]:
-    layout = saved.game.layout
+def _milestones(game: Game) -> dict[str, object]:
+    layout = game.minefield.layout
     return {
-        "status": saved.game.status.value,
-        "started_at": saved.started_at,
-        "start": saved.start,
+        "status": game.status.value,
+        "started_at": game.started_at,
+        "start": game.start,
+        "start_order": game.start_order,
+        "end_order": game.end_order,
         "layout": layout.counts if layout else None,
-    } | {name: getattr(saved.result, name, None) for name in Result.__slots__}
+    } | {name: getattr(game.result, name, None) for name in Result.__slots__}
 
 
-def _snapshot(saved: SavedGame) -> dict[str, object]:
-    attempt = saved.attempt
+def _snapshot(game: Game) -> dict[str, object]:
+    watch = game.stopwatch
     return {
-        "version": attempt.version,
-        "clicks": attempt.clicks,
-        "clock": attempt.clock,
-        "clock_at": attempt.clock_at,
-        "pause": attempt.pause.value if attempt.pause else None,
-        "hint_step": attempt.hint_step,
-        "odds": attempt.odds,
-        "assisted": attempt.assisted,
-        "tested_flags": attempt.game.tested_flags,
-        "pages": json.dumps(saved.pages),
-        "active_page": saved.active_page,
-        "cells": bytes(attempt.game.cells),
+        "version": game.version,
+        "clicks": game.clicks,
+        "clock": game.clock,
+        "time_shift": game.time_shift,
+        "stopwatch": _to_json([watch.latest, watch.counted, watch.gaps]),
+        "assisted": game.assisted,
+        "tested_flags": game.minefield.tested_flags,
+        "cells": bytes(game.minefield.cells),
     }
 
 
-def _saved(found: Sequence[Any]) -> SavedGame:
+def _seat_snapshot(seat: Seat) -> dict[str, object]:
+    pages = {
+        page_id: [it.done, it.heard_at, it.showing, it.assumed_until, it.reports]
+        for page_id, it in seat.pages.items()
+    }
+    return {
+        "paused": seat.paused,
+        "hint_step": seat.hint_step,
+        "odds": seat.odds,
+        "pages": _to_json(pages),
+    }
+
+
+def _game(rows: Sequence[Sequence[Any]]) -> Game:
     # A dict, because reading a row by name is several times slower.
-    row = dict(zip(_COLUMNS, found, strict=True))
+    row = dict(zip(_COLUMNS, rows[0], strict=False))
     size = Size(row["width"], row["height"], row["mines"])
-    game = Minefield(
+    minefield = Minefield(
         size,
         Layout(size, row["layout"]) if row["layout"] else None,
         bool(row["flag_win"]),
@@ -176,32 +165,35 @@ def _saved(found: Sequence[Any]) -> SavedGame:
         Status(row["status"]),
         bool(row["tested_flags"]),
     )
-    attempt = Attempt(
-        game,
-        version=row["version"],
-        clicks=row["clicks"],
-        clock=row["clock"],
-        clock_at=row["clock_at"],
-        pause=Control(row["pause"]) if row["pause"] else None,
-        hint_step=row["hint_step"],
-        odds=bool(row["odds"]),
-        assisted=bool(row["assisted"]),
-    )
-    return SavedGame(
+    latest, counted, gaps = json.loads(row["stopwatch"])
+    return Game(
         row["id"],
         row["player_id"],
         row["created_at"],
-        Origin(row["origin"]),
-        attempt,
+        MODES[row["mode"]],
+        minefield,
+        [_seat(each[_SEAT]) for each in rows],
+        Stopwatch(latest, counted, [(since, until) for since, until in gaps]),
         no_guess=bool(row["no_guess"]),
         start=row["start"],
         day=date.fromisoformat(str(row["day"])) if row["day"] else None,
         time_to_beat=row["time_to_beat"],
+        version=row["version"],
+        clicks=row["clicks"],
+        assisted=bool(row["assisted"]),
+        clock=row["clock"],
+        time_shift=row["time_shift"],
         started_at=row["started_at"],
         result=_result(row) if row["replay"] else None,
-        pages=json.loads(row["pages"]),
-        active_page=row["active_page"],
+        start_order=row["start_order"],
+        end_order=row["end_order"],
     )
+
+
+def _seat(row: Sequence[Any]) -> Seat:
+    _, number, player_id, paused, hint_step, odds, stored = row
+    pages = {page_id: Page(*values) for page_id, values in json.loads(stored).items()}
+    return Seat(number, player_id, bool(paused), hint_step, bool(odds), pages)
 
 
 def _result(row: dict[str, Any]) -> Result:

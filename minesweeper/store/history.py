@@ -5,11 +5,13 @@ from typing import Any
 from sqlalchemy import Connection, Select, select, tuple_
 
 from minesweeper.model.history import Bookmark, Filter, PastGame
+from minesweeper.rules.layout import Layout
+from minesweeper.rules.modes import MODES
 from minesweeper.store.tables import games
 
 
 def newest(
-    tx: Connection, player_id: str, wanted: Filter, before: Bookmark | None, limit: int | None
+    tx: Connection, player_id: str, wanted: Filter, before: Bookmark | None, limit: int
 ) -> list[PastGame]:
     query = _games_of(player_id, wanted).where(games.c.started_at.is_not(None))
     if before:
@@ -25,6 +27,16 @@ def fastest(
     return _run(tx, query.order_by(games.c.record_time, games.c.started_at).limit(limit))
 
 
+def counted(tx: Connection, player_id: str) -> list[PastGame]:
+    """Every game that the player's totals count."""
+    return _run(tx, _games_of(player_id, Filter()).where(games.c.start_order.is_not(None)))
+
+
+def on_layout(tx: Connection, player_id: str, layout: Layout, since: int) -> list[PastGame]:
+    query = _games_of(player_id, Filter(layout.size.level))
+    return _run(tx, query.where(games.c.started_at >= since, games.c.layout == layout.counts))
+
+
 def _games_of(player_id: str, wanted: Filter) -> Select[Any]:
     equal = [games.c[name] == value for name, value in vars(wanted).items() if value is not None]
     columns = [games.c[name] for name in PastGame._fields]
@@ -32,4 +44,4 @@ def _games_of(player_id: str, wanted: Filter) -> Select[Any]:
 
 
 def _run(tx: Connection, query: Select[Any]) -> list[PastGame]:
-    return [PastGame._make(row) for row in tx.execute(query)]
+    return [PastGame._make((MODES[row.mode], *row[1:])) for row in tx.execute(query)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, select
 
-from minesweeper.rules.attempt import Control, Event
+from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
 from minesweeper.store.prepared import Prepared
@@ -15,7 +15,7 @@ from minesweeper.store.tables import events
 KINDS: dict[str, Move | Control] = {kind.value: kind for kind in (*Move, *Control)}
 
 
-class Entry(NamedTuple):
+class Row(NamedTuple):
     version: int  # The game's version after the event.
     event: Event
     # The cells that a page must redraw for it, or None for all of them.
@@ -30,33 +30,33 @@ _REDRAWN = select(events.c.redrawn).where(
 )
 
 
-def append(tx: Connection, game_id: str, entries: Sequence[Entry]) -> None:
-    rows = [
+def append(tx: Connection, game_id: str, rows: Sequence[Row]) -> None:
+    values = [
         {
             "game_id": game_id,
             "version": version,
             "at": event.at,
+            "clock": event.clock,
+            "seat": event.seat,
             "kind": event.kind.value,
             "cell": event.cell,
             "redrawn": None if redrawn is None else struct.pack(f"<{len(redrawn)}H", *redrawn),
         }
-        for version, event, redrawn in entries
+        for version, event, redrawn in rows
     ]
-    if rows:
-        _INSERT.run(tx, *rows)
+    if values:
+        _INSERT.run(tx, *values)
 
 
 def read(tx: Connection, game_id: str) -> list[Event]:
-    query = select(events.c.at, events.c.kind, events.c.cell).where(events.c.game_id == game_id)
+    query = select(*events.c[Event._fields]).where(events.c.game_id == game_id)
     rows = tx.execute(query.order_by(events.c.version))
-    return [Event(at, KINDS[kind], cell) for at, kind, cell in rows]
+    return [Event(at, clock, seat, KINDS[kind], cell) for at, clock, seat, kind, cell in rows]
 
 
-def redrawn_between(tx: Connection, game_id: str, after: int, up_to: int) -> set[Cell] | None:
-    """The cells that changed between two versions, or None if any may have."""
-    cells: set[Cell] = set()
-    for packed in tx.scalars(_REDRAWN, {"game_id": game_id, "after": after, "up_to": up_to}).all():
-        if packed is None:
-            return None
-        cells.update(struct.unpack(f"<{len(packed) // 2}H", packed))
-    return cells
+def redrawn_between(
+    tx: Connection, game_id: str, after: int, up_to: int
+) -> list[Sequence[Cell] | None]:
+    """`Row.redrawn` for each event between two versions."""
+    found = tx.scalars(_REDRAWN, {"game_id": game_id, "after": after, "up_to": up_to})
+    return [None if it is None else struct.unpack(f"<{len(it) // 2}H", it) for it in found]

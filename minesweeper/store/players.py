@@ -34,7 +34,11 @@ def find_by_link(tx: Connection, link: str) -> Player | None:
 
 
 def lock(tx: Connection, *player_ids: str) -> bool:
-    """Hold the players until the transaction ends. False if one is merged away or deleted."""
+    """Hold the players until the transaction ends. False if one is merged away or deleted.
+
+    Locks are taken in one order, so that none waits for another in a circle: players, then games,
+    then totals and daily tries. A move takes no lock on its player.
+    """
     query = select(players.c.id).where(
         players.c.id.in_(player_ids), players.c.merged_into.is_(None)
     )

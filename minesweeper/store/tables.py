@@ -46,7 +46,7 @@ games = Table(
     Column("id", Text, primary_key=True),
     Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
     Column("created_at", BigInteger, nullable=False),
-    Column("origin", Text, nullable=False),
+    Column("mode", Text, nullable=False),
     Column("level", Text, nullable=False),
     Column("width", Integer, nullable=False),
     Column("height", Integer, nullable=False),
@@ -65,18 +65,16 @@ games = Table(
     Column("solved", Integer),
     Column("record_time", BigInteger),
     Column("personal_best", Boolean),
+    Column("start_order", BigInteger),
+    Column("end_order", BigInteger),
     # The snapshot, written at every move. No index covers these.
     Column("version", Integer, nullable=False),
     Column("clicks", Integer, nullable=False),
     Column("clock", BigInteger, nullable=False),
-    Column("clock_at", BigInteger, nullable=False),
-    Column("pause", Text),
-    Column("hint_step", Integer, nullable=False),
-    Column("odds", Boolean, nullable=False),
+    Column("time_shift", BigInteger, nullable=False, server_default="0"),
+    Column("stopwatch", Text, nullable=False),
     Column("assisted", Boolean, nullable=False),
     Column("tested_flags", Boolean, nullable=False),
-    Column("pages", Text, nullable=False),
-    Column("active_page", Text),
     # Last, so that SQLite reads a line of history without walking over them.
     Column("cells", LargeBinary, nullable=False),
     Column("layout", LargeBinary),
@@ -94,20 +92,36 @@ games = Table(
     ),
 )
 
+seats = Table(
+    "seats",
+    metadata,
+    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("paused", Boolean, nullable=False),
+    Column("hint_step", Integer, nullable=False),
+    Column("odds", Boolean, nullable=False),
+    Column("pages", Text, nullable=False),
+    Index("seats_by_player", "player_id"),
+    sqlite_with_rowid=False,
+)
+
 events = Table(
     "events",
     metadata,
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("version", Integer, primary_key=True),
     Column("at", BigInteger, nullable=False),
+    Column("clock", BigInteger, nullable=False),
+    Column("seat", Integer, nullable=False),
     Column("kind", Text, nullable=False),
     Column("cell", Integer, nullable=False),
     Column("redrawn", LargeBinary),
     sqlite_with_rowid=False,
 )
 
-tallies = Table(
-    "tallies",
+totals = Table(
+    "totals",
     metadata,
     Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     Column("level", Text, primary_key=True),
@@ -117,6 +131,7 @@ tallies = Table(
     Column("streak", Integer, nullable=False),
     Column("best_streak", Integer, nullable=False),
     Column("open_game", Text),
+    Column("last_order", BigInteger, nullable=False),
 )
 
 daily_boards = Table(
@@ -138,5 +153,6 @@ daily_tries = Table(
     Column("nickname", Text),
     Column("ranked_time", BigInteger),
     Column("removed", Boolean, nullable=False),
+    Column("forfeit", Text),
     Index("daily_ranking", "day", "level", "ranked_time", "game_id"),
 )

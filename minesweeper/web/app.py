@@ -10,12 +10,12 @@ from werkzeug.routing import BaseConverter
 from minesweeper.config import Config
 from minesweeper.play.cleanup import Sweeper
 from minesweeper.store import Database
-from minesweeper.web import assets, errors, visitor
+from minesweeper.web import assets, cookie, errors, visitor
 from minesweeper.web.guards import access_log, headers, origin
 from minesweeper.web.guards.limits import LARGEST_BODY, Limits
 from minesweeper.web.pages import daily, data, games, history, moves, replays, settings, site
-from minesweeper.web.present import words
 from minesweeper.web.services import Services
+from minesweeper.web.words import templates
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -43,9 +43,10 @@ def create_app(config: Config | None = None) -> Flask:
     access_log.install(app)
     origin.install(app, config)
     headers.install(app)
-    visitor.install(app, secret)
+    cookie.install(app, secret)
+    app.add_template_global(visitor.settings)
     errors.install(app)
-    words.install(app)
+    templates.install(app)
     assets.install(app, ROOT / "static")
     for feature in games, moves, replays, history, daily, settings, data, site:
         app.register_blueprint(feature.blueprint)

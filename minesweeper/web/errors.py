@@ -5,42 +5,58 @@ from contextlib import suppress
 
 from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import BadHost, HTTPException, RequestEntityTooLarge
-from werkzeug.http import HTTP_STATUS_CODES
 
+from minesweeper.messages import Message
 from minesweeper.play.errors import NotFoundError, RefusedError, TooManyError
 from minesweeper.rules.size import BoardError
 from minesweeper.store import StoreError
 from minesweeper.web import visitor
 from minesweeper.web.guards.limits import OverLimitError
-from minesweeper.web.present.words import themed
 from minesweeper.web.services import from_htmx
+from minesweeper.web.words.catalogue import say
 
 log = logging.getLogger(__name__)
 
 STATUS_OF = {BoardError: 400, RefusedError: 403, NotFoundError: 404}
-SENTENCES = {
-    404: "There is no page at this address.",
-    405: "This address cannot be opened that way.",
-    500: "Something went wrong on the server. Your games are safe.",
+TITLES = {
+    400: Message("Bad Request"),
+    403: Message("Forbidden"),
+    404: Message("Not Found"),
+    413: Message("Too Large"),
+    429: Message("Too Many Requests"),
+    503: Message("Service Unavailable"),
 }
-UNAVAILABLE = "The server cannot use its database just now. Nothing is lost; try again shortly."
+OTHER_TITLE = Message("Something Went Wrong")
+# For the errors that Flask raises by itself.
+SENTENCES = {
+    404: Message("There is no page at this address."),
+    405: Message("This address cannot be opened that way."),
+    500: Message("Something went wrong on the server. Your games are safe."),
+}
+OTHER_SENTENCE = Message("The server could not understand this request.")
+TOO_LARGE = Message("A request can hold at most 1 MB. Send a smaller one.")
+UNAVAILABLE = Message(
+    "The server cannot use its database just now. Nothing is lost; try again shortly."
+)
 
 
 def install(app: Flask) -> None:
     for kind, status in STATUS_OF.items():
-        app.register_error_handler(kind, lambda error, status=status: _answer(status, str(error)))
+        app.register_error_handler(
+            kind, lambda error, status=status: _answer(status, error.message)
+        )
 
     @app.errorhandler(TooManyError)
     def too_many(error: TooManyError) -> Response:
-        return _answer(413, str(error), retry_after=1)
+        return _answer(413, error.message, retry_after=1)
 
     @app.errorhandler(RequestEntityTooLarge)
     def too_large(_error: RequestEntityTooLarge) -> Response:
-        return _answer(413, "A request can hold at most 1 MB. Send a smaller one.", retry_after=1)
+        return _answer(413, TOO_LARGE, retry_after=1)
 
     @app.errorhandler(OverLimitError)
     def over_limit(error: OverLimitError) -> Response:
-        return _answer(429, str(error), retry_after=error.retry_after)
+        return _answer(429, error.message, retry_after=error.retry_after)
 
     @app.errorhandler(StoreError)
     def unavailable(error: StoreError) -> Response:
@@ -50,21 +66,23 @@ def install(app: Flask) -> None:
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> Response:
         status = error.code or 500
-        response = _answer(status, SENTENCES.get(status, str(error.description)))
+        given: object = error.description
+        sentence = given if isinstance(given, Message) else SENTENCES.get(status, OTHER_SENTENCE)
+        response = _answer(status, sentence)
         response.headers.extend(item for item in error.get_headers() if item[0] == "Allow")
         return response
 
 
-def _answer(status: int, sentence: str, retry_after: int | None = None) -> Response:
+def _answer(status: int, sentence: Message | str, retry_after: int | None = None) -> Response:
     # With a malformed Host header no link can be built, and so no page.
     if from_htmx() or isinstance(request.routing_exception, BadHost):
         # The header tells the page that these words are ours, and not some proxy's.
-        response = Response(themed(sentence), status, {"Game-Problem": "1"}, "text/plain")
+        response = Response(say(sentence), status, {"Game-Problem": "1"}, "text/plain")
     else:
         if status == 404 and request.method == "GET":
             with suppress(StoreError):
                 visitor.known_player()  # For their theme.
-        title = HTTP_STATUS_CODES[status]
+        title = TITLES.get(status, OTHER_TITLE)
         response = Response(render_template("error.html", title=title, sentence=sentence), status)
     if retry_after:
         response.headers["Retry-After"] = str(retry_after)

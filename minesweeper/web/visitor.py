@@ -1,44 +1,15 @@
 """Who is asking: the signed cookie, and the player it points to."""
 
-import hashlib
 from contextlib import AbstractContextManager
-from datetime import timedelta
 
-from flask import Flask, g, request, session
-from flask.sessions import SecureCookieSessionInterface
+from flask import g, session
 
 from minesweeper.model.player import Player, Settings
 from minesweeper.play import players
-from minesweeper.play.errors import NotFoundError
-from minesweeper.play.moves import NO_SUCH_GAME
+from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError
 from minesweeper.web.services import database, services
 
 DEFAULT_SETTINGS = Settings()
-
-
-class Cookie(SecureCookieSessionInterface):
-    """Follows the address that the player sees, which behind a proxy may be TLS or a sub-path."""
-
-    digest_method = staticmethod(hashlib.sha256)
-
-    def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure
-
-    def get_cookie_path(self, app: Flask) -> str:
-        return request.script_root or "/"
-
-
-def install(app: Flask, secret: str) -> None:
-    app.session_interface = Cookie()
-    app.config.update(
-        SECRET_KEY=secret,
-        # Ports share cookies, so two servers on one machine need different names.
-        SESSION_COOKIE_NAME=f"minesweeper-{hashlib.sha256(secret.encode()).hexdigest()[:8]}",
-        SESSION_COOKIE_SAMESITE="Lax",
-        PERMANENT_SESSION_LIFETIME=timedelta(days=365),
-        SESSION_REFRESH_EACH_REQUEST=False,
-    )
-    app.add_template_global(settings)
 
 
 def player_id() -> str:
@@ -88,7 +59,6 @@ def starter() -> Player:
 
 def become(player: Player) -> None:
     g.player = player
-    session.permanent = True
     session["player"] = player.id
 
 

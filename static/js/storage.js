@@ -1,4 +1,12 @@
-// Browser storage, for comforts only: a browser may refuse it, and the game goes on.
+// Browser storage. A browser may refuse it, and then the game goes on without.
+
+export function keysOf(area) {
+  try {
+    return Object.keys(window[area]);
+  } catch {
+    return [];
+  }
+}
 
 export function recall(area, key) {
   try {

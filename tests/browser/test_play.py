@@ -113,31 +113,6 @@ def test_pause_by_button_and_key(tab):
     assert tab.picture == OPENED
 
 
-def test_hiding_pauses_after_the_moves_before_it_and_swallows_none(tab):
-    tab.start().delay(100)
-    tab.cell("0,0").click()
-    tab.hide()
-    tab.expect_status("paused")
-    expect(tab["#resume"]).to_be_hidden()
-    tab.hide(False)
-    tab.flag("2,0")
-    assert tab.log == ["reveal:0,0", "away", "resume", "flag:2,0"]
-
-
-def test_closing_the_page_pauses(tab):
-    tab.start().click("0,0")
-    other = tab.twin()
-    other.settle()
-    other.flag("2,0")
-    other.page.close(run_before_unload=True)
-    for _ in range(200):
-        if tab.log[-1] == "away":
-            break
-        tab.page.wait_for_timeout(50)
-    tab.flag("2,4")
-    assert tab.log[-3:] == ["away", "resume", "flag:2,4"]
-
-
 def test_hints_odds_and_take_back(tab):
     tab.start().click("0,0")
     box = tab["#board"].bounding_box()

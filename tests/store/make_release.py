@@ -10,9 +10,9 @@ from datetime import date
 from pathlib import Path
 
 from minesweeper.config import Config
-from minesweeper.play import clock
 from minesweeper.store import migrations, tables
 from minesweeper.web import create_app
+from tests.support.fake_time import FakeTime
 from tests.support.visitor import Visitor
 
 RELEASES = Path(__file__).parent / "releases"
@@ -65,13 +65,12 @@ def encode(value):
 
 
 def main():
-    now = [NOW - 100_000]
-    clock.now = lambda: now[0]
+    time = FakeTime(now=NOW - 100_000)
     with tempfile.TemporaryDirectory() as folder:
         app = create_app(Config(database=f"{folder}/games.db"))
         player = Visitor(app)
-        games = play_every_state(player, lambda: now.append(now.pop() + 1500))
-        now[0] = NOW
+        games = play_every_state(player, lambda: time.advance(1.5))
+        time.advance((NOW - time.now) / 1000)
         with app.extensions["minesweeper"].db.read() as tx:
             rows = {
                 table.name: [row._asdict() for row in tx.execute(table.select())]

@@ -12,7 +12,7 @@ from sqlalchemy import MetaData
 from minesweeper.config import Config
 from minesweeper.store import Database, migrations, tables
 from minesweeper.web import create_app
-from tests.store.make_release import NOW, RELEASES, seen
+from tests.store.make_release import RELEASES, seen
 from tests.support.boards import assert_log_gives_snapshot
 from tests.support.visitor import OpenGame, Visitor
 
@@ -39,7 +39,6 @@ def restore(location, version, rows):
 def test_a_database_of_each_version_opens_whole(new_location, version, time):
     release, location = json.loads((RELEASES / f"{version}.json").read_text()), new_location()
     restore(location, version, release["rows"])
-    time.now = NOW
     app = create_app(Config(database=location))
     db, player = app.extensions["minesweeper"].db, Visitor(app)
     assert app.secret_key == release["rows"]["secrets"][0]["value"]

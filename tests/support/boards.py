@@ -2,7 +2,9 @@
 
 from sqlalchemy import select
 
-from minesweeper.rules.attempt import Attempt
+from minesweeper.model.player import Player
+from minesweeper.play import events
+from minesweeper.play.games import new_game
 from minesweeper.rules.layout import Layout
 from minesweeper.store import games, log, tables
 
@@ -39,15 +41,23 @@ def events_of(db, game_id):
 
 
 def assert_log_gives_snapshot(db, game_id):
+    def state(game):
+        seats = [(seat.paused, seat.hint_step, seat.odds) for seat in game.seats]
+        time = game.clock if game.over else None
+        return game.minefield, game.version, game.clicks, game.assisted, seats, time
+
     saved = stored(db, game_id)
-    assert Attempt.replayed(saved.game, events_of(db, game_id)) == saved.attempt
+    replayed = new_game(Player(saved.player_id), saved.mode, saved.minefield.untouched())
+    for event in events_of(db, game_id):
+        events.apply(replayed, event)
+    assert state(replayed) == state(saved)
 
 
 def places(db, game_id, *, mined):
     """The covered cells that hold a mine, or that do not, as "ROW,COL"."""
     saved = stored(db, game_id)
-    mines = set(saved.game.layout.mines)
-    covered = [cell for cell, state in enumerate(saved.game.cells) if state > 8]
+    mines = set(saved.minefield.layout.mines)
+    covered = [cell for cell, state in enumerate(saved.minefield.cells) if state > 8]
     return [
         "{},{}".format(*saved.size.locate(cell)) for cell in covered if (cell in mines) == mined
     ]

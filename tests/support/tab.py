@@ -126,5 +126,5 @@ class Tab:
             f"{kind}:{cell // width},{cell % width}"
             if kind in ("reveal", "flag", "chord")
             else kind.value
-            for _, kind, cell in self._from_store(events_of)
+            for *_, kind, cell in self._from_store(events_of)
         ]

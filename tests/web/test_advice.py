@@ -38,8 +38,18 @@ def test_a_hint_admits_a_guess_and_gives_its_odds(player):
 
 def test_help_before_the_first_reveal(player):
     game = player.deal()
-    assert game.send("show-odds").all("[data-odds]") == []
+    assert "after the first reveal" in game.send("show-odds").text("#problem")
     assert "always safe" in game.send("hint").text("#advice")
+
+
+@pytest.mark.parametrize("fields", [{"level": "expert"}, {"layout": SMALL}], ids=["dealt", "given"])
+def test_asking_before_the_first_reveal_is_no_help_and_does_not_assist(player, db, fields):
+    game = player.deal(**fields)
+    page = game.play("hint", "hint", "show-odds", "reveal:0,0")
+    assert (page.all("[data-odds], [data-mark]"), page["#odds"]["aria-pressed"]) == ([], "false")
+    assert "Assisted" not in page.text("#caption")
+    assert "Assisted" in game.play("hint").text("#caption")
+    assert_log_gives_snapshot(db, game.id)
 
 
 def test_odds_follow_each_move_and_leave_the_game_assisted(player):
@@ -137,7 +147,7 @@ def test_a_board_that_cannot_be_made_stays_unstarted_and_says_so(player, db, mon
         assert (answer.status, answer.text("#problem")) == ("ready", "No board was found.")
         player.post(f"{game.url}/moves", cell="4,4", move="reveal")
         assert game.look().text("#notice") == "No board was found."
-    assert stored(db, game.id).game.layout is None
+    assert stored(db, game.id).minefield.layout is None
     assert game.send("reveal:4,4").cells["4,4"] == "0"
 
 

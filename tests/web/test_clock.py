@@ -40,18 +40,15 @@ def test_a_pause_stops_the_clock_and_withholds_the_board(player, time, db):
     assert_log_gives_snapshot(db, game.id)
 
 
-def test_leaving_pauses_until_a_return_a_reload_or_any_move(player, time):
+def test_leaving_stops_the_clock_until_a_return_or_any_move(player, time):
     game = player.paste()
     game.send("reveal:0,0")
-    for come_back in (
-        lambda: game.send("back"),
-        game.look,
-        lambda: game.another_tab().send("flag:2,0"),
-    ):
+    for move in "back", "flag:2,0":
         time.advance(1)
-        assert game.send("away").status == "paused"
+        game.send("away")
         time.advance(100)
-        assert come_back().status == "playing"
+        game.send(move)
+    time.advance(1)
     assert (game.look().text("#clock"), game.look().cells["2,0"]) == ("3", "flag")
 
 

@@ -26,10 +26,13 @@ def enter(visitor, nickname):
 def test_everyone_gets_the_same_board_already_opened(player, stranger, db, time):
     mine, theirs = start(player, "expert"), start(stranger, "expert")
     assert (mine.look().status, mine.look().picture) == ("playing", theirs.look().picture)
-    assert stored(db, mine.id).game.layout == stored(db, theirs.id).game.layout
+    assert stored(db, mine.id).minefield.layout == stored(db, theirs.id).minefield.layout
     assert start(player, "expert").id == mine.id
     time.advance(days=1)
-    assert stored(db, start(player, "expert").id).game.layout != stored(db, mine.id).game.layout
+    assert (
+        stored(db, start(player, "expert").id).minefield.layout
+        != stored(db, mine.id).minefield.layout
+    )
 
 
 def test_a_ranked_try_has_no_pause_help_or_flag_win(player, db, time):
@@ -96,7 +99,7 @@ def test_winners_are_ranked_by_time_under_names_that_stay_text(app, time):
     shared = page["[data-copy]"]["data-copy"]
     assert (
         shared
-        == "Minesweeper daily 2027-01-15, beginner: cleared in 40.00 s. http://localhost/daily"
+        == "Minesweeper daily 2027-01-15, Beginner: cleared in 40.00 s. http://localhost/daily"
     )
 
 

@@ -1,14 +1,12 @@
-import gzip
 import itertools
 import logging
 import re
 from datetime import UTC, datetime
 
 import pytest
-from flask import Flask
 
 from minesweeper.config import Config
-from minesweeper.web import assets, create_app
+from minesweeper.web import create_app
 from minesweeper.web.guards import limits
 from tests.support.visitor import HTMX, Visitor
 
@@ -115,33 +113,6 @@ def test_every_answer_has_the_security_headers_and_is_not_cached(player, url):
         "same-origin",
     )
     assert headers["Cache-Control"] == "no-store"
-
-
-def test_pages_and_static_files_are_compressed_on_request(player):
-    for url in "/help", player.get("/")["script[src*=htmx]"]["src"]:
-        zipped = player.client.get(url, headers={"Accept-Encoding": "br, gzip"})
-        assert gzip.decompress(zipped.data) == player.client.get(url).data
-        assert "Accept-Encoding" in zipped.vary
-
-
-def test_static_files_are_cached_for_good_only_under_their_own_version(player):
-    url = player.get("/")["script[src*=htmx]"]["src"]
-    assert "immutable" in player.client.get(url).headers["Cache-Control"]
-    for other in "/static/older/vendor/htmx/htmx.min.js", "/static/vendor/htmx/htmx.min.js":
-        answer = player.client.get(other)
-        assert (answer.status_code, answer.headers["Cache-Control"]) == (200, "no-cache")
-    assert player.get("/static/x/../../pyproject.toml").code == 404
-
-
-def test_changing_any_static_file_changes_every_address(shared_app, tmp_path):
-    def address(content):
-        (tmp_path / "other.js").write_text(content)
-        app = Flask("test", root_path=shared_app.root_path, static_folder=None)
-        assets.install(app, tmp_path)
-        with app.test_request_context():
-            return app.url_for("static", filename="css/sizes.css")
-
-    assert address("one") == address("one") != address("two")
 
 
 def test_the_manifest_names_icons_that_exist(player):

@@ -24,7 +24,9 @@ def finish(time):
 def record(visitor, level="expert"):
     """Win rate, won, streak and longest streak; and the best times."""
     card = visitor.get("/history")[f"[data-level={level}]"]
-    return [it.text for it in card.select("dd")], [it.text for it in card.select("a")]
+    return [it.text for it in card.select("dd")], [
+        it.text.replace("\xa0", " ") for it in card.select("a")
+    ]
 
 
 def test_a_finished_game_shows_its_measures(player, time):
@@ -107,7 +109,7 @@ def test_a_game_that_was_left_counts_and_can_be_resumed(player, finish):
     assert record(player)[0] == ["67%", "2/3", "1", "1"]
     assert player.get("/history?result=unfinished")["#games a"]["href"] == left.url
     left.win()
-    assert record(player)[0] == ["100%", "3/3", "1", "1"]
+    assert record(player)[0] == ["100%", "3/3", "2", "2"]
 
 
 def test_paging_keeps_the_filter_and_misses_no_game(player, time):
@@ -177,7 +179,7 @@ def test_deleting_removes_every_row_of_theirs_and_no_other(app, player, finish, 
 
     def rows():
         with db.read() as tx:
-            names = "players", "games", "events", "tallies", "daily_tries"
+            names = "players", "games", "seats", "events", "totals", "daily_tries"
             return [tx.exec_driver_sql(f"SELECT count(*) FROM {name}").scalar() for name in names]
 
     before = rows()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper.play import moves, turn
+from minesweeper.play import presence, turn
 from tests.support.boards import SMALL, assert_log_gives_snapshot, events_of, stored
 from tests.support.real_games import real_games
 from tests.support.visitor import HTMX, OpenGame, Visitor
@@ -41,7 +41,7 @@ def test_the_answer_holds_only_what_the_page_lacks(player):
 def test_the_first_reveal_lays_the_mines_around_it(player, db):
     game = player.deal("custom", width="5", height="5", mines="16")
     game.send("flag:2,2", "reveal:2,2", "flag:2,2", "chord:0,0")
-    assert stored(db, game.id).game.layout is None
+    assert stored(db, game.id).minefield.layout is None
     assert game.play("reveal:2,2").picture == "FFFFF F535F F303F F535F FFFFF"
 
 
@@ -70,12 +70,12 @@ def test_repeated_and_overtaken_requests_apply_each_move_once(player, db):
 
 def test_a_second_tab_has_its_own_numbers_and_old_pages_are_forgotten(player, db):
     game = player.paste()
-    for _ in range(moves.PAGES_PER_GAME + 5):
+    for _ in range(presence.PAGES_PER_SEAT + 5):
         game.another_tab().send("flag:0,0")
     saved = stored(db, game.id)
-    assert (saved.attempt.clicks, len(saved.pages)) == (
-        moves.PAGES_PER_GAME + 5,
-        moves.PAGES_PER_GAME,
+    assert (saved.clicks, len(saved.seats[0].pages)) == (
+        presence.PAGES_PER_SEAT + 5,
+        presence.PAGES_PER_SEAT,
     )
 
 
@@ -168,7 +168,7 @@ def test_nothing_tells_two_layouts_apart_while_they_look_alike(app, time):
         urls = ["/", "/history", "/history.csv", f"{game.url}/layout.txt", f"{game.url}/layout.mbf"]
         answers += map(visitor.get, urls)
         with visitor.client.session_transaction() as session:
-            assert set(session) == {"player", "_permanent"}
+            assert set(session) == {"player"}
         return [
             (
                 it.code,

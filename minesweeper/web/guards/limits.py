@@ -11,6 +11,7 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
+from minesweeper.messages import ExplainedError, Message
 from minesweeper.model.player import Player
 
 LARGEST_BODY = 1024 * 1024
@@ -21,9 +22,19 @@ SOLVING_PER_PLAYER = RateLimitItemPerMinute(15_000, namespace="solving")
 SOLVING_PER_ADDRESS = RateLimitItemPerMinute(30_000, namespace="solving-by-address")
 
 
-class OverLimitError(Exception):
-    def __init__(self, what: str, retry_after: int) -> None:
-        super().__init__(f"{what} Wait {retry_after} s, then try again.")
+TOO_MANY_PLAYERS = Message("Too many new players have come from your network.")
+TOO_MUCH_SOLVING = Message(
+    "Hints, odds, reviews and no-guess boards have used up this minute’s share."
+)
+
+
+class OverLimitError(ExplainedError):
+    def __init__(self, cause: Message, retry_after: int) -> None:
+        super().__init__(
+            Message(
+                "%(cause)s Wait %(seconds)s s, then try again.", cause=cause, seconds=retry_after
+            )
+        )
         self.retry_after = retry_after
 
 
@@ -33,13 +44,12 @@ class Limits:
 
     def count_new_game(self, player: Player) -> None:
         if not self._limiter.hit(GAMES_PER_PLAYER, player.id):
-            what = f"You can start {GAMES_PER_PLAYER.amount} games a minute."
-            raise self._over(what, GAMES_PER_PLAYER, player.id)
+            cause = Message("You can start %(most)s games a minute.", most=GAMES_PER_PLAYER.amount)
+            self._refuse(cause, GAMES_PER_PLAYER, player.id)
 
     def count_new_player(self) -> None:
         if not self._limiter.hit(PLAYERS_PER_ADDRESS, _address()):
-            what = "Too many new players have come from your network."
-            raise self._over(what, PLAYERS_PER_ADDRESS, _address())
+            self._refuse(TOO_MANY_PLAYERS, PLAYERS_PER_ADDRESS, _address())
 
     @contextmanager
     def solver_work(self, player: Player | None) -> Iterator[None]:
@@ -49,8 +59,7 @@ class Limits:
             budgets.append((SOLVING_PER_PLAYER, player.id))
         for limit, key in budgets:
             if not self._limiter.test(limit, key):
-                what = "Hints, odds, reviews and no-guess boards have used up this minute’s share."
-                raise self._over(what, limit, key)
+                self._refuse(TOO_MUCH_SOLVING, limit, key)
         began = time.thread_time()
         try:
             yield
@@ -59,9 +68,12 @@ class Limits:
             for limit, key in budgets:
                 self._limiter.hit(limit, key, cost=cost)
 
-    def _over(self, what: str, limit: RateLimitItem, key: str) -> OverLimitError:
-        reset = self._limiter.get_window_stats(limit, key).reset_time
-        return OverLimitError(what, max(math.ceil(reset - time.time()), 1))
+    def _refuse(self, cause: Message, limit: RateLimitItem, key: str) -> None:
+        wait = self._limiter.get_window_stats(limit, key).reset_time - time.time()
+        if wait <= limit.get_expiry():
+            raise OverLimitError(cause, max(math.ceil(wait), 1))
+        # The window ends more than its length from now, so the clock has been set back.
+        self._limiter.clear(limit, key)
 
 
 def _address() -> str:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from flask import Flask, abort, request
 
 from minesweeper.config import Config
+from minesweeper.messages import Message
 
 
 def install(app: Flask, config: Config) -> None:
@@ -17,11 +18,13 @@ def install(app: Flask, config: Config) -> None:
         if local_only and not is_loopback(_without_port(request.host)):
             abort(
                 400,
-                "This server answers only to localhost. To reach it by another name, "
-                "start it with --host 0.0.0.0, or with --proxies 1 behind a proxy.",
+                Message(
+                    "This server answers only to localhost. To reach it by another name, "
+                    "start it with --host 0.0.0.0, or with --proxies 1 behind a proxy."
+                ),
             )
         if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site():
-            abort(403, "This request came from another site, so it was refused.")
+            abort(403, Message("This request came from another site, so it was refused."))
 
 
 def is_loopback(host: str) -> bool:

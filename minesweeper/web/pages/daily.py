@@ -2,12 +2,14 @@
 
 from datetime import date
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from minesweeper.messages import Message
 from minesweeper.play import clock, daily
 from minesweeper.web import game_page, visitor
 from minesweeper.web.services import database
+from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("daily", __name__)
 
@@ -22,7 +24,14 @@ def page(day: str | None = None) -> str:
 
 @blueprint.post(BOARD)
 def start(day: str, level: str) -> Response:
-    return game_page.redirect_to(daily.start(database(), visitor.starter(), _date(day), level))
+    """The query `ranked` tells Start from Practise, on a page that was left open over midnight."""
+    db, player, asked = database(), visitor.starter(), _date(day)
+    if "ranked" not in request.args and asked != clock.today():
+        return game_page.redirect_to(daily.practise(db, player, asked, level))
+    if game_id := daily.start(db, player, asked, level):
+        return game_page.redirect_to(game_id)
+    flash(say(Message("That day is over. Here are today’s boards.")))
+    return redirect(url_for(".page"), 303)
 
 
 @blueprint.post(BOARD + "/ranking")
@@ -31,7 +40,7 @@ def enter_ranking(day: str, level: str) -> Response | tuple[str, int]:
     try:
         daily.enter_ranking(database(), visitor.owner(), _date(day), level, nickname)
     except daily.NicknameError as error:
-        return _render(_date(day), {level: (nickname, str(error))}), 422
+        return _render(_date(day), {level: (nickname, error.message)}), 422
     return redirect(url_for(".page", day=day, _anchor=level), 303)
 
 
@@ -41,7 +50,7 @@ def ranking(day: str, level: str) -> Response:
     return redirect(url_for(".page", day=_date(day), _anchor=level), 303)
 
 
-def _render(day: date, refused: dict[str, tuple[str, str]] | None = None) -> str:
+def _render(day: date, refused: dict[str, tuple[str, Message | str]] | None = None) -> str:
     player = visitor.known_player()
     return render_template(
         "daily.html",

@@ -3,9 +3,12 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from minesweeper.play import players
+from minesweeper.messages import Message
+from minesweeper.play import linking, players
 from minesweeper.web import visitor
+from minesweeper.web.forms.settings import THEMES
 from minesweeper.web.services import database
+from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("data", __name__)
 
@@ -17,18 +20,18 @@ def page() -> str:
 
 @blueprint.post("/data/link")
 def replace_link() -> Response:
-    players.replace_link(database(), visitor.ensure_player())
+    linking.replace_link(database(), visitor.ensure_player())
     return redirect(url_for(".page"), 303)
 
 
 @blueprint.post("/data/delete")
 def delete() -> Response | tuple[str, int]:
     if "sure" not in request.form:
-        return _render("Tick the box to confirm. Nothing has been deleted."), 422
+        return _render(Message("Tick the box to confirm. Nothing has been deleted.")), 422
     if player := visitor.known_player():
         players.delete(database(), player)
     visitor.forget()
-    flash("All your games and settings have been deleted.")
+    flash(say(Message("All your games and settings have been deleted.")))
     return redirect(url_for(".page"), 303)
 
 
@@ -36,17 +39,19 @@ def delete() -> Response | tuple[str, int]:
 def link(link: str) -> str:
     """Only asks: a chat app's preview of the link must change nothing."""
     player = visitor.known_player()
-    owner = players.owner_of_link(database(), link)
-    return render_template("link.html", linked=player is not None and player.id == owner.id)
+    owner = linking.owner_of(database(), link)
+    linked = player is not None and player.id == owner.id
+    losses = linking.losses(database(), player, owner) if player and not linked else None
+    return render_template("link.html", linked=linked, losses=losses, player=player, themes=THEMES)
 
 
 @blueprint.post("/link/<token:link>")
 def follow_link(link: str) -> Response:
-    visitor.become(players.follow_link(database(), visitor.known_player(), link))
-    flash("This device now shares that history.")
+    visitor.become(linking.follow(database(), visitor.known_player(), link))
+    flash(say(Message("This device now shares that history.")))
     return redirect(url_for("history.page"), 303)
 
 
-def _render(error: str = "") -> str:
+def _render(error: Message | None = None) -> str:
     player = visitor.known_player()
     return render_template("data.html", link=player and player.link, error=error)

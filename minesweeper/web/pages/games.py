@@ -6,11 +6,12 @@ from flask import Blueprint, render_template
 from werkzeug import Response
 
 from minesweeper import formats
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
 from minesweeper.play import games
 from minesweeper.rules.size import BoardError
-from minesweeper.store.games import SavedGame
 from minesweeper.web import game_page, visitor
-from minesweeper.web.new_game_form import NewGameForm
+from minesweeper.web.forms.new_game import NewGameForm
 from minesweeper.web.services import database, from_htmx
 
 blueprint = Blueprint("games", __name__)
@@ -28,15 +29,17 @@ def start() -> Response:
         source = form.given_board()
         if source is None:
             options = form.options()
-            saved = games.deal(database(), visitor.starter(), options)
+            started = games.deal(database(), visitor.starter(), options)
             visitor.recognise(replace(visitor.owner(), options=options))
         else:
             with visitor.meter():
                 board = formats.read_board(source)
-            saved = games.start_given(database(), visitor.starter(), board, flag_win=form.flag_win)
+            started = games.start_given(
+                database(), visitor.starter(), board, flag_win=form.flag_win.data
+            )
     except BoardError as error:
-        return _refuse(form, str(error))
-    return game_page.go_to(saved)
+        return _refuse(form, error.message)
+    return game_page.go_to(started)
 
 
 @blueprint.get("/games/<token:game_id>")
@@ -54,8 +57,8 @@ def repeat(game_id: str) -> Response:
 def take_back(game_id: str) -> Response:
     lost = games.find(database(), visitor.owner(), game_id)
     with visitor.meter():
-        saved = games.take_back(database(), visitor.starter(), lost)
-    return game_page.go_to(saved)
+        started = games.take_back(database(), visitor.starter(), lost)
+    return game_page.go_to(started)
 
 
 @blueprint.get("/games/<token:game_id>/layout.<any(txt, mbf, tatham):kind>")
@@ -69,13 +72,14 @@ def layout(game_id: str, kind: str) -> Response:
     return Response(formats.write_mbf(board.layout), 200, download, "application/octet-stream")
 
 
-def _current_or_fresh() -> SavedGame:
+def _current_or_fresh() -> Game:
     player = visitor.ensure_player()
-    saved = games.current(database(), player)
-    return saved or games.deal(database(), visitor.starter(), player.options)
+    return games.current(database(), player) or games.deal(
+        database(), visitor.starter(), player.options
+    )
 
 
-def _refuse(form: NewGameForm, error: str) -> Response:
+def _refuse(form: NewGameForm, error: Message | str) -> Response:
     if from_htmx():
         visitor.known_player()
         response = Response(

@@ -2,30 +2,22 @@
 
 import csv
 import io
-import re
-from collections.abc import Mapping
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from minesweeper.model.history import Bookmark, Filter, PastGame
+from minesweeper.model.history import PastGame
 from minesweeper.model.player import Player
 from minesweeper.play import clock, history
 from minesweeper.play.records import Stats
-from minesweeper.rules.size import CUSTOM, LEVELS
 from minesweeper.web import visitor
+from minesweeper.web.forms.history import CHOICES, HistoryForm
 from minesweeper.web.present import charts
-from minesweeper.web.present.words import seconds
 from minesweeper.web.services import database
+from minesweeper.web.words.numbers import seconds
 
 blueprint = Blueprint("history", __name__)
 
-# Each filter's query field, and what its values mean to the store.
-LEVEL = {level: level for level in (*LEVELS, CUSTOM)}
-RESULT = {"won": "won", "lost": "lost", "unfinished": "playing"}
-BOARDS = {"ordinary": False, "no-guess": True}
-FILTERS: dict[str, Mapping[str, object]] = {"level": LEVEL, "result": RESULT, "boards": BOARDS}
-BOOKMARK = re.compile(r"([0-9]{1,15})\.([A-Za-z0-9_-]{1,64})")
 CSV_COLUMNS = [
     *("started_utc", "level", "width", "height", "mines", "no_guess", "origin", "result"),
     *("assisted", "seconds", "3bv", "3bv_solved", "3bv_per_second", "clicks", "efficiency"),
@@ -37,12 +29,15 @@ NOBODY = Player("")
 
 @blueprint.get("/history")
 def page() -> str:
-    past = history.read(database(), visitor.known_player() or NOBODY, _filter(), _bookmark())
+    form = HistoryForm(request.args)
+    past = history.read(
+        database(), visitor.known_player() or NOBODY, form.filter(), form.bookmark()
+    )
     return render_template(
         "history.html",
         past=past,
-        choices=FILTERS,
-        chosen={name: it for name in FILTERS if (it := request.args.get(name))},
+        choices=CHOICES,
+        chosen={name: it for name in CHOICES if (it := form[name].data)},
         chart=charts.times_chart(past.chart_wins) if past.chart_wins else None,
         stats_of=Stats.of_past,
     )
@@ -53,28 +48,11 @@ def download() -> Response:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(CSV_COLUMNS)
-    player = visitor.known_player() or NOBODY
+    player, wanted = visitor.known_player() or NOBODY, HistoryForm(request.args).filter()
     with visitor.meter():
-        writer.writerows(map(_csv_row, history.everything(database(), player, _filter())))
+        writer.writerows(map(_csv_row, history.everything(database(), player, wanted)))
     attachment = {"Content-Disposition": "attachment; filename=minesweeper-history.csv"}
     return Response(text.getvalue(), 200, attachment, "text/csv")
-
-
-def _filter() -> Filter:
-    for name, allowed in FILTERS.items():
-        if request.args.get(name, "") not in ("", *allowed):
-            abort(400, f"The filter “{name}” is one of: {', '.join(allowed)}.")
-    level, result, boards = (request.args.get(name, "") for name in FILTERS)
-    return Filter(LEVEL.get(level), RESULT.get(result), BOARDS.get(boards))
-
-
-def _bookmark() -> Bookmark | None:
-    if "before" not in request.args:
-        return None
-    found = BOOKMARK.fullmatch(request.args["before"])
-    if not found:
-        abort(400, "This link to older games is broken. Open the history from its first page.")
-    return Bookmark(int(found[1]), found[2])
 
 
 def _csv_row(game: PastGame) -> list[object]:
@@ -82,7 +60,7 @@ def _csv_row(game: PastGame) -> list[object]:
     stats = Stats.of_past(game)
     return [
         clock.moment(game.started_at).strftime("%Y-%m-%d %H:%M:%S"),
-        *(game.level, game.width, game.height, game.mines, int(game.no_guess), game.origin),
+        *(game.level, game.width, game.height, game.mines, int(game.no_guess), game.mode.name),
         game.status if stats else "unfinished",
         int(game.assisted),
         *(seconds(game.clock), game.three_bv, game.solved),

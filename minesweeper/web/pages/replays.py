@@ -14,17 +14,17 @@ blueprint = Blueprint("replays", __name__)
 
 @blueprint.get("/replays/<token:token>")
 def replay(token: str) -> str:
-    saved = review.find_replay(database(), visitor.known_player(), token)
+    game = review.find_replay(database(), visitor.known_player(), token)
     with visitor.meter():
-        reviewed = review.review(database(), saved)
+        reviewed = review.review(database(), game)
         return render_template(
             "replay.html",
             token=token,
-            status=saved.game.status.value,
-            no_guess=saved.no_guess,
-            assisted=saved.attempt.assisted,
-            stats=Stats.of(saved),
-            may_play=not games.is_todays_daily(saved),
+            status=game.status.value,
+            no_guess=game.no_guess,
+            assisted=game.assisted,
+            stats=Stats.of(game),
+            may_play=not games.is_secret_for_the_day(game),
             review=reviewed,
             replay=Replay.of(reviewed, request.args.get("step", 0, type=int)),
         )

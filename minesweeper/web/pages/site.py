@@ -3,8 +3,10 @@
 from flask import Blueprint, jsonify, redirect, render_template, url_for
 from werkzeug import Response
 
+from minesweeper.messages import Message
 from minesweeper.web import visitor
 from minesweeper.web.services import database
+from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("site", __name__)
 
@@ -37,9 +39,10 @@ def manifest() -> Response:
         }
         for side in (192, 512)
     ]
+    name = say(Message("Minesweeper"))
     response = jsonify(
-        name="Minesweeper",
-        short_name="Minesweeper",
+        name=name,
+        short_name=name,
         start_url=url_for("games.home"),
         scope=url_for("games.home"),
         display="standalone",

@@ -2,44 +2,27 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from functools import cache
+from gettext import NullTranslations
 from typing import NamedTuple
 
-from minesweeper.rules import view as states
+from minesweeper.messages import Message, Plural
 from minesweeper.rules.size import Cell, Size
 from minesweeper.solver import Odds
-from minesweeper.web.present.words import themed
 from minesweeper.web.words.advice import Mark, Note
+from minesweeper.web.words.catalogue import catalogue, say
+from minesweeper.web.words.names import ESTIMATED_RISK, MARKS, RISK, STATES
 from minesweeper.web.words.numbers import percent
 
-# For each state: its `data-state`, its spoken name, and its visible text.
-STATES = {
-    0: ("0", "Empty", ""),
-    **{count: (str(count),) * 3 for count in range(1, 9)},
-    states.HIDDEN: ("hidden", "Covered", ""),
-    states.FLAG: ("flag", "Flag", ""),
-    states.QUESTION: ("question", "Question mark", ""),
-    states.MINE: ("mine", "Mine", ""),
-    states.EXPLODED: ("exploded", "Mine that you hit", ""),
-    states.WRONG_FLAG: ("wrong-flag", "Wrong flag", ""),
-}
-MARKS = {
-    Mark.CLUE: "highlighted",
-    Mark.SAFE: "safe",
-    Mark.MINE: "a mine",
-    Mark.KNOWN_MINE: "a mine that other numbers prove",
-    Mark.GUESS: "best guess",
-    Mark.WRONG_FLAG: "wrong",
-    Mark.PLAYED: "played next",
-    Mark.START: "start here",
-}
 MOST_PLACES_SPOKEN = 8
+LABEL = Message("%(cell)s, row %(row)s, column %(column)s")
 
 
 class Look(NamedTuple):
     row: int
     col: int
     state: str
-    name: str
+    label: str
     text: str
     mark: Mark | None
     shade: int | None
@@ -52,32 +35,50 @@ def looks(
     odds: Odds | None = None,
 ) -> list[Look]:
     """A look for each pair of cell and state."""
+    # A board has up to 10,000 cells, so each pattern is looked up once.
+    words = catalogue()
+    states, label = _states(words), LABEL.pattern(words)
+    risk = (RISK if odds.exact else ESTIMATED_RISK).pattern(words) if odds else ""
     found = []
     for cell, number in cells:
-        state, name, text = STATES[number]
+        state, name, text = states[number]
         mark, shade = marks.get(cell), None
-        if number in (states.MINE, states.EXPLODED):
-            name = themed(name)
         if mark:
-            name += f", {themed(MARKS[mark])}"
+            name = MARKS[mark][0].pattern(words) % {"cell": name}
         if odds and (chance := odds.chances.get(cell)) is not None:
             text, shade = percent(chance).removesuffix("%"), _shade(chance)
-            name += f", {'' if odds.exact else 'about '}{text}% risk"
-        found.append(Look(*size.locate(cell), state, name, text, mark, shade))
+            name = risk % {"cell": name, "percent": text}
+        row, col = size.locate(cell)
+        name = label % {"cell": name, "row": row + 1, "column": col + 1}
+        found.append(Look(row, col, state, name, text, mark, shade))
     return found
 
 
 def places(note: Note, size: Size) -> str:
     """Where a note's marks are, for a player who cannot see them."""
     sentences = []
-    for mark, name in MARKS.items():
-        cells = [cell for cell, its_mark in note.marks.items() if its_mark is mark]
-        spoken = [size.place(cell) for cell in cells[:MOST_PLACES_SPOKEN]]
-        if len(cells) > len(spoken):
-            spoken.append(f"and {len(cells) - len(spoken)} more")
+    for mark, (_, sentence) in MARKS.items():
+        cells = [size.locate(cell) for cell, its_mark in note.marks.items() if its_mark is mark]
+        spoken = [
+            Message("row %(row)s, column %(column)s", row=row + 1, column=col + 1)
+            for row, col in cells[:MOST_PLACES_SPOKEN]
+        ]
+        if more := len(cells) - len(spoken):
+            spoken.append(Plural("and %(num)s more", "and %(num)s more", more))
         if spoken:
-            sentences.append(f"{name.capitalize()}: {'; '.join(spoken)}.")
-    return themed(" ".join(sentences))
+            sentences.append(
+                sentence.pattern(catalogue()) % {"places": "; ".join(map(say, spoken))}
+            )
+    return " ".join(sentences)
+
+
+@cache
+def _states(words: NullTranslations) -> dict[int, tuple[str, str, str]]:
+    """For each state: its `data-state`, its spoken name, and its visible text."""
+    return {
+        state: (key, name, name) if isinstance(name, str) else (key, name.translated(words), "")
+        for state, (key, name) in STATES.items()
+    }
 
 
 def _shade(chance: float) -> int:

@@ -12,7 +12,7 @@ TIMELINE_BARS = 120
 @dataclass(frozen=True)
 class TimesChart:
     points: list[tuple[float, float, PastGame]]
-    ticks: list[tuple[float, str]]
+    ticks: list[tuple[float, str]]  # With their seconds.
 
 
 def times_chart(wins: list[PastGame]) -> TimesChart:
@@ -28,7 +28,7 @@ def times_chart(wins: list[PastGame]) -> TimesChart:
             (round(100 * (n + 0.5) / len(wins), 2), height(win.clock / 1000), win)
             for n, win in enumerate(wins)
         ],
-        [(height(n * tick), f"{n * tick:g} s") for n in range(steps + 1)],
+        [(height(n * tick), f"{n * tick:g}") for n in range(steps + 1)],
     )
 
 

@@ -12,3 +12,8 @@ def percent(chance: float) -> str:
     if 0.99 < chance < 1:
         return ">99%"
     return f"{chance:.0%}"
+
+
+def seconds(milliseconds: int) -> str:
+    """To the hundredth, cut rather than rounded, so that it agrees with the clock."""
+    return f"{milliseconds // 1000}.{milliseconds % 1000 // 10:02}"

@@ -1,0 +1,60 @@
+"""A game: a minefield, a clock, a seat for each player, and in the end a result."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from minesweeper.model.seat import Seat
+from minesweeper.rules.minefield import Minefield, Status
+from minesweeper.rules.modes import Mode
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.stopwatch import Stopwatch
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    finished_at: int
+    replay: str  # The token of its public link.
+    three_bv: int
+    solved: int
+    record_time: int | None  # Set only if the game may count as a best time.
+    personal_best: bool
+
+
+@dataclass(slots=True)
+class Game:
+    id: str
+    player_id: str  # Whose history it is in.
+    created_at: int
+    mode: Mode
+    minefield: Minefield
+    seats: list[Seat]  # By number.
+    stopwatch: Stopwatch
+    no_guess: bool = False
+    start: Cell | None = None  # The cell that was promised to be safe.
+    day: date | None = None  # Set for a try at a daily board.
+    time_to_beat: int | None = None
+    version: int = 0  # How many events led here.
+    clicks: int = 0
+    assisted: bool = False
+    clock: int = 0  # When it was last heard from, and so in the end its time.
+    time_shift: int = 0  # How far the server's clock has been set back since it was made.
+    started_at: int | None = None
+    result: Result | None = None
+    # Where its start and its end stand among those that its player's totals count.
+    start_order: int | None = None
+    end_order: int | None = None
+
+    @property
+    def size(self) -> Size:
+        return self.minefield.size
+
+    @property
+    def status(self) -> Status:
+        return self.minefield.status
+
+    @property
+    def over(self) -> bool:
+        return self.minefield.over
+
+    def seat_of(self, player_id: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.player_id == player_id), None)

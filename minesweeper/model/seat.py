@@ -1,0 +1,29 @@
+"""One player's place at a game, and the pages that they have it open in."""
+
+from dataclasses import dataclass, field
+
+# The first press of Hint says where to look, and the second explains.
+HINT_STEPS = 2
+
+
+@dataclass(slots=True)
+class Page:
+    """What is known of one page load. Times are the game's own: see `play.presence`."""
+
+    done: int = 0  # The number of the last action that it has had applied.
+    heard_at: int = 0
+    showing: bool = False  # The board was in view in it at that time.
+    # How long the board is assumed to stay in view if no more is heard. None is without end.
+    assumed_until: int | None = None
+    reports: bool = False  # It says when it shows the board, and when it did what.
+
+
+@dataclass(slots=True)
+class Seat:
+    number: int
+    player_id: str
+    paused: bool = False
+    hint_step: int = 0
+    odds: bool = False
+    # By id, the most recently heard last. All requests that give no id share the id "".
+    pages: dict[str, Page] = field(default_factory=dict)

@@ -1,0 +1,48 @@
+"""What a page sends: moves, controls, and word of when it showed the board."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from minesweeper.rules.events import Control
+from minesweeper.rules.minefield import Move
+
+ACTIONS_PER_BATCH = 500
+
+
+class Presence(StrEnum):
+    """Sent like a control, but never logged."""
+
+    BACK = "back"  # The board has come into view.
+    AWAY = "away"
+
+
+class Action(NamedTuple):
+    kind: Move | Control | Presence
+    row: int = 0
+    col: int = 0
+    at: int | None = None  # When it was made, if the sender says.
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """What a page has done and not yet had acknowledged. A program need give only `actions`."""
+
+    actions: Sequence[Action]
+    page: str = ""
+    first: int = 0  # The page's number for the first action. 0 if it does not number them.
+    version: int | None = None  # The version of the board on screen.
+    at: int | None = None  # Up to this time, the page has done nothing but `actions`.
+
+    @property
+    def stamped(self) -> bool:
+        return self.at is not None or any(action.at is not None for action in self.actions)
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.actions) - 1
+
+    def after(self, done: int) -> Sequence[Action]:
+        """The actions that remain once those numbered up to `done` have been applied."""
+        return self.actions[max(done - self.first + 1, 0) :] if self.first else self.actions

@@ -1,0 +1,60 @@
+"""What an answer must hold to bring a page up to date. Only this module decides that."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from minesweeper.model.game import Game
+from minesweeper.model.seat import Seat
+from minesweeper.rules.events import Control
+from minesweeper.rules.minefield import Move
+from minesweeper.rules.size import Cell
+from minesweeper.store import Transaction, log
+
+# A page that is further behind than this gets every cell.
+LONGEST_CATCH_UP = 1000
+
+
+class Redraw(NamedTuple):
+    """The counter and the clock are always sent."""
+
+    cells: set[Cell] | None  # None for all of them.
+    result: bool  # The face and the banner.
+    advice: bool  # Hint, odds or verdict, with the buttons and the caption.
+
+
+EVERYTHING = Redraw(None, result=True, advice=True)
+
+
+def for_event(kind: Move | Control, changed: list[Cell], *, had_help: bool) -> list[Cell] | None:
+    """The cells to redraw for one event, or None for all of them. The log keeps this."""
+    if isinstance(kind, Move):
+        # A move changes the odds everywhere, and takes a hint's marks away.
+        return None if had_help and changed else changed
+    # A hint's marks come with the advice. Pauses and the odds touch every cell.
+    return changed if kind is Control.HINT else None
+
+
+def for_page(
+    tx: Transaction,
+    game: Game,
+    seat: Seat,
+    shown: int | None,
+    added: Sequence[log.Row],
+    asked: bool,
+) -> Redraw:
+    """For a page that shows the version `shown`.
+
+    `added` are the events of this request. `asked` is whether the player did anything in it, since
+    a page that only reports the time must not cost a hint's work again.
+    """
+    before = game.version - len(added)
+    if shown is None or not 0 <= before - shown <= LONGEST_CATCH_UP:
+        return EVERYTHING
+    missed = log.redrawn_between(tx, game.id, shown, before) if shown < before else []
+    cells: set[Cell] = set()
+    for redrawn in *missed, *(row.redrawn for row in added):
+        if redrawn is None:
+            return EVERYTHING
+        cells.update(redrawn)
+    has_help = seat.odds or seat.hint_step > 0
+    return Redraw(cells, game.over, game.over or (has_help and (asked or shown < game.version)))

@@ -1,0 +1,30 @@
+"""What a game's log is made of."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from minesweeper.rules.minefield import Move
+from minesweeper.rules.size import Cell
+
+
+class Control(StrEnum):
+    """What a log holds besides moves."""
+
+    PAUSE = "pause"
+    RESUME = "resume"
+    HINT = "hint"
+    SHOW_ODDS = "show-odds"
+    HIDE_ODDS = "hide-odds"
+    TAKE_BACK = "take-back"
+    # A page was hidden. Only games from schema 0001 log this.
+    AWAY = "away"
+
+
+class Event(NamedTuple):
+    """Times are in milliseconds."""
+
+    at: int  # When it was made.
+    clock: int  # What the game's clock read then.
+    seat: int
+    kind: Move | Control
+    cell: Cell = 0

@@ -1,0 +1,57 @@
+"""The kinds of game. All that differs between them is in this table."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from minesweeper.messages import Message
+
+
+class Secret(Enum):
+    """How long a layout is kept from its player."""
+
+    NEVER = auto()  # They gave it, so they may restart on it at any time.
+    UNTIL_OVER = auto()
+    UNTIL_DAY_IS_OVER = auto()
+
+
+class Again(Enum):
+    """What "Play again" starts."""
+
+    SAME_OPTIONS = auto()
+    SAME_LAYOUT = auto()
+    OWN_OPTIONS = auto()  # The same level, since the other options were not the player's choice.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mode:
+    name: str  # As it is stored, and in the CSV.
+    label: Message | None
+    # Without pauses, the clock is the server's and runs whether or not a page shows the board.
+    may_pause: bool = True
+    may_get_help: bool = True
+    counts_in_records: bool = False
+    layout_secret: Secret = Secret.UNTIL_OVER
+    again: Again = Again.SAME_OPTIONS
+
+
+DEALT = Mode(name="dealt", label=None, counts_in_records=True)
+# Pasted or uploaded.
+GIVEN = Mode(
+    name="given",
+    label=Message("Your own board"),
+    layout_secret=Secret.NEVER,
+    again=Again.SAME_LAYOUT,
+)
+# "Play this board", or a past daily.
+REPEAT = Mode(name="repeat", label=Message("Practice"), again=Again.OWN_OPTIONS)
+TAKE_BACK = Mode(name="take-back", label=Message("Practice"))
+DAILY = Mode(
+    name="daily",
+    label=Message("Daily challenge"),
+    may_pause=False,
+    may_get_help=False,
+    layout_secret=Secret.UNTIL_DAY_IS_OVER,
+    again=Again.OWN_OPTIONS,
+)
+
+MODES = {mode.name: mode for mode in (DEALT, GIVEN, REPEAT, TAKE_BACK, DAILY)}

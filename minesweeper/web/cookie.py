@@ -1,0 +1,51 @@
+"""The signed cookie. It is a player's only key, so no wrong clock may cost them it."""
+
+import hashlib
+from datetime import timedelta
+
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
+from itsdangerous import BadSignature, URLSafeTimedSerializer
+
+LIFETIME = timedelta(days=365)
+
+
+class Cookie(SecureCookieSessionInterface):
+    digest_method = staticmethod(hashlib.sha256)
+
+    def __init__(self, app: Flask) -> None:
+        signer = self.get_signing_serializer(app)
+        assert signer is not None
+        self._signer: URLSafeTimedSerializer = signer
+        self._name = self.get_cookie_name(app)
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
+        """Unlike Flask's, this ignores when the cookie was signed. The browser expires it."""
+        try:
+            return self.session_class(self._signer.loads(request.cookies.get(self._name, "")))
+        except BadSignature:
+            return self.session_class()
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        if not session.modified:
+            return
+        # Path and security follow the address that the player sees, which a proxy may change.
+        # The lifetime is an age, which the browser counts by its own clock.
+        response.set_cookie(
+            self._name,
+            self._signer.dumps(dict(session)) if session else "",
+            max_age=LIFETIME if session else 0,
+            path=request.script_root or "/",
+            secure=request.is_secure,
+            httponly=True,
+            samesite="Lax",
+        )
+
+
+def install(app: Flask, secret: str) -> None:
+    app.config.update(
+        SECRET_KEY=secret,
+        # Ports share cookies, so two servers on one machine need different names.
+        SESSION_COOKIE_NAME=f"minesweeper-{hashlib.sha256(secret.encode()).hexdigest()[:8]}",
+    )
+    app.session_interface = Cookie(app)

@@ -1,0 +1,1 @@
+"""Every form that the server reads, declared with WTForms."""

@@ -1,0 +1,50 @@
+"""The new-game form."""
+
+from flask import request
+from wtforms import IntegerField, StringField
+from wtforms.widgets import TextInput
+
+from minesweeper.messages import Message
+from minesweeper.model.player import Options
+from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, custom_size
+from minesweeper.web.forms.fields import Checkbox, DeclaredForm
+
+
+class NewGameForm(DeclaredForm):
+    """The rules judge a size, since what each number may be depends on the others."""
+
+    level = StringField(default="", filters=[str.strip, str.lower])
+    width = IntegerField(widget=TextInput())
+    height = IntegerField(widget=TextInput())
+    mines = IntegerField(widget=TextInput())
+    flag_win = Checkbox()
+    no_guess = Checkbox()
+    layout = StringField(default="")
+
+    @classmethod
+    def of(cls, options: Options) -> "NewGameForm":
+        return cls(obj=options.size, flag_win=options.flag_win, no_guess=options.no_guess)
+
+    @classmethod
+    def posted(cls) -> "NewGameForm":
+        form = cls(request.form)
+        if not form.level.data and request.form.get("width"):
+            form.level.data = CUSTOM
+        return form
+
+    def options(self) -> Options:
+        if self.level.data in LEVELS:
+            size = LEVELS[self.level.data]
+        elif self.level.data == CUSTOM:
+            # Anything but a whole number is 0, which the rules refuse, saying what is allowed.
+            size = custom_size(self.width.data or 0, self.height.data or 0, self.mines.data or 0)
+        else:
+            raise BoardError(Message("Choose a level: beginner, intermediate, expert or custom."))
+        return Options(size, self.flag_win.data, self.no_guess.data)
+
+    def given_board(self) -> str | bytes | None:
+        """An uploaded file, else pasted text, else None."""
+        upload = request.files.get("file")
+        if upload and upload.filename:
+            return upload.stream.read()
+        return self.layout.data if self.layout.data and self.layout.data.strip() else None

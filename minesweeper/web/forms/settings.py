@@ -1,0 +1,40 @@
+"""The settings form."""
+
+from wtforms import IntegerField, StringField
+
+from minesweeper.messages import Message
+from minesweeper.model.player import Settings
+from minesweeper.web.forms.fields import Allowed, Checkbox, DeclaredForm
+
+THEMES = {
+    "classic": Message("Classic, as your system"),
+    "light": Message("Classic light"),
+    "dark": Message("Classic dark"),
+    "space": Message("Space"),
+}
+CELL_SIZES = {
+    "fit": Message("Fit the window"),
+    "small": Message("Small"),
+    "medium": Message("Medium"),
+    "large": Message("Large"),
+}
+HOLD_TIMES = range(100, 1001)
+
+BAD_THEME = Message("The theme is one of: %(names)s.", names=", ".join(THEMES))
+BAD_CELL_SIZE = Message("The cell size is one of: %(names)s.", names=", ".join(CELL_SIZES))
+BAD_HOLD_TIME = Message(
+    "The hold time is a whole number from %(least)s to %(most)s ms.",
+    least=HOLD_TIMES[0],
+    most=HOLD_TIMES[-1],
+)
+
+
+class SettingsForm(DeclaredForm):
+    theme = StringField(validators=[Allowed(THEMES, BAD_THEME)])
+    cell_size = StringField(validators=[Allowed(CELL_SIZES, BAD_CELL_SIZE)])
+    click_chords = Checkbox()
+    hold_time = IntegerField(validators=[Allowed(HOLD_TIMES, BAD_HOLD_TIME)])
+    question_marks = Checkbox()
+
+    def settings(self) -> Settings:
+        return Settings(**self.data)

@@ -1,0 +1,46 @@
+"""The words that scripts show or speak. A page carries them in `data-words`, with their blanks."""
+
+from minesweeper.messages import Message
+from minesweeper.web.words.catalogue import catalogue
+from minesweeper.web.words.names import MARKS, PAUSED, RISK, STATES
+
+EVERY_PAGE = {"copied": Message("Copied"), "notCopied": Message("Could not copy")}
+BY_PAGE = {
+    "game": {
+        "unreachable": Message(
+            "The server cannot be reached. Your moves are kept, and sent when it is back."
+        ),
+        "refused": Message("The server refused a move (error %(status)s)."),
+        "olderCopy": Message("The server has an older copy of this game."),
+        "afresh": Message("The board has been loaded afresh."),
+        "slowStart": Message("Waiting for the server to start a new game…"),
+        "noStart": Message("The server cannot be reached, so no new game was started."),
+        "failedStart": Message("The server could not start a game (error %(status)s)."),
+        "newGame": Message("New game. %(caption)s."),
+        "playOn": Message("Play on. %(caption)s."),
+        "paused": PAUSED,
+        "noTools": Message("This game has no pause, hints or odds."),
+        "panel": Message("Mines left: %(left)s. Seconds: %(seconds)s."),
+        "onlyOne": Message("This is the only one."),
+        "noUnfinished": Message("No number has covered neighbours."),
+        "noMarks": Message("No cell is marked."),
+        "around": Message("%(cell)s: %(directions)s."),
+        "risk": RISK,
+        "up left": Message("up left"),
+        "up": Message("up"),
+        "up right": Message("up right"),
+        "left": Message("left"),
+        "right": Message("right"),
+        "down left": Message("down left"),
+        "down": Message("down"),
+        "down right": Message("down right"),
+        **{f"state {key}": name for key, name in STATES.values() if isinstance(name, Message)},
+        **{f"mark {mark}": name for mark, (name, _) in MARKS.items()},
+    },
+    "replay": {"step": Message("Move %(at)s of %(last)s")},
+}
+
+
+def script_words(page: str | None) -> dict[str, str]:
+    words = EVERY_PAGE | BY_PAGE[page] if page else EVERY_PAGE
+    return {key: message.pattern(catalogue()) for key, message in words.items()}

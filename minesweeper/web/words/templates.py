@@ -1,0 +1,38 @@
+"""Giving templates their words: `_`, `ngettext`, `pgettext`, and a few names and filters."""
+
+from flask import Flask
+from jinja2 import pass_context
+from jinja2.ext import InternationalizationExtension
+
+from minesweeper.messages import Message
+from minesweeper.play.clock import moment
+from minesweeper.web.words.catalogue import catalogue, say
+from minesweeper.web.words.names import LEVEL_NAMES, REASONS, RESULT_NAMES, board_name
+from minesweeper.web.words.numbers import percent, seconds
+from minesweeper.web.words.scripts import script_words
+
+
+def install(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.add_extension(InternationalizationExtension)
+    jinja.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda text: catalogue().gettext(text),
+        lambda one, several, count: catalogue().ngettext(one, several, count),
+        newstyle=True,
+        pgettext=lambda context, text: catalogue().pgettext(context, text),
+    )
+    jinja.globals.update(
+        LEVEL_NAMES=LEVEL_NAMES,
+        RESULT_NAMES=RESULT_NAMES,
+        REASONS=REASONS,
+        script_words=script_words,
+    )
+    filters = {
+        "say": say,
+        "board_name": lambda size: say(board_name(size)),
+        "duration": lambda time: say(Message("%(seconds)s\u00a0s", seconds=seconds(time))),
+    }
+    for name, function in filters.items():
+        # Jinja runs a plain filter on a literal once, when compiling, and so in one player's words.
+        jinja.filters[name] = pass_context(lambda _, value, function=function: function(value))
+    jinja.filters.update(seconds=seconds, percent=percent, moment=moment)

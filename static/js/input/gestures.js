@@ -1,0 +1,42 @@
+// Which move each gesture stands for, given the settings and the dig/flag switch.
+
+import { isOpen } from "../board/cells.js";
+import { recall, remember } from "../storage.js";
+
+const settings = () => document.getElementById("game").dataset;
+const flagSide = () => document.querySelector('#switch [value="flag"]');
+
+// Where the switch is not shown, it must not change what a click does.
+const isFlagMode = () =>
+  flagSide().checked && getComputedStyle(flagSide().closest("#switch")).display !== "none";
+
+export function restoreSwitch() {
+  const side = recall("localStorage", "flag-mode") ? "flag" : "reveal";
+  document.querySelector(`#switch [value="${side}"]`).checked = true;
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (target.closest("#switch")) remember("localStorage", "flag-mode", flagSide().checked);
+});
+
+// `whenReady` runs a gesture, at once or when the board that it is meant for has arrived.
+export function makeGestures(send, whenReady) {
+  const clickChords = () => "clickChords" in settings();
+  const gesture = (choose) => (target) =>
+    whenReady(() => {
+      const cell = document.getElementById(target.id);
+      if (cell) send(`${choose(cell)}:${cell.value}`);
+    });
+  const chordOr = (cell, move) => (isOpen(cell) ? "chord" : move);
+  const tap = (cell) => chordOr(cell, isFlagMode() ? "flag" : "reveal");
+  return {
+    flag: gesture(() => "flag"),
+    chord: gesture(() => "chord"),
+    tap: gesture(tap),
+    hold: gesture((cell) => chordOr(cell, isFlagMode() ? "reveal" : "flag")),
+    open: gesture((cell) => chordOr(cell, "reveal")),
+    click: gesture((cell) => (isOpen(cell) && !clickChords() ? "reveal" : tap(cell))),
+    clickChords,
+    holdTime: () => Number(settings().holdTime),
+  };
+}

@@ -1,0 +1,89 @@
+// Mouse presses and releases, as the desktop game takes them.
+// These are mouse events, because pointerdown does not fire for a second button.
+
+import { cellUnder, isOpen } from "../board/cells.js";
+import { press, release } from "../board/feedback.js";
+
+const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
+const BOTH_HELD = 0b11;
+
+const onBoard = (event) => event.target.closest?.("#board");
+
+// `gestures` has `click(cell)`, `flag(cell)`, `chord(cell)` and `clickChords()`.
+export function listenToMouse(gestures) {
+  // What the next release does: "click", "chord", or null for nothing.
+  let armed = null;
+  // A right press has been handled, so the contextmenu event that goes with it is not a move.
+  let menuExpected = false;
+  // Likewise a left release and its click event.
+  let clickExpected = false;
+
+  function showPress(event) {
+    const cell = armed && cellUnder(event.target);
+    press(cell, cell && (armed === "chord" || (isOpen(cell) && gestures.clickChords())));
+  }
+
+  function disarm() {
+    armed = null;
+    press(null);
+  }
+
+  document.addEventListener("mousedown", (event) => {
+    const both = (event.buttons & BOTH_HELD) === BOTH_HELD;
+    if (event.button === LEFT && !both) menuExpected = false;
+    if (!(onBoard(event) || armed) || event.button > RIGHT) return;
+    if (event.button === RIGHT) menuExpected = true;
+    if (event.button === MIDDLE) event.preventDefault(); // No auto-scroll.
+    const cell = cellUnder(event.target);
+    if (both || event.button === MIDDLE) armed = "chord";
+    else if (event.button === LEFT)
+      armed = cell && "click"; // No cell: the scroll bar.
+    else if (cell) gestures.flag(cell);
+    showPress(event);
+  });
+
+  document.addEventListener("mouseover", (event) => {
+    if (armed) showPress(event);
+  });
+
+  document.addEventListener("mouseup", (event) => {
+    if (event.button === LEFT) {
+      clickExpected = true;
+      setTimeout(() => {
+        clickExpected = false;
+      });
+    }
+    if (!armed || event.button > RIGHT) return;
+    const [gesture, cell] = [armed, cellUnder(event.target)];
+    armed = null;
+    release(() => cell && gestures[gesture](cell));
+  });
+
+  document.addEventListener("contextmenu", (event) => {
+    const accountedFor = menuExpected;
+    menuExpected = false;
+    if (accountedFor || onBoard(event)) event.preventDefault();
+    const cell = cellUnder(event.target);
+    if (accountedFor || !cell) return;
+    // The Menu key, or Ctrl+click on a Mac, whose left release must then do nothing.
+    disarm();
+    gestures.flag(cell);
+  });
+
+  // A click with no release before it comes from a screen reader or voice control.
+  document.addEventListener("click", (event) => {
+    const cell = cellUnder(event.target);
+    if (!cell) return;
+    event.preventDefault();
+    if (!clickExpected) gestures.click(cell);
+    clickExpected = false;
+  });
+
+  for (const type of ["dragstart", "selectstart", "auxclick"]) {
+    document.addEventListener(type, (event) => onBoard(event) && event.preventDefault());
+  }
+  document.addEventListener("keydown", () => {
+    menuExpected = false;
+  });
+  window.addEventListener("blur", disarm);
+}

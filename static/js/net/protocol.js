@@ -1,0 +1,35 @@
+// What goes into a request with moves, and how its answer is told from a failure.
+
+const ACTIONS_PER_REQUEST = 200;
+const LONGEST_BACK_OFF = 3000;
+
+// The oldest actions that fit one request. Only a complete batch says what time it is, since that
+// means "nothing else has happened".
+export function batchOf({ page, first, actions, version, at }) {
+  const count = Math.min(actions.length, ACTIONS_PER_REQUEST);
+  const complete = count === actions.length;
+  const fields = { page, first, version, moves: actions.slice(0, count).join(" ") };
+  return { fields: complete && at ? { ...fields, at } : fields, count, complete };
+}
+
+// An action is "reveal:ROW,COL@TIME", "pause@TIME" and the like.
+export const withoutStamp = (action) => action.split("@")[0];
+
+// Sending the same again would not help.
+export const isRefusal = (response) =>
+  response?.status >= 400 && response.status < 500 && ![408, 429].includes(response.status);
+
+export function backOff(failures, response) {
+  const asked = 1000 * Number(response?.headers.get("Retry-After")) || 0;
+  return Math.max(Math.min(100 * 2 ** failures, LONGEST_BACK_OFF), asked);
+}
+
+// The rest take the context of an htmx request.
+
+// The server's own words for a failure, if they are its own and not some proxy's.
+export const problemOf = (ctx) => (ctx.response?.headers.has("Game-Problem") ? ctx.text : null);
+
+export const isFromGame = (ctx) =>
+  ctx.response?.status === 200 && ctx.response.headers.has("Game-Version");
+
+export const versionOf = (ctx) => Number(ctx.response.headers.get("Game-Version"));

@@ -1,0 +1,75 @@
+// The game page: it joins the input to a game, and follows one game after another.
+
+import "./menu.js";
+import "../board/patch.js";
+import { byId } from "../board/cells.js";
+import { boardState } from "../board/state.js";
+import { centre, watchEdges } from "../board/viewport.js";
+import { currentCell, makeOneTabStop } from "../input/focus.js";
+import { makeGestures, restoreSwitch } from "../input/gestures.js";
+import { listenToKeys } from "../input/keyboard.js";
+import { listenToMouse } from "../input/mouse.js";
+import { listenToTouch } from "../input/touch.js";
+import { GameRequests } from "../net/game-requests.js";
+import { announce } from "../speech.js";
+import { say } from "../words.js";
+import { OpenGame } from "./open-game.js";
+
+class GamePage {
+  #requests = new GameRequests((early) => this.#switchGame(early));
+  #game;
+
+  constructor() {
+    const gestures = makeGestures(
+      (move) => this.#game.act(move),
+      (gesture) => this.#requests.whenSettled(gesture),
+    );
+    listenToMouse(gestures);
+    listenToTouch(gestures);
+    listenToKeys(gestures);
+    document.addEventListener("submit", (event) => this.#useTool(event));
+    document.addEventListener("visibilitychange", () => this.#game.catchUp());
+    window.addEventListener("online", () => this.#game.catchUp());
+    window.addEventListener("pagehide", () => this.#game.leave());
+    // A page that the Back button brings out of the browser's memory may have old settings.
+    window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+    // htmx would get to this a moment later, and a restart before then would load a whole page.
+    htmx.process(document.body);
+    this.#open(performance.getEntriesByType("navigation")[0].responseStart);
+  }
+
+  #open(receivedAt, tabStopId) {
+    const board = byId("board");
+    makeOneTabStop(board, tabStopId);
+    restoreSwitch();
+    watchEdges(board);
+    centre(currentCell());
+    this.#game = new OpenGame(receivedAt, (sentence) => this.#requests.fetchAfresh(sentence));
+  }
+
+  #switchGame({ receivedAt, gestures }) {
+    const [old, next] = [this.#game.element.dataset, byId("game").dataset];
+    const sameShape = old.rows === next.rows && old.cols === next.cols;
+    // A move that was taken back leaves the player where they were.
+    const goesOn = boardState().status !== "ready";
+    this.#game.close();
+    this.#open(receivedAt, sameShape && goesOn ? currentCell().id : null);
+    history.replaceState(null, "", next.url);
+    currentCell().focus({ preventScroll: true });
+    window.scrollTo(0, 0);
+    announce(say(goesOn ? "playOn" : "newGame", { caption: byId("caption").textContent }));
+    for (const gesture of sameShape ? gestures : []) gesture();
+  }
+
+  #useTool(event) {
+    if (event.target.id !== "tools") return;
+    event.preventDefault();
+    if (this.#requests.waiting) return;
+    const { id, value } = event.submitter;
+    // Resume only ever resumes, however often it is pressed.
+    if (id === "resume") this.#game.act(value);
+    else this.#game.toggle(value);
+  }
+}
+
+new GamePage();

@@ -1,0 +1,123 @@
+// One game, for as long as this page holds it.
+
+import { byId } from "../board/cells.js";
+import { coverFor, drawCover } from "../board/cover.js";
+import { showPending } from "../board/feedback.js";
+import { boardState } from "../board/state.js";
+import { Outbox } from "../net/outbox.js";
+import { adoptFromOldPage } from "../net/owed.js";
+import { Presence } from "../net/presence.js";
+import { GameTime } from "../net/time.js";
+import { announce, notify } from "../speech.js";
+import { say } from "../words.js";
+
+const OPPOSITES = [
+  ["pause", "resume"],
+  ["show-odds", "hide-odds"],
+];
+
+export class OpenGame {
+  element = byId("game");
+  url = this.element.dataset.url;
+  #state = boardState();
+  #otherTabs = new BroadcastChannel(`minesweeper ${this.url}`);
+  #told = this.#state.version;
+  #outbox;
+  #presence;
+  #touched = false;
+  #left = false;
+  #closed = false;
+
+  // `receivedAt` is when its markup reached the page, by `performance.now()`.
+  constructor(receivedAt, onRefusal) {
+    const board = byId("board");
+    const time = new GameTime(Number(this.element.dataset.now), receivedAt);
+    this.#outbox = new Outbox(board, time, {
+      onSend: () => this.#presence.noticeSleep(),
+      onAnswer: (times) => this.#closed || this.#presence.answered(times),
+      onChange: () => this.#refresh() && this.#outbox.send(),
+      onRefusal: (sentence) => this.#closed || onRefusal(sentence),
+    });
+    this.#presence = new Presence(this.#outbox, time, "mayPause" in this.element.dataset);
+    this.#otherTabs.onmessage = ({ data }) => {
+      if (data > Number(this.#state.version) && !document.hidden) this.#outbox.send();
+    };
+    adoptFromOldPage(this.url, board.getAttribute("hx-post"));
+    this.#outbox.inherit();
+    if (this.#refresh()) this.#outbox.send();
+  }
+
+  get over() {
+    return ["won", "lost"].includes(this.#state.status);
+  }
+
+  // Make a move such as "reveal:ROW,COL", or ask for something such as "hint".
+  act(action) {
+    if (this.over) return;
+    if (this.#cover && !OPPOSITES[0].includes(action)) {
+      announce(say("paused"));
+      return;
+    }
+    if (!this.#outbox.pending.length) notify("");
+    if (!this.#touched) {
+      this.#touched = true;
+      this.#updatePresence();
+    }
+    this.#presence.noticeSleep();
+    this.#outbox.queue(action);
+    this.#updatePresence();
+    this.#outbox.send();
+    this.#refresh();
+  }
+
+  // A button shows the server's last word, which a press still on its way may be about to undo.
+  toggle(action) {
+    const pair = OPPOSITES.find((actions) => actions.includes(action)) ?? [];
+    const pending = this.#outbox.pending.findLast((it) => pair.includes(it));
+    this.act(pending ? pair.find((it) => it !== pending) : action);
+  }
+
+  // The page has been hidden or shown, or the network is back.
+  catchUp() {
+    if (!document.hidden) this.#outbox.inherit();
+    if (this.#refresh() || !(document.hidden || this.over)) this.#outbox.send();
+  }
+
+  // The page is closing, or turning to another game. What it owes is still delivered.
+  leave() {
+    this.#left = true;
+    if (this.#updatePresence()) this.#outbox.send();
+  }
+
+  close() {
+    this.leave();
+    this.#closed = true;
+    this.#presence.stop();
+    this.#otherTabs.close();
+  }
+
+  get #cover() {
+    return coverFor(this.#state.status, this.#outbox.pending);
+  }
+
+  // Returns whether there is a report to send.
+  #updatePresence() {
+    if (this.#closed) return false;
+    const playing = this.#state.status === "playing";
+    // Until a game is touched its clock cannot run, so the server need not hear of it.
+    const inView = (playing || this.#touched) && !(this.#left || document.hidden || this.#cover);
+    if (!this.over) return this.#presence.update(inView, playing);
+    this.#presence.finish();
+    return false;
+  }
+
+  #refresh() {
+    if (this.#closed) return false;
+    const { version } = this.#state;
+    if (this.#told !== version) this.#otherTabs.postMessage(Number(version));
+    this.#told = version;
+    showPending(this.#outbox.pending);
+    drawCover(this.element, this.#cover);
+    return this.#updatePresence();
+  }
+}

@@ -1,0 +1,42 @@
+// Small comforts on every page.
+
+import { deliverOwed } from "../net/owed.js";
+import { announce } from "../speech.js";
+import { say } from "../words.js";
+
+// The game page does this itself, so that its own moves wait their turn.
+if (!document.getElementById("game")) deliverOwed();
+
+for (const time of document.querySelectorAll("time[data-local]")) {
+  const format = { dateStyle: "medium", timeStyle: "short" };
+  time.textContent = new Date(time.dateTime).toLocaleString([], format);
+}
+
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // Plain HTTP on a home network has no clipboard API.
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", fill, { once: true });
+    return document.execCommand("copy");
+  }
+}
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  button.dataset.label ??= button.textContent;
+  button.textContent = say((await copy(button.dataset.copy)) ? "copied" : "notCopied");
+  announce(button.textContent);
+  setTimeout(() => button.replaceChildren(button.dataset.label), 1500);
+});
+
+// A theme shows as soon as it is picked.
+document.getElementById("settings")?.addEventListener("change", ({ target }) => {
+  if (target.name === "theme") document.documentElement.dataset.theme = target.value;
+});
