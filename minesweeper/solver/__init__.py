@@ -3,17 +3,17 @@
 Nothing here is shared between calls, so any thread may call it.
 """
 
-from minesweeper.solver.analysis import Odds, odds
-from minesweeper.solver.bot import Bot, best_move, bot_wins, first_move
-from minesweeper.solver.generator import (
+from minesweeper.solver.counting.analysis import Odds, odds
+from minesweeper.solver.generating.generator import (
     OutOfBudgetError,
     check_no_guess,
     most_no_guess_mines,
     no_guess_layout,
 )
-from minesweeper.solver.grading import Grade, Judge, Judgement, judge
-from minesweeper.solver.hints import Hint, hint
+from minesweeper.solver.guessing.bot import Bot, best_move, bot_wins, first_move
 from minesweeper.solver.position import ContradictionError
+from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
+from minesweeper.solver.proofs.hints import Hint, hint
 from minesweeper.solver.wording import percent
 
 __all__ = [

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget, OutOfStepsError
-from minesweeper.solver.grid import Cells, Spot
+from minesweeper.solver.cell_sets import Cells, Spot
 from minesweeper.solver.position import Position
 
 # Rows down and columns right, from a number to each later one that can share two cells with it.

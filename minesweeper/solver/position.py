@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from minesweeper.rules.size import BoardError
 from minesweeper.rules.view import HIDDEN, View, is_open
-from minesweeper.solver.grid import Cells, Digits, Grid, Spot, first, grid_of, spots
+from minesweeper.solver.cell_sets import Cells, Digits, Grid, Spot, first, grid_of, spots
 
 # What a number still says: these unknown cells hold this many mines.
 Clue = tuple[Cells, int]

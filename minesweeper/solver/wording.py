@@ -1,8 +1,8 @@
 """Proofs and chances in plain words. Numbers are "highlighted", and covered cells "marked"."""
 
+from minesweeper.solver.cell_sets import Cells
 from minesweeper.solver.deduction import Deduction, Rule
-from minesweeper.solver.grid import Cells
-from minesweeper.solver.proof import Proof
+from minesweeper.solver.proofs.search import Proof
 
 _WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"]
 

@@ -6,11 +6,11 @@ from minesweeper.rules.layout import Layout, random_layout
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import View
 from minesweeper.solver import best_move, bot_wins, first_move, no_guess_layout, odds
-from minesweeper.solver.analysis import analyse_view
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.coin_flips import coin_flips
-from minesweeper.solver.counting import Counter
-from minesweeper.solver.lookahead import outcomes
+from minesweeper.solver.counting.analysis import analyse_view
+from minesweeper.solver.counting.board import Counter
+from minesweeper.solver.guessing.coin_flips import coin_flips
+from minesweeper.solver.guessing.lookahead import outcomes
 from tests.solver.positions import EXPERT, all_layouts, covered, drawn, small_position
 
 

@@ -10,13 +10,13 @@ from minesweeper.solver import (
     OutOfBudgetError,
     bot_wins,
     check_no_guess,
-    counting,
     most_no_guess_mines,
     no_guess_layout,
 )
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.grid import grid_of
-from minesweeper.solver.rehearsal import Rehearsal, has_coin_flip
+from minesweeper.solver.cell_sets import grid_of
+from minesweeper.solver.counting import board
+from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
 from tests.solver.positions import EXPERT, brute_force, cleared_without_guessing
 
 
@@ -70,7 +70,7 @@ def test_drawing_accepts_just_the_layouts_that_need_no_guess():
         mines, area = grid.set_of(layout.mines), grid.around(grid.set_of([start]))
         solvable, flip = cleared_without_guessing(layout, start), has_coin_flip(grid, mines)
         budget = Budget()
-        assert Rehearsal(grid, mines, area, budget).play(counting.Counter(budget)) == solvable
+        assert Rehearsal(grid, mines, area, budget).play(board.Counter(budget)) == solvable
         assert not (solvable and flip)
         verdicts[solvable, flip] += 1
     assert min(verdicts[True, False], verdicts[False, True], verdicts[False, False]) > 30

@@ -8,9 +8,9 @@ from minesweeper.rules.layout import MINED, random_layout
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import View, is_open
 from minesweeper.solver import ContradictionError, odds
-from minesweeper.solver.analysis import analyse, share
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.counting import Counter
+from minesweeper.solver.counting.analysis import analyse, share
+from minesweeper.solver.counting.board import Counter
 from minesweeper.solver.position import Position
 from tests.solver.positions import (
     EXPERT,

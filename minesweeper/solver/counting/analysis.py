@@ -8,12 +8,12 @@ from math import nextafter
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View, is_open
 from minesweeper.solver.budget import Budget, OutOfStepsError
-from minesweeper.solver.counting import Component, Count, Counter, combine, components
+from minesweeper.solver.cell_sets import Cells, Spot
+from minesweeper.solver.counting.board import Component, Count, Counter, combine, components
+from minesweeper.solver.counting.component import Tally
+from minesweeper.solver.counting.estimate import estimate
 from minesweeper.solver.deduction import settle
-from minesweeper.solver.estimate import estimate
-from minesweeper.solver.grid import Cells, Spot
 from minesweeper.solver.position import Clue, Position
-from minesweeper.solver.tally import Tally
 
 _COVERED = bytes(not is_open(state) for state in range(256))
 _NEARLY_0, _NEARLY_1 = nextafter(0, 1), nextafter(1, 0)

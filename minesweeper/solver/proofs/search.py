@@ -5,11 +5,11 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from minesweeper.solver.analysis import Analysis
 from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
-from minesweeper.solver.counting import Counter, components
+from minesweeper.solver.cell_sets import Cells, Spot, first, spots
+from minesweeper.solver.counting.analysis import Analysis
+from minesweeper.solver.counting.board import Counter, components
 from minesweeper.solver.deduction import Deduction, Round, Rule, rounds
-from minesweeper.solver.grid import Cells, Spot, first, spots
 from minesweeper.solver.position import Clue, Position
 
 # How many equally simple deductions are compared, and the work allowed for trimming them.

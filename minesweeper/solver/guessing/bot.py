@@ -4,12 +4,12 @@ from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import View
-from minesweeper.solver.analysis import analyse, analyse_view
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.counting import Counter
+from minesweeper.solver.cell_sets import Cells, first, grid_of
+from minesweeper.solver.counting.analysis import analyse, analyse_view
+from minesweeper.solver.counting.board import Counter
 from minesweeper.solver.deduction import rounds
-from minesweeper.solver.grid import Cells, first, grid_of
-from minesweeper.solver.guess import best_guess, opening
+from minesweeper.solver.guessing.guess import best_guess, opening
 from minesweeper.solver.position import Position
 
 

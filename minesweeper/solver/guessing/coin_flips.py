@@ -8,9 +8,9 @@ does, so a guess that fails in them costs less than its chance suggests.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from minesweeper.solver.analysis import Analysis
-from minesweeper.solver.counting import Counter
-from minesweeper.solver.grid import Cells, spots
+from minesweeper.solver.cell_sets import Cells, spots
+from minesweeper.solver.counting.analysis import Analysis
+from minesweeper.solver.counting.board import Counter
 from minesweeper.solver.position import Position
 
 # A coin flip that still needs more mines than this around it is too unlikely to matter.

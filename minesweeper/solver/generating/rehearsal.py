@@ -5,9 +5,9 @@ it, so nothing needs adding up. They still prove only what a player could prove.
 """
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.counting import Counter, components
+from minesweeper.solver.cell_sets import Cells, Grid, spots
+from minesweeper.solver.counting.board import Counter, components
 from minesweeper.solver.deduction import PAIR_STEPS
-from minesweeper.solver.grid import Cells, Grid, spots
 
 # The pair rule costs about as much as this many rounds of the one-number rule.
 _ROUNDS_FOR_PAIRS = 6

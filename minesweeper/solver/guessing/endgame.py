@@ -9,7 +9,7 @@ from math import comb
 from operator import itemgetter
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.grid import Cells, Grid, Spot, spots
+from minesweeper.solver.cell_sets import Cells, Grid, Spot, spots
 from minesweeper.solver.position import Clue
 
 Layouts = int

@@ -6,9 +6,9 @@ from random import Random
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import BoardError, Cell, Size, most_mines
 from minesweeper.solver.budget import Budget, OutOfStepsError
-from minesweeper.solver.counting import Counter
-from minesweeper.solver.grid import Cells, Grid, Spot, grid_of, spots
-from minesweeper.solver.rehearsal import Rehearsal, has_coin_flip
+from minesweeper.solver.cell_sets import Cells, Grid, Spot, grid_of, spots
+from minesweeper.solver.counting.board import Counter
+from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
 
 # Up to expert's density, drawing whole layouts until one works is quick. Past it, only small
 # boards stand a chance.

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from minesweeper.solver.analysis import Analysis
-from minesweeper.solver.counting import Count, Counter, combine, components
-from minesweeper.solver.grid import Spot
-from minesweeper.solver.tally import plan
+from minesweeper.solver.cell_sets import Spot
+from minesweeper.solver.counting.analysis import Analysis
+from minesweeper.solver.counting.board import Count, Counter, combine, components
+from minesweeper.solver.counting.component import plan
 
 _UNSEEN = -1
 

@@ -6,13 +6,13 @@ The safest cell is not always that guess: it may teach nothing, and leave anothe
 from contextlib import suppress
 from typing import NamedTuple
 
-from minesweeper.solver.analysis import Analysis
 from minesweeper.solver.budget import Budget, OutOfStepsError
-from minesweeper.solver.coin_flips import CoinFlip, coin_flips
-from minesweeper.solver.counting import Count, Counter
-from minesweeper.solver.endgame import best_play, list_layouts
-from minesweeper.solver.grid import Cells, Grid, Spot, first, spots
-from minesweeper.solver.lookahead import outcomes
+from minesweeper.solver.cell_sets import Cells, Grid, Spot, first, spots
+from minesweeper.solver.counting.analysis import Analysis
+from minesweeper.solver.counting.board import Count, Counter
+from minesweeper.solver.guessing.coin_flips import CoinFlip, coin_flips
+from minesweeper.solver.guessing.endgame import best_play, list_layouts
+from minesweeper.solver.guessing.lookahead import outcomes
 from minesweeper.solver.position import Position
 
 _SEARCH_LAYOUTS = 1500

@@ -8,13 +8,13 @@ from math import prod
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
-from minesweeper.solver.analysis import Analysis, analyse, analyse_view, share
 from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
-from minesweeper.solver.counting import Counter
+from minesweeper.solver.cell_sets import Cells, first
+from minesweeper.solver.counting.analysis import Analysis, analyse, analyse_view, share
+from minesweeper.solver.counting.board import Counter
 from minesweeper.solver.deduction import Rule, rounds
-from minesweeper.solver.grid import Cells, first
 from minesweeper.solver.position import Position
-from minesweeper.solver.proof import prove
+from minesweeper.solver.proofs.search import prove
 from minesweeper.solver.wording import reasoning
 
 GAME_STEPS = 8 * POSITION_STEPS

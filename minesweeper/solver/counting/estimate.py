@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from minesweeper.solver.grid import Cells, Spot, spots
+from minesweeper.solver.cell_sets import Cells, Spot, spots
 from minesweeper.solver.position import Clue
 
 _MOST_SWEEPS = 12

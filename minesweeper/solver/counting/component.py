@@ -18,7 +18,7 @@ from math import comb
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.grid import Cells
+from minesweeper.solver.cell_sets import Cells
 from minesweeper.solver.position import Clue
 
 _FIELD = 5

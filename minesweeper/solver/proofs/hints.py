@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, View
-from minesweeper.solver.analysis import Analysis, analyse_view
+from minesweeper.solver.cell_sets import Cells
+from minesweeper.solver.counting.analysis import Analysis, analyse_view
 from minesweeper.solver.deduction import Rule
-from minesweeper.solver.grid import Cells
-from minesweeper.solver.guess import best_guess
-from minesweeper.solver.proof import prove
+from minesweeper.solver.guessing.guess import best_guess
+from minesweeper.solver.proofs.search import prove
 from minesweeper.solver.wording import percent, prompt, reasoning
 
 

@@ -6,9 +6,9 @@ from operator import mul
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.grid import Cells
+from minesweeper.solver.cell_sets import Cells
+from minesweeper.solver.counting.component import Box, Tally, plan, tally
 from minesweeper.solver.position import Clue
-from minesweeper.solver.tally import Box, Tally, plan, tally
 
 Component = tuple[Clue, ...]
 
