@@ -3,11 +3,11 @@
 Whatever cannot be read raises `BoardError`, with a sentence for the player.
 """
 
-from minesweeper.formats.board import Board
-from minesweeper.formats.detect import read_board
-from minesweeper.formats.grid import write_grid
-from minesweeper.formats.mbf import write_mbf
-from minesweeper.formats.position import read_position
-from minesweeper.formats.tatham import write_tatham
+from minesweeper.formats.boards.board import Board
+from minesweeper.formats.boards.detect import read_board
+from minesweeper.formats.boards.mbf import write_mbf
+from minesweeper.formats.boards.position import read_position
+from minesweeper.formats.boards.tatham import write_tatham
+from minesweeper.formats.boards.text_grid import write_grid
 
 __all__ = ["Board", "read_board", "read_position", "write_grid", "write_mbf", "write_tatham"]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from minesweeper.formats import grid, mbf_hex, ptt, tatham
-from minesweeper.formats.board import Board
+from minesweeper.formats.boards import mbf_hex, ptt, tatham, text_grid
+from minesweeper.formats.boards.board import Board
+from minesweeper.formats.boards.mbf import read_mbf
+from minesweeper.formats.boards.position import position_header
 from minesweeper.formats.encoding import check_length, decode, is_text
-from minesweeper.formats.mbf import read_mbf
-from minesweeper.formats.position import position_header
 from minesweeper.formats.text import Line, check_ended, clean_lines
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError
@@ -61,7 +61,7 @@ def _read_text(text: str) -> Board:
     if not lines:
         raise BoardError("There is no board here: the text is empty.")
     if any(_is_grid_row(line) and not SIZE_TITLE.fullmatch(line.text) for line in lines):
-        return Board(grid.read_grid(lines), None)
+        return Board(text_grid.read_grid(lines), None)
     for index, line in enumerate(lines):
         if ptt.holds_link(line) or tatham.holds_id(line):
             return _read_link_or_id(lines[:index], lines[index:])
@@ -81,7 +81,7 @@ def _read_text(text: str) -> Board:
 def _is_grid_row(line: Line) -> bool:
     # Among groups of characters, a dot or an x is more likely a slip in hex or part of a title.
     signed = "*" in line.text or (GRID_SIGN.search(line.text) and not line.grouped)
-    if not (signed and grid.mostly_cells(line)):
+    if not (signed and text_grid.mostly_cells(line)):
         return False
     return not (tatham.resembles_id(line) or ptt.resembles_link(line))
 
@@ -97,11 +97,11 @@ def _read_link_or_id(title: Sequence[Line], lines: Sequence[Line]) -> Board:
 def _read_digits(lines: Sequence[Line]) -> Layout:
     """Tell hex from a grid such as "1x1" over "111", whose only mines hide among digits."""
     hex_lines = list(filter(mbf_hex.looks_like_hex, lines))
-    could_be_rows = all(grid.all_cells(line.text) and not line.grouped for line in hex_lines)
+    could_be_rows = all(text_grid.all_cells(line.text) and not line.grouped for line in hex_lines)
     if not could_be_rows:
         return mbf_hex.read_hex(lines)
     if not hex_lines or any(map(_is_grid_row, lines)):
-        return grid.read_grid(lines)
+        return text_grid.read_grid(lines)
     try:
         return mbf_hex.read_hex(lines)
     except BoardError as error:

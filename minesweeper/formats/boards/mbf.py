@@ -2,7 +2,7 @@
 
 import struct
 
-from minesweeper.formats.board import check_side
+from minesweeper.formats.boards.board import check_side
 from minesweeper.formats.text import counted
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError, Cell, Size

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from minesweeper.formats.board import check_side
+from minesweeper.formats.boards.board import check_side
 from minesweeper.formats.encoding import check_length, decode
 from minesweeper.formats.text import (
     Line,

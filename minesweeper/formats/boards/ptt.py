@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from minesweeper.formats.bitmap import mines_of, read_bits
-from minesweeper.formats.board import check_side
+from minesweeper.formats.boards.bitmap import mines_of, read_bits
+from minesweeper.formats.boards.board import check_side
 from minesweeper.formats.text import Line, whole_number
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import LEVELS, BoardError

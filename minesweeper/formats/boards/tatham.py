@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from minesweeper.formats.bitmap import mines_of, read_bits
-from minesweeper.formats.board import Board, check_side
-from minesweeper.formats.tatham_mask import mask, unmask
+from minesweeper.formats.boards.bitmap import mines_of, read_bits
+from minesweeper.formats.boards.board import Board, check_side
+from minesweeper.formats.boards.tatham_mask import mask, unmask
 from minesweeper.formats.text import Line, counted, whole_number
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import BoardError, Cell

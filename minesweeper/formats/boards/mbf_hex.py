@@ -4,7 +4,7 @@ import string
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from minesweeper.formats.mbf import read_mbf
+from minesweeper.formats.boards.mbf import read_mbf
 from minesweeper.formats.text import Line, check_characters
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError

@@ -1,0 +1,1 @@
+"""A module per board format. `detect` tells them apart."""
