@@ -36,20 +36,20 @@ def spread(times: list[float]) -> str:
 
 
 def started(layout: Layout, start: Cell) -> Minefield:
-    game = Minefield.new(layout.size, layout, flag_win=False)
-    game.play(Move.REVEAL, start)
-    return game
+    minefield = Minefield.new(layout.size, layout, flag_win=False)
+    minefield.play(Move.REVEAL, start)
+    return minefield
 
 
 def bot_positions(size: Size, rng: Random) -> Iterator[View]:
     """Every position at which the bot stops to think, game after game."""
     start = first_move(size)
     while True:
-        game, bot = started(random_layout(size, start, rng), start), Bot()
-        while not game.over:
-            yield game.view
-            for cell in bot.choose(game.view):
-                game.play(Move.REVEAL, cell)
+        minefield, bot = started(random_layout(size, start, rng), start), Bot()
+        while not minefield.over:
+            yield minefield.view
+            for cell in bot.choose(minefield.view):
+                minefield.play(Move.REVEAL, cell)
 
 
 def oracle_board(view: View) -> list[list[int]]:
@@ -107,13 +107,17 @@ def bias() -> None:
     fair: list[Layout] = []
     while len(fair) < boards:
         layout = random_layout(EXPERT, start, rng)
-        game, safe = started(layout, start), [start]
-        while safe and not game.over:
-            chances = [chance for row in oracle_odds(oracle_board(game.view)) for chance in row]
-            safe = [c for c, state in enumerate(game.cells) if state == HIDDEN and not chances[c]]
+        minefield, safe = started(layout, start), [start]
+        while safe and not minefield.over:
+            chances = [
+                chance for row in oracle_odds(oracle_board(minefield.view)) for chance in row
+            ]
+            safe = [
+                c for c, state in enumerate(minefield.cells) if state == HIDDEN and not chances[c]
+            ]
             for cell in safe:
-                game.play(Move.REVEAL, cell)
-        if game.over:
+                minefield.play(Move.REVEAL, cell)
+        if minefield.over:
             fair.append(layout)
     ours = [no_guess_layout(EXPERT, start, rng) for _ in range(boards)]
     for label, layouts in ("ours", ours), ("filtered by the oracle", fair):
@@ -150,19 +154,19 @@ def review_cost(size: Size, carelessness: float, rng: Random) -> tuple[float, in
     """Time, moves and ungraded moves for a lucky player who reveals one cell at a time."""
     start = first_move(size)
     layout = random_layout(size, start, rng)
-    game, bot, judge = started(layout, start), Bot(), Judge()
+    minefield, bot, judge = started(layout, start), Bot(), Judge()
     lucky = [cell for cell, count in enumerate(layout.counts) if count != MINED]
     rng.shuffle(lucky)
     spent, grades = 0.0, []
-    while not game.over:
-        for cell in bot.choose(game.view) if carelessness < 1 else [start]:
+    while not minefield.over:
+        for cell in bot.choose(minefield.view) if carelessness < 1 else [start]:
             if layout.counts[cell] == MINED or rng.random() < carelessness:
                 cell = lucky.pop()
-            if game.cells[cell] == HIDDEN and not game.over:
-                view, began = game.view, process_time()
+            if minefield.cells[cell] == HIDDEN and not minefield.over:
+                view, began = minefield.view, process_time()
                 grades.append(judge.judge(view, [cell]))
                 spent += process_time() - began
-                game.play(Move.REVEAL, cell)
+                minefield.play(Move.REVEAL, cell)
     return spent * 1000, len(grades), grades.count(None)
 
 

@@ -9,6 +9,8 @@ class OutOfStepsError(Exception):
 
 
 class Budget:
+    """The steps that a piece of work has left."""
+
     __slots__ = ("left",)
 
     def __init__(self, steps: int = POSITION_STEPS) -> None:

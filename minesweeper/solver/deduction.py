@@ -5,11 +5,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget, OutOfStepsError
-from minesweeper.solver.cell_sets import Cells, Spot
+from minesweeper.solver.cell_sets import Bit, CellSet
 from minesweeper.solver.position import Position
 
 # Rows down and columns right, from a number to each later one that can share two cells with it.
-PAIR_STEPS = [(0, 1), (0, 2), (1, -2), (1, -1), (1, 0), (1, 1), (1, 2), (2, -1), (2, 0), (2, 1)]
+PAIR_OFFSETS = [(0, 1), (0, 2), (1, -2), (1, -1), (1, 0), (1, 1), (1, 2), (2, -1), (2, 0), (2, 1)]
 
 
 class Rule(Enum):
@@ -29,9 +29,9 @@ class Deduction(NamedTuple):
 
     rule: Rule
     before: Position
-    numbers: tuple[Spot, ...]
-    safe: Cells
-    mines: Cells
+    numbers: tuple[Bit, ...]
+    safe: CellSet
+    mines: CellSet
 
 
 class Round(NamedTuple):
@@ -42,9 +42,9 @@ class Round(NamedTuple):
     pairs: list[Deduction]  # Empty in a round of the one-number rule.
 
 
-def one_number(position: Position) -> tuple[Cells, Cells]:
+def one_number(position: Position) -> tuple[CellSet, CellSet]:
     """The safe cells and the mines that some number proves by itself."""
-    around, unknown = position.grid.around, position.unknown
+    around, unknown = position.geometry.around, position.unknown
     satisfied = position.numbers_matching(position.mines)
     crowded = position.numbers_matching(position.mines | unknown)
     return around(satisfied) & unknown, around(crowded) & unknown
@@ -56,15 +56,15 @@ def pairs(position: Position, budget: Budget) -> list[Deduction]:
     When one needs as many more mines than the other as it has cells of its own, those cells are
     mines, the shared cells satisfy the other, and the other's own cells are safe.
     """
-    grid = position.grid
-    frontier = grid.around(position.unknown) & position.opened
+    geometry = position.geometry
+    frontier = geometry.around(position.unknown) & position.opened
     budget.spend(frontier.bit_count() * (2 + len(position.states) // 1500))
     clues = position.clues()
-    later = [down * grid.stride + side for down, side in PAIR_STEPS]
+    later = [down * geometry.stride + side for down, side in PAIR_OFFSETS]
     found = []
     for a, (cells_a, need_a) in clues.items():
-        for step in later:
-            b = a + step
+        for offset in later:
+            b: Bit = a + offset  # type: ignore[assignment]
             if b not in clues:
                 continue
             cells_b, need_b = clues[b]
@@ -104,6 +104,6 @@ def rounds(position: Position, budget: Budget) -> Iterator[Round]:
 
 def settle(position: Position, budget: Budget) -> Position:
     """The position with everything that the cheap rules prove."""
-    for step in rounds(position, budget):
-        position = step.after
+    for round_ in rounds(position, budget):
+        position = round_.after
     return position

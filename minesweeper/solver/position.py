@@ -4,13 +4,21 @@ from dataclasses import dataclass
 
 from minesweeper.rules.size import BoardError
 from minesweeper.rules.view import HIDDEN, View, is_open
-from minesweeper.solver.cell_sets import Cells, Digits, Grid, Spot, first, grid_of, spots
+from minesweeper.solver.cell_sets import (
+    Bit,
+    CellSet,
+    Digits,
+    Geometry,
+    bits,
+    first_bit,
+    geometry_of,
+)
 
 # What a number still says: these unknown cells hold this many mines.
-Clue = tuple[Cells, int]
+Clue = tuple[CellSet, int]
 
 _OPEN = bytes(ord("01"[is_open(state)]) for state in range(256))
-_DIGITS = [bytes(ord("01"[state >> bit & 1]) for state in range(256)) for bit in range(4)]
+_DIGITS = [bytes(ord("01"[state >> place & 1]) for state in range(256)) for place in range(4)]
 
 
 class ContradictionError(BoardError):
@@ -19,35 +27,36 @@ class ContradictionError(BoardError):
 
 @dataclass(slots=True)
 class Position:
-    """Never changed once made. Flags are not here: they prove nothing."""
+    """A view with the cells proved so far. It never changes, and ignores flags."""
 
     view: View
-    grid: Grid
-    states: bytes  # By spot.
+    geometry: Geometry
+    states: bytes  # By bit.
     digits: Digits
-    opened: Cells
+    opened: CellSet
     # The covered cells, in three parts.
-    unknown: Cells
-    safe: Cells = 0
-    mines: Cells = 0
+    unknown: CellSet
+    safe: CellSet = 0
+    mines: CellSet = 0
 
     @classmethod
     def of(cls, view: View) -> "Position":
-        grid = grid_of(view.size.width, view.size.height)
-        states = grid.by_spot(view.cells, bytes([HIDDEN]))
+        """The position of a view, with nothing proved yet."""
+        geometry = geometry_of(view.size.width, view.size.height)
+        states = geometry.by_bit(view.cells, bytes([HIDDEN]))
         backwards = states[::-1]
         opened = int(backwards.translate(_OPEN), 2)
         ones, twos, fours, eights = (int(backwards.translate(digit), 2) for digit in _DIGITS)
         digits = ones, twos, fours, eights
-        return cls(view, grid, states, digits, opened, grid.everything ^ opened)
+        return cls(view, geometry, states, digits, opened, geometry.everything ^ opened)
 
-    def knowing(self, safe: Cells, mines: Cells) -> "Position":
+    def knowing(self, safe: CellSet, mines: CellSet) -> "Position":
         """The position once more cells are proved."""
         mines &= self.unknown
         safe &= self.unknown ^ mines
         return Position(
             self.view,
-            self.grid,
+            self.geometry,
             self.states,
             self.digits,
             self.opened,
@@ -60,29 +69,30 @@ class Position:
     def mines_left(self) -> int:
         return self.view.size.mines - self.mines.bit_count()
 
-    def numbers_matching(self, cells: Cells) -> Cells:
+    def numbers_matching(self, cells: CellSet) -> CellSet:
         """The numbers that touch exactly as many of `cells` as they show."""
-        a, b, c, d = self.grid.count_around(cells)
+        a, b, c, d = self.geometry.count_around(cells)
         ones, twos, fours, eights = self.digits
         return self.opened & ~(a ^ ones | b ^ twos | c ^ fours | d ^ eights)
 
-    def clue(self, number: Spot) -> Clue:
-        block = self.grid.block(number)
+    def clue(self, number: Bit) -> Clue:
+        """The unknown cells around a number, and how many mines it still needs."""
+        block = self.geometry.block(number)
         return block & self.unknown, self.states[number] - (block & self.mines).bit_count()
 
-    def clues(self) -> dict[Spot, Clue]:
+    def clues(self) -> dict[Bit, Clue]:
         """The clue of each number that touches an unknown cell."""
-        frontier = self.grid.around(self.unknown) & self.opened
+        frontier = self.geometry.around(self.unknown) & self.opened
         if broken := self.opened & ~(frontier | self.numbers_matching(self.mines)):
-            raise self.contradiction(first(broken))
+            raise self.contradiction(first_bit(broken))
         clues = {}
-        for number in spots(frontier):
+        for number in bits(frontier):
             cells, need = clues[number] = self.clue(number)
             if not 0 <= need <= cells.bit_count():
                 raise self.contradiction(number)
         return clues
 
-    def contradiction(self, number: Spot) -> ContradictionError:
+    def contradiction(self, number: Bit) -> ContradictionError:
         return ContradictionError(
             f"This position contradicts itself: no layout fits {self._name(number)} "
             "and the cells around it."
@@ -91,15 +101,15 @@ class Position:
     def wrong_total(self) -> ContradictionError:
         total = self.view.size.mines
         mines = "1 mine" if total == 1 else f"{total} mines"
-        around = self.grid.around
+        around = self.geometry.around
         numbers = around(self.unknown) & self.opened or around(self.mines) & self.opened
         if numbers := numbers or self.opened:
-            cause = f"fits {self._name(first(numbers))} and the other numbers"
+            cause = f"fits {self._name(first_bit(numbers))} and the other numbers"
         else:
             cause = "fits on the board"
         return ContradictionError(
             f"This position contradicts itself: no layout of {mines} {cause}."
         )
 
-    def _name(self, number: Spot) -> str:
-        return f"the {self.states[number]} at {self.view.size.place(self.grid.cell(number))}"
+    def _name(self, number: Bit) -> str:
+        return f"the {self.states[number]} at {self.view.size.place(self.geometry.cell(number))}"

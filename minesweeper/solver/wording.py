@@ -1,6 +1,6 @@
 """Proofs and chances in plain words. Numbers are "highlighted", and covered cells "marked"."""
 
-from minesweeper.solver.cell_sets import Cells
+from minesweeper.solver.cell_sets import Bit, CellSet
 from minesweeper.solver.deduction import Deduction, Rule
 from minesweeper.solver.proofs.search import Proof
 
@@ -30,7 +30,7 @@ def prompt(deduction: Deduction) -> str:
     return f"Look at {_highlighted(shown)}{together}."
 
 
-def reasoning(proof: Proof, flags: Cells = 0) -> str:
+def reasoning(proof: Proof, flags: CellSet = 0) -> str:
     explain = {
         Rule.ONE_NUMBER: _one_number,
         Rule.PAIR: _pair,
@@ -40,7 +40,7 @@ def reasoning(proof: Proof, flags: Cells = 0) -> str:
     return _premise(proof, flags) + explain(proof)
 
 
-def _premise(proof: Proof, flags: Cells) -> str:
+def _premise(proof: Proof, flags: CellSet) -> str:
     """What other numbers prove first, unless the player's flags show it all."""
     if proof.deduction.rule is Rule.MINE_COUNT:
         return ""
@@ -79,7 +79,7 @@ def _pair(proof: Proof) -> str:
         modest_at_first = modest = f"the other {before.states[less]}"
         hungry = "the first"
 
-    def needs(number: int) -> str:
+    def needs(number: Bit) -> str:
         need = before.clue(number)[1]
         return _amount(need, "mine" if need == before.states[number] else "more mine")
 
@@ -134,7 +134,7 @@ def _highlighted(shown: list[int]) -> str:
     return f"the {_amount(len(shown), 'highlighted number')}"
 
 
-def _marked(safe: Cells, mines: Cells) -> str:
+def _marked(safe: CellSet, mines: CellSet) -> str:
     if safe and mines:
         return f"{_are(safe, 'safe', 'safe')} and {_are(mines, 'a mine', 'mines')}, as marked"
     cells = "cell is" if (safe | mines).bit_count() == 1 else "cells are"
@@ -142,7 +142,7 @@ def _marked(safe: Cells, mines: Cells) -> str:
     return f"the marked {cells} {what}"
 
 
-def _are(cells: Cells, singular: str, plural: str) -> str:
+def _are(cells: CellSet, singular: str, plural: str) -> str:
     count = cells.bit_count()
     return f"{_amount(count, 'cell')} " + (f"is {singular}" if count == 1 else f"are {plural}")
 

@@ -83,34 +83,34 @@ def oracle(view):
 
 
 def started(layout, start):
-    game = Minefield.new(layout.size, layout, flag_win=False)
-    game.play(Move.REVEAL, start)
-    return game
+    minefield = Minefield.new(layout.size, layout, flag_win=False)
+    minefield.play(Move.REVEAL, start)
+    return minefield
 
 
 def cleared_without_guessing(layout, start, chances=oracle):
-    game = started(layout, start)
-    while not game.over:
-        safe = [cell for cell, chance in chances(game.view).items() if chance == 0]
+    minefield = started(layout, start)
+    while not minefield.over:
+        safe = [cell for cell, chance in chances(minefield.view).items() if chance == 0]
         if not safe:
             return False
         for cell in safe:
-            game.play(Move.REVEAL, cell)
-    return game.status is Status.WON
+            minefield.play(Move.REVEAL, cell)
+    return minefield.status is Status.WON
 
 
 def views_of_a_game(size, rng):
     """Each position of a game played by the oracle, with luck enough to survive its guesses."""
     start = rng.randrange(size.cells)
     layout = random_layout(size, start, rng)
-    game = started(layout, start)
-    while not game.over:
-        yield game.view
-        chances = oracle(game.view)
+    minefield = started(layout, start)
+    while not minefield.over:
+        yield minefield.view
+        chances = oracle(minefield.view)
         safe = [cell for cell, chance in chances.items() if chance == 0]
         lucky = [cell for cell in chances if layout.counts[cell] != MINED]
         for cell in safe or [min(lucky, key=chances.get)]:
-            game.play(Move.REVEAL, cell)
+            minefield.play(Move.REVEAL, cell)
 
 
 def played_views(size, count, seed):

@@ -8,7 +8,7 @@ from minesweeper.rules.view import View
 from minesweeper.solver import best_move, bot_wins, first_move, no_guess_layout, odds
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.counting.analysis import analyse_view
-from minesweeper.solver.counting.board import Counter
+from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.guessing.coin_flips import coin_flips
 from minesweeper.solver.guessing.lookahead import outcomes
 from tests.solver.positions import EXPERT, all_layouts, covered, drawn, small_position
@@ -59,9 +59,9 @@ def test_endgames_are_played_perfectly():
 def test_looking_ahead_counts_the_layouts_behind_each_number():
     for view in stuck_positions(100, seed=2):
         analysis, layouts = analyse_view(view), all_layouts(view)
-        grid = analysis.proved.grid
-        for cell in grid.cells(analysis.proved.unknown):
-            futures = outcomes(analysis, grid.spot(cell), Counter(Budget()))
+        geometry = analysis.proved.geometry
+        for cell in geometry.cells(analysis.proved.unknown):
+            futures = outcomes(analysis, geometry.bit(cell), LayoutCounter(Budget()))
             assert [f.layouts for f in futures] == list(map(len, by_number(view, layouts, cell)))
 
 
@@ -69,8 +69,8 @@ def test_no_number_tells_the_sides_of_a_coin_flip_apart():
     sides = set()
     for view in stuck_positions(300, seed=3):
         analysis, size = analyse_view(view), view.size
-        for flip in coin_flips(analysis, Counter(Budget())):
-            heads, tails, walls = (set(analysis.proved.grid.cells(part)) for part in flip[:3])
+        for flip in coin_flips(analysis, LayoutCounter(Budget())):
+            heads, tails, walls = (set(analysis.proved.geometry.cells(part)) for part in flip[:3])
             layouts = [m for m in all_layouts(view) if heads | walls <= m and not tails & m]
             assert len(layouts) == flip.layouts
             sides.add(len(heads))

@@ -14,8 +14,8 @@ from minesweeper.solver import (
     no_guess_layout,
 )
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.cell_sets import grid_of
-from minesweeper.solver.counting import board
+from minesweeper.solver.cell_sets import geometry_of
+from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
 from tests.solver.positions import EXPERT, brute_force, cleared_without_guessing
 
@@ -63,14 +63,14 @@ def test_tiny_and_thin_boards_are_served_from_every_start_with_any_mines_allowed
 
 def test_drawing_accepts_just_the_layouts_that_need_no_guess():
     rng, size, verdicts = Random(5), Size(12, 9, 21), Counter()
-    grid = grid_of(size.width, size.height)
+    geometry = geometry_of(size.width, size.height)
     for _ in range(400):
         start = rng.randrange(size.cells)
         layout = random_layout(size, start, rng)
-        mines, area = grid.set_of(layout.mines), grid.around(grid.set_of([start]))
-        solvable, flip = cleared_without_guessing(layout, start), has_coin_flip(grid, mines)
+        mines, area = geometry.set_of(layout.mines), geometry.around(geometry.set_of([start]))
+        solvable, flip = cleared_without_guessing(layout, start), has_coin_flip(geometry, mines)
         budget = Budget()
-        assert Rehearsal(grid, mines, area, budget).play(board.Counter(budget)) == solvable
+        assert Rehearsal(geometry, mines, area, budget).play(LayoutCounter(budget)) == solvable
         assert not (solvable and flip)
         verdicts[solvable, flip] += 1
     assert min(verdicts[True, False], verdicts[False, True], verdicts[False, False]) > 30

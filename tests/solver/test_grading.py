@@ -24,14 +24,14 @@ def careless_game(size, seed):
     """The views and moves of a player who mostly reasons, sometimes guesses, and ends on a mine."""
     rng = Random(seed)
     layout = random_layout(size, 0, rng)
-    game = started(layout, 0)
-    while not game.over:
-        view = game.view
+    minefield = started(layout, 0)
+    while not minefield.over:
+        view = minefield.view
         lucky = [cell for cell in covered(view) if layout.counts[cell] != MINED]
         safe = sorted(odds(view).safe) if rng.random() < 0.9 else []
         cell = rng.choice(layout.mines if len(lucky) < 5 else safe or lucky)
         yield view, [cell]
-        game.play(Move.REVEAL, cell)
+        minefield.play(Move.REVEAL, cell)
 
 
 def test_grades_and_chances_equal_brute_force():

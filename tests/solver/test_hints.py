@@ -39,14 +39,14 @@ def followed_hints(size, count, seed):
     rng = Random(seed)
     for _ in range(count):
         start = rng.randrange(size.cells)
-        game = started(no_guess_layout(size, start, rng), start)
-        while not game.over:
-            found = hint(game.view)
-            yield game.view, found
+        minefield = started(no_guess_layout(size, start, rng), start)
+        while not minefield.over:
+            found = hint(minefield.view)
+            yield minefield.view, found
             assert found.safe
             for cell in found.safe:
-                game.play(Move.REVEAL, cell)
-        assert game.status is Status.WON
+                minefield.play(Move.REVEAL, cell)
+        assert minefield.status is Status.WON
 
 
 def test_hints_on_small_positions_are_proved_and_miss_nothing():
@@ -80,19 +80,19 @@ def test_hints_alone_clear_a_no_guess_board_and_each_is_proved():
 def test_following_hints_undoes_wrong_flags_and_wins():
     rng, size = Random(3), LEVELS["intermediate"]
     layout = no_guess_layout(size, 0, rng)
-    game = Minefield.new(size, layout, flag_win=False)
+    minefield = Minefield.new(size, layout, flag_win=False)
     for cell in rng.sample(range(40, size.cells), 30):
-        game.play(Move.FLAG, cell)
-    game.play(Move.REVEAL, 0)
-    while not game.over:
-        before, found = game.view, hint(game.view)
+        minefield.play(Move.FLAG, cell)
+    minefield.play(Move.REVEAL, 0)
+    while not minefield.over:
+        before, found = minefield.view, hint(minefield.view)
         assert_proved(before, found)
         for cell in *found.wrong_flags, *(n for n in found.mines if before.cells[n] != FLAG):
-            game.play(Move.FLAG, cell)
+            minefield.play(Move.FLAG, cell)
         for cell in found.safe:
-            game.play(Move.REVEAL, cell)
-        assert game.view != before
-    assert game.status is Status.WON
+            minefield.play(Move.REVEAL, cell)
+        assert minefield.view != before
+    assert minefield.status is Status.WON
 
 
 def test_one_number():

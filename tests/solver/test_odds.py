@@ -10,7 +10,7 @@ from minesweeper.rules.view import View, is_open
 from minesweeper.solver import ContradictionError, odds
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.counting.analysis import analyse, share
-from minesweeper.solver.counting.board import Counter
+from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.position import Position
 from tests.solver.positions import (
     EXPERT,
@@ -120,7 +120,7 @@ def test_scattered_numbers_on_a_huge_board_are_answered_soundly():
 def test_any_budget_gives_sound_proofs_and_close_chances(steps):
     errors = []
     for view in played_views(EXPERT, 60, seed=6):
-        rough, exact = analyse(Position.of(view), Counter(Budget(steps))).odds(), odds(view)
+        rough, exact = analyse(Position.of(view), LayoutCounter(Budget(steps))).odds(), odds(view)
         assert rough.safe <= exact.safe
         assert rough.mines <= exact.mines
         if not rough.exact:

@@ -8,9 +8,15 @@ from math import nextafter
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View, is_open
 from minesweeper.solver.budget import Budget, OutOfStepsError
-from minesweeper.solver.cell_sets import Cells, Spot
-from minesweeper.solver.counting.board import Component, Count, Counter, combine, components
-from minesweeper.solver.counting.component import Tally
+from minesweeper.solver.cell_sets import Bit, CellSet
+from minesweeper.solver.counting.board import (
+    BoardCount,
+    Component,
+    LayoutCounter,
+    combine,
+    components,
+)
+from minesweeper.solver.counting.component import ComponentCount
 from minesweeper.solver.counting.estimate import estimate
 from minesweeper.solver.deduction import settle
 from minesweeper.solver.position import Clue, Position
@@ -31,17 +37,19 @@ class Odds:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """What `analyse` found out about a position."""
+
     settled: Position  # After the cheap rules. The next three describe its unknown cells.
-    clues: dict[Spot, Clue]
-    tallies: dict[Component, Tally]
-    count: Count | None  # None when the budget ran out.
+    clues: dict[Bit, Clue]
+    component_counts: dict[Component, ComponentCount]
+    count: BoardCount | None  # None when the budget ran out.
     proved: Position  # After counting too.
 
     @property
     def exact(self) -> bool:
         return self.count is not None
 
-    def chances(self) -> list[tuple[Cells, float]]:
+    def chances(self) -> list[tuple[CellSet, float]]:
         """The cells that nothing proves, in sets that share a chance of a mine."""
         if self.count is None:
             proved = self.proved
@@ -52,7 +60,7 @@ class Analysis:
         ]
 
     def odds(self) -> Odds:
-        view, cells = self.proved.view, self.proved.grid.cells
+        view, cells = self.proved.view, self.proved.geometry.cells
         boxes = self.chances()
         # Most covered cells share one chance, so start them all from it.
         largest, common = max(boxes, key=lambda box: box[0].bit_count(), default=(0, 0.0))
@@ -73,45 +81,48 @@ def share(part: int, whole: int) -> float:
     return min(part / whole or _NEARLY_0, _NEARLY_1)
 
 
-def analyse(position: Position, counter: Counter) -> Analysis:
-    """Raises `ContradictionError` on finding that no layout fits."""
+def analyse(position: Position, counter: LayoutCounter) -> Analysis:
+    """Apply the cheap rules to a position, then count its layouts within the counter's budget.
+
+    Raises `ContradictionError` on finding that no layout fits.
+    """
     settled = settle(position, counter.budget)
     clues = settled.clues()
     if not 0 <= settled.mines_left <= settled.unknown.bit_count():
         raise settled.wrong_total()
     parts = components(clues.values())
-    tallies = {}
+    component_counts = {}
     # Smallest first: one that eats the budget must not cost the others their proofs.
     for part in sorted(parts, key=len):
         try:
-            tallies[part] = counter.tally(part)
+            component_counts[part] = counter.count_component(part)
         except OutOfStepsError:
             continue
-        if not tallies[part].layouts:
+        if not component_counts[part].layouts:
             raise settled.contradiction(_culprit(part, clues, counter))
     count = None
-    if len(tallies) == len(parts):
+    if len(component_counts) == len(parts):
         with suppress(OutOfStepsError):
             count = combine(
-                [*tallies.values()], settled.unknown, settled.mines_left, counter.budget
+                [*component_counts.values()], settled.unknown, settled.mines_left, counter.budget
             )
     if count is None:
-        proofs = [tally.proved() for tally in tallies.values()]
+        proofs = [counted.proved() for counted in component_counts.values()]
         safe, mines = sum(safe for safe, _ in proofs), sum(mines for _, mines in proofs)
     elif count.layouts:
         safe, mines = count.proved()
     else:
         raise settled.wrong_total()
-    return Analysis(settled, clues, tallies, count, settled.knowing(safe, mines))
+    return Analysis(settled, clues, component_counts, count, settled.knowing(safe, mines))
 
 
-def _culprit(part: Component, clues: dict[Spot, Clue], counter: Counter) -> Spot:
+def _culprit(part: Component, clues: dict[Bit, Clue], counter: LayoutCounter) -> Bit:
     """A number of a contradictory component: the first that cannot join those before it."""
     fits, fails = 0, len(part)
     with suppress(OutOfStepsError):
         while fails - fits > 1:
             middle = (fits + fails) // 2
-            if all(counter.tally(piece).layouts for piece in components(part[:middle])):
+            if all(counter.count_component(piece).layouts for piece in components(part[:middle])):
                 fits = middle
             else:
                 fails = middle
@@ -119,7 +130,8 @@ def _culprit(part: Component, clues: dict[Spot, Clue], counter: Counter) -> Spot
 
 
 def analyse_view(view: View) -> Analysis:
-    return analyse(Position.of(view), Counter(Budget()))
+    """Analyse a view from nothing, with the budget of one position."""
+    return analyse(Position.of(view), LayoutCounter(Budget()))
 
 
 def odds(view: View) -> Odds:

@@ -18,7 +18,7 @@ from math import comb
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.cell_sets import Cells
+from minesweeper.solver.cell_sets import CellSet
 from minesweeper.solver.position import Clue
 
 _FIELD = 5
@@ -27,20 +27,23 @@ _CHOICES = [[(mines, comb(size, mines)) for mines in range(size + 1)] for size i
 _SMALL = 60
 
 # A box's cells, and what one mine in it adds to a state.
-Box = tuple[Cells, int]
+Box = tuple[CellSet, int]
 Layer = dict[int, int]
 
 
-class Tally(NamedTuple):
-    """Lists are indexed by the number of mines in the component, counted from `fewest`."""
+class ComponentCount(NamedTuple):
+    """How many layouts fit one component, for each number of mines that it might hold.
 
-    cells: Cells
+    Lists are indexed by that number, counted from `fewest`.
+    """
+
+    cells: CellSet
     fewest: int
     layouts: list[int]  # Empty when the clues contradict each other.
     # Each box, with the layouts in which any one given cell of it is a mine.
-    boxes: list[tuple[Cells, list[int]]]
+    boxes: list[tuple[CellSet, list[int]]]
 
-    def proved(self) -> tuple[Cells, Cells]:
+    def proved(self) -> tuple[CellSet, CellSet]:
         """The safe cells and the mines that hold whatever the mine count is."""
         safe = sum(box for box, mined in self.boxes if not any(mined))
         return safe, sum(box for box, mined in self.boxes if mined == self.layouts)
@@ -56,9 +59,9 @@ def plan(clues: Sequence[Clue], budget: Budget) -> list[Box]:
             top = cells.bit_length() - 1
             cells ^= 1 << top
             touching[top] = touching.get(top, 0) | unit
-    boxes: dict[int, Cells] = {}
-    for spot, units in touching.items():
-        boxes[units] = boxes.get(units, 0) | 1 << spot
+    boxes: dict[int, CellSet] = {}
+    for bit, units in touching.items():
+        boxes[units] = boxes.get(units, 0) | 1 << bit
     ordered = []
     unfilled = sum(boxes.values())
     begun, waiting = 1, [clues[0][0]]
@@ -81,7 +84,8 @@ def plan(clues: Sequence[Clue], budget: Budget) -> list[Box]:
     return ordered
 
 
-def tally(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> Tally:
+def count_component(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> ComponentCount:
+    """Count the layouts that fit `clues`, filling `boxes` in the order that `plan` gave."""
     cells = sum([box for box, _ in boxes])
     width = cells.bit_count()
     if width > _SMALL:
@@ -89,7 +93,7 @@ def tally(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> Tally:
         width = sum(_forward(clues, boxes, 0, budget)[-1].values()).bit_length()
     layers = _forward(clues, boxes, width, budget)
     if not layers[-1]:
-        return Tally(cells, 0, [], [])
+        return ComponentCount(cells, 0, [], [])
     [(finished, total)] = layers.pop().items()
     fewest = ((total & -total).bit_length() - 1) // width
     shifts = range(fewest * width, total.bit_length(), width)
@@ -98,7 +102,7 @@ def tally(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> Tally:
         (box, [mined >> shift & digit for shift in shifts])
         for box, mined in _backward(boxes, layers, finished, width, budget)
     ]
-    return Tally(cells, fewest, [total >> shift & digit for shift in shifts], shares)
+    return ComponentCount(cells, fewest, [total >> shift & digit for shift in shifts], shares)
 
 
 def _forward(clues: Sequence[Clue], boxes: list[Box], width: int, budget: Budget) -> list[Layer]:
@@ -133,7 +137,7 @@ def _forward(clues: Sequence[Clue], boxes: list[Box], width: int, budget: Budget
 
 def _backward(
     boxes: list[Box], layers: list[Layer], finished: int, width: int, budget: Budget
-) -> list[tuple[Cells, int]]:
+) -> list[tuple[CellSet, int]]:
     """For each box, the layouts in which one given cell of it is a mine."""
     shares = []
     later = {finished: 1}

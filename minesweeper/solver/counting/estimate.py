@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from minesweeper.solver.cell_sets import Cells, Spot, spots
+from minesweeper.solver.cell_sets import Bit, CellSet, bits
 from minesweeper.solver.position import Clue
 
 _MOST_SWEEPS = 12
@@ -12,7 +12,7 @@ _MOST_VISITS = 8000
 _DOUBT = 0.005
 
 
-def estimate(clues: Iterable[Clue], unknown: Cells, mines: int) -> list[tuple[Cells, float]]:
+def estimate(clues: Iterable[Clue], unknown: CellSet, mines: int) -> list[tuple[CellSet, float]]:
     """A chance for every unknown cell, by belief propagation.
 
     Each clue in turn tells each of its cells how much likelier it makes a mine there, supposing
@@ -21,23 +21,23 @@ def estimate(clues: Iterable[Clue], unknown: Cells, mines: int) -> list[tuple[Ce
     free, members = unknown, []
     for cells, need in dict.fromkeys(clues):
         free &= ~cells
-        members.append((spots(cells), need))
+        members.append((bits(cells), need))
     density = _doubted(mines / max(unknown.bit_count(), 1))
-    ratios = {spot: density / (1 - density) for own, _ in members for spot in own}
+    ratios = {bit: density / (1 - density) for own, _ in members for bit in own}
     told = [[1.0] * len(own) for own, _ in members]
     for _ in range(min(_MOST_SWEEPS, 1 + _MOST_VISITS // (len(members) + 1))):
         for (own, need), factors in zip(members, told, strict=True):
             _consult(own, need, factors, ratios)
-    boxes = [(1 << spot, _doubted(ratio / (1 + ratio))) for spot, ratio in ratios.items()]
+    boxes = [(1 << bit, _doubted(ratio / (1 + ratio))) for bit, ratio in ratios.items()]
     if free:
         left = mines - sum(chance for _, chance in boxes)
         boxes.append((free, _doubted(left / free.bit_count())))
     return boxes
 
 
-def _consult(own: list[Spot], need: int, factors: list[float], ratios: dict[Spot, float]) -> None:
+def _consult(own: list[Bit], need: int, factors: list[float], ratios: dict[Bit, float]) -> None:
     """Replace what one clue last told its cells. A ratio is mine to safe."""
-    beliefs = [ratios[spot] / factor for spot, factor in zip(own, factors, strict=True)]
+    beliefs = [ratios[bit] / factor for bit, factor in zip(own, factors, strict=True)]
     # weights[n]: the weight of all the ways to put n mines in the cells.
     weights = [1.0] + [0.0] * need
     for belief in beliefs:

@@ -6,8 +6,8 @@ from random import Random
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import BoardError, Cell, Size, most_mines
 from minesweeper.solver.budget import Budget, OutOfStepsError
-from minesweeper.solver.cell_sets import Cells, Grid, Spot, grid_of, spots
-from minesweeper.solver.counting.board import Counter
+from minesweeper.solver.cell_sets import Bit, CellSet, Geometry, bits, geometry_of
+from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
 
 # Up to expert's density, drawing whole layouts until one works is quick. Past it, only small
@@ -40,6 +40,7 @@ def most_no_guess_mines(width: int, height: int) -> int:
 
 
 def check_no_guess(size: Size) -> None:
+    """Raise `BoardError` unless no-guess boards of this size can be made."""
     most, shape = most_no_guess_mines(size.width, size.height), f"{size.width}×{size.height}"
     if not most:
         raise BoardError(
@@ -52,92 +53,97 @@ def check_no_guess(size: Size) -> None:
 
 
 def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_STEPS) -> Layout:
-    """A layout that opens an area at `start`, and needs no guess from there."""
+    """A layout that opens an area at `start`, and needs no guess from there.
+
+    Raises `OutOfBudgetError` if none is found within `steps`.
+    """
     check_no_guess(size)
-    grid = grid_of(size.width, size.height)
+    geometry = geometry_of(size.width, size.height)
     # One draw from the caller's generator, which may be the system's slow one.
-    dealer = _Dealer(grid, size.mines, grid.spot(start), Random(rng.getrandbits(256)))
+    dealer = _Dealer(geometry, size.mines, geometry.bit(start), Random(rng.getrandbits(256)))
     drawable = size.mines <= _DRAWING_DENSITY * size.cells or size.cells <= _SMALL_BOARD
     for method, allowed in (
         (dealer.draw, min(steps, _DRAWING_STEPS if drawable else 0)),
         (dealer.repair, steps),
     ):
         with suppress(OutOfStepsError):
-            return Layout(size, _counts(grid, method(Budget(allowed))))
+            return Layout(size, _counts(geometry, method(Budget(allowed))))
     raise OutOfBudgetError(
         "No board without guessing was found this time. Try again, or choose fewer mines."
     )
 
 
-def _counts(grid: Grid, mines: Cells) -> bytes:
+def _counts(geometry: Geometry, mines: CellSet) -> bytes:
     """What `Layout.of` would work out cell by cell, for all the cells at once."""
-    safe = grid.everything ^ mines
-    counts = MINED * grid.spread(mines)
-    for bit, digit in enumerate(grid.count_around(mines)):
-        counts += grid.spread(digit & safe) << bit
-    by_spot = bytearray(counts.to_bytes(grid.height * grid.stride, "little"))
-    del by_spot[grid.width :: grid.stride]
-    return bytes(by_spot)
+    safe = geometry.everything ^ mines
+    counts = MINED * geometry.spread(mines)
+    for place, digit in enumerate(geometry.count_around(mines)):
+        counts += geometry.spread(digit & safe) << place
+    by_bit = bytearray(counts.to_bytes(geometry.height * geometry.stride, "little"))
+    del by_bit[geometry.width :: geometry.stride]
+    return bytes(by_bit)
 
 
 class _Dealer:
-    def __init__(self, grid: Grid, mines: int, start: Spot, rng: Random) -> None:
-        self.grid, self.mines, self.rng = grid, mines, rng
-        self.start = grid.around(1 << start)
-        self.room = grid.everything ^ self.start
+    """Lays mines for one size and start, in either of two ways."""
 
-    def draw(self, budget: Budget) -> Cells:
+    def __init__(self, geometry: Geometry, mines: int, start: Bit, rng: Random) -> None:
+        self.geometry, self.mines, self.rng = geometry, mines, rng
+        self.start = geometry.around(1 << start)
+        self.room = geometry.everything ^ self.start
+
+    def draw(self, budget: Budget) -> CellSet:
         """Draw until a layout needs no guess: every such layout is equally likely."""
-        counter = Counter(budget)
+        counter = LayoutCounter(budget)
         while True:
             mines = self._scatter(budget)
-            if has_coin_flip(self.grid, mines):
+            if has_coin_flip(self.geometry, mines):
                 continue
-            if Rehearsal(self.grid, mines, self.start, budget).play(counter):
+            if Rehearsal(self.geometry, mines, self.start, budget).play(counter):
                 return mines
 
-    def repair(self, budget: Budget) -> Cells:
+    def repair(self, budget: Budget) -> CellSet:
         """Move a mine wherever logic sticks, until the board plays through untouched.
 
         A moved mine changes numbers that earlier deductions used, hence the fresh start.
         """
         mines = self._scatter(budget)
         while True:
-            game = Rehearsal(self.grid, mines, self.start, budget)
-            if game.play_cheaply():
+            rehearsal = Rehearsal(self.geometry, mines, self.start, budget)
+            if rehearsal.play_cheaply():
                 return mines
-            self._move_a_mine(game)
-            while not game.play_cheaply():
-                self._move_a_mine(game)
-            mines = game.mines
+            self._move_a_mine(rehearsal)
+            while not rehearsal.play_cheaply():
+                self._move_a_mine(rehearsal)
+            mines = rehearsal.mines
 
-    def _move_a_mine(self, game: Rehearsal) -> None:
-        around = self.grid.around
+    def _move_a_mine(self, rehearsal: Rehearsal) -> None:
+        around = self.geometry.around
         # With no mine on the frontier, the unknown cells are walled in by proved mines.
-        reached = around(game.opened) & game.mines
-        stuck = reached & game.unknown or reached & around(game.unknown) or reached
-        source = 1 << self.rng.choice(spots(stuck))
+        reached = around(rehearsal.opened) & rehearsal.mines
+        stuck = reached & rehearsal.unknown or reached & around(rehearsal.unknown) or reached
+        source = 1 << self.rng.choice(bits(stuck))
         # Anywhere will do. Using only unexplored cells would crowd the mines to the edges.
-        game.mines ^= source | self._any_of(self.room ^ game.mines)
+        rehearsal.mines ^= source | self._any_of(self.room ^ rehearsal.mines)
 
-    def _scatter(self, budget: Budget) -> Cells:
+    def _scatter(self, budget: Budget) -> CellSet:
         """A uniformly random layout: toss a weighted coin for every cell, then mend the total."""
         room, length = self.room, self.room.bit_length()
         budget.spend(10 + length // 50)
         weight = 256 * self.mines // room.bit_count()
         mines = 0
-        for bit in range(8):  # Each toss halves the chance so far, and adds a half or nothing.
+        for place in range(8):  # Each toss halves the chance so far, and adds a half or nothing.
             toss = self.rng.getrandbits(length)
-            mines = mines | toss if weight >> bit & 1 else mines & toss
+            mines = mines | toss if weight >> place & 1 else mines & toss
         mines &= room
         extra = mines.bit_count() - self.mines
         for _ in range(abs(extra)):
             mines ^= self._any_of(mines if extra > 0 else room ^ mines)
         return mines
 
-    def _any_of(self, cells: Cells) -> Cells:
-        bits = cells.bit_length().bit_length()
+    def _any_of(self, cells: CellSet) -> CellSet:
+        length = cells.bit_length().bit_length()
         while True:
-            cell = 1 << self.rng.getrandbits(bits)
+            cell = 1 << self.rng.getrandbits(length)
             if cell & cells:
                 return cell

@@ -5,34 +5,34 @@ it, so nothing needs adding up. They still prove only what a player could prove.
 """
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.cell_sets import Cells, Grid, spots
-from minesweeper.solver.counting.board import Counter, components
-from minesweeper.solver.deduction import PAIR_STEPS
+from minesweeper.solver.cell_sets import CellSet, Geometry, bits
+from minesweeper.solver.counting.board import LayoutCounter, components
+from minesweeper.solver.deduction import PAIR_OFFSETS
 
 # The pair rule costs about as much as this many rounds of the one-number rule.
 _ROUNDS_FOR_PAIRS = 6
 
 
 class Rehearsal:
-    """A game in progress in which every cell is opened or flagged as soon as it is proved."""
+    """A layout in play, in which every cell is opened or flagged as soon as it is proved."""
 
-    def __init__(self, grid: Grid, mines: Cells, start: Cells, budget: Budget) -> None:
-        self.grid, self.mines, self.budget = grid, mines, budget
-        self.unknown = grid.everything ^ start
+    def __init__(self, geometry: Geometry, mines: CellSet, start: CellSet, budget: Budget) -> None:
+        self.geometry, self.mines, self.budget = geometry, mines, budget
+        self.unknown = geometry.everything ^ start
 
     @property
-    def opened(self) -> Cells:
-        return self.grid.everything & ~(self.unknown | self.mines)
+    def opened(self) -> CellSet:
+        return self.geometry.everything & ~(self.unknown | self.mines)
 
     def play_cheaply(self) -> bool:
         """Go as far as single numbers and pairs lead, and say whether that cleared the board."""
-        stride, mines, unknown = self.grid.stride, self.mines, self.unknown
-        safe = self.grid.everything ^ mines
+        stride, mines, unknown = self.geometry.stride, self.mines, self.unknown
+        safe = self.geometry.everything ^ mines
         rounds = 0
         while (hidden_safe := unknown & safe) and (hidden_mines := unknown & mines):
             rounds += 1
             opened = safe ^ hidden_safe
-            # `Grid.around` three times, written out because dealing spends most of its time here.
+            # `Geometry.around` three times, written out: dealing spends most of its time here.
             near = hidden_safe | hidden_safe << 1 | hidden_safe >> 1
             undecided = opened & (near | near << stride | near >> stride)
             near = hidden_mines | hidden_mines << 1 | hidden_mines >> 1
@@ -51,7 +51,7 @@ class Rehearsal:
         # Once only safe cells or only mines are left, the mine count decides them.
         return not (unknown & safe and unknown & mines)
 
-    def play(self, counter: Counter) -> bool:
+    def play(self, counter: LayoutCounter) -> bool:
         """Go as far as any logic leads, and say whether that cleared the board."""
         while not self.play_cheaply():
             safe, mines = self._counted(counter)
@@ -60,39 +60,39 @@ class Rehearsal:
             self.unknown ^= safe | mines
         return True
 
-    def _counted(self, counter: Counter) -> tuple[Cells, Cells]:
+    def _counted(self, counter: LayoutCounter) -> tuple[CellSet, CellSet]:
         """Some safe cells and mines that counting proves: no safe cell only if there is none."""
-        grid, unknown, opened = self.grid, self.unknown, self.opened
+        geometry, unknown, opened = self.geometry, self.unknown, self.opened
         mines = self.mines & unknown
-        numbers = spots(grid.around(unknown) & opened)
+        numbers = bits(geometry.around(unknown) & opened)
         self.budget.spend(len(numbers) * (1 + unknown.bit_length() // 3000))
-        reaches = [grid.block(number) & unknown for number in numbers]
+        reaches = [geometry.block(number) & unknown for number in numbers]
         clues = [(cells, (cells & mines).bit_count()) for cells in reaches]
-        left, frontier = mines.bit_count(), (grid.around(opened) & unknown).bit_count()
+        left, frontier = mines.bit_count(), (geometry.around(opened) & unknown).bit_count()
         most_on_frontier = min(frontier, sum([need for _, need in set(clues)]))
         if not most_on_frontier < left <= unknown.bit_count() - frontier:
-            return counter.count(clues, unknown, left).proved()
+            return counter.count_board(clues, unknown, left).proved()
         # The free cells can take whatever the frontier leaves, so the mine count proves nothing.
         for component in sorted(components(clues), key=len):
             if len(component) > 2:  # The cheap rules know all there is to know about the others.
-                safe, mined = counter.tally(component).proved()
+                safe, mined = counter.count_component(component).proved()
                 if safe:
                     return safe, mined
         return 0, 0
 
-    def _pairs(self, numbers: Cells, safe: Cells, mines: Cells) -> Cells:
+    def _pairs(self, numbers: CellSet, safe: CellSet, mines: CellSet) -> CellSet:
         """What pairs prove: one number's own cells are all mines, and the other's all safe.
 
         A number's own cells are the rows and columns of its block that the other's does not reach.
         Lists here are indexed by the step to the other number, from -2 to 2.
         """
-        stride = self.grid.stride
+        stride = self.geometry.stride
         mined_rows = _with_none(numbers, safe, stride, 1)
         mined_cols = _with_none(numbers, safe, 1, stride)
         safe_rows = _with_none(numbers, mines, stride, 1)
         safe_cols = _with_none(numbers, mines, 1, stride)
         rows, cols = [0] * 5, [0] * 5
-        for down, side in PAIR_STEPS:
+        for down, side in PAIR_OFFSETS:
             gap = down * stride + side
             found = (
                 mined_rows[down] & mined_cols[side] & (safe_rows[-down] & safe_cols[-side]) >> gap
@@ -107,7 +107,7 @@ class Rehearsal:
         return _own_lines(rows, stride, 1) | _own_lines(cols, 1, stride)
 
 
-def _with_none(numbers: Cells, cells: Cells, along: int, across: int) -> list[Cells]:
+def _with_none(numbers: CellSet, cells: CellSet, along: int, across: int) -> list[CellSet]:
     """For each step `along`, the numbers with none of `cells` in the lines it leaves behind."""
     line = cells | cells << across | cells >> across
     behind, ahead = numbers & line << along, numbers & line >> along
@@ -121,16 +121,16 @@ def _with_none(numbers: Cells, cells: Cells, along: int, across: int) -> list[Ce
     ]
 
 
-def _own_lines(by_step: list[Cells], along: int, across: int) -> Cells:
+def _own_lines(by_step: list[CellSet], along: int, across: int) -> CellSet:
     """The lines that these numbers leave behind with their steps."""
     far = by_step[2] | by_step[-2]
     middles = (by_step[1] | by_step[2]) >> along | far | (by_step[-1] | by_step[-2]) << along
     return middles | middles << across | middles >> across
 
 
-def has_coin_flip(grid: Grid, mines: Cells) -> bool:
+def has_coin_flip(geometry: Geometry, mines: CellSet) -> bool:
     """Whether mines could swap with the safe cells beside them, and change no other number."""
-    stride, safe = grid.stride, grid.everything ^ mines
+    stride, safe = geometry.stride, geometry.everything ^ mines
     for along, across in (1, stride), (stride, 1):
         # The cells that could tell are the three before a pair and the three after it.
         beyond = safe << along | safe >> 2 * along

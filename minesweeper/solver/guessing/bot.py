@@ -5,34 +5,34 @@ from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import View
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.cell_sets import Cells, first, grid_of
+from minesweeper.solver.cell_sets import CellSet, first_bit, geometry_of
 from minesweeper.solver.counting.analysis import analyse, analyse_view
-from minesweeper.solver.counting.board import Counter
+from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import rounds
 from minesweeper.solver.guessing.guess import best_guess, opening
 from minesweeper.solver.position import Position
 
 
 class Bot:
-    """Plays one game. It remembers the mines that it has proved."""
+    """Chooses the moves on one board. It remembers the mines that it has proved."""
 
     def __init__(self) -> None:
-        self._mines: Cells = 0
+        self._mines: CellSet = 0
 
     def choose(self, view: View) -> tuple[Cell, ...]:
-        """The cells to reveal next, in a game that is not over."""
+        """The cells to reveal next, on a board that is still in play."""
         position, budget = Position.of(view).knowing(0, self._mines), Budget()
-        for step in rounds(position, budget):
-            position = step.after
+        for round_ in rounds(position, budget):
+            position = round_.after
             if position.safe:
                 break
         else:
-            analysis = analyse(position, Counter(budget))
+            analysis = analyse(position, LayoutCounter(budget))
             position = analysis.proved
             if not position.safe:
-                return (position.grid.cell(best_guess(analysis)),)
+                return (position.geometry.cell(best_guess(analysis)),)
         self._mines = position.mines
-        return position.grid.cells(position.safe)
+        return position.geometry.cells(position.safe)
 
 
 def best_move(view: View) -> Cell | None:
@@ -40,20 +40,21 @@ def best_move(view: View) -> Cell | None:
     analysis = analyse_view(view)
     proved = analysis.proved
     if proved.safe:
-        return proved.grid.cell(first(proved.safe))
-    return proved.grid.cell(best_guess(analysis)) if proved.unknown else None
+        return proved.geometry.cell(first_bit(proved.safe))
+    return proved.geometry.cell(best_guess(analysis)) if proved.unknown else None
 
 
 def first_move(size: Size) -> Cell:
-    grid = grid_of(size.width, size.height)
-    return grid.cell(opening(grid))
+    """The cell that the bot reveals first on a board of this size."""
+    geometry = geometry_of(size.width, size.height)
+    return geometry.cell(opening(geometry))
 
 
 def bot_wins(layout: Layout, start: Cell) -> bool:
-    """Let the bot play a board by the game's own rules."""
-    game, bot = Minefield.new(layout.size, layout, flag_win=False), Bot()
-    game.play(Move.REVEAL, start)
-    while not game.over:
-        for cell in bot.choose(game.view):
-            game.play(Move.REVEAL, cell)
-    return game.status is Status.WON
+    """Let the bot play `layout` from `start` by the ordinary rules, and say whether it won."""
+    minefield, bot = Minefield.new(layout.size, layout, flag_win=False), Bot()
+    minefield.play(Move.REVEAL, start)
+    while not minefield.over:
+        for cell in bot.choose(minefield.view):
+            minefield.play(Move.REVEAL, cell)
+    return minefield.status is Status.WON

@@ -8,9 +8,9 @@ does, so a guess that fails in them costs less than its chance suggests.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from minesweeper.solver.cell_sets import Cells, spots
+from minesweeper.solver.cell_sets import CellSet, bits
 from minesweeper.solver.counting.analysis import Analysis
-from minesweeper.solver.counting.board import Counter
+from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.position import Position
 
 # A coin flip that still needs more mines than this around it is too unlikely to matter.
@@ -18,13 +18,13 @@ _MOST_MISSING = 2
 
 
 class CoinFlip(NamedTuple):
-    heads: Cells
-    tails: Cells
-    walls: Cells  # The unknown cells that could tell the two apart, unless they are mines.
+    heads: CellSet
+    tails: CellSet
+    walls: CellSet  # The unknown cells that could tell the two apart, unless they are mines.
     layouts: int  # With mines on `heads` and `walls` but not `tails`. As many have it swapped.
 
 
-def coin_flips(analysis: Analysis, counter: Counter) -> Iterator[CoinFlip]:
+def coin_flips(analysis: Analysis, counter: LayoutCounter) -> Iterator[CoinFlip]:
     """The coin flips that may lie ahead."""
     settled = analysis.settled
     for heads, tails, walls in _shapes(analysis.proved):
@@ -35,21 +35,21 @@ def coin_flips(analysis: Analysis, counter: Counter) -> Iterator[CoinFlip]:
             yield CoinFlip(heads, tails, walls, layouts)
 
 
-def _shapes(position: Position) -> Iterator[tuple[Cells, Cells, Cells]]:
-    grid, unknown, opened = position.grid, position.unknown, position.opened
-    stride, block = grid.stride, grid.block
-    frontier = grid.around(opened) & unknown
+def _shapes(position: Position) -> Iterator[tuple[CellSet, CellSet, CellSet]]:
+    geometry, unknown, opened = position.geometry, position.unknown, position.opened
+    stride, block = geometry.stride, geometry.block
+    frontier = geometry.around(opened) & unknown
     for along, across in (1, stride), (stride, 1):
         beyond = opened << along | opened >> 2 * along
         told = beyond | beyond << across | beyond >> across
-        for spot in spots(frontier & frontier >> along & ~told):
-            walls = (block(spot) ^ block(spot + along)) & unknown
+        for bit in bits(frontier & frontier >> along & ~told):
+            walls = (block(bit) ^ block(bit + along)) & unknown
             if walls.bit_count() <= _MOST_MISSING:
-                yield 1 << spot, 1 << spot + along, walls
+                yield 1 << bit, 1 << bit + along, walls
     pairs, near = unknown & unknown >> 1, frontier | frontier >> 1
-    for spot in spots(pairs & pairs >> stride & near & near >> stride):
-        below = spot + stride
-        corners = block(spot) ^ block(spot + 1) ^ block(below) ^ block(below + 1)
+    for bit in bits(pairs & pairs >> stride & near & near >> stride):
+        below = bit + stride
+        corners = block(bit) ^ block(bit + 1) ^ block(below) ^ block(below + 1)
         walls = corners & unknown
         if not corners & opened and walls.bit_count() <= _MOST_MISSING:
-            yield 1 << spot | 2 << below, 2 << spot | 1 << below, walls
+            yield 1 << bit | 2 << below, 2 << bit | 1 << below, walls

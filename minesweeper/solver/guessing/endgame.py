@@ -9,19 +9,21 @@ from math import comb
 from operator import itemgetter
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.cell_sets import Cells, Grid, Spot, spots
+from minesweeper.solver.cell_sets import Bit, CellSet, Geometry, bits
 from minesweeper.solver.position import Clue
 
 Layouts = int
 # A cell, the layouts in which it is safe, and those split by the number that it would show.
-Option = tuple[Spot, Layouts, list[Layouts]]
+Option = tuple[Bit, Layouts, list[Layouts]]
 
 
-def list_layouts(clues: Iterable[Clue], cells: Cells, mines: int, budget: Budget) -> list[Cells]:
+def list_layouts(
+    clues: Iterable[Clue], cells: CellSet, mines: int, budget: Budget
+) -> list[CellSet]:
     """Every way to lay `mines` in `cells` that fits the clues."""
     layouts, unfilled = [0], cells
     for own, need in [*clues, (cells, mines)]:
-        fresh = [1 << spot for spot in spots(own & unfilled)]
+        fresh = [1 << bit for bit in bits(own & unfilled)]
         unfilled &= ~own
         fewest = mines - unfilled.bit_count()
         grown = []
@@ -34,24 +36,26 @@ def list_layouts(clues: Iterable[Clue], cells: Cells, mines: int, budget: Budget
     return layouts
 
 
-def best_play(grid: Grid, cells: Cells, layouts: list[Cells], budget: Budget) -> tuple[Spot, int]:
+def best_play(
+    geometry: Geometry, cells: CellSet, layouts: list[CellSet], budget: Budget
+) -> tuple[Bit, int]:
     """The cell to reveal that wins the most layouts, and how many. No cell may be safe in all."""
     everything = (1 << len(layouts)) - 1
     budget.spend(len(layouts) * cells.bit_count() // 10)
     mined = {
-        spot: sum([1 << index for index, layout in enumerate(layouts) if layout >> spot & 1])
-        for spot in spots(cells)
+        bit: sum([1 << index for index, layout in enumerate(layouts) if layout >> bit & 1])
+        for bit in bits(cells)
     }
     options = []
-    for spot, fatal in mined.items():
+    for bit, fatal in mined.items():
         by_number = [everything ^ fatal]
-        for neighbour in spots(grid.block(spot) & cells):
+        for neighbour in bits(geometry.block(bit) & cells):
             mine = mined[neighbour]
             pairs = zip([*by_number, 0], [0, *by_number], strict=True)
             by_number = [same & ~mine | lower & mine for same, lower in pairs]
-        options.append((spot, everything ^ fatal, [part for part in by_number if part]))
-    wins, spot = _Search(budget).best(everything, options)
-    return spot, wins
+        options.append((bit, everything ^ fatal, [part for part in by_number if part]))
+    wins, bit = _Search(budget).best(everything, options)
+    return bit, wins
 
 
 class _Search:
@@ -59,12 +63,12 @@ class _Search:
         self._budget = budget
         self._wins: dict[Layouts, int] = {}
 
-    def best(self, alive: Layouts, options: list[Option]) -> tuple[int, Spot]:
+    def best(self, alive: Layouts, options: list[Option]) -> tuple[int, Bit]:
         """How many of the layouts perfect play wins, and its first cell."""
         self._budget.spend(2 + len(options) // 2)
         telling, guesses = [], []
         for option in options:
-            spot, safe, by_number = option
+            bit, safe, by_number = option
             safe &= alive
             if not safe:
                 continue
@@ -74,21 +78,21 @@ class _Search:
             if part & safe == safe:
                 continue  # It can only show one number, so revealing it can wait for ever.
             if safe == alive:
-                return sum([self._won(part & alive, options) for part in by_number]), spot
+                return sum([self._won(part & alive, options) for part in by_number]), bit
             telling.append(option)
-            guesses.append((safe.bit_count(), spot, by_number))
+            guesses.append((safe.bit_count(), bit, by_number))
         if not guesses:  # Nothing more can be learnt: one layout wins.
             return 1, max(options, key=lambda option: (option[1] & alive).bit_count())[0]
         guesses.sort(key=itemgetter(0), reverse=True)
         most, choice = 0, guesses[0][1]
-        for wins, spot, by_number in guesses:
+        for wins, bit, by_number in guesses:
             for part in by_number:
                 if wins <= most:
                     break
                 part &= alive
                 wins -= part.bit_count() - self._won(part, telling)
             if wins > most:
-                most, choice = wins, spot
+                most, choice = wins, bit
         return most, choice
 
     def _won(self, alive: Layouts, options: list[Option]) -> int:

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget, OutOfStepsError
-from minesweeper.solver.cell_sets import Cells, Grid, Spot, first, spots
+from minesweeper.solver.cell_sets import Bit, CellSet, Geometry, bits, first_bit
 from minesweeper.solver.counting.analysis import Analysis
-from minesweeper.solver.counting.board import Count, Counter
+from minesweeper.solver.counting.board import BoardCount, LayoutCounter
 from minesweeper.solver.guessing.coin_flips import CoinFlip, coin_flips
 from minesweeper.solver.guessing.endgame import best_play, list_layouts
 from minesweeper.solver.guessing.lookahead import outcomes
@@ -33,109 +33,114 @@ _NEXT_GUESS_WEIGHT = 0.75  # Part of the next guess's risk would be run after an
 
 
 class _Candidate(NamedTuple):
-    spot: Spot
+    bit: Bit
     safety: float
     worth: float  # Its safety, plus the part of its risk that a coin flip would cost anyway.
 
 
-def best_guess(analysis: Analysis) -> Spot:
-    """The position must have an unknown cell, and no safe one."""
+def best_guess(analysis: Analysis) -> Bit:
+    """The cell to reveal in a position that has an unknown cell, and no safe one."""
     if not analysis.settled.opened:
-        return opening(analysis.settled.grid)
+        return opening(analysis.settled.geometry)
     if analysis.count:
         with suppress(OutOfStepsError):
             if (searched := _by_search(analysis, analysis.count)) is not None:
                 return searched
         with suppress(OutOfStepsError):
             return _by_lookahead(analysis, analysis.count)
-    return first(min(analysis.chances(), key=lambda box: box[1])[0])
+    return first_bit(min(analysis.chances(), key=lambda box: box[1])[0])
 
 
-def opening(grid: Grid) -> Spot:
-    """A first reveal always opens an area, so it goes a little way in from a corner."""
-    inset = 3 if grid.width * grid.height > 256 else 2
-    return min(inset, grid.height // 2) * grid.stride + min(inset, grid.width // 2)
+def opening(geometry: Geometry) -> Bit:
+    """The cell to reveal first: a little way in from a corner, since it always opens an area."""
+    inset = 3 if geometry.width * geometry.height > 256 else 2
+    row, col = min(inset, geometry.height // 2), min(inset, geometry.width // 2)
+    return Bit(row * geometry.stride + col)
 
 
-def _by_search(analysis: Analysis, count: Count) -> Spot | None:
+def _by_search(analysis: Analysis, count: BoardCount) -> Bit | None:
     """Perfect play in an endgame, or in a pocket that nothing outside it can shed light on."""
-    settled, grid, unknown = analysis.settled, analysis.settled.grid, analysis.proved.unknown
+    settled, geometry, unknown = (
+        analysis.settled,
+        analysis.settled.geometry,
+        analysis.proved.unknown,
+    )
     regions = [
-        (component, tally.cells, tally.fewest)
-        for component, tally in analysis.tallies.items()
-        if len(tally.layouts) == 1
-        and tally.layouts[0] <= _SEARCH_LAYOUTS
-        and not grid.around(tally.cells) & unknown & ~tally.cells
+        (component, counted.cells, counted.fewest)
+        for component, counted in analysis.component_counts.items()
+        if len(counted.layouts) == 1
+        and counted.layouts[0] <= _SEARCH_LAYOUTS
+        and not geometry.around(counted.cells) & unknown & ~counted.cells
     ]
     if count.layouts <= _SEARCH_LAYOUTS:
         regions.append((tuple(analysis.clues.values()), settled.unknown, settled.mines_left))
     for clues, cells, mines in regions:
         if cells & unknown and cells.bit_count() <= _SEARCH_CELLS:
             budget = Budget(_SEARCH_STEPS)
-            return best_play(grid, cells, list_layouts(clues, cells, mines, budget), budget)[0]
+            return best_play(geometry, cells, list_layouts(clues, cells, mines, budget), budget)[0]
     return None
 
 
-def _by_lookahead(analysis: Analysis, count: Count) -> Spot:
+def _by_lookahead(analysis: Analysis, count: BoardCount) -> Bit:
     """The cell with the best chance of surviving both this move and the next."""
-    counter = Counter(Budget(_LOOKAHEAD_STEPS), analysis.tallies)
+    counter = LayoutCounter(Budget(_LOOKAHEAD_STEPS), analysis.component_counts)
     flips = list(coin_flips(analysis, counter))
     for flip in flips:
         for box, mined in count.boxes:
             if mined == flip.layouts and (either := box & (flip.heads | flip.tails)):
                 # It is only ever a mine in a coin flip, so waiting cannot make it safer.
-                return first(either)
-    grid, candidates = analysis.proved.grid, _candidates(analysis.proved, count, flips)
-    best_score, best, floor = 0.0, candidates[0].spot, 0.0
+                return first_bit(either)
+    geometry, candidates = analysis.proved.geometry, _candidates(analysis.proved, count, flips)
+    best_score, best, floor = 0.0, candidates[0].bit, 0.0
     with suppress(OutOfStepsError):
-        for spot, safety, worth in candidates[:_MOST_CANDIDATES]:
+        for bit, safety, worth in candidates[:_MOST_CANDIDATES]:
             if worth < floor or worth * (1 + _SAFE_CELLS_BONUS) <= best_score:
                 break
-            futures = list(outcomes(analysis, spot, counter))
+            futures = list(outcomes(analysis, bit, counter))
             if len(futures) < 2:
                 continue  # Its number is known already.
             floor = floor or worth * _NEARLY
-            outlook = sum(f.layouts / count.layouts * _outlook(grid, f) for f in futures)
+            outlook = sum(f.layouts / count.layouts * _outlook(geometry, f) for f in futures)
             score = outlook * worth / safety
             if score > best_score:
-                best_score, best = score, spot
+                best_score, best = score, bit
     return best
 
 
-def _candidates(position: Position, count: Count, flips: list[CoinFlip]) -> list[_Candidate]:
-    refunds: dict[Spot, float] = {}
+def _candidates(position: Position, count: BoardCount, flips: list[CoinFlip]) -> list[_Candidate]:
+    refunds: dict[Bit, float] = {}
     for flip in flips:
-        for spot in spots(flip.heads | flip.tails | flip.walls):
-            refunds[spot] = refunds.get(spot, 0) + flip.layouts / count.layouts * _COIN_FLIP_REFUND
-    frontier = position.grid.around(position.opened) & position.unknown
+        for bit in bits(flip.heads | flip.tails | flip.walls):
+            refunds[bit] = refunds.get(bit, 0) + flip.layouts / count.layouts * _COIN_FLIP_REFUND
+    frontier = position.geometry.around(position.opened) & position.unknown
     found = []
     for box, mined in count.boxes:
         if safety := (count.layouts - mined) / count.layouts:
-            cells = spots(box) if box & frontier else _promising(position.grid, box, frontier)
-            found += [_Candidate(spot, safety, safety + refunds.get(spot, 0)) for spot in cells]
+            cells = bits(box) if box & frontier else _promising(position.geometry, box, frontier)
+            found += [_Candidate(bit, safety, safety + refunds.get(bit, 0)) for bit in cells]
     return sorted(found, key=lambda candidate: -candidate.worth)
 
 
-def _promising(grid: Grid, free: Cells, frontier: Cells) -> list[Spot]:
+def _promising(geometry: Geometry, free: CellSet, frontier: CellSet) -> list[Bit]:
     """Free cells are equally safe. Those with the fewest free neighbours say the most."""
-    kinds: dict[tuple[int, Cells], Spot] = {}
-    beyond = grid.everything ^ free
-    edges = free & (grid.around(beyond) | grid.rim)
-    for spot in spots(edges):
-        block = grid.block(spot)
-        kinds.setdefault(((block & free).bit_count(), block & frontier), spot)
+    kinds: dict[tuple[int, CellSet], Bit] = {}
+    beyond = geometry.everything ^ free
+    edges = free & (geometry.around(beyond) | geometry.rim)
+    for bit in bits(edges):
+        block = geometry.block(bit)
+        kinds.setdefault(((block & free).bit_count(), block & frontier), bit)
     ranked = sorted(kinds, key=lambda kind: (kind[0], kind[1].bit_count()))
     return [kinds[kind] for kind in ranked[:_MOST_FREE_CANDIDATES]]
 
 
-def _outlook(grid: Grid, future: Count) -> float:
+def _outlook(geometry: Geometry, future: BoardCount) -> float:
     """Roughly the chance of surviving the next move, and a little more for safe cells to spare."""
     risky = sorted((mined, box) for box, mined in future.boxes if 0 < mined < future.layouts)
     if not risky:
         return 1 + _SAFE_CELLS_BONUS
     safe = sum([box for box, mined in future.boxes if not mined])
     # A safe cell that touches no unknown one leads nowhere.
-    if useful := safe & grid.around(sum([box for _, box in risky])):
+    if useful := safe & geometry.around(sum([box for _, box in risky])):
         return 1 + _SAFE_CELLS_BONUS * (1 - 1 / useful.bit_count())
     least, safest = risky[0]
     runner_up = least if safest.bit_count() > 1 or len(risky) == 1 else risky[1][0]

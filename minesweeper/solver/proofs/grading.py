@@ -9,9 +9,9 @@ from math import prod
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
 from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
-from minesweeper.solver.cell_sets import Cells, first
+from minesweeper.solver.cell_sets import CellSet, first_bit
 from minesweeper.solver.counting.analysis import Analysis, analyse, analyse_view, share
-from minesweeper.solver.counting.board import Counter
+from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import Rule, rounds
 from minesweeper.solver.position import Position
 from minesweeper.solver.proofs.search import prove
@@ -60,9 +60,9 @@ class Judge:
 
     def __init__(self, steps: int = GAME_STEPS) -> None:
         self._steps = steps
-        self._counter = Counter(Budget())
-        self._safe: Cells = 0
-        self._mines: Cells = 0
+        self._counter = LayoutCounter(Budget())
+        self._safe: CellSet = 0
+        self._mines: CellSet = 0
         self._safe_cells: set[Cell] = set()
 
     def judge(self, view: View, cells: Sequence[Cell]) -> Judgement | None:
@@ -72,9 +72,9 @@ class Judge:
         allowed = min(self._steps, POSITION_STEPS)
         budget = self._counter.budget = Budget(allowed)
         position = Position.of(view).knowing(self._safe, self._mines)
-        targets = position.grid.set_of(cells)
-        for step in rounds(position, budget):
-            position = step.after
+        targets = position.geometry.set_of(cells)
+        for round_ in rounds(position, budget):
+            position = round_.after
             if not targets & (position.unknown | position.mines):
                 break
         self._remember(position)
@@ -97,7 +97,7 @@ class Judge:
         return judgement
 
     def _remember(self, position: Position) -> None:
-        self._safe_cells.update(position.grid.cells(position.safe & ~self._safe))
+        self._safe_cells.update(position.geometry.cells(position.safe & ~self._safe))
         self._safe, self._mines = position.safe, position.mines
 
 
@@ -108,37 +108,37 @@ def _certain(cells: Sequence[Cell]) -> Judgement:
 def _judgement(
     analysis: Analysis, cells: Sequence[Cell], budget: Budget | None = None
 ) -> Judgement:
-    proved, grid = analysis.proved, analysis.proved.grid
-    targets = grid.set_of(cells)
+    proved, geometry = analysis.proved, analysis.proved.geometry
+    targets = geometry.set_of(cells)
     if not targets & (proved.unknown | proved.mines):
         return _certain(cells)
     chances = analysis.chances()
     choices = [(proved.safe, 0.0)] if proved.safe else chances
     lowest = min((chance for _, chance in choices), default=1.0)
     safest = sum(box for box, chance in choices if chance == lowest)
-    best = grid.cell(first(safest & targets or safest)) if safest else None
+    best = geometry.cell(first_bit(safest & targets or safest)) if safest else None
     blunder = Judgement(
-        Grade.BLUNDER, 1.0, lowest, best, grid.cells(proved.safe), exact=analysis.exact
+        Grade.BLUNDER, 1.0, lowest, best, geometry.cells(proved.safe), exact=analysis.exact
     )
     if targets & proved.mines:
         return _explained(blunder, analysis, targets & proved.mines)
     chance, exact = _risk(analysis, chances, targets & proved.unknown, budget or Budget())
     if chance == 1:
-        frontier = grid.around(grid.everything ^ proved.opened) & proved.opened
-        beside = grid.around(targets & proved.unknown) & frontier
+        frontier = geometry.around(geometry.everything ^ proved.opened) & proved.opened
+        beside = geometry.around(targets & proved.unknown) & frontier
         return replace(
             blunder,
             reason="The numbers and the mines left allowed no layout with all these cells safe.",
-            clues=grid.cells(beside),
-            support=grid.cells(frontier ^ beside),
+            clues=geometry.cells(beside),
+            support=geometry.cells(frontier ^ beside),
             uses_mine_count=True,
         )
     grade = Grade.NEEDLESS if proved.safe else Grade.FORCED
     return replace(blunder, grade=grade, chance=chance, exact=exact)
 
 
-def _explained(blunder: Judgement, analysis: Analysis, mines: Cells) -> Judgement:
-    grid = analysis.proved.grid
+def _explained(blunder: Judgement, analysis: Analysis, mines: CellSet) -> Judgement:
+    geometry = analysis.proved.geometry
     # A proof starts from the bare view, whatever a `Judge` remembers.
     afresh = analyse_view(analysis.proved.view)
     if not mines & afresh.proved.mines:
@@ -147,15 +147,15 @@ def _explained(blunder: Judgement, analysis: Analysis, mines: Cells) -> Judgemen
     return replace(
         blunder,
         reason=reasoning(proof),
-        clues=tuple(sorted(map(grid.cell, proof.deduction.numbers))),
-        known_mines=grid.cells(proof.known_mines),
-        support=grid.cells(proof.support),
+        clues=tuple(sorted(map(geometry.cell, proof.deduction.numbers))),
+        known_mines=geometry.cells(proof.known_mines),
+        support=geometry.cells(proof.support),
         uses_mine_count=proof.deduction.rule is Rule.MINE_COUNT,
     )
 
 
 def _risk(
-    analysis: Analysis, chances: list[tuple[Cells, float]], targets: Cells, budget: Budget
+    analysis: Analysis, chances: list[tuple[CellSet, float]], targets: CellSet, budget: Budget
 ) -> tuple[float, bool]:
     """The chance that any of the targets is a mine, and whether it is exact."""
     if targets.bit_count() == 1:
@@ -163,7 +163,7 @@ def _risk(
     if analysis.count:
         settled, layouts = analysis.settled, analysis.count.layouts
         with suppress(OutOfStepsError):
-            survived = Counter(budget).count_given(
+            survived = LayoutCounter(budget).count_given(
                 targets, 0, analysis.clues.values(), settled.unknown, settled.mines_left
             )
             return share(layouts - survived, layouts) if survived else 1.0, True

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, View
-from minesweeper.solver.cell_sets import Cells
+from minesweeper.solver.cell_sets import CellSet
 from minesweeper.solver.counting.analysis import Analysis, analyse_view
 from minesweeper.solver.deduction import Rule
 from minesweeper.solver.guessing.guess import best_guess
@@ -39,7 +39,7 @@ def hint(view: View) -> Hint:
     """A wrong flag if one can be proved, else the simplest safe cell, else the best guess."""
     analysis = analyse_view(view)
     proved = analysis.proved
-    flags = proved.grid.set_of(cell for cell, state in enumerate(view.cells) if state == FLAG)
+    flags = proved.geometry.set_of(cell for cell, state in enumerate(view.cells) if state == FLAG)
     if proved.safe:
         return _certain(analysis, proved.safe & flags or proved.safe, flags)
     unflagged = proved.mines & ~flags
@@ -54,9 +54,9 @@ def hint(view: View) -> Hint:
     return replace(found, text=text, guess=guess.guess, chance=guess.chance, exact=guess.exact)
 
 
-def _certain(analysis: Analysis, targets: Cells, flags: Cells) -> Hint:
+def _certain(analysis: Analysis, targets: CellSet, flags: CellSet) -> Hint:
     proof = prove(analysis, targets, flags)
-    deduction, grid = proof.deduction, analysis.proved.grid
+    deduction, geometry = proof.deduction, analysis.proved.geometry
     text = reasoning(proof, flags)
     if wrong := deduction.safe & flags:
         text += (
@@ -67,20 +67,20 @@ def _certain(analysis: Analysis, targets: Cells, flags: Cells) -> Hint:
     return Hint(
         prompt(deduction),
         text,
-        clues=tuple(sorted(map(grid.cell, deduction.numbers))),
-        safe=grid.cells(deduction.safe),
-        mines=grid.cells(deduction.mines),
-        wrong_flags=grid.cells(wrong),
-        known_mines=grid.cells(proof.known_mines),
-        support=grid.cells(proof.support),
+        clues=tuple(sorted(map(geometry.cell, deduction.numbers))),
+        safe=geometry.cells(deduction.safe),
+        mines=geometry.cells(deduction.mines),
+        wrong_flags=geometry.cells(wrong),
+        known_mines=geometry.cells(proof.known_mines),
+        support=geometry.cells(proof.support),
         uses_mine_count=deduction.rule is Rule.MINE_COUNT,
     )
 
 
-def _guess(analysis: Analysis, flags: Cells) -> Hint:
+def _guess(analysis: Analysis, flags: CellSet) -> Hint:
     position, chances = analysis.proved, analysis.chances()
-    spot = best_guess(analysis)
-    chance = next(chance for box, chance in chances if box >> spot & 1)
+    bit = best_guess(analysis)
+    chance = next(chance for box, chance in chances if box >> bit & 1)
     if not position.opened:
         lead = "Nothing is open yet, so there is nothing to work out."
         text = "The marked cell is a good place to start."
@@ -95,6 +95,6 @@ def _guess(analysis: Analysis, flags: Cells) -> Hint:
             f"{lead} The best guess is marked: its chance of a mine is an estimated "
             f"{percent(chance)}."
         )
-    if flags >> spot & 1:
+    if flags >> bit & 1:
         text += " Nothing proves your flag on it."
-    return Hint(lead, text, guess=position.grid.cell(spot), chance=chance, exact=analysis.exact)
+    return Hint(lead, text, guess=position.geometry.cell(bit), chance=chance, exact=analysis.exact)
