@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from minesweeper.messages import Message
 from minesweeper.rules.size import BoardError
 
 LARGEST_SOURCE = 1024 * 1024
@@ -24,7 +25,7 @@ CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 def check_length(source: str | bytes) -> None:
     if len(source) > LARGEST_SOURCE:
-        raise BoardError("This is over 1 MB, which is far more than any board needs.")
+        raise BoardError(Message("This is over 1 MB, which is far more than any board needs."))
 
 
 def is_text(data: bytes) -> bool:
@@ -40,7 +41,9 @@ def decode(data: bytes) -> str:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         if encoding:
-            raise BoardError(f"The file is cut off or damaged at byte {error.start + 1}.") from None
+            raise BoardError(
+                Message("The file is cut off or damaged at byte %(byte)s.", byte=error.start + 1)
+            ) from None
         # Cells are ASCII in every code page, so a wrong guess can only spoil a title.
         return data.decode("cp1252", errors="replace")
 

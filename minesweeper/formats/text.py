@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from minesweeper.messages import Message
 from minesweeper.rules.size import BoardError
 
 # Enough for the largest board as hex, however it is spaced. They bound the work of detection.
@@ -60,7 +61,11 @@ def clean_lines(text: str) -> list[Line]:
             continue
         length += len(content)
         if len(lines) == MOST_LINES or length > MOST_CHARACTERS:
-            raise BoardError(f"By the end of line {number}, the text is too long for any board.")
+            raise BoardError(
+                Message(
+                    "By the end of line %(line)s, the text is too long for any board.", line=number
+                )
+            )
         margin = raw[: raw.index(content[0])]
         # A leading tab is a column only where tabs separate the cells.
         indent = sum(map(margin.count, ",;\t" if "\t" in content else ",;"))
@@ -68,42 +73,60 @@ def clean_lines(text: str) -> list[Line]:
     return lines
 
 
-def row_cells(line: Line, first: Line, alphabet: str, advice: str) -> str:
+def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
     """A character per cell, from a row in which either all cells are separated or none is."""
     cells = check_characters(line, line.characters, alphabet, advice)
     # Closing up a gap would move the cells after it, and might still leave a rectangle.
     if line.indent != first.indent or EMPTY_CELL.search(line.text):
         number = first.number if first.indent > line.indent else line.number
-        raise BoardError(f"Line {number} has an empty cell. {advice}")
+        raise BoardError(
+            Message("Line %(line)s has an empty cell. %(advice)s", line=number, advice=advice)
+        )
     if line.grouped:
         raise BoardError(
-            f"Line {line.number} separates some cells but not others. Separate all or none."
+            Message(
+                "Line %(line)s separates some cells but not others. Separate all or none.",
+                line=line.number,
+            )
         )
     return cells
 
 
-def check_characters(line: Line, characters: str, alphabet: str, advice: str) -> str:
+def check_characters(line: Line, characters: str, alphabet: str, advice: Message) -> str:
     """`characters` in lower case, provided that `alphabet` has them all."""
     if unknown := characters.lstrip(alphabet + alphabet.upper()):
         character = unknown[0]
-        visible = character.isprintable() and not character.isspace()
-        name = f"“{character}”" if visible else f"U+{ord(character):04X}"
-        raise BoardError(f"Line {line.number} has an unknown character, {name}. {advice}")
+        if character.isprintable() and not character.isspace():
+            raise BoardError(
+                Message(
+                    "Line %(line)s has an unknown character, “%(character)s”. %(advice)s",
+                    line=line.number,
+                    character=character,
+                    advice=advice,
+                )
+            )
+        raise BoardError(
+            Message(
+                "Line %(line)s has an unknown character, U+%(code)s. %(advice)s",
+                line=line.number,
+                code=f"{ord(character):04X}",
+                advice=advice,
+            )
+        )
     return characters.lower()
 
 
 def check_ended(extra: Sequence[Line]) -> None:
     if extra:
         raise BoardError(
-            f"Line {extra[0].number} comes after the end of the board. "
-            "Give one board, with nothing below it."
+            Message(
+                "Line %(line)s comes after the end of the board. "
+                "Give one board, with nothing below it.",
+                line=extra[0].number,
+            )
         )
 
 
 def whole_number(digits: str) -> int:
     """The value of ASCII digits, cut short once it is far too large: `int` is slow on long ones."""
     return int(digits.lstrip("0")[:9] or "0")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -3,6 +3,7 @@
 import pytest
 
 from minesweeper.formats import read_board
+from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError
 
@@ -24,4 +25,5 @@ POSITION = "4x3x2\n01HH\n01FH\n01?H"
 def refusal(source, read=read_board):
     with pytest.raises(BoardError) as caught:
         read(source)
+    assert isinstance(caught.value.message, Message)
     return str(caught.value)

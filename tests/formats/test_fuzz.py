@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from minesweeper.formats import read_board, read_position
+from minesweeper.messages import Message
 from minesweeper.rules.size import BoardError
 from tests.formats.samples import MBF, POSITION, TEXTS
 
@@ -19,9 +20,10 @@ def is_read(read, source):
     try:
         read(source)
     except BoardError as error:
-        message = str(error)
+        message, words = str(error), error.message
     else:
         return True
+    assert isinstance(words, Message), source
     assert message.isprintable(), source
     assert len(message) < 250, source
     assert message[0].isupper(), source

@@ -31,7 +31,7 @@ def test_flags_may_outnumber_the_mines():
         (b"2x101x1\n", "height on line 1"),
         (b"2x1x0\nHH", "mine count on line 1"),
         (b"2x1x2\nHH", "mine count on line 1"),
-        (b"3x1x2\n1H1", "Line 1 gives 2 mines, but the position has 1 covered cell"),
+        (b"3x1x2\n1H1", "Line 1 gives a mine count of 2, but the position has 1 covered cell"),
         (b"2x2x1", "cut off after line 1"),
         (b"2x2x1\n1H\n", "cut off after line 2"),
         (b"2x2x1\n1H\n1", "Line 3 has 1 cell, but line 1 gives a width of 2"),

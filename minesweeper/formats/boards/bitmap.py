@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from minesweeper.formats.text import Line, check_characters, check_ended, counted
+from minesweeper.formats.text import Line, check_characters, check_ended
+from minesweeper.messages import Message, Plural
 from minesweeper.rules.size import BoardError, Cell
 
 DIGITS = "0123456789abcdefghijklmnopqrstuv"
@@ -11,18 +12,36 @@ DIGITS = "0123456789abcdefghijklmnopqrstuv"
 def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: int) -> str:
     """The 0s and 1s of `digits`, which end `lines[0]` and may be wrapped onto the lines below."""
     alphabet = DIGITS[: 2**bits_per_digit]
-    advice = f"The mines are written with 0-9 and a-{alphabet[-1]}."
+    advice = Message("The mines are written with 0-9 and a-%(last)s.", last=alphabet[-1])
     needed = -(-cells // bits_per_digit)
     line, below = lines[0], iter(lines[1:])
     digits = check_characters(line, digits, alphabet, advice)
     while len(digits) < needed and (wrapped := next(below, None)):
         line = wrapped
         digits += check_characters(line, line.text, alphabet, advice)
-    if len(digits) != needed:
-        fault = "is cut off" if len(digits) < needed else "is too long"
+    if len(digits) < needed:
         raise BoardError(
-            f"Line {line.number} {fault}: the mines of a board this size take "
-            f"{counted(needed, 'character')}, not {len(digits)}."
+            Plural(
+                "Line %(line)s is cut off: the mines of a board this size take "
+                "%(num)s character, not %(found)s.",
+                "Line %(line)s is cut off: the mines of a board this size take "
+                "%(num)s characters, not %(found)s.",
+                needed,
+                line=line.number,
+                found=len(digits),
+            )
+        )
+    if len(digits) > needed:
+        raise BoardError(
+            Plural(
+                "Line %(line)s is too long: the mines of a board this size take "
+                "%(num)s character, not %(found)s.",
+                "Line %(line)s is too long: the mines of a board this size take "
+                "%(num)s characters, not %(found)s.",
+                needed,
+                line=line.number,
+                found=len(digits),
+            )
         )
     check_ended(list(below))
     return "".join(f"{alphabet.index(digit):0{bits_per_digit}b}" for digit in digits)
@@ -30,5 +49,9 @@ def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: in
 
 def mines_of(bits: str, cells: int, line: Line) -> list[Cell]:
     if "1" in bits[cells:]:
-        raise BoardError(f"Line {line.number} puts a mine off the board, after the last cell.")
+        raise BoardError(
+            Message(
+                "Line %(line)s puts a mine off the board, after the last cell.", line=line.number
+            )
+        )
     return [cell for cell, bit in enumerate(bits) if bit == "1"]

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LONGEST_SIDE, BoardError, Cell
+from minesweeper.rules.size import LONGEST_SIDE, Cell
+
+SIDES = range(1, LONGEST_SIDE + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,9 +14,3 @@ class Board:
 
     layout: Layout
     start: Cell | None
-
-
-def check_side(side: int, name: str, where: str) -> None:
-    """Refuse a width or height, saying where in the source it was given."""
-    if not 1 <= side <= LONGEST_SIDE:
-        raise BoardError(f"The {name} {where} must be from 1 to {LONGEST_SIDE}.")

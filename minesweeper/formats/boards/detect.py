@@ -9,6 +9,7 @@ from minesweeper.formats.boards.mbf import read_mbf
 from minesweeper.formats.boards.position import position_header
 from minesweeper.formats.encoding import check_length, decode, is_text
 from minesweeper.formats.text import Line, check_ended, clean_lines
+from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError
 
@@ -16,14 +17,27 @@ from minesweeper.rules.size import BoardError
 GRID_SIGN = re.compile("[*.xX]")
 # "16x16" is a row of cells, but above a board in another format it can only be a title.
 SIZE_TITLE = re.compile("[0-9]++(?:[xX][0-9]++){1,2}")
+PICTURE = Message(
+    "This file is a picture, by its first bytes. Save the board as plain text, CSV or MBF."
+)
 FOREIGN_FILES = {
-    b"PK\x03\x04": "a spreadsheet, a document or a zip archive",
-    b"\xd0\xcf\x11\xe0": "a spreadsheet or a document",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "rich text",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"GIF8": "a picture",
+    b"PK\x03\x04": Message(
+        "This file is a spreadsheet, a document or a zip archive, by its first bytes. "
+        "Save the board as plain text, CSV or MBF."
+    ),
+    b"\xd0\xcf\x11\xe0": Message(
+        "This file is a spreadsheet or a document, by its first bytes. "
+        "Save the board as plain text, CSV or MBF."
+    ),
+    b"%PDF": Message(
+        "This file is a PDF, by its first bytes. Save the board as plain text, CSV or MBF."
+    ),
+    b"{\\rtf": Message(
+        "This file is rich text, by its first bytes. Save the board as plain text, CSV or MBF."
+    ),
+    b"\x89PNG": PICTURE,
+    b"\xff\xd8\xff": PICTURE,
+    b"GIF8": PICTURE,
 }
 
 
@@ -45,12 +59,9 @@ def _read_file(data: bytes) -> Board:
     try:
         return Board(read_mbf(data), None)
     except BoardError:
-        for signature, kind in FOREIGN_FILES.items():
+        for signature, refusal in FOREIGN_FILES.items():
             if data.startswith(signature):
-                raise BoardError(
-                    f"This file is {kind}, by its first bytes. "
-                    "Save the board as plain text, CSV or MBF."
-                ) from None
+                raise BoardError(refusal) from None
         if not is_text(data):
             raise
     return _read_text(decode(data))
@@ -59,7 +70,7 @@ def _read_file(data: bytes) -> Board:
 def _read_text(text: str) -> Board:
     lines = clean_lines(text)
     if not lines:
-        raise BoardError("There is no board here: the text is empty.")
+        raise BoardError(Message("There is no board here: the text is empty."))
     if any(_is_grid_row(line) and not SIZE_TITLE.fullmatch(line.text) for line in lines):
         return Board(text_grid.read_grid(lines), None)
     for index, line in enumerate(lines):
@@ -72,8 +83,11 @@ def _read_text(text: str) -> Board:
         return Board(ptt.read_link(lines[-1:]), None)
     if header := position_header(lines):
         raise BoardError(
-            f"Line {header.number} starts a position (.mine), which does not say where the "
-            "mines are. Give a layout, or use “minesweeper solve” to analyse the position."
+            Message(
+                "Line %(line)s starts a position (.mine), which does not say where the "
+                "mines are. Give a layout, or use “minesweeper solve” to analyse the position.",
+                line=header.number,
+            )
         )
     return Board(_read_digits(lines), None)
 
@@ -106,5 +120,8 @@ def _read_digits(lines: Sequence[Line]) -> Layout:
         return mbf_hex.read_hex(lines)
     except BoardError as error:
         raise BoardError(
-            f"As a grid this has no mine: write * or x for one. Nor is it MBF hex. {error}"
+            Message(
+                "As a grid this has no mine: write * or x for one. Nor is it MBF hex. %(cause)s",
+                cause=error.message,
+            )
         ) from None

@@ -2,10 +2,10 @@
 
 import struct
 
-from minesweeper.formats.boards.board import check_side
-from minesweeper.formats.text import counted
+from minesweeper.formats.boards.board import SIDES
+from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import BoardError, Cell, Size
+from minesweeper.rules.size import LONGEST_SIDE, BoardError, Cell, Size
 
 HEADER = struct.Struct(">BBH")
 
@@ -27,38 +27,89 @@ def read_mbf(data: bytes) -> Layout:
     mines: set[Cell] = set()
     for offset in range(HEADER.size, len(data), 2):
         col, row = data[offset : offset + 2]
-        mine = f"The mine at byte {offset + 1} of the MBF data"
         if not size.contains(row, col):
             raise BoardError(
-                f"{mine} is off the {size.width}×{size.height} board, "
-                f"at row {row + 1}, column {col + 1}."
+                Message(
+                    "The mine at byte %(byte)s of the MBF data is off the "
+                    "%(width)s×%(height)s board, at row %(row)s, column %(column)s.",
+                    byte=offset + 1,
+                    width=size.width,
+                    height=size.height,
+                    row=row + 1,
+                    column=col + 1,
+                )
             )
         cell = size.cell(row, col)
         if cell in mines:
-            raise BoardError(f"{mine} repeats the one at {size.place(cell)}.")
+            raise BoardError(
+                Message(
+                    "The mine at byte %(byte)s of the MBF data repeats the one at "
+                    "row %(row)s, column %(column)s.",
+                    byte=offset + 1,
+                    row=row + 1,
+                    column=col + 1,
+                )
+            )
         mines.add(cell)
     return Layout.of(size.width, size.height, mines)
 
 
 def _read_header(data: bytes) -> Size:
     if len(data) < HEADER.size:
-        raise BoardError(f"The MBF data is cut off after byte {len(data)}, inside its header.")
+        raise BoardError(
+            Message(
+                "The MBF data is cut off after byte %(byte)s, inside its header.", byte=len(data)
+            )
+        )
     size = Size(*HEADER.unpack_from(data))
-    check_side(size.width, "width", "in byte 1 of the MBF data")
-    check_side(size.height, "height", "in byte 2 of the MBF data")
-    mines = counted(size.mines, "mine")
+    if size.width not in SIDES:
+        raise BoardError(
+            Message(
+                "The width in byte 1 of the MBF data must be from 1 to %(most)s.", most=LONGEST_SIDE
+            )
+        )
+    if size.height not in SIDES:
+        raise BoardError(
+            Message(
+                "The height in byte 2 of the MBF data must be from 1 to %(most)s.",
+                most=LONGEST_SIDE,
+            )
+        )
     if not 0 < size.mines < size.cells:
         raise BoardError(
-            f"Bytes 3 and 4 of the MBF data put {mines} on a {size.width}×{size.height} board. "
-            "A board needs at least one mine and one safe cell."
+            Plural(
+                "Bytes 3 and 4 of the MBF data put %(num)s mine on a %(width)s×%(height)s board. "
+                "A board needs at least one mine and one safe cell.",
+                "Bytes 3 and 4 of the MBF data put %(num)s mines on a %(width)s×%(height)s board. "
+                "A board needs at least one mine and one safe cell.",
+                size.mines,
+                width=size.width,
+                height=size.height,
+            )
         )
     length = HEADER.size + 2 * size.mines
     if len(data) < length:
         raise BoardError(
-            f"The MBF data is cut off after byte {len(data)}: with {mines} it takes {length} bytes."
+            Plural(
+                "The MBF data is cut off after byte %(byte)s: "
+                "with %(num)s mine it ends at byte %(end)s.",
+                "The MBF data is cut off after byte %(byte)s: "
+                "with %(num)s mines it ends at byte %(end)s.",
+                size.mines,
+                byte=len(data),
+                end=length,
+            )
         )
     if len(data) > length:
         raise BoardError(
-            f"The MBF data is too long: with {mines} it ends at byte {length}, not {len(data)}."
+            Plural(
+                "The MBF data is too long: "
+                "with %(num)s mine it ends at byte %(end)s, not %(byte)s.",
+                "The MBF data is too long: "
+                "with %(num)s mines it ends at byte %(end)s, not %(byte)s.",
+                size.mines,
+                byte=len(data),
+                end=length,
+            )
         )
     return size

@@ -6,6 +6,7 @@ from itertools import dropwhile
 
 from minesweeper.formats.boards.mbf import read_mbf
 from minesweeper.formats.text import Line, check_characters
+from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError
 
@@ -13,7 +14,7 @@ HEX = "0123456789abcdef"
 NO_HEX = str.maketrans("", "", string.hexdigits)
 NO_DIGITS = str.maketrans("", "", string.digits)
 FEWEST_DIGITS = 12  # The header and one mine.
-ADVICE = "MBF hex is written with 0-9 and a-f."
+ADVICE = Message("MBF hex is written with 0-9 and a-f.")
 
 
 def looks_like_hex(line: Line) -> bool:
@@ -38,6 +39,9 @@ def read_hex(lines: Sequence[Line]) -> Layout:
     digits = "".join(check_characters(line, line.characters, HEX, ADVICE) for line in body)
     if len(digits) % 2:
         raise BoardError(
-            f"The MBF hex is cut off or lacks a digit: line {body[-1].number} ends in half a byte."
+            Message(
+                "The MBF hex is cut off or lacks a digit: line %(line)s ends in half a byte.",
+                line=body[-1].number,
+            )
         )
     return read_mbf(bytes.fromhex(digits))

@@ -3,22 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from minesweeper.formats.boards.board import check_side
+from minesweeper.formats.boards.board import SIDES
 from minesweeper.formats.encoding import check_length, decode
-from minesweeper.formats.text import (
-    Line,
-    check_ended,
-    clean_lines,
-    counted,
-    row_cells,
-    whole_number,
-)
-from minesweeper.rules.size import BoardError, Size
+from minesweeper.formats.text import Line, check_ended, clean_lines, row_cells, whole_number
+from minesweeper.messages import Message, Plural
+from minesweeper.rules.size import LONGEST_SIDE, BoardError, Size
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
 
 HEADER = re.compile(r"(\d++) *+x *+(\d++) *+x *+(\d++)", re.ASCII | re.IGNORECASE)
 STATES = {str(clue): clue for clue in range(9)} | {"h": HIDDEN, "f": FLAG, "m": FLAG, "?": FLAG}
-ADVICE = "Write 0-8 for an open cell, H for a covered one, and F, M or ? for a marked one."
+ADVICE = Message("Write 0-8 for an open cell, H for a covered one, and F, M or ? for a marked one.")
 
 
 def read_position(data: bytes) -> View:
@@ -30,13 +24,16 @@ def read_position(data: bytes) -> View:
     check_length(data)
     lines = clean_lines(decode(data))
     if not lines:
-        raise BoardError("The file is empty.")
+        raise BoardError(Message("The file is empty."))
     for index, line in enumerate(lines):
         if header := HEADER.fullmatch(line.text):
             return _read_rows(_read_size(header, line), line, lines[index + 1 :])
     raise BoardError(
-        f"Line {lines[0].number} does not start a position, "
-        "whose first line is WIDTHxHEIGHTxMINES, such as 9x9x10."
+        Message(
+            "Line %(line)s does not start a position, "
+            "whose first line is WIDTHxHEIGHTxMINES, such as 9x9x10.",
+            line=lines[0].number,
+        )
     )
 
 
@@ -53,12 +50,29 @@ def position_header(lines: Sequence[Line]) -> Line | None:
 
 def _read_size(header: re.Match[str], line: Line) -> Size:
     size = Size(*map(whole_number, header.groups()))
-    check_side(size.width, "width", f"on line {line.number}")
-    check_side(size.height, "height", f"on line {line.number}")
+    if size.width not in SIDES:
+        raise BoardError(
+            Message(
+                "The width on line %(line)s must be from 1 to %(most)s.",
+                line=line.number,
+                most=LONGEST_SIDE,
+            )
+        )
+    if size.height not in SIDES:
+        raise BoardError(
+            Message(
+                "The height on line %(line)s must be from 1 to %(most)s.",
+                line=line.number,
+                most=LONGEST_SIDE,
+            )
+        )
     if not 0 < size.mines < size.cells:
         raise BoardError(
-            f"The mine count on line {line.number} does not fit. "
-            "A board needs at least one mine and one safe cell."
+            Message(
+                "The mine count on line %(line)s does not fit. "
+                "A board needs at least one mine and one safe cell.",
+                line=line.number,
+            )
         )
     return size
 
@@ -69,20 +83,40 @@ def _read_rows(size: Size, header: Line, lines: Sequence[Line]) -> View:
         row = row_cells(line, lines[0], "".join(STATES), ADVICE)
         if len(row) != size.width:
             raise BoardError(
-                f"Line {line.number} has {counted(len(row), 'cell')}, "
-                f"but line {header.number} gives a width of {size.width}."
+                Plural(
+                    "Line %(line)s has %(num)s cell, "
+                    "but line %(header)s gives a width of %(width)s.",
+                    "Line %(line)s has %(num)s cells, "
+                    "but line %(header)s gives a width of %(width)s.",
+                    len(row),
+                    line=line.number,
+                    header=header.number,
+                    width=size.width,
+                )
             )
         cells.extend(STATES[character] for character in row)
     if len(lines) < size.height:
         raise BoardError(
-            f"The position is cut off after line {(lines[-1] if lines else header).number}: "
-            f"it has {counted(len(lines), 'row')} of {size.height}."
+            Plural(
+                "The position is cut off after line %(line)s: it has %(num)s row of %(height)s.",
+                "The position is cut off after line %(line)s: it has %(num)s rows of %(height)s.",
+                len(lines),
+                line=(lines[-1] if lines else header).number,
+                height=size.height,
+            )
         )
     check_ended(lines[size.height :])
     covered = size.cells - sum(map(is_open, cells))
     if size.mines > covered:
         raise BoardError(
-            f"Line {header.number} gives {counted(size.mines, 'mine')}, "
-            f"but the position has {counted(covered, 'covered cell')}."
+            Plural(
+                "Line %(line)s gives a mine count of %(mines)s, "
+                "but the position has %(num)s covered cell.",
+                "Line %(line)s gives a mine count of %(mines)s, "
+                "but the position has %(num)s covered cells.",
+                covered,
+                line=header.number,
+                mines=size.mines,
+            )
         )
     return View(size, bytes(cells))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from minesweeper.formats.boards.bitmap import mines_of, read_bits
-from minesweeper.formats.boards.board import check_side
+from minesweeper.formats.boards.board import SIDES
 from minesweeper.formats.text import Line, whole_number
+from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LEVELS, BoardError
+from minesweeper.rules.size import LEVELS, LONGEST_SIDE, BoardError
 
 # `;` comes before a name in HTML's `&amp;`. Brackets close a link in Markdown and in mail.
 PARAMETER = re.compile(r"(?:^|[?&#; ])([bm])=([^&#)\]> \t]*+)", re.ASCII | re.IGNORECASE)
@@ -26,23 +27,38 @@ def resembles_link(line: Line) -> bool:
 def read_link(lines: Sequence[Line]) -> Layout:
     """Read the link on the first of `lines`."""
     line = lines[0]
-    width, height = _sides(_parameter(line, "b", "size"), line)
-    bits = read_bits(_parameter(line, "m", "mines"), lines, width * height, BITS_PER_DIGIT)
+    if (code := _parameter(line, "b")) is None:
+        raise BoardError(
+            Message(
+                "The link on line %(line)s has no “b=” to give the board’s size. "
+                "Only a whole PTT link holds a board.",
+                line=line.number,
+            )
+        )
+    width, height = _sides(code, line)
+    if (digits := _parameter(line, "m")) is None:
+        raise BoardError(
+            Message(
+                "The link on line %(line)s has no “m=” to give the board’s mines. "
+                "Only a whole PTT link holds a board.",
+                line=line.number,
+            )
+        )
+    bits = read_bits(digits, lines, width * height, BITS_PER_DIGIT)
     return Layout.of(width, height, mines_of(bits, width * height, line))
 
 
-def _parameter(line: Line, name: str, meaning: str) -> str:
+def _parameter(line: Line, name: str) -> str | None:
     found: list[tuple[str, str]] = PARAMETER.findall(line.text)
     # The punctuation of a sentence around the link is no part of it.
     values = {value.rstrip(".,;!'") for key, value in found if key.lower() == name}
-    if not values:
-        raise BoardError(
-            f"The link on line {line.number} has no “{name}=” to give the board’s {meaning}. "
-            "Only a whole PTT link holds a board."
-        )
     if len(values) > 1:
-        raise BoardError(f"Line {line.number} gives “{name}=” twice. Give one link.")
-    return values.pop()
+        raise BoardError(
+            Message(
+                "Line %(line)s gives “%(name)s=” twice. Give one link.", line=line.number, name=name
+            )
+        )
+    return values.pop() if values else None
 
 
 def _sides(code: str, line: Line) -> tuple[int, int]:
@@ -50,11 +66,28 @@ def _sides(code: str, line: Line) -> tuple[int, int]:
         return level.width, level.height
     if not (code.isascii() and code.isdigit()) or len(code) % 2:
         raise BoardError(
-            f"In the link on line {line.number}, “b=” must be 1, 2, 3, "
-            "or a width and a height in equally many digits."
+            Message(
+                "In the link on line %(line)s, “b=” must be 1, 2, 3, "
+                "or a width and a height in equally many digits.",
+                line=line.number,
+            )
         )
     half = len(code) // 2
     width, height = whole_number(code[:half]), whole_number(code[half:])
-    check_side(width, "width", f"in the link on line {line.number}")
-    check_side(height, "height", f"in the link on line {line.number}")
+    if width not in SIDES:
+        raise BoardError(
+            Message(
+                "The width in the link on line %(line)s must be from 1 to %(most)s.",
+                line=line.number,
+                most=LONGEST_SIDE,
+            )
+        )
+    if height not in SIDES:
+        raise BoardError(
+            Message(
+                "The height in the link on line %(line)s must be from 1 to %(most)s.",
+                line=line.number,
+                most=LONGEST_SIDE,
+            )
+        )
     return width, height

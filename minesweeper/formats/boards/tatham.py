@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from minesweeper.formats.boards.bitmap import mines_of, read_bits
-from minesweeper.formats.boards.board import Board, check_side
+from minesweeper.formats.boards.board import SIDES, Board
 from minesweeper.formats.boards.tatham_mask import mask, unmask
-from minesweeper.formats.text import Line, counted, whole_number
+from minesweeper.formats.text import Line, whole_number
+from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
-from minesweeper.rules.size import BoardError, Cell
+from minesweeper.rules.size import LONGEST_SIDE, BoardError, Cell
 
 BITS_PER_DIGIT = 4
 FLAGS = re.ASCII | re.IGNORECASE
@@ -67,11 +68,16 @@ def read_id(lines: Sequence[Line]) -> Board:
     found = _search(line)
     if found is None or found["unlaid"]:
         raise BoardError(
-            f"The Tatham ID on line {line.number} holds no layout, only a way to deal one. "
-            "Make the first click in that game and copy its Game ID again: that one does."
+            Message(
+                "The Tatham ID on line %(line)s holds no layout, only a way to deal one. "
+                "Make the first click in that game and copy its Game ID again: that one does.",
+                line=line.number,
+            )
         )
     if resembles_id(line._replace(text=found["digits"])):
-        raise BoardError(f"Line {line.number} has two Tatham IDs. Give one board.")
+        raise BoardError(
+            Message("Line %(line)s has two Tatham IDs. Give one board.", line=line.number)
+        )
     layout = _read_layout(found, lines)
     return Board(layout, _read_start(found, layout, line))
 
@@ -84,8 +90,22 @@ def _search(line: Line) -> re.Match[str] | None:
 def _read_layout(found: re.Match[str], lines: Sequence[Line]) -> Layout:
     line = lines[0]
     width, height = whole_number(found["width"]), whole_number(found["height"])
-    check_side(width, "width", f"in the Tatham ID on line {line.number}")
-    check_side(height, "height", f"in the Tatham ID on line {line.number}")
+    if width not in SIDES:
+        raise BoardError(
+            Message(
+                "The width in the Tatham ID on line %(line)s must be from 1 to %(most)s.",
+                line=line.number,
+                most=LONGEST_SIDE,
+            )
+        )
+    if height not in SIDES:
+        raise BoardError(
+            Message(
+                "The height in the Tatham ID on line %(line)s must be from 1 to %(most)s.",
+                line=line.number,
+                most=LONGEST_SIDE,
+            )
+        )
     cells = width * height
     bits = read_bits(found["digits"], lines, cells, BITS_PER_DIGIT)
     if found["prefix"].lower() == "m":
@@ -94,8 +114,14 @@ def _read_layout(found: re.Match[str], lines: Sequence[Line]) -> Layout:
     # One wrong digit under the mask scrambles the whole board, and only the count can show it.
     if found["mines"] and whole_number(found["mines"]) != len(mines):
         raise BoardError(
-            f"The Tatham ID on line {line.number} holds {counted(len(mines), 'mine')}, "
-            "which is not the number after its “n”. Copy it again."
+            Plural(
+                "The Tatham ID on line %(line)s holds %(num)s mine, "
+                "which is not the number after its “n”. Copy it again.",
+                "The Tatham ID on line %(line)s holds %(num)s mines, "
+                "which is not the number after its “n”. Copy it again.",
+                len(mines),
+                line=line.number,
+            )
         )
     return Layout.of(width, height, mines)
 
@@ -107,9 +133,21 @@ def _read_start(found: re.Match[str], layout: Layout, line: Line) -> Cell | None
     row, col = whole_number(found["row"]), whole_number(found["col"])
     if not size.contains(row, col):
         raise BoardError(
-            f"The start cell on line {line.number} is off the {size.width}×{size.height} board."
+            Message(
+                "The start cell on line %(line)s is off the %(width)s×%(height)s board.",
+                line=line.number,
+                width=size.width,
+                height=size.height,
+            )
         )
     start = size.cell(row, col)
     if layout.counts[start] == MINED:
-        raise BoardError(f"The start cell on line {line.number}, {size.place(start)}, is a mine.")
+        raise BoardError(
+            Message(
+                "The start cell on line %(line)s, row %(row)s, column %(column)s, is a mine.",
+                line=line.number,
+                row=row + 1,
+                column=col + 1,
+            )
+        )
     return start

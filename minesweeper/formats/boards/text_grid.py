@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from minesweeper.formats.text import NO_SEPARATORS, Line, counted, row_cells
+from minesweeper.formats.text import NO_SEPARATORS, Line, row_cells
+from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import LONGEST_SIDE, BoardError
 
@@ -14,7 +15,8 @@ MINES = "*x"
 CLUES = "12345678"
 CELLS = MINES + ".0" + CLUES
 NO_CELLS = str.maketrans("", "", CELLS + "X")
-ADVICE = "Write * or x for a mine, and . or a digit for a safe cell."
+ADVICE = Message("Write * or x for a mine, and . or a digit for a safe cell.")
+FIRST_ROW_ADVICE = Message("%(advice)s If this line is a title, remove it.", advice=ADVICE)
 
 LETTER = re.compile(r"[^\W\d_xX]")
 X_IN_WORD = re.compile(f"(?<={LETTER.pattern})[xX](?={LETTER.pattern})")
@@ -40,8 +42,16 @@ def read_grid(lines: Sequence[Line]) -> Layout:
         if written in CLUES and int(written) != count:
             row, col = layout.size.locate(cell)
             raise BoardError(
-                f"Line {lines[row].number} has a {written} in column {col + 1}, "
-                f"but that cell touches {counted(count, 'mine')}."
+                Plural(
+                    "Line %(line)s has a %(digit)s in column %(column)s, "
+                    "but that cell touches %(num)s mine.",
+                    "Line %(line)s has a %(digit)s in column %(column)s, "
+                    "but that cell touches %(num)s mines.",
+                    count,
+                    line=lines[row].number,
+                    digit=written,
+                    column=col + 1,
+                )
             )
     return layout
 
@@ -61,8 +71,11 @@ def _below_title(lines: Sequence[Line]) -> Sequence[Line]:
     row = next(filter(mostly_cells, lines), None) or next(starred, None)
     if row is None:
         raise BoardError(
-            f"Line {lines[0].number} does not start a board: it is not a grid of * and ., "
-            "MBF hex, a PTT link or a Tatham game ID."
+            Message(
+                "Line %(line)s does not start a board: it is not a grid of * and ., "
+                "MBF hex, a PTT link or a Tatham game ID.",
+                line=lines[0].number,
+            )
         )
     width = len(row.characters)
     for index, line in enumerate(lines[: lines.index(row)]):
@@ -88,8 +101,7 @@ def _may_be_row(line: Line, width: int, *, topmost: bool) -> bool:
 
 
 def _read_row(line: Line, first: Line) -> str:
-    advice = ADVICE + (" If this line is a title, remove it." if line is first else "")
-    return row_cells(line, first, CELLS, advice)
+    return row_cells(line, first, CELLS, FIRST_ROW_ADVICE if line is first else ADVICE)
 
 
 def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
@@ -99,12 +111,26 @@ def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
     for line, row in zip(lines, rows, strict=True):
         if len(row) != width:
             raise BoardError(
-                f"Line {line.number} has {counted(len(row), 'cell')}, but line {usual.number} "
-                f"has {width}. Every row must be equally long."
+                Plural(
+                    "Line %(line)s has %(num)s cell, but line %(other)s has %(width)s. "
+                    "Every row must be equally long.",
+                    "Line %(line)s has %(num)s cells, but line %(other)s has %(width)s. "
+                    "Every row must be equally long.",
+                    len(row),
+                    line=line.number,
+                    other=usual.number,
+                    width=width,
+                )
             )
     if width > LONGEST_SIDE:
         raise BoardError(
-            f"Line {usual.number} has {width} cells. A board can be at most {LONGEST_SIDE} wide."
+            Plural(
+                "Line %(line)s has %(num)s cell. A board can be at most %(most)s wide.",
+                "Line %(line)s has %(num)s cells. A board can be at most %(most)s wide.",
+                width,
+                line=usual.number,
+                most=LONGEST_SIDE,
+            )
         )
     # A gap after every row is double spacing. Any other may divide two boards.
     steps = [below.number - above.number for above, below in pairwise(lines)]
@@ -112,11 +138,17 @@ def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
     for line, step in zip(lines, steps, strict=False):
         if step > closest:
             raise BoardError(
-                f"Line {line.number + 1} is a gap between rows. "
-                "Give one board, without blank lines inside it."
+                Message(
+                    "Line %(line)s is a gap between rows. "
+                    "Give one board, without blank lines inside it.",
+                    line=line.number + 1,
+                )
             )
     if len(rows) > LONGEST_SIDE:
         raise BoardError(
-            f"Line {lines[LONGEST_SIDE].number} is a row too many. "
-            f"A board can be at most {LONGEST_SIDE} high."
+            Message(
+                "Line %(line)s is a row too many. A board can be at most %(most)s high.",
+                line=lines[LONGEST_SIDE].number,
+                most=LONGEST_SIDE,
+            )
         )
