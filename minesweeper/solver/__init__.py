@@ -1,9 +1,10 @@
 """An exact solver and what is built on it. It works from the player's view, and never trusts flags.
 
-Nothing here is shared between calls, so any thread may call it.
+It returns data, never words. Nothing here is shared between calls, so any thread may call it.
 """
 
 from minesweeper.solver.counting.analysis import Odds, odds
+from minesweeper.solver.deduction import Rule
 from minesweeper.solver.generating.generator import (
     OutOfBudgetError,
     check_no_guess,
@@ -14,7 +15,7 @@ from minesweeper.solver.guessing.bot import Bot, best_move, bot_wins, first_move
 from minesweeper.solver.position import ContradictionError
 from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
 from minesweeper.solver.proofs.hints import Hint, hint
-from minesweeper.solver.wording import percent
+from minesweeper.solver.proofs.proof import Proof, ProofStep
 
 __all__ = [
     "Bot",
@@ -25,6 +26,9 @@ __all__ = [
     "Judgement",
     "Odds",
     "OutOfBudgetError",
+    "Proof",
+    "ProofStep",
+    "Rule",
     "best_move",
     "bot_wins",
     "check_no_guess",
@@ -34,5 +38,4 @@ __all__ = [
     "most_no_guess_mines",
     "no_guess_layout",
     "odds",
-    "percent",
 ]

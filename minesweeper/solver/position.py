@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from minesweeper.messages import Message, Plural
 from minesweeper.rules.size import BoardError
 from minesweeper.rules.view import HIDDEN, View, is_open
 from minesweeper.solver.cell_sets import (
@@ -93,23 +94,39 @@ class Position:
         return clues
 
     def contradiction(self, number: Bit) -> ContradictionError:
+        """The error for a number that cannot be satisfied."""
         return ContradictionError(
-            f"This position contradicts itself: no layout fits {self._name(number)} "
-            "and the cells around it."
+            Message(
+                "This position contradicts itself: no layout fits the %(number)s at row %(row)s, "
+                "column %(column)s and the cells around it.",
+                **self._describe(number),
+            )
         )
 
     def wrong_total(self) -> ContradictionError:
-        total = self.view.size.mines
-        mines = "1 mine" if total == 1 else f"{total} mines"
-        around = self.geometry.around
+        """The error for numbers that cannot be satisfied with the board's mine count."""
+        total, around = self.view.size.mines, self.geometry.around
         numbers = around(self.unknown) & self.opened or around(self.mines) & self.opened
         if numbers := numbers or self.opened:
-            cause = f"fits {self._name(first_bit(numbers))} and the other numbers"
-        else:
-            cause = "fits on the board"
+            return ContradictionError(
+                Plural(
+                    "This position contradicts itself: no layout of %(num)s mine fits the "
+                    "%(number)s at row %(row)s, column %(column)s and the other numbers.",
+                    "This position contradicts itself: no layout of %(num)s mines fits the "
+                    "%(number)s at row %(row)s, column %(column)s and the other numbers.",
+                    total,
+                    **self._describe(first_bit(numbers)),
+                )
+            )
         return ContradictionError(
-            f"This position contradicts itself: no layout of {mines} {cause}."
+            Plural(
+                "This position contradicts itself: no layout of %(num)s mine fits on the board.",
+                "This position contradicts itself: no layout of %(num)s mines fits on the board.",
+                total,
+            )
         )
 
-    def _name(self, number: Bit) -> str:
-        return f"the {self.states[number]} at {self.view.size.place(self.geometry.cell(number))}"
+    def _describe(self, number: Bit) -> dict[str, int]:
+        """What a number shows and where it is, for a player, who counts from 1."""
+        row, col = self.view.size.locate(self.geometry.cell(number))
+        return {"number": self.states[number], "row": row + 1, "column": col + 1}

@@ -21,6 +21,10 @@ def drawn(mines, *rows):
     return View(Size(len(rows[0]), len(rows), mines), cells)
 
 
+# Too many layouts to count, and no cell that can be proved.
+TANGLED = drawn(190, *["." * 31, ".3" * 15 + "."] * 8, "." * 31)
+
+
 def covered(view):
     return [cell for cell, state in enumerate(view.cells) if not is_open(state)]
 
@@ -120,14 +124,41 @@ def played_views(size, count, seed):
     return views[:count]
 
 
-def forces(view, numbers, safe, mines, *, use_total):
-    """Whether `numbers` alone, with the total if allowed, leave those cells no other way to be."""
-    assumptions = [{cell: 1} for cell in safe] + [{cell: 0} for cell in mines]
+def follows(view, step, known):
+    """Whether a step's numbers and the `known` cells (1 for a mine) leave it no way to be wrong.
+
+    It searches every way to fill the cells that the step can see.
+    """
+    denials = [{cell: 1} for cell in step.safe] + [{cell: 0} for cell in step.mines]
+    if step.not_all_safe:
+        denials.append(dict.fromkeys(step.not_all_safe, 0))
     hidden = set(covered(view))
-    sums = [(hidden.intersection(view.size.neighbours(n)), view.cells[n]) for n in numbers]
-    if use_total:
+    sums = [(hidden.intersection(view.size.neighbours(n)), view.cells[n]) for n in step.numbers]
+    if step.uses_mine_count:
         sums.append((hidden, view.size.mines))
-    return _satisfiable(sums, {}) and not any(_satisfiable(sums, given) for given in assumptions)
+    return _satisfiable(sums, known) and not any(_satisfiable(sums, known | d) for d in denials)
+
+
+def decided_by(steps):
+    return {
+        cell: mine for step in steps for mine in (0, 1) for cell in (step.safe, step.mines)[mine]
+    }
+
+
+def assert_proved(view, proof):
+    """Each step follows from those before it, and the conclusion from the cells it cites."""
+    assert proof.view == view
+    known = {}
+    for step in proof.steps:
+        decided = decided_by([step])
+        assert decided or step.not_all_safe
+        assert all(is_open(view.cells[number]) for number in step.numbers)
+        assert not any(is_open(view.cells[cell]) or cell in known for cell in decided)
+        assert follows(view, step, known), (proof, step)
+        known |= decided
+    cited = dict.fromkeys(proof.known_safe, 0) | dict.fromkeys(proof.known_mines, 1)
+    assert cited.items() <= decided_by(proof.steps[:-1]).items()
+    assert follows(view, proof.conclusion, cited), proof
 
 
 def _satisfiable(sums, given):

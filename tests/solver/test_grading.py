@@ -6,14 +6,14 @@ import pytest
 from minesweeper.rules.layout import MINED, random_layout
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import LEVELS
-from minesweeper.solver import Grade, Judge, judge, odds
+from minesweeper.solver import Grade, Judge, ProofStep, Rule, judge, odds
 from tests.solver.positions import (
     EXPERT,
     all_layouts,
+    assert_proved,
     brute_force,
     covered,
     drawn,
-    forces,
     lattice,
     small_position,
     started,
@@ -50,31 +50,33 @@ def test_grades_and_chances_equal_brute_force():
         assert found.chance == chance
         assert found.best_chance == float(min(truth.values())) == float(truth[found.best])
         assert found.safe == (() if found.grade is Grade.CERTAIN else safe)
-        assert bool(found.reason) == (found.grade is Grade.BLUNDER)
+        assert bool(found.proof) == (found.grade is Grade.BLUNDER)
+        if found.proof:
+            assert_proved(view, found.proof)
     assert all(grades[grade] > 30 for grade in Grade)
 
 
-def test_the_clues_of_a_blunder_force_the_mine():
+def test_the_proof_of_a_blunder_ends_on_the_mine():
     rng, checked = Random(2), 0
     for _ in range(400):
         view = small_position(rng)
         for mine in odds(view).mines:
-            found = judge(view, [mine])
-            numbers = found.clues + found.support
-            assert forces(view, numbers, [], [mine], use_total=found.uses_mine_count)
+            proof = judge(view, [mine]).proof
+            assert_proved(view, proof)
+            assert mine in proof.conclusion.mines
             checked += 1
     assert checked > 300
 
 
 def test_a_blunder_says_why():
     found = judge(drawn(2, "1...."), [1])
-    assert found.clues == (0,)
-    assert found.reason == "This 1 touches only one covered cell, so that cell is a mine."
+    assert found.proof.steps == (ProofStep(Rule.ONE_NUMBER, (0,), mines=(1,)),)
 
 
 def test_revealing_both_sides_of_a_coin_flip_is_a_blunder():
     found = judge(drawn(1, ".1."), [0, 2])
-    assert (found.grade, found.chance, found.clues) == (Grade.BLUNDER, 1, (1,))
+    assert (found.grade, found.chance) == (Grade.BLUNDER, 1)
+    assert found.proof.steps == (ProofStep(Rule.MINE_COUNT, (1,), not_all_safe=(0, 2)),)
 
 
 def test_a_guess_as_good_as_any_is_the_best():

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from random import Random
 
+from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import BoardError, Cell, Size, most_mines
 from minesweeper.solver.budget import Budget, OutOfStepsError
@@ -41,15 +42,26 @@ def most_no_guess_mines(width: int, height: int) -> int:
 
 def check_no_guess(size: Size) -> None:
     """Raise `BoardError` unless no-guess boards of this size can be made."""
-    most, shape = most_no_guess_mines(size.width, size.height), f"{size.width}×{size.height}"
+    most = most_no_guess_mines(size.width, size.height)
     if not most:
         raise BoardError(
-            f"A {shape} board cannot be made without guessing. Make it at least 3×4, "
-            "or play it as an ordinary board."
+            Message(
+                "A %(width)s×%(height)s board cannot be made without guessing. Make it at least "
+                "3×4, or play it as an ordinary board.",
+                width=size.width,
+                height=size.height,
+            )
         )
     if size.mines > most:
-        mines = "1 mine" if most == 1 else f"{most} mines"
-        raise BoardError(f"A {shape} no-guess board holds at most {mines}.")
+        raise BoardError(
+            Plural(
+                "A %(width)s×%(height)s no-guess board holds at most %(num)s mine.",
+                "A %(width)s×%(height)s no-guess board holds at most %(num)s mines.",
+                most,
+                width=size.width,
+                height=size.height,
+            )
+        )
 
 
 def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_STEPS) -> Layout:
@@ -69,7 +81,7 @@ def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_S
         with suppress(OutOfStepsError):
             return Layout(size, _counts(geometry, method(Budget(allowed))))
     raise OutOfBudgetError(
-        "No board without guessing was found this time. Try again, or choose fewer mines."
+        Message("No board without guessing was found this time. Try again, or choose fewer mines.")
     )
 
 

@@ -1,7 +1,9 @@
 """Playing a known layout by logic alone, to see whether a player could.
 
-Knowing the mines makes the cheap rules cheaper: a number is satisfied when no unknown mine touches
-it, so nothing needs adding up. They still prove only what a player could prove.
+The cheap rules of `deduction` are written a second time here, because calling those makes a board
+take over twice as long to generate. Knowing the mines makes them cheaper: a number is satisfied
+when no unknown mine touches it, so nothing needs adding up, and all pairs are tried at once. They
+still prove only what a player could, and a test checks that both versions stick at the same cells.
 """
 
 from minesweeper.solver.budget import Budget

@@ -14,10 +14,10 @@ from minesweeper.solver.counting.analysis import Analysis, analyse, analyse_view
 from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import Rule, rounds
 from minesweeper.solver.position import Position
+from minesweeper.solver.proofs.proof import Proof, ProofStep
 from minesweeper.solver.proofs.search import prove
-from minesweeper.solver.wording import reasoning
 
-GAME_STEPS = 8 * POSITION_STEPS
+REVIEW_STEPS = 8 * POSITION_STEPS
 
 
 class Grade(StrEnum):
@@ -29,17 +29,15 @@ class Grade(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
+    """The grade of one move, and the facts behind it."""
+
     grade: Grade
     chance: float  # That at least one of the revealed cells is a mine.
     best_chance: float  # The lowest of any cell.
     best: Cell | None  # A cell with that chance: one of those revealed, if it was as good.
     safe: tuple[Cell, ...] = ()  # Every provably safe cell, unless the move was certain.
-    # Why a blunder was one. The last three mean what they do in a `Hint`.
-    reason: str = ""
-    clues: tuple[Cell, ...] = ()
-    known_mines: tuple[Cell, ...] = ()
-    support: tuple[Cell, ...] = ()
-    uses_mine_count: bool = False
+    # Why a blunder was one. None if a `Judge` proved it earlier, and the view is now too tangled.
+    proof: Proof | None = None
     exact: bool = True
 
 
@@ -58,7 +56,7 @@ class Judge:
     A proof holds for the rest of the game, so most moves need no solving at all.
     """
 
-    def __init__(self, steps: int = GAME_STEPS) -> None:
+    def __init__(self, steps: int = REVIEW_STEPS) -> None:
         self._steps = steps
         self._counter = LayoutCounter(Budget())
         self._safe: CellSet = 0
@@ -121,37 +119,29 @@ def _judgement(
         Grade.BLUNDER, 1.0, lowest, best, geometry.cells(proved.safe), exact=analysis.exact
     )
     if targets & proved.mines:
-        return _explained(blunder, analysis, targets & proved.mines)
+        return replace(blunder, proof=_proof_of_mine(proved.view, targets & proved.mines))
     chance, exact = _risk(analysis, chances, targets & proved.unknown, budget or Budget())
     if chance == 1:
-        frontier = geometry.around(geometry.everything ^ proved.opened) & proved.opened
-        beside = geometry.around(targets & proved.unknown) & frontier
-        return replace(
-            blunder,
-            reason="The numbers and the mines left allowed no layout with all these cells safe.",
-            clues=geometry.cells(beside),
-            support=geometry.cells(frontier ^ beside),
-            uses_mine_count=True,
-        )
+        return replace(blunder, proof=_proof_not_all_safe(proved, targets & proved.unknown))
     grade = Grade.NEEDLESS if proved.safe else Grade.FORCED
     return replace(blunder, grade=grade, chance=chance, exact=exact)
 
 
-def _explained(blunder: Judgement, analysis: Analysis, mines: CellSet) -> Judgement:
-    geometry = analysis.proved.geometry
-    # A proof starts from the bare view, whatever a `Judge` remembers.
-    afresh = analyse_view(analysis.proved.view)
-    if not mines & afresh.proved.mines:
-        return replace(blunder, reason="The numbers had proved this mine earlier in the game.")
-    proof = prove(afresh, mines & afresh.proved.mines)
-    return replace(
-        blunder,
-        reason=reasoning(proof),
-        clues=tuple(sorted(map(geometry.cell, proof.deduction.numbers))),
-        known_mines=geometry.cells(proof.known_mines),
-        support=geometry.cells(proof.support),
-        uses_mine_count=proof.deduction.rule is Rule.MINE_COUNT,
+def _proof_of_mine(view: View, mines: CellSet) -> Proof | None:
+    """A proof of one of `mines` that starts from the bare view, whatever a `Judge` remembers."""
+    afresh = analyse_view(view)
+    mines &= afresh.proved.mines
+    return prove(afresh, mines) if mines else None
+
+
+def _proof_not_all_safe(position: Position, targets: CellSet) -> Proof:
+    """One step, from the mine count and every number that touches a covered cell."""
+    geometry = position.geometry
+    frontier = geometry.around(geometry.everything ^ position.opened) & position.opened
+    step = ProofStep(
+        Rule.MINE_COUNT, geometry.cells(frontier), not_all_safe=geometry.cells(targets)
     )
+    return Proof(position.view, (step,))
 
 
 def _risk(

@@ -1,9 +1,8 @@
-"""The simplest proof of a cell that the analysis has decided, and what that proof leans on."""
+"""Finding the simplest proof of a cell that the analysis has decided."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
 from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import Bit, CellSet, bits, first_bit
@@ -11,49 +10,63 @@ from minesweeper.solver.counting.analysis import Analysis
 from minesweeper.solver.counting.board import LayoutCounter, components
 from minesweeper.solver.deduction import Deduction, Round, Rule, rounds
 from minesweeper.solver.position import Clue, Position
+from minesweeper.solver.proofs.proof import Proof, ProofStep
 
 # How many equally simple deductions are compared, and the work allowed for trimming them.
 _MOST_COMPARED = 30
 _TRIMMING_STEPS = POSITION_STEPS // 4
 
 
-class Proof(NamedTuple):
-    """A last deduction, the proved cells that it takes as given, and the numbers behind those."""
-
-    deduction: Deduction
-    known_safe: CellSet
-    known_mines: CellSet
-    support: CellSet
-
-
 def prove(analysis: Analysis, targets: CellSet, flags: CellSet = 0) -> Proof:
-    """Prove one of `targets`, all of which the analysis has decided.
+    """Prove one of `targets`, all of which the analysis of a bare view has decided.
 
     `flags` only break ties: a proof is easier to follow from mines the player has found.
     """
+    view, geometry = analysis.settled.view, analysis.settled.geometry
     history = []
-    for round_ in rounds(Position.of(analysis.settled.view), Budget()):
+    for round_ in rounds(Position.of(view), Budget()):
         if targets & ~round_.after.unknown:
             found = _deductions(round_, targets)
             break
         history.append(round_)
     else:
         found = _counted(analysis, targets)
+    chain = _simplest(list(islice(found, _MOST_COMPARED)), history, flags)
+    cell, cells = geometry.cell, geometry.cells
+    steps = [
+        ProofStep(rule, tuple(map(cell, numbers)), cells(safe), cells(mines))
+        for rule, _, numbers, safe, mines in chain
+    ]
+    given, before = _givens(chain[-1]), chain[-1].before
+    return Proof(view, tuple(steps), cells(given & before.safe), cells(given & before.mines))
 
-    def effort(proof: Proof) -> tuple[int, ...]:
-        unflagged = proof.known_mines & ~flags | proof.known_safe
-        return len(proof.deduction.numbers), unflagged.bit_count(), proof.support.bit_count()
 
-    return min((_supported(last, history) for last in islice(found, _MOST_COMPARED)), key=effort)
+def _simplest(
+    conclusions: list[Deduction], history: list[Round], flags: CellSet
+) -> list[Deduction]:
+    """The chain that ends on the fewest numbers and unflagged givens, and then the shortest."""
+
+    def effort(last: Deduction) -> tuple[int, int]:
+        return len(last.numbers), (_givens(last) & ~(flags & last.before.mines)).bit_count()
+
+    efforts = [effort(last) for last in conclusions]
+    least = min(efforts)
+    tied = (last for last, own in zip(conclusions, efforts, strict=True) if own == least)
+    return min((_chain(last, history) for last in tied), key=_further_numbers)
 
 
-def _deductions(step: Round, targets: CellSet) -> Iterator[Deduction]:
+def _further_numbers(chain: list[Deduction]) -> int:
+    """How many numbers a chain cites beyond those of its conclusion."""
+    return len({number for link in chain for number in link.numbers}) - len(chain[-1].numbers)
+
+
+def _deductions(round_: Round, targets: CellSet) -> Iterator[Deduction]:
     """The deductions of a round that decide any of `targets`."""
-    if step.pairs:
-        yield from (pair for pair in step.pairs if (pair.safe | pair.mines) & targets)
+    if round_.pairs:
+        yield from (pair for pair in round_.pairs if (pair.safe | pair.mines) & targets)
         return
-    before = step.before
-    decided = targets & (before.unknown ^ step.after.unknown)
+    before = round_.before
+    decided = targets & (before.unknown ^ round_.after.unknown)
     for number in bits(before.geometry.around(decided) & before.opened):
         cells, need = before.clue(number)
         if need == 0:
@@ -63,29 +76,55 @@ def _deductions(step: Round, targets: CellSet) -> Iterator[Deduction]:
 
 
 def _givens(deduction: Deduction) -> CellSet:
-    """The cells, proved earlier, without which a deduction might not hold."""
+    """The cells, proved earlier, that a deduction counts on when it is explained to a player."""
     before = deduction.before
     if deduction.rule is Rule.MINE_COUNT:
         return before.safe | before.mines
-    near = before.geometry.around(sum(1 << number for number in deduction.numbers))
     if deduction.rule is Rule.ONE_NUMBER:
+        near = before.geometry.block(deduction.numbers[0])
         return near & (before.mines if deduction.safe else before.safe)
+    near = before.geometry.around(sum([1 << number for number in deduction.numbers]))
     return near & (before.safe | before.mines)
 
 
-def _supported(last: Deduction, history: list[Round]) -> Proof:
-    """Walk back through the rounds, collecting the numbers that prove what `last` leans on."""
-    given = owed = _givens(last)
-    support = 0
-    for step in reversed(history):
-        if due := owed & step.before.unknown & ~step.after.unknown:
-            for earlier in _deductions(step, due):
-                if due & (decided := earlier.safe | earlier.mines):
-                    due &= ~decided
-                    owed |= _givens(earlier)
-                    support |= sum(1 << number for number in earlier.numbers)
-    support &= ~sum(1 << number for number in last.numbers)
-    return Proof(last, given & last.before.safe, given & last.before.mines, support)
+def _bare_givens(deduction: Deduction) -> CellSet:
+    """The cells that a cheap deduction needs merely to hold, which for a pair are fewer.
+
+    A pair compares its numbers' own cells, so what the shared ones hide makes no difference.
+    """
+    if deduction.rule is Rule.ONE_NUMBER:
+        return _givens(deduction)
+    before = deduction.before
+    more, less = map(before.geometry.block, deduction.numbers)
+    return more & ~less & before.safe | less & ~more & before.mines
+
+
+def _chain(last: Deduction, history: list[Round]) -> list[Deduction]:
+    """The deductions that `last` needs, in order, and then `last`: found by walking back."""
+    chain, owed = [last], _givens(last)
+    for round_ in reversed(history):
+        if due := owed & (round_.before.unknown ^ round_.after.unknown):
+            for link in _covering(round_, due):
+                chain.append(link)
+                owed |= _bare_givens(link)
+    chain.reverse()
+    return chain
+
+
+def _covering(round_: Round, due: CellSet) -> Iterator[Deduction]:
+    """Deductions of a round, last first, that share out `due` with none of them to spare."""
+    useful, left = [], due
+    for deduction in _deductions(round_, due):
+        if fresh := left & (deduction.safe | deduction.mines):
+            useful.append((deduction, fresh))
+            left ^= fresh
+            if not left:
+                break
+    # A later deduction may decide all that an earlier one was picked for.
+    for (rule, before, numbers, safe, mines), fresh in reversed(useful):
+        if fresh & due:
+            yield Deduction(rule, before, numbers, safe & due, mines & due)
+            due &= ~(safe | mines)
 
 
 def _counted(analysis: Analysis, targets: CellSet) -> Iterator[Deduction]:

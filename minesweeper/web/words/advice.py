@@ -1,18 +1,21 @@
 """Hints and verdicts in words, with the cells that they speak of."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from minesweeper.messages import Message, Plural
 from minesweeper.play.advice import Advice, GradedMove, SafeStart, WrongChord
 from minesweeper.rules.size import Cell
-from minesweeper.rules.view import FLAG, View
-from minesweeper.solver import Grade, Hint
+from minesweeper.rules.view import FLAG, View, is_open
+from minesweeper.solver import Grade, Hint, Judgement, Proof
+from minesweeper.web.words import proofs
+from minesweeper.web.words.catalogue import say
 from minesweeper.web.words.numbers import percent
 
 # More marks than this explain nothing further.
 MOST_SAFE_MARKS = 12
-ESTIMATE = " The odds are an estimate: this position is too tangled to count exactly."
+ESTIMATE = Message("The odds are an estimate: this position is too tangled to count exactly.")
 
 
 class Mark(StrEnum):
@@ -47,62 +50,143 @@ def note_on(advice: Advice, view: View) -> Note:
         return _safe_start(advice.hint)
     if advice.hint:
         return _hint(advice.hint, view, explained=advice.explained)
-    return Note(ESTIMATE.strip()) if advice.odds and not advice.odds.exact else NO_NOTE
+    return _note([ESTIMATE]) if advice.odds and not advice.odds.exact else NO_NOTE
 
 
 def explain(move: GradedMove) -> Note:
     """Why a move got its grade."""
     judgement, cell = move
-    chance = percent(judgement.chance)
-    estimate = "" if judgement.exact else ESTIMATE
     match judgement.grade:
         case Grade.BLUNDER:
-            text = f"That was provably a mine. {judgement.reason}"
-            return Note(text, _marks(Mark.CLUE, judgement.clues))
+            return _blunder(judgement.proof)
         case Grade.NEEDLESS:
-            safe = sorted(judgement.safe, key=lambda other: abs(other - cell))[:MOST_SAFE_MARKS]
-            were = "cell was" if len(safe) == 1 else "cells were"
-            text = f"A needless guess, with a {chance} risk: the ticked {were} provably safe."
-            return Note(text + estimate, _marks(Mark.SAFE, safe))
+            return _needless_guess(judgement, cell)
         case Grade.FORCED:
-            text = f"A forced guess: no cell was provably safe. The risk was {chance}"
-            if judgement.best is None or judgement.chance <= judgement.best_chance + 1e-9:
-                return Note(f"{text}, and no cell had better odds.{estimate}")
-            text += (
-                f"; the best available, on the marked cell, was {percent(judgement.best_chance)}."
-            )
-            return Note(text + estimate, {judgement.best: Mark.GUESS})
-    return Note("That was provably safe.")
+            return _forced_guess(judgement)
+    return _note([Message("That was provably safe.")])
+
+
+def _note(sentences: Iterable[Message], marks: Mapping[Cell, Mark] | None = None) -> Note:
+    return Note(" ".join(map(say, sentences)), marks or {})
 
 
 def _marks(mark: Mark, cells: Iterable[Cell]) -> dict[Cell, Mark]:
     return dict.fromkeys(cells, mark)
 
 
-def _safe_start(start: SafeStart) -> Note:
-    if start.cell is None:
-        return Note("Start anywhere: the first reveal is always safe.")
-    return Note("Start on the marked cell: it is safe.", {start.cell: Mark.START})
+def _blunder(proof: Proof | None) -> Note:
+    verdict = Message("That was provably a mine.")
+    if proof is None:
+        return _note([verdict, Message("The numbers had proved this mine earlier in the game.")])
+    return _note([verdict, *proofs.reasoning(proof)], _marks(Mark.CLUE, proofs.highlighted(proof)))
 
 
-def _hint(hint: Hint, view: View, *, explained: bool) -> Note:
-    marks = _marks(Mark.CLUE, hint.clues)
-    if not explained:
-        return Note(hint.prompt, marks)
-    marks |= _marks(
-        Mark.KNOWN_MINE, (cell for cell in hint.known_mines if view.cells[cell] != FLAG)
+def _needless_guess(judgement: Judgement, cell: Cell) -> Note:
+    safe = sorted(judgement.safe, key=lambda other: abs(other - cell))[:MOST_SAFE_MARKS]
+    verdict = Plural(
+        "A needless guess, with a %(chance)s risk: the ticked cell was provably safe.",
+        "A needless guess, with a %(chance)s risk: the ticked cells were provably safe.",
+        len(safe),
+        chance=percent(judgement.chance),
     )
-    marks |= _marks(Mark.SAFE, hint.safe) | _marks(Mark.MINE, hint.mines)
-    marks |= _marks(Mark.WRONG_FLAG, hint.wrong_flags)
-    if hint.guess is not None:
-        marks[hint.guess] = Mark.GUESS
-    return Note(hint.text, marks)
+    return _note([verdict] if judgement.exact else [verdict, ESTIMATE], _marks(Mark.SAFE, safe))
+
+
+def _forced_guess(judgement: Judgement) -> Note:
+    chance, marks = percent(judgement.chance), {}
+    if judgement.best is None or judgement.chance <= judgement.best_chance + 1e-9:
+        risk = Message("The risk was %(chance)s, and no cell had better odds.", chance=chance)
+    else:
+        risk = Message(
+            "The risk was %(chance)s; the best available, on the marked cell, was %(best)s.",
+            chance=chance,
+            best=percent(judgement.best_chance),
+        )
+        marks[judgement.best] = Mark.GUESS
+    sentences = [Message("A forced guess: no cell was provably safe."), risk]
+    return _note(sentences if judgement.exact else [*sentences, ESTIMATE], marks)
 
 
 def _wrong_chord(chord: WrongChord, view: View) -> Note:
-    wrong = chord.wrong_flags
-    flags = "a wrong flag" if len(wrong) == 1 else f"{len(wrong)} wrong flags"
-    text = (
-        f"Your chord on the highlighted {view.cells[chord.cell]} trusted {flags}, now crossed out."
+    verdict = Plural(
+        "Your chord on the highlighted %(number)s trusted a wrong flag, now crossed out.",
+        "Your chord on the highlighted %(number)s trusted %(num)s wrong flags, now crossed out.",
+        len(chord.wrong_flags),
+        number=view.cells[chord.cell],
     )
-    return Note(text, {chord.cell: Mark.CLUE} | _marks(Mark.WRONG_FLAG, wrong))
+    return _note([verdict], {chord.cell: Mark.CLUE} | _marks(Mark.WRONG_FLAG, chord.wrong_flags))
+
+
+def _safe_start(start: SafeStart) -> Note:
+    if start.cell is None:
+        return _note([Message("Start anywhere: the first reveal is always safe.")])
+    return _note([Message("Start on the marked cell: it is safe.")], {start.cell: Mark.START})
+
+
+def _hint(hint: Hint, view: View, *, explained: bool) -> Note:
+    """Where to look, or, once `explained`, the reasoning and the answer."""
+    proof, guess = hint.proof, hint.guess
+    if proof is None and guess is None:
+        return _note([Message("Every safe cell is open.")])
+    marks = _marks(Mark.CLUE, proofs.highlighted(proof)) if proof else {}
+    if not explained:
+        return _note(proofs.prompt(proof) if proof else [_why_guess(hint, view)], marks)
+    sentences: list[Message] = []
+    if proof:
+        sentences += _proof_sentences(proof, view)
+        marks |= _proof_marks(proof, view)
+    if guess is not None:
+        sentences += _guess_sentences(hint, guess, view)
+        marks[guess] = Mark.GUESS
+    return _note(sentences, marks)
+
+
+def _proof_sentences(proof: Proof, view: View) -> Iterator[Message]:
+    flagged = [cell for cell in proof.known_mines if view.cells[cell] == FLAG]
+    yield from proofs.reasoning(proof, flagged)
+    if wrong := sum(view.cells[cell] == FLAG for cell in proof.conclusion.safe):
+        yield Plural(
+            "The marked flag is wrong: remove it.",
+            "The marked flags are wrong: remove them.",
+            wrong,
+        )
+
+
+def _proof_marks(proof: Proof, view: View) -> dict[Cell, Mark]:
+    marks = {cell: Mark.KNOWN_MINE for cell in proof.known_mines if view.cells[cell] != FLAG}
+    for cell in proof.conclusion.safe:
+        marks[cell] = Mark.WRONG_FLAG if view.cells[cell] == FLAG else Mark.SAFE
+    return marks | _marks(Mark.MINE, proof.conclusion.mines)
+
+
+def _why_guess(hint: Hint, view: View) -> Message:
+    if _nothing_open(view):
+        return Message("Nothing is open yet, so there is nothing to work out.")
+    if hint.exact:
+        return Message("No cell is certainly safe.")
+    return Message("This position is too tangled to work out in full, and no safe cell was found.")
+
+
+def _guess_sentences(hint: Hint, guess: Cell, view: View) -> Iterator[Message]:
+    chance = percent(hint.chance)
+    if _nothing_open(view):
+        yield Message("The marked cell is a good place to start.")
+    elif hint.exact:
+        yield _why_guess(hint, view)
+        yield Message(
+            "The best guess is marked: its chance of a mine is %(chance)s.", chance=chance
+        )
+        if percent(hint.best_chance) != chance:
+            yield Message("Another cell is safer for now, but this one does more to win the game.")
+    else:
+        yield _why_guess(hint, view)
+        yield Message(
+            "The best guess is marked: its chance of a mine is an estimated %(chance)s.",
+            chance=chance,
+        )
+    if view.cells[guess] == FLAG:
+        yield Message("Nothing proves your flag on it.")
+
+
+def _nothing_open(view: View) -> bool:
+    return not any(map(is_open, view.cells))
