@@ -16,8 +16,10 @@ from minesweeper.solver import (
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import geometry_of
 from minesweeper.solver.counting.board import LayoutCounter
+from minesweeper.solver.deduction import settle
 from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
-from tests.solver.positions import EXPERT, brute_force, cleared_without_guessing
+from minesweeper.solver.position import Position
+from tests.solver.positions import EXPERT, brute_force, cleared_without_guessing, showing
 
 
 def densest(width, height):
@@ -74,6 +76,33 @@ def test_drawing_accepts_just_the_layouts_that_need_no_guess():
         assert not (solvable and flip)
         verdicts[solvable, flip] += 1
     assert min(verdicts[True, False], verdicts[False, True], verdicts[False, False]) > 30
+
+
+def left_by_the_cheap_rules(layout, opened):
+    """The cells still unknown once `deduction` has proved, and opened, all that it can."""
+    while True:
+        position = settle(Position.of(showing(layout, opened)), Budget())
+        if not position.safe:
+            return position.unknown
+        opened = [*opened, *position.geometry.cells(position.safe)]
+
+
+@pytest.mark.parametrize("size", [EXPERT, Size(9, 9, 16), Size(4, 12, 8), Size(12, 3, 6)], ids=str)
+def test_a_rehearsal_sticks_just_where_the_solvers_cheap_rules_do(size):
+    rng, verdicts = Random(10), Counter()
+    geometry = geometry_of(size.width, size.height)
+    for _ in range(300):
+        start = rng.randrange(size.cells)
+        layout = random_layout(size, start, rng)
+        mines, area = geometry.set_of(layout.mines), geometry.around(geometry.set_of([start]))
+        unknown = left_by_the_cheap_rules(layout, geometry.cells(area))
+        rehearsal = Rehearsal(geometry, mines, area, Budget())
+        cleared = rehearsal.play_cheaply()
+        # A rehearsal stops early when only mines, or only safe cells, are left.
+        assert cleared == (unknown & mines in (0, unknown))
+        assert cleared or rehearsal.unknown == unknown
+        verdicts[cleared] += 1
+    assert min(verdicts[True], verdicts[False]) > 5
 
 
 def test_every_no_guess_layout_is_equally_likely():
