@@ -19,6 +19,8 @@ PLAIN = str.maketrans(
     | dict.fromkeys('"“”', "")
     | {"…": "...", "×": "x"}
 )
+# What `decode` leaves for a byte that is not UTF-8.
+UNDECODED = re.compile("[\udc80-\udcff]")
 MISREAD_MARK = "\ufeff".encode().decode("cp1252")
 # Chat programs let the first row follow the backticks, so a language name cannot start with x.
 FENCE = re.compile(r"(?:`{3,}+|~{3,}+) *+(?:[a-wyz][a-z0-9]*+)?", re.ASCII | re.IGNORECASE)
@@ -95,6 +97,7 @@ def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
 def check_characters(line: Line, characters: str, alphabet: str, advice: Message) -> str:
     """`characters` in lower case, provided that `alphabet` has them all."""
     if unknown := characters.lstrip(alphabet + alphabet.upper()):
+        check_decoded([line])
         character = unknown[0]
         if character.isprintable() and not character.isspace():
             raise BoardError(
@@ -105,19 +108,34 @@ def check_characters(line: Line, characters: str, alphabet: str, advice: Message
                     advice=advice,
                 )
             )
+        code = f"{ord(character):04X}"
         raise BoardError(
             Message(
                 "Line %(line)s has an unknown character, U+%(code)s. %(advice)s",
                 line=line.number,
-                code=f"{ord(character):04X}",
+                code=code,
                 advice=advice,
             )
         )
     return characters.lower()
 
 
+def check_decoded(lines: Sequence[Line]) -> None:
+    """Name the encoding as the cause, where it may be why `lines` make no sense."""
+    for line in lines:
+        if UNDECODED.search(line.text):
+            raise BoardError(
+                Message(
+                    "Line %(line)s has a character that is not saved as UTF-8. "
+                    "Save the file as UTF-8, or type ... for …, x for × and plain spaces.",
+                    line=line.number,
+                )
+            )
+
+
 def check_ended(extra: Sequence[Line]) -> None:
     if extra:
+        check_decoded(extra[:1])
         raise BoardError(
             Message(
                 "Line %(line)s comes after the end of the board. "

@@ -60,7 +60,7 @@ def test_the_largest_board_as_hex_with_a_byte_on_each_line():
         (MBF[:-2] + bytes([2, 0]), "byte 11 of the MBF data repeats the one at row 1, column 3"),
         (MBF[:-2] + bytes([5, 0]), "byte 11 of the MBF data is off the 5×4 board"),
         (MBF[:-2] + bytes([0, 4]), "byte 11 of the MBF data is off the 5×4 board"),
-        (bytes([0, 9, 0, 10, 1, 1, 2, 2]), "width in byte 1"),
+        (bytes([0, 9, 0, 2, 1, 1, 2, 2]), "width in byte 1"),
         (bytes([9, 101, 0, 1, 0, 0]), "height in byte 2"),
         (bytes([9, 9, 0, 0]), "put 0 mines"),
         (bytes([1, 1, 0, 1, 0, 0]), "one safe cell"),

@@ -47,6 +47,7 @@ ENCODINGS = {
     "utf-16-le unmarked": lambda text: text.encode("utf-16-le"),
     "utf-16-be unmarked": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
+    "utf-32 unmarked": lambda text: text.encode("utf-32-be"),
     "windows ansi": lambda text: text.encode("cp1252"),
 }
 TITLES = [
@@ -123,8 +124,45 @@ def test_separated_cells(join):
     assert read_position(f"{header},,\n{each_line(join)(rows)}".encode()) == VIEW
 
 
-def test_an_ellipsis_saved_in_a_windows_code_page():
-    assert read_board(b"*\x85\r\n\x85*\r\n").layout.mines == [0, 7]
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Été", "cp1252"),
+        ("Bonne chance…", "cp1252"),
+        ("Taille\xa0: 9×9", "cp1252"),
+        ("———", "cp1252"),
+        ("Поле 12", "cp1251"),
+        ("初级", "gbk"),
+    ],
+)
+def test_a_title_in_a_code_page_spoils_nothing(title, encoding):
+    for text in TEXTS.values():
+        assert read_board(f"{title}\n{text}".encode(encoding)) == BOARD
+    assert read_position(f"{title}\n{POSITION}".encode(encoding)) == VIEW
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "read"),
+    [
+        ("*…\r\n…*\r\n", 1, read_board),
+        ("*.*.\n*…", 2, read_board),
+        ("5×4:u20228", 1, read_board),
+        (f"{TEXTS['link']}\n\xa0", 2, read_board),
+        (POSITION.replace("x", "×"), 1, read_position),
+        # Taking these first rows for titles would give a smaller board.
+        ("…\n*.*", 1, read_board),
+        ("…*…\n*.*.*.*", 1, read_board),
+        ("My board\n……\n*.*.*.", 2, read_board),
+        ("Board: …*\n*.*.", 1, read_board),
+        ("Board: .×\n*.", 1, read_board),
+        (".××….\n*.*.*.*", 1, read_board),
+        ("××.\n*.*", 1, read_board),
+        ("\xa0\xa0\xa0..*\n*.*", 1, read_board),
+    ],
+)
+def test_a_board_that_needs_a_code_page_is_told_to_use_utf8(text, line, read):
+    cause = f"Line {line} has a character that is not saved as UTF-8. Save the file as UTF-8"
+    assert refusal(text.encode("cp1252"), read).startswith(cause)
 
 
 def test_utf16_cut_inside_a_character_names_the_byte():

@@ -7,7 +7,7 @@ from minesweeper.formats.boards import mbf_hex, ptt, tatham, text_grid
 from minesweeper.formats.boards.board import Board
 from minesweeper.formats.boards.mbf import read_mbf
 from minesweeper.formats.boards.position import position_header
-from minesweeper.formats.encoding import check_length, decode, is_text
+from minesweeper.formats.encoding import check_length, decode
 from minesweeper.formats.text import Line, check_ended, clean_lines
 from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
@@ -17,6 +17,7 @@ from minesweeper.rules.size import BoardError
 GRID_SIGN = re.compile("[*.xX]")
 # "16x16" is a row of cells, but above a board in another format it can only be a title.
 SIZE_TITLE = re.compile("[0-9]++(?:[xX][0-9]++){1,2}")
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 PICTURE = Message(
     "This file is a picture, by its first bytes. Save the board as plain text, CSV or MBF."
 )
@@ -62,9 +63,11 @@ def _read_file(data: bytes) -> Board:
         for signature, refusal in FOREIGN_FILES.items():
             if data.startswith(signature):
                 raise BoardError(refusal) from None
-        if not is_text(data):
+        text = decode(data)
+        # Broken MBF is binary. One stray control character further in does not make text so.
+        if CONTROL.search(text[:4]) or len(CONTROL.findall(text[:1024])) > 1:
             raise
-    return _read_text(decode(data))
+    return _read_text(text)
 
 
 def _read_text(text: str) -> Board:

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 
 from minesweeper.formats.boards.board import SIDES
 from minesweeper.formats.encoding import check_length, decode
-from minesweeper.formats.text import Line, check_ended, clean_lines, row_cells, whole_number
+from minesweeper.formats.text import (
+    Line,
+    check_decoded,
+    check_ended,
+    clean_lines,
+    row_cells,
+    whole_number,
+)
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.size import LONGEST_SIDE, BoardError, Size
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
@@ -28,6 +35,7 @@ def read_position(data: bytes) -> View:
     for index, line in enumerate(lines):
         if header := HEADER.fullmatch(line.text):
             return _read_rows(_read_size(header, line), line, lines[index + 1 :])
+    check_decoded(lines)
     raise BoardError(
         Message(
             "Line %(line)s does not start a position, "

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from minesweeper.formats.text import NO_SEPARATORS, Line, row_cells
+from minesweeper.formats.text import NO_SEPARATORS, UNDECODED, Line, check_decoded, row_cells
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import LONGEST_SIDE, BoardError
@@ -19,6 +19,8 @@ ADVICE = Message("Write * or x for a mine, and . or a digit for a safe cell.")
 FIRST_ROW_ADVICE = Message("%(advice)s If this line is a title, remove it.", advice=ADVICE)
 
 LETTER = re.compile(r"[^\W\d_xX]")
+# The last is an ellipsis saved in a Windows code page.
+ROW_SIGN = re.compile("[*.\udc85]")
 X_IN_WORD = re.compile(f"(?<={LETTER.pattern})[xX](?={LETTER.pattern})")
 
 
@@ -34,6 +36,7 @@ def write_grid(layout: Layout) -> str:
 
 def read_grid(lines: Sequence[Line]) -> Layout:
     lines = _below_title(lines)
+    check_decoded(lines)
     rows = [_read_row(line, lines[0]) for line in lines]
     _check_shape(lines, rows)
     cells = "".join(rows)
@@ -70,6 +73,7 @@ def _below_title(lines: Sequence[Line]) -> Sequence[Line]:
     starred = (line for line in lines if "*" in line.text)
     row = next(filter(mostly_cells, lines), None) or next(starred, None)
     if row is None:
+        check_decoded(lines)
         raise BoardError(
             Message(
                 "Line %(line)s does not start a board: it is not a grid of * and ., "
@@ -87,7 +91,7 @@ def _below_title(lines: Sequence[Line]) -> Sequence[Line]:
 def _may_be_row(line: Line, width: int, *, topmost: bool) -> bool:
     """Whether skipping a line as a title might lose a row.
 
-    Such lines are "*,.,#REF!", "Board: ..*" and "oo*oo".
+    Such lines are "*,.,#REF!", "Board: ..*", "oo*oo" and rows saved in a code page.
     """
     fields = re.split("[,;\t]" if re.search("[,;\t]", line.text) else " +", line.text)
     if len(fields) == width and sum(map(all_cells, fields)) * 2 > width:
@@ -96,8 +100,16 @@ def _may_be_row(line: Line, width: int, *, topmost: bool) -> bool:
     _, colon, tail = characters.rpartition(":")
     if colon and len(tail) == width and all_cells(tail) and not tail.isdigit():
         return True
-    worded = len(set(LETTER.findall(characters.lower()))) > 1
-    return len(characters) == width and not (topmost and worded)
+    if UNDECODED.search(tail) and not _has_words(tail):
+        # A byte that was not decoded may stand for three cells, one or none.
+        lengths = len(tail), len(UNDECODED.sub("", tail))
+        if ROW_SIGN.search(tail) or width in lengths:
+            return True
+    return len(characters) == width and not (topmost and _has_words(characters))
+
+
+def _has_words(text: str) -> bool:
+    return len(set(LETTER.findall(text.lower()))) > 1
 
 
 def _read_row(line: Line, first: Line) -> str:
