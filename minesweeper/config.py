@@ -1,10 +1,10 @@
-"""Every setting of the server, once: its name, default and help."""
+"""Every setting of the server, once: its name, type, default and help."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+import click
 import platformdirs
 
 
@@ -12,37 +12,25 @@ class ConfigError(ValueError):
     """A setting that cannot be used. The message is one line for the host."""
 
 
-def _whole_number(most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
-            raise ValueError(f"a whole number from 0 to {most}")
-        return int(text)
-
-    return parse
+def _setting(default: object, help_text: str, kind: Any = click.STRING, allowed: str = "") -> Any:
+    return field(default=default, metadata={"help": help_text, "type": kind, "allowed": allowed})
 
 
-def _switch(text: str) -> bool:
-    if text.lower() not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
-        raise ValueError("1 or 0")
-    return text.lower() in ("1", "true", "yes", "on")
-
-
-def _setting(default: object, parse: Callable[[str], object], help_text: str) -> Any:
-    return field(default=default, metadata={"parse": parse, "help": help_text})
+def _number(default: int, help_text: str, most: int) -> Any:
+    return _setting(default, help_text, click.IntRange(0, most), f"a whole number from 0 to {most}")
 
 
 @dataclass(frozen=True)
 class Config:
-    host: str = _setting("127.0.0.1", str, "address to listen on; 0.0.0.0 serves your network")
-    port: int = _setting(8000, _whole_number(65535), "port to listen on; 0 picks a free one")
+    host: str = _setting("127.0.0.1", "Address to listen on; 0.0.0.0 serves your network.")
+    port: int = _number(8000, "Port to listen on; 0 picks a free one.", most=65535)
     database: str = _setting(
         str(platformdirs.user_data_path("minesweeper", appauthor=False) / "minesweeper.db"),
-        str,
-        "SQLite file or postgresql:// URL",
+        "SQLite file or postgresql:// URL.",
     )
-    no_browser: bool = _setting(False, _switch, "do not open a browser")
-    proxies: int = _setting(
-        0, _whole_number(9), "reverse proxies in front, whose X-Forwarded headers are believed"
+    no_browser: bool = _setting(False, "Do not open a browser.", click.BOOL, "1 or 0")
+    proxies: int = _number(
+        0, "Reverse proxies in front, whose X-Forwarded headers are believed.", most=9
     )
 
     @classmethod
@@ -57,9 +45,10 @@ class Config:
             if text is None or not text.strip():
                 continue
             try:
-                values[setting.name] = setting.metadata["parse"](text.strip())
-            except ValueError as error:
-                raise ConfigError(f"{source} must be {error}, not {text!r}.") from None
+                values[setting.name] = setting.metadata["type"](text.strip())
+            except click.BadParameter:
+                allowed = setting.metadata["allowed"]
+                raise ConfigError(f"{source} must be {allowed}, not {text!r}.") from None
         return cls(**values)
 
 

@@ -1,26 +1,48 @@
-"""The `minesweeper` command. Each module has `add_arguments` and `run`."""
+"""The `minesweeper` command. Each command is a module, whose `run` returns the exit status."""
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
+
+import click
 
 from minesweeper.cli import autoplay, backup, generate, serve, solve, unrank
+from minesweeper.cli.command import Group
+from minesweeper.cli.settings import setting_options
 from minesweeper.config import ConfigError
 from minesweeper.rules.size import BoardError
 from minesweeper.store import StoreError
 
 __all__ = ["main"]
 
-COMMANDS = serve, generate, solve, autoplay, backup, unrank
+
+@click.group(
+    cls=Group,
+    commands=[serve.run, generate.run, solve.run, autoplay.run, backup.run, unrank.run],
+    params=setting_options(),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(package_name="minesweeper-htmx", message="%(version)s")
+@click.pass_context
+def _minesweeper(ctx: click.Context) -> int:
+    """Minesweeper in the browser. With no command, it serves."""
+    return 0 if ctx.invoked_subcommand else int(ctx.invoke(serve.run))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
+    """Run a command and return its status. Help and malformed arguments raise `SystemExit`."""
+    args = list(sys.argv[1:] if argv is None else argv)
     try:
-        status: int = args.run(args)
+        # Click's own `main` would turn Ctrl+C into status 1.
+        with _minesweeper.make_context("minesweeper", args) as ctx:
+            status: int = _minesweeper.invoke(ctx)
         sys.stdout.flush()
+    except click.exceptions.Exit as done:
+        sys.exit(done.exit_code)
+    except click.UsageError as error:
+        error.show()
+        sys.exit(error.exit_code)
     except (BoardError, ConfigError, StoreError) as error:
         print(f"minesweeper: {error}", file=sys.stderr)
         return 1 if isinstance(error, StoreError) else 2
@@ -31,19 +53,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="minesweeper", description="Minesweeper in the browser. With no command, it serves."
-    )
-    parser.add_argument("--version", action="version", version=version("minesweeper-htmx"))
-    serve.add_arguments(parser)
-    parser.set_defaults(run=serve.run)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in COMMANDS:
-        name = module.__name__.rpartition(".")[2]
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
-    return parser

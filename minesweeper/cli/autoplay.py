@@ -1,40 +1,42 @@
-"""Let the bot play, and report how often it wins."""
+"""`minesweeper autoplay`"""
 
-import argparse
 import json
 import sys
 from math import sqrt
 from random import Random
 from statistics import NormalDist
 from time import process_time
+from typing import Any
 
-from minesweeper.cli.size_options import add_size_options, chosen_size, chosen_start, deal, positive
+import click
+
+from minesweeper.cli.command import Command
+from minesweeper.cli.size_options import BoardOptions, size_options
 from minesweeper.solver import bot_wins
 
 INTERRUPTED = 130
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_size_options(parser)
-    parser.add_argument("--games", type=positive, default=1000, help="how many (default: 1000)")
-    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
-
-
-def run(args: argparse.Namespace) -> int:
-    size = chosen_size(args)
-    start, rng = chosen_start(args, size), Random(args.seed)
+@click.command("autoplay", cls=Command, params=size_options())
+@click.option("--games", "total", type=click.IntRange(min=1), default=1000, help="How many games.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+def run(total: int, as_json: bool, **flags: Any) -> int:
+    """Let the bot play, and report how often it wins."""
+    options = BoardOptions(**flags)
+    size = options.chosen_size()
+    start, rng = options.chosen_start(size), Random(options.seed)
     games = wins = 0
     began = process_time()
     try:
-        while games < args.games:
-            wins += bot_wins(deal(args, size, start, rng), start)
+        while games < total:
+            wins += bot_wins(options.deal(size, start, rng), start)
             games += 1
-            _show_progress(games, wins, args.games)
+            _show_progress(games, wins, total)
     except KeyboardInterrupt:
         print(file=sys.stderr)  # A long run that is cut short still has a result.
     if games:
-        _report(games, wins, (process_time() - began) * 1000 / games, as_json=args.json)
-    return 0 if games == args.games else INTERRUPTED
+        _report(games, wins, (process_time() - began) * 1000 / games, as_json=as_json)
+    return 0 if games == total else INTERRUPTED
 
 
 def confidence_interval(wins: int, games: int) -> tuple[float, float]:

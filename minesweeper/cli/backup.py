@@ -1,19 +1,22 @@
-"""Write a consistent copy of a SQLite database, even while it is in use."""
+"""`minesweeper backup`"""
 
-import argparse
 from pathlib import Path
 
-from minesweeper.cli.settings import add_settings, read_settings
+import click
+
+from minesweeper.cli.command import Command
+from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.store import Database
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="where to write; must not exist")
-    add_settings(parser, "database")
+@click.command("backup", cls=Command, params=setting_options("database"))
+@click.argument("file", type=Path)
+def run(file: Path) -> int:
+    """Copy a SQLite database, even while it is in use.
 
-
-def run(args: argparse.Namespace) -> int:
-    db = Database.existing(read_settings(args).database)
-    db.backup(args.file)
-    print(f"Copied {db.name} to {args.file}")
+    FILE is where to write, and must not exist.
+    """
+    db = Database.existing(read_settings().database)
+    db.backup(file)
+    print(f"Copied {db.name} to {file}")
     return 0

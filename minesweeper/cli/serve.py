@@ -1,6 +1,5 @@
-"""Serve the game and open it in a browser."""
+"""`minesweeper serve`"""
 
-import argparse
 import errno
 import os
 import signal
@@ -9,9 +8,11 @@ import sys
 import threading
 import webbrowser
 
+import click
 import ifaddr
 
-from minesweeper.cli.settings import add_settings, read_settings
+from minesweeper.cli.command import Command
+from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.config import Config, ConfigError
 from minesweeper.web import create_app
 from minesweeper.web.guards.access_log import log_to_stderr
@@ -20,12 +21,10 @@ from minesweeper.web.server import serve
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_settings(parser)
-
-
-def run(args: argparse.Namespace) -> int:
-    config = read_settings(args)
+@click.command("serve", cls=Command, params=setting_options())
+def run() -> int:
+    """Serve the game and open it in a browser."""
+    config = read_settings()
     with _listen(config) as listener:
         app = create_app(config)
         log_to_stderr()

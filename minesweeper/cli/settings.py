@@ -1,28 +1,37 @@
-"""The flags that stand for settings."""
+"""The flags that stand for settings, which may come before the command or after it.
 
-import argparse
-from dataclasses import fields
+They are only collected here. `Config.load` weighs them against the environment once all are in,
+so a bad variable matters only where it is used.
+"""
+
+from dataclasses import Field, fields
+from functools import partial
+
+import click
 
 from minesweeper.config import Config, flag_name, variable_name
 
 
-def add_settings(parser: argparse.ArgumentParser, *names: str) -> None:
-    """Add the named settings, or all of them."""
-    for setting in fields(Config):
-        if names and setting.name not in names:
-            continue
-        flag, variable = flag_name(setting.name), variable_name(setting.name)
-        text = setting.metadata["help"]
-        # With no default here, a flag before the command is not wiped by the command's own.
-        if setting.type is bool:
-            text = f"{text} ({variable})"
-            parser.add_argument(
-                flag, action="store_const", const="1", default=argparse.SUPPRESS, help=text
-            )
-        else:
-            text = f"{text} ({variable}; default: {setting.default})".replace("%", "%%")
-            parser.add_argument(flag, default=argparse.SUPPRESS, help=text)
+def setting_options(*names: str) -> list[click.Parameter]:
+    """The options for the named settings, or for all of them."""
+    return [_option(it) for it in fields(Config) if it.name in names or not names]
 
 
-def read_settings(args: argparse.Namespace) -> Config:
-    return Config.load(**{it.name: getattr(args, it.name, None) for it in fields(Config)})
+def read_settings() -> Config:
+    return Config.load(**click.get_current_context().meta.get(__name__, {}))
+
+
+def _option(setting: Field[object]) -> click.Option:
+    option = partial(click.Option, [flag_name(setting.name)], callback=_collect, expose_value=False)
+    text, variable = setting.metadata["help"], variable_name(setting.name)
+    if setting.type is bool:
+        return option(is_flag=True, help=f"{text} [{variable}]")
+    return option(
+        metavar=setting.name.upper(), help=f"{text} [{variable}; default: {setting.default}]"
+    )
+
+
+def _collect(ctx: click.Context, option: click.Parameter, value: str | bool | None) -> None:
+    # A command shares `meta` with its group.
+    if value not in (None, False):
+        ctx.meta.setdefault(__name__, {})[option.name] = str(value)

@@ -1,10 +1,12 @@
-"""Show the safe cells, the mines and the best move of positions in .mine files."""
+"""`minesweeper solve`"""
 
-import argparse
 import json
 import sys
 from pathlib import Path
 
+import click
+
+from minesweeper.cli.command import Command
 from minesweeper.formats import read_position
 from minesweeper.formats.encoding import LARGEST_SOURCE
 from minesweeper.rules.size import BoardError, Cell
@@ -18,14 +20,16 @@ MOST_BYTES = LARGEST_SOURCE + 1
 LEGEND = "S safe, * mine, 12% chance of a mine, . empty, [ ] best move"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a position; - is standard input")
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each file")
+@click.command("solve", cls=Command)
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
+def run(files: tuple[str, ...], as_json: bool) -> int:
+    """Show the safe cells, the mines and the best move.
 
-
-def run(args: argparse.Namespace) -> int:
+    Each FILE is a position (.mine); - is standard input.
+    """
     status, gap = 0, ""
-    for name in args.files:
+    for name in files:
         try:
             view = read_position(_read(name))
             found, best = odds(view), best_move(view)
@@ -33,10 +37,10 @@ def run(args: argparse.Namespace) -> int:
             print(f"{name}: {error}", file=sys.stderr)
             status = FAILED
             continue
-        if args.json:
+        if as_json:
             print(_as_json(view, found, best))
         else:
-            title = [f"{gap}{name}"] if len(args.files) > 1 else []
+            title = [f"{gap}{name}"] if len(files) > 1 else []
             print(*title, *_board(view, found, best), "", *_summary(view, found, best), sep="\n")
             gap = "\n"
     return status

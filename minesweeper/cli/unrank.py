@@ -1,46 +1,59 @@
-"""Remove an entry from a daily ranking."""
+"""`minesweeper unrank`"""
 
-import argparse
+import re
 import sys
 from datetime import date
 
-from minesweeper.cli.settings import add_settings, read_settings
+import click
+
+from minesweeper.cli.command import Command
+from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.play import daily
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("day", type=_day, metavar="DAY", help="the UTC day, as YYYY-MM-DD")
-    parser.add_argument("level", choices=LEVELS, metavar="LEVEL", help=", ".join(LEVELS))
-    parser.add_argument(
-        "nickname", type=_nickname, metavar="NICKNAME", help="as the ranking has it"
-    )
-    add_settings(parser, "database")
+# A nickname such as "-1" or "-= Ann =-", which no flag looks like. "--database=a b" is a flag.
+DASHED_NICKNAME = re.compile(r"-[\d.]+|-(?!-d\w*=).* .*")
 
 
-def run(args: argparse.Namespace) -> int:
-    db = Database.existing(read_settings(args).database)
-    db.prepare()
-    removed = daily.remove_from_ranking(db, args.day, args.level, args.nickname)
-    db.close()
-    ranking = f"the {args.level} ranking of {args.day}"
-    if not removed:
-        print(f"minesweeper: Nobody in {ranking} is called {args.nickname!r}.", file=sys.stderr)
-        return 1
-    print(f"Removed {removed} {'entry' if removed == 1 else 'entries'} from {ranking}.")
-    return 0
+class _NicknameCommand(Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        dashed = list(filter(DASHED_NICKNAME.fullmatch, args))
+        if dashed and "--" not in args:
+            args = [*(arg for arg in args if arg not in dashed), "--", *dashed]
+        return super().parse_args(ctx, args)
 
 
 def _day(text: str) -> date:
     try:
         return date.fromisoformat(text)
     except ValueError:
-        raise argparse.ArgumentTypeError("a day is written YYYY-MM-DD") from None
+        raise click.BadParameter("a day is written YYYY-MM-DD") from None
 
 
 def _nickname(text: str) -> str:
     try:
         return daily.clean_nickname(text)
     except daily.NicknameError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command("unrank", cls=_NicknameCommand, params=setting_options("database"))
+@click.argument("day", type=_day)
+@click.argument("level", type=click.Choice(list(LEVELS)))
+@click.argument("nickname", type=_nickname)
+def run(day: date, level: str, nickname: str) -> int:
+    """Remove an entry from a daily ranking.
+
+    DAY is the UTC day, as YYYY-MM-DD. NICKNAME is as the ranking has it.
+    """
+    db = Database.existing(read_settings().database)
+    db.prepare()
+    removed = daily.remove_from_ranking(db, day, level, nickname)
+    db.close()
+    ranking = f"the {level} ranking of {day}"
+    if not removed:
+        print(f"minesweeper: Nobody in {ranking} is called {nickname!r}.", file=sys.stderr)
+        return 1
+    print(f"Removed {removed} {'entry' if removed == 1 else 'entries'} from {ranking}.")
+    return 0

@@ -70,7 +70,8 @@ def test_an_impossible_board_gets_one_line(capsys, options, words):
 
 
 @pytest.mark.parametrize(
-    ("options", "words"), [("--start 3", "not ROW,COL"), ("--count 0", "from 1 up")]
+    ("options", "words"),
+    [("--start 3", "not ROW,COL"), ("--count 0", "'--count': 0 is not in the range")],
 )
 def test_a_malformed_option_is_named(capsys, options, words):
     with pytest.raises(SystemExit):
