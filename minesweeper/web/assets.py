@@ -1,10 +1,9 @@
 """Static files, under an address that changes whenever any of them does."""
 
-import gzip
 import hashlib
 from pathlib import Path
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, send_from_directory
 
 from minesweeper.rules.size import LONGEST_SIDE
 
@@ -16,16 +15,15 @@ TYPES = {
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
+SIZES = "css/sizes.css"
 
 
 def install(app: Flask, folder: Path) -> None:
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    names = sorted(it.relative_to(folder).as_posix() for it in folder.rglob("*") if it.is_file())
     sizes = app.jinja_env.get_template("sizes.css").render(longest=LONGEST_SIDE)
-    files["css/sizes.css"] = sizes.encode()
-    zipped = {name: gzip.compress(content) for name, content in files.items()}
     # One version for all, in the path, so that relative imports and images carry it too.
-    version = hashlib.sha256(repr(files).encode()).hexdigest()[:10]
+    contents = [sizes, *((name, (folder / name).read_bytes()) for name in names)]
+    version = hashlib.sha256(repr(contents).encode()).hexdigest()[:10]
 
     @app.url_defaults
     def add_version(endpoint: str, values: dict[str, str]) -> None:
@@ -35,18 +33,19 @@ def install(app: Flask, folder: Path) -> None:
     @app.get("/static/<path:filename>")
     def static(filename: str) -> Response:
         asked, _, name = filename.partition("/")
-        if filename in files:
+        if filename in (SIZES, *names):
             name = filename
-        if name not in files:
-            abort(404)
-        response = Response(files[name], mimetype=TYPES.get(Path(name).suffix, "text/plain"))
-        if request.accept_encodings["gzip"] and len(zipped[name]) < len(files[name]):
-            response.set_data(zipped[name])
-            response.content_encoding = "gzip"
-        response.vary.add("Accept-Encoding")
+        response = Response(sizes, mimetype="text/css") if name == SIZES else _send(folder, name)
         forever = "public, max-age=31536000, immutable"
         response.headers["Cache-Control"] = forever if asked == version else "no-cache"
         return response
 
-    scripts = [name for name in files if name.startswith("js/")]
-    app.jinja_env.globals["scripts"] = scripts
+    app.jinja_env.globals["scripts"] = [name for name in names if name.startswith("js/")]
+
+
+def _send(folder: Path, name: str) -> Response:
+    # The address says which version a file is, so headers that describe it would be wasted bytes.
+    mimetype = TYPES.get(Path(name).suffix, "text/plain")
+    response = send_from_directory(folder, name, mimetype=mimetype, conditional=False, etag=False)
+    del response.headers["Content-Disposition"], response.headers["Last-Modified"]
+    return response

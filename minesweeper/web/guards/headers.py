@@ -23,16 +23,22 @@ def install(app: Flask) -> None:
     @app.after_request
     def finish(response: Response) -> Response:
         response.headers.extend(SECURITY)
-        if request.endpoint != "static" or response.status_code != 200:
+        if request.endpoint == "static" and response.status_code == 200:
+            # Fetched once and then kept, so worth the most effort whatever its size.
+            with response:  # Closes the file.
+                response.direct_passthrough = False
+                _compress(response, level=9, shortest=0)
+        else:
             response.headers.add("Cache-Control", "no-store")
-            _compress(response)
+            _compress(response, level=4, shortest=WORTH_COMPRESSING)
         return response
 
 
-def _compress(response: Response) -> None:
+def _compress(response: Response, level: int, shortest: int) -> None:
     body = response.get_data()
-    if len(body) >= WORTH_COMPRESSING:
-        response.vary.add("Accept-Encoding")
-        if request.accept_encodings["gzip"]:
-            response.set_data(gzip.compress(body, compresslevel=4))
-            response.content_encoding = "gzip"
+    if len(body) < shortest:
+        return
+    response.vary.add("Accept-Encoding")
+    if request.accept_encodings["gzip"] and len(zipped := gzip.compress(body, level)) < len(body):
+        response.set_data(zipped)
+        response.content_encoding = "gzip"
