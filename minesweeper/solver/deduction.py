@@ -100,10 +100,3 @@ def rounds(position: Position, budget: Budget) -> Iterator[Round]:
         after = position.knowing(safe, mines)
         yield Round(position, after, found)
         position = after
-
-
-def settle(position: Position, budget: Budget) -> Position:
-    """The position with everything that the cheap rules prove."""
-    for round_ in rounds(position, budget):
-        position = round_.after
-    return position

@@ -16,7 +16,7 @@ from minesweeper.solver import (
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import geometry_of
 from minesweeper.solver.counting.board import LayoutCounter
-from minesweeper.solver.deduction import settle
+from minesweeper.solver.deduction import rounds
 from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
 from minesweeper.solver.position import Position
 from tests.solver.positions import EXPERT, brute_force, cleared_without_guessing, showing
@@ -81,7 +81,9 @@ def test_drawing_accepts_just_the_layouts_that_need_no_guess():
 def left_by_the_cheap_rules(layout, opened):
     """The cells still unknown once `deduction` has proved, and opened, all that it can."""
     while True:
-        position = settle(Position.of(showing(layout, opened)), Budget())
+        position = Position.of(showing(layout, opened))
+        for round_ in rounds(position, Budget()):
+            position = round_.after
         if not position.safe:
             return position.unknown
         opened = [*opened, *position.geometry.cells(position.safe)]

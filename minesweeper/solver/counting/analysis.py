@@ -18,7 +18,7 @@ from minesweeper.solver.counting.board import (
 )
 from minesweeper.solver.counting.component import ComponentCount
 from minesweeper.solver.counting.estimate import estimate
-from minesweeper.solver.deduction import settle
+from minesweeper.solver.deduction import Round, rounds
 from minesweeper.solver.position import Clue, Position
 
 _COVERED = bytes(not is_open(state) for state in range(256))
@@ -39,6 +39,7 @@ class Odds:
 class Analysis:
     """What `analyse` found out about a position."""
 
+    history: list[Round]  # What the cheap rules proved, in order.
     settled: Position  # After the cheap rules. The next three describe its unknown cells.
     clues: dict[Bit, Clue]
     component_counts: dict[Component, ComponentCount]
@@ -86,7 +87,8 @@ def analyse(position: Position, counter: LayoutCounter) -> Analysis:
 
     Raises `ContradictionError` on finding that no layout fits.
     """
-    settled = settle(position, counter.budget)
+    history = list(rounds(position, counter.budget))
+    settled = history[-1].after if history else position
     clues = settled.clues()
     if not 0 <= settled.mines_left <= settled.unknown.bit_count():
         raise settled.wrong_total()
@@ -113,7 +115,7 @@ def analyse(position: Position, counter: LayoutCounter) -> Analysis:
         safe, mines = count.proved()
     else:
         raise settled.wrong_total()
-    return Analysis(settled, clues, component_counts, count, settled.knowing(safe, mines))
+    return Analysis(history, settled, clues, component_counts, count, settled.knowing(safe, mines))
 
 
 def _culprit(part: Component, clues: dict[Bit, Clue], counter: LayoutCounter) -> Bit:

@@ -8,8 +8,8 @@ from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import Bit, CellSet, bits, first_bit
 from minesweeper.solver.counting.analysis import Analysis
 from minesweeper.solver.counting.board import LayoutCounter, components
-from minesweeper.solver.deduction import Deduction, Round, Rule, rounds
-from minesweeper.solver.position import Clue, Position
+from minesweeper.solver.deduction import Deduction, Round, Rule
+from minesweeper.solver.position import Clue
 from minesweeper.solver.proofs.proof import Proof, ProofStep
 
 # How many equally simple deductions are compared, and the work allowed for trimming them.
@@ -24,7 +24,7 @@ def prove(analysis: Analysis, targets: CellSet, flags: CellSet = 0) -> Proof:
     """
     view, geometry = analysis.settled.view, analysis.settled.geometry
     history = []
-    for round_ in rounds(Position.of(view), Budget()):
+    for round_ in analysis.history:
         if targets & ~round_.after.unknown:
             found = _deductions(round_, targets)
             break
