@@ -16,7 +16,7 @@ def check_length(source: str | bytes) -> None:
 def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or UTF-32.
 
-    Any other byte stays as a stand-in, which is harmless in a title and refused in a board.
+    Any other byte stays as a stand-in, which is harmless in a title.
     """
     try:
         return data.decode(json.detect_encoding(data), errors="surrogateescape")

@@ -18,6 +18,8 @@ PLAIN = str.maketrans(
     | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad", "")  # Invisible.
     | dict.fromkeys('"“”', "")
     | {"…": "...", "×": "x"}
+    # The same signs, as `decode` leaves them from Windows-1252.
+    | {0xDC85: "...", 0xDCD7: "x", 0xDCA0: " ", 0xDCAD: "", 0xDC93: "", 0xDC94: ""}
 )
 # What `decode` leaves for a byte that is not UTF-8.
 UNDECODED = re.compile("[\udc80-\udcff]")
@@ -127,7 +129,7 @@ def check_decoded(lines: Sequence[Line]) -> None:
             raise BoardError(
                 Message(
                     "Line %(line)s has a character that is not saved as UTF-8. "
-                    "Save the file as UTF-8, or type ... for …, x for × and plain spaces.",
+                    "Save the file as UTF-8.",
                     line=line.number,
                 )
             )

@@ -142,27 +142,17 @@ def test_a_title_in_a_code_page_spoils_nothing(title, encoding):
 
 
 @pytest.mark.parametrize(
-    ("text", "line", "read"),
-    [
-        ("*…\r\n…*\r\n", 1, read_board),
-        ("*.*.\n*…", 2, read_board),
-        ("5×4:u20228", 1, read_board),
-        (f"{TEXTS['link']}\n\xa0", 2, read_board),
-        (POSITION.replace("x", "×"), 1, read_position),
-        # Taking these first rows for titles would give a smaller board.
-        ("…\n*.*", 1, read_board),
-        ("…*…\n*.*.*.*", 1, read_board),
-        ("My board\n……\n*.*.*.", 2, read_board),
-        ("Board: …*\n*.*.", 1, read_board),
-        ("Board: .×\n*.", 1, read_board),
-        (".××….\n*.*.*.*", 1, read_board),
-        ("××.\n*.*", 1, read_board),
-        ("\xa0\xa0\xa0..*\n*.*", 1, read_board),
-    ],
+    "text",
+    ["*…\r\n…*\r\n", "…\n*.*", "5×4:u20228", "××.\n*.*", "\xa0\xa0..*\n*.*", "“*”,“.”"],
 )
-def test_a_board_that_needs_a_code_page_is_told_to_use_utf8(text, line, read):
-    cause = f"Line {line} has a character that is not saved as UTF-8. Save the file as UTF-8"
-    assert refusal(text.encode("cp1252"), read).startswith(cause)
+def test_signs_saved_in_windows_1252_read_as_typed(text):
+    assert read_board(text.encode("cp1252")) == read_board(text)
+
+
+@pytest.mark.parametrize(("text", "line"), [("*.*.\n*.·.", 2), ("···\n*.*", 1), ("5·4\n*.*", 1)])
+def test_a_board_that_needs_a_code_page_is_told_to_use_utf8(text, line):
+    cause = f"Line {line} has a character that is not saved as UTF-8. Save the file as UTF-8."
+    assert refusal(text.encode("cp1252")) == cause
 
 
 def test_utf16_cut_inside_a_character_names_the_byte():

@@ -3,10 +3,12 @@ import csv
 import json
 from contextlib import closing
 from datetime import date
+from hashlib import sha256
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from itsdangerous import URLSafeTimedSerializer
 from sqlalchemy import MetaData
 
 from minesweeper.config import Config
@@ -59,6 +61,70 @@ def test_a_database_of_each_version_opens_whole(new_location, version, time):
             game.send("resume")
             assert game.play(f"reveal:{game.places(mined=True)[-1]}").status == "lost"
         assert_log_gives_snapshot(db, game.id)
+
+
+@pytest.fixture
+def first_release(new_location, time):
+    """The first release's recording, and a function that upgrades it and returns its player."""
+    release, location = json.loads((RELEASES / "0001.json").read_text()), new_location()
+
+    def upgrade():
+        restore(location, "0001", release["rows"])
+        player = Visitor(create_app(Config(database=location)))
+        # As that release signed it.
+        signer = URLSafeTimedSerializer(
+            player.app.secret_key,
+            salt="cookie-session",
+            signer_kwargs={"key_derivation": "hmac", "digest_method": sha256},
+        )
+        name = f"minesweeper-{sha256(player.app.secret_key.encode()).hexdigest()[:8]}"
+        cookie = signer.dumps({"_permanent": True, "player": release["player"]})
+        player.client.set_cookie(name, cookie)
+        return player
+
+    rows = {row["id"]: row for row in release["rows"]["games"]}
+    return release["rows"], {name: rows[it["id"]] for name, it in release["games"].items()}, upgrade
+
+
+def test_old_logs_keep_their_rhythm_and_old_links_still_open(first_release):
+    rows, games, upgrade = first_release
+    lost = games["lost"]
+    # A long pause, and a server whose clock is behind, before the fatal move.
+    reveal, flag, chord = (row for row in rows["events"] if row["game_id"] == lost["id"])
+    for version, kind, after in (3, "away", 500), (4, "pause", 900), (5, "resume", 60_000):
+        rows["events"].append(flag | {"version": version, "kind": kind, "at": flag["at"] + after})
+    rows["events"].append(flag | {"version": 6, "kind": "hint", "at": flag["at"] + 59_000})
+    chord |= {"version": 7, "at": flag["at"] + 60_250}
+    lost |= {"version": 7, "clock": flag["at"] - reveal["at"] + 750}
+    player = upgrade()
+    frames = Visitor(player.app).get(f"/replays/{lost['replay']}").all("#frames > template")
+    assert [frame["data-clock"] for frame in frames] == ["0", "0", "1500", "2250"]
+    assert Visitor(player.app).post(f"/link/{rows['players'][0]['link']}").code == 303
+
+
+def test_a_page_of_the_first_release_delivers_what_it_owes_once(first_release):
+    _, games, upgrade = first_release
+    player = upgrade()
+    for name, owed in ("playing", "flag:4,4"), ("left", "back"):
+        game = OpenGame(player, f"/games/{games[name]['id']}")
+        [(game.page_id, done)] = json.loads(games[name]["pages"]).items()
+        answer = game.post_batch(["flag:2,0", owed], done, games[name]["version"])
+        # A page that was left shows a covered board, so it needs every cell.
+        assert answer.cells == ({"4,4": "flag"} if name == "playing" else game.look().cells)
+        assert (answer.status, game.look().cells["2,0"] == "flag") == ("playing", name == "playing")
+
+
+def test_a_streak_that_passed_over_a_loss_is_counted_again(first_release):
+    rows, games, upgrade = first_release
+    won = games["won"]
+    start = won["finished_at"] + 100
+    # One is left, two are won, the first is lost, and two more are won.
+    for n, (began, ended) in enumerate([(0, 5), (1, 2), (3, 4), (6, 7), (8, 9)]):
+        times = {"started_at": start + began, "finished_at": start + ended}
+        names = {"id": f"game{n}", "replay": f"replay{n}", "status": "won" if n else "lost"}
+        rows["games"].append(won | times | names)
+    card = upgrade().get("/history")["[data-level=intermediate]"]
+    assert [it.text for it in card.select("dd")] == ["83%", "5/6", "2", "2"]
 
 
 def test_the_migrations_give_the_schema_that_the_code_uses(db):

@@ -5,7 +5,7 @@ from functools import cached_property
 from playwright.sync_api import expect
 
 from minesweeper.store import Database
-from tests.support.boards import SMALL, events_of, places
+from tests.support.boards import SMALL, events_of, places, stored
 from tests.support.visitor import SIGNS
 
 PICTURE = """signs => [...document.querySelectorAll("#board [role=row]")]
@@ -114,6 +114,10 @@ class Tab:
             return read(db, self.game_id, **options)
         finally:
             db.close()
+
+    @property
+    def stored(self):
+        return self._from_store(stored)
 
     def places(self, *, mined):
         return self._from_store(places, mined=mined)

@@ -98,6 +98,9 @@ class OpenGame:
     def another_tab(self):
         return OpenGame(self.visitor, self.url)
 
+    def in_browser(self, time, visitor=None):
+        return ScriptedPage(visitor or self.visitor, self.url, time)
+
     def look(self):
         return self.visitor.get(self.url)
 
@@ -109,14 +112,14 @@ class OpenGame:
             self.version = int(answer["#board"]["data-version"])
         return answer
 
-    def post_batch(self, moves, first, version):
+    def post_batch(self, moves, first, version, **more):
         fields = {
             "page": self.page_id,
             "first": first,
             "version": version,
             "moves": " ".join(moves),
         }
-        return self.visitor.post(f"{self.url}/moves", HTMX, **fields)
+        return self.visitor.post(f"{self.url}/moves", HTMX, **fields, **more)
 
     def play(self, *moves):
         """Send moves, and return the whole page after them."""
@@ -132,3 +135,44 @@ class OpenGame:
 
     def lose(self):
         return self.play(f"reveal:{self.places(mined=True)[0]}")
+
+
+class ScriptedPage(OpenGame):
+    """A page load with JavaScript: it stamps what it does, and keeps what it could not send."""
+
+    def __init__(self, visitor, url, time):
+        super().__init__(visitor, url)
+        page, self._time, self.owed = self.look(), time, []
+        self._offset = int(page["#game"]["data-now"]) - time.monotonic
+        self.version = int(page["#board"]["data-version"])
+
+    @property
+    def now(self):
+        return self._time.monotonic + self._offset
+
+    def do(self, *actions):
+        """Act while the server cannot be reached."""
+        self.owed += [f"{action}@{self.now}" for action in actions]
+
+    def send(self, *actions):
+        self.do(*actions)
+        answer = self.post_batch(self.owed, self.next, self.version, at=self.now)
+        if answer.code == 200:
+            self.next += len(self.owed)
+            self.owed, self.version = [], int(answer["#board"]["data-version"])
+        return answer
+
+    def stay(self, seconds):
+        """Remain in view, reporting as the script does."""
+        for done in range(0, seconds, 5):
+            self._time.advance(min(5, seconds - done))
+            self.send()
+
+
+def connect(device, owner):
+    """Open the owner's private link on another device, and return the page that asks first."""
+    owner.post("/data/link")
+    link = owner.get("/data")["input[readonly]"]["value"]
+    asking = device.get(link)
+    assert device.post(link).code == 303
+    return asking

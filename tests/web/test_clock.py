@@ -1,4 +1,7 @@
+"""The clock for programs, and for pages that send no stamps."""
+
 from tests.support.boards import assert_log_gives_snapshot
+from tests.support.visitor import Visitor, connect
 
 COVERED = " ".join(["....."] * 5)
 
@@ -18,7 +21,7 @@ def test_the_clock_runs_from_the_first_reveal_to_the_result(player, time):
 def test_the_clock_never_runs_backwards_when_servers_disagree(player, time):
     game = player.paste()
     game.send("reveal:0,0")
-    time.advance(-5)
+    time.set_back(5, unseen=True)
     game.send("flag:2,0")
     time.advance(7)
     assert game.look().text("#clock") == "2"
@@ -67,3 +70,44 @@ def test_a_game_left_for_a_new_one_waits(player, time):
     time.advance(days=2)
     assert (left.look().status, left.look().text("#clock")) == ("playing", "4")
     assert player.get("/").picture == left.look().picture
+
+
+def test_starting_a_game_elsewhere_takes_no_time_from_one_that_goes_on(app, player, time):
+    phone = Visitor(app)
+    connect(phone, player)
+    game = player.deal("expert")
+    game.send("reveal:8,8")
+    time.advance(2)
+    phone.get("/")
+    phone.deal()
+    time.advance(16)
+    assert game.win().stats["time"] == "18.00"
+
+
+def test_a_game_that_is_taken_up_again_runs_from_then(player, time):
+    left = player.paste()
+    left.send("reveal:0,0")
+    time.advance(4)
+    player.deal()
+    time.advance(days=2)
+    left.look()
+    time.advance(30)
+    assert left.win().stats["time"] == "34.00"
+
+
+def test_without_javascript_each_page_counts_until_its_move(player, time):
+    game = player.paste()
+
+    def after(seconds, form="#board", **fields):
+        page = game.look()
+        time.advance(seconds)
+        assert player.submit(page[form], **fields).code == 303
+
+    after(50, move="reveal", cell="0,0")
+    after(40, move="flag", cell="2,0")
+    after(5, "#tools", move="pause")
+    after(600, "#tools", move="resume")
+    assert game.look().text("#clock") == "45"
+    time.advance(days=1)  # Closed overnight, which such a page cannot report.
+    after(8, move="reveal", cell="2,4")
+    assert game.look().stats["time"] == "60.00"

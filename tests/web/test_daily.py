@@ -1,7 +1,10 @@
+from datetime import date
+
 import pytest
 
+from minesweeper.play import daily
 from tests.support.boards import events_of, stored
-from tests.support.visitor import Visitor
+from tests.support.visitor import Visitor, connect
 
 pytestmark = pytest.mark.usefixtures("time")
 
@@ -143,15 +146,141 @@ def test_the_streak_counts_days_in_a_row_with_a_win(player, time):
     assert streaks == ["1", "2", "2", "0", "1"]
 
 
-def test_merging_keeps_the_earlier_try(player, stranger, time):
+def streak(visitor):
+    return int(visitor.get("/daily").text("#streak").split()[1])
+
+
+def test_merging_keeps_the_earlier_of_two_finished_tries_and_says_so_first(player, stranger, time):
     start(stranger).lose()
     time.advance(1)
-    start(player).win()
+    game = start(player)
+    time.advance(9)
+    game.win()
     enter(player, "Previewer")
-    player.post("/data/link")
-    stranger.post(player.get("/data")["input[readonly]"]["value"])
-    assert (ranking(player), enter(player, "Previewer").code) == ([], 403)
+    losses = connect(stranger, player).text("#losses")
+    assert "This device’s try (Lost) stays" in losses
+    assert "The time of 9.00 s leaves the ranking" in losses
+    assert "streak falls from 1 to 0" in losses
+    assert (ranking(player), enter(player, "Previewer").code, streak(player)) == ([], 403, 0)
     assert len(player.get("/history").all("#games tbody tr")) == 2
+
+
+@pytest.mark.parametrize("winner_follows", [True, False])
+def test_a_finished_try_outlives_an_open_one_which_can_no_longer_rank(
+    player, stranger, time, winner_follows
+):
+    unfinished = start(stranger)
+    time.advance(1)
+    won = start(player)
+    time.advance(60)
+    won.win()
+    enter(player, "Ada")
+    asking = connect(player, stranger) if winner_follows else connect(stranger, player)
+    assert "try (Won) stays" in asking.text("#losses")
+    assert stranger.post(f"{TODAY}/beginner").response.location == won.url
+    page = unfinished.win()
+    assert ("Not ranked" in page.text("#banner"), page.all("[name=nickname]")) == (True, [])
+    enter(stranger, "Ada")
+    assert (ranking(stranger), streak(stranger)) == (["1 Ada 60.00 s"], 1)
+
+
+def test_of_two_open_tries_one_cannot_scout_for_the_other(player, stranger, time):
+    kept = start(player)
+    time.advance(1)
+    scout = start(stranger)
+    connect(stranger, player)
+    scout.lose()
+    assert "could show its layout" in kept.win().text("#reason")
+    assert (enter(player, "Scout").code, streak(player)) == (403, 0)
+
+
+def test_a_merge_does_not_undo_the_hosts_removal(player, stranger, db, time):
+    start(stranger).win()
+    time.advance(1)
+    start(player).win()
+    enter(player, "Rude")
+    daily.remove_from_ranking(db, date(2027, 1, 15), "beginner", "Rude")
+    connect(stranger, player)
+    assert enter(player, "Rude").code == 403
+
+
+@pytest.fixture
+def overnight(player, time):
+    """A try that was begun a minute before midnight, two minutes later."""
+    time.advance(16 * 3600 - 60)
+    game = start(player)
+    time.advance(120)
+    return game
+
+
+@pytest.mark.parametrize(("seconds", "counts"), [(3539, True), (3541, False)])
+def test_a_try_counts_until_an_hour_after_its_day(player, overnight, time, seconds, counts):
+    assert player.submit(player.get(TODAY)["#beginner .start"]).response.location == overnight.url
+    time.advance(seconds)
+    page = overnight.win()
+    assert bool(page.all("[name=nickname]")) == counts
+    assert counts or "within an hour" in page.text("#reason")
+    assert (enter(player, "Owl").code, streak(player)) == ((303, 1) if counts else (403, 0))
+
+
+@pytest.mark.parametrize("on_another_device", [False, True])
+def test_practising_a_board_forfeits_an_open_try_at_it(
+    player, stranger, overnight, on_another_device
+):
+    assert "unless you practise" in player.get(TODAY).text("#beginner")
+    device = stranger if on_another_device else player
+    practice = device.enter(device.submit(device.get(TODAY)["#beginner .practise"]))
+    practice.lose()
+    assert device.get(f"{practice.url}/layout.txt").code == 200
+    if on_another_device:
+        connect(device, player)
+    assert "could show its layout" in player.get(TODAY).text("#beginner .forfeit")
+    assert "could show its layout" in overnight.win().text("#reason")
+    assert (enter(player, "Owl").code, ranking(player, TODAY), streak(player)) == (403, [], 0)
+
+
+def test_no_replay_shows_a_board_to_a_try_that_can_still_count(player, stranger, overnight, time):
+    practice = stranger.enter(stranger.post(f"{TODAY}/beginner"))
+    replay = practice.lose()["#banner a[href*=replays]"]["href"]
+    assert (player.get(replay).code, player.post(f"{replay}/play").code) == (403, 403)
+    time.advance(3600)
+    assert player.get(replay).code == 200
+
+
+def test_start_on_a_page_left_open_over_midnight_leads_to_today(player, time):
+    stale = player.get("/daily")["#beginner .start"]
+    time.advance(days=1)
+    page = player.get(player.submit(stale).response.location)
+    assert (page["time"]["datetime"], page.text(".success")[:16]) == (
+        "2027-01-16",
+        "That day is over",
+    )
+    assert player.get("/history").all("#games") == []
+
+
+@pytest.mark.parametrize("unseen", [False, True])
+def test_a_ranked_time_is_true_though_the_servers_clock_is_set_back(player, time, unseen):
+    page = start(player).in_browser(time)
+    time.advance(10)
+    time.set_back(60, unseen=unseen)
+    time.advance(10)
+    assert page.win().stats["time"] == "20.00"
+
+
+def test_that_holds_for_a_client_that_sends_no_stamps(player, time):
+    game = start(player)
+    time.advance(10)
+    time.set_back(60)
+    time.advance(10)
+    assert game.win().stats["time"] == "20.00"
+
+
+def test_a_ranked_time_ends_when_the_server_hears_of_the_win(player, time):
+    page = start(player, "expert").in_browser(time)
+    time.advance(3)
+    page.do(*(f"reveal:{place}" for place in page.places(mined=False)))
+    time.advance(30)
+    assert page.send().stats["time"] == "33.00"
 
 
 def test_playing_on_after_a_daily_uses_the_players_own_options(player):

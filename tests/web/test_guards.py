@@ -1,7 +1,7 @@
 import itertools
 import logging
 import re
-from datetime import UTC, datetime
+import time
 
 import pytest
 
@@ -26,8 +26,15 @@ def test_the_cookie_is_guarded_and_lasts_a_year_from_each_visit(app, player):
             True,
             False,
         )
-    expires = player.client.get_cookie(app.config["SESSION_COOKIE_NAME"]).expires
-    assert (expires - datetime.now(UTC)).days in (364, 365)
+    assert player.client.get_cookie(app.config["SESSION_COOKIE_NAME"]).max_age == 365 * 86400
+
+
+@pytest.mark.parametrize("seconds", [-5, -3600, 800 * 86400])
+def test_the_cookie_holds_whatever_the_servers_clock_does(player, monkeypatch, seconds):
+    game, later = player.paste(), time.time() + seconds
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert player.get("/")["#game"]["data-url"] == game.url
+    assert game.send("reveal:0,0").code == 200
 
 
 def test_a_tampered_cookie_is_a_stranger(app, player):
@@ -141,6 +148,17 @@ def test_new_games_are_limited_per_player(player, stranger, monkeypatch):
     assert_told_to_wait(player.post("/games", HTMX, level="expert"))
     assert game.send("reveal:0,0").code == 200
     assert stranger.post("/games", level="expert").code == 303
+
+
+def test_a_clock_that_is_set_back_does_not_lengthen_a_wait(player, monkeypatch):
+    monkeypatch.setattr(limits.GAMES_PER_PLAYER, "amount", 1)
+    player.paste()
+    assert_told_to_wait(player.post("/games", HTMX, level="expert"))
+    earlier = time.time() - 3600
+    monkeypatch.setattr(time, "time", lambda: earlier)
+    answers = [player.post("/games", HTMX, level="expert") for _ in range(3)]
+    assert (answers[0].code, answers[-1].code) == (200, 429)
+    assert int(answers[-1].response.headers["Retry-After"]) <= 60
 
 
 def test_new_players_are_limited_per_address(app, monkeypatch):

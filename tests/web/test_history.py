@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tests.support.visitor import Visitor
+from tests.support.visitor import Visitor, connect
 
 
 @pytest.fixture
@@ -92,7 +92,15 @@ def test_testing_a_guess_with_the_flag_win_forfeits_the_record(player, finish):
         *mines, last = game.places(mined=True)
         wrong = [game.places(mined=False)[0]] * 2 if cheats else []
         assert game.play(*(f"flag:{at}" for at in [*mines, *wrong, last])).status == "won"
+        assert len(game.look().all("#reason")) == cheats
     assert record(player)[1] == ["20.00 s"]
+    assert "some were wrong" in game.look().text("#reason")
+
+
+def test_a_win_that_sets_no_best_time_says_why(player, finish):
+    assert "a hint or the odds" in finish(player, 5, "hint").look().text("#reason")
+    assert "first reveal" in finish(player, 0).look().text("#reason")
+    assert finish(player, 5, "hint", end="lose").look().all("#reason") == []
 
 
 def test_no_guess_games_are_kept_apart(player, finish):
@@ -110,6 +118,16 @@ def test_a_game_that_was_left_counts_and_can_be_resumed(player, finish):
     assert player.get("/history?result=unfinished")["#games a"]["href"] == left.url
     left.win()
     assert record(player)[0] == ["100%", "3/3", "2", "2"]
+
+
+def test_the_result_of_a_resumed_game_counts_when_it_comes(player, finish):
+    left = finish(player, 5, end=None)
+    for _ in range(2):
+        finish(player, 5)
+    left.lose()
+    for _ in range(2):
+        finish(player, 5)
+    assert record(player)[0] == ["80%", "4/5", "2", "2"]
 
 
 def test_paging_keeps_the_filter_and_misses_no_game(player, time):
@@ -162,6 +180,17 @@ def test_a_private_link_asks_first_and_then_merges(app, player, finish):
     assert record(player) == record(phone) == record(tablet) == merged
     assert player.get(on_phone.url).code == 200
     assert (phone.post(link).code, record(phone)) == (303, merged)
+
+
+def test_settings_survive_a_link_unless_it_says_otherwise(app, player):
+    phone, tablet = Visitor(app), Visitor(app)
+    phone.post("/settings", theme="space")
+    assert connect(phone, player).all("#losses") == []
+    tablet.post("/settings", theme="dark")
+    private_link(tablet)
+    losses = connect(tablet, player).text("#losses")
+    assert ("(Classic dark)" in losses, "link that was made on this" in losses) == (True, True)
+    assert {it.get("/")["html"]["data-theme"] for it in (player, phone, tablet)} == {"space"}
 
 
 def test_a_replaced_link_stops_working(player, stranger):

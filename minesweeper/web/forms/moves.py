@@ -18,7 +18,7 @@ CONTROLS: dict[str, Control | Presence] = {
 CELL = re.compile(r" *([0-9]{1,4}) *, *([0-9]{1,4}) *")
 PAGE = re.compile(r"[A-Za-z0-9_-]{1,32}")
 # A move, then perhaps its cell, then perhaps its stamp.
-WORD = re.compile(r"([^:@]*):?(.*?)(?:@([0-9]{1,15}))?")
+WORD = re.compile(r"([^:@]*):?([^@]*)(?:@([0-9]{1,15}))?")
 
 
 def _number(name: str, values: range, *, required: bool = False) -> IntegerField:
@@ -54,7 +54,7 @@ class BatchForm(DeclaredForm):
             abort(400, Message("The field “page” must be up to 32 letters and digits."))
         # One over the limit is enough to be refused for it.
         words = (self.moves.data or "").split()[: ACTIONS_PER_BATCH + 1]
-        actions = [_action(*found.groups()) for found in map(WORD.fullmatch, words) if found]
+        actions = [_read_word(word) for word in words]
         return Batch(actions, page, self.first.data or 0, self.version.data, self.at.data)
 
 
@@ -62,6 +62,13 @@ def posted_batch() -> Batch:
     form = (BatchForm if "moves" in request.form else PlainMoveForm)(request.form)
     form.check()
     return form.batch()
+
+
+def _read_word(word: str) -> Action:
+    found = WORD.fullmatch(word)
+    if not found:
+        abort(400, Message("A move’s stamp is @ and a whole number of milliseconds."))
+    return _action(*found.groups())
 
 
 def _action(move: str, cell: str, stamp: str | None = None) -> Action:

@@ -35,7 +35,7 @@ class GamePage {
     window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     // htmx would get to this a moment later, and a restart before then would load a whole page.
     htmx.process(document.body);
-    this.#open(performance.getEntriesByType("navigation")[0].responseStart);
+    this.#open(performance.getEntriesByType("navigation")[0]?.responseStart ?? performance.now());
   }
 
   #open(receivedAt, tabStopId) {

@@ -1,0 +1,157 @@
+"""Every word that a player meets comes through the catalogue."""
+
+import ast
+import io
+import json
+import re
+from gettext import NullTranslations
+
+import pytest
+from babel.messages.pofile import read_po
+from flask import template_rendered
+
+from minesweeper.web.guards import limits
+from minesweeper.web.words import catalogue, scripts
+from tests.support.messages import TOP, extracted
+from tests.support.visitor import HTMX, Visitor, connect
+
+WRAPPED = re.compile("⟦[^⟦⟧]*⟧")
+SPOKEN = "aria-label", "title", "placeholder", "alt", "data-copy"
+# What players typed, dates, links, and the names of single keys.
+NOT_WORDS = "textarea, bdi, time, script"
+NOT_A_WORD = re.compile(r"^(http\S+|[A-Z]|F2)$")
+
+
+class PseudoLanguage(NullTranslations):
+    """Brackets each message, provided that Babel can extract it for a translator."""
+
+    def gettext(self, message):
+        assert message in extracted()
+        return f"⟦{message}⟧"
+
+    def ngettext(self, one, several, count):
+        assert (one, several) in extracted()
+        return f"⟦{one if count == 1 else several}⟧"
+
+    def pgettext(self, _context, message):
+        return self.gettext(message)
+
+
+def unwrapped(page):
+    for element in page.all(NOT_WORDS):
+        element.extract()
+    for key in page.all("kbd"):
+        key.string = NOT_A_WORD.sub("", key.text)
+    texts = [page.soup.get_text(" "), *(it.text for it in page.all("template"))]
+    texts += [it[name] for name in SPOKEN for it in page.all(f"[{name}]")]
+    texts += [text for it in page.all("body") for text in json.loads(it["data-words"]).values()]
+    for text in texts:
+        bare, found = NOT_A_WORD.sub("", text), True
+        while found:
+            bare, found = WRAPPED.subn("", bare)
+        yield from re.findall(r"[^\W\d_]+", bare)
+
+
+def tour(app, time, monkeypatch):
+    """Pages and answers in every state, with their refusals."""
+    player, phone = Visitor(app), Visitor(app)
+    yield from map(player.get, ["/history", "/", "/help", "/settings", "/data", "/daily"])
+    game = player.deal("expert", no_guess="on", flag_win="on")
+    yield from map(game.send, ["hint", "pause", "show-odds", "reveal:8,8", "hint", "hint"])
+    yield from map(game.send, ["show-odds", "pause", "resume", "hide-odds"])
+    time.advance(5)
+    yield from (game.win(), player.enter(player.post(f"{game.url}/repeat")).look())
+    for _ in range(2):
+        game = player.deal("expert")
+        game.send("reveal:8,8")
+        time.advance(5)
+        yield game.win()
+    for layout, moves in [
+        (".*....*.", "reveal:0,0 flag:0,1 reveal:0,2 reveal:0,2 reveal:0,5 flag:0,1 reveal:0,1"),
+        ("..*\n...", "reveal:0,0 chord:0,1 hint hint reveal:0,2"),
+        ("*..\n...\n..*", "reveal:0,1 flag:1,1 reveal:1,1 chord:0,1"),
+    ]:
+        game = player.paste(layout)
+        for move in moves.split():
+            time.advance(1)
+            yield game.send(move)
+        replay = game.look()["a[href*=replays]"]["href"]
+        yield from map(player.get, [game.url, replay, f"{replay}?step=1"])
+    for device in player, phone:
+        device.post("/settings", theme="dark" if device is player else "light")
+        device.post("/data/link")
+        yield device.enter(device.post("/daily/2027-01-15/beginner")).win()
+        yield device.post("/daily/2027-01-15/beginner/ranking", nickname="")
+        device.post("/daily/2027-01-15/beginner/ranking", nickname="Ada")
+        yield device.enter(device.post("/daily/2027-01-15/intermediate")).lose()
+        device.post("/daily/2027-01-15/expert")
+        yield from map(device.get, ["/daily", "/history", "/history?level=custom", "/data"])
+        time.advance(1)
+    yield from (connect(phone, player), phone.get("/history"))
+    yield player.get(player.get("/data")["input[readonly]"]["value"])
+    for hours in 16, 2:
+        time.advance(hours * 3600)
+        yield player.get("/daily/2027-01-15")
+    yield from map(player.get, ["/nowhere", "/games", "/games/x", "/link/x", "/replays/x"])
+    yield from map(player.get, ["/history?level=x", "/history?before=x", "/daily/2020-01-01"])
+    yield player.post("/games", level="custom", width="5", height="5", mines="99")
+    yield player.post("/games", HTMX, layout="*.\n.?")
+    yield player.post("/games", file=(io.BytesIO(b"%PDF-1.7"), "board.pdf"))
+    yield player.post("/games", layout="." * 2**20)
+    yield player.post("/games", {"Origin": "null"})
+    yield player.post(f"{game.url}/moves", HTMX, move="dance")
+    yield from (player.post("/settings", hold_time="1"), player.post("/data/delete"))
+    monkeypatch.setattr(limits.GAMES_PER_PLAYER, "amount", 1)
+    player.deal()
+    yield player.post("/games", level="expert")
+    player.post("/data/delete", sure="on")
+    yield player.get("/data")
+
+
+def test_no_page_has_text_that_is_not_wrapped(app, time, monkeypatch):
+    monkeypatch.setattr(catalogue, "ENGLISH", PseudoLanguage())
+    templates = set()
+    with (
+        template_rendered.connected_to(lambda _, template, **__: templates.add(template.name)),
+    ):
+        assert {word for page in tour(app, time, monkeypatch) for word in unwrapped(page)} == set()
+    pages = {path.name for path in (TOP / "templates").glob("*.html")} - {"base.html", "page.html"}
+    assert pages <= templates, "The tour must visit each new page."
+
+
+@pytest.mark.parametrize("package", ["formats", "solver", "rules", "play", "web"])
+def test_no_refusal_is_given_as_bare_text(package):
+    def is_bare(call):
+        name = getattr(call.func, "id", "")
+        refuses = name in ("abort", "flash") or re.match(r"(?!Value)\w+Error", name)
+        texts = ast.JoinedStr, ast.Constant
+        return refuses and any(
+            isinstance(it, texts) and not isinstance(getattr(it, "value", ""), int)
+            for it in call.args
+        )
+
+    assert [
+        f"{path.name}:{node.lineno}"
+        for path in (TOP / "minesweeper" / package).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and is_bare(node)
+    ] == []
+
+
+def test_scripts_hold_no_sentence_and_ask_only_for_words_that_they_are_given():
+    paths = (TOP / "static/js").rglob("*.js")
+    code = re.sub(r"//.*", "", "\n".join(path.read_text(encoding="utf-8") for path in paths))
+    assert re.findall(r"""["`][A-Z][a-z]+(?: \w|[.…])""", code) == []
+    given = {key for words in (scripts.EVERY_PAGE, *scripts.BY_PAGE.values()) for key in words}
+    assert set(re.findall(r'\bsay\("([\w ]+)"', code)) <= given
+
+
+def test_space_renames_every_mine_and_nothing_else():
+    with catalogue.OVERLAYS["space"].open("rb") as source:
+        overlay = {it.id: it.string for it in read_po(source) if it.id}
+    # ".mine" is a kind of file, and "(mines)" a blank.
+    mine = re.compile(r"(?<![.(])\bmines?\b", re.IGNORECASE)
+    assert overlay.keys() == {it for it in extracted() if mine.search(str(it))}
+    for message, renamed in overlay.items():
+        assert not mine.search(str(renamed))
+        assert re.findall(r"%\(\w+\)", str(renamed)) == re.findall(r"%\(\w+\)", str(message))
