@@ -21,6 +21,7 @@ from urllib.parse import urlencode
 from benchmarks.bench_server import command
 from benchmarks.stock import stock_games
 from minesweeper.formats import write_grid
+from minesweeper.play import clock
 from minesweeper.rules.layout import MINED, random_layout
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS
@@ -36,14 +37,15 @@ EXPERT = LEVELS["expert"]
 class Client:
     """Just enough HTTP that the load costs the machine little beside the server."""
 
-    def __init__(self, port: int, seed: int) -> None:
+    def __init__(self, port: int, seed: int, stamps: bool = True) -> None:
+        self.stamps = stamps
         self.socket = socket.create_connection(("127.0.0.1", port), timeout=30)
         self.rng, self.cookie, self.received = Random(seed), "", b""
 
-    def request(self, path: str, **fields: object) -> bytes:
+    def request(self, path: str, method: str = "POST", **fields: object) -> bytes:
         body = urlencode(fields)
         return (
-            f"POST {path} HTTP/1.1\r\nHost: localhost\r\nCookie: {self.cookie}\r\n"
+            f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nCookie: {self.cookie}\r\n"
             "HX-Request: true\r\nSec-Fetch-Site: same-origin\r\nAccept-Encoding: gzip\r\n"
             "Content-Type: application/x-www-form-urlencoded\r\n"
             f"Content-Length: {len(body)}\r\n\r\n{body}"
@@ -82,9 +84,11 @@ class Client:
             if game.play(move, cell):
                 done = earlier_moves + len(requests)
                 wire = "{}:{},{}".format(move, *EXPERT.locate(cell))
-                requests.append(
-                    self.request(url, page="p", first=done + 1, version=done, moves=wire)
-                )
+                fields = {"page": "p", "first": done + 1, "version": done, "moves": wire}
+                if self.stamps:
+                    at = clock.now() + len(requests)
+                    fields |= {"moves": f"{wire}@{at}", "at": at}
+                requests.append(self.request(url, **fields))
         return requests
 
 

@@ -5,13 +5,10 @@ game that may not pause runs regardless. Times here are the game's own: the serv
 going back. Answers tell it to the page, which stamps what it sends with it.
 """
 
-from collections.abc import Iterator
-
 from minesweeper.model.game import Game
 from minesweeper.model.seat import Page, Seat
 from minesweeper.play import clock
 from minesweeper.rules.minefield import Status
-from minesweeper.rules.stopwatch import Span
 
 # A page in view reports every 5 s. One that falls silent is counted for this much longer.
 GRACE = 7000
@@ -44,15 +41,12 @@ def reading(game: Game, at: int) -> int:
     """What the clock reads at a time, assuming that pages which are silent are still in view."""
     if game.status is not Status.PLAYING:
         return game.clock
-    return game.stopwatch.reading(_assumed(game, at))
-
-
-def _assumed(game: Game, at: int) -> Iterator[Span]:
     if not game.mode.may_pause:
-        yield 0, at
-        return
-    for page in _in_view(*game.seats):
-        yield page.heard_at, _assumed_end(page, at)
+        return game.stopwatch.reading([(0, at)])
+    silent = [page for page in _in_view(*game.seats) if page.heard_at < at]
+    if not silent:
+        return game.stopwatch.counted
+    return game.stopwatch.reading((page.heard_at, _assumed_end(page, at)) for page in silent)
 
 
 def find_page(seat: Seat, page_id: str) -> Page:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from sqlalchemy import Connection, delete, func, insert, select, tuple_, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, tuple_, update
 
 from minesweeper.model.daily import DailyBoard, Entry, Forfeit
 from minesweeper.rules.layout import Layout
@@ -16,6 +16,13 @@ _TRIES = tries.join(games, games.c.id == tries.c.game_id)
 _ENTRY = select(
     *(tries.c[name] if name in tries.c else games.c[name] for name in Entry._fields)
 ).select_from(_TRIES)
+_ON_BOARD = _ENTRY.where(tries.c.day == bindparam("day"), tries.c.level == bindparam("level"))
+_OWN = _ON_BOARD.where(tries.c.player_id == bindparam("player"))
+_RANKING = (
+    _ON_BOARD.where(tries.c.ranked_time.is_not(None))
+    .order_by(tries.c.ranked_time, tries.c.game_id)
+    .limit(bindparam("most"))
+)
 _REMOVED = {"nickname": None, "ranked_time": None, "removed": True}
 
 
@@ -39,8 +46,7 @@ def days_around(tx: Connection, day: date) -> tuple[date | None, date | None]:
 
 
 def find_entry(tx: Connection, player_id: str, day: date, level: str) -> Entry | None:
-    mine = tries.c.player_id == player_id, tries.c.day == day, tries.c.level == level
-    row = tx.execute(_ENTRY.where(*mine)).first()
+    row = tx.execute(_OWN, {"player": player_id, "day": day, "level": level}).first()
     return Entry(*row) if row else None
 
 
@@ -66,11 +72,9 @@ def unrank_entry(tx: Connection, entry: Entry) -> None:
 
 
 def ranking(tx: Connection, day: date, level: str, limit: int) -> list[Entry]:
-    query = _ENTRY.where(
-        tries.c.day == day, tries.c.level == level, tries.c.ranked_time.is_not(None)
-    )
-    query = query.order_by(tries.c.ranked_time, tries.c.game_id).limit(limit)
-    return [Entry(*row) for row in tx.execute(query)]
+    return [
+        Entry(*row) for row in tx.execute(_RANKING, {"day": day, "level": level, "most": limit})
+    ]
 
 
 def place(tx: Connection, day: date, level: str, entry: Entry) -> int:

@@ -29,6 +29,8 @@ class Database:
             self._engine = engines.connect(self._url)
         except OSError as error:
             raise self._failure(error.strerror) from error
+        driver_error: type[Exception] = self._engine.dialect.loaded_dbapi.Error
+        self._errors = DBAPIError, PoolTimeoutError, driver_error
 
     @classmethod
     def existing(cls, location: str) -> "Database":
@@ -77,15 +79,14 @@ class Database:
         if not self._writers.acquire(timeout=PATIENCE_SECONDS):
             raise self._failure("database is locked")
         try:
-            with self._explained():
-                # One connection for all writers, because each write empties every other's cache.
-                tx = self._writer = self._writer or self._engine.connect()
-                with tx.begin():
-                    tx.connection.cursor().execute("BEGIN IMMEDIATE")
-                    yield tx
-        except StoreError:
+            # One connection for all writers, because each write empties every other's cache.
+            tx = self._writer = self._writer or self._engine.connect()
+            with tx.begin():
+                tx.connection.cursor().execute("BEGIN IMMEDIATE")
+                yield tx
+        except self._errors as error:
             self._drop_writer()
-            raise
+            raise self._failure(error) from error
         finally:
             self._writers.release()
 
@@ -93,9 +94,7 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except DBAPIError as error:
-            raise self._failure(error.orig) from error
-        except (PoolTimeoutError, self._engine.dialect.loaded_dbapi.Error) as error:
+        except self._errors as error:
             raise self._failure(error) from error
 
     def _drop_writer(self) -> None:
@@ -129,6 +128,7 @@ class Database:
         self._engine.dispose()
 
     def _failure(self, cause: object) -> StoreError:
+        cause = cause.orig if isinstance(cause, DBAPIError) else cause
         # Later lines of a PostgreSQL error quote the row.
         reason = str(cause).partition("\n")[0].rstrip(".")
         return StoreError(f"Cannot use the database {self.name}: {reason}.")

@@ -9,6 +9,8 @@ from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
 from minesweeper.store.tables import games
 
+_PAST = select(*games.c[PastGame._fields])
+
 
 def newest(
     tx: Connection, player_id: str, wanted: Filter, before: Bookmark | None, limit: int
@@ -39,8 +41,7 @@ def on_layout(tx: Connection, player_id: str, layout: Layout, since: int) -> lis
 
 def _games_of(player_id: str, wanted: Filter) -> Select[Any]:
     equal = [games.c[name] == value for name, value in vars(wanted).items() if value is not None]
-    columns = [games.c[name] for name in PastGame._fields]
-    return select(*columns).where(games.c.player_id == player_id, *equal)
+    return _PAST.where(games.c.player_id == player_id, *equal)
 
 
 def _run(tx: Connection, query: Select[Any]) -> list[PastGame]:

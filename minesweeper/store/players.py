@@ -10,9 +10,10 @@ from sqlalchemy import Connection, bindparam, delete, insert, or_, select, updat
 
 from minesweeper.model.player import Options, Player, Settings
 from minesweeper.rules.size import Size
+from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import players
 
-_BY_ID = select(players).where(players.c.id == bindparam("id"))
+_BY_ID = Prepared(select(players).where(players.c.id == bindparam("id")))
 
 
 def add(tx: Connection, player_id: str, now: int) -> Player:
@@ -22,10 +23,10 @@ def add(tx: Connection, player_id: str, now: int) -> Player:
 
 def find(tx: Connection, player_id: str) -> Player | None:
     """The player with this id, or the one they were merged into."""
-    row = tx.execute(_BY_ID, {"id": player_id}).first()
-    if row and row.merged_into:
-        return find(tx, row.merged_into)
-    return from_row(row) if row else None
+    for row in _BY_ID.run(tx, {"id": player_id}):
+        *_, merged_into = row
+        return find(tx, merged_into) if merged_into else from_row(row)
+    return None
 
 
 def find_by_link(tx: Connection, link: str) -> Player | None:

@@ -1,4 +1,4 @@
-"""The statements of a move, which skip SQLAlchemy's work at every execution.
+"""The statements of a move and of a game's page, which skip SQLAlchemy's work at every execution.
 
 That work takes longer than the database's own. SQLAlchemy still writes the SQL for each
 dialect, once. Values pass unconverted, so from SQLite a boolean is 0 or 1, and a date is text.

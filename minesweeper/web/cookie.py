@@ -1,7 +1,9 @@
 """The signed cookie. It is a player's only key, so no wrong clock may cost them it."""
 
 import hashlib
+from copy import deepcopy
 from datetime import timedelta
+from functools import lru_cache
 
 from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
@@ -17,12 +19,14 @@ class Cookie(SecureCookieSessionInterface):
         signer = self.get_signing_serializer(app)
         assert signer is not None
         self._signer: URLSafeTimedSerializer = signer
+        # Checking a signature is a tenth of a move's work, and each move brings the same one.
+        self._read = lru_cache(maxsize=4096)(signer.loads)
         self._name = self.get_cookie_name(app)
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
         """Unlike Flask's, this ignores when the cookie was signed. The browser expires it."""
         try:
-            return self.session_class(self._signer.loads(request.cookies.get(self._name, "")))
+            return self.session_class(deepcopy(self._read(request.cookies.get(self._name, ""))))
         except BadSignature:
             return self.session_class()
 

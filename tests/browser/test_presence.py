@@ -3,18 +3,15 @@
 A game's time is held between moments that the test measures, so a slow machine changes nothing.
 """
 
-import subprocess
-import sys
 import time
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.messages import TOP
+from tests.support import release
 from tests.support.server import free_port
 from tests.support.tab import Tab
 
-FIRST_RELEASE = "eefc526"
 OPENED = "00000 11011 .101. .212. ....."
 FLAGGED = "00000 11011 F101F .212. ....F"
 
@@ -130,13 +127,10 @@ def test_time_asleep_is_not_counted(tab):
 def test_a_page_of_the_first_release_that_owes_moves_outlives_the_upgrade(
     open_tab, serve, tmp_path, reloads
 ):
-    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=TOP, capture_output=True)
-    if archive.returncode:
-        pytest.skip("needs the project's git history")
-    subprocess.run(["tar", "-x", "-C", tmp_path], input=archive.stdout, check=True)
+    python, environment = release.unpack(tmp_path) or pytest.skip("needs the git history")
     port, database = free_port(), tmp_path / "games.db"
-    command = [sys.executable, "-P", "-m", "minesweeper", "--no-browser", "--port", str(port)]
-    old = serve(command=[*command, "--database", database], environment={"PYTHONPATH": tmp_path})
+    command = [*python, "minesweeper", "--no-browser", "--port", str(port)]
+    old = serve(command=[*command, "--database", database], environment=environment)
     tab = open_tab(old).start()
     assert tab["#game"].get_attribute("data-now") is None
     tab.click("0,0")

@@ -1,6 +1,7 @@
 """The two ways to send moves: the plain form, and the numbered batches of the page's script."""
 
 import re
+import threading
 
 from flask import abort, request
 from wtforms import IntegerField, StringField
@@ -58,8 +59,20 @@ class BatchForm(DeclaredForm):
         return Batch(actions, page, self.first.data or 0, self.version.data, self.at.data)
 
 
+class _Forms(threading.local):
+    """Making a form is a tenth of a move's work, so each thread fills the same ones again."""
+
+    def __init__(self) -> None:
+        self.batch, self.plain = BatchForm(), PlainMoveForm()
+
+
+_forms = _Forms()
+
+
 def posted_batch() -> Batch:
-    form = (BatchForm if "moves" in request.form else PlainMoveForm)(request.form)
+    fields = request.form
+    form = _forms.batch if "moves" in fields else _forms.plain
+    form.process(fields)
     form.check()
     return form.batch()
 

@@ -22,7 +22,8 @@ WORTH_COMPRESSING = 700
 def install(app: Flask) -> None:
     @app.after_request
     def finish(response: Response) -> Response:
-        response.headers.extend(SECURITY)
+        for name, value in SECURITY:
+            response.headers.add(name, value)
         if request.endpoint == "static" and response.status_code == 200:
             # Fetched once and then kept, so worth the most effort whatever its size.
             with response:  # Closes the file.

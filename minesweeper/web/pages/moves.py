@@ -46,8 +46,10 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
         problem=problem,
         offers=game_page.offers_for(game) if game.over else None,
     )
-    headers = {"Game-Version": str(game.version), "Game-Time": str(shown.now)}
+    response = Response(html, content_type="text/html; charset=utf-8")
+    response.headers.add("Game-Version", game.version)
+    response.headers.add("Game-Time", shown.now)
     is_news = outcome.applied if batch.version is None else batch.version < game.version
     if game.over and is_news:
-        headers["HX-Trigger"] = f"game-{game.status}"
-    return Response(html, headers=headers, content_type="text/html; charset=utf-8")
+        response.headers.add("HX-Trigger", f"game-{game.status}")
+    return response

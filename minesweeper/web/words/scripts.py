@@ -1,5 +1,11 @@
 """The words that scripts show or speak. A page carries them in `data-words`, with their blanks."""
 
+from functools import cache
+from gettext import NullTranslations
+
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
 from minesweeper.messages import Message
 from minesweeper.web.words.catalogue import catalogue
 from minesweeper.web.words.names import MARKS, PAUSED, RISK, STATES
@@ -41,6 +47,13 @@ BY_PAGE = {
 }
 
 
-def script_words(page: str | None) -> dict[str, str]:
+def script_words(page: str | None) -> Markup:
+    """As JSON, for an attribute in single quotes."""
+    return _as_json(page, catalogue())
+
+
+@cache
+def _as_json(page: str | None, translations: NullTranslations) -> Markup:
     words = EVERY_PAGE | BY_PAGE[page] if page else EVERY_PAGE
-    return {key: message.pattern(catalogue()) for key, message in words.items()}
+    patterns = {key: message.pattern(translations) for key, message in words.items()}
+    return htmlsafe_json_dumps(patterns, separators=(",", ":"), ensure_ascii=False)

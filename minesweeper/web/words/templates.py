@@ -2,7 +2,7 @@
 
 from flask import Flask
 from jinja2 import pass_context
-from jinja2.ext import InternationalizationExtension
+from markupsafe import Markup
 
 from minesweeper.messages import Message
 from minesweeper.play.clock import moment
@@ -14,14 +14,10 @@ from minesweeper.web.words.scripts import script_words
 
 def install(app: Flask) -> None:
     jinja = app.jinja_env
-    jinja.add_extension(InternationalizationExtension)
-    jinja.install_gettext_callables(  # type: ignore[attr-defined]
-        lambda text: catalogue().gettext(text),
-        lambda one, several, count: catalogue().ngettext(one, several, count),
-        newstyle=True,
-        pgettext=lambda context, text: catalogue().pgettext(context, text),
-    )
     jinja.globals.update(
+        _=_gettext,
+        ngettext=_ngettext,
+        pgettext=_pgettext,
         LEVEL_NAMES=LEVEL_NAMES,
         RESULT_NAMES=RESULT_NAMES,
         REASONS=REASONS,
@@ -36,3 +32,23 @@ def install(app: Flask) -> None:
         # Jinja runs a plain filter on a literal once, when compiling, and so in one player's words.
         jinja.filters[name] = pass_context(lambda _, value, function=function: function(value))
     jinja.filters.update(seconds=seconds, percent=percent, moment=moment)
+
+
+# These work like those of Jinja's i18n extension, with less work for each call. A text may hold
+# markup, and its values are escaped.
+
+
+def _gettext(text: str, /, **values: object) -> Markup:
+    return _filled(catalogue().gettext(text), values)
+
+
+def _ngettext(one: str, several: str, count: int, /, **values: object) -> Markup:
+    return _filled(catalogue().ngettext(one, several, count), {"num": count} | values)
+
+
+def _pgettext(context: str, text: str, /, **values: object) -> Markup:
+    return _filled(catalogue().pgettext(context, text), values)
+
+
+def _filled(pattern: str, values: dict[str, object]) -> Markup:
+    return Markup(pattern) % values if "%" in pattern else Markup(pattern)
