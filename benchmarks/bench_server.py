@@ -25,9 +25,9 @@ from minesweeper.web.services import database
 # The usual htmx design: every cell posts for itself, and the whole grid is replaced.
 GRID = """<div id="grid" class="grid" role="grid">
 {% for line in board.looks() | batch(board.view.size.width) %}<div role="row">
-{% for row, col, state, label, text, _, _ in line %}<div role="gridcell"><button
- id="cell-{{ row }}-{{ col }}" data-state="{{ state }}"
- hx-post="/baseline/{{ board.id }}?row={{ row }}&col={{ col }}" hx-target="#grid"
+{% for id, place, state, label, text, _, _ in line %}<div role="gridcell"><button
+ id="{{ id }}" data-state="{{ state }}"
+ hx-post="/baseline/{{ board.id }}?cell={{ place }}" hx-target="#grid"
  hx-swap="outerHTML" aria-label="{{ label }}"
 >{{ text }}</button></div>{% endfor %}
 </div>{% endfor %}</div>"""
@@ -51,7 +51,7 @@ def add_baseline(app: Flask) -> None:
 
     @app.post("/baseline/<game_id>")
     def baseline_move(game_id: str) -> str:
-        reveal = Action(Move.REVEAL, int(request.args["row"]), int(request.args["col"]))
+        reveal = Action(Move.REVEAL, *map(int, request.args["cell"].split(",")))
         player = visitor.player_id()
         outcome = moves.send(database(), player, game_id, Batch([reveal]), nullcontext)
         return grid.render(board=ShownGame.of(outcome.game, outcome.seat, NO_ADVICE))

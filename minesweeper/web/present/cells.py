@@ -19,8 +19,8 @@ LABEL = Message("%(cell)s, row %(row)s, column %(column)s")
 
 
 class Look(NamedTuple):
-    row: int
-    col: int
+    id: str
+    place: str  # ROW,COL
     state: str
     label: str
     text: str
@@ -50,7 +50,7 @@ def looks(
             name = risk % {"cell": name, "percent": text}
         row, col = size.locate(cell)
         name = label % {"cell": name, "row": row + 1, "column": col + 1}
-        found.append(Look(row, col, state, name, text, mark, shade))
+        found.append(Look(f"cell-{row}-{col}", f"{row},{col}", state, name, text, mark, shade))
     return found
 
 
