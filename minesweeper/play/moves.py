@@ -37,7 +37,7 @@ class Outcome:
     problem: Message | str | None
 
 
-class _Table(NamedTuple):
+class _Locked(NamedTuple):
     """A locked game, with who is asking and what they have not had applied yet."""
 
     game: Game
@@ -68,17 +68,17 @@ def send(db: Database, player_id: str, game_id: str, batch: Batch, meter: Meter)
     writes, deal = bool(batch.actions) or batch.at is not None, _Deal()
     while True:
         with db.write() if writes else db.read() as tx:
-            table = _lock(tx, player_id, game_id, batch)
-            start = _first_reveal(table)
+            locked = _lock(tx, player_id, game_id, batch)
+            start = _first_reveal(locked)
             if start in (None, deal.start) or deal.problem:
-                turn = Turn(table.game, table.seat)
+                turn = Turn(locked.game, locked.seat)
                 at = turn.now
-                if writes and not table.game.over:
-                    at = _apply(turn, table, batch, deal)
+                if writes and not locked.game.over:
+                    at = _apply(turn, locked, batch, deal)
                     turn.save(tx)
-                return _publish(tx, turn, table, batch, at, deal)
+                return _publish(tx, turn, locked, batch, at, deal)
         assert start is not None
-        deal = _prepare(table.game, start, meter)
+        deal = _prepare(locked.game, start, meter)
 
 
 def _prepare(game: Game, start: Cell, meter: Meter) -> _Deal:
@@ -91,7 +91,7 @@ def _prepare(game: Game, start: Cell, meter: Meter) -> _Deal:
         return _Deal(problem=error.message)
 
 
-def _lock(tx: Transaction, player_id: str, game_id: str, batch: Batch) -> _Table:
+def _lock(tx: Transaction, player_id: str, game_id: str, batch: Batch) -> _Locked:
     found = games.lock_with_player(tx, player_id, game_id)
     if found is None:
         raise NotFoundError(NO_SUCH_GAME)
@@ -105,16 +105,16 @@ def _lock(tx: Transaction, player_id: str, game_id: str, batch: Batch) -> _Table
     actions = batch.after(page.done if page else 0)
     if player.settings.question_marks:
         actions = [it._replace(kind=Move.MARK) if it.kind is Move.FLAG else it for it in actions]
-    return _Table(game, seat, player, actions)
+    return _Locked(game, seat, player, actions)
 
 
-def _first_reveal(table: _Table) -> Cell | None:
+def _first_reveal(locked: _Locked) -> Cell | None:
     """The cell at which the actions would start a game that has no mines yet."""
-    minefield = table.game.minefield
+    minefield = locked.game.minefield
     if minefield.layout:
         return None
     trial = replace(minefield, cells=minefield.cells.copy())
-    for kind, row, col, _ in table.actions:
+    for kind, row, col, _ in locked.actions:
         if isinstance(kind, Move):
             cell = trial.size.cell(row, col)
             if trial.targets(kind, cell):
@@ -123,9 +123,9 @@ def _first_reveal(table: _Table) -> Cell | None:
     return None
 
 
-def _apply(turn: Turn, table: _Table, batch: Batch, deal: _Deal) -> int:
+def _apply(turn: Turn, locked: _Locked, batch: Batch, deal: _Deal) -> int:
     """Play the actions, each at its own time. Returns when the page was last heard."""
-    game, seat, _, actions = table
+    game, seat, _, actions = locked
     page, stamped = presence.find_page(seat, batch.page), batch.stamped
     # A plain form only stamps the moment at which it was shown, and cannot learn of a pause.
     page.reports = stamped and batch.first > 0
@@ -175,9 +175,9 @@ def _act(
 
 
 def _publish(
-    tx: Transaction, turn: Turn, table: _Table, batch: Batch, at: int, deal: _Deal
+    tx: Transaction, turn: Turn, locked: _Locked, batch: Batch, at: int, deal: _Deal
 ) -> Outcome:
-    game, seat, player, _ = table
+    game, seat, player, _ = locked
     asked = not all(isinstance(action.kind, Presence) for action in batch.actions)
     changes = redraw.for_page(tx, game, seat, batch.version, turn.rows, asked)
     return Outcome(game, seat, player, changes, turn.applied, at, deal.problem)
