@@ -46,8 +46,8 @@ def manifest() -> Response:
         start_url=url_for("games.home"),
         scope=url_for("games.home"),
         display="standalone",
-        background_color="#eef0f4",
-        theme_color="#eef0f4",
+        background_color="#fbf2e0",
+        theme_color="#fbf2e0",
         icons=icons,
     )
     response.mimetype = "application/manifest+json"
