@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.support.boards import assert_log_gives_snapshot
+from tests.support.visitor import HTMX
 
 
 def test_settings_are_kept_per_player_and_leave_the_game_alone(player, stranger):
@@ -24,6 +25,15 @@ def test_a_bad_setting_is_refused_with_the_others_kept(player, bad):
     assert (page.code, len(page.all("[role=alert]"))) == (422, 1)
     assert page["[name=question_marks]"].has_attr("checked")
     assert not player.get("/settings")["[name=question_marks]"].has_attr("checked")
+
+
+def test_the_script_gets_bare_answers_and_leaves_no_message_for_a_later_page(player):
+    assert player.post("/settings", HTMX, theme="dark").code == 204
+    refusal = player.post("/settings", HTMX, theme="space", hold_time="5")
+    assert refusal.code == 422
+    assert refusal.soup.get_text() == "The hold time is a whole number from 100 to 1000 ms."
+    page = player.get("/settings")
+    assert (page["html"]["data-theme"], page.all(".success")) == ("dark", [])
 
 
 def test_question_marks_replay_without_the_setting(player, db):

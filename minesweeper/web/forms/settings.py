@@ -13,7 +13,7 @@ THEMES = {
     "space": Message("Space"),
 }
 CELL_SIZES = {
-    "fit": Message("Fit the window"),
+    "fit": Message("Automatic"),
     "small": Message("Small"),
     "medium": Message("Medium"),
     "large": Message("Large"),

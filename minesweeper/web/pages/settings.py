@@ -1,13 +1,19 @@
 """The settings page."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from minesweeper.messages import Message
 from minesweeper.play import players
 from minesweeper.web import visitor
-from minesweeper.web.forms.settings import CELL_SIZES, HOLD_TIMES, THEMES, SettingsForm
-from minesweeper.web.services import database
+from minesweeper.web.forms.settings import (
+    BAD_HOLD_TIME,
+    CELL_SIZES,
+    HOLD_TIMES,
+    THEMES,
+    SettingsForm,
+)
+from minesweeper.web.services import database, from_htmx
 from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("settings", __name__)
@@ -21,15 +27,22 @@ def page() -> str:
 
 @blueprint.post("/settings")
 def save() -> Response | tuple[str, int]:
+    """The page's script asks as htmx does, and gets a bare answer: it has the page already."""
     player = visitor.ensure_player()
     form = SettingsForm(request.form, obj=player.settings)
     if fault := form.fault():
+        if from_htmx():
+            abort(422, fault)
         return _render(form, fault), 422
     players.save_settings(database(), player, form.settings())
+    if from_htmx():
+        return Response(status=204)
     flash(say(Message("Settings saved.")))
     return redirect(url_for(".page"), 303)
 
 
 def _render(form: SettingsForm, error: Message | None = None) -> str:
     choices = {"themes": THEMES, "cell_sizes": CELL_SIZES, "hold_times": HOLD_TIMES}
-    return render_template("settings.html", form=form, error=error, **choices)
+    return render_template(
+        "settings.html", form=form, error=error, bad_hold_time=BAD_HOLD_TIME, **choices
+    )

@@ -35,8 +35,3 @@ document.addEventListener("click", async ({ target }) => {
   announce(button.textContent);
   setTimeout(() => button.replaceChildren(button.dataset.label), 1500);
 });
-
-// A theme shows as soon as it is picked.
-document.getElementById("settings")?.addEventListener("change", ({ target }) => {
-  if (target.name === "theme") document.documentElement.dataset.theme = target.value;
-});
