@@ -7,7 +7,7 @@ import click
 
 from minesweeper.rules.layout import Layout, random_layout
 from minesweeper.rules.size import LEVELS, BoardError, Cell, Size, custom_size
-from minesweeper.solver import check_no_guess, first_move, no_guess_layout
+from minesweeper.solver import first_move, no_guess_layout, no_guess_size
 
 DEFAULT_LEVEL = "expert"
 
@@ -59,9 +59,9 @@ class BoardOptions:
         elif self.width is None or self.height is None or self.mines is None:
             raise BoardError(f"A custom board also needs {' and '.join(missing)}.")
         else:
-            size = custom_size(self.width, self.height, self.mines)
-        if self.no_guess:
-            check_no_guess(size)
+            size = (no_guess_size if self.no_guess else custom_size)(
+                self.width, self.height, self.mines
+            )
         return size
 
     def chosen_start(self, size: Size) -> Cell:

@@ -10,7 +10,7 @@ from minesweeper.play.events import minefield_after
 from minesweeper.play.moves import Meter
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell
-from minesweeper.rules.view import WRONG_FLAG
+from minesweeper.rules.view import WRONG_FLAG, View
 from minesweeper.solver import Grade, Judgement
 from minesweeper.store import Database, log
 
@@ -31,11 +31,24 @@ class WrongChord(NamedTuple):
     wrong_flags: list[Cell]
 
 
+class ShownOdds(NamedTuple):
+    odds: solver.Odds
+    frontier: frozenset[Cell]
+    # The chance that all other covered cells share. None if there are none, or if it is certain.
+    far_chance: float | None
+
+    @classmethod
+    def of(cls, view: View) -> "ShownOdds":
+        odds, frontier = solver.odds(view), solver.frontier(view)
+        far = next((chance for cell, chance in odds.chances.items() if cell not in frontier), 0)
+        return cls(odds, frontier, far if 0 < far < 1 else None)
+
+
 @dataclass(frozen=True)
 class Advice:
     hint: solver.Hint | SafeStart | None = None
     explained: bool = False  # The hint was asked for twice, so its reasoning shows.
-    odds: solver.Odds | None = None
+    odds: ShownOdds | None = None
     verdict: GradedMove | WrongChord | None = None
 
 
@@ -53,7 +66,7 @@ def advise(db: Database, game: Game, seat: Seat, meter: Meter) -> Advice:
         return Advice(SafeStart(game.start)) if seat.hint_step else NO_ADVICE
     view = game.minefield.view
     with meter():
-        odds = solver.odds(view) if seat.odds else None
+        odds = ShownOdds.of(view) if seat.odds else None
         hint = solver.hint(view) if seat.hint_step else None
     return Advice(hint, seat.hint_step == HINT_STEPS, odds)
 

@@ -14,8 +14,8 @@ from minesweeper.model.seat import Page, Seat
 from minesweeper.play import presence, redraw
 from minesweeper.play.batch import ACTIONS_PER_BATCH, Action, Batch, Presence
 from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError, TooManyError
-from minesweeper.play.turn import Turn
-from minesweeper.rules.events import Control, Event
+from minesweeper.play.turn import Applied, Turn
+from minesweeper.rules.events import Control
 from minesweeper.rules.layout import Layout, random_layout
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import BoardError, Cell
@@ -31,8 +31,7 @@ class Outcome:
     seat: Seat
     player: Player
     redraw: redraw.Redraw
-    # The events that this request added, each with the cells it changed.
-    applied: list[tuple[Event, list[Cell]]]
+    applied: list[Applied]  # The events that this request added.
     at: int  # The time up to which the page has now been heard.
     problem: Message | str | None
 

@@ -11,7 +11,7 @@ from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Transaction, history, totals
+from minesweeper.store import Database, Transaction, history, totals
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,14 @@ def why_no_record(game: Game) -> NoRecord | None:
     if game.minefield.tested_flags:
         return NoRecord.TESTED_FLAGS
     return None if game.clock else NoRecord.FIRST_REVEAL
+
+
+def previous_best(db: Database, game: Game) -> int | None:
+    """The time that a personal best has beaten, if there was one before it."""
+    if not (game.result and game.result.personal_best):
+        return None
+    with db.read() as tx:
+        return history.best_before(tx, game, game.result)
 
 
 def note_start(tx: Transaction, game: Game) -> None:

@@ -56,5 +56,7 @@ def for_page(
         if redrawn is None:
             return EVERYTHING
         cells.update(redrawn)
-    has_help = seat.odds or seat.hint_step > 0
-    return Redraw(cells, game.over, game.over or (has_help and (asked or shown < game.version)))
+    news = asked or shown < game.version
+    return Redraw(
+        cells, news and game.over, news and (game.over or seat.odds or seat.hint_step > 0)
+    )

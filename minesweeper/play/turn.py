@@ -1,5 +1,7 @@
 """Adding events to a locked game: its log, its snapshot and its player's records together."""
 
+from typing import NamedTuple
+
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.seat import Seat
@@ -14,6 +16,14 @@ from minesweeper.store import Transaction, games, log
 MOVES_PER_GAME = 50_000
 
 
+class Applied(NamedTuple):
+    event: Event
+    changed: list[Cell]
+    # As they were just after it: the state of its own cell, and of the first that it changed.
+    state: int
+    first_state: int
+
+
 class Turn:
     """The events that one transaction adds from one seat."""
 
@@ -21,7 +31,7 @@ class Turn:
         self.game, self.seat = game, seat
         self.now = presence.time_now(game)
         self.rows: list[log.Row] = []
-        self.applied: list[tuple[Event, list[Cell]]] = []  # With the cells that each changed.
+        self.applied: list[Applied] = []
         self._status_before = game.status
 
     def add(self, kind: Move | Control, cell: Cell, at: int) -> None:
@@ -41,7 +51,10 @@ class Turn:
             event = event._replace(clock=game.clock)
         redrawn = redraw.for_event(kind, changed, had_help=had_help)
         self.rows.append(log.Row(game.version, event, redrawn))
-        self.applied.append((event, changed))
+        cells = game.minefield.cells
+        self.applied.append(
+            Applied(event, changed, cells[cell], cells[changed[0] if changed else cell])
+        )
 
     def save(self, tx: Transaction) -> None:
         game = self.game

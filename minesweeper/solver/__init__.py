@@ -10,9 +10,10 @@ from minesweeper.solver.generating.generator import (
     check_no_guess,
     most_no_guess_mines,
     no_guess_layout,
+    no_guess_size,
 )
 from minesweeper.solver.guessing.bot import Bot, best_move, bot_wins, first_move
-from minesweeper.solver.position import ContradictionError
+from minesweeper.solver.position import ContradictionError, frontier
 from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
 from minesweeper.solver.proofs.hints import Hint, hint
 from minesweeper.solver.proofs.proof import Proof, ProofStep
@@ -33,9 +34,11 @@ __all__ = [
     "bot_wins",
     "check_no_guess",
     "first_move",
+    "frontier",
     "hint",
     "judge",
     "most_no_guess_mines",
     "no_guess_layout",
+    "no_guess_size",
     "odds",
 ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from minesweeper.messages import Message, Plural
-from minesweeper.rules.size import BoardError
+from minesweeper.rules.size import BoardError, Cell
 from minesweeper.rules.view import HIDDEN, View, is_open
 from minesweeper.solver.cell_sets import (
     Bit,
@@ -130,3 +130,10 @@ class Position:
         """What a number shows and where it is, for a player, who counts from 1."""
         row, col = self.view.size.locate(self.geometry.cell(number))
         return {"number": self.states[number], "row": row + 1, "column": col + 1}
+
+
+def frontier(view: View) -> frozenset[Cell]:
+    """The covered cells that touch an open one. All the others share one chance of a mine."""
+    position = Position.of(view)
+    geometry = position.geometry
+    return frozenset(geometry.cells(geometry.around(position.opened) & position.unknown))

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, select, tuple_
 
+from minesweeper.model.game import Game, Result
 from minesweeper.model.history import Bookmark, Filter, PastGame
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
@@ -27,6 +28,14 @@ def fastest(
     query = _games_of(player_id, Filter(level, None, no_guess))
     query = query.where(games.c.record_time.is_not(None))
     return _run(tx, query.order_by(games.c.record_time, games.c.started_at).limit(limit))
+
+
+def best_before(tx: Connection, game: Game, result: Result) -> int | None:
+    query = _games_of(game.player_id, Filter(game.size.level, None, game.no_guess)).where(
+        games.c.record_time > result.record_time, games.c.finished_at <= result.finished_at
+    )
+    found = _run(tx, query.order_by(games.c.record_time).limit(1))
+    return found[0].record_time if found else None
 
 
 def counted(tx: Connection, player_id: str) -> list[PastGame]:

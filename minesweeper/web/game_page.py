@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from flask import make_response, redirect, render_template, request, session, url_for
 from werkzeug import Response
@@ -10,7 +11,7 @@ from minesweeper.messages import Message
 from minesweeper.model.daily import Entry
 from minesweeper.model.game import Game
 from minesweeper.model.player import Options
-from minesweeper.play import daily, games
+from minesweeper.play import daily, games, records
 from minesweeper.play.advice import advise
 from minesweeper.web import visitor
 from minesweeper.web.forms.new_game import NewGameForm
@@ -33,6 +34,7 @@ class Offers:
     day: date | None
     entry: Entry | None  # Set if the game is over, and is the player's try at a daily board.
     nickname: str | None
+    previous_best: int | None  # The time that a personal best has beaten.
 
 
 def offers_for(game: Game) -> Offers:
@@ -44,10 +46,17 @@ def offers_for(game: Game) -> Offers:
         day=game.day,
         entry=entry if entry and entry.game_id == game.id else None,
         nickname=player.nickname,
+        previous_best=records.previous_best(database(), game),
     )
 
 
-def show(game: Game, form: NewGameForm | None = None, error: Message | str = "") -> Response:
+class Refusal(NamedTuple):
+    menu: str  # The id of the menu whose form it is.
+    form: NewGameForm
+    error: Message | str
+
+
+def show(game: Game, refusal: Refusal | None = None) -> Response:
     """The whole page, or for htmx the part that holds the game."""
     options = visitor.owner().options
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
@@ -56,8 +65,9 @@ def show(game: Game, form: NewGameForm | None = None, error: Message | str = "")
         "partials/game.html" if from_htmx() else "game.html",
         game=shown(game),
         options=options,
-        form=form or NewGameForm.of(options),
-        error=error,
+        form=NewGameForm.of(options),
+        refusal=refusal,
+        settings_version=visitor.settings_version(),
         last_move=last_move if last_game == game.id else "reveal",
         last_cell=last_cell if last_game == game.id else "",
         offers=offers_for(game),

@@ -1,6 +1,8 @@
 """Who is asking: the signed cookie, and the player it points to."""
 
+import zlib
 from contextlib import AbstractContextManager
+from functools import lru_cache
 
 from flask import g, session
 
@@ -71,6 +73,16 @@ def settings() -> Settings:
     """Never asks the database, so that an error page can use it."""
     player: Player | None = g.get("player")
     return player.settings if player else DEFAULT_SETTINGS
+
+
+def settings_version() -> str:
+    """Differs once the settings do, which tells an open page to load them."""
+    return _digest(settings())
+
+
+@lru_cache(maxsize=256)
+def _digest(of: Settings) -> str:
+    return f"{zlib.crc32(repr(of).encode()):x}"
 
 
 def meter() -> AbstractContextManager[None]:

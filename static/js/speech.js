@@ -16,3 +16,5 @@ export function notify(text) {
 export function withdraw(text) {
   if (document.getElementById("notice").textContent === text) notify("");
 }
+
+export const isNoticeShown = () => document.getElementById("notice").textContent !== "";

@@ -16,6 +16,10 @@ def every_page(tab):
     tab["#new-game [name=width]"].fill("0")
     tab.press("Enter")
     yield "refused form"
+    tab["#load summary"].click()
+    tab["#load-board .primary"].click()
+    expect(tab["#load [role=alert]"]).to_be_visible()
+    yield "load"
     tab.press("Escape")
     tab.click("0,0")
     tab.flag("3,0")
@@ -26,20 +30,23 @@ def every_page(tab):
     tab.press("Escape")
     yield "paused"
     tab.press("p")
-    tab.click("2,1")
+    tab.reveal_all(["2,1"])
     yield "lost"
+    tab["#export summary"].focus()
+    tab.press("Enter")
+    yield "export"
     page.goto(tab["a[href*=replays]"].get_attribute("href") + "?step=2")
     yield "replay"
-    tab.start(level="intermediate", flag_win="on").click("8,8")
-    win(tab)
+    tab.start(level="intermediate", flag_win="on").reveal_all(["8,8"])
+    tab.win()
     yield "won"
     page.goto("/daily")
     tab["#beginner button"].click()
     tab.expect_status("playing")
-    win(tab)
+    tab.win()
     yield "daily won"
     tab["[name=nickname]"].fill("Ada")
-    tab["text=Enter the ranking"].click()
+    tab.keyboard.press("Enter")
     expect(tab[".ranking"].first).to_be_visible()
     yield "daily"
     page.request.post("/data/link")
@@ -51,14 +58,6 @@ def every_page(tab):
     yield "link"
 
 
-def win(tab):
-    places = tab.places(mined=False)
-    tab.page.evaluate(
-        "all => all.map((at) => document.querySelector(`[value='${at}']`).click())", places
-    )
-    tab.expect_status("won")
-
-
 @pytest.mark.parametrize(
     ("theme", "system", "phone"),
     [
@@ -66,6 +65,7 @@ def win(tab):
         ("classic", "dark", True),
         ("space", "light", False),
         ("light", "dark", True),
+        ("dark", "light", False),
     ],
 )
 def test_axe_finds_nothing(open_tab, theme, system, phone):
@@ -142,21 +142,17 @@ def test_forced_colours_keep_covered_open_and_flagged_apart(open_tab):
     assert len({tab.cell(place).screenshot() for place in ("0,2", "2,0", "4,4", "1,1", "3,1")}) == 5
 
 
-@pytest.mark.parametrize(("width", "height"), [(683, 384), (320, 568), (844, 390), (1920, 1080)])
-def test_a_banner_never_moves_or_covers_the_board(open_tab, width, height):
-    """683×384 is a laptop's window at 200% zoom."""
+@pytest.mark.parametrize(("width", "height"), [(1366, 640), (1920, 1080), (1000, 900)])
+def test_where_there_is_room_a_message_never_moves_or_covers_the_board(open_tab, width, height):
     tab = open_tab(viewport={"width": width, "height": height}).start(level="expert")
-    tab.cell("8,15").click()
-    tab.settle()
-    board = tab["#board"].bounding_box()
-    tab.press("h")
-    assert tab["#board"].bounding_box() == board
-    tab.cell(tab.places(mined=True)[0]).dispatch_event("click")
+    tab.click("8,15")
+    board = tab["#grid"].bounding_box()
+    tab.press("h", "h")
+    assert tab["#grid"].bounding_box() == board
+    tab.reveal_all(tab.places(mined=True)[:1])
     tab.expect_status("lost")
-    banner = tab["#banner"].bounding_box()
-    assert tab["#board"].bounding_box() == board
-    assert banner["y"] >= board["y"] + board["height"] or banner["x"] >= board["x"] + board["width"]
-    assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert tab["#grid"].bounding_box() == board
+    expect(tab[".well"]).to_have_attribute("data-continues", "")
 
 
 @pytest.mark.parametrize(("width", "height"), [(1366, 768), (1366, 625), (1280, 600), (900, 700)])

@@ -50,7 +50,7 @@ def test_flags_chords_and_a_loss_that_leaves_the_board_alone(tab):
     tab.flag("4,4")
     assert tab.log[-1] == "chord:2,1"
     assert tab["#board"].bounding_box() == box
-    assert tab["#banner"].bounding_box()["y"] > box["y"] + box["height"]
+    assert tab["#banner"].bounding_box()["x"] > box["x"] + box["width"]
     shape = "(cell, part) => getComputedStyle(cell, part).maskImage"
     assert "flag.svg" in tab.cell("3,0").evaluate(shape, "::before")
     assert "cross.svg" in tab.cell("3,0").evaluate(shape, "::after")
@@ -73,10 +73,11 @@ def test_the_form_hands_back_a_bad_size_and_then_starts(tab):
     expect(tab["#new-game [role=alert]"]).to_have_text("A 5×5 board holds 1 to 16 mines.")
     expect(tab["#new-game [role=alert]"]).to_be_focused()
     assert tab.picture == OPENED
-    tab["#new-game [name=file]"].set_input_files(
+    tab["#load summary"].click()
+    tab["[name=file]"].set_input_files(
         {"name": "b.txt", "mimeType": "text/plain", "buffer": b"*..."}
     )
-    tab["#new-game button"].click()
+    tab["#load-board .primary"].click()
     expect(tab["#mines-left"]).to_have_text("1")
     tab.click("0,3")
     assert tab.picture == "F100"
@@ -86,9 +87,7 @@ def test_settings_back_and_reload_leave_the_game_as_it_was(tab):
     tab.start().click("0,0")
     tab["nav >> text=Settings"].click()
     tab["[name=question_marks]"].check()
-    tab["text=Save"].click()
-    expect(tab[".success"]).to_be_visible()
-    tab.page.go_back()
+    expect(tab["#saved"]).to_have_text("Saved")
     tab.page.go_back()
     for _ in range(3):
         tab.settle()

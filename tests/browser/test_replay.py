@@ -9,7 +9,7 @@ def replay(tab):
     for act, place in (tab.click, "0,0"), (tab.flag, "0,1"), (tab.click, "0,2"), (tab.click, "0,6"):
         act(place)
         pictures.append(tab.picture)
-    tab["text=Replay and review"].click()
+    tab["#banner >> text=Replay"].click()
     expect(tab["#scrubber"]).to_have_attribute("aria-valuetext", "Move 0 of 4")
     return pictures
 

@@ -57,7 +57,7 @@ def test_a_no_guess_board_says_where_it_starts(capsys):
         ("--level expert --mines 5", "not both"),
         ("--width 0 --height 9 --mines 5", "width must be"),
         ("--width 9 --height 9 --mines 80", "1 to 72 mines"),
-        ("--width 9 --height 9 --mines 40 --no-guess", "at most 29 mines"),
+        ("--width 9 --height 9 --mines 40 --no-guess", "1 to 29 mines"),
         ("--level beginner --start 9,0", "rows run from 0 to 8"),
     ],
 )

@@ -128,8 +128,8 @@ def test_the_promised_densities_are_allowed():
 @pytest.mark.parametrize(
     ("size", "words"),
     [
-        (Size(30, 16, 169), "at most 168 mines"),
-        (Size(100, 1, 2), "at most 1 mine\\."),
+        (Size(30, 16, 169), "1 to 168 mines"),
+        (Size(100, 1, 2), "exactly 1 mine\\."),
         (Size(2, 30, 4), "2×30 board cannot be made without guessing"),
     ],
 )

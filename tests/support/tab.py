@@ -16,10 +16,6 @@ COUNT_REQUESTS = """
   window.busy = 0;
   addEventListener("htmx:before:request", () => window.busy++, true);
   addEventListener("htmx:finally:request", () => window.busy--, true);"""
-SET_HIDDEN = """hidden => {
-  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
-}"""
 
 
 class Tab:
@@ -50,7 +46,8 @@ class Tab:
         return self[f"#cell-{place.replace(',', '-')}"]
 
     def middle_of(self, place):
-        box = self.cell(place).bounding_box()
+        """The middle of a cell, or of the element that a selector finds."""
+        box = (self.cell(place) if place[0].isdigit() else self[place]).bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def point_at(self, place):
@@ -64,14 +61,24 @@ class Tab:
     def flag(self, *places):
         self.click(*places, button="right")
 
+    def reveal_all(self, places):
+        """As a screen reader clicks, so the cells need not be in view."""
+        click = "all => all.map((at) => document.querySelector(`[value='${at}']`).click())"
+        self.page.evaluate(click, places)
+        self.settle()
+
+    def win(self):
+        self.reveal_all(self.places(mined=False))
+        self.expect_status("won")
+
+    def touch(self, kind, *points):
+        fingers = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(points)]
+        self.cdp.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+
     def press(self, *keys):
         for key in keys:
             self.keyboard.press(key)
             self.settle()
-
-    def hide(self, hidden=True):
-        """Headless pages are always visible, so this plays the browser's part."""
-        self.page.evaluate(SET_HIDDEN, hidden)
 
     def settle(self):
         """Wait for every request under way, and for any that follows from one."""

@@ -55,16 +55,20 @@ def test_asking_before_the_first_reveal_is_no_help_and_does_not_assist(player, d
 def test_odds_follow_each_move_and_leave_the_game_assisted(player):
     game = player.paste(".*...*")
     page = game.play("reveal:0,0", "show-odds")
-    assert [cell.text for cell in page.all("[data-odds]")] == ["100", "25", "25", "25", "25"]
+    assert [cell.text for cell in page.all("[data-odds]")] == ["100"]
+    assert page.text("#advice") == "Cells with no figure: 25% each."
     assert page["#cell-0-2"]["aria-label"] == "Covered, 25% risk, row 1, column 3"
-    assert [cell.text for cell in game.send("reveal:0,2").all("[data-odds]")] == [
-        "100",
-        "0",
-        "50",
-        "50",
-    ]
+    answer = game.send("reveal:0,2")
+    assert [cell.text for cell in answer.all("[data-odds]")] == ["100", "0"]
+    assert answer.text("#advice") == "Cells with no figure: 50% each."
     page = game.play("hide-odds")
     assert (page.all("[data-odds]"), "Assisted" in page.text("#caption")) == ([], True)
+
+
+def test_far_cells_that_are_certain_are_written_out(player):
+    page = player.paste(".*...").play("reveal:0,0", "show-odds")
+    assert [cell.text for cell in page.all("[data-odds]")] == ["100", "0", "0", "0"]
+    assert page.text("#advice") == ""
 
 
 def test_verdict_on_a_provable_mine(player):
@@ -130,10 +134,11 @@ def test_following_hints_clears_a_no_guess_board(player):
     assert page.status == "won"
 
 
-def test_too_many_mines_for_no_guessing_names_the_most(player):
-    page = player.post("/games", level="custom", width="9", height="9", mines="60", no_guess="on")
+@pytest.mark.parametrize("mines", ["1600", "1591", "481", "0"])
+def test_too_many_mines_for_no_guessing_names_the_most(player, mines):
+    page = player.post("/games", level="custom", width="40", height="40", mines=mines, no_guess="1")
     assert page.code == 422
-    assert str(solver.most_no_guess_mines(9, 9)) in page.text("[role=alert]")
+    assert page.text("[role=alert]") == "A 40×40 no-guess board holds 1 to 480 mines."
 
 
 def test_a_board_that_cannot_be_made_stays_unstarted_and_says_so(player, db, monkeypatch):

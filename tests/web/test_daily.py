@@ -188,7 +188,7 @@ def test_of_two_open_tries_one_cannot_scout_for_the_other(player, stranger, time
     kept = start(player)
     time.advance(1)
     scout = start(stranger)
-    connect(stranger, player)
+    assert "Do not finish" in connect(stranger, player).text("#losses")
     scout.lose()
     assert "could show its layout" in kept.win().text("#reason")
     assert (enter(player, "Scout").code, streak(player)) == (403, 0)

@@ -67,8 +67,13 @@ def test_a_one_click_win_shows_no_rate(player):
 def test_a_personal_best_is_celebrated(player, finish):
     games = [finish(player, seconds) for seconds in (50, 60, 40)]
     assert [bool(game.look().all(".badge")) for game in games] == [True, False, True]
-    assert record(player) == (["100%", "3/3", "3", "3"], ["40.00 s", "50.00 s", "60.00 s"])
-    assert len(player.get("/history").all("#chart circle")) == 3
+    finish(player, 45)
+    assert [games[n].look().text("#best") for n in (0, 2)] == [
+        "Personal best Your first at this level.",
+        "Personal best 10.00 s faster than 50.00 s.",
+    ]
+    assert record(player) == (["100%", "4/4", "4", "4"], ["40.00 s", "45.00 s", "50.00 s"])
+    assert len(player.get("/history").all("#chart circle")) == 4
 
 
 def test_only_unassisted_wins_on_dealt_boards_set_records(player, finish, time):

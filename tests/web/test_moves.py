@@ -211,6 +211,14 @@ def test_moves_are_announced(player):
     assert game.look()["#cell-3-1"]["aria-label"] == "2, row 4, column 2"
 
 
+def test_moves_that_arrive_together_are_each_announced(player):
+    game = player.paste()
+    assert game.send("reveal:0,0", "flag:2,0", "flag:2,0", "reveal:3,0").text("#said") == (
+        "Opened 16 cells. Flagged. Mark removed. Opened 1 cell: 1. 3 mines left."
+    )
+    assert game.send(*["flag:2,0"] * 25).text("#said").startswith("5 earlier moves were made.")
+
+
 @pytest.mark.parametrize("real", real_games("toollib-002", "flop-007", "sweepingview-002"))
 def test_a_real_game_over_the_wire(player, real):
     game = player.paste("\n".join(real["layout"]))

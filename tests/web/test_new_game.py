@@ -57,19 +57,19 @@ def test_sizes(player, fields, last_cell, mines):
 def test_a_bad_size_gets_the_form_back(player, width, height, mines, sentence):
     playing = player.paste().play("reveal:0,0")
     page = player.post(
-        "/games", level="custom", width=width, height=height, mines=mines, no_guess="on"
+        "/games", level="custom", width=width, height=height, mines=mines, flag_win="on"
     )
     assert page.code == 422
     assert page.text("#more[open] [role=alert]").startswith(sentence)
     assert [it["value"] for it in page.all("#new-game .fields input")] == [width, height, mines]
-    assert [it["name"] for it in page.all("#new-game [checked]")] == ["level", "no_guess"]
+    assert [it["name"] for it in page.all("#new-game [checked]")] == ["level", "flag_win"]
     assert page.picture == player.get("/").picture == playing.picture
 
 
 def test_a_bad_grid_is_handed_back_as_text(player):
     layout = "\n*..\n.</textarea><b>"
     page = player.post("/games", HTMX, layout=layout)
-    assert (page.code, page.response.headers["HX-Retarget"]) == (422, "#more")
+    assert (page.code, page.response.headers["HX-Retarget"]) == (422, "#load")
     assert "ine 3" in page.text("[role=alert]")
     assert page["textarea"].text == "\n" + layout
 
@@ -78,6 +78,23 @@ def test_a_bad_grid_is_handed_back_as_text(player):
 def test_an_uploaded_file_decides_the_board(player, content):
     game = player.deal("expert", file=(io.BytesIO(content), "board"))
     assert game.play("reveal:2,0").picture == "..... ..... X...* ..... ..*.."
+
+
+def test_text_that_comes_with_a_file_is_never_dropped_in_silence(player):
+    def both(**fields):
+        return player.post("/games", layout="*.", file=(io.BytesIO(b"*.."), "b.txt"), **fields)
+
+    refused = both(loading="on")
+    assert (refused.code, refused.text("textarea")) == (422, "*.")
+    assert "both text and a file" in refused.text("#load[open] [role=alert]")
+    page = player.enter(both()).look()
+    assert (page.picture, "text was not used" in page.text("#notice")) == ("...", True)
+
+
+def test_a_file_over_1_mb_is_refused_in_its_own_form(player):
+    page = player.post("/games", HTMX, file=(io.BytesIO(b"." * 2**21), "b.txt"))
+    assert (page.code, page.response.headers["HX-Retarget"]) == (413, "#load")
+    assert page.text("[role=alert]").startswith("A board’s file or text can be at most 1 MB")
 
 
 def test_an_empty_upload_is_refused_but_no_upload_is_fine(player):
@@ -109,7 +126,9 @@ def test_play_again_on_a_pasted_board_is_that_board(player):
 def test_htmx_gets_the_new_game_at_once_with_its_options_remembered(player):
     page = player.post("/games", HTMX, level="expert", no_guess="on")
     assert (page.code, page.all("html"), len(page.cells)) == (200, [], 480)
-    assert [it["name"] for it in page.all("#levels input")] == ["no_guess"]
+    assert [it["name"] for it in page.all("#levels [checked], #levels [type=hidden]")] == [
+        "no_guess"
+    ]
 
 
 def test_nothing_loads_from_another_host_or_inline(player):

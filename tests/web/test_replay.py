@@ -95,7 +95,9 @@ def test_a_layout_is_exported_only_after_the_end(player):
     game.send("reveal:0,3")
     assert player.get(f"{game.url}/layout.txt").code == 403
     links = game.lose().all(".exports a")
-    text, mbf, tatham = (player.client.get(link["href"]).data for link in links)
+    answers = [player.client.get(link["href"]) for link in links]
+    assert all(it.headers["Content-Disposition"].startswith("attachment") for it in answers)
+    text, mbf, tatham = (it.data for it in answers)
     assert text.decode() == SMALL + "\n"
     assert mbf == bytes([5, 5, 0, 3, 0, 2, 4, 2, 2, 4])
     assert (read_board(tatham).layout, read_board(tatham).start) == (layout_of(SMALL), 3)

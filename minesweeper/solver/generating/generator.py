@@ -5,7 +5,7 @@ from random import Random
 
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
-from minesweeper.rules.size import BoardError, Cell, Size, most_mines
+from minesweeper.rules.size import BoardError, Cell, Size, check_sides, most_mines
 from minesweeper.solver.budget import Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import Bit, CellSet, Geometry, bits, geometry_of
 from minesweeper.solver.counting.board import LayoutCounter
@@ -52,16 +52,24 @@ def check_no_guess(size: Size) -> None:
                 height=size.height,
             )
         )
-    if size.mines > most:
+    if not 1 <= size.mines <= most:
         raise BoardError(
             Plural(
-                "A %(width)s×%(height)s no-guess board holds at most %(num)s mine.",
-                "A %(width)s×%(height)s no-guess board holds at most %(num)s mines.",
+                "A %(width)s×%(height)s no-guess board holds exactly %(num)s mine.",
+                "A %(width)s×%(height)s no-guess board holds 1 to %(num)s mines.",
                 most,
                 width=size.width,
                 height=size.height,
             )
         )
+
+
+def no_guess_size(width: int, height: int, mines: int) -> Size:
+    """Like `custom_size`, but a refusal names the tighter limit that no guessing sets."""
+    check_sides(width, height)
+    size = Size(width, height, mines)
+    check_no_guess(size)
+    return size
 
 
 def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_STEPS) -> Layout:

@@ -7,6 +7,7 @@ from wtforms.widgets import TextInput
 from minesweeper.messages import Message
 from minesweeper.model.player import Options
 from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, custom_size
+from minesweeper.solver import no_guess_size
 from minesweeper.web.forms.fields import Checkbox, DeclaredForm
 
 
@@ -20,6 +21,7 @@ class NewGameForm(DeclaredForm):
     flag_win = Checkbox()
     no_guess = Checkbox()
     layout = StringField(default="")
+    loading = Checkbox()  # Set by the form that only takes a board.
 
     @classmethod
     def of(cls, options: Options) -> "NewGameForm":
@@ -37,14 +39,25 @@ class NewGameForm(DeclaredForm):
             size = LEVELS[self.level.data]
         elif self.level.data == CUSTOM:
             # Anything but a whole number is 0, which the rules refuse, saying what is allowed.
-            size = custom_size(self.width.data or 0, self.height.data or 0, self.mines.data or 0)
+            make = no_guess_size if self.no_guess.data else custom_size
+            size = make(self.width.data or 0, self.height.data or 0, self.mines.data or 0)
         else:
             raise BoardError(Message("Choose a level: beginner, intermediate, expert or custom."))
         return Options(size, self.flag_win.data, self.no_guess.data)
+
+    @property
+    def pasted(self) -> bool:
+        return bool(self.layout.data and self.layout.data.strip())
 
     def given_board(self) -> str | bytes | None:
         """An uploaded file, else pasted text, else None."""
         upload = request.files.get("file")
         if upload and upload.filename:
+            if self.pasted and self.loading.data:
+                raise BoardError(
+                    Message("You gave both text and a file. Start again with only one of them.")
+                )
             return upload.stream.read()
-        return self.layout.data if self.layout.data and self.layout.data.strip() else None
+        if self.loading.data and not self.pasted:
+            raise BoardError(Message("Paste a board, or choose a file."))
+        return self.layout.data if self.pasted else None

@@ -4,13 +4,14 @@ import gzip
 
 from flask import Flask, Response, request
 
+NO_SNIFFING = "X-Content-Type-Options", "nosniff"
 SECURITY = [
     (
         "Content-Security-Policy",
         "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
         "frame-ancestors 'none'",
     ),
-    ("X-Content-Type-Options", "nosniff"),
+    NO_SNIFFING,
     ("X-Frame-Options", "DENY"),
     # With "no-referrer", forms would send "Origin: null" and be refused.
     ("Referrer-Policy", "same-origin"),
@@ -22,9 +23,12 @@ WORTH_COMPRESSING = 700
 def install(app: Flask) -> None:
     @app.after_request
     def finish(response: Response) -> Response:
-        for name, value in SECURITY:
+        static = request.endpoint == "static" and response.status_code == 200
+        # The policies mean nothing on a script or a style sheet, and a first visit fetches forty.
+        inert = static and response.mimetype in ("text/css", "text/javascript")
+        for name, value in [NO_SNIFFING] if inert else SECURITY:
             response.headers.add(name, value)
-        if request.endpoint == "static" and response.status_code == 200:
+        if static:
             # Fetched once and then kept, so worth the most effort whatever its size.
             with response:  # Closes the file.
                 response.direct_passthrough = False

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, render_template
+from flask import Blueprint, flash, get_template_attribute
 from werkzeug import Response
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from minesweeper import formats
 from minesweeper.messages import Message
@@ -12,7 +13,10 @@ from minesweeper.play import games
 from minesweeper.rules.size import BoardError
 from minesweeper.web import game_page, visitor
 from minesweeper.web.forms.new_game import NewGameForm
+from minesweeper.web.game_page import Refusal
 from minesweeper.web.services import database, from_htmx
+from minesweeper.web.words.catalogue import say
+from minesweeper.web.words.names import BOARD_TOO_LARGE
 
 blueprint = Blueprint("games", __name__)
 
@@ -24,21 +28,29 @@ def home() -> Response:
 
 @blueprint.post("/games")
 def start() -> Response:
-    form = NewGameForm.posted()
+    try:
+        form = NewGameForm.posted()
+    except RequestEntityTooLarge:
+        response = _refuse(NewGameForm(), "load", BOARD_TOO_LARGE, 413)
+        response.headers["Retry-After"] = "1"
+        return response
+    menu = "load"
     try:
         source = form.given_board()
         if source is None:
+            menu = "more"
             options = form.options()
             started = games.deal(database(), visitor.starter(), options)
             visitor.recognise(replace(visitor.owner(), options=options))
         else:
             with visitor.meter():
                 board = formats.read_board(source)
-            started = games.start_given(
-                database(), visitor.starter(), board, flag_win=form.flag_win.data
-            )
+            flag_win = form.flag_win.data
+            started = games.start_given(database(), visitor.starter(), board, flag_win=flag_win)
+            if form.pasted and isinstance(source, bytes):
+                flash(say(Message("This board is from the file. The pasted text was not used.")))
     except BoardError as error:
-        return _refuse(form, error.message)
+        return _refuse(form, menu, error.message, 422)
     return game_page.go_to(started)
 
 
@@ -64,12 +76,12 @@ def take_back(game_id: str) -> Response:
 @blueprint.get("/games/<token:game_id>/layout.<any(txt, mbf, tatham):kind>")
 def layout(game_id: str, kind: str) -> Response:
     board = games.export(database(), games.find(database(), visitor.owner(), game_id))
-    if kind == "txt":
-        return Response(formats.write_grid(board.layout), mimetype="text/plain")
-    if kind == "tatham":
-        return Response(formats.write_tatham(board.layout, board.start), mimetype="text/plain")
-    download = {"Content-Disposition": "attachment; filename=layout.mbf"}
-    return Response(formats.write_mbf(board.layout), 200, download, "application/octet-stream")
+    download = {"Content-Disposition": f"attachment; filename=layout.{kind}"}
+    if kind == "mbf":
+        return Response(formats.write_mbf(board.layout), 200, download, "application/octet-stream")
+    layout, start = board.layout, board.start
+    text = formats.write_grid(layout) if kind == "txt" else formats.write_tatham(layout, start)
+    return Response(text, 200, download, "text/plain")
 
 
 def _current_or_fresh() -> Game:
@@ -79,14 +91,15 @@ def _current_or_fresh() -> Game:
     )
 
 
-def _refuse(form: NewGameForm, error: Message | str) -> Response:
+def _refuse(form: NewGameForm, menu: str, error: Message | str, status: int) -> Response:
+    """Hand a form back as it was filled in, with its menu open."""
+    refusal = Refusal(menu, form, error)
     if from_htmx():
         visitor.known_player()
-        response = Response(
-            render_template("partials/new_game.html", form=form, error=error), mimetype="text/html"
-        )
-        response.headers["HX-Retarget"] = "#more"
+        macro = get_template_attribute("partials/menus.html", menu)
+        response = Response(macro(form, error), mimetype="text/html")
+        response.headers["HX-Retarget"] = f"#{menu}"
     else:
-        response = game_page.show(_current_or_fresh(), form, error)
-    response.status_code = 422
+        response = game_page.show(_current_or_fresh(), refusal)
+    response.status_code = status
     return response

@@ -7,15 +7,14 @@ from gettext import NullTranslations
 from typing import NamedTuple
 
 from minesweeper.messages import Message, Plural
+from minesweeper.play.advice import ShownOdds
 from minesweeper.rules.size import Cell, Size
-from minesweeper.solver import Odds
 from minesweeper.web.words.advice import Mark, Note
 from minesweeper.web.words.catalogue import catalogue, say
-from minesweeper.web.words.names import ESTIMATED_RISK, MARKS, RISK, STATES
+from minesweeper.web.words.names import ESTIMATED_RISK, LABEL, MARKS, RISK, STATES
 from minesweeper.web.words.numbers import percent
 
 MOST_PLACES_SPOKEN = 8
-LABEL = Message("%(cell)s, row %(row)s, column %(column)s")
 
 
 class Look(NamedTuple):
@@ -32,11 +31,11 @@ def looks(
     size: Size,
     cells: Iterable[tuple[Cell, int]],
     marks: Mapping[Cell, Mark],
-    odds: Odds | None = None,
+    shown: ShownOdds | None = None,
 ) -> list[Look]:
     """A look for each pair of cell and state."""
     # A board has up to 10,000 cells, so each pattern is looked up once.
-    words = catalogue()
+    words, odds = catalogue(), shown and shown.odds
     states, label = _states(words), LABEL.pattern(words)
     risk = (RISK if odds.exact else ESTIMATED_RISK).pattern(words) if odds else ""
     found = []
@@ -45,9 +44,11 @@ def looks(
         mark, shade = marks.get(cell), None
         if mark:
             name = MARKS[mark][0].pattern(words) % {"cell": name}
-        if odds and (chance := odds.chances.get(cell)) is not None:
-            text, shade = percent(chance).removesuffix("%"), _shade(chance)
-            name = risk % {"cell": name, "percent": text}
+        if shown and (chance := shown.odds.chances.get(cell)) is not None:
+            figure = percent(chance).removesuffix("%")
+            name = risk % {"cell": name, "percent": figure}
+            if shown.far_chance is None or cell in shown.frontier:
+                text, shade = figure, _shade(chance)
         row, col = size.locate(cell)
         name = label % {"cell": name, "row": row + 1, "column": col + 1}
         found.append(Look(f"cell-{row}-{col}", f"{row},{col}", state, name, text, mark, shade))

@@ -6,13 +6,12 @@ from functools import cached_property
 from minesweeper.model.game import Game
 from minesweeper.model.seat import Seat
 from minesweeper.play import presence, records
-from minesweeper.play.advice import Advice
+from minesweeper.play.advice import Advice, ShownOdds
 from minesweeper.play.records import NoRecord, Stats
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
-from minesweeper.solver import Odds
 from minesweeper.web.present import cells
 from minesweeper.web.present.cells import Look
 from minesweeper.web.words.advice import Mark, Note, note_on
@@ -27,7 +26,7 @@ class ShownGame:
     view: View
     mines_left: int
     note: Note
-    odds: Odds | None
+    odds: ShownOdds | None
     status: str
     over: bool
     paused: bool

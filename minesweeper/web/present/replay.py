@@ -66,7 +66,7 @@ def _frames(review: Review) -> list[Frame]:
         wanted = step.grade is not Grade.CERTAIN and (notes < MOST_NOTES or step is steps[-1])
         if step.judgement and wanted:
             notes += 1
-            note = explain(GradedMove(step.judgement, step.cell))
+            note = explain(GradedMove(step.judgement, step.cell), size)
             marks = {**note.marks, **dict.fromkeys(step.targets, Mark.PLAYED)}
             note = Note(note.text, marks)
             marked = cells.looks(size, [(cell, states[cell]) for cell in marks], marks)

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from minesweeper.messages import Message, Plural
-from minesweeper.play.advice import Advice, GradedMove, SafeStart, WrongChord
-from minesweeper.rules.size import Cell
+from minesweeper.play.advice import Advice, GradedMove, SafeStart, ShownOdds, WrongChord
+from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import FLAG, View, is_open
 from minesweeper.solver import Grade, Hint, Judgement, Proof
 from minesweeper.web.words import proofs
 from minesweeper.web.words.catalogue import say
 from minesweeper.web.words.numbers import percent
 
-# More marks than this explain nothing further.
-MOST_SAFE_MARKS = 12
+# Only the safe cells this close to the nearest one are marked, so that a phone shows them all.
+SAFE_MARKS_REACH = 1
 ESTIMATE = Message("The odds are an estimate: this position is too tangled to count exactly.")
 
 
@@ -43,24 +43,33 @@ NO_NOTE = Note()
 def note_on(advice: Advice, view: View) -> Note:
     """What to say and mark on the board that `advice` is about."""
     if isinstance(advice.verdict, GradedMove):
-        return explain(advice.verdict)
+        return explain(advice.verdict, view.size)
     if advice.verdict:
         return _wrong_chord(advice.verdict, view)
     if isinstance(advice.hint, SafeStart):
         return _safe_start(advice.hint)
-    if advice.hint:
-        return _hint(advice.hint, view, explained=advice.explained)
-    return _note([ESTIMATE]) if advice.odds and not advice.odds.exact else NO_NOTE
+    note = _hint(advice.hint, view, explained=advice.explained) if advice.hint else NO_NOTE
+    if not advice.odds:
+        return note
+    odds = _note(_about_odds(advice.odds, after_hint=bool(note.text)))
+    return Note(f"{note.text} {odds.text}".strip(), note.marks)
 
 
-def explain(move: GradedMove) -> Note:
+def _about_odds(shown: ShownOdds, *, after_hint: bool) -> Iterator[Message]:
+    if shown.far_chance is not None:
+        yield Message("Cells with no figure: %(chance)s each.", chance=percent(shown.far_chance))
+    if not (shown.odds.exact or after_hint):
+        yield ESTIMATE
+
+
+def explain(move: GradedMove, size: Size) -> Note:
     """Why a move got its grade."""
     judgement, cell = move
     match judgement.grade:
         case Grade.BLUNDER:
             return _blunder(judgement.proof)
         case Grade.NEEDLESS:
-            return _needless_guess(judgement, cell)
+            return _needless_guess(judgement, cell, size)
         case Grade.FORCED:
             return _forced_guess(judgement)
     return _note([Message("That was provably safe.")])
@@ -81,8 +90,12 @@ def _blunder(proof: Proof | None) -> Note:
     return _note([verdict, *proofs.reasoning(proof)], _marks(Mark.CLUE, proofs.highlighted(proof)))
 
 
-def _needless_guess(judgement: Judgement, cell: Cell) -> Note:
-    safe = sorted(judgement.safe, key=lambda other: abs(other - cell))[:MOST_SAFE_MARKS]
+def _needless_guess(judgement: Judgement, cell: Cell, size: Size) -> Note:
+    def distance(one: Cell, other: Cell) -> int:
+        return max(abs(a - b) for a, b in zip(size.locate(one), size.locate(other), strict=True))
+
+    nearest = min(judgement.safe, key=lambda other: distance(cell, other))
+    safe = [other for other in judgement.safe if distance(nearest, other) <= SAFE_MARKS_REACH]
     verdict = Plural(
         "A needless guess, with a %(chance)s risk: the ticked cell was provably safe.",
         "A needless guess, with a %(chance)s risk: the ticked cells were provably safe.",

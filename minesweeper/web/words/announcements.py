@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from minesweeper.messages import Message, Plural
 from minesweeper.play.batch import Action, Presence
-from minesweeper.rules.events import Control, Event
+from minesweeper.play.turn import Applied
+from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move
-from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, QUESTION, is_open
 from minesweeper.web.present.game import ShownGame
 from minesweeper.web.words.catalogue import say
@@ -18,6 +18,8 @@ CONTROLS = {
     Control.SHOW_ODDS: Message("Odds on. Each covered cell now names its risk."),
     Control.HIDE_ODDS: Message("Odds off."),
 }
+MOST_MOVES_TOLD = 20
+MARKING = Move.FLAG, Move.MARK
 MARKED = {FLAG: Message("Flagged."), QUESTION: Message("Question mark.")}
 # What a control that was pressed before the first reveal gets instead.
 TOO_EARLY = {
@@ -26,9 +28,7 @@ TOO_EARLY = {
 }
 
 
-def announcement(
-    game: ShownGame, applied: list[tuple[Event, list[Cell]]], asked: Sequence[Action]
-) -> str:
+def announcement(game: ShownGame, applied: list[Applied], asked: Sequence[Action]) -> str:
     return " ".join(say(sentence) for sentence in _sentences(game, applied, asked) if sentence)
 
 
@@ -38,7 +38,7 @@ def too_early(status: str, asked: Sequence[Action]) -> Message | None:
 
 
 def _sentences(
-    game: ShownGame, applied: list[tuple[Event, list[Cell]]], asked: Sequence[Action]
+    game: ShownGame, applied: list[Applied], asked: Sequence[Action]
 ) -> list[Message | str]:
     if game.status == "won":
         return [
@@ -54,27 +54,31 @@ def _sentences(
     # Asking once more repeats the hint, although it adds no event.
     if game.note.text and Control.HINT in kinds:
         return [game.note.text, game.places]
-    if not applied:
-        return []
-    event, changed = applied[-1]
+    # Moves that were made offline arrive together, and each is told.
+    told = applied[-MOST_MOVES_TOLD:]
+    sentences: list[Message | str] = [_what_happened(one) for one in told]
+    if earlier := len(applied) - len(told):
+        made = Plural("%(num)s earlier move was made.", "%(num)s earlier moves were made.", earlier)
+        sentences.insert(0, made)
+    if any(one.changed and one.event.kind in MARKING for one in applied):
+        sentences.append(Plural("%(num)s mine left.", "%(num)s mines left.", game.mines_left))
+    if game.odds_on and any(one.event.kind is Control.SHOW_ODDS for one in told):
+        sentences.append(game.note.text)
+    return sentences
+
+
+def _what_happened(applied: Applied) -> Message | str:
+    event, changed, state, opened = applied
     if isinstance(event.kind, Control):
-        return [CONTROLS.get(event.kind, "")]
-    return _move(game, event, changed)
-
-
-def _move(game: ShownGame, event: Event, changed: list[Cell]) -> list[Message | str]:
-    state = game.view.cells[event.cell]
+        return CONTROLS.get(event.kind, "")
     if not changed:
         if event.kind is Move.CHORD and is_open(state):
-            return [Message("Nothing opened.")]
-        return [
-            Message("Flagged, so not opened.") if state == FLAG else Message("Nothing changed.")
-        ]
-    if event.kind in (Move.FLAG, Move.MARK):
-        left = Plural("%(num)s mine left.", "%(num)s mines left.", game.mines_left)
-        return [MARKED.get(state) or Message("Mark removed."), left]
+            return Message("Nothing opened.")
+        return Message("Flagged, so not opened.") if state == FLAG else Message("Nothing changed.")
+    if event.kind in MARKING:
+        return MARKED.get(state) or Message("Mark removed.")
     if len(changed) > 1:
-        return [Plural("Opened %(num)s cell.", "Opened %(num)s cells.", len(changed))]
-    if number := game.view.cells[changed[0]]:
-        return [Message("Opened 1 cell: %(number)s.", number=number)]
-    return [Message("Opened 1 cell: empty.")]
+        return Plural("Opened %(num)s cell.", "Opened %(num)s cells.", len(changed))
+    if opened:
+        return Message("Opened 1 cell: %(number)s.", number=opened)
+    return Message("Opened 1 cell: empty.")

@@ -46,6 +46,10 @@ MARKS = {
 }
 RISK = Message("%(cell)s, %(percent)s%% risk")
 ESTIMATED_RISK = Message("%(cell)s, about %(percent)s%% risk")
+LABEL = Message("%(cell)s, row %(row)s, column %(column)s")
+BOARD_TOO_LARGE = Message(
+    "A board’s file or text can be at most 1 MB, which is far more than any board needs."
+)
 PAUSED = Message("Paused. Press P to resume.")
 
 # Why a win earns less than its player might expect.

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from minesweeper.messages import Message
 from minesweeper.web.words.catalogue import catalogue
-from minesweeper.web.words.names import MARKS, PAUSED, RISK, STATES
+from minesweeper.web.words.names import BOARD_TOO_LARGE, LABEL, MARKS, PAUSED, RISK, STATES
 
 EVERY_PAGE = {"copied": Message("Copied"), "notCopied": Message("Could not copy")}
 BY_PAGE = {
@@ -25,6 +25,13 @@ BY_PAGE = {
         "newGame": Message("New game. %(caption)s."),
         "playOn": Message("Play on. %(caption)s."),
         "paused": PAUSED,
+        "over": Message("This game is over. Press N for a new one."),
+        "label": LABEL,
+        "pending": Message("%(cell)s, pending"),
+        "waiting": Message("Row %(row)s, column %(column)s: kept until the server is back."),
+        "tooLarge": BOARD_TOO_LARGE,
+        "noGuessOn": Message("No guessing is on from your next game."),
+        "noGuessOff": Message("No guessing is off from your next game."),
         "noTools": Message("This game has no pause, hints or odds."),
         "panel": Message("Mines left: %(left)s. Seconds: %(seconds)s."),
         "onlyOne": Message("This is the only one."),

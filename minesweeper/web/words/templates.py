@@ -4,8 +4,10 @@ from flask import Flask
 from jinja2 import pass_context
 from markupsafe import Markup
 
+from minesweeper.formats.encoding import LARGEST_SOURCE
 from minesweeper.messages import Message
 from minesweeper.play.clock import moment
+from minesweeper.rules.size import LEVELS
 from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.names import LEVEL_NAMES, REASONS, RESULT_NAMES, board_name
 from minesweeper.web.words.numbers import percent, seconds
@@ -18,6 +20,8 @@ def install(app: Flask) -> None:
         _=_gettext,
         ngettext=_ngettext,
         pgettext=_pgettext,
+        LEVELS=LEVELS,
+        LARGEST_SOURCE=LARGEST_SOURCE,
         LEVEL_NAMES=LEVEL_NAMES,
         RESULT_NAMES=RESULT_NAMES,
         REASONS=REASONS,

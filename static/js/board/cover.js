@@ -12,9 +12,19 @@ export function coverFor(status, pending) {
   return asked === "pause" && mayRun && !["won", "lost"].includes(status) ? "paused" : undefined;
 }
 
+// A tool that can do nothing keeps its place and its focus, and says why when it is pressed.
+export function drawTools(status, cover) {
+  const set = (id, name, value) => {
+    const tool = byId(id);
+    if (tool && tool[name] !== String(value)) tool[name] = value;
+  };
+  set("pause", "ariaPressed", Boolean(cover));
+  set("pause", "ariaDisabled", status === "ready" && !cover);
+  set("hint", "ariaDisabled", Boolean(cover));
+  set("odds", "ariaDisabled", status === "ready" || Boolean(cover));
+}
+
 export function drawCover(game, cover) {
-  const [pause, pressed] = [byId("pause"), String(Boolean(cover))];
-  if (pause && pause.ariaPressed !== pressed) pause.ariaPressed = pressed;
   if (game.dataset.covered === cover) return;
   // Whichever of the two has the focus is about to vanish.
   const hadFocus = document.activeElement.closest(".well");

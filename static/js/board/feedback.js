@@ -1,7 +1,8 @@
 // Looks that do not wait for the server: pressed cells and pending moves.
 // They are classes only. A cell's data-state stays as the server last rendered it.
 
-import { cellAt, isOpen, neighbours } from "./cells.js";
+import { say } from "../words.js";
+import { cellAt, isOpen, neighbours, placeOf } from "./cells.js";
 import { boardState } from "./state.js";
 
 // A pending chord may turn out to open nothing, so a flag after it still shows.
@@ -16,11 +17,18 @@ let pressed = [];
 let lingering = null;
 // The state that each cell with a pending move is drawn in, or "reveal" or "chord".
 let pending = new Map();
+const names = new Map();
 
-const isLive = () => ["ready", "playing"].includes(boardState().status);
+export const isLive = () => ["ready", "playing"].includes(boardState().status);
 
 export const isCovered = (cell, drawn = pending) =>
   ["hidden", "question"].includes(drawn.get(cell) ?? cell.dataset.state);
+
+// A cell's state, allowing for a flag that is on its way.
+export const drawnState = (cell) =>
+  pending.get(cell) in AFTER_FLAG && pending.get(cell) !== "chord"
+    ? pending.get(cell)
+    : cell.dataset.state;
 
 // Press a cell, or with `around` its neighbours too. Null lets go.
 export function press(cell, around = false) {
@@ -71,4 +79,21 @@ export function showPending(moves) {
   }
   for (const [cell, look] of drawn) cell.classList.add(`pending-${look}`);
   pending = drawn;
+  namePending();
+}
+
+// A pending flag is named as it is drawn, until the server names it.
+function namePending() {
+  for (const [cell, { own, servers }] of names) {
+    if (cell.ariaLabel === own) cell.ariaLabel = servers;
+  }
+  names.clear();
+  for (const [cell, look] of pending) {
+    const state = say(`state ${look}`);
+    if (!state) continue;
+    const [row, column] = placeOf(cell).map((at) => at + 1);
+    const own = say("label", { cell: say("pending", { cell: state }), row, column });
+    names.set(cell, { own, servers: cell.ariaLabel });
+    cell.ariaLabel = own;
+  }
 }

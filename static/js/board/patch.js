@@ -2,25 +2,20 @@
 
 import { announce, notify } from "../speech.js";
 import { byId, copyAttribute, redraw } from "./cells.js";
+import { showEnding, showMove } from "./effects.js";
 import { boardState } from "./state.js";
-import { bringIntoView } from "./viewport.js";
 
-// Past this, fading every cell in costs more than it gives.
-const MOST_ANIMATED = 200;
-
+// Returns the cells whose state changed, and whether any cell's mark did.
 function patchBoard(rendered) {
   const [state, { status, version }] = [boardState(), rendered.dataset];
-  const wasPaused = state.status === "paused";
   state.version = version;
   if (state.status !== status) state.status = status;
   const sent = [...rendered.querySelectorAll("button")];
-  const changed = sent.filter((it) => it.dataset.state !== byId(it.id).dataset.state);
-  const cells = sent.map(redraw);
-  if (!wasPaused && changed.length > 1 && changed.length <= MOST_ANIMATED) {
-    for (const { id } of changed) byId(id).classList.add("fresh");
-  }
-  const marked = cells.find((cell) => cell.dataset.mark && cell.dataset.mark !== "start");
-  if (marked && status !== "lost") bringIntoView(marked);
+  const differs = (name) => (it) => it.dataset[name] !== byId(it.id).dataset[name];
+  const changed = sent.filter(differs("state")).map(({ id }) => byId(id));
+  const marks = sent.some(differs("mark")) || sent.some((it) => it.dataset.mark);
+  sent.forEach(redraw);
+  return { changed, marks };
 }
 
 // Returns whether the element got new content, which htmx must then look through.
@@ -34,17 +29,26 @@ function patchElement(rendered, element) {
   return element.id === "banner";
 }
 
-htmx.registerExtension("patch", {
-  handle_swap(style, _target, answer) {
-    if (style !== "patch") return false;
-    const withNewContent = [];
-    for (const rendered of answer.children) {
-      const element = byId(rendered.id);
-      if (rendered.id === "board") patchBoard(rendered);
-      else if (rendered.id === "said") announce(rendered.textContent);
-      else if (rendered.id === "problem") notify(rendered.textContent);
-      else if (patchElement(rendered, element)) withNewContent.push(element);
-    }
-    return withNewContent;
-  },
-});
+// `onMarks()` is called when a hint or a verdict has come or gone, with the page laid out for it.
+export function registerPatch(onMarks) {
+  htmx.registerExtension("patch", {
+    handle_swap(style, _target, answer) {
+      if (style !== "patch") return false;
+      const [before, withNewContent] = [boardState().status, []];
+      let board;
+      for (const rendered of answer.children) {
+        const element = byId(rendered.id);
+        if (rendered.id === "board") board = patchBoard(rendered);
+        else if (rendered.id === "said") announce(rendered.textContent);
+        else if (rendered.id === "problem") notify(rendered.textContent);
+        else if (patchElement(rendered, element)) withNewContent.push(element);
+      }
+      const { status } = boardState();
+      const ends = status !== before && ["won", "lost"].includes(status);
+      if (board.marks || ends) onMarks();
+      if (ends) showEnding(status, board.changed);
+      else if (before !== "paused" && status !== "paused") showMove(board.changed);
+      return withNewContent;
+    },
+  });
+}

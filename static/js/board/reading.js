@@ -1,10 +1,10 @@
 // Ways to take in the board without seeing it. They only read what the server rendered.
 
-import { isUpright } from "../input/focus.js";
 import { announce } from "../speech.js";
 import { say } from "../words.js";
 import { byId, isOpen, neighbours, placeOf } from "./cells.js";
-import { isCovered } from "./feedback.js";
+import { drawnState, isCovered } from "./feedback.js";
+import { isUpright } from "./viewport.js";
 
 const DIRECTIONS = [
   ["up left", "up", "up right"],
@@ -12,7 +12,8 @@ const DIRECTIONS = [
   ["down left", "down", "down right"],
 ];
 
-function nameOf({ dataset: { state, mark, odds }, textContent }) {
+function nameOf(of) {
+  const [state, { mark, odds }, { textContent }] = [drawnState(of), of.dataset, of];
   let cell = say(`state ${state}`) ?? state;
   if (mark) cell = say(`mark ${mark}`, { cell });
   return odds ? say("risk", { cell, percent: textContent }) : cell;

@@ -1,6 +1,7 @@
 // The board as one tab stop, with arrow keys inside it.
 
 import { cellAt, cellUnder, placeOf } from "../board/cells.js";
+import { isUpright } from "../board/viewport.js";
 
 // Rows and columns to move by, as the board stands on screen.
 const STEPS = {
@@ -17,8 +18,6 @@ const STEPS = {
 let tabStop = null;
 
 export const currentCell = () => tabStop;
-
-export const isUpright = () => getComputedStyle(document.querySelector(".grid")).display === "flex";
 
 const shape = () => {
   const { rows, cols } = document.querySelector("[data-rows]").dataset;

@@ -1,6 +1,7 @@
 // Which move each gesture stands for, given the settings and the dig/flag switch.
 
 import { isOpen } from "../board/cells.js";
+import { isLive } from "../board/feedback.js";
 import { recall, remember } from "../storage.js";
 
 const settings = () => document.getElementById("game").dataset;
@@ -19,11 +20,11 @@ document.addEventListener("change", ({ target }) => {
   if (target.closest("#switch")) remember("localStorage", "flag-mode", flagSide().checked);
 });
 
-// `whenReady` runs a gesture, at once or when the board that it is meant for has arrived.
-export function makeGestures(send, whenReady) {
+// `requests` runs a gesture at once, or when the board that it is meant for has arrived.
+export function makeGestures(send, requests) {
   const clickChords = () => "clickChords" in settings();
   const gesture = (choose) => (target) =>
-    whenReady(() => {
+    requests.whenSettled(() => {
       const cell = document.getElementById(target.id);
       if (cell) send(`${choose(cell)}:${cell.value}`);
     });
@@ -37,6 +38,8 @@ export function makeGestures(send, whenReady) {
     open: gesture((cell) => chordOr(cell, "reveal")),
     click: gesture((cell) => (isOpen(cell) && !clickChords() ? "reveal" : tap(cell))),
     clickChords,
+    // A press that begins on a finished board must not end on the next one.
+    takesMoves: () => isLive() || requests.waiting,
     holdTime: () => Number(settings().holdTime),
   };
 }

@@ -1,13 +1,19 @@
 // The game's keys. Moving between cells is in focus.js.
 
-import { cellUnder } from "../board/cells.js";
+import { byId, cellUnder } from "../board/cells.js";
 import { jumpToMark, jumpToUnfinishedNumber, readNeighbours, readPanel } from "../board/reading.js";
 import { announce } from "../speech.js";
 import { say } from "../words.js";
 import { currentCell } from "./focus.js";
 
+// A key pressed sooner than this after the end, or after such a press, was meant for the board.
+const SEEING_THE_END = 700;
+// A desk that is bumped does not move the mouse this far.
+const DELIBERATE_PIXELS = 8;
+const MOVES_FOCUS = /^(arrow\w+|home|end|page\w+|tab|j|m)$/;
+
 function click(id) {
-  const button = document.getElementById(id);
+  const button = byId(id);
   if (button) button.click();
   else announce(say("noTools"));
 }
@@ -18,8 +24,29 @@ function nameOf({ key, code }) {
   return (isForeignLetter ? code.slice(3) : key).toLowerCase();
 }
 
-// `gestures` has `open(cell)` and `flag(cell)`.
-export function listenToKeys(gestures) {
+// Returns a function that gives the cell under the mouse, if the mouse moved after the focus did.
+function followMouse() {
+  let [point, restingAt, leads] = [null, null, false];
+  document.addEventListener("mousemove", ({ clientX, clientY }) => {
+    point = [clientX, clientY];
+    leads ||=
+      !restingAt || Math.hypot(clientX - restingAt[0], clientY - restingAt[1]) > DELIBERATE_PIXELS;
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key && MOVES_FOCUS.test(nameOf(event))) [restingAt, leads] = [point, false];
+  });
+  document.documentElement.addEventListener("mouseleave", () => {
+    leads = false;
+  });
+  return () => (leads ? cellUnder(document.elementFromPoint(...point) ?? document) : null);
+}
+
+// `gestures` has `open(cell)` and `flag(cell)`. `game()` gives the open game, and `requests`
+// tells whether another is on its way.
+export function listenToKeys(gestures, game, requests) {
+  const cellUnderMouse = followMouse();
+  const reading = (read) => (cell, shift) =>
+    game().covered ? announce(say("paused")) : read(cell ?? currentCell(), shift);
   const onCell = { enter: gestures.open, " ": gestures.open, f: gestures.flag };
   const inGame = {
     n: () => click("face"),
@@ -27,32 +54,48 @@ export function listenToKeys(gestures) {
     p: () => click("pause"),
     h: () => click("hint"),
     o: () => click("odds"),
-    a: () => readNeighbours(currentCell()),
+    a: reading(readNeighbours),
     s: readPanel,
-    j: (shift) => jumpToUnfinishedNumber(currentCell(), shift),
-    m: (shift) => jumpToMark(currentCell(), shift),
-    "?": () => document.getElementById("keys").showModal(),
+    j: reading((_, shift) => jumpToUnfinishedNumber(currentCell(), shift)),
+    m: reading((_, shift) => jumpToMark(currentCell(), shift)),
+    "?": () => byId("keys").showModal(),
   };
+  let tookSpace = false;
+  let pressedAt = 0;
+
+  // Returns whether the game is over, so that the press is no move.
+  function startsAnew(key, { timeStamp, repeat }) {
+    if (key === "f" || !game().over || requests.waiting) return false;
+    const hasSeenEnd = timeStamp - Math.max(game().endedAt, pressedAt) > SEEING_THE_END;
+    pressedAt = timeStamp - game().endedAt < SEEING_THE_END ? timeStamp : pressedAt;
+    if (hasSeenEnd && !repeat) click("face");
+    return true;
+  }
 
   document.addEventListener("keydown", (event) => {
     const { target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || !event.key) return;
-    if (target.closest("#new-game, dialog, .masthead, input:not([type=radio])")) return;
-    const [key, cell] = [nameOf(event), cellUnder(target)];
-    if (cell && key in onCell) {
-      if (!event.repeat) onCell[key](cell);
+    const isTyping = "dialog, .menu[open], input:not([type=radio], [type=checkbox])";
+    if (target.closest(isTyping)) return;
+    const key = nameOf(event);
+    const cell = cellUnderMouse() ?? cellUnder(target);
+    if (key in onCell && (cell || (target === document.body && game().over))) {
+      if (!(startsAnew(key, event) || event.repeat)) onCell[key](cell ?? currentCell());
     } else if (key in inGame) {
-      if (!event.repeat || key === "j") inGame[key](event.shiftKey);
+      if (!event.repeat || key === "j") inGame[key](cell, event.shiftKey);
     } else if (target === document.body && key.startsWith("arrow")) {
       currentCell().focus();
     } else {
       return;
     }
+    tookSpace = key === " ";
     event.preventDefault();
   });
 
   // Firefox clicks a button when Space is released, even if its press was cancelled.
   document.addEventListener("keyup", (event) => {
-    if (event.key === " " && cellUnder(event.target)) event.preventDefault();
+    if (event.key !== " ") return;
+    if (tookSpace || cellUnder(event.target)) event.preventDefault();
+    tookSpace = false;
   });
 }

@@ -9,7 +9,7 @@ const BOTH_HELD = 0b11;
 
 const onBoard = (event) => event.target.closest?.("#board");
 
-// `gestures` has `click(cell)`, `flag(cell)`, `chord(cell)` and `clickChords()`.
+// `gestures` has `click(cell)`, `flag(cell)`, `chord(cell)`, `clickChords()` and `takesMoves()`.
 export function listenToMouse(gestures) {
   // What the next release does: "click", "chord", or null for nothing.
   let armed = null;
@@ -31,7 +31,7 @@ export function listenToMouse(gestures) {
   document.addEventListener("mousedown", (event) => {
     const both = (event.buttons & BOTH_HELD) === BOTH_HELD;
     if (event.button === LEFT && !both) menuExpected = false;
-    if (!(onBoard(event) || armed) || event.button > RIGHT) return;
+    if (!((onBoard(event) && gestures.takesMoves()) || armed) || event.button > RIGHT) return;
     if (event.button === RIGHT) menuExpected = true;
     if (event.button === MIDDLE) event.preventDefault(); // No auto-scroll.
     const cell = cellUnder(event.target);

@@ -6,11 +6,18 @@ import { press } from "../board/feedback.js";
 const SLIDE_PIXELS = 10;
 // How long after a hold the browser's own click or contextmenu for it may still come.
 const ECHO_TIME = 500;
+// While a board glides, its scroll events are closer together than this.
+const GLIDE_GAP = 100;
 
-// `gestures` has `tap(cell)`, `hold(cell)` and `holdTime()`.
+const cornerOf = (cell) => cell.getBoundingClientRect();
+const hasMoved = ({ cell, corner }) =>
+  Math.hypot(cornerOf(cell).x - corner.x, cornerOf(cell).y - corner.y) > 1;
+
+// `gestures` has `tap(cell)`, `hold(cell)`, `holdTime()` and `takesMoves()`.
 export function listenToTouch(gestures) {
   let touch = null;
   let fingerDown = false;
+  let [slidAt, glidedAt] = [Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY];
   let echo = { cell: null, until: 0 };
 
   function cancel() {
@@ -23,7 +30,7 @@ export function listenToTouch(gestures) {
   function hold() {
     const { cell } = touch;
     cancel();
-    echo = { cell, until: Number.POSITIVE_INFINITY };
+    echo = { cell, until: fingerDown ? Number.POSITIVE_INFINITY : 0 };
     gestures.hold(cell);
     navigator.vibrate?.(25);
     ripple(cell);
@@ -34,20 +41,32 @@ export function listenToTouch(gestures) {
     echo.until = 0;
     const cell = cellUnder(event.target);
     fingerDown ||= Boolean(cell);
-    if (!cell || event.touches.length > 1) return;
+    // A finger that stops the board from gliding on is not aimed at a cell.
+    const stopsGlide = event.timeStamp - glidedAt < GLIDE_GAP;
+    glidedAt = Number.NEGATIVE_INFINITY;
+    if (!cell || event.touches.length > 1 || stopsGlide || !gestures.takesMoves()) return;
     const { screenX, screenY } = event.touches[0];
-    touch = { cell, screenX, screenY, timer: setTimeout(hold, gestures.holdTime()) };
+    const timer = setTimeout(hold, gestures.holdTime());
+    touch = { cell, screenX, screenY, timer, corner: cornerOf(cell) };
     press(cell, isOpen(cell));
   }
 
-  function move({ touches: [now] }) {
+  function move({ touches: [now], timeStamp }) {
     const slid = touch && Math.hypot(now.screenX - touch.screenX, now.screenY - touch.screenY);
     if (slid > SLIDE_PIXELS) cancel();
+    if (!touch) slidAt = timeStamp;
+  }
+
+  function scroll({ timeStamp }) {
+    // Only the scrolling that a slide set off, and not the page's own.
+    if (timeStamp - Math.max(slidAt, glidedAt) < GLIDE_GAP) glidedAt = timeStamp;
+    if (touch && hasMoved(touch)) cancel();
   }
 
   function end(event) {
     const tapped = event.type === "touchend" && touch?.cell;
-    cancel();
+    // The system's own long press may take the touch away, though the finger is still down.
+    if (!(event.type === "touchcancel" && touch?.longPressed)) cancel();
     if (event.touches.length === 0) fingerDown = false;
     echo.until = Math.min(echo.until, performance.now() + ECHO_TIME);
     // This also stops the mouse events and the click that would follow, and a double tap's zoom.
@@ -61,15 +80,14 @@ export function listenToTouch(gestures) {
     if (!cell || !(fingerDown || (cell === echo.cell && performance.now() < echo.until))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    // The system's long press was shorter than ours, and may cancel the touch next.
-    if (event.type === "contextmenu" && touch) hold();
+    if (event.type === "contextmenu" && touch) touch.longPressed = true;
   }
 
   document.addEventListener("touchstart", start, { passive: true });
   document.addEventListener("touchmove", move, { passive: true });
   document.addEventListener("touchend", end, { passive: false });
   document.addEventListener("touchcancel", end);
-  document.addEventListener("scroll", cancel, { capture: true, passive: true });
+  document.addEventListener("scroll", scroll, { capture: true, passive: true });
   for (const type of ["contextmenu", "click", "mousedown", "mouseup"]) {
     document.addEventListener(type, swallowEcho, { capture: true });
   }

@@ -5,6 +5,7 @@ import { say } from "../words.js";
 import { isFromGame, problemOf } from "./protocol.js";
 
 const SLOW_AFTER = 1500;
+const ASK_AGAIN_AFTER = 2000;
 // It names this version of the scripts, so the server can tell a page from before an upgrade.
 const SCRIPTS = new URL("..", import.meta.url).pathname;
 
@@ -23,7 +24,7 @@ export class GameRequests {
       });
     listen("before:request", (ctx) => this.#await(ctx));
     listen("after:request", (ctx, event) => this.#receive(ctx, event));
-    listen("error", () => notify(say("noStart")));
+    listen("error", () => this.#reportUnreachable());
     document.addEventListener("htmx:after:settle", ({ target }) => {
       if (target.id !== "game") return;
       const gestures = this.#early ?? [];
@@ -35,7 +36,6 @@ export class GameRequests {
       this.#early = null;
       withdraw(say("slowStart"));
     });
-    window.addEventListener("online", () => withdraw(say("noStart")));
   }
 
   get waiting() {
@@ -59,6 +59,16 @@ export class GameRequests {
     }
     this.#fetching = false;
     notify(old.isConnected ? sentence : `${sentence} ${say("afresh")}`);
+  }
+
+  async #reportUnreachable() {
+    const notice = say("noStart");
+    notify(notice);
+    const { health } = document.getElementById("game").dataset;
+    while (document.getElementById("notice").textContent === notice) {
+      await new Promise((later) => setTimeout(later, ASK_AGAIN_AFTER));
+      if ((await fetch(health).catch(() => null))?.ok) withdraw(notice);
+    }
   }
 
   #await(ctx) {

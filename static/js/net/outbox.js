@@ -3,7 +3,7 @@
 // Actions are numbered. Each request carries all that are not yet acknowledged, and the server
 // skips those it has applied, so requests may overlap, overtake each other, fail and be repeated.
 
-import { notify, withdraw } from "../speech.js";
+import { isNoticeShown, notify, withdraw } from "../speech.js";
 import { say } from "../words.js";
 import { deliverOwed, keep } from "./owed.js";
 import {
@@ -35,9 +35,9 @@ export class Outbox {
   #sentAt = 0;
   #retry;
   #slow;
-  #trouble;
+  #trouble = null;
 
-  // The listener has `onSend()`, `onAnswer(times)`, `onChange()` and `onRefusal(sentence)`.
+  // The listener has `onSend()`, `onAnswer(answer)`, `onChange()` and `onRefusal(sentence)`.
   constructor(board, time, listener) {
     this.#state = board.dataset;
     // The form declares these once for all its buttons.
@@ -53,6 +53,11 @@ export class Outbox {
   get pending() {
     const inherited = [...this.#inherited].flatMap(({ actions }) => actions);
     return [...inherited, ...this.#actions].map(withoutStamp);
+  }
+
+  // Whether the player has been told that the server does not answer.
+  get troubled() {
+    return this.#trouble !== null;
   }
 
   // An action is "reveal:ROW,COL" and the like, or a word such as "pause".
@@ -148,7 +153,8 @@ export class Outbox {
     this.#settle(next);
     if (ctx.status === "swapped") {
       const serverTime = Number(ctx.response.headers.get("Game-Time"));
-      this.#listener.onAnswer({ serverTime, ...request });
+      const settings = ctx.response.headers.get("Game-Settings");
+      this.#listener.onAnswer({ serverTime, settings, ...request });
     }
     this.#listener.onChange();
     if (this.#behind || (this.#actions.length && !this.#inFlight)) this.send();
@@ -180,6 +186,7 @@ export class Outbox {
     clearTimeout(this.#slow);
     this.#slow = null;
     withdraw(this.#trouble);
+    this.#trouble = null;
   }
 
   #expectAnswer() {
@@ -187,7 +194,8 @@ export class Outbox {
   }
 
   #report(sentence) {
+    // Said again, it would replace whatever else the player has been told since.
+    if (sentence !== this.#trouble || !isNoticeShown()) notify(sentence);
     this.#trouble = sentence;
-    notify(sentence);
   }
 }

@@ -1,14 +1,18 @@
 // The game page: it joins the input to a game, and follows one game after another.
 
 import "./menu.js";
-import "../board/patch.js";
+import "./load.js";
 import { byId } from "../board/cells.js";
+import { registerPatch } from "../board/patch.js";
+import { showSoundToggle } from "../board/sound.js";
 import { boardState } from "../board/state.js";
-import { centre, watchEdges } from "../board/viewport.js";
+import { Viewport } from "../board/viewport.js";
 import { currentCell, makeOneTabStop } from "../input/focus.js";
 import { makeGestures, restoreSwitch } from "../input/gestures.js";
 import { listenToKeys } from "../input/keyboard.js";
 import { listenToMouse } from "../input/mouse.js";
+import { listenToPinch } from "../input/pinch.js";
+import { stopStrayPresses } from "../input/strays.js";
 import { listenToTouch } from "../input/touch.js";
 import { GameRequests } from "../net/game-requests.js";
 import { announce } from "../speech.js";
@@ -18,33 +22,54 @@ import { OpenGame } from "./open-game.js";
 class GamePage {
   #requests = new GameRequests((early) => this.#switchGame(early));
   #game;
+  #viewport;
+  #settings = byId("game").dataset.settings;
+  #settingsPage = new BroadcastChannel("minesweeper settings");
 
   constructor() {
-    const gestures = makeGestures(
-      (move) => this.#game.act(move),
-      (gesture) => this.#requests.whenSettled(gesture),
-    );
+    const gestures = makeGestures((move) => this.#game.act(move), this.#requests);
+    registerPatch(() => this.#viewport.showMarks());
+    stopStrayPresses();
+    listenToPinch(() => this.#viewport);
     listenToMouse(gestures);
     listenToTouch(gestures);
-    listenToKeys(gestures);
+    listenToKeys(gestures, () => this.#game, this.#requests);
     document.addEventListener("submit", (event) => this.#useTool(event));
     document.addEventListener("visibilitychange", () => this.#game.catchUp());
     window.addEventListener("online", () => this.#game.catchUp());
-    window.addEventListener("pagehide", () => this.#game.leave());
+    this.#settingsPage.onmessage = () => this.#game.catchUp();
+    window.addEventListener("pagehide", () => {
+      this.#game.leave();
+      this.#viewport.keepPlace();
+    });
     // A page that the Back button brings out of the browser's memory may have old settings.
     window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     // htmx would get to this a moment later, and a restart before then would load a whole page.
     htmx.process(document.body);
     this.#open(performance.getEntriesByType("navigation")[0]?.responseStart ?? performance.now());
+    document.documentElement.dataset.ready = "";
   }
 
   #open(receivedAt, tabStopId) {
-    const board = byId("board");
-    makeOneTabStop(board, tabStopId);
+    const { url, settings } = byId("game").dataset;
+    makeOneTabStop(byId("board"), tabStopId);
     restoreSwitch();
-    watchEdges(board);
-    centre(currentCell());
-    this.#game = new OpenGame(receivedAt, (sentence) => this.#requests.fetchAfresh(sentence));
+    showSoundToggle();
+    this.#viewport = new Viewport(url);
+    this.#viewport.restore(currentCell());
+    this.#viewport.showMarks();
+    this.#game = new OpenGame(receivedAt, {
+      onRefusal: (sentence) => this.#requests.fetchAfresh(sentence),
+      onSettings: (version) => this.#followSettings(version),
+    });
+    this.#followSettings(settings);
+  }
+
+  // They reach the theme, the words and the gestures, and a reload loses nothing.
+  #followSettings(version) {
+    if (version === this.#settings) return;
+    this.#settings = version;
+    location.reload();
   }
 
   #switchGame({ receivedAt, gestures }) {
@@ -53,8 +78,8 @@ class GamePage {
     // A move that was taken back leaves the player where they were.
     const goesOn = boardState().status !== "ready";
     this.#game.close();
-    this.#open(receivedAt, sameShape && goesOn ? currentCell().id : null);
     history.replaceState(null, "", next.url);
+    this.#open(receivedAt, sameShape && goesOn ? currentCell().id : null);
     currentCell().focus({ preventScroll: true });
     window.scrollTo(0, 0);
     announce(say(goesOn ? "playOn" : "newGame", { caption: byId("caption").textContent }));

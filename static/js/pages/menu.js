@@ -1,36 +1,58 @@
-// The "More" menu and its new-game form.
+// The menus of the game page, and the options that a new game takes from them.
 
-const menu = () => document.getElementById("more");
+import { byId } from "../board/cells.js";
+import { boardState } from "../board/state.js";
+import { notify } from "../speech.js";
+import { say } from "../words.js";
 
-// Typing a size means a custom board.
-document.addEventListener("input", ({ target }) => {
-  if (target.closest("#new-game .fields")) target.form.elements.level.value = "custom";
-});
+const SIZE_FIELDS = ["width", "height", "mines"];
 
-document.addEventListener("pointerdown", ({ target }) => {
-  if (menu().open && !menu().contains(target)) menu().open = false;
-});
+function closeMenusOutside(target) {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(target)) menu.open = false;
+  }
+}
+
+for (const type of ["pointerdown", "focusin"]) {
+  document.addEventListener(type, ({ target }) => closeMenusOutside(target));
+}
 
 document.addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape" || !menu().open) return;
-  menu().open = false;
-  menu().querySelector("summary").focus();
+  const menu = key === "Escape" && document.querySelector(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
 });
 
-// Below a large board, the form would open off the screen.
-document.addEventListener(
-  "toggle",
-  ({ target }) => {
-    if (target === menu() && target.open)
-      target.lastElementChild.scrollIntoView({ block: "nearest" });
-  },
-  true,
-);
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("#export a")) byId("export").open = false;
+});
 
-// A level in the bar takes the boxes as they are ticked now.
-document.addEventListener("htmx:config:request", ({ target, detail }) => {
-  if (target.id !== "levels") return;
-  for (const box of menu().querySelectorAll("[type=checkbox]")) {
-    detail.ctx.request.body.set(box.name, box.checked ? "on" : "");
+document.addEventListener("input", ({ target }) => {
+  const { elements } = byId("new-game");
+  if (target.closest("#new-game .fields")) elements.level.value = "custom";
+  if (target.matches("#new-game [data-width]")) {
+    for (const name of SIZE_FIELDS) elements[name].value = target.dataset[name];
   }
+  if (target.name === "no_guess") {
+    byId("no-guess").checked = elements.no_guess.checked = target.checked;
+  }
+});
+
+// A board that is not started yet is dealt again at once. One in play is left alone.
+document.addEventListener("change", ({ target }) => {
+  if (target.id !== "no-guess") return;
+  if (boardState().status === "ready" && "dealt" in byId("game").dataset) byId("face").click();
+  else notify(say(target.checked ? "noGuessOn" : "noGuessOff"));
+});
+
+// Every way to deal a game takes the options as they are set now.
+document.addEventListener("htmx:config:request", ({ target, detail }) => {
+  const { body } = detail.ctx.request;
+  const { no_guess, flag_win } = byId("new-game").elements;
+  const take = (box) => body.set(box.name, box.checked ? "on" : "");
+  if (["levels", "load-board"].includes(target.id)) take(flag_win);
+  const toggle = byId("no-guess");
+  const deals = ["restart", "play-again"].includes(target.id) && body.has("level");
+  if (deals && toggle.checked !== toggle.defaultChecked) take(no_guess);
 });

@@ -1,7 +1,7 @@
 // One game, for as long as this page holds it.
 
 import { byId } from "../board/cells.js";
-import { coverFor, drawCover } from "../board/cover.js";
+import { coverFor, drawCover, drawTools } from "../board/cover.js";
 import { showPending } from "../board/feedback.js";
 import { boardState } from "../board/state.js";
 import { Outbox } from "../net/outbox.js";
@@ -24,19 +24,26 @@ export class OpenGame {
   #told = this.#state.version;
   #outbox;
   #presence;
+  // When this page saw the game end, by `performance.now()`.
+  endedAt = Number.NEGATIVE_INFINITY;
   #touched = false;
   #left = false;
   #closed = false;
 
-  // `receivedAt` is when its markup reached the page, by `performance.now()`.
-  constructor(receivedAt, onRefusal) {
+  // `receivedAt` is when its markup reached the page, by `performance.now()`. The listener has
+  // `onRefusal(sentence)` and `onSettings(version)`.
+  constructor(receivedAt, listener) {
     const board = byId("board");
     const time = new GameTime(Number(this.element.dataset.now), receivedAt);
     this.#outbox = new Outbox(board, time, {
       onSend: () => this.#presence.noticeSleep(),
-      onAnswer: (times) => this.#closed || this.#presence.answered(times),
+      onAnswer: (answer) => {
+        if (this.#closed) return;
+        this.#presence.answered(answer);
+        listener.onSettings(answer.settings);
+      },
       onChange: () => this.#refresh() && this.#outbox.send(),
-      onRefusal: (sentence) => this.#closed || onRefusal(sentence),
+      onRefusal: (sentence) => this.#closed || listener.onRefusal(sentence),
     });
     this.#presence = new Presence(this.#outbox, time, "mayPause" in this.element.dataset);
     this.#otherTabs.onmessage = ({ data }) => {
@@ -51,12 +58,22 @@ export class OpenGame {
     return ["won", "lost"].includes(this.#state.status);
   }
 
+  get covered() {
+    return Boolean(this.#cover);
+  }
+
   // Make a move such as "reveal:ROW,COL", or ask for something such as "hint".
   act(action) {
-    if (this.over) return;
-    if (this.#cover && !OPPOSITES[0].includes(action)) {
-      announce(say("paused"));
+    if (this.over || (this.covered && !OPPOSITES[0].includes(action))) {
+      announce(say(this.over ? "over" : "paused"));
       return;
+    }
+    if (this.#outbox.troubled && action.includes(":")) {
+      const [row, column] = action
+        .split(":")[1]
+        .split(",")
+        .map((at) => Number(at) + 1);
+      announce(say("waiting", { row, column }));
     }
     if (!this.#outbox.pending.length) notify("");
     if (!this.#touched) {
@@ -77,10 +94,10 @@ export class OpenGame {
     this.act(pending ? pair.find((it) => it !== pending) : action);
   }
 
-  // The page has been hidden or shown, or the network is back.
+  // The page has been hidden or shown, the network is back, or the settings have changed.
   catchUp() {
     if (!document.hidden) this.#outbox.inherit();
-    if (this.#refresh() || !(document.hidden || this.over)) this.#outbox.send();
+    if (this.#refresh() || !document.hidden) this.#outbox.send();
   }
 
   // The page is closing, or turning to another game. What it owes is still delivered.
@@ -115,9 +132,11 @@ export class OpenGame {
     if (this.#closed) return false;
     const { version } = this.#state;
     if (this.#told !== version) this.#otherTabs.postMessage(Number(version));
+    if (this.#told !== version && this.over) this.endedAt = performance.now();
     this.#told = version;
     showPending(this.#outbox.pending);
     drawCover(this.element, this.#cover);
+    drawTools(this.#state.status, this.#cover);
     return this.#updatePresence();
   }
 }

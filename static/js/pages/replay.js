@@ -1,11 +1,13 @@
 // Steps through a replay. The server rendered each step's cells; this only copies them in.
 
 import { byId, cellUnder, redraw } from "../board/cells.js";
-import { bringIntoView, watchEdges } from "../board/viewport.js";
+import { Viewport } from "../board/viewport.js";
 import { makeOneTabStop } from "../input/focus.js";
+import { listenToPinch } from "../input/pinch.js";
 import { say } from "../words.js";
 
 const [replay, board, scrubber, play] = ["replay", "board", "scrubber", "play"].map(byId);
+const viewport = new Viewport(location.pathname);
 const frames = [...byId("frames").children];
 const last = frames.length - 1;
 const cellsOf = (template) => [...template.content.querySelectorAll("button")];
@@ -40,7 +42,8 @@ function show(wanted) {
   pointedAt?.classList.remove("pointed");
   pointedAt = byId(frames[note ? at + 1 : at].dataset.cell);
   if (!note) pointedAt?.classList.add("pointed");
-  if (pointedAt) bringIntoView(pointedAt);
+  viewport.showMarks();
+  if (pointedAt && !note) viewport.show(pointedAt);
 
   const status = at === last ? replay.dataset.result : "playing";
   board.dataset.status = status;
@@ -48,6 +51,9 @@ function show(wanted) {
   byId("mines-left").textContent = frames[at].dataset.minesLeft;
   byId("clock").textContent = Math.floor(clockAt(at) / 1000);
   byId("at").textContent = at;
+  for (const [id, target] of Object.entries(JUMPS)) {
+    byId(id).ariaDisabled = Math.min(Math.max(target(), 0), last) === at;
+  }
   scrubber.value = at;
   scrubber.setAttribute("aria-valuetext", say("step", { at, last }));
 }
@@ -97,7 +103,7 @@ document.addEventListener("click", (event) => {
   if (!link || !(link.id in JUMPS || link.dataset.step) || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   goTo(link.dataset.step ? Number(link.dataset.step) : JUMPS[link.id]());
-  if (link.closest("#review")) replay.scrollIntoView({ block: "nearest" });
+  if (link.closest("#review")) window.scrollTo(0, 0);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -112,6 +118,6 @@ document.addEventListener("keydown", (event) => {
 });
 
 makeOneTabStop(board);
-watchEdges(board);
+listenToPinch(() => viewport);
 cellsOf(frames[0]).forEach(redraw);
 show(Number(replay.dataset.at));

@@ -1,11 +1,13 @@
 // Small comforts on every page.
 
+import { passOnLastPress } from "../input/strays.js";
 import { deliverOwed } from "../net/owed.js";
 import { announce } from "../speech.js";
 import { say } from "../words.js";
 
 // The game page does this itself, so that its own moves wait their turn.
 if (!document.getElementById("game")) deliverOwed();
+passOnLastPress();
 
 for (const time of document.querySelectorAll("time[data-local]")) {
   const format = { dateStyle: "medium", timeStyle: "short" };

@@ -1,0 +1,92 @@
+// Presses that land on something which the player did not aim at.
+//
+// The second half of a double click or tap lands on whatever the first half uncovered: a cell
+// beneath Resume, or a button of the result over the last cell. And a press that closes a menu is
+// meant for nothing else. Such a press is stopped here, before any other listener hears of it.
+
+import { recall, remember } from "../storage.js";
+
+const DOUBLE = { within: 500, near: 40 };
+// A player who is tapping fast cannot see the result appear beside their finger sooner than this.
+const NEXT_MOVE = { within: 400, near: 120 };
+
+const PARTS = "#board button, .curtain, .sheet, .menu > form";
+const FOLLOWERS = ["mousedown", "mouseup", "click", "auxclick", "contextmenu", "touchstart"];
+
+// What a press is aimed at. Cells go by their ids, which a new game of the same size shares.
+function aimOf(target) {
+  const part = target?.closest?.(PARTS);
+  return part?.name === "cell" ? part.id : (part?.className ?? "");
+}
+
+const isCell = (aim) => aim.startsWith("cell-");
+
+// A double click on a link or a button can span two pages. Every page calls this.
+export function passOnLastPress() {
+  window.addEventListener("pointerup", ({ clientX: x, clientY: y, timeStamp, target }) => {
+    const at = performance.timeOrigin + timeStamp;
+    if (target.name !== "cell") remember("sessionStorage", "press", { x, y, at });
+  });
+}
+
+function pressOnPageBefore() {
+  const press = recall("sessionStorage", "press");
+  const at = press?.at - performance.timeOrigin;
+  return at < performance.now() ? { ...press, at, aim: "another page" } : null;
+}
+
+export function stopStrayPresses() {
+  let last = pressOnPageBefore();
+  let stray = false;
+  let lastKey = null;
+
+  const follows = ({ clientX, clientY, timeStamp }, { within, near }) =>
+    last && timeStamp - last.at < within && Math.hypot(clientX - last.x, clientY - last.y) < near;
+
+  // What a press was meant for, which is not always what it hit.
+  function intentOf(press, hit) {
+    if (isCell(hit) && document.querySelector(".menu[open]")) return "closing a menu";
+    if (isCell(hit) && follows(press, DOUBLE)) {
+      const isSameScene = aimOf(document.elementFromPoint(last.x, last.y)) === last.aim;
+      return isSameScene ? hit : last.aim;
+    }
+    return hit === "sheet" && follows(press, NEXT_MOVE) && isCell(last.aim) ? last.aim : hit;
+  }
+
+  const listen = (type, handle) => window.addEventListener(type, handle, { capture: true });
+
+  listen("pointerdown", (press) => {
+    const hit = aimOf(press.target);
+    const aim = intentOf(press, hit);
+    stray = aim !== hit;
+    last = { x: press.clientX, y: press.clientY, at: press.timeStamp, aim };
+    lastKey = null;
+  });
+
+  // A double click is timed from the release.
+  listen("pointerup", ({ timeStamp }) => {
+    if (last) last.at = timeStamp;
+  });
+
+  for (const type of FOLLOWERS) {
+    listen(type, (event) => {
+      // A click that no press led to comes from a key or a screen reader.
+      if (!stray || (type === "click" && !event.detail)) return;
+      event.stopImmediatePropagation();
+      if (type !== "touchstart") event.preventDefault();
+    });
+  }
+
+  // The same goes for Enter or Space pressed twice on a button that hands the focus to the board.
+  listen("keydown", (event) => {
+    [last, stray] = [null, false];
+    const onCell = event.target.name === "cell";
+    const isDouble = lastKey?.key === event.key && event.timeStamp - lastKey.at < DOUBLE.within;
+    if (onCell && isDouble) {
+      event.stopImmediatePropagation();
+      event.preventDefault();
+    }
+    const activates = ["Enter", " "].includes(event.key) && (!onCell || isDouble);
+    lastKey = activates ? { key: event.key, at: event.timeStamp } : null;
+  });
+}

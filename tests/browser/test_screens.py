@@ -1,0 +1,120 @@
+"""The counter, the cells in question and the words about them are on screen together."""
+
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from minesweeper.formats import write_grid
+from minesweeper.rules.size import LEVELS
+from minesweeper.solver import no_guess_layout
+
+LAYOUTS = {
+    level: write_grid(no_guess_layout(size, size.cell(4, 4), Random(3)))
+    for level, size in LEVELS.items()
+}
+SIZES = [(320, 568), (375, 553), (390, 720), (750, 340), (1366, 640)]
+# Those of the elements that are not wholly on screen, inside every box that clips them, and on top.
+OUT_OF_VIEW = """selector => [...document.querySelectorAll(selector)].filter((it) => {
+  const box = it.getBoundingClientRect();
+  const clips = [...document.querySelectorAll("#board, .sheet")].filter((one) => one.contains(it));
+  const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const holds = (outer) => box.left >= outer.left - 1 && box.right <= outer.right + 1
+    && box.top >= outer.top - 1 && box.bottom <= outer.bottom + 1;
+  const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+  const onTop = it.contains(top) || top?.contains(it);
+  const outers = [screen, ...clips.map((one) => one.getBoundingClientRect())];
+  return !(onTop && box.width && outers.every(holds));
+}).map((it) => it.id || it.outerHTML.slice(0, 60))"""
+SMALL_TARGETS = """() => [
+  ...document.querySelectorAll("a, button, summary, select, input, textarea")]
+  .filter((it) => !it.closest("#board, svg, #review") && it.checkVisibility())
+  .map((it) => (it.matches("[type=radio], [type=checkbox]") ? it.closest("label") : it))
+  .filter((it) => Math.min(it.offsetWidth, it.offsetHeight) < 44)
+  .map((it) => it.id || it.outerHTML.slice(0, 60))"""
+PLACES = "all => all.map((it) => JSON.stringify(it.getBoundingClientRect()))"
+CONTROLS = "#face, #switch label:visible, #tools button"
+ALWAYS = "#mines-left, #face, .masthead a"
+
+
+def assert_in_view(tab, selector, scrolls=False):
+    expect(tab[selector.split(",")[0]].first).to_be_visible()
+    assert tab.page.evaluate(OUT_OF_VIEW, f"{ALWAYS}, {selector}") == []
+    root = tab["html"].evaluate(
+        "it => [it.scrollWidth - innerWidth, it.scrollHeight - innerHeight]"
+    )
+    assert root[0] <= 0
+    assert scrolls or root[1] <= 0
+
+
+def open_screen(open_tab, width, height):
+    viewport = {"width": width, "height": height}
+    return open_tab(phone=width < 1000, viewport=viewport, reduced_motion="reduce")
+
+
+@pytest.mark.parametrize("level", ["beginner", "intermediate", "expert"])
+@pytest.mark.parametrize(("width", "height"), SIZES)
+def test_everything_is_in_view(open_tab, width, height, level):
+    tab = open_screen(open_tab, width, height)
+    tab.start(layout=LAYOUTS[level])
+    on_phone = width < 1000
+    assert tab.cell("0,0").bounding_box()["width"] >= (32 if on_phone else 24)
+    controls = tab[CONTROLS].evaluate_all(PLACES)
+    tab.reveal_all(["4,4"])
+    for _ in range(4):
+        for _ in range(2):
+            tab.press("h")
+            assert_in_view(tab, "#advice, [data-mark], #tools button")
+            assert tab[CONTROLS].evaluate_all(PLACES) == controls
+        tab.reveal_all(tab["[data-mark=safe]"].evaluate_all("all => all.map((it) => it.value)"))
+    assert not on_phone or tab.page.evaluate(SMALL_TARGETS) == []
+
+    tab.reveal_all(tab.places(mined=True)[:1])
+    result = "#banner :is(h2, .button:not(.card *), [data-stat])"
+    assert_in_view(tab, f"#verdict, [data-mark], [data-state=exploded], {result}")
+    assert not on_phone or tab.page.evaluate(SMALL_TARGETS) == []
+    tab.page.goto(tab["a[href*=replays]"].get_attribute("href"))
+    tab.press("End", "ArrowLeft")
+    assert_in_view(tab, "#advice, #board [data-mark], .transport > *", scrolls=True)
+    assert not on_phone or tab.page.evaluate(SMALL_TARGETS) == []
+
+    tab.page.goto("/daily")
+    tab[f"#{level} .start button"].click()
+    tab.expect_status("playing")
+    tab.win()
+    assert_in_view(tab, f"[name=nickname], {result}")
+
+
+@pytest.mark.parametrize(("width", "height"), SIZES[:-1])
+def test_the_menus_open_within_the_screen(open_tab, width, height):
+    tab = open_screen(open_tab, width, height).start(level="expert")
+    assert_in_view(tab, "#levels > button, #no-guess, summary, #sound")
+    for menu in "#more", "#load":
+        tab[f"{menu} summary"].tap()
+        expect(tab[f"{menu} form"]).to_be_in_viewport(ratio=1)
+        assert tab.page.evaluate(SMALL_TARGETS) == []
+
+
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (1366, 640)])
+def test_nothing_scrolls_sideways_with_text_at_200_percent(open_tab, width, height):
+    tab = open_screen(open_tab, width, height).start(level="expert")
+    tab["html"].evaluate("it => { it.style.fontSize = '32px'; }")
+    sideways = """() => [...document.querySelectorAll("html, dialog, .sheet, .menu > form")]
+      .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.outerHTML.slice(0, 40))"""
+    tab.reveal_all(["8,8"])
+    tab.press("h", "h", "?")
+    assert tab.page.evaluate(sideways) == []
+    tab.press("Escape")
+    tab.reveal_all(tab.places(mined=True)[:1])
+    for menu in "#more", "#load":
+        tab[f"{menu} summary"].click()
+        assert tab.page.evaluate(sideways) == []
+        tab.press("Escape")
+    assert tab["html"].evaluate("it => it.scrollWidth") <= width
+
+
+def test_a_large_board_keeps_its_place_over_a_reload(phone):
+    phone.start(level="custom", width="100", height="100", mines="1500")
+    phone["#board"].evaluate("it => it.scrollTo(300, 2000)")
+    phone.page.reload()
+    assert phone["#board"].evaluate("it => [it.scrollLeft, it.scrollTop]") == [300, 2000]
