@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from flask import Flask
 
 from minesweeper.play.advice import Advice, GradedMove, WrongChord
 from minesweeper.rules.view import View
@@ -10,12 +11,18 @@ from minesweeper.web.words.numbers import percent
 from tests.solver.positions import EXPERT, TANGLED, covered, drawn, small_position
 
 
+@pytest.fixture(autouse=True)
+def as_a_stranger():
+    with Flask("words").app_context():
+        yield
+
+
 def hinted(view, *, explained=True):
     return note_on(Advice(hint(view), explained), view)
 
 
 def verdict(view, *cells):
-    return explain(GradedMove(judge(view, cells), cells[0]))
+    return explain(GradedMove(judge(view, cells), cells[0]), view.size)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +111,7 @@ def test_a_chord_that_must_hit_a_mine_highlights_only_the_numbers_beside_it():
 
 
 def test_a_blunder_without_a_proof_was_proved_earlier():
-    note = explain(GradedMove(Judgement(Grade.BLUNDER, 1, 0, None), 0))
+    note = explain(GradedMove(Judgement(Grade.BLUNDER, 1, 0, None), 0), EXPERT)
     assert note.text.endswith("earlier in the game.")
 
 

@@ -1,6 +1,14 @@
 import shutil
 
 NAMES = "chromium", "chromium-browser", "google-chrome"
+# Each new window would load the address bar's pop-ups, which doubles what a test costs. This list
+# replaces Playwright's own, so it repeats the features of that one which would disturb a test.
+UNWANTED = [
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    *("PaintHolding", "HttpsUpgrades", "Translate", "MediaRouter", "OptimizationHints"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
+]
+LEAN = "--disable-gpu", f"--disable-features={','.join(UNWANTED)}"
 
 
 def find(playwright):
@@ -11,5 +19,5 @@ def find(playwright):
 def launch(playwright, *flags):
     """Its scroll bars take room, like a player's."""
     return playwright.chromium.launch(
-        executable_path=find(playwright), args=flags, ignore_default_args=["--hide-scrollbars"]
+        executable_path=find(playwright), args=[*LEAN, *flags], ignore_default_args=["--hide-scrollbars"]
     )
