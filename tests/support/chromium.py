@@ -6,6 +6,7 @@ NAMES = "chromium", "chromium-browser", "google-chrome"
 UNWANTED = [
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
     *("PaintHolding", "HttpsUpgrades", "Translate", "MediaRouter", "OptimizationHints"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled", "LensOverlay"),
     *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
 ]
 LEAN = "--disable-gpu", f"--disable-features={','.join(UNWANTED)}"
