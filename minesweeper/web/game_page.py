@@ -56,6 +56,13 @@ class Refusal(NamedTuple):
     error: Message | str
 
 
+def is_from_older_page() -> bool:
+    """Whether a page from before an upgrade is asking. Its scripts may not suit today's markup."""
+    headers = request.headers
+    scripts = headers.get("Page-Scripts")
+    return "HX-Current-URL" in headers and scripts != url_for("static", filename="js/")
+
+
 def show(game: Game, refusal: Refusal | None = None) -> Response:
     """The whole page, or for htmx the part that holds the game."""
     options = visitor.owner().options
@@ -74,8 +81,7 @@ def show(game: Game, refusal: Refusal | None = None) -> Response:
     )
     response = make_response(html)
     response.headers["Game-Version"] = str(game.version)
-    if from_htmx() and request.headers.get("Page-Scripts") != url_for("static", filename="js/"):
-        # The page is from before an upgrade, and its scripts may not suit this markup.
+    if is_from_older_page():
         response.headers["HX-Redirect"] = url_for("games.game", game_id=game.id)
     response.vary.add("HX-Request")
     return response

@@ -108,7 +108,10 @@ def test_keys_act_under_the_mouse_if_it_moved_last(tab):
     tab.press("Space")
     tab.cell("4,3").focus()
     tab.press("ArrowRight", "f")
-    assert tab.log == ["reveal:0,0", "hint", "flag:2,0", "chord:2,1", "flag:4,4"]
+    tab.point_at("3,4")
+    tab.cell("2,4").focus()
+    tab.press("f")
+    assert tab.log == ["reveal:0,0", "hint", "flag:2,0", "chord:2,1", "flag:4,4", "flag:2,4"]
 
 
 def test_settings_reach_a_game_that_is_open(tab, open_tab):

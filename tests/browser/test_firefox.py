@@ -106,11 +106,12 @@ def test_a_game_in_firefox(firefox, server):
         "browsingContext.navigate", context=firefox.context, url=server.url, wait="complete"
     )
     firefox.mouse("summary", *click(LEFT))
-    firefox.mouse("#new-game [name=flag_win]", *click(LEFT), "textarea", *click(LEFT))
+    firefox.mouse("#new-game [name=flag_win]", *click(LEFT), "#load summary", *click(LEFT))
+    firefox.mouse("textarea", *click(LEFT))
     firefox.keys(
         *".....", "Enter", *".....", "Enter", *"*...*", "Enter", *".....", "Enter", *"..*.."
     )
-    firefox.run("document.querySelector('#new-game button').click()")
+    firefox.run("document.querySelector('#load-board .primary').click()")
     firefox.wait_for_picture(" ".join(["....."] * 5))
 
     firefox.mouse("#cell-2-0", ("Down", LEFT), "#cell-0-0", ("Up", LEFT))

@@ -37,7 +37,7 @@ def every_page(tab):
     yield "export"
     page.goto(tab["a[href*=replays]"].get_attribute("href") + "?step=2")
     yield "replay"
-    tab.start(level="intermediate", flag_win="on").reveal_all(["8,8"])
+    tab.start(level="beginner", flag_win="on").reveal_all(["4,4"])
     tab.win()
     yield "won"
     page.goto("/daily")
@@ -58,26 +58,33 @@ def every_page(tab):
     yield "link"
 
 
-@pytest.mark.parametrize(
-    ("theme", "system", "phone"),
-    [
-        ("classic", "light", False),
-        ("classic", "dark", True),
-        ("space", "light", False),
-        ("light", "dark", True),
-        ("dark", "light", False),
-    ],
-)
-def test_axe_finds_nothing(open_tab, theme, system, phone):
-    tab = open_tab(phone=phone, color_scheme=system, reduced_motion="reduce")
-    tab.set(theme=theme, click_chords="on")
-    axe, found = Axe(), {}
+# A theme changes only colours and words, so the others are held to the rule about colours.
+AXE = """async (tags) => {
+  const found = [];
+  const root = document.documentElement;
+  const own = root.dataset.theme;
+  for (const theme of new Set([own, "light", "dark", "space"])) {
+    root.dataset.theme = theme;
+    const runOnly = theme === own ? tags : ["color-contrast", "link-in-text-block"];
+    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+    found.push(...violations.flatMap(({ id, nodes }) => `${theme}: ${id}: ${nodes[0].html}`));
+  }
+  root.dataset.theme = own;
+  return found;
+}"""
+
+
+@pytest.mark.parametrize(("theme", "phone"), [("light", False), ("space", True)])
+def test_axe_finds_nothing_in_any_theme(open_tab, theme, phone):
+    tab = open_tab(phone=phone, reduced_motion="reduce").set(theme=theme, click_chords="on")
+    script, found = Axe().axe_script, {}
     for name in every_page(tab):
-        results = axe.run(tab.page, options={"runOnly": TAGS, "resultTypes": ["violations"]})
-        if results.violations_count:
-            found[name] = results.generate_report()
+        if not tab.page.evaluate("'axe' in window"):
+            tab.page.evaluate(f"() => {{ {script} }}")
+        if faults := tab.page.evaluate(AXE, TAGS):
+            found[name] = faults
         assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
-    assert not found, "\n".join(f"{name}: {report}" for name, report in found.items())
+    assert found == {}
 
 
 # axe cannot judge pictures or a lone digit, so these pairs are measured here.

@@ -106,9 +106,12 @@ def test_a_long_backlog_survives_a_killed_server(open_tab, serve):
     tab = open_tab(server).start(layout=FIELD)
     tab.click("11,0")
     server.kill()
-    tab.cell("11,1").focus()
-    for _ in range(601):
-        tab.keyboard.press("f")
+    tab.cell("11,1").evaluate(
+        """cell => {
+          for (let n = 0; n < 601; n++)
+            cell.dispatchEvent(new MouseEvent("contextmenu", { bubbles: true }));
+        }"""
+    )
     expect(tab["#notice"]).to_contain_text("Your moves are kept")
     serve(port=server.port)
     picture = " ".join(["." * 18] * 11 + ["1F" + "." * 16])

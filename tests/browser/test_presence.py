@@ -147,6 +147,11 @@ def test_a_page_of_the_first_release_that_owes_moves_outlives_the_upgrade(
     tab.press("p")
     tab["#resume"].click()
     tab.expect_status("playing")
+    if not reloads:
+        tab["#more summary"].click()
+        tab["textarea"].fill("*.\n.")
+        tab["#new-game button"].click()
+        expect(tab["#notice"]).to_contain_text("Every row must be equally long")
     # The next game brings the new scripts.
     tab["#level-expert"].click()
     expect(tab["#mines-left"]).to_have_text("99")

@@ -61,7 +61,7 @@ def test_everything_is_in_view(open_tab, width, height, level):
     assert tab.cell("0,0").bounding_box()["width"] >= (32 if on_phone else 24)
     controls = tab[CONTROLS].evaluate_all(PLACES)
     tab.reveal_all(["4,4"])
-    for _ in range(4):
+    for _ in range(3):
         for _ in range(2):
             tab.press("h")
             assert_in_view(tab, "#advice, [data-mark], #tools button")

@@ -20,5 +20,7 @@ def find(playwright):
 def launch(playwright, *flags):
     """Its scroll bars take room, like a player's."""
     return playwright.chromium.launch(
-        executable_path=find(playwright), args=[*LEAN, *flags], ignore_default_args=["--hide-scrollbars"]
+        executable_path=find(playwright),
+        args=[*LEAN, *flags],
+        ignore_default_args=["--hide-scrollbars"],
     )

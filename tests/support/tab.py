@@ -68,7 +68,16 @@ class Tab:
         self.settle()
 
     def win(self):
-        self.reveal_all(self.places(mined=False))
+        """In one request, as from another device, which is much quicker than a click a cell."""
+        moves = " ".join(f"reveal:{place}" for place in self.places(mined=False))
+        fields = {"page": "winner", "first": 1, "version": 0, "moves": moves}
+        assert (
+            self.page.request.post(
+                f"/games/{self.game_id}/moves", form=fields, max_redirects=0
+            ).status
+            == 303
+        )
+        self.page.evaluate("dispatchEvent(new Event('online'))")
         self.expect_status("won")
 
     def touch(self, kind, *points):

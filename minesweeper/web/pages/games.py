@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, flash, get_template_attribute
+from flask import Blueprint, abort, flash, get_template_attribute
 from werkzeug import Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -93,13 +93,14 @@ def _current_or_fresh() -> Game:
 
 def _refuse(form: NewGameForm, menu: str, error: Message | str, status: int) -> Response:
     """Hand a form back as it was filled in, with its menu open."""
-    refusal = Refusal(menu, form, error)
+    if game_page.is_from_older_page():
+        abort(status, error)
     if from_htmx():
         visitor.known_player()
         macro = get_template_attribute("partials/menus.html", menu)
         response = Response(macro(form, error), mimetype="text/html")
         response.headers["HX-Retarget"] = f"#{menu}"
     else:
-        response = game_page.show(_current_or_fresh(), refusal)
+        response = game_page.show(_current_or_fresh(), Refusal(menu, form, error))
     response.status_code = status
     return response

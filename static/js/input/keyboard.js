@@ -32,8 +32,15 @@ function followMouse() {
     leads ||=
       !restingAt || Math.hypot(clientX - restingAt[0], clientY - restingAt[1]) > DELIBERATE_PIXELS;
   });
+  const followFocus = () => {
+    [restingAt, leads] = [point, false];
+  };
   document.addEventListener("keydown", (event) => {
-    if (event.key && MOVES_FOCUS.test(nameOf(event))) [restingAt, leads] = [point, false];
+    if (event.key && MOVES_FOCUS.test(nameOf(event))) followFocus();
+  });
+  // A screen reader moves from cell to cell with no key that the page hears of.
+  document.addEventListener("focusin", ({ relatedTarget }) => {
+    if (relatedTarget && cellUnder(relatedTarget)) followFocus();
   });
   document.documentElement.addEventListener("mouseleave", () => {
     leads = false;
