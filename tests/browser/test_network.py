@@ -99,6 +99,7 @@ def test_feedback_does_not_wait_for_the_server(tab):
     assert (tab.with_class("pending-reveal"), tab.with_class("pending-flag")) == (["0,0"], ["2,0"])
     assert set(tab.picture) == {".", " "}
     expect(tab["#notice"]).to_contain_text("cannot be reached")
+    assert "repeating" in tab.cell("0,0").evaluate("it => getComputedStyle(it).backgroundImage")
 
 
 def test_a_long_backlog_survives_a_killed_server(open_tab, serve):

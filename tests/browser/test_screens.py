@@ -118,3 +118,19 @@ def test_a_large_board_keeps_its_place_over_a_reload(phone):
     phone["#board"].evaluate("it => it.scrollTo(300, 2000)")
     phone.page.reload()
     assert phone["#board"].evaluate("it => [it.scrollLeft, it.scrollTop]") == [300, 2000]
+
+
+def test_the_cell_last_played_stays_in_view_when_the_phone_is_turned(open_tab):
+    tab = open_screen(open_tab, 390, 720).set(hold_time="1000").start(level="expert")
+    tab.cell("12,27").scroll_into_view_if_needed()
+    tab.cell("12,27").tap()
+    for width, height in (750, 340), (390, 720):
+        tab.page.set_viewport_size({"width": width, "height": height})
+        expect(tab.cell("12,27")).to_be_in_viewport(ratio=1)
+
+
+def test_a_verdict_shows_the_fatal_mine_and_its_marks_from_opposite_corners(open_tab):
+    tab = open_screen(open_tab, 375, 553).start(layout=LAYOUTS["expert"])
+    tab.reveal_all(["4,4"])
+    tab.reveal_all(tab.places(mined=True)[-1:])
+    assert_in_view(tab, "#verdict, [data-mark], [data-state=exploded]")

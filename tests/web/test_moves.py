@@ -21,6 +21,13 @@ def test_the_plain_form_posts_and_is_redirected_to_the_same_cell_and_move(player
     assert page["[autofocus]"]["data-state"] == page["[name=move][checked]"]["value"] == "flag"
 
 
+def test_without_javascript_a_hint_takes_the_focus(player):
+    game = player.paste()
+    player.post(f"{game.url}/moves", cell="0,0", move="reveal")
+    player.post(f"{game.url}/moves", move="hint")
+    assert game.look()["[autofocus]"]["data-mark"] == "clue"
+
+
 def test_a_request_that_names_no_version_gets_every_cell(player):
     answer = player.post(f"{player.paste().url}/moves", HTMX, cell="0,0", move="reveal")
     assert (answer.status, answer.picture, answer.all("html")) == ("playing", OPENED, [])

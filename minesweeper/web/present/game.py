@@ -81,6 +81,12 @@ class ShownGame:
     def places(self) -> str:
         return cells.places(self.note, self.view.size)
 
+    @property
+    def first_mark(self) -> str:
+        """As ROW,COL. Without JavaScript, only the focus can bring a note's cells into view."""
+        places = ("{},{}".format(*self.view.size.locate(cell)) for cell in self.note.marks)
+        return next(places, "")
+
     def looks(self, redraw: set[Cell] | None = None) -> list[Look]:
         """The cells to send: all of them, or those that changed and those that a note marks."""
         view, marks = self.view, self.note.marks

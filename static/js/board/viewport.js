@@ -5,6 +5,8 @@ import { byId, placeOf } from "./cells.js";
 
 // Cells are shrunk no further than this to get a hint's or a verdict's into view together.
 const SMALLEST_FRAMED = 12;
+// Once a game is lost there is nothing to tap, so the whole of an expert board may be shown.
+const SMALLEST_AFTER_LOSS = 6;
 const [SMALLEST_ZOOMED, LARGEST_ZOOMED] = [16, 96];
 // Where not everything fits, these matter most.
 const ANSWER = '[data-state="exploded"], [data-mark]:not([data-mark="clue"], [data-mark^="known"])';
@@ -20,6 +22,8 @@ export class Viewport {
   #zoomKey;
   #placeKey;
   #framed = false;
+  #windowWidth = innerWidth;
+  #lookingAt = null; // As [column, row], which a turn of the phone leaves as they are.
 
   // `name` tells this board from others, for keeping its place over a reload.
   constructor(name) {
@@ -31,8 +35,11 @@ export class Viewport {
     if (zoomed) this.#resize("--zoomed", zoomed);
     const edges = this.#shadeEdges();
     this.#frame.toggleAttribute("data-fitted", edges.length === 0);
-    this.#board.addEventListener("scroll", () => this.#shadeEdges(), { passive: true });
-    const observer = new ResizeObserver(() => this.#shadeEdges());
+    this.#board.addEventListener("scroll", () => this.#look(this.#centre), { passive: true });
+    this.#board.addEventListener("pointerdown", ({ target }) => {
+      if (target.name === "cell") this.#lookingAt = placeOf(target).reverse();
+    });
+    const observer = new ResizeObserver(() => this.#look());
     for (const element of [this.#board, this.#grid]) observer.observe(element);
   }
 
@@ -56,11 +63,12 @@ export class Viewport {
     const cells = [...this.#grid.querySelectorAll(marked)];
     this.#frameAt(null);
     const answers = cells.filter((cell) => cell.matches(ANSWER));
-    const choices = [cells, answers, answers.slice(0, 1), cells.slice(0, 1)];
+    const fatal = cells.filter((cell) => cell.dataset.state === "exploded");
+    const choices = [cells, answers, fatal, answers.slice(0, 1), cells.slice(0, 1)];
     for (const box of choices.filter((it) => it.length).map((it) => this.#boxAround(it))) {
       const room = this.#room;
       const size = Math.min(...box.map(([from, to], axis) => room[axis] / (to - from)));
-      if (size < SMALLEST_FRAMED) continue;
+      if (size < (fatal.length ? SMALLEST_AFTER_LOSS : SMALLEST_FRAMED)) continue;
       if (size < this.cellSize) this.#frameAt(Math.floor(size));
       this.#scrollTo(box);
       return;
@@ -89,6 +97,18 @@ export class Viewport {
   positionAt([x, y]) {
     const { left, top } = this.#grid.getBoundingClientRect();
     return [x - left, y - top].map((pixels) => pixels / this.cellSize);
+  }
+
+  // Note where the player is looking, or after a turn of the phone go back there.
+  #look(position) {
+    if (innerWidth !== this.#windowWidth) {
+      this.#windowWidth = innerWidth;
+      if (this.#lookingAt) this.#centreOn(this.#onScreen(this.#lookingAt));
+      this.showMarks();
+    } else if (position) {
+      this.#lookingAt = this.#onScreen(position);
+    }
+    this.#shadeEdges();
   }
 
   get #room() {

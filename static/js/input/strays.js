@@ -29,6 +29,8 @@ export function passOnLastPress() {
   });
 }
 
+const paintedAt = () => performance.getEntriesByName("first-contentful-paint")[0]?.startTime;
+
 function pressOnPageBefore() {
   const press = recall("sessionStorage", "press");
   const at = press?.at - performance.timeOrigin;
@@ -46,6 +48,9 @@ export function stopStrayPresses() {
   // What a press was meant for, which is not always what it hit.
   function intentOf(press, hit) {
     if (isCell(hit) && document.querySelector(".menu[open]")) return "closing a menu";
+    // Before a page is painted, a press lands wherever its half-made layout puts it.
+    const isBlind = last?.aim === "another page" && !(press.timeStamp > paintedAt());
+    if (isCell(hit) && isBlind && press.timeStamp - last.at < DOUBLE.within) return last.aim;
     if (isCell(hit) && follows(press, DOUBLE)) {
       const isSameScene = aimOf(document.elementFromPoint(last.x, last.y)) === last.aim;
       return isSameScene ? hit : last.aim;

@@ -197,5 +197,6 @@ export class Outbox {
     // Said again, it would replace whatever else the player has been told since.
     if (sentence !== this.#trouble || !isNoticeShown()) notify(sentence);
     this.#trouble = sentence;
+    this.#listener.onChange();
   }
 }

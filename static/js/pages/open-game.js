@@ -135,6 +135,7 @@ export class OpenGame {
     if (this.#told !== version && this.over) this.endedAt = performance.now();
     this.#told = version;
     showPending(this.#outbox.pending);
+    this.element.toggleAttribute("data-offline", this.#outbox.troubled);
     drawCover(this.element, this.#cover);
     drawTools(this.#state.status, this.#cover);
     return this.#updatePresence();
