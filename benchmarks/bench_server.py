@@ -33,6 +33,7 @@ GRID = """<div id="grid" class="grid" role="grid">
 </div>{% endfor %}</div>"""
 PAGE = (
     """{% extends "base.html" %}{% from "partials/cells.html" import shape %}
+{% set sheets = ["sizes", "frame", "cells", "game"] %}
 {% block head %}<script src="/static/vendor/htmx/htmx.min.js"></script>{% endblock %}
 {% block main %}<div class="game" {{ shape(board.view.size) }}>
 <div class="frame"><div id="board">"""

@@ -24,8 +24,8 @@ def install(app: Flask) -> None:
     @app.after_request
     def finish(response: Response) -> Response:
         static = request.endpoint == "static" and response.status_code == 200
-        # The policies mean nothing on a script or a style sheet, and a first visit fetches forty.
-        inert = static and response.mimetype in ("text/css", "text/javascript")
+        # Of static files only an SVG can be a document, and a first visit fetches forty others.
+        inert = static and response.mimetype != "image/svg+xml"
         for name, value in [NO_SNIFFING] if inert else SECURITY:
             response.headers.add(name, value)
         if static:

@@ -1,4 +1,4 @@
-// Finding cells and their neighbours, and copying the server's rendering onto them.
+// The board as the server last rendered it: its state, its cells, and copying changes onto them.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -30,4 +30,14 @@ export function copyAttribute(from, to, name) {
   const value = from.getAttribute(name);
   if (value === null) to.removeAttribute(name);
   else if (value !== to.getAttribute(name)) to.setAttribute(name, value);
+}
+
+const states = new WeakMap();
+
+// Reading any property of a form makes the browser index all its buttons by name again, which
+// takes milliseconds on a large board. So `dataset` is read once, and moves leave the form alone.
+export function boardState() {
+  const board = byId("board");
+  if (!states.has(board)) states.set(board, board.dataset);
+  return states.get(board);
 }

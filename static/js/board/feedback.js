@@ -2,8 +2,7 @@
 // They are classes only. A cell's data-state stays as the server last rendered it.
 
 import { say } from "../words.js";
-import { cellAt, isOpen, neighbours, placeOf } from "./cells.js";
-import { boardState } from "./state.js";
+import { boardState, cellAt, isOpen, neighbours, placeOf } from "./cells.js";
 
 // A pending chord may turn out to open nothing, so a flag after it still shows.
 const AFTER_FLAG = { hidden: "flag", chord: "flag", flag: "hidden", question: "flag" };

@@ -1,9 +1,8 @@
 // The htmx swap style "patch": the answer's elements are copied onto those already in the page.
 
 import { announce, notify } from "../speech.js";
-import { byId, copyAttribute, redraw } from "./cells.js";
+import { boardState, byId, copyAttribute, redraw } from "./cells.js";
 import { showEnding, showMove } from "./effects.js";
-import { boardState } from "./state.js";
 
 // Returns the cells whose state changed, and whether any cell's mark did.
 function patchBoard(rendered) {

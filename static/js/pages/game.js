@@ -2,10 +2,9 @@
 
 import "./menu.js";
 import "./load.js";
-import { byId } from "../board/cells.js";
+import { boardState, byId } from "../board/cells.js";
 import { registerPatch } from "../board/patch.js";
 import { showSoundToggle } from "../board/sound.js";
-import { boardState } from "../board/state.js";
 import { Viewport } from "../board/viewport.js";
 import { currentCell, makeOneTabStop } from "../input/focus.js";
 import { makeGestures, restoreSwitch } from "../input/gestures.js";

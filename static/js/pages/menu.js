@@ -1,7 +1,6 @@
 // The menus of the game page, and the options that a new game takes from them.
 
-import { byId } from "../board/cells.js";
-import { boardState } from "../board/state.js";
+import { boardState, byId } from "../board/cells.js";
 import { notify } from "../speech.js";
 import { say } from "../words.js";
 

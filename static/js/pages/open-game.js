@@ -1,9 +1,8 @@
 // One game, for as long as this page holds it.
 
-import { byId } from "../board/cells.js";
+import { boardState, byId } from "../board/cells.js";
 import { coverFor, drawCover, drawTools } from "../board/cover.js";
 import { showPending } from "../board/feedback.js";
-import { boardState } from "../board/state.js";
 import { Outbox } from "../net/outbox.js";
 import { adoptFromOldPage } from "../net/owed.js";
 import { Presence } from "../net/presence.js";
