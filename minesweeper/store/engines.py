@@ -7,10 +7,12 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DisconnectionError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 # How long a request waits for a lock or a connection before it gives up.
 PATIENCE_SECONDS = 3
+PING_AFTER_SECONDS = 1
 
 
 class StoreError(Exception):
@@ -91,11 +93,10 @@ def _postgres(url: URL) -> Engine:
     timeouts = f"-c lock_timeout={PATIENCE_SECONDS}s -c idle_in_transaction_session_timeout=60s"
     options = f"{timeouts} {url.query.get('options', '')}"
     try:
-        return create_engine(
+        engine = create_engine(
             url,
             connect_args={"connect_timeout": PATIENCE_SECONDS, "options": options},
             pool_size=8,
-            pool_pre_ping=True,
             pool_timeout=PATIENCE_SECONDS,
             hide_parameters=True,
         )
@@ -103,3 +104,22 @@ def _postgres(url: URL) -> Engine:
         raise StoreError(
             'PostgreSQL needs the "postgres" extra. In the checkout, run: pip install ".[postgres]"'
         ) from None
+    _ping_idle_connections(engine)
+    return engine
+
+
+def _ping_idle_connections(engine: Engine) -> None:
+    """Like `pool_pre_ping`, but a connection that has just worked is spared the round trip."""
+
+    @event.listens_for(engine, "checkin")
+    def note_use(_connection: object, record: ConnectionPoolEntry) -> None:
+        record.info["used_at"] = time.monotonic()
+
+    @event.listens_for(engine, "checkout")
+    def ping(connection: Any, record: ConnectionPoolEntry, _proxy: object) -> None:
+        now = time.monotonic()
+        if now - record.info.get("used_at", now) > PING_AFTER_SECONDS:
+            try:
+                engine.dialect.do_ping(connection)
+            except engine.dialect.loaded_dbapi.Error as error:
+                raise DisconnectionError from error

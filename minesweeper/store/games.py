@@ -38,9 +38,14 @@ _WITH_PLAYER = Prepared(
 )
 _UPDATE = update(games).where(games.c.id == bindparam("game"))
 _SAVE_SNAPSHOT = Prepared(_UPDATE)
-_SAVE_SEAT = Prepared(
-    update(seats).where(seats.c.game_id == bindparam("game"), seats.c.number == bindparam("seat"))
+_UPDATE_SEAT = (
+    update(seats)
+    .where(seats.c.game_id == bindparam("game"), seats.c.number == bindparam("seat"))
+    .values({name: bindparam(f"seat_{name}") for name in ("paused", "hint_step", "odds", "pages")})
 )
+_SAVE_SEAT = Prepared(_UPDATE_SEAT)
+# PostgreSQL takes both in one statement, which spares a move a round trip.
+_SAVE_BOTH = Prepared(_UPDATE.add_cte(_UPDATE_SEAT.cte("saved_seat")))
 _INSERT, _INSERT_SEAT = insert(games), Prepared(insert(seats))
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -101,12 +106,19 @@ def find_by_replay(tx: Connection, token: str) -> Game | None:
 def save(tx: Connection, game: Game, *, status_changed: bool = False) -> None:
     """Write the snapshot. Indexed columns are left alone unless the game started or ended."""
     values = _snapshot(game) | {"game": game.id}
+    rows = [
+        {f"seat_{name}": value for name, value in _seat_snapshot(seat).items()}
+        | {"game": game.id, "seat": seat.number}
+        for seat in game.seats
+    ]
     if status_changed:
         tx.execute(_UPDATE, values | _milestones(game))
+    elif tx.dialect.name == "postgresql":
+        _SAVE_BOTH.run(tx, values | rows.pop())
     else:
         _SAVE_SNAPSHOT.run(tx, values)
-    rows = [_seat_snapshot(seat) | {"game": game.id, "seat": seat.number} for seat in game.seats]
-    _SAVE_SEAT.run(tx, *rows)
+    if rows:
+        _SAVE_SEAT.run(tx, *rows)
 
 
 def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:

@@ -97,6 +97,17 @@ def test_postgresql_crashes_and_comes_back_in_mid_load(serve):
     assert "Traceback" not in server.output
 
 
+def test_a_connection_that_was_dropped_while_idle_is_replaced_unnoticed(cluster, monkeypatch):
+    monkeypatch.setattr(engines, "PING_AFTER_SECONDS", 0)
+    location = cluster.create_database("dropped")
+    game = Visitor(create_app(Config(database=location))).paste()
+    with closing(Database(location)) as other, other.write() as tx:
+        others = "datname = 'dropped' AND pid != pg_backend_pid()"
+        end = f"SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE {others}"
+        assert tx.exec_driver_sql(end).all()
+    assert game.send("flag:0,0").cells == {"0,0": "flag"}
+
+
 def test_two_processes_start_together_and_race_on_one_game(serve, new_location):
     location = new_location()
     servers = [serve(location, wait=False) for _ in range(2)]
