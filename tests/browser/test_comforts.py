@@ -23,7 +23,7 @@ def test_sound_is_off_until_it_is_turned_on_and_then_stays_on(tab):
     tab.start().click("0,0")
     assert tab.page.evaluate("tones") == 0
     tab["#sound"].click()
-    tab.page.reload()
+    tab.reload()
     expect(tab["#sound"]).to_have_attribute("aria-pressed", "true")
     heard = []
     for act, place in (tab.flag, "2,0"), (tab.click, "3,0"), (tab.click, "2,4"):

@@ -93,7 +93,7 @@ def test_settings_back_and_reload_leave_the_game_as_it_was(tab):
         tab.settle()
         tab.expect_status("playing")
         assert tab.picture == OPENED
-        tab.page.reload()
+        tab.reload()
     tab.flag("4,4", "4,4")
     assert tab.picture.endswith("?")
 

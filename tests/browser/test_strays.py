@@ -50,8 +50,9 @@ def test_a_double_press_on_resume_plays_nothing_but_a_later_one_does(press):
     expect(tab["#grid"]).to_be_visible()
     assert is_over_a_cell(tab, point)
     press(point)
+    press(point)
     assert tab.log == ["reveal:0,0", "pause", "resume"]
-    press(point, after=0.6)
+    press(point, after=0.3)
     assert len(tab.log) == 4
 
 

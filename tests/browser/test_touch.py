@@ -58,7 +58,7 @@ def test_androids_long_press_does_not_cut_a_longer_hold_short(opened, takes_the_
 
 def test_the_switch_swaps_tap_and_hold_and_is_remembered(opened):
     opened["#switch [value=flag]"].tap()
-    opened.page.reload()
+    opened.reload()
     expect(opened["#switch [value=flag]"]).to_be_checked()
     tap(opened, "2,0")
     tap(opened, "2,1")

@@ -37,6 +37,11 @@ class Tab:
         assert self.page.request.post("/settings", form=settings).ok
         return self
 
+    def reload(self):
+        """And wait for the first paint, before which a press may be taken for a stray."""
+        self.page.reload()
+        self.page.wait_for_function("() => performance.getEntriesByType('paint').length > 1")
+
     def twin(self):
         other = Tab(self.page.context.new_page(), self.server)
         other.page.goto(self.page.url)

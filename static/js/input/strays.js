@@ -64,13 +64,16 @@ export function stopStrayPresses() {
     const hit = aimOf(press.target);
     const aim = intentOf(press, hit);
     stray = aim !== hit;
-    last = { x: press.clientX, y: press.clientY, at: press.timeStamp, aim };
+    // A stray press does not renew the suspicion, or fast play could be shut out for good.
+    if (!stray || aim !== last?.aim) {
+      last = { x: press.clientX, y: press.clientY, at: press.timeStamp, aim };
+    }
     lastKey = null;
   });
 
   // A double click is timed from the release.
   listen("pointerup", ({ timeStamp }) => {
-    if (last) last.at = timeStamp;
+    if (last && !stray) last.at = timeStamp;
   });
 
   for (const type of FOLLOWERS) {
