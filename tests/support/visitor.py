@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import uuid
 
 from bs4 import BeautifulSoup
 
@@ -88,12 +89,10 @@ class Visitor:
 class OpenGame:
     """A game as one page load sees it."""
 
-    _pages = itertools.count()
-
     def __init__(self, visitor, url):
         self.visitor, self.url = visitor, url
         self.id = re.fullmatch(r"/games/([\w-]+)", url)[1]
-        self.page_id, self.next, self.version = f"page{next(self._pages)}", 1, 0
+        self.page_id, self.next, self.version = uuid.uuid4().hex, 1, 0
 
     def another_tab(self):
         return OpenGame(self.visitor, self.url)

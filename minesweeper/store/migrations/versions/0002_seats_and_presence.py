@@ -124,6 +124,11 @@ def _reshape_games() -> None:
             games.add_column(column, insert_before="cells" if on_sqlite else None)
         for name in "pause", "hint_step", "odds", "pages", "active_page":
             games.drop_column(name)
+    if on_sqlite:
+        # Between equally good indexes SQLite takes the newest, and the rebuild shuffled them.
+        # Unfinished games are few, so for a level and a result this is the one to read.
+        op.drop_index("games_by_status")
+        op.create_index("games_by_status", "games", ["player_id", "status", "started_at", "id"])
     counted = "mode = 'dealt' AND level != 'custom'"
     op.execute(
         f"""
