@@ -6,16 +6,15 @@ from typing import Any
 from flask import abort
 from wtforms import BooleanField, Field, Form
 
-from minesweeper.messages import Message
+from minesweeper.messages import ExplainedError, Message
 
 
-class InvalidError(Exception):
-    def __init__(self, message: Message) -> None:
-        self.message = message
+class InvalidError(ExplainedError):
+    """A field holds what it may not."""
 
 
 class DeclaredForm(Form):
-    def fault(self) -> Message | None:
+    def fault(self) -> Message | str | None:
         """What is wrong with the first field that is wrong."""
         try:
             self.validate()

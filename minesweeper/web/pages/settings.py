@@ -41,7 +41,7 @@ def save() -> Response | tuple[str, int]:
     return redirect(url_for(".page"), 303)
 
 
-def _render(form: SettingsForm, error: Message | None = None) -> str:
+def _render(form: SettingsForm, error: Message | str | None = None) -> str:
     choices = {"themes": THEMES, "cell_sizes": CELL_SIZES, "hold_times": HOLD_TIMES}
     return render_template(
         "settings.html", form=form, error=error, bad_hold_time=BAD_HOLD_TIME, **choices
