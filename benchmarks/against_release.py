@@ -14,7 +14,8 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import click_to_paint, load
+from benchmarks import click_to_paint
+from benchmarks.client import CLIENTS, Client, run
 from minesweeper.rules.layout import random_layout
 from minesweeper.rules.size import LEVELS
 from tests.support import release
@@ -27,10 +28,10 @@ Case = Callable[[], float]
 
 def request_cases(server: Server, stamps: bool) -> dict[str, Case]:
     """Milliseconds of the server's time for a request, with sixteen clients asking."""
-    clients = [load.Client(server.port, seed, stamps) for seed in range(load.CLIENTS)]
+    clients = [Client(server.port, seed, stamps) for seed in range(CLIENTS)]
 
-    def cost(requests: Callable[[load.Client], list[bytes]]) -> float:
-        return 1000 / load.run({client: requests(client) for client in clients})[0]
+    def cost(requests: Callable[[Client], list[bytes]]) -> float:
+        return 1000 / run({client: requests(client) for client in clients})[0]
 
     def page(path: str) -> Case:
         return partial(cost, lambda it: [it.request(path, "GET").replace(b"HX-", b"No-")] * 4)

@@ -6,7 +6,6 @@ The other benchmarks start this themselves: python -m benchmarks.bench_server DA
 import socket
 import sys
 from collections.abc import Iterable
-from contextlib import nullcontext
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, request
@@ -54,7 +53,7 @@ def add_baseline(app: Flask) -> None:
     def baseline_move(game_id: str) -> str:
         reveal = Action(Move.REVEAL, *map(int, request.args["cell"].split(",")))
         player = visitor.player_id()
-        outcome = moves.send(database(), player, game_id, Batch([reveal]), nullcontext)
+        outcome = moves.send(database(), player, game_id, Batch([reveal]), None)
         return grid.render(board=ShownGame.of(outcome.game, outcome.seat, NO_ADVICE))
 
 

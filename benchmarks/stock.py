@@ -1,37 +1,44 @@
 """Fills a database with finished games, for benchmarks of how pages and moves scale."""
 
-from contextlib import nullcontext
+from datetime import UTC
 from random import Random
 
+from minesweeper.model.history import Filter
 from minesweeper.model.player import Options, Player
-from minesweeper.play import clock, games, moves, players, records
+from minesweeper.play import daily, games, history, moves, players, records
 from minesweeper.play.batch import Action, Batch
+from minesweeper.play.jobs import Job, T
 from minesweeper.play.tokens import new_token
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Database, tables
+from minesweeper.store import Database, tables, totals
 
 EVENTS_PER_GAME = 10
 BATCH = 1000
 
 
-def stock_games(db: Database, count: int) -> Player:
+def solve_here(job: Job[T]) -> T:
+    return job.prepare()()
+
+
+def stock_games(db: Database, count: int, *, ranked: bool = True) -> Player:
     """Store copies of one played game, with varied results. Returns the player who has half.
 
-    Each of the other half belongs to a player of its own, who stands in today's ranking.
+    Each of the other half belongs to a player of its own, who stands in today's ranking. Without
+    `ranked`, the one player has them all.
     """
     db.prepare()
-    rng, regular, day = Random(1), players.create(db), clock.today()
+    rng, regular, day = Random(1), players.create(db), daily.today(db, UTC).day
     saved = games.deal(db, regular, Options(LEVELS["expert"]))
     clicks = [Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
-    moves.send(db, regular.id, saved.id, Batch(clicks), nullcontext)
+    moves.send(db, regular.id, saved.id, Batch(clicks), solve_here)
     with db.read() as tx:
-        model = tx.execute(tables.games.select()).one()._asdict()
-        seat = tx.execute(tables.seats.select()).one()._asdict()
+        model = tx.execute(tables.games.select().filter_by(id=saved.id)).one()._asdict()
+        seat = tx.execute(tables.seats.select().filter_by(game_id=saved.id)).one()._asdict()
     for first in range(0, count, BATCH):
         rows = {table: [] for table in ("players", "games", "seats", "events", "daily_tries")}
         for n in range(first, min(first + BATCH, count)):
-            owner, game_id = regular.id if n % 2 else new_token(), new_token()
+            owner, game_id = regular.id if n % 2 or not ranked else new_token(), new_token()
             level, time = rng.choice(list(LEVELS)), rng.randrange(5000, 300_000)
             won, began = rng.random() < 0.4 or owner != regular.id, model["started_at"] - n * 1000
             rows["games"].append(
@@ -61,8 +68,11 @@ def stock_games(db: Database, count: int) -> Player:
         with db.write() as tx:
             for table, values in rows.items():
                 tx.execute(tables.metadata.tables[table].insert(), values)
+    counted = records.recount(regular.id, history.everything(db, regular.id, Filter()))
     with db.write() as tx:
-        records.recount(tx, regular.id)
+        for each in counted:
+            totals.lock(tx, regular.id, each.level, each.no_guess)
+            totals.save(tx, each)
         if tx.dialect.name == "postgresql":
             tx.exec_driver_sql("ANALYZE")  # As autovacuum would have by now.
     db.close()

@@ -1,8 +1,10 @@
 """Every setting of the server, once: its name, type, default and help."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any
+from zoneinfo import available_timezones
 
 import click
 import platformdirs
@@ -13,24 +15,42 @@ class ConfigError(ValueError):
 
 
 def _setting(default: object, help_text: str, kind: Any = click.STRING, allowed: str = "") -> Any:
-    return field(default=default, metadata={"help": help_text, "type": kind, "allowed": allowed})
+    metadata = {"help": help_text, "type": kind, "allowed": allowed}
+    if callable(default):
+        return field(default_factory=default, metadata=metadata)
+    return field(default=default, metadata=metadata)
 
 
 def _number(default: int, help_text: str, most: int) -> Any:
     return _setting(default, help_text, click.IntRange(0, most), f"a whole number from 0 to {most}")
 
 
+def _default_database() -> str:
+    with suppress(RuntimeError):
+        folder = platformdirs.user_data_path("minesweeper", appauthor=False)
+        if folder.is_absolute():
+            return str(folder / "minesweeper.db")
+    raise ConfigError("There is no home folder to keep the games in. Give a path with --database.")
+
+
+def _zone(name: str) -> str:
+    for known in available_timezones():
+        if known.lower() == name.lower():
+            return known
+    raise click.BadParameter(name)
+
+
 @dataclass(frozen=True)
 class Config:
     host: str = _setting("127.0.0.1", "Address to listen on; 0.0.0.0 serves your network.")
     port: int = _number(8000, "Port to listen on; 0 picks a free one.", most=65535)
-    database: str = _setting(
-        str(platformdirs.user_data_path("minesweeper", appauthor=False) / "minesweeper.db"),
-        "SQLite file or postgresql:// URL.",
-    )
+    database: str = _setting(_default_database, "SQLite file or postgresql:// URL.")
     no_browser: bool = _setting(False, "Do not open a browser.", click.BOOL, "1 or 0")
     proxies: int = _number(
         0, "Reverse proxies in front, whose X-Forwarded headers are believed.", most=9
+    )
+    time_zone: str = _setting(
+        "UTC", "Where the daily changes at midnight.", _zone, "a time zone such as Europe/Berlin"
     )
 
     @classmethod

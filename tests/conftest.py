@@ -1,13 +1,14 @@
 import uuid
+from concurrent.futures import Future
+from datetime import UTC
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from minesweeper.config import Config
-from minesweeper.play.cleanup import Sweeper
+from minesweeper.play import pools, workers
 from minesweeper.store import tables
 from minesweeper.web import create_app
-from minesweeper.web.guards.limits import Limits
 from minesweeper.web.services import Services
 from tests.support.fake_time import FakeTime
 from tests.support.needs import missing
@@ -24,6 +25,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# So that a busy machine puts nothing off.
+workers.PATIENCE_SECONDS = 120
 
 
 @pytest.fixture(scope="session")
@@ -56,10 +59,12 @@ def app(shared_app):
     """Emptied for each test, which is much quicker than compiling the templates again."""
     db = shared_app.extensions["minesweeper"].db
     with db.write() as tx:
-        tx.execute(tables.players.delete())
-        tx.execute(tables.daily_boards.delete())
-    shared_app.extensions["minesweeper"] = Services(db, Limits(), Sweeper(db))
-    return shared_app
+        for table in tables.players, tables.daily_boards, tables.days:
+            tx.execute(table.delete())
+    shared_app.extensions["minesweeper"] = kept = Services(db, UTC)
+    yield shared_app
+    kept.chores.close()
+    kept.nudges.close()
 
 
 @pytest.fixture
@@ -77,6 +82,21 @@ def stranger(app):
     visitor = Visitor(app)
     visitor.get("/")
     return visitor
+
+
+@pytest.fixture
+def jobs_done(monkeypatch):
+    """The names of the functions that workers are given. They run here, where a patch reaches."""
+    names = []
+
+    def submit(_pool, call):
+        names.append(call.func.__name__)
+        done = Future()
+        done.set_result(pools._timed(call))
+        return done
+
+    monkeypatch.setattr(pools.Pool, "submit", submit)
+    return names
 
 
 @pytest.fixture

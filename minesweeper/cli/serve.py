@@ -9,16 +9,16 @@ import threading
 import webbrowser
 
 import click
-import ifaddr
 
 from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.config import Config, ConfigError
-from minesweeper.web import create_app
+from minesweeper.web import create_app, network
 from minesweeper.web.guards.access_log import log_to_stderr
 from minesweeper.web.server import serve
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+LOOPBACK = {4: "127.0.0.1", 6: "::1"}
 
 
 @click.command("serve", cls=Command, params=setting_options())
@@ -30,10 +30,12 @@ def run() -> int:
         log_to_stderr()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         port = listener.getsockname()[1]
-        url = _url("localhost" if config.host in EVERY_ADDRESS else config.host, port)
+        served = _families(listener) if config.host.strip("[]") in EVERY_ADDRESS else []
+        # A browser keeps a cookie for each name, so the host always gets the default's name.
+        url = _url(LOOPBACK[served[0]] if served else config.host, port)
         print(f"Minesweeper is at {url} (Ctrl+C stops it)", flush=True)
-        if config.host in EVERY_ADDRESS:
-            urls = " or ".join(_url(address, port) for address in _network_addresses())
+        if served:
+            urls = " or ".join(_url(address, port) for address in network.addresses(served))
             print(f"On your network, use {urls}", flush=True)
         if not config.no_browser and _has_display():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
@@ -45,7 +47,8 @@ def _listen(config: Config) -> socket.socket:
     host = config.host.strip("[]")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, config.port), family=family)
+        both = host == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server((host, config.port), family=family, dualstack_ipv6=both)
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             advice = "Choose another with --port, or --port 0 for any free one."
@@ -60,10 +63,11 @@ def _url(host: str, port: int) -> str:
     return f"http://[{host.strip('[]')}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _network_addresses() -> list[str]:
-    """This machine's IPv4 addresses that another could reach, or failing that its name."""
-    found = [str(it.ip) for adapter in ifaddr.get_adapters() for it in adapter.ips if it.is_IPv4]
-    return [ip for ip in found if not ip.startswith(("127.", "169.254."))] or [socket.gethostname()]
+def _families(listener: socket.socket) -> list[int]:
+    """The versions of IP that it serves."""
+    if listener.family == socket.AF_INET:
+        return [4]
+    return [6] if listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY) else [4, 6]
 
 
 def _has_display() -> bool:

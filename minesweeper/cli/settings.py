@@ -4,7 +4,7 @@ They are only collected here. `Config.load` weighs them against the environment 
 so a bad variable matters only where it is used.
 """
 
-from dataclasses import Field, fields
+from dataclasses import MISSING, Field, fields
 from functools import partial
 
 import click
@@ -26,9 +26,8 @@ def _option(setting: Field[object]) -> click.Option:
     text, variable = setting.metadata["help"], variable_name(setting.name)
     if setting.type is bool:
         return option(is_flag=True, help=f"{text} [{variable}]")
-    return option(
-        metavar=setting.name.upper(), help=f"{text} [{variable}; default: {setting.default}]"
-    )
+    default = "in your data folder" if setting.default is MISSING else setting.default
+    return option(metavar=setting.name.upper(), help=f"{text} [{variable}; default: {default}]")
 
 
 def _collect(ctx: click.Context, option: click.Parameter, value: str | bool | None) -> None:

@@ -45,7 +45,7 @@ def _nickname(text: str) -> str:
 def run(day: date, level: str, nickname: str) -> int:
     """Remove an entry from a daily ranking.
 
-    DAY is the UTC day, as YYYY-MM-DD. NICKNAME is as the ranking has it.
+    DAY is the daily's day, as YYYY-MM-DD. NICKNAME is as the ranking has it.
     """
     db = Database.existing(read_settings().database)
     db.prepare()

@@ -9,6 +9,14 @@ from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import Cell
 
 
+class Day(NamedTuple):
+    """A day of the daily challenge. Its times are fixed when its boards are drawn."""
+
+    day: date
+    begins_at: int
+    ends_at: int
+
+
 class DailyBoard(NamedTuple):
     layout: Layout
     start: Cell

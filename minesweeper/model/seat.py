@@ -27,3 +27,5 @@ class Seat:
     odds: bool = False
     # By id, the most recently heard last. All requests that give no id share the id "".
     pages: dict[str, Page] = field(default_factory=dict)
+    # The game was opened for the player, who has not been shown it yet. Its clock waits for that.
+    unseen: bool = False

@@ -34,6 +34,7 @@ class Batch:
     first: int = 0  # The page's number for the first action. 0 if it does not number them.
     version: int | None = None  # The version of the board on screen.
     at: int | None = None  # Up to this time, the page has done nothing but `actions`.
+    awaits_advice: bool = False  # It was told that a hint, the odds or the verdict would follow.
 
     @property
     def stamped(self) -> bool:

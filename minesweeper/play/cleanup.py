@@ -1,12 +1,12 @@
 """Clearing boards and players that were never used. Played games are never cleared."""
 
 from minesweeper.play import clock
-from minesweeper.store import Database, cleanup
+from minesweeper.store import Database, cleanup, nudges
 
 KEEP = (cleanup.UNTOUCHED_BOARDS, 7 * clock.DAY), (cleanup.EMPTY_PLAYERS, 30 * clock.DAY)
 INTERVAL = clock.HOUR
 # Small enough that no move waits long for the write lock.
-BATCH = 500
+BATCH = 20
 
 
 class Sweeper:
@@ -16,11 +16,14 @@ class Sweeper:
         self._db = db
         self._due = 0
 
-    def sweep_if_due(self) -> None:
+    def sweep_if_due(self) -> bool:
+        """Returns whether it was due."""
         now = clock.now()
         if now < self._due:
-            return
+            return False
         self._due = now + INTERVAL
+        with self._db.write() as tx:
+            nudges.clear(tx, before=now - clock.DAY)
         for leftovers, keep in KEEP:
             with self._db.read() as tx:
                 ids = leftovers.find(tx, now - keep, BATCH)
@@ -29,3 +32,4 @@ class Sweeper:
                     leftovers.clear(tx, ids)
             if len(ids) == BATCH:
                 self._due = now
+        return True

@@ -1,6 +1,6 @@
 """The server's time, in milliseconds since 1970. Everything asks here, so that tests can set it."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from time import monotonic_ns, time_ns
 
 HOUR = 60 * 60 * 1000
@@ -28,11 +28,3 @@ def steady() -> int:
 
 def moment(at: int) -> datetime:
     return datetime.fromtimestamp(at / 1000, UTC)
-
-
-def today() -> date:
-    return moment(now()).date()
-
-
-def start_of(day: date) -> int:
-    return (day - date(1970, 1, 1)).days * DAY

@@ -1,22 +1,23 @@
-"""The daily challenge: one no-guess board per level and UTC day, and one ranked try at it."""
+"""The daily challenge: one no-guess board per level and day, and one ranked try at it."""
 
 import unicodedata
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, tzinfo
 from random import SystemRandom
 
 from minesweeper import solver
 from minesweeper.messages import ExplainedError, Message
-from minesweeper.model.daily import DailyBoard, Entry, Forfeit
+from minesweeper.model.daily import DailyBoard, Day, Entry, Forfeit
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
-from minesweeper.play import clock, entries, games
+from minesweeper.play import clock, days, entries, games
 from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.play.turn import Turn
 from minesweeper.rules import modes
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.store import Database, Transaction, daily, players
+from minesweeper.store import days as stored_days
 
 RANKING_LENGTH = 20
 NICKNAME_LENGTH = 24
@@ -44,8 +45,9 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Day:
+class Overview:
     day: date
+    ends_at: int
     is_today: bool
     standings: list[Standing]
     earlier: date | None
@@ -53,40 +55,53 @@ class Day:
     streak: int
 
 
-def overview(db: Database, player: Player | None, day: date) -> Day:
-    today, boards = clock.today(), _boards(db, day)
+def channel(day: date) -> str:
+    """Nudged when the day's rankings change."""
+    return f"daily {day}"
+
+
+def today(db: Database, zone: tzinfo) -> Day:
+    with db.read() as tx:
+        return days.today(tx, zone)
+
+
+def overview(db: Database, player: Player | None, day: date, today: Day) -> Overview:
+    boards = _boards(db, day, today)
     with db.read() as tx:
         standings = [_standing(tx, player, day, boards[level]) for level in LEVELS]
         earlier, later = daily.days_around(tx, day)
-        streak = entries.streak(daily.days_won(tx, player.id)) if player else 0
-    if day < today:
-        later = later or today
-    return Day(day, day == today, standings, earlier, later, streak)
+        streak = entries.streak(daily.days_won(tx, player.id), today.day) if player else 0
+        times = stored_days.find(tx, day)
+    assert times is not None
+    if day < today.day:
+        later = later or today.day
+    return Overview(day, times.ends_at, day == today.day, standings, earlier, later, streak)
 
 
-def start(db: Database, player: Player, day: date, level: str) -> str | None:
+def start(db: Database, player: Player, day: date, level: str, today: Day) -> str | None:
     """Begin a player's one try at a board, or go back to it, and return its game's id.
 
     Returns None if they have not begun it and its day is over.
     """
-    board = _boards(db, day)[level]
+    board = _boards(db, day, today)[level]
     with db.write() as tx:
         games.lock_player(tx, player)
+        is_over = day != today.day or clock.now() >= today.ends_at
         if begun := daily.find_entry(tx, player.id, day, level):
-            return None if begun.over and day != clock.today() else begun.game_id
-        if day != clock.today():
+            return None if begun.over and is_over else begun.game_id
+        if is_over:
             return None
         game = _new_game(player, modes.DAILY, board)
-        game.day = day
+        game.day, game.seats[0].unseen = day, True
         daily.add_entry(tx, player.id, day, level, game.id)
         return _open(tx, player, game)
 
 
-def practise(db: Database, player: Player, day: date, level: str) -> str:
+def practise(db: Database, player: Player, day: date, level: str, today: Day) -> str:
     """Start a game on the board of a day that is over, and return its id."""
-    game = _new_game(player, modes.REPEAT, _boards(db, day)[level])
-    if day >= clock.today():
-        raise RefusedError(Message("A daily board can be practised once its day is over (UTC)."))
+    game = _new_game(player, modes.REPEAT, _boards(db, day, today)[level])
+    if day >= today.day:
+        raise RefusedError(Message("A daily board can be practised once its day is over."))
     with db.write() as tx:
         if leaders := daily.ranking(tx, day, level, limit=1):
             game.time_to_beat = leaders[0].clock
@@ -150,17 +165,17 @@ def _open(tx: Transaction, player: Player, game: Game) -> str:
     return game.id
 
 
-def _boards(db: Database, day: date) -> dict[str, DailyBoard]:
+def _boards(db: Database, day: date, today: Day) -> dict[str, DailyBoard]:
     """A day's boards. Today's are drawn by whichever process is asked first."""
     with db.read() as tx:
         boards = daily.boards_of(tx, day)
-    today = clock.today()
-    if boards and day <= today:
+    if boards and day <= today.day:
         return boards
-    if day != today:
+    if day != today.day:
         raise NotFoundError(Message("This server has no daily boards for %(day)s.", day=day))
     drawn = {level: _draw(size) for level, size in LEVELS.items()}
     with db.write() as tx:
+        stored_days.add(tx, today)
         for level, board in drawn.items():
             daily.add_board(tx, day, level, board)
         return daily.boards_of(tx, day)

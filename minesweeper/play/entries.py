@@ -9,7 +9,7 @@ from minesweeper.model.daily import Entry, Forfeit
 from minesweeper.model.game import Game
 from minesweeper.play import clock
 from minesweeper.rules.layout import Layout
-from minesweeper.store import Transaction, daily, history
+from minesweeper.store import Transaction, daily, days, history
 
 # A try that was begun before midnight may be finished for this long after it.
 OVERTIME = clock.HOUR
@@ -20,11 +20,6 @@ class Clash(NamedTuple):
 
     kept: Entry
     dropped: Entry
-
-
-def earliest_open_day() -> date:
-    """Tries from before this day can no longer count."""
-    return clock.moment(clock.now() - OVERTIME).date()
 
 
 def note_result(tx: Transaction, game: Game) -> None:
@@ -40,9 +35,11 @@ def forfeit_of(
     tx: Transaction, player_id: str, day: date, layout: Layout, game_id: str
 ) -> Forfeit | None:
     """Why the try `game_id` would not count if it ended now."""
-    if day < earliest_open_day():
+    times = days.find(tx, day)
+    assert times is not None
+    if clock.now() >= times.ends_at + OVERTIME:
         return Forfeit.LATE
-    for other in history.on_layout(tx, player_id, layout, since=clock.start_of(day)):
+    for other in history.on_layout(tx, player_id, layout, since=times.begins_at):
         if other.id != game_id and (other.replay or other.mode.may_get_help):
             return Forfeit.LAYOUT_KNOWN
     return None
@@ -59,9 +56,8 @@ def clashes(entries: Iterable[Entry]) -> list[Clash]:
     return [Clash(*same) for same in boards if len(same) > 1]
 
 
-def streak(days_won: set[date]) -> int:
+def streak(days_won: set[date], today: date) -> int:
     """Days in a row with a win. Today does not break it before it is over."""
-    today = clock.today()
     last = today if today in days_won else today - timedelta(days=1)
     days = 0
     while last - timedelta(days=days) in days_won:

@@ -15,5 +15,13 @@ class RefusedError(ExplainedError):
     """The thing exists, but the rules do not allow this now."""
 
 
+class PutOffError(ExplainedError):
+    """It cannot be done just now. Asking again after `retry_after` seconds may work."""
+
+    def __init__(self, message: Message, retry_after: int = 1) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class TooManyError(ExplainedError):
     """A request or a game is past one of the stated limits."""

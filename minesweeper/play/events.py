@@ -1,12 +1,15 @@
 """What each event does to a game. Applying a game's log to a fresh copy gives the game again."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from minesweeper.model.game import Game
 from minesweeper.model.seat import HINT_STEPS, Seat
 from minesweeper.rules.events import Control, Event
-from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move, Status
 from minesweeper.rules.size import Cell
+
+MOVES_PER_GAME = 50_000
 
 
 def admits(game: Game, seat: Seat, kind: Move | Control) -> bool:
@@ -54,10 +57,29 @@ def apply(game: Game, event: Event) -> list[Cell]:
     return []
 
 
-def minefield_after(game: Game, events: Iterable[Event]) -> Minefield:
-    """The game's minefield as it was after some of its events."""
-    minefield = game.minefield.untouched()
+def essential(minefield: Minefield, events: Iterable[Event]) -> list[Event]:
+    """Only the moves that are needed to bring an untouched minefield to the same position."""
+    kept: list[Event] = []
+    # For each cell marked since the last reveal: its states so far, and the moves between them.
+    marked: dict[Cell, tuple[list[int], list[Event]]] = {}
+
+    def keep_marks() -> None:
+        kept.extend(sorted((it for _, moves in marked.values() for it in moves), key=by_time))
+        marked.clear()
+
+    by_time = attrgetter("clock", "at")
     for event in events:
-        if isinstance(event.kind, Move):
-            minefield.play(event.kind, event.cell)
-    return minefield
+        before = minefield.cells[event.cell]
+        if not (isinstance(event.kind, Move) and minefield.play(event.kind, event.cell)):
+            continue
+        if event.kind in NEXT_MARK:
+            states, moves = marked.setdefault(event.cell, ([before], []))
+            states.append(after := minefield.cells[event.cell])
+            moves.append(event)
+            since = states.index(after)
+            del states[since + 1 :], moves[since:]
+        else:
+            keep_marks()
+            kept.append(event)
+    keep_marks()
+    return kept

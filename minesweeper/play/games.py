@@ -1,5 +1,6 @@
 """Starting games and coming back to them."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from minesweeper import solver
@@ -18,7 +19,10 @@ from minesweeper.rules.modes import Again, Mode, Secret
 from minesweeper.rules.size import LEVELS, Cell
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import is_open
-from minesweeper.store import Database, Transaction, games, log, players
+from minesweeper.store import Database, Transaction, days, games, log, players
+
+# A take-back copies a longer log without its idle moves, which leaves room to play on.
+LONGEST_COPY = 5000
 
 
 def new_game(player: Player, mode: Mode, minefield: Minefield, *, no_guess: bool = False) -> Game:
@@ -36,8 +40,8 @@ def make_current(tx: Transaction, player: Player, game: Game) -> None:
     """Store a new game as the one that `/` shows."""
     lock_player(tx, player)
     left = player.current_game and games.find(tx, player.id, player.current_game, lock=True)
-    if left and left.status is Status.PLAYING:
-        presence.leave_silent_pages(left, seat_of(left, player))
+    playing = left and left.status is Status.PLAYING
+    if left and playing and presence.leave_silent_pages(left, seat_of(left, player)):
         games.save(tx, left)
     games.add(tx, game)
     players.change(tx, player.id, current_game=game.id)
@@ -68,7 +72,7 @@ def start_given(db: Database, player: Player, board: Board, *, flag_win: bool) -
 def repeat(db: Database, player: Player, original: Game) -> Game:
     """Start on the layout of another game, with its start cell marked and its time to beat."""
     if original.mode.layout_secret is not Secret.NEVER:
-        check_layout_is_public(original)
+        check_layout_is_public(db, original)
     game = _on_same_layout(player, modes.REPEAT, original)
     game.start = start_cell(db, original)
     game.time_to_beat = original.clock if original.status is Status.WON else original.time_to_beat
@@ -81,13 +85,18 @@ def take_back(db: Database, player: Player, lost: Game) -> Game:
     """Copy a lost game up to its fatal move, as a practice game whose clock goes on from there."""
     if lost.status is not Status.LOST:
         raise RefusedError(Message("Only the move that lost a game can be taken back."))
-    check_layout_is_public(lost)
+    check_layout_is_public(db, lost)
     with db.read() as tx:
         *copied, fatal = log.read(tx, lost.id)
+    if len(copied) > LONGEST_COPY:
+        copied = events.essential(lost.minefield.untouched(), copied)
     game = _on_same_layout(player, modes.TAKE_BACK, lost)
     copied.append(Event(game.stopwatch.latest, fatal.clock, 0, Control.TAKE_BACK))
     for event in copied:
         events.apply(game, event)
+    # It can be over if all that kept its flags from winning was one of the marks left out.
+    if game.over or game.version > events.MOVES_PER_GAME - LONGEST_COPY:
+        raise RefusedError(Message("This game is too long to go on from. Play its board afresh."))
     game.stopwatch.counted = game.clock
     if game.status is Status.PLAYING:
         game.started_at = game.created_at
@@ -115,24 +124,28 @@ def seat_of(game: Game, player: Player) -> Seat:
 def visit(db: Database, player: Player, game_id: str) -> Game:
     """Open a game in a page, which makes it the current one unless it is over."""
     game = find(db, player, game_id)
-    if game_id != player.current_game and not game.over:
+    returns = game_id != player.current_game and not game.over
+    if returns or seat_of(game, player).unseen:
         with db.write() as tx:
-            lock_player(tx, player)
-            players.change(tx, player.id, current_game=game_id)
+            if returns:
+                lock_player(tx, player)
+                players.change(tx, player.id, current_game=game_id)
             if locked := games.find(tx, player.id, game_id, lock=True):
-                game = locked
-                presence.return_to_silent_pages(game, seat_of(game, player))
+                game, seat = locked, seat_of(locked, player)
+                presence.show_first(game, seat)
+                presence.return_to_silent_pages(game, seat)
                 games.save(tx, game)
     return game
 
 
 def current(db: Database, player: Player) -> Game | None:
-    with db.read() as tx:
-        return games.find(tx, player.id, player.current_game) if player.current_game else None
+    with suppress(NotFoundError):
+        return visit(db, player, player.current_game) if player.current_game else None
+    return None
 
 
 def export(db: Database, game: Game) -> Board:
-    check_layout_is_public(game)
+    check_layout_is_public(db, game)
     assert game.minefield.layout is not None
     return Board(game.minefield.layout, start_cell(db, game))
 
@@ -155,19 +168,19 @@ def again_options(game: Game, player: Player) -> Options | None:
     return Options(game.size, game.minefield.flag_win, game.no_guess)
 
 
-def is_secret_for_the_day(game: Game) -> bool:
+def is_secret_for_the_day(db: Database, game: Game) -> bool:
     """Whether others may still have this layout ahead of them."""
-    if game.mode.layout_secret is not Secret.UNTIL_DAY_IS_OVER:
+    if game.mode.layout_secret is not Secret.UNTIL_DAY_IS_OVER or game.day is None:
         return False
-    return game.day is not None and game.day >= clock.today()
+    with db.read() as tx:
+        day = days.find(tx, game.day)
+    return day is not None and clock.now() < day.ends_at
 
 
-def check_layout_is_public(game: Game) -> None:
+def check_layout_is_public(db: Database, game: Game) -> None:
     """Refuse to export or copy a layout that must stay secret."""
-    if is_secret_for_the_day(game):
-        raise RefusedError(
-            Message("A daily board can be copied or exported once its day is over (UTC).")
-        )
+    if is_secret_for_the_day(db, game):
+        raise RefusedError(Message("A daily board can be copied or exported once its day is over."))
     if not game.over:
         raise RefusedError(Message("The layout is shown once the game is over."))
 

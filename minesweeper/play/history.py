@@ -7,7 +7,7 @@ from minesweeper.model.history import Bookmark, Filter, PastGame, Totals
 from minesweeper.model.player import Player
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Database, history, totals
+from minesweeper.store import Database, chores, history, totals
 
 PAGE_SIZE = 25
 BEST_TIMES = 3
@@ -27,6 +27,7 @@ class History:
     older: Bookmark | None
     charted: LevelRecord | None
     chart_wins: list[PastGame]  # Oldest first.
+    merging: bool  # Games from another device are still arriving.
 
 
 def read(db: Database, player: Player, wanted: Filter, before: Bookmark | None) -> History:
@@ -42,17 +43,18 @@ def read(db: Database, player: Player, wanted: Filter, before: Bookmark | None) 
         if charted:
             won = Filter(charted.totals.level, Status.WON.value, charted.totals.no_guess)
             wins = history.newest(tx, player.id, won, None, CHART_WINS)
+        merging = chores.is_merging_into(tx, player.id)
     older = _bookmark(games[PAGE_SIZE - 1]) if len(games) > PAGE_SIZE else None
     ranked = [win for win in reversed(wins) if win.record_time is not None]
-    return History(levels, games[:PAGE_SIZE], older, charted, ranked)
+    return History(levels, games[:PAGE_SIZE], older, charted, ranked, merging)
 
 
-def everything(db: Database, player: Player, wanted: Filter) -> Iterator[PastGame]:
+def everything(db: Database, player_id: str, wanted: Filter) -> Iterator[PastGame]:
     """Every matching game, newest first, read in parts so that no transaction stays open."""
     before = None
     while True:
         with db.read() as tx:
-            games = history.newest(tx, player.id, wanted, before, 1000)
+            games = history.newest(tx, player_id, wanted, before, 250)
         if not games:
             return
         yield from games

@@ -1,8 +1,8 @@
 """Applying what a page sends: each action once, in order, committed before it is answered."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from random import SystemRandom
 from typing import NamedTuple
 
@@ -11,18 +11,17 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.model.seat import Page, Seat
-from minesweeper.play import presence, redraw
+from minesweeper.play import jobs, presence, redraw
 from minesweeper.play.batch import ACTIONS_PER_BATCH, Action, Batch, Presence
 from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError, TooManyError
+from minesweeper.play.jobs import Job, Solve
+from minesweeper.play.judging import no_guess_layout
 from minesweeper.play.turn import Applied, Turn
 from minesweeper.rules.events import Control
 from minesweeper.rules.layout import Layout, random_layout
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.store import Database, Transaction, games
-
-# Wraps slow solver work, and raises if the caller has had their share of it.
-Meter = Callable[[], AbstractContextManager[None]]
 
 
 @dataclass(slots=True)
@@ -32,6 +31,7 @@ class Outcome:
     player: Player
     redraw: redraw.Redraw
     applied: list[Applied]  # The events that this request added.
+    before: int  # The game's version before this request.
     at: int  # The time up to which the page has now been heard.
     problem: Message | str | None
 
@@ -53,7 +53,7 @@ class _Deal(NamedTuple):
     problem: Message | str | None = None
 
 
-def send(db: Database, player_id: str, game_id: str, batch: Batch, meter: Meter) -> Outcome:
+def send(db: Database, player_id: str, game_id: str, batch: Batch, solve: Solve) -> Outcome:
     """Apply a batch to a player's game, and return what the page must be told.
 
     The steps are prepare, lock, apply and publish. Only a first reveal has anything to prepare,
@@ -68,6 +68,11 @@ def send(db: Database, player_id: str, game_id: str, batch: Batch, meter: Meter)
     while True:
         with db.write() if writes else db.read() as tx:
             locked = _lock(tx, player_id, game_id, batch)
+            if locked.seat.unseen and not writes:
+                writes = True
+                continue
+            # Its answer shows the board, so no later page may start the clock afresh.
+            locked.seat.unseen = False
             start = _first_reveal(locked)
             if start in (None, deal.start) or deal.problem:
                 turn = Turn(locked.game, locked.seat)
@@ -77,15 +82,15 @@ def send(db: Database, player_id: str, game_id: str, batch: Batch, meter: Meter)
                     turn.save(tx)
                 return _publish(tx, turn, locked, batch, at, deal)
         assert start is not None
-        deal = _prepare(locked.game, start, meter)
+        deal = _prepare(locked.game, start, solve)
 
 
-def _prepare(game: Game, start: Cell, meter: Meter) -> _Deal:
+def _prepare(game: Game, start: Cell, solve: Solve) -> _Deal:
     if not game.no_guess:
         return _Deal(start, random_layout(game.size, start, SystemRandom()))
     try:
-        with meter():
-            return _Deal(start, solver.no_guess_layout(game.size, start, SystemRandom()))
+        lay = partial(no_guess_layout, game.size, start)
+        return _Deal(start, solve(Job(jobs.LAYOUT, game, start, lambda: lay)))
     except solver.OutOfBudgetError as error:
         return _Deal(problem=error.message)
 
@@ -178,5 +183,7 @@ def _publish(
 ) -> Outcome:
     game, seat, player, _ = locked
     asked = not all(isinstance(action.kind, Presence) for action in batch.actions)
-    changes = redraw.for_page(tx, game, seat, batch.version, turn.rows, asked)
-    return Outcome(game, seat, player, changes, turn.applied, at, deal.problem)
+    shown = None if batch.awaits_advice else batch.version
+    changes = redraw.for_page(tx, game, seat, shown, turn.rows, asked)
+    before = game.version - len(turn.rows)
+    return Outcome(game, seat, player, changes, turn.applied, before, at, deal.problem)

@@ -2,8 +2,9 @@
 
 from minesweeper.model.player import Player, Settings
 from minesweeper.play import clock
+from minesweeper.play.games import lock_player
 from minesweeper.play.tokens import new_token
-from minesweeper.store import Database, games, players
+from minesweeper.store import Database, chores, daily, players
 
 
 def create(db: Database) -> Player:
@@ -22,7 +23,9 @@ def save_settings(db: Database, player: Player, settings: Settings) -> None:
 
 
 def delete(db: Database, player: Player) -> None:
+    """Put the player and all of theirs out of reach. A chore then clears their games."""
     with db.write() as tx:
-        players.lock(tx, player.id)
-        games.lock_unfinished(tx, player.id)
-        players.remove(tx, player.id)
+        lock_player(tx, player)
+        daily.drop_all(tx, player.id)
+        players.forward(tx, player.id, players.NOBODY)
+        chores.add(tx, player.id)

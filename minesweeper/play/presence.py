@@ -9,6 +9,7 @@ from minesweeper.model.game import Game
 from minesweeper.model.seat import Page, Seat
 from minesweeper.play import clock
 from minesweeper.rules.minefield import Status
+from minesweeper.rules.stopwatch import Stopwatch
 
 # A page in view reports every 5 s. One that falls silent is counted for this much longer.
 GRACE = 7000
@@ -47,6 +48,13 @@ def reading(game: Game, at: int) -> int:
     if not silent:
         return game.stopwatch.counted
     return game.stopwatch.reading((page.heard_at, _assumed_end(page, at)) for page in silent)
+
+
+def show_first(game: Game, seat: Seat) -> None:
+    """Start the clock of a game that was opened for its player, who is about to see it."""
+    if seat.unseen:
+        seat.unseen, game.clock = False, 0
+        game.stopwatch = Stopwatch(latest=time_now(game))
 
 
 def find_page(seat: Seat, page_id: str) -> Page:
@@ -91,14 +99,15 @@ def doubt_silent_pages(seat: Seat) -> None:
             page.assumed_until = page.heard_at + GRACE
 
 
-def leave_silent_pages(game: Game, seat: Seat) -> None:
-    """The player has started another game."""
-    now = time_now(game)
-    for page in _in_view(seat):
-        if page.assumed_until is None:
-            hear(game, page, max(now, page.heard_at), showing=True)
-            page.assumed_until = page.heard_at
+def leave_silent_pages(game: Game, seat: Seat) -> bool:
+    """The player has started another game. Returns whether that has changed this one."""
+    now, before = time_now(game), game.clock
+    silent = [page for page in _in_view(seat) if page.assumed_until is None]
+    for page in silent:
+        hear(game, page, max(now, page.heard_at), showing=True)
+        page.assumed_until = page.heard_at
     game.clock = reading(game, now)
+    return bool(silent) or game.clock != before
 
 
 def return_to_silent_pages(game: Game, seat: Seat) -> None:

@@ -1,5 +1,6 @@
 """Results, best times, win rates and streaks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -95,26 +96,24 @@ def note_result(tx: Transaction, game: Game) -> None:
     game.result = Result(clock.now(), new_token(), total, solved, record_time, personal_best)
 
 
-def recount(tx: Transaction, player_id: str) -> None:
-    """Rebuild a player's totals from their games, in the order that those started and ended."""
-    steps = [
-        (order, game.start_order, game.id, ended, game)
-        for game in history.counted(tx, player_id)
-        for ended, order in ((False, game.start_order), (True, game.end_order))
-        if order is not None
-    ]
-    totals.clear(tx, player_id)
-    kinds = {(game.level, game.no_guess) for *_, game in steps}
-    by_kind = {kind: totals.lock(tx, player_id, *kind) for kind in kinds}
-    for order, *_, ended, game in sorted(steps):
-        counted = by_kind[game.level, game.no_guess]
-        if ended:
-            won = game.status == Status.WON
-            _count_result(counted, game.id, order, won=won, assisted=game.assisted)
+def recount(player_id: str, games: Iterable[PastGame]) -> list[Totals]:
+    """A player's totals from all their games, in the order that those started and ended."""
+    by_kind: dict[tuple[str, bool], Totals] = {}
+    steps: list[tuple[int, int, str, tuple[bool, ...], Totals]] = []
+    for game in games:
+        if game.start_order is not None:
+            kind = game.level, game.no_guess
+            counted = by_kind.setdefault(kind, Totals(player_id, *kind))
+            steps.append((game.start_order, game.start_order, game.id, (), counted))
+            if game.end_order is not None:
+                result = game.status == Status.WON, game.assisted
+                steps.append((game.end_order, game.start_order, game.id, result, counted))
+    for order, _, game_id, ending, counted in sorted(steps):
+        if ending:
+            _count_result(counted, game_id, order, won=ending[0], assisted=ending[1])
         else:
-            _count_start(counted, game.id, order)
-    for counted in by_kind.values():
-        totals.save(tx, counted)
+            _count_start(counted, game_id, order)
+    return list(by_kind.values())
 
 
 def _counts(mode: Mode, level: str) -> bool:

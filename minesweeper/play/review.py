@@ -1,77 +1,51 @@
-"""A finished game, move by move, with each reveal and chord graded."""
+"""A finished game, move by move, with each reveal and chord graded. A worker makes it."""
 
+import json
+import zlib
 from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from itertools import accumulate
-from math import prod
+from typing import Any, NamedTuple
 
 from minesweeper import solver
-from minesweeper.messages import Message
-from minesweeper.model.game import Game
-from minesweeper.model.player import Player
-from minesweeper.play import daily, games
-from minesweeper.play.advice import judge_start
-from minesweeper.play.entries import earliest_open_day
-from minesweeper.play.errors import NotFoundError, RefusedError
-from minesweeper.rules.minefield import Move
+from minesweeper.play.judging import GradedMove, judge_start
+from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import View
-from minesweeper.solver import Grade, Judgement
-from minesweeper.store import Database, log
-from minesweeper.store import daily as stored_daily
-from minesweeper.store import games as stored_games
+from minesweeper.solver import Grade, Judgement, Proof, ProofStep, Rule
 
+# Raise this when `Review` or the grading changes. Kept reviews are then made again.
+FORMAT = 1
 GUESSES = (Grade.FORCED, Grade.NEEDLESS)
+# Enough to learn from. A page with thousands would be slow.
+MOST_NOTED = 200
+
+# A move, its cell, and the clock.
+Played = tuple[str, Cell, int]
 
 
-@dataclass(slots=True)
-class Step:
-    """One move and what it did."""
+class Noted(NamedTuple):
+    """A move that was not certain."""
 
     number: int  # From 1. Step 0 is the covered board.
-    move: Move
-    cell: Cell
-    clock: int
-    thought: int  # Milliseconds on the clock since the move before.
-    changes: dict[Cell, int]
-    mines_left: int
     targets: list[Cell]  # The cells that it revealed directly.
-    # None for a flag, a wasted click, or a move past the review's budget.
-    judgement: Judgement | None
-
-    @property
-    def grade(self) -> Grade | None:
-        return self.judgement.grade if self.judgement else None
-
-    @property
-    def chance(self) -> float:
-        return self.judgement.chance if self.judgement else 0.0
-
-    @property
-    def activity(self) -> str:
-        if not self.changes:
-            return "wasted"
-        if self.move in (Move.FLAG, Move.MARK):
-            return "flag"
-        return self.grade.value if self.grade else "ungraded"
+    move: GradedMove
 
 
 @dataclass(frozen=True)
 class Review:
     size: Size
-    steps: list[Step]
-
-    @cached_property
-    def counts(self) -> Counter[str]:
-        return Counter(step.activity for step in self.steps)
-
-    @cached_property
-    def time_spent(self) -> Counter[str]:
-        spent: Counter[str] = Counter()
-        for step in self.steps:
-            spent[step.activity] += step.thought
-        return spent
+    # JSON, since only the page's script reads it all. A step is the clock, the mines left and the
+    # cell played, and then each cell that changed with its new state.
+    steps: str
+    thoughts: list[int]  # For each move, the milliseconds on the clock since the one before.
+    # By activity: a grade, "flag", "wasted", or "ungraded" for a move past the review's budget.
+    counts: Counter[str]
+    time_spent: Counter[str]
+    last_activity: str
+    survival: float  # The chance of coming through every guess that was made.
+    noted: list[Noted]
 
     @property
     def accuracy(self) -> float:
@@ -80,72 +54,86 @@ class Review:
         return (self.counts[Grade.CERTAIN] + self.counts[Grade.FORCED]) / graded if graded else 1.0
 
     @property
-    def guesses(self) -> list[Step]:
-        return [step for step in self.steps if step.grade in GUESSES]
+    def guesses(self) -> int:
+        return sum(self.counts[grade] for grade in GUESSES)
 
     @property
-    def survival(self) -> float:
-        """The chance of coming through every guess that was made."""
-        return prod(1 - step.chance for step in self.guesses)
-
-    @property
-    def longest_thoughts(self) -> list[Step]:
-        longest = sorted(self.steps, key=lambda step: -step.thought)[:3]
-        return [step for step in longest if step.thought]
+    def longest_thoughts(self) -> list[tuple[int, int]]:
+        """The numbers of three moves, each with its thought."""
+        longest = sorted(range(len(self.thoughts)), key=self.thoughts.__getitem__, reverse=True)
+        return [(at + 1, self.thoughts[at]) for at in longest[:3] if self.thoughts[at]]
 
     def view_after(self, number: int) -> View:
         cells = bytearray(View.covered(self.size).cells)
-        for step in self.steps[:number]:
-            for cell, state in step.changes.items():
+        for step in json.loads(self.steps)[:number] if number else ():
+            for cell, state in zip(step[3::2], step[4::2], strict=True):
                 cells[cell] = state
         return View(self.size, bytes(cells))
 
-
-def find_replay(db: Database, viewer: Player | None, token: str) -> Game:
-    with db.read() as tx:
-        game = stored_games.find_by_replay(tx, token)
-    if game is None:
-        raise NotFoundError(Message("There is no such replay. Its player may have deleted it."))
-    if games.is_secret_for_the_day(game):
-        own = daily.own_entry(db, viewer, game) if viewer else None
-        if own is None or not own.over:
-            raise RefusedError(
-                Message(
-                    "This is a replay of today’s daily board. It opens once you have finished "
-                    "that board yourself, or when the day is over (UTC)."
-                )
-            )
-    elif viewer and viewer.id != game.player_id:
-        assert game.minefield.layout is not None
-        with db.read() as tx:
-            if stored_daily.is_trying(tx, viewer.id, game.minefield.layout, earliest_open_day()):
-                raise RefusedError(
-                    Message(
-                        "This replay shows a daily board that you are still playing. "
-                        "It opens once you have finished your own try."
-                    )
-                )
-    return game
+    @classmethod
+    def unpack(cls, size: Size, packed: bytes) -> "Review":
+        kept = json.loads(zlib.decompress(packed))
+        kept["noted"] = [
+            Noted(number, targets, GradedMove(_judgement(size, *judgement), cell))
+            for number, targets, (judgement, cell) in kept["noted"]
+        ]
+        return cls(size, **kept | {name: Counter(kept[name]) for name in ("counts", "time_spent")})
 
 
-def review(db: Database, game: Game) -> Review:
-    with db.read() as tx:
-        moves = [event for event in log.read(tx, game.id) if isinstance(event.kind, Move)]
+def packed_review(minefield: Minefield, start: Cell | None, moves: Sequence[Played]) -> bytes:
+    """Play the moves on an untouched minefield, and return what `Review.unpack` reads."""
     # A reading is too high if a page that was assumed to be in view later said otherwise.
-    clocks = list(accumulate((event.clock for event in reversed(moves)), min))[::-1]
-    minefield, judge = game.minefield.untouched(), solver.Judge()
-    steps: list[Step] = []
-    for (_, _, _, move, cell), clock in zip(moves, clocks, strict=True):
-        assert isinstance(move, Move)
-        targets, judgement = minefield.targets(move, cell), None
-        if targets:
-            judgement = judge_start(minefield, game.start, targets)
+    clocks = list(accumulate((clock for _, _, clock in reversed(moves)), min))[::-1]
+    thoughts = [clock - before for before, clock in zip([0, *clocks], clocks, strict=False)]
+    judge, survival, activity = solver.Judge(), 1.0, ""
+    steps, noted = [], list[Noted]()
+    counts, time_spent = Counter[str](), Counter[str]()
+    for number, (name, cell, _) in enumerate(moves, 1):
+        move, judgement = Move(name), None
+        if targets := minefield.targets(move, cell):
+            judgement = judge_start(minefield, start, targets)
             judgement = judgement or judge.judge(minefield.view, targets)
         changed = minefield.play(move, cell)
         view = minefield.view
-        changes = {cell: view.cells[cell] for cell in changed}
-        when = clock, clock - (steps[-1].clock if steps else 0)
-        steps.append(
-            Step(len(steps) + 1, move, cell, *when, changes, view.mines_left, targets, judgement)
-        )
-    return Review(game.size, steps)
+        changes = [value for it in changed for value in (it, view.cells[it])]
+        steps.append([clocks[number - 1], view.mines_left, cell, *changes])
+        activity = _activity(move, changed, judgement)
+        counts[activity] += 1
+        time_spent[activity] += thoughts[number - 1]
+        if judgement and judgement.grade is not Grade.CERTAIN:
+            survival *= 1 - judgement.chance if judgement.grade in GUESSES else 1
+            if len(noted) < MOST_NOTED or number == len(moves):
+                noted.append(Noted(number, targets, GradedMove.of(judgement, cell, view.size)))
+    review = Review(
+        minefield.size, _to_json(steps), thoughts, counts, time_spent, activity, survival, noted
+    )
+    kept = {name: value for name, value in vars(review).items() if name != "size"}
+    return zlib.compress(_to_json(kept).encode())
+
+
+def _activity(move: Move, changed: list[Cell], judgement: Judgement | None) -> str:
+    if not changed:
+        return "wasted"
+    if move in NEXT_MARK:
+        return "flag"
+    return judgement.grade.value if judgement else "ungraded"
+
+
+def _plain(value: Judgement | Proof | View | Rule) -> object:
+    if isinstance(value, View):
+        return value.cells.hex()
+    if isinstance(value, Rule):
+        return value.name
+    return [getattr(value, field.name) for field in fields(value)]
+
+
+_to_json = json.JSONEncoder(separators=(",", ":"), default=_plain).encode
+
+
+def _judgement(size: Size, grade: str, *facts: Any) -> Judgement:
+    chance, best_chance, best, safe, proof, exact = facts
+    if proof:
+        cells, steps, *known = proof
+        steps = tuple(ProofStep(Rule[rule], *map(tuple, rest)) for rule, *rest in steps)
+        proof = Proof(View(size, bytes.fromhex(cells)), steps, *map(tuple, known))
+    return Judgement(Grade(grade), chance, best_chance, best, tuple(safe), proof, exact)

@@ -13,7 +13,9 @@ from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.store import Transaction, games, log
 
-MOVES_PER_GAME = 50_000
+TOO_LONG = Message(
+    "A game holds at most %(most)s moves. Start a new one.", most=events.MOVES_PER_GAME
+)
 
 
 class Applied(NamedTuple):
@@ -37,8 +39,13 @@ class Turn:
     def add(self, kind: Move | Control, cell: Cell, at: int) -> None:
         """Apply an event that was made at `at`, unless the game does not admit it."""
         game = self.game
-        if not events.admits(game, self.seat, kind) or self._is_past_limit(kind):
+        if not events.admits(game, self.seat, kind):
             return
+        if game.version >= events.MOVES_PER_GAME:
+            if isinstance(kind, Move):
+                raise TooManyError(TOO_LONG)
+            if kind is not Control.RESUME:
+                return
         was_ready = game.status is Status.READY
         had_help = any(seat.odds or seat.hint_step for seat in game.seats)
         event = Event(at, presence.reading(game, at), self.seat.number, kind, cell)
@@ -66,14 +73,3 @@ class Turn:
             entries.note_result(tx, game)
         games.save(tx, game, status_changed=status_changed)
         log.append(tx, game.id, self.rows)
-
-    def _is_past_limit(self, kind: Move | Control) -> bool:
-        if self.game.version < MOVES_PER_GAME:
-            return False
-        if isinstance(kind, Move):
-            raise TooManyError(
-                Message(
-                    "A game holds at most %(most)s moves. Start a new one.", most=MOVES_PER_GAME
-                )
-            )
-        return kind is not Control.RESUME

@@ -1,6 +1,6 @@
 """A layout in play: moves, and how they win or lose."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from minesweeper.rules.layout import MINED, Layout
@@ -65,6 +65,13 @@ class Minefield:
     def untouched(self) -> "Minefield":
         """The same layout before any move."""
         return self.new(self.size, self.layout, flag_win=self.flag_win)
+
+    def before_losing_reveal(self, cell: Cell) -> "Minefield":
+        """A lost minefield as it was before the mine at `cell` was revealed."""
+        cells = self.cells.copy()
+        cells[cell] = HIDDEN
+        status = Status.PLAYING if is_open(min(cells)) else Status.READY
+        return replace(self, cells=cells, status=status)
 
     @property
     def over(self) -> bool:

@@ -10,7 +10,7 @@ from minesweeper.rules.size import LEVELS
 from minesweeper.store.engines import insert_if_new
 from minesweeper.store.tables import daily_boards as boards
 from minesweeper.store.tables import daily_tries as tries
-from minesweeper.store.tables import games
+from minesweeper.store.tables import days, games
 
 _TRIES = tries.join(games, games.c.id == tries.c.game_id)
 _ENTRY = select(
@@ -92,9 +92,10 @@ def entries_of(tx: Connection, *player_ids: str) -> list[Entry]:
     return [Entry(*row) for row in tx.execute(_ENTRY.where(tries.c.player_id.in_(player_ids)))]
 
 
-def is_trying(tx: Connection, player_id: str, layout: Layout, since: date) -> bool:
-    """Whether the player has an unfinished try at this layout, from the day `since` or later."""
-    mine = tries.c.player_id == player_id, tries.c.day >= since
+def is_trying(tx: Connection, player_id: str, layout: Layout, since: int) -> bool:
+    """Whether the player has an unfinished try at this layout, from a day not over at `since`."""
+    recent = select(days.c.day).where(days.c.ends_at > since)
+    mine = tries.c.player_id == player_id, tries.c.day.in_(recent)
     query = _ENTRY.where(*mine, games.c.replay.is_(None), games.c.layout == layout.counts)
     return tx.execute(query).first() is not None
 
@@ -106,6 +107,10 @@ def forfeit(tx: Connection, player_id: str, game_id: str, why: Forfeit) -> None:
 
 def drop(tx: Connection, entry: Entry) -> None:
     tx.execute(delete(tries).filter_by(player_id=entry.player_id, game_id=entry.game_id))
+
+
+def drop_all(tx: Connection, player_id: str) -> None:
+    tx.execute(delete(tries).filter_by(player_id=player_id))
 
 
 def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, false, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
@@ -15,6 +15,9 @@ from minesweeper.store import engines, migrations, tables
 from minesweeper.store.engines import PATIENCE_SECONDS, StoreError
 
 __all__ = ["Database", "StoreError"]
+
+# More than a move on the largest board writes.
+PROBE_BYTES = 48 * 1024
 
 
 class Database:
@@ -52,16 +55,24 @@ class Database:
         return secret
 
     def migrate(self, to: str = "head") -> None:
-        with self._explained(), self._engine.connect() as connection:
+        with self.at_length() as connection:
+            migrations.upgrade(connection, to)
+
+    @contextmanager
+    def at_length(self) -> Iterator[Connection]:
+        """A connection of its own, on which a statement may take any time. The caller commits."""
+        with self.explained(), self._engine.connect() as connection:
+            if not self._sqlite:
+                connection.connection.dbapi_connection.answer_seconds = None  # type: ignore[union-attr]
             try:
-                migrations.upgrade(connection, to)
+                yield connection
             finally:
-                # It has been set up for migrating, so it must not go back to the pool.
+                # Whatever has been set on it must not go back to the pool.
                 connection.invalidate()
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.connect() as tx:
+        with self.explained(), self._engine.connect() as tx:
             yield tx
 
     def write(self) -> AbstractContextManager[Connection]:
@@ -70,7 +81,7 @@ class Database:
 
     @contextmanager
     def _write_postgres(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.begin() as tx:
+        with self.explained(), self._engine.begin() as tx:
             yield tx
 
     @contextmanager
@@ -91,7 +102,8 @@ class Database:
             self._writers.release()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turn the driver's errors into a `StoreError` that names this database."""
         try:
             yield
         except self._errors as error:
@@ -104,9 +116,30 @@ class Database:
             self._writer = None
 
     def check(self) -> None:
-        """Raise `StoreError` unless the database answers."""
+        """Raise `StoreError` unless a move could be stored now."""
+        with self.write() as tx:
+            # These change nothing, but wait for the same locks as a move.
+            for table in tables.players, tables.games, tables.seats, tables.events:
+                tx.execute(table.delete().where(false()))
+            tx.execute(tables.probes.insert(), {"filler": secrets.token_bytes(PROBE_BYTES)})
+        with self.write() as tx:
+            tx.execute(tables.probes.delete())
+
+    def size(self) -> int:
+        """In bytes on the disk."""
+        if self._sqlite:
+            files = Path(self.name), Path(f"{self.name}-wal")
+            return sum(file.stat().st_size for file in files if file.exists())
         with self.read() as tx:
-            tx.execute(select(tables.secrets.c.name)).all()
+            return int(
+                tx.execute(select(func.pg_database_size(func.current_database()))).scalar_one()
+            )
+
+    def checkpoint(self) -> None:
+        """Fold SQLite's log in now, or a commit will, while every writer waits for the disk."""
+        if self._sqlite:
+            with self.read() as tx:
+                tx.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
     def backup(self, target: Path) -> None:
         """Write a consistent copy of a live SQLite database to a new file."""

@@ -7,12 +7,12 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DisconnectionError
-from sqlalchemy.pool import ConnectionPoolEntry
+from sqlalchemy.exc import ArgumentError
 
 # How long a request waits for a lock or a connection before it gives up.
 PATIENCE_SECONDS = 3
-PING_AFTER_SECONDS = 1
+# SQLite cuts its write-ahead log back to this many bytes.
+LONGEST_LOG = 8 * 2**20
 
 
 class StoreError(Exception):
@@ -21,7 +21,10 @@ class StoreError(Exception):
 
 def parse_location(location: str) -> URL:
     if "://" not in location:
-        return URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
+        try:
+            return URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
+        except RuntimeError:
+            raise StoreError(f"There is no home folder for {location}.") from None
     try:
         url = make_url(location)
     except (ArgumentError, ValueError):
@@ -46,10 +49,14 @@ def connect(url: URL) -> Engine:
     return _sqlite(url) if url.drivername == "sqlite" else _postgres(url)
 
 
+def dialect_insert(tx: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what to do about a conflict."""
+    return sqlite.insert(table) if tx.dialect.name == "sqlite" else postgresql.insert(table)
+
+
 def insert_if_new(tx: Connection, table: Table, **values: Any) -> None:
     """Insert a row, unless another process got there first."""
-    insert = sqlite.insert if tx.dialect.name == "sqlite" else postgresql.insert
-    tx.execute(insert(table).values(values).on_conflict_do_nothing())
+    tx.execute(dialect_insert(tx, table).values(values).on_conflict_do_nothing())
 
 
 def _sqlite(url: URL) -> Engine:
@@ -62,7 +69,10 @@ def _sqlite(url: URL) -> Engine:
         url,
         # With no isolation level the driver leaves BEGIN to us.
         connect_args={"timeout": PATIENCE_SECONDS, "isolation_level": None},
-        max_overflow=-1,
+        # Each connection holds two files open.
+        pool_size=8,
+        max_overflow=16,
+        pool_timeout=PATIENCE_SECONDS,
         hide_parameters=True,
     )
 
@@ -71,6 +81,7 @@ def _sqlite(url: URL) -> Engine:
         _use_write_ahead_log(connection)
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(f"PRAGMA journal_size_limit = {LONGEST_LOG}")
 
     return engine
 
@@ -89,37 +100,10 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 
 
 def _postgres(url: URL) -> Engine:
-    # The second timeout frees a game that was locked by a machine that has since died.
-    timeouts = f"-c lock_timeout={PATIENCE_SECONDS}s -c idle_in_transaction_session_timeout=60s"
-    options = f"{timeouts} {url.query.get('options', '')}"
     try:
-        engine = create_engine(
-            url,
-            connect_args={"connect_timeout": PATIENCE_SECONDS, "options": options},
-            pool_size=8,
-            pool_timeout=PATIENCE_SECONDS,
-            hide_parameters=True,
-        )
+        from minesweeper.store import postgres
     except ImportError:
         raise StoreError(
             'PostgreSQL needs the "postgres" extra. In the checkout, run: pip install ".[postgres]"'
         ) from None
-    _ping_idle_connections(engine)
-    return engine
-
-
-def _ping_idle_connections(engine: Engine) -> None:
-    """Like `pool_pre_ping`, but a connection that has just worked is spared the round trip."""
-
-    @event.listens_for(engine, "checkin")
-    def note_use(_connection: object, record: ConnectionPoolEntry) -> None:
-        record.info["used_at"] = time.monotonic()
-
-    @event.listens_for(engine, "checkout")
-    def ping(connection: Any, record: ConnectionPoolEntry, _proxy: object) -> None:
-        now = time.monotonic()
-        if now - record.info.get("used_at", now) > PING_AFTER_SECONDS:
-            try:
-                engine.dialect.do_ping(connection)
-            except engine.dialect.loaded_dbapi.Error as error:
-                raise DisconnectionError from error
+    return postgres.connect(url, PATIENCE_SECONDS)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -15,13 +16,14 @@ from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import MODES
 from minesweeper.rules.size import Size
 from minesweeper.rules.stopwatch import Stopwatch
-from minesweeper.store.players import from_row
+from minesweeper.store import players as stored_players
 from minesweeper.store.prepared import Prepared
-from minesweeper.store.tables import games, players, seats
+from minesweeper.store.tables import daily_tries, games, players, seats
 
 _COLUMNS = games.columns.keys()
 # A game is read as a row for each seat: the game's columns, the seat's, and any others.
 _SEAT = slice(len(_COLUMNS), len(_COLUMNS) + len(seats.columns))
+_SEAT_SNAPSHOT = "paused", "hint_step", "odds", "pages", "unseen"
 
 # Built once: making a statement costs more than running it.
 _WITH_SEATS = select(games, seats).join_from(games, seats).order_by(seats.c.number)
@@ -41,7 +43,7 @@ _SAVE_SNAPSHOT = Prepared(_UPDATE)
 _UPDATE_SEAT = (
     update(seats)
     .where(seats.c.game_id == bindparam("game"), seats.c.number == bindparam("seat"))
-    .values({name: bindparam(f"seat_{name}") for name in ("paused", "hint_step", "odds", "pages")})
+    .values({name: bindparam(f"seat_{name}") for name in _SEAT_SNAPSHOT})
 )
 _SAVE_SEAT = Prepared(_UPDATE_SEAT)
 # PostgreSQL takes both in one statement, which spares a move a round trip.
@@ -75,7 +77,7 @@ def add(tx: Connection, game: Game) -> None:
 def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) -> Game | None:
     """The game, if the player has a seat at it."""
     rows = _FIND[lock].run(tx, {"id": game_id})
-    return game if rows and (game := _game(rows)).seat_of(player_id) else None
+    return game if rows and _seat_at(tx, game := _game(rows), player_id) else None
 
 
 def lock_with_player(
@@ -85,22 +87,26 @@ def lock_with_player(
     # After waiting for a merge, the seat is read afresh but the player is not. So ask again.
     for _ in range(2):
         if rows := _WITH_PLAYER.run(tx, {"id": game_id, "player": player_id}):
-            game, player = _game(rows), from_row(rows[0][_SEAT.stop :])
-            if seat := game.seat_of(player.id):
+            game, player = _game(rows), stored_players.from_row(rows[0][_SEAT.stop :])
+            if seat := _seat_at(tx, game, player.id):
                 return game, seat, player
     return None
 
 
-def lock_unfinished(tx: Connection, *player_ids: str) -> None:
-    """Wait for the moves under way in these players' games, and hold off further ones."""
-    unfinished = games.c.status.in_([Status.READY.value, Status.PLAYING.value])
-    query = select(games.c.id).where(games.c.player_id.in_(player_ids), unfinished)
+def lock_tries(tx: Connection, *player_ids: str) -> None:
+    """Wait for the moves under way in these players' daily tries, and hold off further ones."""
+    tried = select(daily_tries.c.game_id).where(daily_tries.c.player_id.in_(player_ids))
+    query = select(games.c.id).where(games.c.id.in_(tried), games.c.replay.is_(None))
     tx.execute(query.order_by(games.c.id).with_for_update()).all()
 
 
 def find_by_replay(tx: Connection, token: str) -> Game | None:
     rows = tx.execute(_WITH_SEATS.where(games.c.replay == token)).all()
-    return _game(rows) if rows else None
+    if not rows:
+        return None
+    game = _game(rows)
+    owner = stored_players.find(tx, game.player_id)
+    return replace(game, player_id=owner.id) if owner else None
 
 
 def save(tx: Connection, game: Game, *, status_changed: bool = False) -> None:
@@ -121,9 +127,18 @@ def save(tx: Connection, game: Game, *, status_changed: bool = False) -> None:
         _SAVE_SEAT.run(tx, *rows)
 
 
-def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
-    for table in games, seats:
-        tx.execute(update(table).filter_by(player_id=old_player_id).values(player_id=new_player_id))
+def _seat_at(tx: Connection, game: Game, player_id: str) -> Seat | None:
+    """The player's seat, even while a merge has yet to hand this game over to them."""
+    if seat := game.seat_of(player_id):
+        return seat
+    for seat in game.seats:
+        heir = stored_players.find(tx, seat.player_id)
+        if heir and heir.id == player_id:
+            if game.player_id == seat.player_id:
+                game.player_id = player_id
+            seat.player_id = player_id
+            return seat
+    return None
 
 
 def _milestones(game: Game) -> dict[str, object]:
@@ -162,6 +177,7 @@ def _seat_snapshot(seat: Seat) -> dict[str, object]:
         "hint_step": seat.hint_step,
         "odds": seat.odds,
         "pages": _to_json(pages),
+        "unseen": seat.unseen,
     }
 
 
@@ -203,9 +219,9 @@ def _game(rows: Sequence[Sequence[Any]]) -> Game:
 
 
 def _seat(row: Sequence[Any]) -> Seat:
-    _, number, player_id, paused, hint_step, odds, stored = row
+    _, number, player_id, paused, hint_step, odds, stored, unseen = row
     pages = {page_id: Page(*values) for page_id, values in json.loads(stored).items()}
-    return Seat(number, player_id, bool(paused), hint_step, bool(odds), pages)
+    return Seat(number, player_id, bool(paused), hint_step, bool(odds), pages, bool(unseen))
 
 
 def _result(row: dict[str, Any]) -> Result:

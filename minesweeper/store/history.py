@@ -38,11 +38,6 @@ def best_before(tx: Connection, game: Game, result: Result) -> int | None:
     return found[0].record_time if found else None
 
 
-def counted(tx: Connection, player_id: str) -> list[PastGame]:
-    """Every game that the player's totals count."""
-    return _run(tx, _games_of(player_id, Filter()).where(games.c.start_order.is_not(None)))
-
-
 def on_layout(tx: Connection, player_id: str, layout: Layout, since: int) -> list[PastGame]:
     query = _games_of(player_id, Filter(layout.size.level))
     return _run(tx, query.where(games.c.started_at >= since, games.c.layout == layout.counts))

@@ -23,6 +23,11 @@ class Row(NamedTuple):
 
 
 _INSERT = Prepared(insert(events))
+_READ = Prepared(
+    select(*events.c[Event._fields])
+    .where(events.c.game_id == bindparam("game_id"), events.c.version > bindparam("after"))
+    .order_by(events.c.version)
+)
 _REDRAWN = select(events.c.redrawn).where(
     events.c.game_id == bindparam("game_id"),
     events.c.version > bindparam("after"),
@@ -48,9 +53,9 @@ def append(tx: Connection, game_id: str, rows: Sequence[Row]) -> None:
         _INSERT.run(tx, *values)
 
 
-def read(tx: Connection, game_id: str) -> list[Event]:
-    query = select(*events.c[Event._fields]).where(events.c.game_id == game_id)
-    rows = tx.execute(query.order_by(events.c.version))
+def read(tx: Connection, game_id: str, after: int = 0) -> list[Event]:
+    """The events that followed the version `after`."""
+    rows = _READ.run(tx, {"game_id": game_id, "after": after})
     return [Event(at, clock, seat, KINDS[kind], cell) for at, clock, seat, kind, cell in rows]
 
 

@@ -6,12 +6,15 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, insert, or_, select, update
 
 from minesweeper.model.player import Options, Player, Settings
 from minesweeper.rules.size import Size
 from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import players
+
+# A deleted player is merged into this id, which no player has, until their games are cleared.
+NOBODY = "-"
 
 _BY_ID = Prepared(select(players).where(players.c.id == bindparam("id")))
 
@@ -62,12 +65,6 @@ def forward(tx: Connection, old_id: str, new_id: str) -> None:
     nothing = dict.fromkeys(["settings", "options", "current_game", "nickname", "link"])
     old = or_(players.c.id == old_id, players.c.merged_into == old_id)
     tx.execute(update(players).where(old).values(merged_into=new_id, **nothing))
-
-
-def remove(tx: Connection, player_id: str) -> None:
-    """Delete a player. Foreign keys take everything of theirs along."""
-    theirs = or_(players.c.id == player_id, players.c.merged_into == player_id)
-    tx.execute(delete(players).where(theirs))
 
 
 def from_row(row: Sequence[Any]) -> Player:

@@ -12,6 +12,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -102,6 +103,7 @@ seats = Table(
     Column("hint_step", Integer, nullable=False),
     Column("odds", Boolean, nullable=False),
     Column("pages", Text, nullable=False),
+    Column("unseen", Boolean, nullable=False, server_default=false()),
     Index("seats_by_player", "player_id"),
     sqlite_with_rowid=False,
 )
@@ -132,6 +134,41 @@ totals = Table(
     Column("best_streak", Integer, nullable=False),
     Column("open_game", Text),
     Column("last_order", BigInteger, nullable=False),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    Column("format", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Players who are deleted or merged, and whose games are still being cleared or moved.
+chores = Table(
+    "chores",
+    metadata,
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+)
+
+nudges = Table(
+    "nudges",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("number", BigInteger, nullable=False),
+    Column("at", BigInteger, nullable=False),
+)
+
+# Written to, and emptied again, by the health check.
+probes = Table("probes", metadata, Column("filler", LargeBinary, nullable=False))
+
+days = Table(
+    "days",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("begins_at", BigInteger, nullable=False),
+    Column("ends_at", BigInteger, nullable=False),
+    Index("days_by_end", "ends_at"),
 )
 
 daily_boards = Table(

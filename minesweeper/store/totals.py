@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, fields
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, select, update
 
 from minesweeper.model.history import Totals
 from minesweeper.store.engines import insert_if_new
@@ -26,7 +26,3 @@ def save(tx: Connection, counted: Totals) -> None:
         player_id=counted.player_id, level=counted.level, no_guess=counted.no_guess
     )
     tx.execute(row.values(asdict(counted)))
-
-
-def clear(tx: Connection, player_id: str) -> None:
-    tx.execute(delete(totals).where(totals.c.player_id == player_id))

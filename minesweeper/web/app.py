@@ -1,18 +1,19 @@
 """The app factory."""
 
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
-from flask import Flask
+from flask import Flask, Request
 from jinja2 import StrictUndefined
 from werkzeug.middleware.proxy_fix import ProxyFix
-from werkzeug.routing import BaseConverter
+from werkzeug.routing import BaseConverter, MapAdapter
+from werkzeug.sansio.utils import host_is_trusted
 
 from minesweeper.config import Config
-from minesweeper.play.cleanup import Sweeper
 from minesweeper.store import Database
 from minesweeper.web import assets, cookie, errors, visitor
-from minesweeper.web.guards import access_log, headers, origin
-from minesweeper.web.guards.limits import LARGEST_BODY, Limits
+from minesweeper.web.guards import access_log, headers, origin, turns
+from minesweeper.web.guards.limits import LARGEST_BODY
 from minesweeper.web.pages import daily, data, games, history, moves, replays, settings, site
 from minesweeper.web.services import Services
 from minesweeper.web.words import templates
@@ -20,6 +21,17 @@ from minesweeper.web.words import templates
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+
+class App(Flask):
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        """Werkzeug blanks a host name with an underscore, which school networks do hand out."""
+        adapter = super().create_url_adapter(request)
+        if adapter and request and not request.host:
+            host = request.environ.get("HTTP_HOST", "").lower()
+            if host_is_trusted(host.replace("_", "-")):
+                request.host = adapter.server_name = host
+        return adapter
 
 
 class TokenConverter(BaseConverter):
@@ -34,14 +46,15 @@ def create_app(config: Config | None = None) -> Flask:
     db = Database(config.database)
     secret = db.prepare()
 
-    app = Flask("minesweeper", root_path=str(ROOT), static_folder=None)
-    app.extensions["minesweeper"] = Services(db, Limits(), Sweeper(db))
+    app = App("minesweeper", root_path=str(ROOT), static_folder=None)
+    app.extensions["minesweeper"] = Services(db, ZoneInfo(config.time_zone))
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, MAX_FORM_MEMORY_SIZE=LARGEST_BODY)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.url_map.converters["token"] = TokenConverter
 
     access_log.install(app)
     origin.install(app, config)
+    turns.install(app)
     headers.install(app)
     cookie.install(app, secret)
     app.add_template_global(visitor.settings)

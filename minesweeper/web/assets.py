@@ -1,6 +1,7 @@
 """Static files, under an address that changes whenever any of them does."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from flask import Flask, Response, send_from_directory
@@ -16,6 +17,10 @@ TYPES = {
     ".woff2": "font/woff2",
 }
 SIZES = "css/sizes.css"
+# What the game's page loads beyond what every page does.
+GAME_FILE = re.compile(
+    r"js/(?!pages/(replay|settings)\.).*|css/(sizes|frame|cells|game|menus)\.css|.*\.(min\.js|woff2)"
+)
 
 
 def install(app: Flask, folder: Path) -> None:
@@ -40,7 +45,7 @@ def install(app: Flask, folder: Path) -> None:
         response.headers["Cache-Control"] = forever if asked == version else "no-cache"
         return response
 
-    app.jinja_env.globals["scripts"] = [name for name in names if name.startswith("js/")]
+    app.jinja_env.globals["game_files"] = [it for it in (SIZES, *names) if GAME_FILE.fullmatch(it)]
 
 
 def _send(folder: Path, name: str) -> Response:

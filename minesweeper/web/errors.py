@@ -7,7 +7,7 @@ from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import BadHost, HTTPException, RequestEntityTooLarge
 
 from minesweeper.messages import Message
-from minesweeper.play.errors import NotFoundError, RefusedError, TooManyError
+from minesweeper.play.errors import NotFoundError, PutOffError, RefusedError, TooManyError
 from minesweeper.rules.size import BoardError
 from minesweeper.store import StoreError
 from minesweeper.web import visitor
@@ -27,6 +27,7 @@ TITLES = {
     503: Message("Service Unavailable"),
 }
 OTHER_TITLE = Message("Something Went Wrong")
+NOT_READY = Message("One Moment")
 # For the errors that Flask raises by itself.
 SENTENCES = {
     404: Message("There is no page at this address."),
@@ -58,6 +59,13 @@ def install(app: Flask) -> None:
     def over_limit(error: OverLimitError) -> Response:
         return _answer(429, error.message, retry_after=error.retry_after)
 
+    @app.errorhandler(PutOffError)
+    def put_off(error: PutOffError) -> Response:
+        response = _answer(503, error.message, error.retry_after, title=NOT_READY)
+        if request.method == "GET":
+            response.headers["Refresh"] = str(error.retry_after)
+        return response
+
     @app.errorhandler(StoreError)
     def unavailable(error: StoreError) -> Response:
         log.error("%s", error)
@@ -73,7 +81,12 @@ def install(app: Flask) -> None:
         return response
 
 
-def _answer(status: int, sentence: Message | str, retry_after: int | None = None) -> Response:
+def _answer(
+    status: int,
+    sentence: Message | str,
+    retry_after: int | None = None,
+    title: Message | None = None,
+) -> Response:
     # With a malformed Host header no link can be built, and so no page.
     if from_htmx() or isinstance(request.routing_exception, BadHost):
         # The header tells the page that these words are ours, and not some proxy's.
@@ -82,7 +95,7 @@ def _answer(status: int, sentence: Message | str, retry_after: int | None = None
         if status == 404 and request.method == "GET":
             with suppress(StoreError):
                 visitor.known_player()  # For their theme.
-        title = TITLES.get(status, OTHER_TITLE)
+        title = title or TITLES.get(status, OTHER_TITLE)
         response = Response(render_template("error.html", title=title, sentence=sentence), status)
     if retry_after:
         response.headers["Retry-After"] = str(retry_after)

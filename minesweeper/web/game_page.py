@@ -11,18 +11,31 @@ from minesweeper.messages import Message
 from minesweeper.model.daily import Entry
 from minesweeper.model.game import Game
 from minesweeper.model.player import Options
-from minesweeper.play import daily, games, records
+from minesweeper.model.seat import Seat
+from minesweeper.play import daily, games, jobs, records
 from minesweeper.play.advice import advise
-from minesweeper.web import visitor
+from minesweeper.rules.size import Cell
+from minesweeper.web import heavy, visitor
 from minesweeper.web.forms.new_game import NewGameForm
+from minesweeper.web.guards import turns
 from minesweeper.web.present.game import ShownGame
-from minesweeper.web.services import database, from_htmx
+from minesweeper.web.services import database, from_htmx, services
 
 
 def shown(game: Game) -> ShownGame:
     """A game as the player who is asking sees it."""
     seat = games.seat_of(game, visitor.owner())
-    return ShownGame.of(game, seat, advise(database(), game, seat, visitor.meter))
+    as_seen = ShownGame.of(game, seat, advise(database(), game, seat, heavy.solve))
+    changed_cells(as_seen, seat, game.version, None)
+    return as_seen
+
+
+def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -> set[Cell] | None:
+    """See `Drawn.changed_since`. Only games that have had help need it."""
+    if not game.assisted:
+        return None
+    key = game.id, seat.number, visitor.settings_version()
+    return services().drawn.changed_since(key, game.fingerprints(), before, game.version, shown)
 
 
 @dataclass(frozen=True)
@@ -42,7 +55,7 @@ def offers_for(game: Game) -> Offers:
     entry = daily.own_entry(database(), player, game) if game.over else None
     return Offers(
         again=games.again_options(game, player),
-        layout_is_public=not games.is_secret_for_the_day(game),
+        layout_is_public=not games.is_secret_for_the_day(database(), game),
         day=game.day,
         entry=entry if entry and entry.game_id == game.id else None,
         nickname=player.nickname,
@@ -68,17 +81,19 @@ def show(game: Game, refusal: Refusal | None = None) -> Response:
     options = visitor.owner().options
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
     last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
-    html = render_template(
-        "partials/game.html" if from_htmx() else "game.html",
-        game=shown(game),
-        options=options,
-        form=NewGameForm.of(options),
-        refusal=refusal,
-        settings_version=visitor.settings_version(),
-        last_move=last_move if last_game == game.id else "reveal",
-        last_cell=last_cell if last_game == game.id else "",
-        offers=offers_for(game),
-    )
+    as_seen = shown(game)
+    with turns.alone_if(jobs.has_large_board(game)):
+        html = render_template(
+            "partials/game.html" if from_htmx() else "game.html",
+            game=as_seen,
+            options=options,
+            form=NewGameForm.of(options),
+            refusal=refusal,
+            settings_version=visitor.settings_version(),
+            last_move=last_move if last_game == game.id else "reveal",
+            last_cell=last_cell if last_game == game.id else "",
+            offers=offers_for(game),
+        )
     response = make_response(html)
     response.headers["Game-Version"] = str(game.version)
     if is_from_older_page():

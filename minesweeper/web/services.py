@@ -1,19 +1,33 @@
 """What an app keeps for its whole life, and views reach for."""
 
-from dataclasses import dataclass
+from datetime import tzinfo
 
 from flask import current_app, request
 
+from minesweeper.play.chores import Chores
 from minesweeper.play.cleanup import Sweeper
+from minesweeper.play.nudges import Nudges
+from minesweeper.play.workers import Workers
 from minesweeper.store import Database
 from minesweeper.web.guards.limits import Limits
+from minesweeper.web.present.drawn import Drawn
 
 
-@dataclass(frozen=True)
 class Services:
-    db: Database
-    limits: Limits
-    sweeper: Sweeper
+    def __init__(self, db: Database, zone: tzinfo) -> None:
+        self.db, self.zone = db, zone
+        self.limits, self.workers, self.drawn = Limits(), Workers(), Drawn()
+        self.sweeper, self.chores, self.nudges = Sweeper(db), Chores(db), Nudges(db)
+
+    def start(self) -> None:
+        """Optional: each part also starts when it is first needed."""
+        self.workers.warm_up()
+        self.chores.resume()
+
+    def close(self) -> None:
+        # The database goes last. Closing folds SQLite's log back in, so one file holds everything.
+        for part in self.workers, self.chores, self.nudges, self.db:
+            part.close()
 
 
 def services() -> Services:

@@ -1,7 +1,6 @@
 """Who is asking: the signed cookie, and the player it points to."""
 
 import zlib
-from contextlib import AbstractContextManager
 from functools import lru_cache
 
 from flask import g, session
@@ -55,7 +54,8 @@ def starter() -> Player:
     """The player, who is about to start a game."""
     player = ensure_player()
     services().limits.count_new_game(player)
-    services().sweeper.sweep_if_due()
+    if services().sweeper.sweep_if_due():
+        services().chores.resume()
     return player
 
 
@@ -83,7 +83,3 @@ def settings_version() -> str:
 @lru_cache(maxsize=256)
 def _digest(of: Settings) -> str:
     return f"{zlib.crc32(repr(of).encode()):x}"
-
-
-def meter() -> AbstractContextManager[None]:
-    return services().limits.solver_work(known_player())

@@ -1,6 +1,7 @@
 import re
 import socket
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 from dataclasses import fields
@@ -65,6 +66,8 @@ def test_a_database_from_a_newer_version(refusal, new_location):
 
 def test_a_bad_setting_is_named_as_it_was_given(refusal, monkeypatch):
     assert "--port must be a whole number from 0 to 65535, not '70000'" in refusal("--port", 70000)
+    assert "--time-zone must be a time zone such as" in refusal("--time-zone", "../Berlin")
+    assert Config.load(time_zone="europe/berlin").time_zone == "Europe/Berlin"
     monkeypatch.setenv("MINESWEEPER_NO_BROWSER", "maybe")
     assert "MINESWEEPER_NO_BROWSER must be 1 or 0" in refusal()
 
@@ -98,16 +101,37 @@ def test_it_prints_its_address_and_opens_a_browser_there(serve, tmp_path):
     assert (tmp_path / "new/folder/games.db").stat().st_mode & 0o077 == 0
 
 
-def test_on_every_address_it_names_one_that_others_can_use(monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(serve_command, "_listen", lambda _: socket.create_server(("127.0.0.1", 0)))
-    for name in "serve", "log_to_stderr", "signal.signal":
+@pytest.mark.parametrize("host", ["0.0.0.0", "::"])
+def test_on_every_address_it_names_the_defaults_own_and_one_for_others(
+    host, monkeypatch, tmp_path, capsys
+):
+    if host == "::" and not socket.has_dualstack_ipv6():
+        host = "0.0.0.0"
+
+    def connect_as_printed(_app, listener):
+        printed = capsys.readouterr().out
+        port = listener.getsockname()[1]
+        assert f"Minesweeper is at http://127.0.0.1:{port}/" in printed
+        assert re.search(r"On your network, use http://(?!127\.|0\.)[\w.-]+:\d+/", printed)
+        socket.create_connection(("127.0.0.1", port)).close()
+
+    monkeypatch.setattr(serve_command, "serve", connect_as_printed)
+    for name in "log_to_stderr", "signal.signal":
         monkeypatch.setattr(f"minesweeper.cli.serve.{name}", lambda *_: None)
-    assert (
-        main(["--host", "0.0.0.0", "--no-browser", "--database", str(tmp_path / "games.db")]) == 0
+    flags = ["--port", "0", "--no-browser", "--database", str(tmp_path / "games.db")]
+    assert main(["--host", host, *flags]) == 0
+
+
+def test_with_no_home_folder_only_the_default_database_is_missed(tmp_path):
+    script = (
+        "import os, pwd, sys; os.environ.clear(); pwd.getpwuid = {}.__getitem__; "
+        "from minesweeper.cli import main; from minesweeper.config import Config; "
+        "print(Config(database='given.db').database); sys.exit(main(['stats']))"
     )
-    assert re.search(
-        r"On your network, use http://(?!127\.|0\.)[\w.-]+:\d+/", capsys.readouterr().out
-    )
+    pytest.importorskip("pwd")
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout) == (2, "given.db\n")
+    assert ran.stderr.startswith("minesweeper: There is no home folder")
 
 
 def test_backup_never_overwrites_or_invents_a_database(refusal, tmp_path):

@@ -15,7 +15,7 @@ from sqlalchemy import event
 
 from minesweeper.cli import main
 from minesweeper.config import Config
-from minesweeper.store import Database, database, engines
+from minesweeper.store import Database, database, engines, postgres
 from minesweeper.web import create_app
 from tests.support.boards import assert_log_gives_snapshot, events_of
 from tests.support.http import Remote
@@ -23,7 +23,7 @@ from tests.support.postgres import PASSWORD, Cluster
 from tests.support.server import wait_for
 from tests.support.visitor import Visitor
 
-MOVES = 120
+MOVES = 60
 
 
 class Load:
@@ -98,7 +98,7 @@ def test_postgresql_crashes_and_comes_back_in_mid_load(serve):
 
 
 def test_a_connection_that_was_dropped_while_idle_is_replaced_unnoticed(cluster, monkeypatch):
-    monkeypatch.setattr(engines, "PING_AFTER_SECONDS", 0)
+    monkeypatch.setattr(postgres, "PING_AFTER_SECONDS", 0)
     location = cluster.create_database("dropped")
     game = Visitor(create_app(Config(database=location))).paste()
     with closing(Database(location)) as other, other.write() as tx:
@@ -148,6 +148,10 @@ def test_a_locked_database_is_a_503_until_it_is_free(new_location, monkeypatch):
         tx.exec_driver_sql("UPDATE games SET version = version")
         refused = game.send("flag:0,0")
         assert (refused.code, refused.response.headers["Retry-After"]) == (503, "1")
+        if location.startswith("postgresql"):
+            tx.exec_driver_sql("LOCK TABLE events IN SHARE MODE")
+        assert game.visitor.get("/healthz").code == 503
+    assert game.visitor.get("/healthz").code == 200
     assert game.send("flag:0,0").cells == {"0,0": "flag"}
 
 
@@ -163,8 +167,10 @@ def test_a_full_database_is_a_503_until_there_is_room(tmp_path):
     moves = ["flag:0,0"] * 499
     assert game.send(*moves).code == 503
     assert events_of(db, game.id) == []
+    assert game.visitor.get("/healthz").code == 503
     event.remove(db._engine, "connect", no_more_pages)
     db.close()
+    assert game.visitor.get("/healthz").code == 200
     assert game.send(*moves).cells == {"0,0": "flag"}
     assert_log_gives_snapshot(db, game.id)
 

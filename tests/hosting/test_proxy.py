@@ -3,7 +3,6 @@
 import http.client
 import re
 import shutil
-import socket
 import ssl
 import subprocess
 import sys
@@ -15,7 +14,7 @@ import pytest
 from tests.support.http import Remote
 from tests.support.needs import missing
 from tests.support.postgres import PASSWORD
-from tests.support.server import Server, free_port, wait_for
+from tests.support.server import Server, free_port, is_listening, wait_for
 
 HOSTING = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
 NGINX = """
@@ -34,11 +33,6 @@ CERTIFICATE = (
     "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test "
     "-addext subjectAltName=IP:127.0.0.1"
 )
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture

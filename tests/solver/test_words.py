@@ -3,7 +3,8 @@ from random import Random
 import pytest
 from flask import Flask
 
-from minesweeper.play.advice import Advice, GradedMove, WrongChord
+from minesweeper.play.advice import Advice
+from minesweeper.play.judging import GradedMove, WrongChord
 from minesweeper.rules.view import View
 from minesweeper.solver import Grade, Hint, Judgement, hint, judge
 from minesweeper.web.words.advice import Mark, explain, note_on
@@ -22,7 +23,7 @@ def hinted(view, *, explained=True):
 
 
 def verdict(view, *cells):
-    return explain(GradedMove(judge(view, cells), cells[0]), view.size)
+    return explain(GradedMove.of(judge(view, cells), cells[0], view.size))
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,7 @@ def test_a_chord_that_must_hit_a_mine_highlights_only_the_numbers_beside_it():
 
 
 def test_a_blunder_without_a_proof_was_proved_earlier():
-    note = explain(GradedMove(Judgement(Grade.BLUNDER, 1, 0, None), 0), EXPERT)
+    note = explain(GradedMove(Judgement(Grade.BLUNDER, 1, 0, None), 0))
     assert note.text.endswith("earlier in the game.")
 
 

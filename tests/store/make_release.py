@@ -56,6 +56,7 @@ def play_every_state(player, tick):
     games["daily"].win()
     player.post("/daily/2027-01-15/beginner/ranking", nickname="Ada")
     games["taken back"] = player.enter(player.post(f"{games['lost'].url}/take-back"))
+    player.get(games["lost"].look()["a[href*=replays]"]["href"])
     games["playing"] = game("reveal:0,0", "flag:2,0")
     return games
 

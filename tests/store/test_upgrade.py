@@ -34,7 +34,8 @@ def restore(location, version, rows):
                 for column, value in row.items():
                     decode = DECODE.get(table.c[column].type.python_type)
                     row[column] = decode(value) if decode and value is not None else value
-            tx.execute(table.insert(), stored)
+            if stored:
+                tx.execute(table.insert(), stored)
 
 
 @pytest.mark.parametrize("version", migrations.versions())
@@ -97,8 +98,8 @@ def test_old_logs_keep_their_rhythm_and_old_links_still_open(first_release):
     chord |= {"version": 7, "at": flag["at"] + 60_250}
     lost |= {"version": 7, "clock": flag["at"] - reveal["at"] + 750}
     player = upgrade()
-    frames = Visitor(player.app).get(f"/replays/{lost['replay']}").all("#frames > template")
-    assert [frame["data-clock"] for frame in frames] == ["0", "0", "1500", "2250"]
+    steps = Visitor(player.app).get(f"/replays/{lost['replay']}")["#steps"]["data-steps"]
+    assert [clock for clock, *_ in json.loads(steps)] == [0, 1500, 2250]
     assert Visitor(player.app).post(f"/link/{rows['players'][0]['link']}").code == 303
 
 

@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import psycopg
 
-from tests.support.server import free_port
+from tests.support.server import free_port, is_listening, wait_for
 
 PASSWORD = "not-for-the-log"
 
@@ -50,6 +52,38 @@ class Cluster:
     def stop(self):
         """Like a crash: the next start must recover."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    @contextmanager
+    def frozen(self):
+        """Its processes stand still, while the kernel goes on accepting connections for it."""
+        main = psutil.Process(int((self._folder / "data/postmaster.pid").read_text().split()[0]))
+        main.suspend()
+        processes = [main, *main.children()]
+        try:
+            for process in processes:
+                process.suspend()
+            yield
+        finally:
+            for process in processes:
+                process.resume()
+
+    @contextmanager
+    def pooler(self, program, mode):
+        """PgBouncer with its defaults. Gives its port."""
+        port, settings = free_port(), self._folder / "pgbouncer.ini"
+        (self._folder / "users.txt").write_text('"tests" ""')
+        settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = trust\nauth_file = users.txt\npool_mode = {mode}\n"
+        )
+        command = [program, "--quiet", settings]
+        with subprocess.Popen(command, cwd=self._folder, user=self._user) as process:
+            try:
+                wait_for(lambda: process.poll() is not None or is_listening(port))
+                yield port
+            finally:
+                process.kill()
 
     def create_database(self, name):
         server = f"postgresql://tests:{PASSWORD}@127.0.0.1:{self.port}"

@@ -15,6 +15,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_for(condition, seconds=60):
     """Poll until the condition gives something true, and return that."""
     deadline = time.monotonic() + seconds

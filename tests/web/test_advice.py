@@ -59,7 +59,8 @@ def test_odds_follow_each_move_and_leave_the_game_assisted(player):
     assert page.text("#advice") == "Cells with no figure: 25% each."
     assert page["#cell-0-2"]["aria-label"] == "Covered, 25% risk, row 1, column 3"
     answer = game.send("reveal:0,2")
-    assert [cell.text for cell in answer.all("[data-odds]")] == ["100", "0"]
+    assert [cell.text for cell in answer.all("[data-odds]")] == ["0"]
+    assert [cell.text for cell in game.look().all("[data-odds]")] == ["100", "0"]
     assert answer.text("#advice") == "Cells with no figure: 50% each."
     page = game.play("hide-odds")
     assert (page.all("[data-odds]"), "Assisted" in page.text("#caption")) == ([], True)
@@ -141,6 +142,7 @@ def test_too_many_mines_for_no_guessing_names_the_most(player, mines):
     assert page.text("[role=alert]") == "A 40×40 no-guess board holds 1 to 480 mines."
 
 
+@pytest.mark.usefixtures("jobs_done")
 def test_a_board_that_cannot_be_made_stays_unstarted_and_says_so(player, db, monkeypatch):
     def give_up(*_):
         raise solver.OutOfBudgetError("No board was found.")
@@ -157,7 +159,7 @@ def test_a_board_that_cannot_be_made_stays_unstarted_and_says_so(player, db, mon
 
 
 @pytest.mark.parametrize("work", ["no_guess_layout", "hint", "odds", "judge"])
-def test_the_solver_never_holds_the_write_lock(player, db, monkeypatch, work):
+def test_the_solver_never_holds_the_write_lock(player, db, monkeypatch, jobs_done, work):
     real, calls = getattr(solver, work), []
 
     def write_meanwhile(*arguments):
@@ -170,3 +172,4 @@ def test_the_solver_never_holds_the_write_lock(player, db, monkeypatch, work):
     assert game.send("reveal:4,4", "hint", "show-odds").code == 200
     assert game.lose().status == "lost"
     assert calls
+    assert len(jobs_done) == 4

@@ -1,4 +1,3 @@
-import itertools
 import logging
 import re
 import time
@@ -83,10 +82,13 @@ def open_app(new_location):
     return create_app(Config(host="0.0.0.0", database=new_location()))
 
 
-def test_on_every_address_any_name_is_answered(open_app):
-    visitor = Visitor(open_app)
-    headers = {"Host": "attic.example:8000", "Origin": "http://attic.example:8000"}
-    assert visitor.post("/games", headers, level="expert").code == 303
+@pytest.mark.parametrize("host", ["attic.example:8000", "room_12.school:8000", "PC_7"])
+def test_on_every_address_any_name_is_answered(open_app, host):
+    visitor, headers = Visitor(open_app), {"Host": host, "Origin": f"http://{host.lower()}"}
+    assert visitor.post("/data/link", headers).code == 303
+    link = visitor.get("/data", headers=headers)["input[readonly]"]["value"]
+    assert link.startswith(f"http://{host.lower()}/link/")
+    assert visitor.post("/data/link", headers | {"Origin": "http://room_13.school"}).code == 403
 
 
 @pytest.mark.parametrize("host", ["", "a..b", "x" * 300, "[::", "a:b:c", "é", "a b", "localhost:x"])
@@ -171,16 +173,6 @@ def test_new_players_are_limited_per_address(app, monkeypatch):
     assert [visit("2001:db8::1", known).code, visit("2001:db8::2").code] == [200, 200]
     assert_told_to_wait(visit("2001:db8::3"))
     assert [visit("2001:db8::1", known).code, visit("2001:db8:1::1").code] == [200, 200]
-
-
-def test_solver_work_is_limited_per_player_and_per_address(app, monkeypatch):
-    first, second, third = (Visitor(app).deal("expert") for _ in range(3))
-    monkeypatch.setattr(limits.time, "thread_time", itertools.count(step=16).__next__)
-    assert first.send("reveal:8,8", "hint").code == 200
-    assert_told_to_wait(first.send("hint"))
-    assert second.send("reveal:8,8", "hint").code == 200
-    assert third.send("reveal:8,8").code == 200
-    assert_told_to_wait(third.send("hint"))
 
 
 def test_a_request_is_one_log_line_with_no_secret(player, caplog):

@@ -104,6 +104,10 @@ def test_scripts_in_subfolders_are_listed_and_served(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text(name)
     app = app_for(tmp_path)
-    assert app.jinja_env.globals["scripts"] == ["js/game.js", "js/input/mouse.js"]
+    assert app.jinja_env.globals["game_files"] == [
+        "css/sizes.css",
+        "js/game.js",
+        "js/input/mouse.js",
+    ]
     with app.test_client().get(address(app, "js/input/mouse.js")) as answer:
         assert answer.text == "js/input/mouse.js"

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper.play import records
+from minesweeper.model.history import Filter
+from minesweeper.play import history, records
 from minesweeper.store import totals
 from tests.support.boards import stored
 from tests.support.visitor import Visitor, connect
@@ -16,10 +17,9 @@ from tests.support.visitor import Visitor, connect
 def stored_and_recounted(db, game):
     """Both, as played, won, streak and longest streak."""
     player_id = stored(db, game.id).player_id
-    with db.write() as tx:
+    with db.read() as tx:
         before = totals.of_player(tx, player_id)
-        records.recount(tx, player_id)
-        after = totals.of_player(tx, player_id)
+    after = records.recount(player_id, history.everything(db, player_id, Filter()))
     assert before == after
     [it] = after
     return it.played, it.won, it.streak, it.best_streak
@@ -64,7 +64,7 @@ def test_every_result_counts_in_the_order_that_games_end(app, db, time, steps):
 
 @pytest.mark.parametrize("held", ["note_result", "recount"])
 def test_a_win_and_a_merge_at_once_give_the_right_totals(app, db, monkeypatch, held):
-    """One of the two is held inside its transaction while the other arrives."""
+    """One of the two is held in the middle while the other arrives."""
     owner, device, same_device = Visitor(app), Visitor(app), Visitor(app)
     end(begin(owner), "win")
     end(begin(device), "win")
@@ -78,7 +78,7 @@ def test_a_win_and_a_merge_at_once_give_the_right_totals(app, db, monkeypatch, h
     def slowly(*arguments):
         inside.set()
         threading.Event().wait(0.3)
-        real(*arguments)
+        return real(*arguments)
 
     jobs = {"note_result": lambda: end(game, "win"), "recount": lambda: same_device.post(link)}
     with monkeypatch.context() as patch, ThreadPoolExecutor(2) as pool:

@@ -48,6 +48,7 @@ class BatchForm(DeclaredForm):
     first = _number("first", range(1, 10**9), required=True)
     version = _number("version", range(10**9))
     at = _number("at", range(10**15))
+    awaits = StringField()
 
     def batch(self) -> Batch:
         page = self.page.data or ""
@@ -56,7 +57,8 @@ class BatchForm(DeclaredForm):
         # One over the limit is enough to be refused for it.
         words = (self.moves.data or "").split()[: ACTIONS_PER_BATCH + 1]
         actions = [_read_word(word) for word in words]
-        return Batch(actions, page, self.first.data or 0, self.version.data, self.at.data)
+        first, awaits = self.first.data or 0, bool(self.awaits.data)
+        return Batch(actions, page, first, self.version.data, self.at.data, awaits)
 
 
 class _Forms(threading.local):

@@ -35,5 +35,3 @@ def log_to_stderr() -> None:
     """For entry points. A program that has set up logging itself is left alone."""
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("minesweeper").setLevel(logging.INFO)
-    # waitress would report its queue at every busy moment.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -1,6 +1,8 @@
 """What every answer gets: security headers, a caching rule and compression."""
 
 import gzip
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from flask import Flask, Response, request
 
@@ -19,6 +21,10 @@ SECURITY = [
 # Below this an answer fits one packet anyway.
 WORTH_COMPRESSING = 700
 
+_zip_page = partial(gzip.compress, compresslevel=4)
+# Fetched once and then kept, so worth the most effort whatever its size.
+_zip_static = lru_cache(maxsize=256)(partial(gzip.compress, compresslevel=9))
+
 
 def install(app: Flask) -> None:
     @app.after_request
@@ -29,21 +35,20 @@ def install(app: Flask) -> None:
         for name, value in [NO_SNIFFING] if inert else SECURITY:
             response.headers.add(name, value)
         if static:
-            # Fetched once and then kept, so worth the most effort whatever its size.
             with response:  # Closes the file.
                 response.direct_passthrough = False
-                _compress(response, level=9, shortest=0)
+                _compress(response, _zip_static, shortest=0)
         else:
             response.headers.add("Cache-Control", "no-store")
-            _compress(response, level=4, shortest=WORTH_COMPRESSING)
+            _compress(response, _zip_page, shortest=WORTH_COMPRESSING)
         return response
 
 
-def _compress(response: Response, level: int, shortest: int) -> None:
+def _compress(response: Response, zip_up: Callable[[bytes], bytes], shortest: int) -> None:
     body = response.get_data()
     if len(body) < shortest:
         return
     response.vary.add("Accept-Encoding")
-    if request.accept_encodings["gzip"] and len(zipped := gzip.compress(body, level)) < len(body):
+    if request.accept_encodings["gzip"] and len(zipped := zip_up(body)) < len(body):
         response.set_data(zipped)
         response.content_encoding = "gzip"

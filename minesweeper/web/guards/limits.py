@@ -3,24 +3,30 @@
 import ipaddress
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from flask import request
 from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
+from limits.strategies import FixedWindowRateLimiter, RateLimiter
 
-from minesweeper.messages import ExplainedError, Message
+from minesweeper.messages import Message
 from minesweeper.model.player import Player
+from minesweeper.play.errors import PutOffError
 
 LARGEST_BODY = 1024 * 1024
 GAMES_PER_PLAYER = RateLimitItemPerMinute(300, namespace="games")
-PLAYERS_PER_ADDRESS = RateLimitItemPerMinute(600, namespace="players")
-# In milliseconds of processor time.
-SOLVING_PER_PLAYER = RateLimitItemPerMinute(15_000, namespace="solving")
-SOLVING_PER_ADDRESS = RateLimitItemPerMinute(30_000, namespace="solving-by-address")
-
+PLAYERS_PER_ADDRESS = RateLimitItemPerMinute(2000, namespace="players")
+# In milliseconds of processor time, by whether the work is large.
+SOLVING_PER_PLAYER = {
+    False: RateLimitItemPerMinute(15_000, namespace="solving"),
+    True: RateLimitItemPerMinute(15_000, namespace="large"),
+}
+SOLVING_PER_ADDRESS = {
+    False: RateLimitItemPerMinute(60_000, namespace="solving-by-address"),
+    True: RateLimitItemPerMinute(30_000, namespace="large-by-address"),
+}
 
 TOO_MANY_PLAYERS = Message("Too many new players have come from your network.")
 TOO_MUCH_SOLVING = Message(
@@ -28,14 +34,14 @@ TOO_MUCH_SOLVING = Message(
 )
 
 
-class OverLimitError(ExplainedError):
+class OverLimitError(PutOffError):
     def __init__(self, cause: Message, retry_after: int) -> None:
         super().__init__(
             Message(
                 "%(cause)s Wait %(seconds)s s, then try again.", cause=cause, seconds=retry_after
-            )
+            ),
+            retry_after,
         )
-        self.retry_after = retry_after
 
 
 class Limits:
@@ -45,35 +51,42 @@ class Limits:
     def count_new_game(self, player: Player) -> None:
         if not self._limiter.hit(GAMES_PER_PLAYER, player.id):
             cause = Message("You can start %(most)s games a minute.", most=GAMES_PER_PLAYER.amount)
-            self._refuse(cause, GAMES_PER_PLAYER, player.id)
+            _refuse(self._limiter, cause, GAMES_PER_PLAYER, player.id)
 
     def count_new_player(self) -> None:
         if not self._limiter.hit(PLAYERS_PER_ADDRESS, _address()):
-            self._refuse(TOO_MANY_PLAYERS, PLAYERS_PER_ADDRESS, _address())
+            _refuse(self._limiter, TOO_MANY_PLAYERS, PLAYERS_PER_ADDRESS, _address())
 
-    @contextmanager
-    def solver_work(self, player: Player | None) -> Iterator[None]:
-        """Charge the block's processor time afterwards, since nobody knows it beforehand."""
-        budgets = [(SOLVING_PER_ADDRESS, _address())]
-        if player:
-            budgets.append((SOLVING_PER_PLAYER, player.id))
-        for limit, key in budgets:
-            if not self._limiter.test(limit, key):
-                self._refuse(TOO_MUCH_SOLVING, limit, key)
-        began = time.thread_time()
-        try:
-            yield
-        finally:
-            cost = math.ceil((time.thread_time() - began) * 1000)
-            for limit, key in budgets:
-                self._limiter.hit(limit, key, cost=cost)
+    def share(self, player_id: str, *, large: bool) -> "Share":
+        """Large jobs have shares of their own, so they cannot use up a classmate's hints."""
+        budgets = [(SOLVING_PER_ADDRESS[large], _address())]
+        if player_id:
+            budgets.append((SOLVING_PER_PLAYER[large], player_id))
+        return Share(self._limiter, budgets)
 
-    def _refuse(self, cause: Message, limit: RateLimitItem, key: str) -> None:
-        wait = self._limiter.get_window_stats(limit, key).reset_time - time.time()
-        if wait <= limit.get_expiry():
-            raise OverLimitError(cause, max(math.ceil(wait), 1))
-        # The window ends more than its length from now, so the clock has been set back.
-        self._limiter.clear(limit, key)
+
+class Share(NamedTuple):
+    """Processor time is charged afterwards, since nobody knows it beforehand."""
+
+    limiter: RateLimiter
+    budgets: Sequence[tuple[RateLimitItem, str]]
+
+    def check(self) -> None:
+        for limit, key in self.budgets:
+            if not self.limiter.test(limit, key):
+                _refuse(self.limiter, TOO_MUCH_SOLVING, limit, key)
+
+    def charge(self, seconds: float) -> None:
+        for limit, key in self.budgets:
+            self.limiter.hit(limit, key, cost=math.ceil(seconds * 1000))
+
+
+def _refuse(limiter: RateLimiter, cause: Message, limit: RateLimitItem, key: str) -> None:
+    wait = limiter.get_window_stats(limit, key).reset_time - time.time()
+    if wait <= limit.get_expiry():
+        raise OverLimitError(cause, max(math.ceil(wait), 1))
+    # The window ends more than its length from now, so the clock has been set back.
+    limiter.clear(limit, key)
 
 
 def _address() -> str:

@@ -6,9 +6,9 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from werkzeug import Response
 
 from minesweeper.messages import Message
-from minesweeper.play import clock, daily
-from minesweeper.web import game_page, visitor
-from minesweeper.web.services import database
+from minesweeper.play import daily, entries
+from minesweeper.web import game_page, live, visitor
+from minesweeper.web.services import database, services
 from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("daily", __name__)
@@ -19,16 +19,22 @@ BOARD = "/daily/<day>/<any(beginner, intermediate, expert):level>"
 @blueprint.get("/daily")
 @blueprint.get("/daily/<day>")
 def page(day: str | None = None) -> str:
-    return _render(_date(day) if day else clock.today())
+    return _render(_date(day) if day else None)
+
+
+@blueprint.get("/daily/<day>/live")
+def stream(day: str) -> Response:
+    return live.stream(daily.channel(_date(day)))
 
 
 @blueprint.post(BOARD)
 def start(day: str, level: str) -> Response:
     """The query `ranked` tells Start from Practise, on a page that was left open over midnight."""
     db, player, asked = database(), visitor.starter(), _date(day)
-    if "ranked" not in request.args and asked != clock.today():
-        return game_page.redirect_to(daily.practise(db, player, asked, level))
-    if game_id := daily.start(db, player, asked, level):
+    today = daily.today(db, services().zone)
+    if "ranked" not in request.args and asked != today.day:
+        return game_page.redirect_to(daily.practise(db, player, asked, level, today))
+    if game_id := daily.start(db, player, asked, level, today):
         return game_page.redirect_to(game_id)
     flash(say(Message("That day is over. Here are today’s boards.")))
     return redirect(url_for(".page"), 303)
@@ -41,6 +47,7 @@ def enter_ranking(day: str, level: str) -> Response | tuple[str, int]:
         daily.enter_ranking(database(), visitor.owner(), _date(day), level, nickname)
     except daily.NicknameError as error:
         return _render(_date(day), {level: (nickname, error.message)}), 422
+    services().nudges.send(daily.channel(_date(day)))
     return redirect(url_for(".page", day=day, _anchor=level), 303)
 
 
@@ -50,11 +57,12 @@ def ranking(day: str, level: str) -> Response:
     return redirect(url_for(".page", day=_date(day), _anchor=level), 303)
 
 
-def _render(day: date, refused: dict[str, tuple[str, Message | str]] | None = None) -> str:
-    player = visitor.known_player()
+def _render(day: date | None, refused: dict[str, tuple[str, Message | str]] | None = None) -> str:
+    player, today = visitor.known_player(), daily.today(database(), services().zone)
     return render_template(
         "daily.html",
-        overview=daily.overview(database(), player, day),
+        overview=daily.overview(database(), player, day or today.day, today),
+        overtime=entries.OVERTIME,
         nickname=player and player.nickname,
         refused=refused or {},
     )

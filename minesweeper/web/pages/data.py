@@ -4,10 +4,12 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from minesweeper.messages import Message
+from minesweeper.model.player import Player
 from minesweeper.play import linking, players
 from minesweeper.web import visitor
 from minesweeper.web.forms.settings import THEMES
-from minesweeper.web.services import database
+from minesweeper.web.guards import turns
+from minesweeper.web.services import database, services
 from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("data", __name__)
@@ -30,6 +32,7 @@ def delete() -> Response | tuple[str, int]:
         return _render(Message("Tick the box to confirm. Nothing has been deleted.")), 422
     if player := visitor.known_player():
         players.delete(database(), player)
+        _begin_chore(player)
     visitor.forget()
     flash(say(Message("All your games and settings have been deleted.")))
     return redirect(url_for(".page"), 303)
@@ -41,15 +44,25 @@ def link(link: str) -> str:
     player = visitor.known_player()
     owner = linking.owner_of(database(), link)
     linked = player is not None and player.id == owner.id
-    losses = linking.losses(database(), player, owner) if player and not linked else None
+    losses = None
+    if player and not linked:
+        losses = linking.losses(database(), player, owner, services().zone)
     return render_template("link.html", linked=linked, losses=losses, player=player, themes=THEMES)
 
 
 @blueprint.post("/link/<token:link>")
 def follow_link(link: str) -> Response:
-    visitor.become(linking.follow(database(), visitor.known_player(), link))
+    player = visitor.known_player()
+    visitor.become(linking.follow(database(), player, link))
+    if player:
+        _begin_chore(player)
     flash(say(Message("This device now shares that history.")))
     return redirect(url_for("history.page"), 303)
+
+
+def _begin_chore(player: Player) -> None:
+    with turns.given_up():
+        services().chores.begin(player.id)
 
 
 def _render(error: Message | None = None) -> str:

@@ -9,9 +9,9 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from minesweeper import formats
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
-from minesweeper.play import games
+from minesweeper.play import games, jobs
 from minesweeper.rules.size import BoardError
-from minesweeper.web import game_page, visitor
+from minesweeper.web import game_page, heavy, visitor
 from minesweeper.web.forms.new_game import NewGameForm
 from minesweeper.web.game_page import Refusal
 from minesweeper.web.services import database, from_htmx
@@ -19,6 +19,9 @@ from minesweeper.web.words.catalogue import say
 from minesweeper.web.words.names import BOARD_TOO_LARGE
 
 blueprint = Blueprint("games", __name__)
+
+# Longer than any format's way to write an expert board.
+LARGE_SOURCE = 10_000
 
 
 @blueprint.get("/")
@@ -43,7 +46,7 @@ def start() -> Response:
             started = games.deal(database(), visitor.starter(), options)
             visitor.recognise(replace(visitor.owner(), options=options))
         else:
-            with visitor.meter():
+            with heavy.here(large=len(source) > LARGE_SOURCE):
                 board = formats.read_board(source)
             flag_win = form.flag_win.data
             started = games.start_given(database(), visitor.starter(), board, flag_win=flag_win)
@@ -68,7 +71,7 @@ def repeat(game_id: str) -> Response:
 @blueprint.post("/games/<token:game_id>/take-back")
 def take_back(game_id: str) -> Response:
     lost = games.find(database(), visitor.owner(), game_id)
-    with visitor.meter():
+    with heavy.here(large=jobs.has_large_review(lost)):
         started = games.take_back(database(), visitor.starter(), lost)
     return game_page.go_to(started)
 

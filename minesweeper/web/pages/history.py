@@ -10,7 +10,7 @@ from minesweeper.model.history import PastGame
 from minesweeper.model.player import Player
 from minesweeper.play import clock, history
 from minesweeper.play.records import Stats
-from minesweeper.web import visitor
+from minesweeper.web import heavy, visitor
 from minesweeper.web.forms.history import CHOICES, HistoryForm
 from minesweeper.web.present import charts
 from minesweeper.web.services import database
@@ -49,8 +49,8 @@ def download() -> Response:
     writer = csv.writer(text)
     writer.writerow(CSV_COLUMNS)
     player, wanted = visitor.known_player() or NOBODY, HistoryForm(request.args).filter()
-    with visitor.meter():
-        writer.writerows(map(_csv_row, history.everything(database(), player, wanted)))
+    with heavy.here(large=True):
+        writer.writerows(map(_csv_row, history.everything(database(), player.id, wanted)))
     attachment = {"Content-Disposition": "attachment; filename=minesweeper-history.csv"}
     return Response(text.getvalue(), 200, attachment, "text/csv")
 

@@ -9,7 +9,7 @@ from minesweeper.play.advice import NO_ADVICE, advise
 from minesweeper.play.batch import Batch
 from minesweeper.play.moves import Outcome
 from minesweeper.rules.minefield import Move
-from minesweeper.web import game_page, visitor
+from minesweeper.web import game_page, heavy, visitor
 from minesweeper.web.forms.moves import posted_batch
 from minesweeper.web.present.game import ShownGame
 from minesweeper.web.services import database, from_htmx
@@ -22,7 +22,7 @@ blueprint = Blueprint("moves", __name__)
 @blueprint.post("/games/<token:game_id>/moves")
 def post(game_id: str) -> Response:
     batch = posted_batch()
-    outcome = moves.send(database(), visitor.player_id(), game_id, batch, visitor.meter)
+    outcome = moves.send(database(), visitor.player_id(), game_id, batch, heavy.solve)
     visitor.recognise(outcome.player)
     problem = outcome.problem or too_early(outcome.game.status, batch.actions)
     if from_htmx():
@@ -36,13 +36,19 @@ def post(game_id: str) -> Response:
 
 def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> Response:
     game, seat, redraw = outcome.game, outcome.seat, outcome.redraw
-    advice = advise(database(), game, seat, visitor.meter) if redraw.advice else NO_ADVICE
+    advice = advise(database(), game, seat, heavy.solve) if redraw.advice else NO_ADVICE
     shown = ShownGame.of(game, seat, advice, outcome.at)
+    if redraw.advice:
+        on_screen = None if batch.awaits_advice and not shown.later else batch.version
+        changed = game_page.changed_cells(shown, seat, outcome.before, on_screen)
+        if redraw.cells is None:
+            redraw = redraw._replace(cells=changed)
     html = get_template_attribute("partials/answer.html", "answer")(
         game=shown,
         redraw=redraw,
         whole=batch.version is None,
-        said=announcement(shown, outcome.applied, batch.actions),
+        awaited=batch.awaits_advice,
+        said=announcement(shown, outcome.applied, batch),
         problem=problem,
         offers=game_page.offers_for(game) if game.over else None,
     )

@@ -3,9 +3,10 @@
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from minesweeper.play import games, review
+from minesweeper.play import games, jobs, replays
 from minesweeper.play.records import Stats
-from minesweeper.web import game_page, visitor
+from minesweeper.play.review import Review
+from minesweeper.web import game_page, heavy, visitor
 from minesweeper.web.present.replay import Replay
 from minesweeper.web.services import database
 
@@ -14,9 +15,10 @@ blueprint = Blueprint("replays", __name__)
 
 @blueprint.get("/replays/<token:token>")
 def replay(token: str) -> str:
-    game = review.find_replay(database(), visitor.known_player(), token)
-    with visitor.meter():
-        reviewed = review.review(database(), game)
+    game = replays.find(database(), visitor.known_player(), token)
+    packed = replays.packed_review(database(), game, heavy.solve)
+    with heavy.here(large=jobs.has_large_review(game)):
+        review = Review.unpack(game.size, packed)
         return render_template(
             "replay.html",
             token=token,
@@ -24,13 +26,13 @@ def replay(token: str) -> str:
             no_guess=game.no_guess,
             assisted=game.assisted,
             stats=Stats.of(game),
-            may_play=not games.is_secret_for_the_day(game),
-            review=reviewed,
-            replay=Replay.of(reviewed, request.args.get("step", 0, type=int)),
+            may_play=not games.is_secret_for_the_day(database(), game),
+            review=review,
+            replay=Replay.of(review, request.args.get("step", 0, type=int)),
         )
 
 
 @blueprint.post("/replays/<token:token>/play")
 def play(token: str) -> Response:
-    original = review.find_replay(database(), visitor.known_player(), token)
+    original = replays.find(database(), visitor.known_player(), token)
     return game_page.go_to(games.repeat(database(), visitor.starter(), original))

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from gettext import NullTranslations
 from typing import NamedTuple
 
 from minesweeper.messages import Message, Plural
-from minesweeper.play.advice import ShownOdds
+from minesweeper.play.judging import ShownOdds
 from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import View
 from minesweeper.web.words.advice import Mark, Note
 from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.names import ESTIMATED_RISK, LABEL, MARKS, RISK, STATES
@@ -45,14 +46,36 @@ def looks(
         if mark:
             name = MARKS[mark][0].pattern(words) % {"cell": name}
         if shown and (chance := shown.odds.chances.get(cell)) is not None:
-            figure = percent(chance).removesuffix("%")
+            figure, its_shade = _figure(chance)
             name = risk % {"cell": name, "percent": figure}
             if shown.far_chance is None or cell in shown.frontier:
-                text, shade = figure, _shade(chance)
+                text, shade = figure, its_shade
         row, col = size.locate(cell)
         name = label % {"cell": name, "row": row + 1, "column": col + 1}
         found.append(Look(f"cell-{row}-{col}", f"{row},{col}", state, name, text, mark, shade))
     return found
+
+
+def fingerprints(view: View, marks: Mapping[Cell, Mark], shown: ShownOdds | None) -> list[int]:
+    """For each cell, a number that differs whenever its look does. Far quicker than `looks`."""
+    found = list(view.cells)
+    if shown:
+        exact, frontier = shown.odds.exact, shown.frontier
+        by_chance = {it: hash((_figure(it), exact)) for it in set(shown.odds.chances.values())}
+        all_drawn = shown.far_chance is None
+        for cell, chance in shown.odds.chances.items():
+            found[cell] = hash((found[cell], by_chance[chance], all_drawn or cell in frontier))
+    for cell, mark in marks.items():
+        found[cell] = hash((found[cell], mark))
+    return found
+
+
+def palette() -> list[Look]:
+    """A cell in each state, with no place, for the replay's script to copy from."""
+    return [
+        Look(f"state-{number}", "", state, name, text, None, None)
+        for number, (state, name, text) in _states(catalogue()).items()
+    ]
 
 
 def places(note: Note, size: Size) -> str:
@@ -82,6 +105,7 @@ def _states(words: NullTranslations) -> dict[int, tuple[str, str, str]]:
     }
 
 
-def _shade(chance: float) -> int:
-    """0 is certainly safe, 6 certainly a mine, and 1 to 5 are the fifths between."""
-    return 6 if chance == 1 else math.ceil(chance * 5)
+@lru_cache(maxsize=1024)
+def _figure(chance: float) -> tuple[str, int]:
+    """With its shade: 0 is certainly safe, 6 certainly a mine, and 1 to 5 the fifths between."""
+    return percent(chance).removesuffix("%"), 6 if chance == 1 else math.ceil(chance * 5)

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 from minesweeper.model.history import PastGame
-from minesweeper.play.review import Step
 
 TIMELINE_BARS = 120
 
@@ -32,16 +31,16 @@ def times_chart(wins: list[PastGame]) -> TimesChart:
     )
 
 
-def thought_bars(steps: list[Step]) -> list[tuple[float, float, float]]:
+def thought_bars(thoughts: list[int]) -> list[tuple[float, float, float]]:
     """Left, width and height of a bar for the longest thought in each stretch of the game."""
-    per_bar = math.ceil(len(steps) / TIMELINE_BARS)
-    longest = max(step.thought for step in steps) or 1
+    per_bar = math.ceil(len(thoughts) / TIMELINE_BARS)
+    longest = max(thoughts) or 1
     bars = []
-    for first in range(0, len(steps), per_bar):
-        stretch = steps[first : first + per_bar]
+    for first in range(0, len(thoughts), per_bar):
+        stretch = thoughts[first : first + per_bar]
         # The square root keeps quick moves visible beside one long think.
-        height = math.sqrt(max(step.thought for step in stretch) / longest)
-        bar = first / len(steps), 0.8 * len(stretch) / len(steps), height
+        height = math.sqrt(max(stretch) / longest)
+        bar = first / len(thoughts), 0.8 * len(stretch) / len(thoughts), height
         bars.append((round(bar[0] * 100, 2), round(bar[1] * 100, 2), round(bar[2] * 100, 1)))
     return bars
 

@@ -1,12 +1,14 @@
 """A live game, ready for its templates."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from minesweeper.model.game import Game
 from minesweeper.model.seat import Seat
 from minesweeper.play import presence, records
-from minesweeper.play.advice import Advice, ShownOdds
+from minesweeper.play.advice import Advice
+from minesweeper.play.judging import ShownOdds
 from minesweeper.play.records import NoRecord, Stats
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.modes import Mode
@@ -27,6 +29,7 @@ class ShownGame:
     mines_left: int
     note: Note
     odds: ShownOdds | None
+    later: int | None  # If the advice was put off, the seconds after which to ask again.
     status: str
     over: bool
     paused: bool
@@ -58,6 +61,7 @@ class ShownGame:
             mines_left=view.mines_left,
             note=note_on(advice, view),
             odds=advice.odds,
+            later=advice.put_off.retry_after if advice.put_off else None,
             status="paused" if paused else game.status.value,
             over=game.over,
             paused=paused,
@@ -91,7 +95,14 @@ class ShownGame:
         """The cells to send: all of them, or those that changed and those that a note marks."""
         view, marks = self.view, self.note.marks
         wanted = range(view.size.cells) if redraw is None else sorted(redraw.union(marks))
-        if self.start is not None and view.cells[self.start] == HIDDEN:
-            marks = {self.start: Mark.START, **marks}
         pairs = ((cell, view.cells[cell]) for cell in wanted)
-        return cells.looks(view.size, pairs, marks, self.odds)
+        return cells.looks(view.size, pairs, self._marks, self.odds)
+
+    def fingerprints(self) -> list[int]:
+        return cells.fingerprints(self.view, self._marks, self.odds)
+
+    @property
+    def _marks(self) -> Mapping[Cell, Mark]:
+        if self.start is not None and self.view.cells[self.start] == HIDDEN:
+            return {self.start: Mark.START, **self.note.marks}
+        return self.note.marks

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from minesweeper.messages import Message, Plural
-from minesweeper.play.advice import Advice, GradedMove, SafeStart, ShownOdds, WrongChord
-from minesweeper.rules.size import Cell, Size
-from minesweeper.rules.view import FLAG, View, is_open
+from minesweeper.play.advice import Advice, SafeStart, WrongChord
+from minesweeper.play.errors import PutOffError
+from minesweeper.play.judging import GradedMove, ShownOdds
+from minesweeper.rules.size import Cell
+from minesweeper.rules.view import EXPLODED, FLAG, View, is_open
 from minesweeper.solver import Grade, Hint, Judgement, Proof
 from minesweeper.web.words import proofs
 from minesweeper.web.words.catalogue import say
 from minesweeper.web.words.numbers import percent
 
-# Only the safe cells this close to the nearest one are marked, so that a phone shows them all.
-SAFE_MARKS_REACH = 1
 ESTIMATE = Message("The odds are an estimate: this position is too tangled to count exactly.")
 
 
@@ -42,8 +42,10 @@ NO_NOTE = Note()
 
 def note_on(advice: Advice, view: View) -> Note:
     """What to say and mark on the board that `advice` is about."""
+    if advice.put_off:
+        return _note([_later(advice.put_off, lost=EXPLODED in view.cells)])
     if isinstance(advice.verdict, GradedMove):
-        return explain(advice.verdict, view.size)
+        return explain(advice.verdict)
     if advice.verdict:
         return _wrong_chord(advice.verdict, view)
     if isinstance(advice.hint, SafeStart):
@@ -55,6 +57,17 @@ def note_on(advice: Advice, view: View) -> Note:
     return Note(f"{note.text} {odds.text}".strip(), note.marks)
 
 
+def _later(put_off: PutOffError, *, lost: bool) -> Message:
+    if put_off.retry_after > 1:
+        return Message(
+            "The solver has done its share for this minute. It goes on in %(seconds)s s.",
+            seconds=put_off.retry_after,
+        )
+    if lost:
+        return Message("The server is busy. The verdict on this move will follow.")
+    return Message("The server is busy. Hints and odds will follow, and you can play on.")
+
+
 def _about_odds(shown: ShownOdds, *, after_hint: bool) -> Iterator[Message]:
     if shown.far_chance is not None:
         yield Message("Cells with no figure: %(chance)s each.", chance=percent(shown.far_chance))
@@ -62,14 +75,14 @@ def _about_odds(shown: ShownOdds, *, after_hint: bool) -> Iterator[Message]:
         yield ESTIMATE
 
 
-def explain(move: GradedMove, size: Size) -> Note:
+def explain(move: GradedMove) -> Note:
     """Why a move got its grade."""
-    judgement, cell = move
+    judgement = move.judgement
     match judgement.grade:
         case Grade.BLUNDER:
             return _blunder(judgement.proof)
         case Grade.NEEDLESS:
-            return _needless_guess(judgement, cell, size)
+            return _needless_guess(judgement)
         case Grade.FORCED:
             return _forced_guess(judgement)
     return _note([Message("That was provably safe.")])
@@ -90,12 +103,8 @@ def _blunder(proof: Proof | None) -> Note:
     return _note([verdict, *proofs.reasoning(proof)], _marks(Mark.CLUE, proofs.highlighted(proof)))
 
 
-def _needless_guess(judgement: Judgement, cell: Cell, size: Size) -> Note:
-    def distance(one: Cell, other: Cell) -> int:
-        return max(abs(a - b) for a, b in zip(size.locate(one), size.locate(other), strict=True))
-
-    nearest = min(judgement.safe, key=lambda other: distance(cell, other))
-    safe = [other for other in judgement.safe if distance(nearest, other) <= SAFE_MARKS_REACH]
+def _needless_guess(judgement: Judgement) -> Note:
+    safe = judgement.safe
     verdict = Plural(
         "A needless guess, with a %(chance)s risk: the ticked cell was provably safe.",
         "A needless guess, with a %(chance)s risk: the ticked cells were provably safe.",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from minesweeper.messages import Message, Plural
-from minesweeper.play.batch import Action, Presence
+from minesweeper.play.batch import Action, Batch, Presence
 from minesweeper.play.turn import Applied
 from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move
@@ -28,8 +28,11 @@ TOO_EARLY = {
 }
 
 
-def announcement(game: ShownGame, applied: list[Applied], asked: Sequence[Action]) -> str:
-    return " ".join(say(sentence) for sentence in _sentences(game, applied, asked) if sentence)
+def announcement(game: ShownGame, applied: list[Applied], batch: Batch) -> str:
+    sentences = _sentences(game, applied, batch.actions)
+    if batch.awaits_advice and not batch.actions:
+        sentences = [] if game.later else [game.note.text, game.places]
+    return " ".join(say(sentence) for sentence in sentences if sentence)
 
 
 def too_early(status: str, asked: Sequence[Action]) -> Message | None:

@@ -60,7 +60,7 @@ REASONS: dict[NoRecord | Forfeit, Message] = {
         "With Flag win on, that tests a guess for free."
     ),
     NoRecord.FIRST_REVEAL: Message("No best time: the first reveal won by itself."),
-    Forfeit.LATE: Message("No rank or streak: a try must end within an hour after its day (UTC)."),
+    Forfeit.LATE: Message("No rank or streak: a try must end within an hour after its day."),
     Forfeit.LAYOUT_KNOWN: Message(
         "No rank or streak: you have had this board in another game, which could show its layout."
     ),

@@ -11,6 +11,7 @@ from minesweeper.web.words.catalogue import catalogue
 from minesweeper.web.words.names import BOARD_TOO_LARGE, LABEL, MARKS, PAUSED, RISK, STATES
 
 EVERY_PAGE = {"copied": Message("Copied"), "notCopied": Message("Could not copy")}
+MARK_NAMES = {f"mark {mark}": name for mark, (name, _) in MARKS.items()}
 BY_PAGE = {
     "game": {
         "unreachable": Message(
@@ -48,9 +49,9 @@ BY_PAGE = {
         "down": Message("down"),
         "down right": Message("down right"),
         **{f"state {key}": name for key, name in STATES.values() if isinstance(name, Message)},
-        **{f"mark {mark}": name for mark, (name, _) in MARKS.items()},
+        **MARK_NAMES,
     },
-    "replay": {"step": Message("Move %(at)s of %(last)s")},
+    "replay": {"step": Message("Move %(at)s of %(last)s"), "label": LABEL, **MARK_NAMES},
 }
 
 

@@ -8,6 +8,7 @@ from minesweeper.formats.encoding import LARGEST_SOURCE
 from minesweeper.messages import Message
 from minesweeper.play.clock import moment
 from minesweeper.rules.size import LEVELS
+from minesweeper.web.services import services
 from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.names import LEVEL_NAMES, REASONS, RESULT_NAMES, board_name
 from minesweeper.web.words.numbers import percent, seconds
@@ -30,6 +31,7 @@ def install(app: Flask) -> None:
     filters = {
         "say": say,
         "board_name": lambda size: say(board_name(size)),
+        "time_of_day": lambda at: moment(at).astimezone(services().zone).strftime("%H:%M %Z"),
         "duration": lambda time: say(Message("%(seconds)s\u00a0s", seconds=seconds(time))),
     }
     for name, function in filters.items():

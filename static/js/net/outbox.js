@@ -114,7 +114,8 @@ export class Outbox {
 
   get #owed() {
     const [page, first, actions] = [this.#page, this.#first, this.#actions];
-    return { page, first, actions, version: this.#version, at: this.#time.now };
+    const awaits = document.getElementById("advice").dataset.later;
+    return { page, first, actions, awaits, version: this.#version, at: this.#time.now };
   }
 
   #keep(owed) {

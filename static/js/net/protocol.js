@@ -5,10 +5,11 @@ const LONGEST_BACK_OFF = 3000;
 
 // The oldest actions that fit one request. Only a complete batch says what time it is, since that
 // means "nothing else has happened".
-export function batchOf({ page, first, actions, version, at }) {
+export function batchOf({ page, first, actions, version, at, awaits }) {
   const count = Math.min(actions.length, ACTIONS_PER_REQUEST);
   const complete = count === actions.length;
   const fields = { page, first, version, moves: actions.slice(0, count).join(" ") };
+  if (awaits) fields.awaits = "advice";
   return { fields: complete && at ? { ...fields, at } : fields, count, complete };
 }
 

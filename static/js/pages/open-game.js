@@ -23,6 +23,7 @@ export class OpenGame {
   #told = this.#state.version;
   #outbox;
   #presence;
+  #askAgain;
   // When this page saw the game end, by `performance.now()`.
   endedAt = Number.NEGATIVE_INFINITY;
   #touched = false;
@@ -109,6 +110,7 @@ export class OpenGame {
     this.leave();
     this.#closed = true;
     this.#presence.stop();
+    clearTimeout(this.#askAgain);
     this.#otherTabs.close();
   }
 
@@ -137,6 +139,10 @@ export class OpenGame {
     this.element.toggleAttribute("data-offline", this.#outbox.troubled);
     drawCover(this.element, this.#cover);
     drawTools(this.#state.status, this.#cover);
+    // The server has put off a hint, the odds or the verdict.
+    const { later } = byId("advice").dataset;
+    clearTimeout(this.#askAgain);
+    if (later) this.#askAgain = setTimeout(() => this.#outbox.send(), 1000 * later);
     return this.#updatePresence();
   }
 }

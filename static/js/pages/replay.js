@@ -1,6 +1,6 @@
-// Steps through a replay. The server rendered each step's cells; this only copies them in.
+// Steps through a replay. The server says what each step changed, and how each state looks.
 
-import { byId, cellUnder, redraw } from "../board/cells.js";
+import { byId, cellUnder, placeOf, redraw } from "../board/cells.js";
 import { Viewport } from "../board/viewport.js";
 import { makeOneTabStop } from "../input/focus.js";
 import { listenToPinch } from "../input/pinch.js";
@@ -8,39 +8,60 @@ import { say } from "../words.js";
 
 const [replay, board, scrubber, play] = ["replay", "board", "scrubber", "play"].map(byId);
 const viewport = new Viewport(location.pathname);
-const frames = [...byId("frames").children];
-const last = frames.length - 1;
-const cellsOf = (template) => [...template.content.querySelectorAll("button")];
-const clockAt = (step) => Number(frames[step].dataset.clock);
+const source = byId("steps");
+// A step is the clock, the mines left and the cell played, then each changed cell and its state.
+const steps = [[0, source.dataset.mines], ...JSON.parse(source.dataset.steps)];
+const last = steps.length - 1;
+const clockAt = (step) => steps[step][0];
+const cells = [...byId("grid").querySelectorAll("button")];
+const palette = (state) => source.content.getElementById(`state-${state}`);
+const COVERED = source.content.querySelector("[data-state=hidden]").id.split("-")[1];
 
-// For each step that has been made, the cells as they were before it.
+const states = cells.map(() => COVERED);
+// For each step that has been made, its cells and their states before it.
 const before = [];
+// The cells that may be drawn otherwise than `states` says.
+const altered = "[data-mark], :not([data-state=hidden])";
+let stale = new Set([...cells.keys()].filter((n) => cells[n].matches(altered)));
 let at = 0;
-let unmarked = [];
 let pointedAt = null;
 let timer = null;
 
-// Draw cells, and return what undoes that.
-function draw(cells) {
-  const were = cells.map((cell) => byId(cell.id).cloneNode(true));
-  cells.forEach(redraw);
-  return were;
+function draw(number, mark) {
+  const [cell, look] = [cells[number], palette(states[number]).cloneNode(true)];
+  const [row, column] = placeOf(cell).map((place) => place + 1);
+  const name = mark ? say(`mark ${mark}`, { cell: look.ariaLabel }) : look.ariaLabel;
+  Object.assign(look, { id: cell.id, ariaLabel: say("label", { cell: name, row, column }) });
+  if (mark) look.dataset.mark = mark;
+  redraw(look);
+}
+
+// Takes cells and states in turn, and returns what undoes the change.
+function change(values) {
+  const undo = [];
+  for (let n = 0; n < values.length; n += 2) {
+    undo.push(values[n], states[values[n]]);
+    states[values[n]] = values[n + 1];
+    stale.add(values[n]);
+  }
+  return undo;
 }
 
 function show(wanted) {
   const step = Math.min(Math.max(wanted, 0), last);
-  unmarked.forEach(redraw);
-  for (; at < step; at += 1) before.push(draw(cellsOf(frames[at + 1])));
-  for (; at > step; at -= 1) before.pop().forEach(redraw);
+  for (; at < step; at += 1) before.push(change(steps[at + 1].slice(3)));
+  for (; at > step; at -= 1) change(before.pop());
 
   // The note on a move is shown on the position before it.
-  const note = frames[at + 1]?.content.querySelector("template");
-  unmarked = note ? draw(cellsOf(note)) : [];
-  const words = note?.content.querySelector("p").cloneNode(true).childNodes ?? [];
-  byId("advice").replaceChildren(...words);
+  const note = byId(`note-${at}`);
+  const marks = JSON.parse(note?.dataset.marks ?? "{}");
+  const marked = Object.keys(marks).map(Number);
+  for (const number of [...stale, ...marked]) draw(number, marks[number]);
+  stale = new Set(marked);
+  byId("advice").replaceChildren(note?.content.cloneNode(true) ?? "");
 
   pointedAt?.classList.remove("pointed");
-  pointedAt = byId(frames[note ? at + 1 : at].dataset.cell);
+  pointedAt = cells[steps[at][2]];
   if (!note) pointedAt?.classList.add("pointed");
   viewport.showMarks();
   if (pointedAt && !note) viewport.show(pointedAt);
@@ -48,7 +69,7 @@ function show(wanted) {
   const status = at === last ? replay.dataset.result : "playing";
   board.dataset.status = status;
   byId("face").dataset.mood = status;
-  byId("mines-left").textContent = frames[at].dataset.minesLeft;
+  byId("mines-left").textContent = steps[at][1];
   byId("clock").textContent = Math.floor(clockAt(at) / 1000);
   byId("at").textContent = at;
   for (const [id, target] of Object.entries(JUMPS)) {
@@ -119,5 +140,4 @@ document.addEventListener("keydown", (event) => {
 
 makeOneTabStop(board);
 listenToPinch(() => viewport);
-cellsOf(frames[0]).forEach(redraw);
 show(Number(replay.dataset.at));

@@ -1,0 +1,123 @@
+"""A player for the benchmarks, and a closed loop of them."""
+
+import gzip
+import re
+import selectors
+import socket
+import time
+from collections.abc import Iterator
+from random import Random
+from statistics import median, quantiles
+from urllib.parse import urlencode
+
+from minesweeper.formats import write_grid
+from minesweeper.play import clock
+from minesweeper.rules.layout import MINED, Layout, random_layout
+from minesweeper.rules.minefield import Minefield, Move
+from minesweeper.rules.size import LEVELS
+
+CLIENTS = 16
+RUN = 2400  # 150 moves a client, which is about half of a game.
+EXPERT = LEVELS["expert"]
+
+
+class Client:
+    """Just enough HTTP that the load costs the machine little beside the server."""
+
+    def __init__(self, port: int, seed: int, stamps: bool = True) -> None:
+        self.stamps = stamps
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=120)
+        self.rng, self.cookie, self.received = Random(seed), "", bytearray()
+        self.body = b""
+
+    def request(self, path: str, method: str = "POST", **fields: object) -> bytes:
+        body = urlencode(fields)
+        return (
+            f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nCookie: {self.cookie}\r\n"
+            "HX-Request: true\r\nSec-Fetch-Site: same-origin\r\nAccept-Encoding: gzip\r\n"
+            "Content-Type: application/x-www-form-urlencoded\r\n"
+            f"Content-Length: {len(body)}\r\n\r\n{body}"
+        ).encode()
+
+    def receive(self) -> bytes | None:
+        """Read what has come, and return the answer once it is whole."""
+        chunk = self.socket.recv(1 << 18)
+        assert chunk, "the server hung up"
+        self.received += chunk
+        head, found, body = self.received.partition(b"\r\n\r\n")
+        if not found or len(body) < int(re.search(rb"(?i)Content-Length: (\d+)", head)[1]):
+            return None
+        assert head[9:12] in (b"200", b"303"), head
+        self.received, self.body = bytearray(), body
+        return head
+
+    def ask(self, request: bytes) -> str:
+        self.socket.sendall(request)
+        while not (head := self.receive()):
+            pass
+        return head.decode()
+
+    def browse(self, path: str, method: str = "GET", **fields: object) -> str:
+        """Ask as a browser without htmx does. Returns where a redirect leads, or else the page."""
+        head = self.ask(self.request(path, method, **fields).replace(b"HX-", b"No-"))
+        if cookie := re.search(r"(?i)Set-Cookie: ([^;]+)", head):
+            self.cookie = cookie[1]
+        if location := re.search(r"(?i)Location: (\S+)", head):
+            return location[1]
+        return (gzip.decompress(self.body) if "gzip" in head else self.body).decode()
+
+    def start(self, layout: Layout) -> str:
+        """Returns where the game takes its moves."""
+        return self.browse("/games", "POST", layout=write_grid(layout)) + "/moves"
+
+    def new_game(self, earlier_moves: int = 0, *, helped: bool = False) -> list[bytes]:
+        """Start a game, and return the requests of a player who flags mines and opens the rest.
+
+        One who is `helped` has the odds on, and asks for a hint with every move.
+        """
+        url = self.start(layout := random_layout(EXPERT, 0, self.rng))
+        for done in range(0, earlier_moves, 100):
+            flags = " ".join(["flag:0,0"] * 100)
+            self.ask(self.request(url, page="p", first=done + 1, version=done, moves=flags))
+        game, requests = Minefield.new(EXPERT, layout, flag_win=False), []
+        done = earlier_moves
+        for cell, count in enumerate(layout.counts):
+            move = Move.FLAG if count == MINED else Move.REVEAL
+            if game.play(move, cell):
+                wire = ["{}:{},{}".format(move, *EXPERT.locate(cell))]
+                if helped:
+                    wire += ["hint"] if requests else ["show-odds", "hint"]
+                fields = {"page": "p", "first": done + 1, "version": done, "moves": " ".join(wire)}
+                if self.stamps:
+                    at = clock.now() + len(requests)
+                    fields |= {"moves": " ".join(f"{it}@{at}" for it in wire), "at": at}
+                requests.append(self.request(url, **fields))
+                done += len(wire)
+        return requests
+
+
+def run(work: dict[Client, list[bytes]]) -> tuple[float, float, float]:
+    """Requests a second, and the median and 99th percentile of their times in milliseconds."""
+    waiting, times = selectors.DefaultSelector(), []
+    queues: dict[Client, Iterator[bytes]] = {it: iter(work[it][: RUN // CLIENTS]) for it in work}
+    sent: dict[Client, float] = {}
+
+    def send_next(client: Client) -> None:
+        if request := next(queues[client], None):
+            sent[client] = time.perf_counter()
+            client.socket.sendall(request)
+        else:
+            waiting.unregister(client.socket)
+
+    began = time.perf_counter()
+    for client in work:
+        waiting.register(client.socket, selectors.EVENT_READ, client)
+        send_next(client)
+    while waiting.get_map():
+        ready = waiting.select(timeout=30)
+        assert ready, "the server stopped answering"
+        for key, _ in ready:
+            if key.data.receive():
+                times.append(1000 * (time.perf_counter() - sent[key.data]))
+                send_next(key.data)
+    return len(times) / (time.perf_counter() - began), median(times), quantiles(times, n=100)[98]

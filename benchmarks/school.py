@@ -1,0 +1,174 @@
+"""A whole school on one server, on loopback: python -m benchmarks.school [PART ...]
+
+The parts are moves, newcomer, helped, plain and memory. Each starts its own servers.
+"""
+
+import argparse
+import heapq
+import resource
+import selectors
+import socket
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from random import Random
+from statistics import median, quantiles
+
+import psutil
+
+from benchmarks.client import CLIENTS, RUN, Client, run
+from tests.support import release
+from tests.support.server import Server
+
+
+@contextmanager
+def served(*, released: bool = False) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        database, options = f"{folder}/games.db", {}
+        if released:
+            python, environment = release.unpack(folder)
+            flags = "--no-browser", "--port", "0", "--database", database
+            options = {"command": [*python, "minesweeper", *flags], "environment": environment}
+        server = Server(database, **options)
+        try:
+            yield server
+        finally:
+            server.kill()
+
+
+@contextmanager
+def held_open(server: Server, count: int, path: str, answer_ends: bytes) -> Iterator[None]:
+    """Connections that have each had one answer begun, and then say nothing."""
+    with ExitStack() as stack:
+        for _ in range(count):
+            opened = stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
+            opened.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+            received = b""
+            while answer_ends not in received:
+                received += opened.recv(4096)
+                assert received[9:12] == b"200", received
+        yield
+
+
+def streams(server: Server, count: int = 1000) -> Iterator[None]:
+    return held_open(server, count, f"/daily/{datetime.now(UTC).date()}/live", b"data:")
+
+
+def moves_a_second(server: Server, *, stamps: bool = True) -> float:
+    clients = [Client(server.port, seed, stamps) for seed in range(CLIENTS)]
+    return run({client: client.new_game()[:75] for client in clients})[0]
+
+
+def moves() -> None:
+    with served(released=True) as then, served() as now:
+        rounds = []
+        for _ in range(5):
+            rates = moves_a_second(then, stamps=False), moves_a_second(now)
+            with streams(now):
+                rounds.append((*rates, moves_a_second(now)))
+    old, new, streaming = map(median, zip(*rounds, strict=True))
+    print(f"Moves a second: release {old:.0f}, today {new:.0f} ({new / old:.2f}x)")
+    print(f"  with 1,000 streams: {streaming:.0f} ({streaming / old:.2f}x the release)")
+
+
+def newcomer() -> None:
+    def first_pages(server: Server) -> Iterator[float]:
+        for seed in range(25):
+            began = time.perf_counter()
+            Client(server.port, seed).browse("/")
+            yield 1000 * (time.perf_counter() - began)
+
+    with served() as server:
+        alone, crowded = [], []
+        for _ in range(3):
+            alone += first_pages(server)
+            with held_open(server, 3000, "/manifest.webmanifest", b"}\n"):
+                crowded += first_pages(server)
+    none, many = median(alone), median(crowded)
+    print(f"First page: {none:.1f} ms, with 3,000 idle connections {many:.1f} ({many / none:.2f}x)")
+
+
+def paced(work: dict[Client, list[bytes]]) -> list[float]:
+    """Each client moves once a second, at any moment in it. Times are from when a move was due."""
+    rng, start, ready = Random(len(work)), time.perf_counter(), selectors.DefaultSelector()
+    due = [
+        (start + second + rng.random(), n, request)
+        for n, requests in enumerate(work.values())
+        for second, request in enumerate(requests)
+    ]
+    heapq.heapify(due)
+    clients, waiting, times = list(work), {client: [] for client in work}, []
+    for client in clients:
+        ready.register(client.socket, selectors.EVENT_READ, client)
+    while due or any(waiting.values()):
+        for key, _ in ready.select(max(due[0][0] - time.perf_counter(), 0) if due else 30):
+            if key.data.receive():
+                queue = waiting[key.data]
+                times.append(1000 * (time.perf_counter() - queue.pop(0)[0]))
+                if queue:
+                    key.data.socket.sendall(queue[0][1])
+        while due and due[0][0] <= time.perf_counter():
+            _, n, request = heapq.heappop(due)
+            waiting[clients[n]].append((time.perf_counter(), request))
+            if len(waiting[clients[n]]) == 1:
+                clients[n].socket.sendall(request)
+    return times
+
+
+def pupils(server: Server, count: int, seconds: int, *, helped: bool) -> list[float]:
+    work = {}
+    for seed in range(count):
+        client = Client(server.port, seed)
+        requests, begun = client.new_game(helped=helped), 1 + seed % 10
+        for request in requests[:begun]:
+            client.ask(request)
+        work[client] = requests[begun : begun + seconds]
+    return paced(work)
+
+
+def helped() -> None:
+    with served() as server:
+        p95 = {}
+        for count, seconds in (10, 40), (100, 15), (200, 15):
+            times = pupils(server, count, seconds, helped=True)
+            p95[count] = quantiles(times, n=20)[18]
+            print(
+                f"{count} players with odds and hints: median {median(times):.1f} ms, "
+                f"p95 {p95[count]:.1f} ({p95[count] / p95[10]:.1f}x)"
+            )
+
+
+def plain() -> None:
+    with served() as server:
+        for count in 10, 200, 300, 400, 600:
+            times = pupils(server, count, 15, helped=False)
+            print(
+                f"{count} players: median {median(times):.1f}, p95 {quantiles(times, n=20)[18]:.1f} ms"
+            )
+
+
+def memory() -> None:
+    with served() as server, streams(server):
+        main, runs = psutil.Process(server.process.pid), -(-100_000 // RUN)
+        clients = [Client(server.port, seed) for seed in range(CLIENTS)]
+        for n in range(1, runs + 1):
+            # Two in sixteen have help on, so that the workers and what they leave are counted.
+            run({it: it.new_game(helped=at < 2) for at, it in enumerate(clients)})
+            if n == 1 or n % 7 == 0:
+                sizes = [it.memory_info().rss / 2**20 for it in (main, *main.children())]
+                each = " + ".join(f"{size:.0f}" for size in sizes)
+                print(f"After {n * RUN:,} moves: {sum(sizes):.0f} MB ({each})", flush=True)
+
+
+PARTS = {part.__name__: part for part in (moves, newcomer, helped, plain, memory)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS)
+    resource.setrlimit(
+        resource.RLIMIT_NOFILE, (8192, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    )
+    for name in parser.parse_args().parts:
+        PARTS[name]()

@@ -1,0 +1,30 @@
+"""`minesweeper copy`"""
+
+from contextlib import closing
+
+import click
+
+from minesweeper.cli.command import Command
+from minesweeper.cli.settings import read_settings, setting_options
+from minesweeper.play import hosting
+from minesweeper.store import Database
+
+
+@click.command("copy", cls=Command, params=setting_options("database"))
+@click.argument("databases", nargs=-1, required=True, metavar="[SOURCE] TARGET")
+def run(databases: tuple[str, ...]) -> int:
+    """Copy all of one database into an empty other, and check the copy.
+
+    Each is a SQLite file or a postgresql:// URL. SOURCE defaults to --database. Stop the server
+    first: moves made during the copy are not in it, and an older source is upgraded.
+    """
+    if len(databases) > 2:
+        raise click.UsageError("Give one source and one target.")
+    location = databases[0] if len(databases) == 2 else read_settings().database
+    with closing(Database.existing(location)) as source, closing(Database(databases[-1])) as target:
+        rows, it = hosting.copy(source, target)
+    print(f"Copied {source.name} to {target.name}.")
+    print(
+        f"Players: {it.players:,}. Games: {it.games:,}. All {rows:,} rows were read back and match."
+    )
+    return 0

@@ -1,0 +1,38 @@
+"""A thread that exists only while it has work, so an app that is forked or dropped leaves none."""
+
+import threading
+from collections.abc import Callable
+
+
+class Background:
+    def __init__(self, step: Callable[[], bool]) -> None:
+        """`step` does a little of the work, and returns whether more remains."""
+        self._step = step
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._woken = self._stopped = False
+
+    def wake(self) -> None:
+        """See to it that a step begins after this call."""
+        with self._lock:
+            self._woken = True
+            if not (self._stopped or (self._thread and self._thread.is_alive())):
+                self._thread = threading.Thread(target=self._run, daemon=True)
+                self._thread.start()
+
+    def stop(self) -> None:
+        """Wait for the step under way, and begin no other."""
+        with self._lock:
+            self._stopped, thread = True, self._thread
+        if thread:
+            thread.join()
+
+    def _run(self) -> None:
+        more = True
+        while True:
+            with self._lock:
+                if self._stopped or not (more or self._woken):
+                    self._thread = None
+                    return
+                self._woken = False
+            more = self._step()

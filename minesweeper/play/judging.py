@@ -1,0 +1,62 @@
+"""What workers ask of the solver. They import this, so it leaves the store alone."""
+
+from dataclasses import replace
+from random import SystemRandom
+from typing import NamedTuple
+
+from minesweeper import solver
+from minesweeper.rules.layout import Layout
+from minesweeper.rules.minefield import Minefield, Status
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import View
+from minesweeper.solver import Grade, Judgement
+
+# Only the safe cells this close to the nearest one are kept, so that a phone shows them all.
+SAFE_REACH = 1
+
+
+class GradedMove(NamedTuple):
+    judgement: Judgement  # Its safe cells are those near the move.
+    cell: Cell
+
+    @classmethod
+    def of(cls, judgement: Judgement, cell: Cell, size: Size) -> "GradedMove":
+        def distance(one: Cell, other: Cell) -> int:
+            (row, col), (other_row, other_col) = size.locate(one), size.locate(other)
+            return max(abs(row - other_row), abs(col - other_col))
+
+        nearest = min(judgement.safe, key=lambda other: distance(cell, other), default=cell)
+        safe = tuple(it for it in judgement.safe if distance(nearest, it) <= SAFE_REACH)
+        return cls(replace(judgement, safe=safe), cell)
+
+
+class ShownOdds(NamedTuple):
+    odds: solver.Odds
+    frontier: frozenset[Cell]
+    # The chance that all other covered cells share. None if there are none, or if it is certain.
+    far_chance: float | None
+
+
+def shown_odds(view: View) -> ShownOdds:
+    odds, frontier = solver.odds(view), solver.frontier(view)
+    far = next((chance for cell, chance in odds.chances.items() if cell not in frontier), 0)
+    return ShownOdds(odds, frontier, far if 0 < far < 1 else None)
+
+
+def no_guess_layout(size: Size, start: Cell) -> Layout:
+    return solver.no_guess_layout(size, start, SystemRandom())
+
+
+def judge_start(before: Minefield, start: Cell | None, targets: list[Cell]) -> Judgement | None:
+    """Grade a first reveal where one cell was promised to be safe, which no view shows."""
+    if start is None or before.status is not Status.READY:
+        return None
+    judgement = solver.judge(before.view, targets)
+    if targets == [start]:
+        return replace(judgement, grade=Grade.CERTAIN, chance=0.0)
+    return replace(judgement, grade=Grade.NEEDLESS, safe=(start,))
+
+
+def judge_reveal(before: Minefield, start: Cell | None, cell: Cell) -> GradedMove:
+    judgement = judge_start(before, start, [cell]) or solver.judge(before.view, [cell])
+    return GradedMove.of(judgement, cell, before.size)

@@ -1,0 +1,76 @@
+"""Telling listeners that something has changed, in this process and in others.
+
+A nudge names a channel and holds nothing else, so it has no secret, and a lost one costs only time.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from minesweeper.play import clock
+from minesweeper.play.background import Background
+from minesweeper.store import Database, StoreError, nudges
+
+Listener = Callable[[], object]
+
+# Other processes hear through a counter in the database, which is written and read this often.
+RELAY_SECONDS = 0.1
+
+
+class Nudges:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._lock = threading.Lock()
+        self._listeners: dict[str, set[Listener]] = {}
+        self._unsent: set[str] = set()
+        self._counts: dict[str, int] = {}
+        self._relay = Background(self._relay_once)
+
+    def send(self, channel: str) -> None:
+        """Call this after the change is committed."""
+        with self._lock:
+            self._unsent.add(channel)
+        self._tell(channel)
+        self._relay.wake()
+
+    @contextmanager
+    def listening(self, channel: str, listener: Listener) -> Iterator[None]:
+        """The listener may be called on any thread."""
+        with self._lock:
+            self._listeners.setdefault(channel, set()).add(listener)
+        self._relay.wake()
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._listeners[channel].remove(listener)
+                if not self._listeners[channel]:
+                    del self._listeners[channel]
+
+    def close(self) -> None:
+        self._relay.stop()
+
+    def _tell(self, channel: str) -> None:
+        with self._lock:
+            listeners = list(self._listeners.get(channel, ()))
+        for listener in listeners:
+            listener()
+
+    def _relay_once(self) -> bool:
+        time.sleep(RELAY_SECONDS)
+        with self._lock:
+            unsent, self._unsent = self._unsent, set()
+            heard = list(self._listeners)
+        with suppress(StoreError):
+            if unsent:
+                with self._db.write() as tx:
+                    nudges.count(tx, unsent, clock.now())
+            if heard:
+                with self._db.read() as tx:
+                    counts = nudges.counts(tx, heard)
+                for channel, count in counts.items():
+                    if count != self._counts.get(channel, 0) + (channel in unsent):
+                        self._tell(channel)
+                self._counts = counts
+        return bool(heard)

@@ -1,0 +1,16 @@
+"""Answering a page that asks to be told of changes."""
+
+from flask import Response, request
+
+# The built-in server puts a function here while it has room for another stream.
+STREAM = "minesweeper.stream"
+
+
+def stream(channel: str) -> Response:
+    """A stream of the channel's nudges, or else a 204, which tells the page to poll."""
+    hold = request.environ.get(STREAM)
+    if hold is None or request.method != "GET":
+        return Response(status=204)
+    hold(channel)
+    # The header stops nginx from holding nudges back.
+    return Response(mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})

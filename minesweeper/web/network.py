@@ -1,0 +1,18 @@
+"""How other devices can reach this machine."""
+
+import socket
+from ipaddress import ip_address
+
+import ifaddr
+
+
+def addresses(versions: list[int]) -> list[str]:
+    """Its addresses in these versions of IP that another could open, or failing that its name."""
+    found = [
+        ip_address(it.ip if isinstance(it.ip, str) else it.ip[0])
+        for adapter in ifaddr.get_adapters()
+        for it in adapter.ips
+    ]
+    usable = [it for it in found if not (it.is_loopback or it.is_link_local)]
+    named = [str(it) for version in versions for it in usable if it.version == version]
+    return named or [socket.gethostname()]

@@ -1,0 +1,54 @@
+"""Holding event streams on the loop. All that a stream ever says is "something has changed"."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from minesweeper.play.nudges import Nudges
+
+Receive = Callable[[], Awaitable[dict[str, Any]]]
+Send = Callable[[dict[str, Any]], Awaitable[None]]
+
+NUDGE = b"data:\n\n"
+# A nudge comes at least this often. It keeps proxies from hanging up, and makes good a lost one.
+QUIET_SECONDS = 25
+
+
+class Streams:
+    def __init__(self, nudges: Nudges, most: int) -> None:
+        self._nudges, self._most = nudges, most
+        self._open: set[asyncio.Event] = set()
+        self._ended = False
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._open) < self._most and not self._ended
+
+    def end_all(self) -> None:
+        self._ended = True
+        for changed in self._open:
+            changed.set()
+
+    async def hold(
+        self, channel: str, headers: list[tuple[bytes, bytes]], receive: Receive, send: Send
+    ) -> None:
+        """Until the client goes. The first nudge is for what changed before it was listening."""
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+        gone = asyncio.ensure_future(receive())
+        gone.add_done_callback(lambda _: changed.set())
+        headers = [it for it in headers if it[0] != b"Content-Length"]
+        self._open.add(changed)
+        try:
+            with self._nudges.listening(channel, lambda: loop.call_soon_threadsafe(changed.set)):
+                await send({"type": "http.response.start", "status": 200, "headers": headers})
+                while not (self._ended or gone.done()):
+                    changed.clear()
+                    await send({"type": "http.response.body", "body": NUDGE, "more_body": True})
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(QUIET_SECONDS):
+                            await changed.wait()
+                await send({"type": "http.response.body"})
+        finally:
+            self._open.remove(changed)
+            gone.cancel()
