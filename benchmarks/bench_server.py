@@ -23,13 +23,10 @@ from minesweeper.web.services import database
 
 # The usual htmx design: every cell posts for itself, and the whole grid is replaced.
 GRID = """<div id="grid" class="grid" role="grid">
-{% for line in board.looks() | batch(board.view.size.width) %}<div role="row">
-{% for id, place, state, label, text, _, _ in line %}<div role="gridcell"><button
- id="{{ id }}" data-state="{{ state }}"
- hx-post="/baseline/{{ board.id }}?cell={{ place }}" hx-target="#grid"
- hx-swap="outerHTML" aria-label="{{ label }}"
->{{ text }}</button></div>{% endfor %}
-</div>{% endfor %}</div>"""
+{% set posts = 'hx-target="#grid" hx-swap="outerHTML" hx-post="/baseline/' ~ board.id ~ '?cell=' %}
+{% for row in board.drawing.rows() %}
+<div role="row">{{ row.replace('name="cell" value="' | safe, posts | safe) }}</div>
+{% endfor %}</div>"""
 PAGE = (
     """{% extends "base.html" %}{% from "partials/cells.html" import shape %}
 {% set sheets = ["sizes", "frame", "cells", "game"] %}

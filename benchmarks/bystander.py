@@ -165,7 +165,8 @@ def daily(server: Server) -> Iterator[Callable[[], str]]:
     def crowd() -> str:
         began, counted = time.perf_counter(), together(200, start)
         took = time.perf_counter() - began
-        return f"all in {took:.1f} s, of which {median(counted):.0f} ms counted ({max(counted):.0f} at most)"
+        usual, most = median(counted), max(counted)
+        return f"all in {took:.1f} s, of which {usual:.0f} ms counted ({most:.0f} at most)"
 
     yield crowd
 

@@ -59,7 +59,7 @@ class Client:
 
     def browse(self, path: str, method: str = "GET", **fields: object) -> str:
         """Ask as a browser without htmx does. Returns where a redirect leads, or else the page."""
-        head = self.ask(self.request(path, method, **fields).replace(b"HX-", b"No-"))
+        head = self.ask(self.request(path, method, **fields).replace(b"HX-Request", b"No-Request"))
         if cookie := re.search(r"(?i)Set-Cookie: ([^;]+)", head):
             self.cookie = cookie[1]
         if location := re.search(r"(?i)Location: (\S+)", head):
@@ -70,10 +70,10 @@ class Client:
         """Returns where the game takes its moves."""
         return self.browse("/games", "POST", layout=write_grid(layout)) + "/moves"
 
-    def new_game(self, earlier_moves: int = 0, *, helped: bool = False) -> list[bytes]:
+    def new_game(self, earlier_moves: int = 0, *, hint_every: int = 0) -> list[bytes]:
         """Start a game, and return the requests of a player who flags mines and opens the rest.
 
-        One who is `helped` has the odds on, and asks for a hint with every move.
+        With `hint_every`, they have the odds on, and ask for a hint once in that many moves.
         """
         url = self.start(layout := random_layout(EXPERT, 0, self.rng))
         for done in range(0, earlier_moves, 100):
@@ -85,8 +85,10 @@ class Client:
             move = Move.FLAG if count == MINED else Move.REVEAL
             if game.play(move, cell):
                 wire = ["{}:{},{}".format(move, *EXPERT.locate(cell))]
-                if helped:
-                    wire += ["hint"] if requests else ["show-odds", "hint"]
+                if hint_every and not requests:
+                    wire.append("show-odds")
+                if hint_every and len(requests) % hint_every == 0:
+                    wire.append("hint")
                 fields = {"page": "p", "first": done + 1, "version": done, "moves": " ".join(wire)}
                 if self.stamps:
                     at = clock.now() + len(requests)

@@ -117,36 +117,37 @@ def paced(work: dict[Client, list[bytes]]) -> list[float]:
     return times
 
 
-def pupils(server: Server, count: int, seconds: int, *, helped: bool) -> list[float]:
-    work = {}
+def pupils(server: Server, count: int, hint_every: int, *, stamps: bool = True) -> list[float]:
+    work, seconds = {}, 40 if count == 10 else 10
     for seed in range(count):
-        client = Client(server.port, seed)
-        requests, begun = client.new_game(helped=helped), 1 + seed % 10
+        client = Client(server.port, seed, stamps)
+        requests, begun = client.new_game(hint_every=hint_every), 1 + seed % 10
         for request in requests[:begun]:
             client.ask(request)
         work[client] = requests[begun : begun + seconds]
     return paced(work)
 
 
-def helped() -> None:
-    with served() as server:
+def crowds(counts: list[int], hint_every: int, *, released: bool = False) -> None:
+    with served(released=released) as server:
         p95 = {}
-        for count, seconds in (10, 40), (100, 15), (200, 15):
-            times = pupils(server, count, seconds, helped=True)
+        for count in 10, *counts:
+            times = pupils(server, count, hint_every, stamps=not released)
             p95[count] = quantiles(times, n=20)[18]
-            print(
-                f"{count} players with odds and hints: median {median(times):.1f} ms, "
-                f"p95 {p95[count]:.1f} ({p95[count] / p95[10]:.1f}x)"
-            )
+            figures = f"median {median(times):.1f} ms, p95 {p95[count]:.1f}"
+            which, ratio = "Release" if released else "Today", p95[count] / p95[10]
+            print(f"{which}, {count} players: {figures} ({ratio:.1f}x)", flush=True)
+
+
+def helped() -> None:
+    print("With the odds on, and a hint every fifth move:")
+    crowds([100, 150, 200], hint_every=5)
+    crowds([50, 100], hint_every=5, released=True)
 
 
 def plain() -> None:
-    with served() as server:
-        for count in 10, 200, 300, 400, 600:
-            times = pupils(server, count, 15, helped=False)
-            print(
-                f"{count} players: median {median(times):.1f}, p95 {quantiles(times, n=20)[18]:.1f} ms"
-            )
+    print("With no help:")
+    crowds([200, 300, 400], hint_every=0)
 
 
 def memory() -> None:
@@ -155,7 +156,7 @@ def memory() -> None:
         clients = [Client(server.port, seed) for seed in range(CLIENTS)]
         for n in range(1, runs + 1):
             # Two in sixteen have help on, so that the workers and what they leave are counted.
-            run({it: it.new_game(helped=at < 2) for at, it in enumerate(clients)})
+            run({it: it.new_game(hint_every=5 if at < 2 else 0) for at, it in enumerate(clients)})
             if n == 1 or n % 7 == 0:
                 sizes = [it.memory_info().rss / 2**20 for it in (main, *main.children())]
                 each = " + ".join(f"{size:.0f}" for size in sizes)

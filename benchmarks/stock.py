@@ -67,7 +67,8 @@ def stock_games(db: Database, count: int, *, ranked: bool = True) -> Player:
                 )
         with db.write() as tx:
             for table, values in rows.items():
-                tx.execute(tables.metadata.tables[table].insert(), values)
+                if values:
+                    tx.execute(tables.metadata.tables[table].insert(), values)
     counted = records.recount(regular.id, history.everything(db, regular.id, Filter()))
     with db.write() as tx:
         for each in counted:

@@ -58,12 +58,19 @@ def _advice(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
     if game.status is Status.READY and (game.minefield.layout is None or game.start is not None):
         return Advice(SafeStart(game.start)) if seat.hint_step else NO_ADVICE
     view, odds, hint = game.minefield.view, None, None
+    glance = solver.Glance(view)
+
+    def quick_odds() -> ShownOdds | None:
+        return shown_odds(view, found) if (found := glance.odds()) else None
+
     if seat.odds:
         # Flags are never trusted, so they leave the odds as they were.
         opened = view.cells.translate(_UNMARKED)
-        odds = solve(Job(jobs.ODDS, game, opened, lambda: partial(shown_odds, view)))
+        odds = solve(Job(jobs.ODDS, game, opened, lambda: partial(shown_odds, view), quick_odds))
     if seat.hint_step:
-        hint = solve(Job(jobs.HINT, game, view.cells, lambda: partial(solver.hint, view)))
+        hint = solve(
+            Job(jobs.HINT, game, view.cells, lambda: partial(solver.hint, view), glance.hint)
+        )
     return Advice(hint, seat.hint_step == HINT_STEPS, odds)
 
 

@@ -37,6 +37,8 @@ class Job(Generic[T]):
     key: Hashable
     # Called only if the work is needed. What it returns is pickled, and called in a worker.
     prepare: Callable[[], Callable[[], T]]
+    # Tried first on a small board, where handing over can cost more than the work. It may give up.
+    shortcut: Callable[[], T | None] | None = None
 
     @property
     def large(self) -> bool:

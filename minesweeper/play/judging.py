@@ -31,16 +31,21 @@ class GradedMove(NamedTuple):
 
 
 class ShownOdds(NamedTuple):
-    odds: solver.Odds
-    frontier: frozenset[Cell]
-    # The chance that all other covered cells share. None if there are none, or if it is certain.
-    far_chance: float | None
+    frontier: dict[Cell, float]  # The chance of a mine in each covered cell by an open one.
+    far: float | None  # The chance that all other covered cells share, if there are any.
+    exact: bool
+
+    @property
+    def far_is_drawn(self) -> bool:
+        """Only a certainty is. Any other chance is given once, in words."""
+        return self.far in (0, 1)
 
 
-def shown_odds(view: View) -> ShownOdds:
-    odds, frontier = solver.odds(view), solver.frontier(view)
-    far = next((chance for cell, chance in odds.chances.items() if cell not in frontier), 0)
-    return ShownOdds(odds, frontier, far if 0 < far < 1 else None)
+def shown_odds(view: View, odds: solver.Odds | None = None) -> ShownOdds:
+    odds = odds or solver.odds(view)
+    frontier = {cell: odds.chances[cell] for cell in solver.frontier(view)}
+    far = next((chance for cell, chance in odds.chances.items() if cell not in frontier), None)
+    return ShownOdds(frontier, far, odds.exact)
 
 
 def no_guess_layout(size: Size, start: Cell) -> Layout:

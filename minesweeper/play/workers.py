@@ -84,15 +84,23 @@ class Workers:
 
     def _find_or_start(self, job: Job[T], share: Share) -> _Work:
         slot, pool = (job.kind, job.game.id), pools.LARGE if job.large else pools.SMALL
+        cells = max(job.game.size.cells + job.game.version // 10, 100)
         with self._lock:
-            work = self._latest.get(slot)
-            if work and not work.failed and (work.key == job.key or not work.done.done()):
+            if work := self._usable(slot, job.key):
+                return work
+        if job.shortcut and not job.large and (result := job.shortcut()):
+            work = _Work(job.key, cells, queued=False)
+            work.done.set_result(pools.Done(result, None, 0))
+            with self._lock:
+                self._latest[slot] = work
+            return work
+        with self._lock:
+            if work := self._usable(slot, job.key):
                 return work
             share.check()
             if pool.spare <= -MOST_QUEUED:
                 raise PutOffError(BUSY)
-            cells = job.game.size.cells + job.game.version // 10
-            new = self._latest[slot] = _Work(job.key, max(cells, 100), queued=pool.spare <= 0)
+            new = self._latest[slot] = _Work(job.key, cells, queued=pool.spare <= 0)
 
         def finish(future: Future[pools.Done]) -> None:
             done = None if future.cancelled() or future.exception() else future.result()
@@ -105,6 +113,13 @@ class Workers:
             new.done.set_result(None)
             raise
         return new
+
+    def _usable(self, slot: Hashable, key: Hashable) -> _Work | None:
+        """The slot's work, if it is the one wanted or must be waited for."""
+        work = self._latest.get(slot)
+        if work and not work.failed and (work.key == key or not work.done.done()):
+            return work
+        return None
 
     def _wait(self, job: Job[T], work: _Work, seconds: float) -> None:
         kind = job.kind

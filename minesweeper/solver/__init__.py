@@ -12,6 +12,7 @@ from minesweeper.solver.generating.generator import (
     no_guess_layout,
     no_guess_size,
 )
+from minesweeper.solver.glance import Glance
 from minesweeper.solver.guessing.bot import Bot, best_move, bot_wins, first_move
 from minesweeper.solver.position import ContradictionError, frontier
 from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
@@ -21,6 +22,7 @@ from minesweeper.solver.proofs.proof import Proof, ProofStep
 __all__ = [
     "Bot",
     "ContradictionError",
+    "Glance",
     "Grade",
     "Hint",
     "Judge",

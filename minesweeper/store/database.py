@@ -25,7 +25,7 @@ class Database:
         """Connect to a path or URL. Nothing is read until `prepare` or a transaction."""
         self._url = engines.parse_location(location)
         self.name = engines.describe(self._url)
-        self._sqlite = self._url.drivername == "sqlite"
+        self.is_sqlite = self._url.drivername == "sqlite"
         self._writers = threading.Lock()
         self._writer: Connection | None = None
         try:
@@ -62,7 +62,7 @@ class Database:
     def at_length(self) -> Iterator[Connection]:
         """A connection of its own, on which a statement may take any time. The caller commits."""
         with self.explained(), self._engine.connect() as connection:
-            if not self._sqlite:
+            if not self.is_sqlite:
                 connection.connection.dbapi_connection.answer_seconds = None  # type: ignore[union-attr]
             try:
                 yield connection
@@ -77,7 +77,7 @@ class Database:
 
     def write(self) -> AbstractContextManager[Connection]:
         """A transaction that commits when the block ends without an error."""
-        return self._write_sqlite() if self._sqlite else self._write_postgres()
+        return self._write_sqlite() if self.is_sqlite else self._write_postgres()
 
     @contextmanager
     def _write_postgres(self) -> Iterator[Connection]:
@@ -127,7 +127,7 @@ class Database:
 
     def size(self) -> int:
         """In bytes on the disk."""
-        if self._sqlite:
+        if self.is_sqlite:
             files = Path(self.name), Path(f"{self.name}-wal")
             return sum(file.stat().st_size for file in files if file.exists())
         with self.read() as tx:
@@ -137,13 +137,13 @@ class Database:
 
     def checkpoint(self) -> None:
         """Fold SQLite's log in now, or a commit will, while every writer waits for the disk."""
-        if self._sqlite:
+        if self.is_sqlite:
             with self.read() as tx:
                 tx.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
     def backup(self, target: Path) -> None:
         """Write a consistent copy of a live SQLite database to a new file."""
-        if not self._sqlite:
+        if not self.is_sqlite:
             raise StoreError("This command copies SQLite databases. For PostgreSQL, use pg_dump.")
         try:
             target.touch(mode=0o600, exist_ok=False)

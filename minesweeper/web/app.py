@@ -54,7 +54,7 @@ def create_app(config: Config | None = None) -> Flask:
 
     access_log.install(app)
     origin.install(app, config)
-    turns.install(app)
+    turns.install(app, local_database=db.is_sqlite)
     headers.install(app)
     cookie.install(app, secret)
     app.add_template_global(visitor.settings)

@@ -35,7 +35,7 @@ def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -
     if not game.assisted:
         return None
     key = game.id, seat.number, visitor.settings_version()
-    return services().drawn.changed_since(key, game.fingerprints(), before, game.version, shown)
+    return services().drawn.changed_since(key, game.drawing.looks(), before, game.version, shown)
 
 
 @dataclass(frozen=True)
@@ -81,19 +81,19 @@ def show(game: Game, refusal: Refusal | None = None) -> Response:
     options = visitor.owner().options
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
     last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
-    as_seen = shown(game)
-    with turns.alone_if(jobs.has_large_board(game)):
-        html = render_template(
-            "partials/game.html" if from_htmx() else "game.html",
-            game=as_seen,
-            options=options,
-            form=NewGameForm.of(options),
-            refusal=refusal,
-            settings_version=visitor.settings_version(),
-            last_move=last_move if last_game == game.id else "reveal",
-            last_cell=last_cell if last_game == game.id else "",
-            offers=offers_for(game),
-        )
+    if jobs.has_large_board(game):
+        turns.step_aside()
+    html = render_template(
+        "partials/game.html" if from_htmx() else "game.html",
+        game=shown(game),
+        options=options,
+        form=NewGameForm.of(options),
+        refusal=refusal,
+        settings_version=visitor.settings_version(),
+        last_move=last_move if last_game == game.id else "reveal",
+        last_cell=last_cell if last_game == game.id else "",
+        offers=offers_for(game),
+    )
     response = make_response(html)
     response.headers["Game-Version"] = str(game.version)
     if is_from_older_page():

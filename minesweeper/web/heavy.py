@@ -21,9 +21,10 @@ def here(*, large: bool) -> Iterator[None]:
     """For work that needs the database or the templates."""
     share = services().limits.share(visitor.player_id(), large=large)
     share.check()
-    with turns.alone_if(large):
-        began = time.thread_time()
-        try:
-            yield
-        finally:
-            share.charge(time.thread_time() - began)
+    if large:
+        turns.step_aside()
+    began = time.thread_time()
+    try:
+        yield
+    finally:
+        share.charge(time.thread_time() - began)

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, View
-from minesweeper.solver.counting.analysis import analyse_view
+from minesweeper.solver.cell_sets import CellSet
+from minesweeper.solver.counting.analysis import Analysis, analyse_view
 from minesweeper.solver.guessing.guess import best_guess
+from minesweeper.solver.position import Position
 from minesweeper.solver.proofs.proof import Proof
 from minesweeper.solver.proofs.search import prove
 
@@ -31,8 +33,7 @@ def hint(view: View) -> Hint:
     """A wrong flag if one can be proved, else the simplest safe cell, else the best guess."""
     analysis = analyse_view(view)
     proved = analysis.proved
-    flags = int(proved.states[::-1].translate(_FLAGGED), 2)
-    targets = proved.safe & flags or proved.safe or proved.mines & ~flags
+    targets, flags = _targets(proved)
     proof = prove(analysis, targets, flags) if targets else None
     if proved.safe or not proved.unknown:
         return Hint(proof)
@@ -44,3 +45,15 @@ def hint(view: View) -> Hint:
         best_chance=min(chance for _, chance in chances),
         exact=analysis.exact,
     )
+
+
+def simple_hint(analysis: Analysis) -> Hint | None:
+    """The same hint, if it is of a safe cell that the cheap rules prove."""
+    targets, flags = _targets(analysis.proved)
+    return Hint(prove(analysis, targets, flags)) if targets & analysis.settled.safe else None
+
+
+def _targets(proved: Position) -> tuple[CellSet, CellSet]:
+    """The cells that are most worth proving, and the flags."""
+    flags = int(proved.states[::-1].translate(_FLAGGED), 2)
+    return proved.safe & flags or proved.safe or proved.mines & ~flags, flags

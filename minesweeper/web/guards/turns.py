@@ -1,57 +1,102 @@
-"""Pages take turns, so that a crowd of them cannot slow anybody's moves.
+"""Requests take turns: moves among themselves, and pages among themselves.
 
-Python runs one thread at a time, so more pages at once would not be served any sooner.
+Python runs one thread at a time, and threads that compete for that waste much of it. So more at
+once would be served later, not sooner, and a crowd of pages would slow everybody's moves.
 """
 
 import threading
-from collections.abc import Iterator
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, g, request
+from flask import Flask
 
-PAGES_AT_ONCE = 2
-# A page then goes ahead anyway, since those before it may be stuck on a silent database.
-LONGEST_WAIT = 3
-LONGEST_WAIT_IF_LARGE = 20
-NEVER_WAIT = ("moves.post", "site.health")
-
-_pages = threading.Semaphore(PAGES_AT_ONCE)
-_large_pages = threading.Semaphore(1)
+# A queue that stands still for this long is ignored: its head may be stuck on a silent database.
+STUCK_SECONDS = 1
 
 
-def install(app: Flask) -> None:
-    @app.before_request
-    def take() -> None:
-        if request.endpoint not in NEVER_WAIT:
-            g.has_turn = _pages.acquire(timeout=LONGEST_WAIT)
+class _Queue:
+    """A semaphore that is strictly first come, first served."""
 
-    @app.teardown_request
-    def give_back(_error: BaseException | None) -> None:
-        if g.pop("has_turn", False):
-            _pages.release()
+    def __init__(self, places: int, for_large: "_Queue | None" = None) -> None:
+        self.for_large = for_large or self
+        self._free, self._moved_at = places, 0.0
+        self._lock = threading.Lock()
+        self._waiting: deque[threading.Lock] = deque()
+
+    def enter(self) -> bool:
+        """False if it gave up waiting, and so has no place to leave."""
+        with self._lock:
+            if self._free:
+                self._free, self._moved_at = self._free - 1, time.monotonic()
+                return True
+            self._waiting.append(called := threading.Lock())
+            called.acquire()
+        while not called.acquire(timeout=STUCK_SECONDS / 4):
+            with self._lock:
+                if called in self._waiting and time.monotonic() > self._moved_at + STUCK_SECONDS:
+                    self._waiting.remove(called)
+                    return False
+        return True
+
+    def leave(self) -> None:
+        with self._lock:
+            self._moved_at = time.monotonic()
+            if self._waiting:
+                self._waiting.popleft().release()
+            else:
+                self._free += 1
+
+
+class _Turn(threading.local):
+    queue: _Queue | None = None
+    has_place = False
+
+    def change_to(self, queue: _Queue | None) -> _Queue | None:
+        """Returns the queue that it has left."""
+        left = self.queue
+        if left and self.has_place:
+            left.leave()
+        self.queue, self.has_place = queue, bool(queue and queue.enter())
+        return left
+
+
+_turn = _Turn()
+
+
+def is_move(path: str) -> bool:
+    return path.endswith("/moves")
+
+
+def install(app: Flask, *, local_database: bool) -> None:
+    """A database across a network leaves time for other threads while each waits for it."""
+    moves = _Queue(1 if local_database else 8, _Queue(1))
+    pages = _Queue(1 if local_database else 3, _Queue(1))
+    inner = app.wsgi_app
+
+    def in_turn(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        _turn.change_to(moves if is_move(environ.get("PATH_INFO", "")) else pages)
+        try:
+            return inner(environ, start_response)
+        finally:
+            _turn.change_to(None)
+
+    app.wsgi_app = in_turn  # type: ignore[method-assign]
 
 
 @contextmanager
 def given_up() -> Iterator[None]:
-    """Let another page run while this one waits."""
-    if had_turn := g.pop("has_turn", False):
-        _pages.release()
+    """Let another request run while this one waits."""
+    queue = _turn.change_to(None)
     try:
         yield
     finally:
-        if had_turn:
-            g.has_turn = _pages.acquire(timeout=LONGEST_WAIT)
+        _turn.change_to(queue)
 
 
-@contextmanager
-def alone_if(large: bool) -> Iterator[None]:
-    """Large pages go one at a time, which leaves a turn for the ordinary ones."""
-    taken = False
-    if large:
-        with given_up():
-            taken = _large_pages.acquire(timeout=LONGEST_WAIT_IF_LARGE)
-    try:
-        yield
-    finally:
-        if taken:
-            _large_pages.release()
+def step_aside() -> None:
+    """Finish this request in the queue for large ones, so that ordinary ones need not wait."""
+    if _turn.queue and _turn.queue is not _turn.queue.for_large:
+        _turn.change_to(_turn.queue.for_large)

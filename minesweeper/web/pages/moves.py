@@ -4,13 +4,14 @@ from flask import Blueprint, flash, get_template_attribute, session
 from werkzeug import Response
 
 from minesweeper.messages import Message
-from minesweeper.play import moves
+from minesweeper.play import jobs, moves
 from minesweeper.play.advice import NO_ADVICE, advise
 from minesweeper.play.batch import Batch
 from minesweeper.play.moves import Outcome
 from minesweeper.rules.minefield import Move
 from minesweeper.web import game_page, heavy, visitor
 from minesweeper.web.forms.moves import posted_batch
+from minesweeper.web.guards import turns
 from minesweeper.web.present.game import ShownGame
 from minesweeper.web.services import database, from_htmx
 from minesweeper.web.words.announcements import announcement, too_early
@@ -36,6 +37,8 @@ def post(game_id: str) -> Response:
 
 def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> Response:
     game, seat, redraw = outcome.game, outcome.seat, outcome.redraw
+    if jobs.has_large_board(game) and (redraw.advice or redraw.cells is None):
+        turns.step_aside()
     advice = advise(database(), game, seat, heavy.solve) if redraw.advice else NO_ADVICE
     shown = ShownGame.of(game, seat, advice, outcome.at)
     if redraw.advice:

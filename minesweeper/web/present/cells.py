@@ -6,10 +6,13 @@ from functools import cache, lru_cache
 from gettext import NullTranslations
 from typing import NamedTuple
 
+from flask import get_template_attribute
+from markupsafe import Markup
+
 from minesweeper.messages import Message, Plural
 from minesweeper.play.judging import ShownOdds
 from minesweeper.rules.size import Cell, Size
-from minesweeper.rules.view import View
+from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, View
 from minesweeper.web.words.advice import Mark, Note
 from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.names import ESTIMATED_RISK, LABEL, MARKS, RISK, STATES
@@ -19,63 +22,77 @@ MOST_PLACES_SPOKEN = 8
 
 
 class Look(NamedTuple):
-    id: str
-    place: str  # ROW,COL
-    state: str
-    label: str
-    text: str
-    mark: Mark | None
-    shade: int | None
+    """All about a cell but its place. A board has few different ones."""
+
+    state: int
+    mark: Mark | None = None
+    risk: str = ""  # Its chance of a mine, in percent.
+    exact: bool = True
+    shade: int | None = None  # Set if the risk is drawn, and not only spoken.
+    focused: bool = False
 
 
-def looks(
-    size: Size,
-    cells: Iterable[tuple[Cell, int]],
-    marks: Mapping[Cell, Mark],
-    shown: ShownOdds | None = None,
-) -> list[Look]:
-    """A look for each pair of cell and state."""
-    # A board has up to 10,000 cells, so each pattern is looked up once.
-    words, odds = catalogue(), shown and shown.odds
-    states, label = _states(words), LABEL.pattern(words)
-    risk = (RISK if odds.exact else ESTIMATED_RISK).pattern(words) if odds else ""
-    found = []
-    for cell, number in cells:
-        state, name, text = states[number]
-        mark, shade = marks.get(cell), None
-        if mark:
-            name = MARKS[mark][0].pattern(words) % {"cell": name}
-        if shown and (chance := shown.odds.chances.get(cell)) is not None:
-            figure, its_shade = _figure(chance)
-            name = risk % {"cell": name, "percent": figure}
-            if shown.far_chance is None or cell in shown.frontier:
-                text, shade = figure, its_shade
-        row, col = size.locate(cell)
-        name = label % {"cell": name, "row": row + 1, "column": col + 1}
-        found.append(Look(f"cell-{row}-{col}", f"{row},{col}", state, name, text, mark, shade))
-    return found
+_PLAIN = {state: Look(state) for state in STATES}
 
 
-def fingerprints(view: View, marks: Mapping[Cell, Mark], shown: ShownOdds | None) -> list[int]:
-    """For each cell, a number that differs whenever its look does. Far quicker than `looks`."""
-    found = list(view.cells)
-    if shown:
-        exact, frontier = shown.odds.exact, shown.frontier
-        by_chance = {it: hash((_figure(it), exact)) for it in set(shown.odds.chances.values())}
-        all_drawn = shown.far_chance is None
-        for cell, chance in shown.odds.chances.items():
-            found[cell] = hash((found[cell], by_chance[chance], all_drawn or cell in frontier))
-    for cell, mark in marks.items():
-        found[cell] = hash((found[cell], mark))
-    return found
+class Drawing:
+    """A board's cells as markup. The macro runs once for each look, and places are filled in."""
+
+    def __init__(
+        self, view: View, marks: Mapping[Cell, Mark], odds: ShownOdds | None = None
+    ) -> None:
+        self.size, self._states = view.size, view.cells
+        self._by_state, self._special = _PLAIN, {}
+        if odds:
+            self._special = {
+                cell: _risky(view.cells[cell], chance, odds.exact, True)
+                for cell, chance in odds.frontier.items()
+            }
+        if odds and odds.far is not None:
+            self._by_state = _PLAIN | {
+                state: _risky(state, odds.far, odds.exact, odds.far_is_drawn)
+                for state in (HIDDEN, FLAG, QUESTION)
+            }
+        for cell, mark in marks.items():
+            self._special[cell] = self._look(cell)._replace(mark=mark)
+
+    def looks(self) -> list[Look]:
+        found = list(map(self._by_state.__getitem__, self._states))
+        for cell, look in self._special.items():
+            found[cell] = look
+        return found
+
+    def cells(self, wanted: Iterable[Cell] | None = None) -> Markup:
+        if wanted is None:
+            return Markup("".join(self._buttons(enumerate(self.looks()))))
+        return Markup("".join(self._buttons((cell, self._look(cell)) for cell in wanted)))
+
+    def rows(self, focus: str = "") -> list[Markup]:
+        """Each row's grid cells. `focus` is a ROW,COL."""
+        looks, width = self.looks(), self.size.width
+        if focus:
+            cell = self.size.cell(*map(int, focus.split(",")))
+            looks[cell] = looks[cell]._replace(focused=True)
+        buttons = self._buttons(enumerate(looks), in_grid=True)
+        return [Markup("".join(buttons[at : at + width])) for at in range(0, len(looks), width)]
+
+    def _look(self, cell: Cell) -> Look:
+        return self._special.get(cell) or self._by_state[self._states[cell]]
+
+    def _buttons(self, looks: Iterable[tuple[Cell, Look]], *, in_grid: bool = False) -> list[str]:
+        width, words, found = self.size.width, catalogue(), []
+        for cell, look in looks:
+            row, col = divmod(cell, width)
+            found.append(_pattern(words, look, in_grid).format(row, col, row + 1, col + 1))
+        return found
 
 
-def palette() -> list[Look]:
+def palette() -> Markup:
     """A cell in each state, with no place, for the replay's script to copy from."""
-    return [
-        Look(f"state-{number}", "", state, name, text, None, None)
-        for number, (state, name, text) in _states(catalogue()).items()
-    ]
+    macro = get_template_attribute("partials/cells.html", "cell")
+    return Markup("").join(
+        macro(f"state-{number}", "", *about) for number, about in _states(catalogue()).items()
+    )
 
 
 def places(note: Note, size: Size) -> str:
@@ -96,6 +113,29 @@ def places(note: Note, size: Size) -> str:
     return " ".join(sentences)
 
 
+@lru_cache(maxsize=1024)
+def _risky(state: int, chance: float, exact: bool, drawn: bool) -> Look:
+    # 0 is certainly safe, 6 certainly a mine, and 1 to 5 are the fifths between.
+    shade = 6 if chance == 1 else math.ceil(chance * 5)
+    return Look(state, None, percent(chance).removesuffix("%"), exact, shade if drawn else None)
+
+
+@lru_cache(maxsize=4096)
+def _pattern(words: NullTranslations, look: Look, in_grid: bool) -> str:
+    """For `str.format`, with the row and column from 0, and then from 1."""
+    state, name, text = _states(words)[look.state]
+    if look.mark:
+        name = MARKS[look.mark][0].pattern(words) % {"cell": name}
+    if look.risk:
+        risk = RISK if look.exact else ESTIMATED_RISK
+        name = risk.pattern(words) % {"cell": name, "percent": look.risk}
+        text = text if look.shade is None else look.risk
+    label = LABEL.pattern(words) % {"cell": name, "row": "{2}", "column": "{3}"}
+    macro = get_template_attribute("partials/cells.html", "cell")
+    marks = look.mark, look.shade, look.focused, in_grid
+    return str(macro("cell-{0}-{1}", "{0},{1}", state, label, text, *marks))
+
+
 @cache
 def _states(words: NullTranslations) -> dict[int, tuple[str, str, str]]:
     """For each state: its `data-state`, its spoken name, and its visible text."""
@@ -103,9 +143,3 @@ def _states(words: NullTranslations) -> dict[int, tuple[str, str, str]]:
         state: (key, name, name) if isinstance(name, str) else (key, name.translated(words), "")
         for state, (key, name) in STATES.items()
     }
-
-
-@lru_cache(maxsize=1024)
-def _figure(chance: float) -> tuple[str, int]:
-    """With its shade: 0 is certainly safe, 6 certainly a mine, and 1 to 5 the fifths between."""
-    return percent(chance).removesuffix("%"), 6 if chance == 1 else math.ceil(chance * 5)

@@ -5,23 +5,28 @@ commit. Where this process did not draw every version since a page's own, the pa
 """
 
 import threading
+from array import array
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import compress, count
+from operator import ne
 
 from cachetools import LRUCache
 
 from minesweeper.rules.size import Cell
 
-# Some 5 MB, or 600 expert boards.
+# Some 3 MB, or 600 expert boards.
 KEPT_CELLS = 300_000
+# A page has five requests under way at most.
+KEPT_CHANGES = 8
 
 
 @dataclass(slots=True)
 class _Trail:
-    since: int
+    since: float  # All changes after this version are listed.
     version: int
     looks: Sequence[Hashable]
-    changed_at: list[float]  # For each cell, the latest version at which its look changed.
+    changes: list[tuple[float, "array[Cell]"]] = field(default_factory=list)
 
 
 class Drawn:
@@ -49,14 +54,15 @@ class Drawn:
             if trail and trail.version > version:
                 return None
             if not trail or trail.version not in (before, version):
-                self._trails[seat] = _Trail(version, version, looks, [version] * len(looks))
+                self._trails[seat] = _Trail(version, version, looks)
                 return None
             # Advice that was put off changes a version's looks, and a page may have either.
             when = version + 0.5 if trail.version == version else version
-            for cell, (was, now) in enumerate(zip(trail.looks, looks, strict=True)):
-                if was != now:
-                    trail.changed_at[cell] = when
+            if changed := array("H", compress(count(), map(ne, trail.looks, looks))):
+                trail.changes.append((when, changed))
+            if len(trail.changes) > KEPT_CHANGES:
+                trail.since, _ = trail.changes.pop(0)
             trail.version, trail.looks = version, looks
             if shown is None or not trail.since <= shown <= version:
                 return None
-            return {cell for cell, at in enumerate(trail.changed_at) if at > shown}
+            return set[Cell]().union(*(cells for at, cells in trail.changes if at > shown))

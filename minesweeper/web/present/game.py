@@ -1,8 +1,12 @@
 """A live game, ready for its templates."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from gettext import NullTranslations
+
+from flask import get_template_attribute
+from markupsafe import Markup
 
 from minesweeper.model.game import Game
 from minesweeper.model.seat import Seat
@@ -15,8 +19,15 @@ from minesweeper.rules.modes import Mode
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.present import cells
-from minesweeper.web.present.cells import Look
+from minesweeper.web.present.cells import Drawing
 from minesweeper.web.words.advice import Mark, Note, note_on
+from minesweeper.web.words.catalogue import catalogue
+
+
+@cache
+def _tools(_words: NullTranslations, *state: Hashable) -> Markup:
+    """They go with every answer that has advice, and have only a few states."""
+    return Markup(get_template_attribute("partials/panel.html", "tools")(*state))
 
 
 @dataclass
@@ -91,18 +102,17 @@ class ShownGame:
         places = ("{},{}".format(*self.view.size.locate(cell)) for cell in self.note.marks)
         return next(places, "")
 
-    def looks(self, redraw: set[Cell] | None = None) -> list[Look]:
-        """The cells to send: all of them, or those that changed and those that a note marks."""
-        view, marks = self.view, self.note.marks
-        wanted = range(view.size.cells) if redraw is None else sorted(redraw.union(marks))
-        pairs = ((cell, view.cells[cell]) for cell in wanted)
-        return cells.looks(view.size, pairs, self._marks, self.odds)
-
-    def fingerprints(self) -> list[int]:
-        return cells.fingerprints(self.view, self._marks, self.odds)
+    @cached_property
+    def drawing(self) -> Drawing:
+        marks = self.note.marks
+        if self.start is not None and self.view.cells[self.start] == HIDDEN:
+            marks = {self.start: Mark.START, **marks}
+        return Drawing(self.view, marks, self.odds)
 
     @property
-    def _marks(self) -> Mapping[Cell, Mark]:
-        if self.start is not None and self.view.cells[self.start] == HIDDEN:
-            return {self.start: Mark.START, **self.note.marks}
-        return self.note.marks
+    def tools(self) -> Markup:
+        return _tools(catalogue(), self.mode, self.paused, self.hint_step, self.odds_on)
+
+    def cells(self, redraw: set[Cell] | None) -> Markup:
+        """The cells to send: all of them, or those that changed and those that a note marks."""
+        return self.drawing.cells(None if redraw is None else sorted(redraw.union(self.note.marks)))

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from minesweeper.play.review import Noted, Review
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import View
 from minesweeper.solver import Judgement
 from minesweeper.web.present import cells, charts
-from minesweeper.web.present.cells import Look
+from minesweeper.web.present.cells import Drawing
 from minesweeper.web.words.advice import Mark, Note, explain
 
 
@@ -26,8 +28,8 @@ class Replay:
     at: int  # How many moves have been made on the board that the page opens with.
     clock: int
     view: View
-    looks: list[Look]
-    palette: list[Look]
+    drawing: Drawing
+    palette: Markup
     noted: dict[int, NotedMove]  # By the moves made before it.
     bars: list[tuple[float, float, float]]
 
@@ -36,9 +38,9 @@ class Replay:
         at = min(max(at, 0), len(review.thoughts))
         noted = {it.number - 1: _noted_move(it, review.size) for it in review.noted}
         view, marks = review.view_after(at), noted[at].note.marks if at in noted else {}
-        looks = cells.looks(review.size, enumerate(view.cells), marks)
+        drawing = Drawing(view, marks)
         bars = charts.thought_bars(review.thoughts)
-        return cls(at, sum(review.thoughts[:at]), view, looks, cells.palette(), noted, bars)
+        return cls(at, sum(review.thoughts[:at]), view, drawing, cells.palette(), noted, bars)
 
 
 def _noted_move(noted: Noted, size: Size) -> NotedMove:

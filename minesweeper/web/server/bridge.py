@@ -16,6 +16,7 @@ from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIEnvironment
 
 from minesweeper.web.guards.limits import LARGEST_BODY
+from minesweeper.web.guards.turns import is_move
 from minesweeper.web.live import STREAM
 from minesweeper.web.server.streams import Receive, Send, Streams
 
@@ -58,7 +59,7 @@ class Bridge:
         channels: list[str] = []
         if self._streams.has_room:
             environ[STREAM] = channels.append
-        threads = self._for_moves if scope["path"].endswith("/moves") else self._for_pages
+        threads = self._for_moves if is_move(scope["path"]) else self._for_pages
         answer = await asyncio.get_running_loop().run_in_executor(
             threads, self._run, environ, time.monotonic() + QUEUE_SECONDS
         )

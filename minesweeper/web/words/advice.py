@@ -69,9 +69,9 @@ def _later(put_off: PutOffError, *, lost: bool) -> Message:
 
 
 def _about_odds(shown: ShownOdds, *, after_hint: bool) -> Iterator[Message]:
-    if shown.far_chance is not None:
-        yield Message("Cells with no figure: %(chance)s each.", chance=percent(shown.far_chance))
-    if not (shown.odds.exact or after_hint):
+    if shown.far is not None and not shown.far_is_drawn:
+        yield Message("Cells with no figure: %(chance)s each.", chance=percent(shown.far))
+    if not (shown.exact or after_hint):
         yield ESTIMATE
 
 
