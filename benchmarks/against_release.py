@@ -34,7 +34,9 @@ def request_cases(server: Server, stamps: bool) -> dict[str, Case]:
         return 1000 / run({client: requests(client) for client in clients})[0]
 
     def page(path: str) -> Case:
-        return partial(cost, lambda it: [it.request(path, "GET").replace(b"HX-Request", b"No-Request")] * 4)
+        return partial(
+            cost, lambda it: [it.request(path, "GET").replace(b"HX-Request", b"No-Request")] * 4
+        )
 
     return {
         "move": partial(cost, lambda it: it.new_game()[:30]),

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from minesweeper.config import Config
 from minesweeper.play import pools, workers
+from minesweeper.solver import Glance
 from minesweeper.store import tables
 from minesweeper.web import create_app
 from minesweeper.web.services import Services
@@ -85,7 +86,14 @@ def stranger(app):
 
 
 @pytest.fixture
-def jobs_done(monkeypatch):
+def no_shortcuts(monkeypatch):
+    """No position is easy enough to be solved in place."""
+    for name in "odds", "hint":
+        monkeypatch.setattr(Glance, name, lambda _: None)
+
+
+@pytest.fixture
+def jobs_done(monkeypatch, no_shortcuts):
     """The names of the functions that workers are given. They run here, where a patch reaches."""
     names = []
 

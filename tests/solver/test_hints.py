@@ -1,7 +1,8 @@
 from collections import Counter
 from random import Random
 
-from minesweeper.rules.layout import MINED
+from minesweeper import solver
+from minesweeper.rules.layout import MINED, random_layout
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.rules.view import FLAG, View
@@ -151,3 +152,19 @@ def test_a_lattice_hint_is_proved_or_called_an_estimate():
     guess = hint(TANGLED)
     assert (guess.exact, guess.proof) == (False, None)
     assert 0 < guess.chance < 1
+
+
+def test_a_glance_gives_the_same_odds_and_hint_or_none():
+    rng, answers = Random(5), []
+    for _ in range(300):
+        size = LEVELS["intermediate"]
+        field = Minefield.new(size, random_layout(size, 0, rng), flag_win=False)
+        safe = [cell for cell in range(size.cells) if cell not in field.layout.mines]
+        for cell in rng.sample(safe, rng.randrange(1, 40)):
+            field.play(rng.choice([Move.REVEAL] * 9 + [Move.FLAG]), cell)
+        glance = solver.Glance(field.view)
+        assert glance.odds() in (None, solver.odds(field.view))
+        if quick := glance.hint():
+            assert quick == solver.hint(field.view)
+        answers.append(bool(quick))
+    assert set(answers) == {True, False}

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 from flask import Flask
 
-from minesweeper.play.advice import Advice
-from minesweeper.play.judging import GradedMove, WrongChord
+from minesweeper.play.advice import Advice, WrongChord
+from minesweeper.play.judging import GradedMove
 from minesweeper.rules.view import View
 from minesweeper.solver import Grade, Hint, Judgement, hint, judge
 from minesweeper.web.words.advice import Mark, explain, note_on

@@ -22,7 +22,7 @@ def replay_url(page):
 
 
 @pytest.fixture
-def backlog(monkeypatch):
+def backlog(monkeypatch, no_shortcuts):
     """The workers are busy. Calling this does the jobs that they were given, and counts them."""
     queued = []
 
@@ -111,6 +111,7 @@ def test_a_kept_review_explains_a_blunder_as_the_verdict_did(player):
     assert json.loads(page["#note-1"]["data-marks"]) == {"5": "clue", "10": "played"}
 
 
+@pytest.mark.usefixtures("no_shortcuts")
 def test_a_spent_share_only_puts_advice_off_and_large_jobs_have_their_own(app, monkeypatch):
     for limit in limits.SOLVING_PER_PLAYER[False], limits.SOLVING_PER_ADDRESS[True]:
         monkeypatch.setattr(limit, "amount", 1)
