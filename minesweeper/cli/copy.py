@@ -5,7 +5,7 @@ from contextlib import closing
 import click
 
 from minesweeper.cli.command import Command
-from minesweeper.cli.settings import read_settings, setting_options
+from minesweeper.cli.settings import has_flag, read_settings, setting_options
 from minesweeper.play import hosting
 from minesweeper.store import Database
 
@@ -18,12 +18,12 @@ def run(databases: tuple[str, ...]) -> int:
     Each is a SQLite file or a postgresql:// URL. SOURCE defaults to --database. Stop the server
     first: moves made during the copy are not in it, and an older source is upgraded.
     """
-    if len(databases) > 2:
+    if len(databases) + has_flag("database") > 2:
         raise click.UsageError("Give one source and one target.")
     location = databases[0] if len(databases) == 2 else read_settings().database
-    with closing(Database.existing(location)) as source, closing(Database(databases[-1])) as target:
-        rows, it = hosting.copy(source, target)
-    print(f"Copied {source.name} to {target.name}.")
+    with closing(Database.existing(location)) as source:
+        target, rows, it = hosting.copy(source, databases[-1])
+    print(f"Copied {source.name} to {target}.")
     print(
         f"Players: {it.players:,}. Games: {it.games:,}. All {rows:,} rows were read back and match."
     )

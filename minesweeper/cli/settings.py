@@ -21,6 +21,10 @@ def read_settings() -> Config:
     return Config.load(**click.get_current_context().meta.get(__name__, {}))
 
 
+def has_flag(name: str) -> bool:
+    return name in click.get_current_context().meta.get(__name__, {})
+
+
 def _option(setting: Field[object]) -> click.Option:
     option = partial(click.Option, [flag_name(setting.name)], callback=_collect, expose_value=False)
     text, variable = setting.metadata["help"], variable_name(setting.name)

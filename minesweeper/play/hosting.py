@@ -1,5 +1,7 @@
 """What a host does with a whole database."""
 
+from contextlib import closing
+
 from minesweeper.play import clock
 from minesweeper.store import Database, census, copying
 from minesweeper.store.census import Census
@@ -12,6 +14,8 @@ def stats(db: Database) -> Census:
         return census.take(tx, clock.now() - RECENT_DAYS * clock.DAY)
 
 
-def copy(source: Database, target: Database) -> tuple[int, Census]:
-    """Returns how many rows were copied and checked, and what the target now holds."""
-    return sum(copying.copy(source, target).values()), stats(target)
+def copy(source: Database, location: str) -> tuple[str, int, Census]:
+    """Returns the target's name, how many rows were copied and checked, and what it now holds."""
+    copying.require_schema(source)
+    with closing(Database.not_foreign(location)) as target:
+        return target.name, sum(copying.copy(source, target).values()), stats(target)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Row, Table, inspect, select
@@ -20,9 +21,8 @@ def copy(source: Database, target: Database) -> dict[str, int]:
     """
     with target.at_length() as writer:
         _require_empty(target, writer)
-    with source.at_length() as reader:
-        if not inspect(reader).has_table(players.name):
-            raise StoreError(f"{source.name} is not a Minesweeper database.")
+    if target.is_sqlite:
+        Path(target.name).chmod(0o600)  # It is about to hold the cookie secret.
     for db in source, target:
         db.migrate()
     with source.at_length() as reader, target.at_length() as writer:
@@ -43,6 +43,12 @@ def copy(source: Database, target: Database) -> dict[str, int]:
                 raise StoreError(f"The copy of {table.name} differs, so nothing was copied.")
         writer.commit()
     return counts
+
+
+def require_schema(db: Database) -> None:
+    with db.at_length() as tx:
+        if not inspect(tx).has_table(players.name):
+            raise StoreError(f"{db.name} is not a Minesweeper database.")
 
 
 def _require_empty(db: Database, tx: Connection) -> None:

@@ -41,7 +41,18 @@ class Database:
         url = engines.parse_location(location)
         if url.drivername == "sqlite" and not Path(str(url.database)).is_file():
             raise StoreError(f"There is no database at {url.database}.")
-        return cls(location)
+        return cls.not_foreign(location)
+
+    @classmethod
+    def not_foreign(cls, location: str) -> "Database":
+        """Like the constructor, but another program's SQLite file is refused, and left as it is."""
+        db = cls(location)
+        if db.is_sqlite:
+            with db.explained(), closing(sqlite3.connect(db.name)) as file:
+                names = {name for (name,) in file.execute("SELECT name FROM sqlite_master")}
+            if names and not names.issuperset([tables.secrets.name, tables.games.name]):
+                raise StoreError(f"{db.name} is not a Minesweeper database.")
+        return db
 
     def prepare(self) -> str:
         """Bring the schema up to date, and return the secret that signs cookies."""

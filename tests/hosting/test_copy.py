@@ -1,6 +1,7 @@
 """`minesweeper copy` and `minesweeper stats`."""
 
 import json
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -80,3 +81,13 @@ def test_stats_read_an_older_database_without_upgrading_it(source, capsys, time)
     ]
     with closing(Database(source[0])) as db, db.read() as tx:
         assert tx.exec_driver_sql("SELECT * FROM alembic_version").scalar() == "0001"
+
+
+def test_another_programs_file_is_refused_and_left_as_it_is(source, tmp_path, capsys):
+    with closing(sqlite3.connect(other := tmp_path / "school.db")) as file:
+        file.execute("CREATE TABLE pupils (name)")
+    before, new = other.read_bytes(), tmp_path / "new.db"
+    for command in ["stats", "--database", other], ["copy", source[0], other], ["copy", other, new]:
+        assert main(list(map(str, command))) == 1
+        assert "school.db is not a Minesweeper database" in capsys.readouterr().err
+    assert (other.read_bytes(), new.exists()) == (before, False)

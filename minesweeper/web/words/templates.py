@@ -31,13 +31,24 @@ def install(app: Flask) -> None:
     filters = {
         "say": say,
         "board_name": lambda size: say(board_name(size)),
-        "time_of_day": lambda at: moment(at).astimezone(services().zone).strftime("%H:%M %Z"),
+        "time_of_day": _time_of_day,
         "duration": lambda time: say(Message("%(seconds)s\u00a0s", seconds=seconds(time))),
     }
     for name, function in filters.items():
         # Jinja runs a plain filter on a literal once, when compiling, and so in one player's words.
         jinja.filters[name] = pass_context(lambda _, value, function=function: function(value))
     jinja.filters.update(seconds=seconds, percent=percent, moment=moment)
+
+
+def _time_of_day(at: int) -> str:
+    """In the daily's zone, which may have an offset for a name."""
+    return (
+        moment(at)
+        .astimezone(services().zone)
+        .strftime("%H:%M %Z")
+        .replace(" +", " UTC+")
+        .replace(" -", " UTC-")
+    )
 
 
 # These work like those of Jinja's i18n extension, with less work for each call. A text may hold
