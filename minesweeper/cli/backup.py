@@ -18,5 +18,5 @@ def run(file: Path) -> int:
     """
     db = Database.existing(read_settings().database)
     db.backup(file)
-    print(f"Copied {db.name} to {file.absolute()}")
+    print(f"Copied {db.name} to {file}")
     return 0
