@@ -1,3 +1,4 @@
+import gc
 import uuid
 from concurrent.futures import Future
 from datetime import UTC
@@ -28,6 +29,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 # So that a busy machine puts nothing off.
 workers.PATIENCE_SECONDS = 120
+
+
+def pytest_collection_finish():
+    # Parsed pages set the collector off, and it would walk every imported module each time.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import itertools
 import re
 import uuid
+from functools import cached_property
 
 from bs4 import BeautifulSoup
 
@@ -23,7 +24,17 @@ class Page:
     def __init__(self, response):
         self.response = response
         self.code = response.status_code
-        self.soup = BeautifulSoup(response.text, "html.parser")
+
+    @cached_property
+    def soup(self):
+        """Parsing costs more than the request did, and most answers are never read."""
+        return BeautifulSoup(self.response.text, "html.parser")
+
+    def number(self, element_id, attribute):
+        """An attribute of one element, for which only its opening tag is parsed."""
+        tag = re.search(rf'<\w+\s(?:[^<>]*\s)?id="{element_id}"[^>]*>', self.response.text)
+        assert tag, f"no #{element_id} in:\n{self.response.text[:2000]}"
+        return int(BeautifulSoup(tag[0], "html.parser").find()[attribute])
 
     def __getitem__(self, selector):
         found = self.soup.select_one(selector)
@@ -108,7 +119,7 @@ class OpenGame:
         answer = self.post_batch(moves, self.next, self.version)
         if answer.code == 200:
             self.next += len(moves)
-            self.version = int(answer["#board"]["data-version"])
+            self.version = answer.number("board", "data-version")
         return answer
 
     def post_batch(self, moves, first, version, **more):
@@ -142,8 +153,8 @@ class ScriptedPage(OpenGame):
     def __init__(self, visitor, url, time):
         super().__init__(visitor, url)
         page, self._time, self.owed = self.look(), time, []
-        self._offset = int(page["#game"]["data-now"]) - time.monotonic
-        self.version = int(page["#board"]["data-version"])
+        self._offset = page.number("game", "data-now") - time.monotonic
+        self.version = page.number("board", "data-version")
 
     @property
     def now(self):
@@ -158,7 +169,7 @@ class ScriptedPage(OpenGame):
         answer = self.post_batch(self.owed, self.next, self.version, at=self.now)
         if answer.code == 200:
             self.next += len(self.owed)
-            self.owed, self.version = [], int(answer["#board"]["data-version"])
+            self.owed, self.version = [], answer.number("board", "data-version")
         return answer
 
     def stay(self, seconds):
