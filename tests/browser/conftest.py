@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.chromium import launch
-from tests.support.needs import missing
+from tests.support.needs import THOROUGH, missing
 from tests.support.server import Server
 from tests.support.tab import Tab
 
@@ -22,7 +22,7 @@ def playwright():
 @pytest.fixture(scope="package")
 def browser(playwright):
     try:
-        return launch(playwright)
+        return launch(playwright, shell=not THOROUGH)
     except Error:
         missing("Chromium")
 

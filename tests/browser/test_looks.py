@@ -1,8 +1,12 @@
 """Accessibility of every page in every theme."""
 
+from functools import cache
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.support.needs import sample
 
 TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
@@ -59,11 +63,11 @@ def every_page(tab):
 
 
 # A theme changes only colours and words, so the others are held to the rule about colours.
-AXE = """async (tags) => {
+AXE = """async ([tags, others]) => {
   const found = [];
   const root = document.documentElement;
   const own = root.dataset.theme;
-  for (const theme of new Set([own, "light", "dark", "space"])) {
+  for (const theme of new Set([own, ...others])) {
     root.dataset.theme = theme;
     const runOnly = theme === own ? tags : ["color-contrast", "link-in-text-block"];
     const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
@@ -76,12 +80,14 @@ AXE = """async (tags) => {
 
 @pytest.mark.parametrize(("theme", "phone"), [("light", False), ("space", True)])
 def test_axe_finds_nothing_in_any_theme(open_tab, theme, phone):
+    # Either way, the two tours together see every page in every theme.
+    others = sample([] if phone else ["dark"], thorough=["light", "dark", "space"])
     tab = open_tab(phone=phone, reduced_motion="reduce").set(theme=theme, click_chords="on")
     script, found = Axe().axe_script, {}
     for name in every_page(tab):
         if not tab.page.evaluate("'axe' in window"):
             tab.page.evaluate(f"() => {{ {script} }}")
-        if faults := tab.page.evaluate(AXE, TAGS):
+        if faults := tab.page.evaluate(AXE, [TAGS, others]):
             found[name] = faults
         assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
     assert found == {}
@@ -117,6 +123,7 @@ def contrast(*colours):
 
 @pytest.mark.parametrize("theme", ["light", "dark", "space"])
 def test_contrast_meets_wcag_aa(tab, theme):
+    @cache
     def colour(name):
         read = """(it, name) => {
           it.style.color = `var(--${name})`;

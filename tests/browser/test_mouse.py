@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.needs import sample
 from tests.support.real_games import real_games
 
 
@@ -98,10 +99,10 @@ def test_no_context_menu_between_cells_and_a_bare_click_reveals(opened):
     expect(opened.cell("3,0")).to_have_attribute("data-state", "1")
 
 
-SPREAD = real_games(
-    *("toollib-001", "toollib-002", "openms-003", "openms-009", "openms-010"),
-    *("flop-006", "flop-007", "sweepingview-002", "sweepingview-003", "archive-051"),
-)
+# Between them: flags set beforehand, two-button and middle chords, leaving the board, and a loss.
+VARIED = ["toollib-002", "openms-009", "sweepingview-003", "flop-007"]
+MORE = ["toollib-001", "openms-003", "openms-010", "flop-006", "sweepingview-002", "archive-051"]
+SPREAD = real_games(*sample(VARIED, thorough=VARIED + MORE))
 BUTTONS = {"l": "left", "r": "right", "m": "middle"}
 
 
@@ -110,10 +111,13 @@ def test_a_real_games_mouse_events_reach_its_result(tab, real):
     # These were played where a left click never chords.
     tab.set(theme="light").start(layout="\n".join(real["layout"]))
     (left, top), side = tab.middle_of("0,0"), tab.cell("0,0").bounding_box()["width"]
-    held = set()
+    held, pointer = set(), None
     for _, event, row, col in real["mouse"]:
         on_board = row < len(real["layout"])
-        tab.mouse.move(*((left + col * side, top + row * side) if on_board else (5, 400)))
+        point = (left + col * side, top + row * side) if on_board else (5, 400)
+        # Each move waits for a frame.
+        if point != pointer:
+            tab.mouse.move(*(pointer := point))
         if event == "pf":
             tab.flag(f"{row},{col}")
         elif event[1] == "c":

@@ -8,12 +8,23 @@ from playwright.sync_api import expect
 from minesweeper.formats import write_grid
 from minesweeper.rules.size import LEVELS
 from minesweeper.solver import no_guess_layout
+from tests.support.needs import sample
 
 LAYOUTS = {
     level: write_grid(no_guess_layout(size, size.cell(4, 4), Random(3)))
     for level, size in LEVELS.items()
 }
 SIZES = [(320, 568), (375, 553), (390, 720), (750, 340), (1366, 640)]
+SCREENS = sample(
+    [
+        (320, 568, "expert"),
+        (375, 553, "beginner"),
+        (390, 720, "intermediate"),
+        (750, 340, "intermediate"),
+        (1366, 640, "expert"),
+    ],
+    thorough=[(*size, level) for size in SIZES for level in LEVELS],
+)
 # Those of the elements that are not wholly on screen, inside every box that clips them, and on top.
 OUT_OF_VIEW = """selector => [...document.querySelectorAll(selector)].filter((it) => {
   const box = it.getBoundingClientRect();
@@ -52,8 +63,7 @@ def open_screen(open_tab, width, height):
     return open_tab(phone=width < 1000, viewport=viewport, reduced_motion="reduce")
 
 
-@pytest.mark.parametrize("level", ["beginner", "intermediate", "expert"])
-@pytest.mark.parametrize(("width", "height"), SIZES)
+@pytest.mark.parametrize(("width", "height", "level"), SCREENS)
 def test_everything_is_in_view(open_tab, width, height, level):
     tab = open_screen(open_tab, width, height)
     tab.start(layout=LAYOUTS[level])

@@ -19,11 +19,12 @@ from minesweeper.store import Database, database, engines, postgres
 from minesweeper.web import create_app
 from tests.support.boards import assert_log_gives_snapshot, events_of
 from tests.support.http import Remote
+from tests.support.needs import sample
 from tests.support.postgres import PASSWORD, Cluster
 from tests.support.server import wait_for
 from tests.support.visitor import Visitor
 
-MOVES = 60
+MOVES = sample(30, thorough=60)
 
 
 class Load:

@@ -12,6 +12,7 @@ from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.guessing.coin_flips import coin_flips
 from minesweeper.solver.guessing.lookahead import outcomes
 from tests.solver.positions import EXPERT, all_layouts, covered, drawn, small_position
+from tests.support.needs import sample
 
 
 def stuck_positions(count, seed, most_covered=12):
@@ -49,7 +50,7 @@ def wins_by_first_move(view):
 
 def test_endgames_are_played_perfectly():
     riskier = 0
-    for view in stuck_positions(120, seed=1, most_covered=10):
+    for view in stuck_positions(sample(50, thorough=120), seed=1, most_covered=10):
         wins, chances, move = wins_by_first_move(view), odds(view).chances, best_move(view)
         assert wins[move] == max(wins.values())
         riskier += chances[move] > min(chances.values())

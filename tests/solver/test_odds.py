@@ -24,6 +24,7 @@ from tests.solver.positions import (
     showing,
     small_position,
 )
+from tests.support.needs import sample
 
 
 def test_chances_equal_brute_force():
@@ -38,7 +39,7 @@ def test_chances_equal_brute_force():
 
 
 def test_chances_match_the_oracle_on_expert():
-    for view in played_views(EXPERT, 1000, seed=2):
+    for view in played_views(EXPERT, sample(300, thorough=1000), seed=2):
         found, truth = odds(view), oracle(view)
         assert found.exact
         assert found.chances.keys() == truth.keys()

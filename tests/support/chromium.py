@@ -17,10 +17,13 @@ def find(playwright):
     return next(filter(None, map(shutil.which, NAMES)), playwright.chromium.executable_path)
 
 
-def launch(playwright, *flags):
-    """Its scroll bars take room, like a player's."""
+def launch(playwright, *flags, shell=False):
+    """Its scroll bars take room, like a player's.
+
+    `shell` prefers the headless shell: the same engine, whose windows cost half as much.
+    """
     return playwright.chromium.launch(
-        executable_path=find(playwright),
+        executable_path=(shell and shutil.which("chromium-headless-shell")) or find(playwright),
         args=[*LEAN, *flags],
         ignore_default_args=["--hide-scrollbars"],
     )

@@ -6,6 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from minesweeper.store import tables
+from tests.support.needs import sample
 from tests.support.visitor import Visitor
 
 PLAUSIBLE = {
@@ -67,7 +68,7 @@ def test_any_request(app, db, time):
     private = [victim_id, before[2][0].link, *(game.id for game in before[0])]
     visitor = Visitor(app)
 
-    @settings(max_examples=40)
+    @settings(max_examples=sample(20, thorough=40))
     @given(FIELDS, ODD, st.integers(0, 3), st.booleans())
     @example({"move": "flag", "cell": "0,0", "sure": "on"}, "", 1, False)
     def ask_every_route(fields, odd, pick, htmx):

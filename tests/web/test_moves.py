@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from minesweeper.play import events, presence
 from tests.support.boards import SMALL, assert_log_gives_snapshot, events_of, stored
+from tests.support.needs import sample
 from tests.support.real_games import real_games
 from tests.support.visitor import HTMX, OpenGame, Visitor
 
@@ -113,7 +114,7 @@ CELL_MOVES = st.builds(
 CONTROLS = st.sampled_from(["pause", "resume", "away", "back", "hint", "show-odds", "hide-odds"])
 
 
-@settings(max_examples=40)
+@settings(max_examples=sample(15, thorough=40))
 @given(st.lists(st.tuples(st.integers(0, 1), CELL_MOVES | CONTROLS), min_size=4, max_size=14))
 def test_patched_tabs_always_match_a_fresh_rendering(player, db, turns):
     game = player.paste(flag_win="on")

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from minesweeper import solver
 from minesweeper.play import presence
 from tests.support.boards import assert_log_gives_snapshot, events_of
+from tests.support.needs import sample
 from tests.support.visitor import Visitor, connect
 
 
@@ -147,7 +148,7 @@ def test_a_report_does_not_ask_the_solver_again(page, monkeypatch):
     assert page.send().all("#advice, button") == []
 
 
-@settings(max_examples=25)
+@settings(max_examples=sample(15, thorough=25))
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 40), st.booleans()), max_size=12))
 def test_any_pages_give_the_time_that_one_of_them_was_in_view(player, time, turns):
     """Each turn waits, shows or hides one page, and may find the server out of reach."""

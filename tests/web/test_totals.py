@@ -11,6 +11,7 @@ from minesweeper.model.history import Filter
 from minesweeper.play import history, records
 from minesweeper.store import totals
 from tests.support.boards import stored
+from tests.support.needs import sample
 from tests.support.visitor import Visitor, connect
 
 
@@ -43,7 +44,7 @@ STEPS = st.tuples(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=sample(10, thorough=20))
 @given(st.lists(STEPS, min_size=3, max_size=12))
 def test_every_result_counts_in_the_order_that_games_end(app, db, time, steps):
     player = Visitor(app)
