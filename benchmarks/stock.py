@@ -63,7 +63,13 @@ def stock_games(db: Database, count: int, *, ranked: bool = True) -> Player:
                 rows["players"].append({"id": owner, "created_at": began})
                 entry = {"player_id": owner, "day": day, "level": level, "game_id": game_id}
                 rows["daily_tries"].append(
-                    entry | {"nickname": f"Player {n}", "ranked_time": time, "removed": False}
+                    entry
+                    | {
+                        "nickname": f"Player {n}",
+                        "ranked_time": time,
+                        "removed": False,
+                        "status": "won",
+                    }
                 )
         with db.write() as tx:
             for table, values in rows.items():

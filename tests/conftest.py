@@ -1,7 +1,6 @@
 import gc
 import uuid
 from concurrent.futures import Future
-from datetime import UTC
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -69,7 +68,7 @@ def app(shared_app):
     with db.write() as tx:
         for table in tables.players, tables.daily_boards, tables.days:
             tx.execute(table.delete())
-    shared_app.extensions["minesweeper"] = kept = Services(db, UTC)
+    shared_app.extensions["minesweeper"] = kept = Services(db, Config(database="unused"))
     yield shared_app
     kept.chores.close()
     kept.nudges.close()

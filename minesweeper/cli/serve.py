@@ -17,7 +17,6 @@ from minesweeper.web import create_app, network
 from minesweeper.web.guards.access_log import log_to_stderr
 from minesweeper.web.server import serve
 
-EVERY_ADDRESS = ("0.0.0.0", "::")
 LOOPBACK = {4: "127.0.0.1", 6: "::1"}
 
 
@@ -30,7 +29,7 @@ def run() -> int:
         log_to_stderr()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         port = listener.getsockname()[1]
-        served = _families(listener) if config.host.strip("[]") in EVERY_ADDRESS else []
+        served = _families(listener) if config.host.strip("[]") in network.EVERY_ADDRESS else []
         # A browser keeps a cookie for each name, so the host always gets the default's name.
         url = _url(LOOPBACK[served[0]] if served else config.host, port)
         print(f"Minesweeper is at {url} (Ctrl+C stops it)", flush=True)

@@ -2,13 +2,14 @@
 
 import re
 import sys
+import unicodedata
 from datetime import date
 
 import click
 
 from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
-from minesweeper.play import daily
+from minesweeper.play import daily, nicknames
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database
 
@@ -32,10 +33,11 @@ def _day(text: str) -> date:
 
 
 def _nickname(text: str) -> str:
-    try:
-        return daily.clean_nickname(text)
-    except daily.NicknameError as error:
-        raise click.BadParameter(str(error)) from None
+    """Looser than for a new name, so that any which a ranking holds can be given."""
+    nickname = nicknames.tidy(text)
+    if not nickname or any(unicodedata.category(it) in ("Cc", "Cs") for it in nickname):
+        raise click.BadParameter("a nickname is made of visible characters")
+    return nickname
 
 
 @click.command("unrank", cls=_NicknameCommand, params=setting_options("database"))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from minesweeper.model.seat import Seat
+from minesweeper.model.team import Team
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.size import Cell, Size
@@ -43,6 +44,10 @@ class Game:
     # Where its start and its end stand among those that its player's totals count.
     start_order: int | None = None
     end_order: int | None = None
+    beats_assisted: bool = False  # The time to beat was made with help.
+    round_id: str | None = None
+    team: Team | None = None  # Set if the board is shared.
+    challenge: str | None = None
 
     @property
     def size(self) -> Size:

@@ -29,3 +29,6 @@ class Seat:
     pages: dict[str, Page] = field(default_factory=dict)
     # The game was opened for the player, who has not been shown it yet. Its clock waits for that.
     unseen: bool = False
+    nickname: str | None = None  # In a room's game, or a challenge.
+    seen: int = 0  # The version of a shared board that a whole page last showed them.
+    waits_until: int = 0  # A racer's countdown, or their wait after a mine.

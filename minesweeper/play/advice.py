@@ -7,7 +7,7 @@ from typing import NamedTuple
 from minesweeper import solver
 from minesweeper.model.game import Game
 from minesweeper.model.seat import HINT_STEPS, Seat
-from minesweeper.play import jobs
+from minesweeper.play import jobs, presence
 from minesweeper.play.errors import PutOffError
 from minesweeper.play.jobs import Job, Solve
 from minesweeper.play.judging import GradedMove, ShownOdds, judge_reveal, shown_odds
@@ -36,6 +36,7 @@ class Advice:
     explained: bool = False  # The hint was asked for twice, so its reasoning shows.
     odds: ShownOdds | None = None
     verdict: GradedMove | WrongChord | None = None
+    wait: int = 0  # For how many milliseconds more a racer may not move.
     put_off: PutOffError | None = None  # Why there is none of the above yet.
 
 
@@ -51,6 +52,10 @@ def advise(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
 
 
 def _advice(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
+    if game.mode.in_round:
+        wait = seat.waits_until - presence.time_now(game)
+        # The start is opened by the next request, which even a wait that is just over must bring.
+        return NO_ADVICE if game.over else Advice(wait=max(wait, game.status is Status.READY))
     if game.status is Status.LOST:
         return Advice(verdict=_verdict(db, game, solve))
     if seat.paused or game.over or not (seat.hint_step or seat.odds):

@@ -23,6 +23,7 @@ class Action(NamedTuple):
     row: int = 0
     col: int = 0
     at: int | None = None  # When it was made, if the sender says.
+    seen: int | None = None  # On a shared board, the version that the player was looking at.
 
 
 @dataclass(frozen=True, slots=True)

@@ -91,4 +91,4 @@ class Chores:
             if all(it in (*before, Totals(chore.heir, it.level, it.no_guess)) for it in now):
                 for each in counted:
                     totals.save(tx, each)
-                chores.finish_moving(tx, chore.player_id)
+                chores.finish_moving(tx, chore)

@@ -1,32 +1,25 @@
 """The daily challenge: one no-guess board per level and day, and one ranked try at it."""
 
-import unicodedata
+from collections import Counter
 from dataclasses import dataclass
-from datetime import date, tzinfo
-from random import SystemRandom
+from datetime import date, timedelta, tzinfo
+from typing import NamedTuple
 
-from minesweeper import solver
-from minesweeper.messages import ExplainedError, Message
+from minesweeper.messages import Message
 from minesweeper.model.daily import DailyBoard, Day, Entry, Forfeit
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
-from minesweeper.play import clock, days, entries, games
+from minesweeper.play import clock, days, entries, games, nicknames
 from minesweeper.play.errors import NotFoundError, RefusedError
+from minesweeper.play.judging import board_with_start
 from minesweeper.play.turn import Turn
 from minesweeper.rules import modes
-from minesweeper.rules.minefield import Minefield, Move
-from minesweeper.rules.size import LEVELS, Size
+from minesweeper.rules.minefield import Minefield, Status
+from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database, Transaction, daily, players
 from minesweeper.store import days as stored_days
 
 RANKING_LENGTH = 20
-NICKNAME_LENGTH = 24
-# Invisible, but part of how Persian, Indic scripts and emoji are spelt.
-JOINERS = "\u200c\u200d"
-
-
-class NicknameError(ExplainedError, ValueError):
-    """The message says what a nickname may be."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +30,20 @@ class Standing:
     own_place: int | None
     # Why the player's try does not count, or would not if it ended now.
     forfeit: Forfeit | None
+    playing: int
+    lost: int
 
     @property
     def at_stake(self) -> bool:
         """Whether the player has a try under way that can still count."""
         return self.own is not None and not self.own.over and not self.forfeit
+
+
+class WeekLine(NamedTuple):
+    player_id: str
+    nickname: str
+    boards: int
+    points: int
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,11 @@ class Overview:
     earlier: date | None
     later: date | None
     streak: int
+    week: list[WeekLine]
 
 
 def channel(day: date) -> str:
-    """Nudged when the day's rankings change."""
+    """Nudged when a try at the day's boards begins, ends or is ranked."""
     return f"daily {day}"
 
 
@@ -71,11 +74,20 @@ def overview(db: Database, player: Player | None, day: date, today: Day) -> Over
         standings = [_standing(tx, player, day, boards[level]) for level in LEVELS]
         earlier, later = daily.days_around(tx, day)
         streak = entries.streak(daily.days_won(tx, player.id), today.day) if player else 0
-        times = stored_days.find(tx, day)
+        times, week = stored_days.find(tx, day), _week(tx, day)
     assert times is not None
     if day < today.day:
         later = later or today.day
-    return Overview(day, times.ends_at, day == today.day, standings, earlier, later, streak)
+    return Overview(
+        day,
+        times.ends_at,
+        day == today.day,
+        standings,
+        earlier,
+        later,
+        streak,
+        week,
+    )
 
 
 def start(db: Database, player: Player, day: date, level: str, today: Day) -> str | None:
@@ -109,7 +121,8 @@ def practise(db: Database, player: Player, day: date, level: str, today: Day) ->
 
 
 def enter_ranking(db: Database, player: Player, day: date, level: str, nickname: str) -> None:
-    nickname = clean_nickname(nickname)
+    """A nickname is one player's for the week, and changing it renames all their entries in it."""
+    nickname, week = nicknames.clean(nickname), _week_of(day)
     with db.write() as tx:
         games.lock_player(tx, player)
         own = daily.find_entry(tx, player.id, day, level)
@@ -119,8 +132,13 @@ def enter_ranking(db: Database, player: Player, day: date, level: str, nickname:
             raise RefusedError(Message("Only a winner of this daily board can enter its ranking."))
         if own.removed:
             raise RefusedError(Message("The host has removed this entry from the ranking."))
+        stored_days.lock(tx, week)
+        holders = daily.named(tx, nicknames.key(nickname), week)
+        if holders and player.id not in holders:
+            raise nicknames.NicknameError(nicknames.TAKEN)
         players.change(tx, player.id, nickname=nickname)
-        daily.rank(tx, player.id, day, level, nickname, own.clock)
+        daily.rank(tx, player.id, day, level, own.clock)
+        daily.rename(tx, player.id, week, nickname, nicknames.key(nickname))
 
 
 def remove_from_ranking(db: Database, day: date, level: str, nickname: str) -> int:
@@ -136,18 +154,6 @@ def own_entry(db: Database, player: Player, game: Game) -> Entry | None:
         return daily.find_entry(tx, player.id, game.day, game.size.level)
 
 
-def clean_nickname(text: str) -> str:
-    nickname = " ".join(unicodedata.normalize("NFC", text).split())
-    if not 1 <= len(nickname) <= NICKNAME_LENGTH:
-        raise NicknameError(
-            Message("A nickname has 1 to %(most)s characters.", most=NICKNAME_LENGTH)
-        )
-    kinds = {unicodedata.category(char) for char in nickname if char not in JOINERS}
-    if kinds & {"Cc", "Cf", "Cs"} or not any(kind[0] in "LNPS" for kind in kinds):
-        raise NicknameError(Message("A nickname is made of visible characters."))
-    return nickname
-
-
 def _new_game(player: Player, mode: modes.Mode, board: DailyBoard) -> Game:
     minefield = Minefield.new(board.layout.size, board.layout, flag_win=False)
     game = games.new_game(player, mode, minefield, no_guess=True)
@@ -157,10 +163,9 @@ def _new_game(player: Player, mode: modes.Mode, board: DailyBoard) -> Game:
 
 def _open(tx: Transaction, player: Player, game: Game) -> str:
     """Store a game, with its start cell revealed for the player."""
-    assert game.start is not None
     games.make_current(tx, player, game)
     turn = Turn(game, games.seat_of(game, player))
-    turn.add(Move.REVEAL, game.start, turn.now)
+    turn.open_start(turn.now)
     turn.save(tx)
     return game.id
 
@@ -173,24 +178,12 @@ def _boards(db: Database, day: date, today: Day) -> dict[str, DailyBoard]:
         return boards
     if day != today.day:
         raise NotFoundError(Message("This server has no daily boards for %(day)s.", day=day))
-    drawn = {level: _draw(size) for level, size in LEVELS.items()}
+    drawn = {level: board_with_start(size) for level, size in LEVELS.items()}
     with db.write() as tx:
         stored_days.add(tx, today)
         for level, board in drawn.items():
             daily.add_board(tx, day, level, board)
         return daily.boards_of(tx, day)
-
-
-def _draw(size: Size) -> DailyBoard:
-    rng = SystemRandom()
-    start = size.cell(rng.randrange(2, size.height - 2), rng.randrange(2, size.width - 2))
-    while True:
-        layout = solver.no_guess_layout(size, start, rng)
-        # The opening is made for the player, so it must leave them something to do.
-        trial = Minefield.new(size, layout)
-        trial.play(Move.REVEAL, start)
-        if not trial.over:
-            return DailyBoard(layout, start)
 
 
 def _standing(tx: Transaction, player: Player | None, day: date, board: DailyBoard) -> Standing:
@@ -200,4 +193,29 @@ def _standing(tx: Transaction, player: Player | None, day: date, board: DailyBoa
     forfeit = Forfeit(own.forfeit) if own and own.forfeit else None
     if own and not own.over:
         forfeit = entries.forfeit_of(tx, own.player_id, day, board.layout, own.game_id)
-    return Standing(level, daily.ranking(tx, day, level, RANKING_LENGTH), own, place, forfeit)
+    counts = [daily.count(tx, day, level, status) for status in (Status.PLAYING, Status.LOST)]
+    return Standing(
+        level, daily.ranking(tx, day, level, RANKING_LENGTH), own, place, forfeit, *counts
+    )
+
+
+def _week_of(day: date) -> list[date]:
+    """From Monday to Sunday."""
+    return [day + timedelta(days=n - day.weekday()) for n in range(7)]
+
+
+def _week(tx: Transaction, day: date) -> list[WeekLine]:
+    """Each ranking gives its first place as many points as it has places, and its last one."""
+    points, boards, names = Counter[str](), Counter[str](), {}
+    for each in _week_of(day):
+        for level in LEVELS:
+            for at, (player_id, nickname) in enumerate(
+                daily.leaders(tx, each, level, RANKING_LENGTH)
+            ):
+                points[player_id] += RANKING_LENGTH - at
+                boards[player_id] += 1
+                names[player_id] = nickname
+    return [
+        WeekLine(it, names[it], boards[it], total)
+        for it, total in points.most_common(RANKING_LENGTH)
+    ]

@@ -27,8 +27,8 @@ def note_result(tx: Transaction, game: Game) -> None:
     if game.day is None:
         return
     assert game.minefield.layout is not None
-    if forfeit := forfeit_of(tx, game.player_id, game.day, game.minefield.layout, game.id):
-        daily.forfeit(tx, game.player_id, game.id, forfeit)
+    forfeit = forfeit_of(tx, game.player_id, game.day, game.minefield.layout, game.id)
+    daily.finish(tx, game.player_id, game.id, game.status, forfeit)
 
 
 def forfeit_of(

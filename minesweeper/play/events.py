@@ -5,9 +5,11 @@ from operator import attrgetter
 
 from minesweeper.model.game import Game
 from minesweeper.model.seat import HINT_STEPS, Seat
+from minesweeper.model.team import Team
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move, Status
 from minesweeper.rules.size import Cell
+from minesweeper.rules.view import EXPLODED, FLAG, is_open
 
 MOVES_PER_GAME = 50_000
 
@@ -39,9 +41,11 @@ def apply(game: Game, event: Event) -> list[Cell]:
         case Move():
             game.clicks += 1
             changed = game.minefield.play(event.kind, event.cell)
-            for each in game.seats if changed else ():
-                each.hint_step = 0
-                each.paused = each.paused and not game.over
+            if changed:
+                seat.hint_step, seat.paused = 0, seat.paused and not game.over
+            # The first event opens the start, which is nobody's doing.
+            if game.team and game.version > 1:
+                _credit(game, game.team, event, changed)
             return changed
         case Control.PAUSE | Control.RESUME:
             seat.paused = event.kind is Control.PAUSE
@@ -54,7 +58,22 @@ def apply(game: Game, event: Event) -> list[Cell]:
             game.assisted = True
         case Control.TAKE_BACK:
             game.assisted = True
+        case Control.TIME_UP:
+            game.minefield.status = Status.LOST
     return []
+
+
+def _credit(game: Game, team: Team, event: Event, changed: list[Cell]) -> None:
+    seat, cells = event.seat, game.minefield.cells
+    team.last[seat] = event.cell
+    if event.kind is Move.FLAG:
+        if changed and cells[event.cell] == FLAG:
+            team.flags[event.cell] = seat
+        elif changed:
+            del team.flags[event.cell]
+        return
+    team.opened[seat] = team.opened.get(seat, 0) + sum(is_open(cells[it]) for it in changed)
+    team.hits += [(seat, game.version) for it in changed if cells[it] == EXPLODED]
 
 
 def essential(minefield: Minefield, events: Iterable[Event]) -> list[Event]:

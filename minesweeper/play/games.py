@@ -19,7 +19,7 @@ from minesweeper.rules.modes import Again, Mode, Secret
 from minesweeper.rules.size import LEVELS, Cell
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import is_open
-from minesweeper.store import Database, Transaction, days, games, log, players
+from minesweeper.store import Database, Transaction, days, games, log, players, rooms
 
 # A take-back copies a longer log without its idle moves, which leaves room to play on.
 LONGEST_COPY = 5000
@@ -42,7 +42,7 @@ def make_current(tx: Transaction, player: Player, game: Game) -> None:
     left = player.current_game and games.find(tx, player.id, player.current_game, lock=True)
     playing = left and left.status is Status.PLAYING
     if left and playing and presence.leave_silent_pages(left, seat_of(left, player)):
-        games.save(tx, left)
+        games.save(tx, left, seat_of(left, player))
     games.add(tx, game)
     players.change(tx, player.id, current_game=game.id)
 
@@ -73,24 +73,32 @@ def repeat(db: Database, player: Player, original: Game) -> Game:
     """Start on the layout of another game, with its start cell marked and its time to beat."""
     if original.mode.layout_secret is not Secret.NEVER:
         check_layout_is_public(db, original)
-    game = _on_same_layout(player, modes.REPEAT, original)
-    game.start = start_cell(db, original)
-    game.time_to_beat = original.clock if original.status is Status.WON else original.time_to_beat
+    game = against(db, player, _own_mode(player, original) or modes.REPEAT, original)
     with db.write() as tx:
         make_current(tx, player, game)
     return game
 
 
+def against(db: Database, player: Player, mode: Mode, original: Game) -> Game:
+    """A game on another's layout that is not stored yet."""
+    game = _on_same_layout(player, mode, original)
+    game.start = start_cell(db, original)
+    game.time_to_beat, game.beats_assisted = original.time_to_beat, original.beats_assisted
+    if original.status is Status.WON:
+        game.time_to_beat, game.beats_assisted = original.clock, original.assisted
+    return game
+
+
 def take_back(db: Database, player: Player, lost: Game) -> Game:
     """Copy a lost game up to its fatal move, as a practice game whose clock goes on from there."""
-    if lost.status is not Status.LOST:
+    if lost.status is not Status.LOST or lost.mode.in_round:
         raise RefusedError(Message("Only the move that lost a game can be taken back."))
     check_layout_is_public(db, lost)
     with db.read() as tx:
         *copied, fatal = log.read(tx, lost.id)
     if len(copied) > LONGEST_COPY:
         copied = events.essential(lost.minefield.untouched(), copied)
-    game = _on_same_layout(player, modes.TAKE_BACK, lost)
+    game = _on_same_layout(player, _own_mode(player, lost) or modes.TAKE_BACK, lost)
     copied.append(Event(game.stopwatch.latest, fatal.clock, 0, Control.TAKE_BACK))
     for event in copied:
         events.apply(game, event)
@@ -124,7 +132,7 @@ def seat_of(game: Game, player: Player) -> Seat:
 def visit(db: Database, player: Player, game_id: str) -> Game:
     """Open a game in a page, which makes it the current one unless it is over."""
     game = find(db, player, game_id)
-    returns = game_id != player.current_game and not game.over
+    returns = game_id != player.current_game and not (game.over or game.round_id)
     if returns or seat_of(game, player).unseen:
         with db.write() as tx:
             if returns:
@@ -134,7 +142,7 @@ def visit(db: Database, player: Player, game_id: str) -> Game:
                 game, seat = locked, seat_of(locked, player)
                 presence.show_first(game, seat)
                 presence.return_to_silent_pages(game, seat)
-                games.save(tx, game)
+                games.save(tx, game, seat)
     return game
 
 
@@ -177,17 +185,30 @@ def is_secret_for_the_day(db: Database, game: Game) -> bool:
     return day is not None and clock.now() < day.ends_at
 
 
+def check_round_is_over(db: Database, game: Game) -> None:
+    if game.round_id:
+        with db.read() as tx:
+            if rooms.playing(tx, game.round_id):
+                raise RefusedError(Message("This board is secret until its round is over."))
+
+
 def check_layout_is_public(db: Database, game: Game) -> None:
     """Refuse to export or copy a layout that must stay secret."""
+    check_round_is_over(db, game)
     if is_secret_for_the_day(db, game):
         raise RefusedError(Message("A daily board can be copied or exported once its day is over."))
     if not game.over:
         raise RefusedError(Message("The layout is shown once the game is over."))
 
 
+def _own_mode(player: Player, original: Game) -> Mode | None:
+    """A board that this player gave stays their own, however they come back to it."""
+    is_own = original.mode.again is Again.SAME_LAYOUT and original.player_id == player.id
+    return original.mode if is_own else None
+
+
 def _on_same_layout(player: Player, mode: Mode, original: Game) -> Game:
-    if original.mode.again is Again.SAME_LAYOUT:
-        mode = original.mode
-    game = new_game(player, mode, original.minefield.untouched(), no_guess=original.no_guess)
+    minefield = replace(original.minefield.untouched(), lives=1)
+    game = new_game(player, mode, minefield, no_guess=original.no_guess)
     game.start = original.start
     return game

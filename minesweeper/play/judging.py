@@ -5,9 +5,11 @@ from random import SystemRandom
 from typing import NamedTuple
 
 from minesweeper import solver
-from minesweeper.rules.layout import Layout
-from minesweeper.rules.minefield import Minefield, Status
-from minesweeper.rules.size import Cell, Size
+from minesweeper.messages import Message
+from minesweeper.model.daily import DailyBoard
+from minesweeper.rules.layout import Layout, random_layout
+from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.rules.size import BoardError, Cell, Size
 from minesweeper.rules.view import View
 from minesweeper.solver import Grade, Judgement
 
@@ -50,6 +52,19 @@ def shown_odds(view: View, odds: solver.Odds | None = None) -> ShownOdds:
 
 def no_guess_layout(size: Size, start: Cell) -> Layout:
     return solver.no_guess_layout(size, start, SystemRandom())
+
+
+def board_with_start(size: Size, *, no_guess: bool = True) -> DailyBoard:
+    """A board whose start is opened for its players, which must leave them something to do."""
+    rng, lay = SystemRandom(), solver.no_guess_layout if no_guess else random_layout
+    for _ in range(200):
+        margins = [(min(2, (side - 1) // 2), side) for side in (size.height, size.width)]
+        start = size.cell(*(rng.randrange(margin, side - margin) for margin, side in margins))
+        trial = Minefield.new(size, layout := lay(size, start, rng))
+        trial.play(Move.REVEAL, start)
+        if not trial.over:
+            return DailyBoard(layout, start)
+    raise BoardError(Message("The first reveal clears a board like this. Give it more mines."))
 
 
 def judge_start(before: Minefield, start: Cell | None, targets: list[Cell]) -> Judgement | None:

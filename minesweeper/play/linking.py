@@ -11,7 +11,7 @@ from minesweeper.play import days, entries
 from minesweeper.play.entries import Clash
 from minesweeper.play.errors import NotFoundError
 from minesweeper.play.tokens import new_token
-from minesweeper.store import Database, chores, daily, games, players
+from minesweeper.store import Database, chores, daily, games, players, rooms
 
 STALE_LINK = Message(
     "This link has been replaced or never existed. Make a new one on your other device."
@@ -75,6 +75,7 @@ def follow(db: Database, visitor: Player | None, link: str) -> Player:
             if clash.dropped.removed:
                 daily.unrank_entry(tx, clash.kept)
         daily.hand_over(tx, visitor.id, owner.id)
+        rooms.hand_over(tx, visitor.id, owner.id)
         chores.add(tx, visitor.id)
         players.forward(tx, visitor.id, owner.id)
         settings, nickname = _joint_settings(visitor, owner), owner.nickname or visitor.nickname

@@ -11,7 +11,7 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.model.seat import Page, Seat
-from minesweeper.play import jobs, presence, redraw
+from minesweeper.play import jobs, presence, redraw, sharing
 from minesweeper.play.batch import ACTIONS_PER_BATCH, Action, Batch, Presence
 from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError, TooManyError
 from minesweeper.play.jobs import Job, Solve
@@ -21,7 +21,7 @@ from minesweeper.rules.events import Control
 from minesweeper.rules.layout import Layout, random_layout
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import BoardError, Cell
-from minesweeper.store import Database, Transaction, games
+from minesweeper.store import Database, Transaction, games, log
 
 
 @dataclass(slots=True)
@@ -68,21 +68,36 @@ def send(db: Database, player_id: str, game_id: str, batch: Batch, solve: Solve)
     while True:
         with db.write() if writes else db.read() as tx:
             locked = _lock(tx, player_id, game_id, batch)
-            if locked.seat.unseen and not writes:
+            game, seat = locked.game, locked.seat
+            turn = Turn(game, seat)
+            if (seat.unseen or turn.start_is_due) and not writes:
                 writes = True
                 continue
             # Its answer shows the board, so no later page may start the clock afresh.
-            locked.seat.unseen = False
+            seat.unseen = False
             start = _first_reveal(locked)
             if start in (None, deal.start) or deal.problem:
-                turn = Turn(locked.game, locked.seat)
                 at = turn.now
-                if writes and not locked.game.over:
-                    at = _apply(turn, locked, batch, deal)
+                if writes and not game.over:
+                    if turn.start_is_due:
+                        turn.open_start(seat.waits_until)
+                    at = _apply(tx, turn, locked, batch, deal)
                     turn.save(tx)
                 return _publish(tx, turn, locked, batch, at, deal)
         assert start is not None
         deal = _prepare(locked.game, start, solve)
+
+
+def look(db: Database, player_id: str, game_id: str) -> Game:
+    """A room's game for a whole page: opened if that is due, and noted as seen."""
+    with db.write() as tx:
+        game, seat, _, _ = _lock(tx, player_id, game_id, Batch([]))
+        turn = Turn(game, seat)
+        if turn.start_is_due:
+            turn.open_start(seat.waits_until)
+        seat.seen = game.version
+        turn.save(tx)
+    return game
 
 
 def _prepare(game: Game, start: Cell, solve: Solve) -> _Deal:
@@ -100,14 +115,14 @@ def _lock(tx: Transaction, player_id: str, game_id: str, batch: Batch) -> _Locke
     if found is None:
         raise NotFoundError(NO_SUCH_GAME)
     game, seat, player = found
-    for _, row, col, _ in batch.actions:
+    for _, row, col, *_ in batch.actions:
         if not game.size.contains(row, col):
             raise BoardError(
                 Message("The cell %(row)s,%(col)s is not on this board.", row=row, col=col)
             )
     page = seat.pages.get(batch.page)
     actions = batch.after(page.done if page else 0)
-    if player.settings.question_marks:
+    if player.settings.question_marks and not game.team:
         actions = [it._replace(kind=Move.MARK) if it.kind is Move.FLAG else it for it in actions]
     return _Locked(game, seat, player, actions)
 
@@ -118,7 +133,7 @@ def _first_reveal(locked: _Locked) -> Cell | None:
     if minefield.layout:
         return None
     trial = replace(minefield, cells=minefield.cells.copy())
-    for kind, row, col, _ in locked.actions:
+    for kind, row, col, *_ in locked.actions:
         if isinstance(kind, Move):
             cell = trial.size.cell(row, col)
             if trial.targets(kind, cell):
@@ -127,7 +142,7 @@ def _first_reveal(locked: _Locked) -> Cell | None:
     return None
 
 
-def _apply(turn: Turn, locked: _Locked, batch: Batch, deal: _Deal) -> int:
+def _apply(tx: Transaction, turn: Turn, locked: _Locked, batch: Batch, deal: _Deal) -> int:
     """Play the actions, each at its own time. Returns when the page was last heard."""
     game, seat, _, actions = locked
     page, stamped = presence.find_page(seat, batch.page), batch.stamped
@@ -135,9 +150,13 @@ def _apply(turn: Turn, locked: _Locked, batch: Batch, deal: _Deal) -> int:
     page.reports = stamped and batch.first > 0
     if stamped:
         presence.doubt_silent_pages(seat)
-    for kind, row, col, stamp in actions:
+    for action in actions:
+        kind, row, col, stamp, _ = action
         at = presence.bounded(game, page, stamp, turn.now)
-        if kind is Presence.BACK:
+        if game.mode.in_round and isinstance(kind, Move):
+            if meant := _in_round(tx, turn, action, batch, at):
+                _act(turn, page, meant, game.size.cell(row, col), at, deal, stamped=stamped)
+        elif kind is Presence.BACK:
             showing = page.reports or not seat.paused
             presence.hear_of_return(game, page, at, showing=showing, expires=stamped)
         elif kind is Presence.AWAY:
@@ -152,6 +171,23 @@ def _apply(turn: Turn, locked: _Locked, batch: Batch, deal: _Deal) -> int:
         presence.hear(game, page, at, showing=page.showing)
     game.clock = presence.reading(game, page.heard_at)
     return page.heard_at
+
+
+def _in_round(
+    tx: Transaction, turn: Turn, action: Action, batch: Batch, at: int
+) -> Move | Control | None:
+    """What a move comes to, given a racer's wait or a teammate's moves."""
+    game, seat, move = turn.game, turn.seat, action.kind
+    assert isinstance(move, Move)
+    if min(at, turn.now) < seat.waits_until:
+        return None
+    seen = next(it for it in (action.seen, batch.version, seat.seen) if it is not None)
+    if not game.team or move is Move.REVEAL or seen >= game.version:
+        return move
+    unseen = log.rows_after(tx, game.id, max(seen, game.version - redraw.LONGEST_CATCH_UP))
+    return sharing.as_meant(
+        game, seat, move, game.size.cell(action.row, action.col), unseen + turn.rows
+    )
 
 
 def _act(
@@ -171,7 +207,7 @@ def _act(
         return
     presence.hear(game, page, at, showing=page.showing, expires=stamped)
     if kind is Control.RESUME or page.showing or not seat.paused:
-        turn.add(kind, 0, at)
+        turn.add(kind, cell, at)
     if seat.paused:
         presence.cover_silent_pages(game, seat, at)
     elif not page.reports:

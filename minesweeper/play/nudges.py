@@ -16,6 +16,8 @@ Listener = Callable[[], object]
 
 # Other processes hear through a counter in the database, which is written and read this often.
 RELAY_SECONDS = 0.1
+SHORTEST_SPACE = 0.3
+MOST_ASKS_A_SECOND = 40
 
 
 class Nudges:
@@ -24,6 +26,7 @@ class Nudges:
         self._lock = threading.Lock()
         self._listeners: dict[str, set[Listener]] = {}
         self._unsent: set[str] = set()
+        self._due: dict[str, float] = {}
         self._counts: dict[str, int] = {}
         self._relay = Background(self._relay_once)
 
@@ -32,6 +35,18 @@ class Nudges:
         with self._lock:
             self._unsent.add(channel)
         self._tell(channel)
+        self._relay.wake()
+
+    def send_soon(self, channel: str) -> None:
+        """For what changes all the time: however often this is called, nudges are spaced out.
+
+        Every listener will ask for the news, so the more there are, the wider the space.
+        """
+        with self._lock:
+            if channel in self._due:
+                return
+            space = max(SHORTEST_SPACE, len(self._listeners.get(channel, ())) / MOST_ASKS_A_SECOND)
+            self._due[channel] = time.monotonic() + space
         self._relay.wake()
 
     @contextmanager
@@ -59,6 +74,10 @@ class Nudges:
 
     def _relay_once(self) -> bool:
         time.sleep(RELAY_SECONDS)
+        for channel, due in self._due.copy().items():
+            if due <= time.monotonic():
+                del self._due[channel]
+                self.send(channel)
         with self._lock:
             unsent, self._unsent = self._unsent, set()
             heard = list(self._listeners)
@@ -73,4 +92,4 @@ class Nudges:
                     if count != self._counts.get(channel, 0) + (channel in unsent):
                         self._tell(channel)
                 self._counts = counts
-        return bool(heard)
+        return bool(heard or self._due)

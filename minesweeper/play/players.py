@@ -4,7 +4,7 @@ from minesweeper.model.player import Player, Settings
 from minesweeper.play import clock
 from minesweeper.play.games import lock_player
 from minesweeper.play.tokens import new_token
-from minesweeper.store import Database, chores, daily, players
+from minesweeper.store import Database, chores, daily, players, rooms
 
 
 def create(db: Database) -> Player:
@@ -27,5 +27,6 @@ def delete(db: Database, player: Player) -> None:
     with db.write() as tx:
         lock_player(tx, player)
         daily.drop_all(tx, player.id)
+        rooms.drop_member(tx, player.id)
         players.forward(tx, player.id, players.NOBODY)
         chores.add(tx, player.id)

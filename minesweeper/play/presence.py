@@ -31,7 +31,8 @@ def time_now(game: Game) -> int:
 
 def bounded(game: Game, page: Page, stamp: int | None, now: int) -> int:
     """When something happened on a page: at its stamp, as far as the server's times allow."""
-    if stamp is None:
+    # A shared clock is nobody's to set.
+    if stamp is None or game.team:
         return max(now, page.heard_at)
     # A ranked time is never less than its page measured, and nobody gains by a longer one.
     latest = now + (SLACK if game.mode.may_pause else clock.DAY)

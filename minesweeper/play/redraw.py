@@ -8,6 +8,7 @@ from minesweeper.model.seat import Seat
 from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
+from minesweeper.rules.view import EXPLODED
 from minesweeper.store import Transaction, log
 
 # A page that is further behind than this gets every cell.
@@ -34,6 +35,15 @@ def for_event(kind: Move | Control, changed: list[Cell], *, had_help: bool) -> l
     return changed if kind is Control.HINT else None
 
 
+def for_shared(moved_from: Cell, cell: Cell, changed: list[Cell]) -> list[Cell]:
+    """On a shared board, the mark of a player's latest move goes from one cell to another too."""
+    return [moved_from, cell, *changed]
+
+
+def changed_by_shared(row: log.Row) -> Sequence[Cell]:
+    return (row.redrawn or ())[2:]
+
+
 def for_page(
     tx: Transaction,
     game: Game,
@@ -57,6 +67,6 @@ def for_page(
             return EVERYTHING
         cells.update(redrawn)
     news = asked or shown < game.version
-    return Redraw(
-        cells, news and game.over, news and (game.over or seat.odds or seat.hint_step > 0)
-    )
+    # After a mine in a round, the advice and the caption tell of the wait and the lives.
+    has_advice = game.over or seat.odds or seat.hint_step > 0 or EXPLODED in game.minefield.cells
+    return Redraw(cells, news and game.over, news and has_advice)

@@ -21,6 +21,7 @@ def find(db: Database, viewer: Player | None, token: str) -> Game:
         game = stored_games.find_by_replay(tx, token)
     if game is None:
         raise NotFoundError(Message("There is no such replay. Its player may have deleted it."))
+    games.check_round_is_over(db, game)
     if games.is_secret_for_the_day(db, game):
         own = daily.own_entry(db, viewer, game) if viewer else None
         if own is None or not own.over:
@@ -59,5 +60,7 @@ def packed_review(db: Database, game: Game, solve: Solve) -> bytes:
 def _prepare(db: Database, game: Game) -> Callable[[], bytes]:
     with db.read() as tx:
         events = log.read(tx, game.id)
-    moves = [(it.kind.value, it.cell, it.clock) for it in events if isinstance(it.kind, Move)]
+    moves = [
+        (it.kind.value, it.cell, it.seat, it.clock) for it in events if isinstance(it.kind, Move)
+    ]
     return partial(review.packed_review, game.minefield.untouched(), game.start, moves)

@@ -11,6 +11,7 @@ from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import Stopwatch
+from minesweeper.rules.view import EXPLODED
 from minesweeper.store import Transaction, games, log
 
 TOO_LONG = Message(
@@ -44,23 +45,43 @@ class Turn:
         if game.version >= events.MOVES_PER_GAME:
             if isinstance(kind, Move):
                 raise TooManyError(TOO_LONG)
-            if kind is not Control.RESUME:
+            if kind not in (Control.RESUME, Control.TIME_UP):
                 return
         was_ready = game.status is Status.READY
         had_help = any(seat.odds or seat.hint_step for seat in game.seats)
         event = Event(at, presence.reading(game, at), self.seat.number, kind, cell)
+        moved_from = game.team.last.get(self.seat.number, cell) if game.team else None
         changed = events.apply(game, event)
+        cells = game.minefield.cells
+        if wait := game.mode.wait_after_mine:
+            wait *= sum(cells[it] == EXPLODED for it in changed)
+            self.seat.waits_until = self.now + wait if wait else self.seat.waits_until
         if was_ready and game.status is not Status.READY:
             game.stopwatch = Stopwatch(latest=at)
         elif game.over and not game.mode.may_pause:
             # A ranked time ends when the server learns of the end, whatever the stamp says.
             game.clock += max(self.now - game.stopwatch.latest, 0)
+            game.clock += wait if game.status is Status.WON else 0
             event = event._replace(clock=game.clock)
         redrawn = redraw.for_event(kind, changed, had_help=had_help)
+        if moved_from is not None and kind is not Control.TIME_UP:
+            redrawn = redraw.for_shared(moved_from, cell, changed)
         self.rows.append(log.Row(game.version, event, redrawn))
-        cells = game.minefield.cells
         self.applied.append(
             Applied(event, changed, cells[cell], cells[changed[0] if changed else cell])
+        )
+
+    def open_start(self, at: int) -> None:
+        """Reveal the promised cell for the player."""
+        assert self.game.start is not None
+        self.add(Move.REVEAL, self.game.start, at)
+
+    @property
+    def start_is_due(self) -> bool:
+        """A racer's board stays unopened, even in the store, until the countdown is over."""
+        game = self.game
+        return (
+            game.mode.in_round and game.status is Status.READY and self.now >= self.seat.waits_until
         )
 
     def save(self, tx: Transaction) -> None:
@@ -71,5 +92,5 @@ class Turn:
         if status_changed and game.over:
             records.note_result(tx, game)
             entries.note_result(tx, game)
-        games.save(tx, game, status_changed=status_changed)
+        games.save(tx, game, self.seat, status_changed=status_changed)
         log.append(tx, game.id, self.rows)

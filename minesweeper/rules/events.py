@@ -16,6 +16,9 @@ class Control(StrEnum):
     SHOW_ODDS = "show-odds"
     HIDE_ODDS = "hide-odds"
     TAKE_BACK = "take-back"
+    TIME_UP = "time-up"  # The game's round has ended.
+    # A player wanted a flag as another had just left it.
+    AGREE = "agree"
     # A page was hidden. Only games from schema 0001 log this.
     AWAY = "away"
 

@@ -1,10 +1,15 @@
 """3BV: the fewest clicks that clear a board without flags."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from operator import itemgetter
 
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import is_open
+
+_Cells = Callable[[bytes], Sequence[int]]
+_OPEN = bytes(map(is_open, range(256)))
 
 
 def three_bv(layout: Layout, states: Sequence[int]) -> tuple[int, int]:
@@ -15,6 +20,24 @@ def three_bv(layout: Layout, states: Sequence[int]) -> tuple[int, int]:
     """
     solved = [all(is_open(states[cell]) for cell in click) for click in _needed_clicks(layout)]
     return sum(solved), len(solved)
+
+
+def progress(layout: Layout, states: bytes) -> int:
+    """The solved 3BV in whole percent. It is quick for many games on one layout."""
+    openings, numbers, total = _clicks_of(layout)
+    opened = states.translate(_OPEN)
+    solved = sum(all(zeros(opened)) for zeros in openings) + sum(numbers(opened + b"\0"))
+    return 100 * solved // total
+
+
+@lru_cache(maxsize=32)
+def _clicks_of(layout: Layout) -> tuple[list[_Cells], _Cells, int]:
+    """A getter of each opening's zeros, and one of all cells that are a click by themselves."""
+    clicks = list(_needed_clicks(layout))
+    singles = [click[0] for click in clicks if len(click) == 1]
+    # With the cell that is added past the end, twice, a getter always gives a tuple.
+    numbers = itemgetter(-1, -1, *singles)
+    return [itemgetter(*click) for click in clicks if len(click) > 1], numbers, len(clicks)
 
 
 def _needed_clicks(layout: Layout) -> Iterator[list[Cell]]:

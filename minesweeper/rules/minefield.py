@@ -1,6 +1,6 @@
 """A layout in play: moves, and how they win or lose."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from minesweeper.rules.layout import MINED, Layout
@@ -44,8 +44,8 @@ class Minefield:
     """The mines, and what has been opened and marked. `layout` may be None until the first reveal.
 
     >>> layout = Layout.of(4, 1, mines=[0])
-    >>> field = Minefield.new(layout.size, layout)
-    >>> field.play(Move.REVEAL, 3), field.status.value
+    >>> mines = Minefield.new(layout.size, layout)
+    >>> mines.play(Move.REVEAL, 3), mines.status.value
     ([3, 2, 1, 0], 'won')
     """
 
@@ -57,14 +57,18 @@ class Minefield:
     status: Status = Status.READY
     # A full but wrong set of flags did not win, which told the player something for free.
     tested_flags: bool = False
+    lives: int = 1  # Hitting this many mines loses. Those hit before stay shown, and act as flags.
+    keeps_secret: bool = field(default=False, compare=False)  # A loss shows no other mine.
 
     @classmethod
-    def new(cls, size: Size, layout: Layout | None = None, *, flag_win: bool = True) -> "Minefield":
-        return cls(size, layout, flag_win, bytearray([HIDDEN]) * size.cells)
+    def new(
+        cls, size: Size, layout: Layout | None = None, *, flag_win: bool = True, lives: int = 1
+    ) -> "Minefield":
+        return cls(size, layout, flag_win, bytearray([HIDDEN]) * size.cells, lives=lives)
 
     def untouched(self) -> "Minefield":
         """The same layout before any move."""
-        return self.new(self.size, self.layout, flag_win=self.flag_win)
+        return self.new(self.size, self.layout, flag_win=self.flag_win, lives=self.lives)
 
     def before_losing_reveal(self, cell: Cell) -> "Minefield":
         """A lost minefield as it was before the mine at `cell` was revealed."""
@@ -78,8 +82,19 @@ class Minefield:
         return self.status in (Status.WON, Status.LOST)
 
     @property
+    def hits(self) -> int:
+        return self.cells.count(EXPLODED)
+
+    @property
+    def mines_left(self) -> int:
+        """The mine that loses an ordinary game is not counted as found."""
+        if self.status is Status.WON:
+            return 0
+        return self.size.mines - self.cells.count(FLAG) - (self.hits if self.lives > 1 else 0)
+
+    @property
     def view(self) -> View:
-        if not self.over:
+        if not self.over or (self.keeps_secret and self.status is Status.LOST):
             return View(self.size, bytes(self.cells))
         shown = _after_win if self.status is Status.WON else _after_loss
         return View(self.size, bytes(map(shown, self.cells, self._counts)))
@@ -91,7 +106,7 @@ class Minefield:
             return [cell]
         if move is Move.CHORD and is_open(cells[cell]):
             around = self.size.neighbours(cell)
-            if sum(cells[n] == FLAG for n in around) == cells[cell]:
+            if sum(cells[n] in (FLAG, EXPLODED) for n in around) == cells[cell]:
                 return [n for n in around if cells[n] in REVEALABLE]
         return []
 
@@ -118,7 +133,7 @@ class Minefield:
         return self.layout.counts
 
     def _mark(self, move: Move, cell: Cell) -> list[Cell]:
-        if is_open(self.cells[cell]):
+        if self.cells[cell] not in NEXT_MARK[move]:
             return []
         self.cells[cell] = NEXT_MARK[move][self.cells[cell]]
         return [cell]
@@ -132,7 +147,8 @@ class Minefield:
             cells[cell] = counts[cell]
             if counts[cell] == MINED:
                 cells[cell] = EXPLODED
-                self.status = Status.LOST
+                if self.hits >= self.lives:
+                    self.status = Status.LOST
         opened = list(targets)
         for cell in opened:  # The list is its own queue: it grows as the opening spreads.
             if cells[cell] == 0:
@@ -145,7 +161,8 @@ class Minefield:
     def _check_win(self) -> None:
         cells, mines = self.cells, self.size.mines
         flags = cells.count(FLAG)
-        if flags + cells.count(HIDDEN) + cells.count(QUESTION) == mines:
+        hits = self.hits if self.lives > 1 else 0
+        if flags + hits + cells.count(HIDDEN) + cells.count(QUESTION) == mines:
             self.status = Status.WON
         elif self.flag_win and flags == mines:
             under_flags = (n for state, n in zip(cells, self._counts, strict=True) if state == FLAG)
@@ -155,8 +172,10 @@ class Minefield:
                 self.tested_flags = True
 
 
-def _after_win(_state: int, count: int) -> int:
-    return FLAG if count == MINED else count
+def _after_win(state: int, count: int) -> int:
+    if count == MINED:
+        return EXPLODED if state == EXPLODED else FLAG
+    return count
 
 
 def _after_loss(state: int, count: int) -> int:

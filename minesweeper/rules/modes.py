@@ -1,6 +1,6 @@
 """The kinds of game. All that differs between them is in this table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from minesweeper.messages import Message
@@ -12,6 +12,7 @@ class Secret(Enum):
     NEVER = auto()  # They gave it, so they may restart on it at any time.
     UNTIL_OVER = auto()
     UNTIL_DAY_IS_OVER = auto()
+    UNTIL_ROUND_IS_OVER = auto()
 
 
 class Again(Enum):
@@ -32,6 +33,12 @@ class Mode:
     counts_in_records: bool = False
     layout_secret: Secret = Secret.UNTIL_OVER
     again: Again = Again.SAME_OPTIONS
+    hides_mines: bool = False  # A loss does not show them, since others are still playing.
+    wait_after_mine: int = 0  # Milliseconds.
+
+    @property
+    def in_round(self) -> bool:
+        return self.layout_secret is Secret.UNTIL_ROUND_IS_OVER
 
 
 DEALT = Mode(name="dealt", label=None, counts_in_records=True)
@@ -53,5 +60,15 @@ DAILY = Mode(
     layout_secret=Secret.UNTIL_DAY_IS_OVER,
     again=Again.OWN_OPTIONS,
 )
+CHALLENGE = Mode(name="challenge", label=Message("A friend’s challenge"), again=Again.OWN_OPTIONS)
+COOP = Mode(
+    name="coop",
+    label=Message("Co-op"),
+    may_pause=False,
+    may_get_help=False,
+    layout_secret=Secret.UNTIL_ROUND_IS_OVER,
+    again=Again.OWN_OPTIONS,
+)
+RACE = replace(COOP, name="race", label=Message("Race"), hides_mines=True, wait_after_mine=10_000)
 
-MODES = {mode.name: mode for mode in (DEALT, GIVEN, REPEAT, TAKE_BACK, DAILY)}
+MODES = {it.name: it for it in (DEALT, GIVEN, REPEAT, TAKE_BACK, DAILY, CHALLENGE, COOP, RACE)}

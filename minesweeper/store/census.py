@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, case, func, inspect, select
 
-from minesweeper.store.players import NOBODY
+from minesweeper.store.players import A_ROOM, NOBODY
 from minesweeper.store.tables import games, players
 
 
@@ -20,7 +20,7 @@ class Census(NamedTuple):
 def take(tx: Connection, since: int) -> Census:
     if not inspect(tx).has_table(games.name):
         return Census()
-    deleted = select(players.c.id).where(players.c.merged_into == NOBODY)
+    uncounted = select(players.c.id).where(players.c.merged_into.in_([NOBODY, A_ROOM]))
     recent = games.c.started_at >= since
     counts = select(
         select(func.count()).where(players.c.merged_into.is_(None)).scalar_subquery(),
@@ -28,5 +28,5 @@ def take(tx: Connection, since: int) -> Census:
         func.count(),
         *(func.count().filter(it) for it in (games.c.status == "won", games.c.status == "lost")),
         func.count().filter(recent),
-    ).where(games.c.started_at.is_not(None), games.c.player_id.not_in(deleted))
+    ).where(games.c.started_at.is_not(None), games.c.player_id.not_in(uncounted))
     return Census._make(tx.execute(counts).one())

@@ -61,6 +61,9 @@ def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int
 
 def finish_clearing(tx: Connection, player_id: str) -> None:
     """Delete the player, and the pointers of their other devices."""
+    # Their seats at shared boards stay, since the logs name them.
+    owner = select(games.c.player_id).where(games.c.id == seats.c.game_id).scalar_subquery()
+    tx.execute(update(seats).filter_by(player_id=player_id).values(player_id=owner))
     tx.execute(delete(players).filter_by(id=player_id))
     has_chore = exists().where(chores.c.player_id == players.c.id)
     tx.execute(delete(players).where(players.c.merged_into == NOBODY, ~has_chore))
@@ -75,6 +78,7 @@ def move_some(tx: Connection, chore: Chore, most_games: int) -> bool:
     return bool(ids)
 
 
-def finish_moving(tx: Connection, player_id: str) -> None:
+def finish_moving(tx: Connection, chore: Chore) -> None:
+    tx.execute(update(seats).filter_by(player_id=chore.player_id).values(player_id=chore.heir))
     for table in totals, chores:
-        tx.execute(delete(table).filter_by(player_id=player_id))
+        tx.execute(delete(table).filter_by(player_id=chore.player_id))

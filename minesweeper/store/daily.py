@@ -1,13 +1,26 @@
 """Daily boards, each player's one try at them, and the rankings."""
 
+from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, tuple_, update
+from sqlalchemy import (
+    Connection,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal_column,
+    select,
+    tuple_,
+    update,
+)
 
 from minesweeper.model.daily import DailyBoard, Entry, Forfeit
 from minesweeper.rules.layout import Layout
+from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store.engines import insert_if_new
+from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import daily_boards as boards
 from minesweeper.store.tables import daily_tries as tries
 from minesweeper.store.tables import days, games
@@ -23,7 +36,16 @@ _RANKING = (
     .order_by(tries.c.ranked_time, tries.c.game_id)
     .limit(bindparam("most"))
 )
-_REMOVED = {"nickname": None, "ranked_time": None, "removed": True}
+_BOARD = tries.c.day == bindparam("day"), tries.c.level == bindparam("level")
+_COUNT = Prepared(select(func.count()).where(*_BOARD, tries.c.status == bindparam("status")))
+_LEADERS = Prepared(
+    select(tries.c.player_id, tries.c.nickname)
+    .where(*_BOARD, tries.c.ranked_time.is_not(None))
+    .order_by(tries.c.ranked_time, tries.c.game_id)
+    .limit(bindparam("most"))
+    .offset(literal_column("0"))
+)
+_REMOVED = {"nickname": None, "name_key": None, "ranked_time": None, "removed": True}
 
 
 def boards_of(tx: Connection, day: date) -> dict[str, DailyBoard]:
@@ -55,9 +77,30 @@ def add_entry(tx: Connection, player_id: str, day: date, level: str, game_id: st
     tx.execute(insert(tries).values(removed=False, **values))
 
 
-def rank(tx: Connection, player_id: str, day: date, level: str, nickname: str, time: int) -> None:
+def rank(tx: Connection, player_id: str, day: date, level: str, time: int) -> None:
     row = update(tries).filter_by(player_id=player_id, day=day, level=level, removed=False)
-    tx.execute(row.values(nickname=nickname, ranked_time=time))
+    tx.execute(row.values(ranked_time=time))
+
+
+def rename(tx: Connection, player_id: str, week: list[date], nickname: str, key: str) -> None:
+    ranked = tries.c.player_id == player_id, tries.c.day.in_(week), tries.c.ranked_time.is_not(None)
+    tx.execute(update(tries).where(*ranked).values(nickname=nickname, name_key=key))
+
+
+def named(tx: Connection, key: str, week: list[date]) -> set[str]:
+    """The players who are ranked under a name."""
+    query = select(tries.c.player_id).where(tries.c.name_key == key, tries.c.day.in_(week))
+    return set(tx.scalars(query))
+
+
+def count(tx: Connection, day: date, level: str, status: Status) -> int:
+    [(found,)] = _COUNT.run(tx, {"day": str(day), "level": level, "status": status.value})
+    return int(found)
+
+
+def leaders(tx: Connection, day: date, level: str, limit: int) -> Sequence[Sequence[str]]:
+    """Player ids and nicknames, which is much quicker than `ranking`."""
+    return _LEADERS.run(tx, {"day": str(day), "level": level, "most": limit})
 
 
 def unrank(tx: Connection, day: date, level: str, nickname: str) -> int:
@@ -100,9 +143,11 @@ def is_trying(tx: Connection, player_id: str, layout: Layout, since: int) -> boo
     return tx.execute(query).first() is not None
 
 
-def forfeit(tx: Connection, player_id: str, game_id: str, why: Forfeit) -> None:
+def finish(
+    tx: Connection, player_id: str, game_id: str, status: Status, forfeit: Forfeit | None
+) -> None:
     row = update(tries).filter_by(player_id=player_id, game_id=game_id)
-    tx.execute(row.values(forfeit=why.value))
+    tx.execute(row.values(status=status.value, forfeit=forfeit and forfeit.value))
 
 
 def drop(tx: Connection, entry: Entry) -> None:

@@ -26,5 +26,10 @@ def at(tx: Connection, now: int) -> Day | None:
     return Day(*row) if row else None
 
 
+def lock(tx: Connection, week: list[date]) -> None:
+    query = select(days.c.day).where(days.c.day.in_(week)).order_by(days.c.day)
+    tx.execute(query.with_for_update()).all()
+
+
 def add(tx: Connection, day: Day) -> None:
     insert_if_new(tx, days, **day._asdict())

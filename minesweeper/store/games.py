@@ -6,11 +6,12 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from minesweeper.model.game import Game, Result
 from minesweeper.model.player import Player
 from minesweeper.model.seat import Page, Seat
+from minesweeper.model.team import Team
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import MODES
@@ -23,7 +24,7 @@ from minesweeper.store.tables import daily_tries, games, players, seats
 _COLUMNS = games.columns.keys()
 # A game is read as a row for each seat: the game's columns, the seat's, and any others.
 _SEAT = slice(len(_COLUMNS), len(_COLUMNS) + len(seats.columns))
-_SEAT_SNAPSHOT = "paused", "hint_step", "odds", "pages", "unseen"
+_SEAT_SNAPSHOT = "paused", "hint_step", "odds", "pages", "unseen", "seen", "waits_until"
 
 # Built once: making a statement costs more than running it.
 _WITH_SEATS = select(games, seats).join_from(games, seats).order_by(seats.c.number)
@@ -67,17 +68,45 @@ def add(tx: Connection, game: Game) -> None:
         "no_guess": game.no_guess,
         "day": game.day,
         "time_to_beat": game.time_to_beat,
+        "beats_assisted": game.beats_assisted,
+        "lives": game.minefield.lives,
+        "round_id": game.round_id,
+        "challenge": game.challenge,
     }
     tx.execute(_INSERT, fixed | _milestones(game) | _snapshot(game))
     for seat in game.seats:
-        keys = {"game_id": game.id, "number": seat.number, "player_id": seat.player_id}
-        _INSERT_SEAT.run(tx, keys | _seat_snapshot(seat))
+        add_seat(tx, game, seat)
+
+
+def add_seat(tx: Connection, game: Game, seat: Seat) -> None:
+    keys = {"game_id": game.id, "number": seat.number, "player_id": seat.player_id}
+    _INSERT_SEAT.run(tx, keys | {"nickname": seat.nickname} | _seat_snapshot(seat))
+
+
+def rewrite_seat(tx: Connection, game: Game, seat: Seat) -> None:
+    """Write whose it is, which `save` leaves alone."""
+    row = update(seats).filter_by(game_id=game.id, number=seat.number)
+    tx.execute(row.values(player_id=seat.player_id, nickname=seat.nickname))
+
+
+def remove(tx: Connection, game_ids: Sequence[str]) -> None:
+    tx.execute(delete(games).where(games.c.id.in_(game_ids)))
+
+
+def find_any(tx: Connection, game_id: str, *, lock: bool = False) -> Game | None:
+    rows = _FIND[lock].run(tx, {"id": game_id})
+    return _game(rows) if rows else None
+
+
+def lock_round(tx: Connection, round_id: str) -> list[Game]:
+    ids = tx.scalars(select(games.c.id).filter_by(round_id=round_id).order_by(games.c.id)).all()
+    return [game for game_id in ids if (game := find_any(tx, game_id, lock=True))]
 
 
 def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) -> Game | None:
     """The game, if the player has a seat at it."""
-    rows = _FIND[lock].run(tx, {"id": game_id})
-    return game if rows and _seat_at(tx, game := _game(rows), player_id) else None
+    game = find_any(tx, game_id, lock=lock)
+    return game if game and seat_at(tx, game, player_id) else None
 
 
 def lock_with_player(
@@ -88,7 +117,7 @@ def lock_with_player(
     for _ in range(2):
         if rows := _WITH_PLAYER.run(tx, {"id": game_id, "player": player_id}):
             game, player = _game(rows), stored_players.from_row(rows[0][_SEAT.stop :])
-            if seat := _seat_at(tx, game, player.id):
+            if seat := seat_at(tx, game, player.id):
                 return game, seat, player
     return None
 
@@ -109,25 +138,22 @@ def find_by_replay(tx: Connection, token: str) -> Game | None:
     return replace(game, player_id=owner.id) if owner else None
 
 
-def save(tx: Connection, game: Game, *, status_changed: bool = False) -> None:
-    """Write the snapshot. Indexed columns are left alone unless the game started or ended."""
+def save(tx: Connection, game: Game, seat: Seat, *, status_changed: bool = False) -> None:
+    """Write the snapshot and one seat. Indexed columns change only at the start and the end."""
     values = _snapshot(game) | {"game": game.id}
-    rows = [
-        {f"seat_{name}": value for name, value in _seat_snapshot(seat).items()}
-        | {"game": game.id, "seat": seat.number}
-        for seat in game.seats
-    ]
+    of_seat = {f"seat_{name}": value for name, value in _seat_snapshot(seat).items()}
+    of_seat |= {"game": game.id, "seat": seat.number}
     if status_changed:
         tx.execute(_UPDATE, values | _milestones(game))
     elif tx.dialect.name == "postgresql":
-        _SAVE_BOTH.run(tx, values | rows.pop())
+        _SAVE_BOTH.run(tx, values | of_seat)
+        return
     else:
         _SAVE_SNAPSHOT.run(tx, values)
-    if rows:
-        _SAVE_SEAT.run(tx, *rows)
+    _SAVE_SEAT.run(tx, of_seat)
 
 
-def _seat_at(tx: Connection, game: Game, player_id: str) -> Seat | None:
+def seat_at(tx: Connection, game: Game, player_id: str) -> Seat | None:
     """The player's seat, even while a merge has yet to hand this game over to them."""
     if seat := game.seat_of(player_id):
         return seat
@@ -154,7 +180,7 @@ def _milestones(game: Game) -> dict[str, object]:
 
 
 def _snapshot(game: Game) -> dict[str, object]:
-    watch = game.stopwatch
+    watch, team = game.stopwatch, game.team
     return {
         "version": game.version,
         "clicks": game.clicks,
@@ -164,6 +190,10 @@ def _snapshot(game: Game) -> dict[str, object]:
         "assisted": game.assisted,
         "tested_flags": game.minefield.tested_flags,
         "cells": bytes(game.minefield.cells),
+        "team": team
+        and _to_json(
+            [*(list(it.items()) for it in (team.flags, team.last, team.opened)), team.hits]
+        ),
     }
 
 
@@ -178,6 +208,8 @@ def _seat_snapshot(seat: Seat) -> dict[str, object]:
         "odds": seat.odds,
         "pages": _to_json(pages),
         "unseen": seat.unseen,
+        "seen": seat.seen,
+        "waits_until": seat.waits_until,
     }
 
 
@@ -192,6 +224,8 @@ def _game(rows: Sequence[Sequence[Any]]) -> Game:
         bytearray(row["cells"]),
         Status(row["status"]),
         bool(row["tested_flags"]),
+        row["lives"],
+        keeps_secret=MODES[row["mode"]].hides_mines,
     )
     latest, counted, gaps = json.loads(row["stopwatch"])
     return Game(
@@ -215,13 +249,22 @@ def _game(rows: Sequence[Sequence[Any]]) -> Game:
         result=_result(row) if row["replay"] else None,
         start_order=row["start_order"],
         end_order=row["end_order"],
+        beats_assisted=bool(row["beats_assisted"]),
+        round_id=row["round_id"],
+        team=_team(row["team"]) if row["team"] else None,
+        challenge=row["challenge"],
     )
 
 
 def _seat(row: Sequence[Any]) -> Seat:
-    _, number, player_id, paused, hint_step, odds, stored, unseen = row
+    _, number, player_id, paused, hint_step, odds, stored, unseen, *rest = row
     pages = {page_id: Page(*values) for page_id, values in json.loads(stored).items()}
-    return Seat(number, player_id, bool(paused), hint_step, bool(odds), pages, bool(unseen))
+    return Seat(number, player_id, bool(paused), hint_step, bool(odds), pages, bool(unseen), *rest)
+
+
+def _team(stored: str) -> Team:
+    flags, last, opened, hits = json.loads(stored)
+    return Team(dict(flags), dict(last), dict(opened), [(seat, version) for seat, version in hits])
 
 
 def _result(row: dict[str, Any]) -> Result:

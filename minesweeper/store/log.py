@@ -4,7 +4,7 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, insert, literal, select
 
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move
@@ -23,16 +23,14 @@ class Row(NamedTuple):
 
 
 _INSERT = Prepared(insert(events))
-_READ = Prepared(
-    select(*events.c[Event._fields])
-    .where(events.c.game_id == bindparam("game_id"), events.c.version > bindparam("after"))
+_AFTER = events.c.game_id == bindparam("game_id"), events.c.version > bindparam("after")
+_READ = Prepared(select(*events.c[Event._fields]).where(*_AFTER).order_by(events.c.version))
+_ROWS = Prepared(
+    select(*events.c["version", "redrawn", *Event._fields])
+    .where(*_AFTER)
     .order_by(events.c.version)
 )
-_REDRAWN = select(events.c.redrawn).where(
-    events.c.game_id == bindparam("game_id"),
-    events.c.version > bindparam("after"),
-    events.c.version <= bindparam("up_to"),
-)
+_REDRAWN = Prepared(select(events.c.redrawn).where(*_AFTER, events.c.version <= bindparam("up_to")))
 
 
 def append(tx: Connection, game_id: str, rows: Sequence[Row]) -> None:
@@ -59,9 +57,28 @@ def read(tx: Connection, game_id: str, after: int = 0) -> list[Event]:
     return [Event(at, clock, seat, KINDS[kind], cell) for at, clock, seat, kind, cell in rows]
 
 
+def rows_after(tx: Connection, game_id: str, after: int) -> list[Row]:
+    return [
+        Row(version, Event(at, clock, seat, KINDS[kind], cell), _unpack(redrawn))
+        for version, redrawn, at, clock, seat, kind, cell in _ROWS.run(
+            tx, {"game_id": game_id, "after": after}
+        )
+    ]
+
+
+def copy(tx: Connection, game_id: str, to_game_id: str) -> None:
+    others = [column for column in events.c if column is not events.c.game_id]
+    rows = select(literal(to_game_id), *others).where(events.c.game_id == game_id)
+    tx.execute(insert(events).from_select([events.c.game_id, *others], rows))
+
+
 def redrawn_between(
     tx: Connection, game_id: str, after: int, up_to: int
 ) -> list[Sequence[Cell] | None]:
     """`Row.redrawn` for each event between two versions."""
-    found = tx.scalars(_REDRAWN, {"game_id": game_id, "after": after, "up_to": up_to})
-    return [None if it is None else struct.unpack(f"<{len(it) // 2}H", it) for it in found]
+    found = _REDRAWN.run(tx, {"game_id": game_id, "after": after, "up_to": up_to})
+    return [_unpack(redrawn) for (redrawn,) in found]
+
+
+def _unpack(redrawn: bytes | None) -> Sequence[Cell] | None:
+    return None if redrawn is None else struct.unpack(f"<{len(redrawn) // 2}H", redrawn)

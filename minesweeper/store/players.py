@@ -15,6 +15,8 @@ from minesweeper.store.tables import players
 
 # A deleted player is merged into this id, which no player has, until their games are cleared.
 NOBODY = "-"
+# The same for the stand-in who owns a room's shared games.
+A_ROOM = "#"
 
 _BY_ID = Prepared(select(players).where(players.c.id == bindparam("id")))
 

@@ -18,6 +18,12 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
+
+def _index_if_set(name: str, column: str) -> Index:
+    where = text(f"{column} IS NOT NULL")
+    return Index(name, column, sqlite_where=where, postgresql_where=where)
+
+
 secrets = Table(
     "secrets",
     metadata,
@@ -79,6 +85,14 @@ games = Table(
     # Last, so that SQLite reads a line of history without walking over them.
     Column("cells", LargeBinary, nullable=False),
     Column("layout", LargeBinary),
+    # For playing with others.
+    Column("lives", Integer, nullable=False, server_default="1"),
+    Column("round_id", Text),
+    Column("team", Text),
+    Column("challenge", Text),
+    Column("beats_assisted", Boolean, nullable=False, server_default=false()),
+    _index_if_set("games_by_round", "round_id"),
+    _index_if_set("games_by_challenge", "challenge"),
     Index("games_by_replay", "replay", unique=True),
     Index("games_by_start", "player_id", "started_at", "id"),
     Index("games_by_status", "player_id", "status", "started_at", "id"),
@@ -104,6 +118,9 @@ seats = Table(
     Column("odds", Boolean, nullable=False),
     Column("pages", Text, nullable=False),
     Column("unseen", Boolean, nullable=False, server_default=false()),
+    Column("nickname", Text),
+    Column("seen", Integer, nullable=False, server_default="0"),
+    Column("waits_until", BigInteger, nullable=False, server_default="0"),
     Index("seats_by_player", "player_id"),
     sqlite_with_rowid=False,
 )
@@ -191,5 +208,39 @@ daily_tries = Table(
     Column("ranked_time", BigInteger),
     Column("removed", Boolean, nullable=False),
     Column("forfeit", Text),
+    Column("status", Text, nullable=False, server_default="playing"),
+    Column("name_key", Text),
     Index("daily_ranking", "day", "level", "ranked_time", "game_id"),
+    Index("daily_by_status", "day", "level", "status"),
+    Index("daily_by_name", "name_key", "day"),
+)
+
+rooms = Table(
+    "rooms",
+    metadata,
+    Column("id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("code", Text, nullable=False),
+    Column("options", Text, nullable=False),
+    Column("host", Integer, nullable=False),
+    Column("locked", Boolean, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("active_at", BigInteger, nullable=False),
+    Column("round", Text),
+    Column("open_round", Text),
+    Index("rooms_by_code", "code", unique=True),
+    Index("rooms_by_round", "open_round"),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("room_id", Text, ForeignKey("rooms.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("nickname", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("seen_at", BigInteger, nullable=False),
+    Column("points", Integer, nullable=False),
+    Column("game_id", Text),
+    Index("members_by_player", "player_id"),
 )

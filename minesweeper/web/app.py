@@ -1,7 +1,6 @@
 """The app factory."""
 
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from flask import Flask, Request
 from jinja2 import StrictUndefined
@@ -11,10 +10,22 @@ from werkzeug.sansio.utils import host_is_trusted
 
 from minesweeper.config import Config
 from minesweeper.store import Database
-from minesweeper.web import assets, cookie, errors, visitor
+from minesweeper.web import assets, cookie, errors, links, visitor
 from minesweeper.web.guards import access_log, headers, origin, turns
 from minesweeper.web.guards.limits import LARGEST_BODY
-from minesweeper.web.pages import daily, data, games, history, moves, replays, settings, site
+from minesweeper.web.pages import (
+    challenges,
+    daily,
+    data,
+    games,
+    history,
+    moves,
+    replays,
+    rooms,
+    settings,
+    site,
+)
+from minesweeper.web.present.room import qr_code
 from minesweeper.web.services import Services
 from minesweeper.web.words import templates
 
@@ -47,7 +58,7 @@ def create_app(config: Config | None = None) -> Flask:
     secret = db.prepare()
 
     app = App("minesweeper", root_path=str(ROOT), static_folder=None)
-    app.extensions["minesweeper"] = Services(db, ZoneInfo(config.time_zone))
+    app.extensions["minesweeper"] = Services(db, config)
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, MAX_FORM_MEMORY_SIZE=LARGEST_BODY)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.url_map.converters["token"] = TokenConverter
@@ -58,10 +69,12 @@ def create_app(config: Config | None = None) -> Flask:
     headers.install(app)
     cookie.install(app, secret)
     app.add_template_global(visitor.settings)
+    for function in links.public_url, links.is_private, qr_code:
+        app.add_template_global(function)
     errors.install(app)
     templates.install(app)
     assets.install(app, ROOT / "static")
-    for feature in games, moves, replays, history, daily, settings, data, site:
+    for feature in games, moves, replays, history, daily, rooms, challenges, settings, data, site:
         app.register_blueprint(feature.blueprint)
 
     if trusted := config.proxies:

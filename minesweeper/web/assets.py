@@ -19,7 +19,8 @@ TYPES = {
 SIZES = "css/sizes.css"
 # What the game's page loads beyond what every page does.
 GAME_FILE = re.compile(
-    r"js/(?!pages/(replay|settings)\.).*|css/(sizes|frame|cells|game|menus)\.css|.*\.(min\.js|woff2)"
+    r"js/(?!.*/(replay|settings|daily|room|round|live)\.).*|"
+    r"css/(sizes|frame|cells|game|menus)\.css|.*\.(min\.js|woff2)"
 )
 
 

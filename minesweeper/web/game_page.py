@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import make_response, redirect, render_template, request, session, url_for
 from werkzeug import Response
@@ -48,9 +48,16 @@ class Offers:
     entry: Entry | None  # Set if the game is over, and is the player's try at a daily board.
     nickname: str | None
     previous_best: int | None  # The time that a personal best has beaten.
+    in_round: bool  # The room's page offers what comes next.
+    challenge: str | None
 
 
-def offers_for(game: Game) -> Offers:
+def room_of(game: Game) -> str | None:
+    """The code of the room in which a game's round is under way."""
+    return services().rooms.code_of_round(game.round_id) if game.round_id else None
+
+
+def offers_for(game: Game, *, in_round: bool) -> Offers:
     player = visitor.owner()
     entry = daily.own_entry(database(), player, game) if game.over else None
     return Offers(
@@ -60,6 +67,8 @@ def offers_for(game: Game) -> Offers:
         entry=entry if entry and entry.game_id == game.id else None,
         nickname=player.nickname,
         previous_best=records.previous_best(database(), game),
+        in_round=in_round,
+        challenge=game.challenge,
     )
 
 
@@ -76,24 +85,31 @@ def is_from_older_page() -> bool:
     return "HX-Current-URL" in headers and scripts != url_for("static", filename="js/")
 
 
-def show(game: Game, refusal: Refusal | None = None) -> Response:
-    """The whole page, or for htmx the part that holds the game."""
+def context(
+    game: Game, refusal: Refusal | None = None, *, in_round: bool = False
+) -> dict[str, Any]:
+    """What `partials/game.html` needs."""
     options = visitor.owner().options
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
     last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
     if jobs.has_large_board(game):
         turns.step_aside()
-    html = render_template(
-        "partials/game.html" if from_htmx() else "game.html",
-        game=shown(game),
-        options=options,
-        form=NewGameForm.of(options),
-        refusal=refusal,
-        settings_version=visitor.settings_version(),
-        last_move=last_move if last_game == game.id else "reveal",
-        last_cell=last_cell if last_game == game.id else "",
-        offers=offers_for(game),
-    )
+    return {
+        "game": shown(game),
+        "options": options,
+        "form": NewGameForm.of(options),
+        "refusal": refusal,
+        "settings_version": visitor.settings_version(),
+        "last_move": last_move if last_game == game.id else "reveal",
+        "last_cell": last_cell if last_game == game.id else "",
+        "offers": offers_for(game, in_round=in_round),
+    }
+
+
+def show(game: Game, refusal: Refusal | None = None) -> Response:
+    """The whole page, or for htmx the part that holds the game."""
+    template = "partials/game.html" if from_htmx() else "game.html"
+    html = render_template(template, **context(game, refusal))
     response = make_response(html)
     response.headers["Game-Version"] = str(game.version)
     if is_from_older_page():

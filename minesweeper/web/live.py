@@ -6,11 +6,11 @@ from flask import Response, request
 STREAM = "minesweeper.stream"
 
 
-def stream(channel: str) -> Response:
-    """A stream of the channel's nudges, or else a 204, which tells the page to poll."""
+def stream(**channels: str) -> Response:
+    """A stream of nudges, each with its channel's name here. A 204 tells the page to poll."""
     hold = request.environ.get(STREAM)
     if hold is None or request.method != "GET":
         return Response(status=204)
-    hold(channel)
+    hold(channels)
     # The header stops nginx from holding nudges back.
     return Response(mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})

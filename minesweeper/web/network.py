@@ -5,6 +5,8 @@ from ipaddress import ip_address
 
 import ifaddr
 
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
 
 def addresses(versions: list[int]) -> list[str]:
     """Its addresses in these versions of IP that another could open, or failing that its name."""
@@ -14,5 +16,7 @@ def addresses(versions: list[int]) -> list[str]:
         for it in adapter.ips
     ]
     usable = [it for it in found if not (it.is_loopback or it.is_link_local)]
+    # A home or school network is likelier to be the one meant than a container's or a VPN's.
+    usable.sort(key=lambda it: not str(it).startswith("192.168."))
     named = [str(it) for version in versions for it in usable if it.version == version]
     return named or [socket.gethostname()]

@@ -1,12 +1,14 @@
 """What an app keeps for its whole life, and views reach for."""
 
-from datetime import tzinfo
+from zoneinfo import ZoneInfo
 
 from flask import current_app, request
 
+from minesweeper.config import Config
 from minesweeper.play.chores import Chores
 from minesweeper.play.cleanup import Sweeper
 from minesweeper.play.nudges import Nudges
+from minesweeper.play.rooms import Rooms
 from minesweeper.play.workers import Workers
 from minesweeper.store import Database
 from minesweeper.web.guards.limits import Limits
@@ -14,10 +16,11 @@ from minesweeper.web.present.drawn import Drawn
 
 
 class Services:
-    def __init__(self, db: Database, zone: tzinfo) -> None:
-        self.db, self.zone = db, zone
+    def __init__(self, db: Database, config: Config) -> None:
+        self.db, self.config, self.zone = db, config, ZoneInfo(config.time_zone)
         self.limits, self.workers, self.drawn = Limits(), Workers(), Drawn()
         self.sweeper, self.chores, self.nudges = Sweeper(db), Chores(db), Nudges(db)
+        self.rooms = Rooms(db, self.nudges)
 
     def start(self) -> None:
         """Optional: each part also starts when it is first needed."""

@@ -55,6 +55,7 @@ def starter() -> Player:
     player = ensure_player()
     services().limits.count_new_game(player)
     if services().sweeper.sweep_if_due():
+        services().rooms.clear_idle()
         services().chores.resume()
     return player
 

@@ -13,7 +13,7 @@ from minesweeper.config import Config
 from minesweeper.store import migrations, tables
 from minesweeper.web import create_app
 from tests.support.fake_time import FakeTime
-from tests.support.visitor import Visitor
+from tests.support.visitor import OpenGame, Visitor
 
 RELEASES = Path(__file__).parent / "releases"
 NOW = 1_800_000_000_000
@@ -57,6 +57,16 @@ def play_every_state(player, tick):
     player.post("/daily/2027-01-15/beginner/ranking", nickname="Ada")
     games["taken back"] = player.enter(player.post(f"{games['lost'].url}/take-back"))
     player.get(games["lost"].look()["a[href*=replays]"]["href"])
+    player.post(f"{games['won'].url}/challenge")
+    for mode in "race", "coop":
+        room = player.post("/rooms", mode=mode, nickname="Ada", level="expert").response.location
+        player.post(f"{room}/rounds")
+        for _ in range(3):
+            tick()
+        played = OpenGame(player, player.get(room)["#board"]["action"].removesuffix("/moves"))
+        played.send(f"reveal:{played.places(mined=True)[0]}")
+        player.post(f"{room}/end")
+        games[mode] = OpenGame(player, player.get("/history")["#games a"]["href"])
     games["playing"] = game("reveal:0,0", "flag:2,0")
     return games
 

@@ -53,6 +53,12 @@ def test_a_database_of_each_version_opens_whole(new_location, version, time):
         assert was.items() <= now.items()
     assert player.get("/history").all("[data-level=intermediate] a")
     assert player.get("/daily").text(".nickname") == "Ada"
+    assert player.get("/daily").all(".tally") == []
+    rival = Visitor(app)
+    rival.enter(rival.post("/daily/2027-01-15/beginner")).win()
+    assert rival.post("/daily/2027-01-15/beginner/ranking", nickname="ADA").code == 422
+    for room in release["rows"].get("rooms", []):
+        assert player.get(f"/rooms/{room['code']}").all("#results a")
     assert player.get("/data").all("input[readonly]")
     assert player.get("/")["html"]["data-theme"] == "space"
     for name, was in release["games"].items():

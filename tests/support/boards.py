@@ -1,12 +1,12 @@
 """Boards for tests, and looking behind the curtain."""
 
-from sqlalchemy import select
-
 from minesweeper.model.player import Player
+from minesweeper.model.seat import Seat
+from minesweeper.model.team import Team
 from minesweeper.play import events
 from minesweeper.play.games import new_game
 from minesweeper.rules.layout import Layout
-from minesweeper.store import games, log, tables
+from minesweeper.store import games, log
 
 # Revealing 0,0 opens the cells shown as numbers:
 #   0 0 0 0 0
@@ -31,8 +31,7 @@ def layout_of(text):
 
 def stored(db, game_id):
     with db.read() as tx:
-        owner = tx.scalar(select(tables.games.c.player_id).where(tables.games.c.id == game_id))
-        return games.find(tx, owner, game_id)
+        return games.find_any(tx, game_id)
 
 
 def events_of(db, game_id):
@@ -44,10 +43,12 @@ def assert_log_gives_snapshot(db, game_id):
     def state(game):
         seats = [(seat.paused, seat.hint_step, seat.odds) for seat in game.seats]
         time = game.clock if game.over else None
-        return game.minefield, game.version, game.clicks, game.assisted, seats, time
+        return game.minefield, game.version, game.clicks, game.assisted, game.team, seats, time
 
     saved = stored(db, game_id)
     replayed = new_game(Player(saved.player_id), saved.mode, saved.minefield.untouched())
+    replayed.seats = [Seat(it.number, it.player_id) for it in saved.seats]
+    replayed.team = saved.team and Team()
     for event in events_of(db, game_id):
         events.apply(replayed, event)
     assert state(replayed) == state(saved)

@@ -101,12 +101,15 @@ def test_winners_are_ranked_by_time_under_names_that_stay_text(app, time):
     assert Visitor(app).get("/daily").all("tbody a") == []
     shared = page["[data-copy]"]["data-copy"]
     assert (
-        shared
-        == "Minesweeper daily 2027-01-15, Beginner: cleared in 40.00 s. http://localhost/daily"
+        shared == "Minesweeper daily 2027-01-15, Beginner: cleared in 40.00 s. "
+        "http://localhost/daily/2027-01-15"
     )
 
 
-@pytest.mark.parametrize("name", ["", "  ", "x" * 25, "a\0b", "\u202eabc", "\u200d", "\u0301"])
+@pytest.mark.parametrize(
+    "name",
+    ["", "  ", "x" * 25, "a\0b", "\u202eabc", "\u200d", "\u0301", "\u3164", "\u2800", "a\uffa0"],
+)
 def test_a_bad_nickname_is_handed_back(player, name):
     start(player).win()
     page = enter(player, name)
@@ -286,3 +289,31 @@ def test_a_ranked_time_ends_when_the_server_hears_of_the_win(player, time):
 def test_playing_on_after_a_daily_uses_the_players_own_options(player):
     page = player.enter(player.submit(start(player).lose()["#play-again"])).look()
     assert [it["name"] for it in page.all("#new-game [type=checkbox][checked]")] == ["flag_win"]
+
+
+def test_the_page_counts_who_is_playing_and_who_lost(app, player):
+    games = [start(Visitor(app)) for _ in range(4)]
+    games[0].win()
+    games[1].lose()
+    assert player.get("/daily").text("#beginner .tally") == "Playing: 2. Lost: 1."
+
+
+def test_the_week_adds_up_places_under_names_that_are_one_players(app, player, stranger, time):
+    def win(visitor, nickname, seconds):
+        game = start(visitor)
+        time.advance(seconds)
+        return visitor.submit(game.win()["form[action$=ranking]"], nickname=nickname)
+
+    def week():
+        return [row.get_text(" ", strip=True) for row in player.get("/daily").all("#week tbody tr")]
+
+    win(player, "Ann", 5)
+    win(stranger, "Bo", 4)
+    time.advance(days=2)
+    assert "already has" in win(Visitor(app), "ＢＯ", 1).text("[role=alert]")
+    win(player, "Ann", 5)
+    assert week() == ["1 Ann 2 39", "2 Bo 1 20"]
+    assert player.submit(player.get("/daily")[".rename form"], nickname="Anna").code == 303
+    assert (week()[0], ranking(player, TODAY)[1]) == ("1 Anna 2 39", "2 Anna 5.00 s")
+    time.advance(days=1)
+    assert (win(Visitor(app), "Bo", 1).code, week()) == (303, ["1 Bo 1 20"])

@@ -13,12 +13,13 @@ from flask import template_rendered
 from minesweeper.web.guards import limits
 from minesweeper.web.words import catalogue, scripts
 from tests.support.messages import TOP, extracted
+from tests.support.room import Party, clear, hit
 from tests.support.visitor import HTMX, Visitor, connect
 
 WRAPPED = re.compile("⟦[^⟦⟧]*⟧")
 SPOKEN = "aria-label", "title", "placeholder", "alt", "data-copy"
 # What players typed, dates, links, and the names of single keys.
-NOT_WORDS = "textarea, bdi, time, script"
+NOT_WORDS = "textarea, bdi, time, script, code, #others [value]:not([value=''])"
 NOT_A_WORD = re.compile(r"^(http\S+|[A-Z]|F2)$")
 
 
@@ -50,6 +51,31 @@ def unwrapped(page):
         while found:
             bare, found = WRAPPED.subn("", bare)
         yield from re.findall(r"[^\W\d_]+", bare)
+
+
+def playing_together(app, time):
+    party = Party(app, "2", nickname="1")
+    stranger, guest = Visitor(app), party.guests[0]
+    yield from (stranger.get("/rooms"), stranger.get("/rooms/x"), party.look(stranger))
+    yield from (party.post("join", stranger, nickname="1"), party.post("rounds", guest))
+    for mode in "race", "coop":
+        party.post("rounds", mode=mode, level="intermediate", may_guess="on")
+        yield party.look()
+        time.advance(3)
+        mine, theirs = party.board(party.host), party.board(guest)
+        yield from (hit(theirs), mine.send(f"flag:{mine.places(mined=True)[0]}"), party.look(guest))
+        watcher = party.join("3" if mode == "race" else "4")
+        party.post("role", watcher, role="watcher")
+        yield from (party.look(watcher), clear(mine), party.look())
+        party.post("end")
+        party.post("lock", locked=int(mode == "coop"))
+        yield from (party.look(), party.look(guest), party.look(stranger), guest.get("/history"))
+        yield guest.get(party.look()["#results a"]["href"] + "?step=2")
+    game = stranger.paste()
+    game.play("hint", "reveal:0,0", "hint")
+    link = stranger.submit(game.win()["#challenge"]).response.location
+    yield from (stranger.get(link), guest.get(link))
+    yield guest.enter(guest.post(link, nickname="2")).lose()
 
 
 def tour(app, time, monkeypatch):
@@ -87,6 +113,7 @@ def tour(app, time, monkeypatch):
         device.post("/daily/2027-01-15/expert")
         yield from map(device.get, ["/daily", "/history", "/history?level=custom", "/data"])
         time.advance(1)
+    yield from playing_together(app, time)
     yield from (connect(phone, player), phone.get("/history"))
     yield player.get(player.get("/data")["input[readonly]"]["value"])
     for hours in 16, 2:

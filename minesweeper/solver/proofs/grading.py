@@ -7,7 +7,7 @@ from enum import StrEnum
 from math import prod
 
 from minesweeper.rules.size import Cell
-from minesweeper.rules.view import View
+from minesweeper.rules.view import EXPLODED, View
 from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import CellSet, first_bit
 from minesweeper.solver.counting.analysis import Analysis, analyse, analyse_view, share
@@ -69,7 +69,11 @@ class Judge:
             return _certain(cells)
         allowed = min(self._steps, POSITION_STEPS)
         budget = self._counter.budget = Budget(allowed)
-        position = Position.of(view).knowing(self._safe, self._mines)
+        position = Position.of(view)
+        if EXPLODED in view.cells:  # In a game with several lives.
+            hit = [cell for cell, state in enumerate(view.cells) if state == EXPLODED]
+            self._mines |= position.geometry.set_of(hit)
+        position = position.knowing(self._safe, self._mines)
         targets = position.geometry.set_of(cells)
         for round_ in rounds(position, budget):
             position = round_.after

@@ -13,13 +13,14 @@ from minesweeper.rules.minefield import Move
 from minesweeper.web.forms.fields import Allowed, DeclaredForm
 
 ON_A_CELL = {move.value: move for move in (Move.REVEAL, Move.FLAG, Move.CHORD)}
+SERVERS_OWN = Control.TAKE_BACK, Control.TIME_UP, Control.AGREE
 CONTROLS: dict[str, Control | Presence] = {
-    kind.value: kind for kind in (*Control, *Presence) if kind is not Control.TAKE_BACK
+    kind.value: kind for kind in (*Control, *Presence) if kind not in SERVERS_OWN
 }
 CELL = re.compile(r" *([0-9]{1,4}) *, *([0-9]{1,4}) *")
 PAGE = re.compile(r"[A-Za-z0-9_-]{1,32}")
-# A move, then perhaps its cell, then perhaps its stamp.
-WORD = re.compile(r"([^:@]*):?([^@]*)(?:@([0-9]{1,15}))?")
+# A move, then perhaps its cell, its stamp, and the version that the player saw.
+WORD = re.compile(r"([^:@]*):?([^@]*)(?:@([0-9]{1,15})(?:/([0-9]{1,9}))?)?")
 
 
 def _number(name: str, values: range, *, required: bool = False) -> IntegerField:
@@ -34,9 +35,12 @@ class PlainMoveForm(DeclaredForm):
     cell = StringField()
     version = _number("version", range(10**9))
     shown = _number("shown", range(10**15))  # When a page without JavaScript was rendered.
+    seen = _number("seen", range(10**9))  # The version that it showed, if the board is shared.
 
     def batch(self) -> Batch:
-        actions = [_action(self.move.data or "", self.cell.data or "")]
+        actions = [
+            _action(self.move.data or "", self.cell.data or "")._replace(seen=self.seen.data)
+        ]
         if self.shown.data is not None:
             actions.insert(0, Action(Presence.BACK, at=self.shown.data))
         return Batch(actions, version=self.version.data)
@@ -86,7 +90,7 @@ def _read_word(word: str) -> Action:
     return _action(*found.groups())
 
 
-def _action(move: str, cell: str, stamp: str | None = None) -> Action:
+def _action(move: str, cell: str, stamp: str | None = None, seen: str | None = None) -> Action:
     at = int(stamp) if stamp else None
     if move in CONTROLS:
         return Action(CONTROLS[move], at=at)
@@ -95,4 +99,4 @@ def _action(move: str, cell: str, stamp: str | None = None) -> Action:
     found = CELL.fullmatch(cell)
     if not found:
         abort(400, Message("A cell is written ROW,COL, both counted from 0."))
-    return Action(ON_A_CELL[move], int(found[1]), int(found[2]), at)
+    return Action(ON_A_CELL[move], int(found[1]), int(found[2]), at, int(seen) if seen else None)

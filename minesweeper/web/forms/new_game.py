@@ -6,18 +6,30 @@ from wtforms.widgets import TextInput
 
 from minesweeper.messages import Message
 from minesweeper.model.player import Options
-from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, custom_size
+from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, Size, custom_size
 from minesweeper.solver import no_guess_size
 from minesweeper.web.forms.fields import Checkbox, DeclaredForm
 
 
-class NewGameForm(DeclaredForm):
+class SizeForm(DeclaredForm):
     """The rules judge a size, since what each number may be depends on the others."""
 
     level = StringField(default="", filters=[str.strip, str.lower])
     width = IntegerField(widget=TextInput())
     height = IntegerField(widget=TextInput())
     mines = IntegerField(widget=TextInput())
+
+    def size(self, *, no_guess: bool) -> Size:
+        if self.level.data in LEVELS:
+            return LEVELS[self.level.data]
+        if self.level.data != CUSTOM:
+            raise BoardError(Message("Choose a level: beginner, intermediate, expert or custom."))
+        # Anything but a whole number is 0, which the rules refuse, saying what is allowed.
+        make = no_guess_size if no_guess else custom_size
+        return make(self.width.data or 0, self.height.data or 0, self.mines.data or 0)
+
+
+class NewGameForm(SizeForm):
     flag_win = Checkbox()
     no_guess = Checkbox()
     layout = StringField(default="")
@@ -35,14 +47,7 @@ class NewGameForm(DeclaredForm):
         return form
 
     def options(self) -> Options:
-        if self.level.data in LEVELS:
-            size = LEVELS[self.level.data]
-        elif self.level.data == CUSTOM:
-            # Anything but a whole number is 0, which the rules refuse, saying what is allowed.
-            make = no_guess_size if self.no_guess.data else custom_size
-            size = make(self.width.data or 0, self.height.data or 0, self.mines.data or 0)
-        else:
-            raise BoardError(Message("Choose a level: beginner, intermediate, expert or custom."))
+        size = self.size(no_guess=self.no_guess.data)
         return Options(size, self.flag_win.data, self.no_guess.data)
 
     @property

@@ -10,7 +10,7 @@ from flask import Flask, Response, g, request
 log = logging.getLogger("minesweeper.requests")
 
 # Wherever it stands in the path, so that a mangled link is hidden too.
-PRIVATE = re.compile(r"/(link|replays)/+[^/]+", re.IGNORECASE)
+PRIVATE = re.compile(r"/(link|replays|rooms|challenges)/+[^/]+", re.IGNORECASE)
 
 
 def install(app: Flask) -> None:

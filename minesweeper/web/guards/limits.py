@@ -18,6 +18,13 @@ from minesweeper.play.errors import PutOffError
 LARGEST_BODY = 1024 * 1024
 GAMES_PER_PLAYER = RateLimitItemPerMinute(300, namespace="games")
 PLAYERS_PER_ADDRESS = RateLimitItemPerMinute(2000, namespace="players")
+ROUNDS_PER_PLAYER = RateLimitItemPerMinute(30, namespace="rounds")
+CODES_PER_BROWSER = RateLimitItemPerMinute(10, namespace="codes")
+# By whether the request has a cookie.
+CODES_PER_ADDRESS = {
+    True: RateLimitItemPerMinute(300, namespace="codes-by-address"),
+    False: RateLimitItemPerMinute(20, namespace="codes-by-strangers"),
+}
 # In milliseconds of processor time, by whether the work is large.
 SOLVING_PER_PLAYER = {
     False: RateLimitItemPerMinute(15_000, namespace="solving"),
@@ -29,6 +36,7 @@ SOLVING_PER_ADDRESS = {
 }
 
 TOO_MANY_PLAYERS = Message("Too many new players have come from your network.")
+TOO_MANY_CODES = Message("Too many wrong room codes have been tried.")
 TOO_MUCH_SOLVING = Message(
     "Hints, odds, reviews and no-guess boards have used up this minute’s share."
 )
@@ -62,23 +70,38 @@ class Limits:
         budgets = [(SOLVING_PER_ADDRESS[large], _address())]
         if player_id:
             budgets.append((SOLVING_PER_PLAYER[large], player_id))
-        return Share(self._limiter, budgets)
+        return Share(self._limiter, budgets, TOO_MUCH_SOLVING)
+
+    def count_round(self, player: Player) -> None:
+        most = ROUNDS_PER_PLAYER.amount
+        if not self._limiter.hit(ROUNDS_PER_PLAYER, player.id):
+            cause = Message("You can start %(most)s rooms and rounds a minute.", most=most)
+            _refuse(self._limiter, cause, ROUNDS_PER_PLAYER, player.id)
+
+    def wrong_codes(self, browser: str) -> "Share":
+        own = [(CODES_PER_BROWSER, browser)] if browser else []
+        budgets = [*own, (CODES_PER_ADDRESS[bool(browser)], _address())]
+        return Share(self._limiter, budgets, TOO_MANY_CODES)
 
 
 class Share(NamedTuple):
-    """Processor time is charged afterwards, since nobody knows it beforehand."""
+    """An allowance that is charged afterwards, since nobody knows the cost beforehand."""
 
     limiter: RateLimiter
     budgets: Sequence[tuple[RateLimitItem, str]]
+    cause: Message
 
     def check(self) -> None:
         for limit, key in self.budgets:
             if not self.limiter.test(limit, key):
-                _refuse(self.limiter, TOO_MUCH_SOLVING, limit, key)
+                _refuse(self.limiter, self.cause, limit, key)
 
     def charge(self, seconds: float) -> None:
+        self.spend(math.ceil(seconds * 1000))
+
+    def spend(self, cost: int) -> None:
         for limit, key in self.budgets:
-            self.limiter.hit(limit, key, cost=math.ceil(seconds * 1000))
+            self.limiter.hit(limit, key, cost=cost)
 
 
 def _refuse(limiter: RateLimiter, cause: Message, limit: RateLimitItem, key: str) -> None:

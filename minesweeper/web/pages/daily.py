@@ -7,6 +7,7 @@ from werkzeug import Response
 
 from minesweeper.messages import Message
 from minesweeper.play import daily, entries
+from minesweeper.play.nicknames import NicknameError
 from minesweeper.web import game_page, live, visitor
 from minesweeper.web.services import database, services
 from minesweeper.web.words.catalogue import say
@@ -24,7 +25,7 @@ def page(day: str | None = None) -> str:
 
 @blueprint.get("/daily/<day>/live")
 def stream(day: str) -> Response:
-    return live.stream(daily.channel(_date(day)))
+    return live.stream(ranking=daily.channel(_date(day)))
 
 
 @blueprint.post(BOARD)
@@ -35,6 +36,7 @@ def start(day: str, level: str) -> Response:
     if "ranked" not in request.args and asked != today.day:
         return game_page.redirect_to(daily.practise(db, player, asked, level, today))
     if game_id := daily.start(db, player, asked, level, today):
+        services().nudges.send_soon(daily.channel(asked))
         return game_page.redirect_to(game_id)
     flash(say(Message("That day is over. Here are today’s boards.")))
     return redirect(url_for(".page"), 303)
@@ -45,9 +47,9 @@ def enter_ranking(day: str, level: str) -> Response | tuple[str, int]:
     nickname = request.form.get("nickname", "")
     try:
         daily.enter_ranking(database(), visitor.owner(), _date(day), level, nickname)
-    except daily.NicknameError as error:
+    except NicknameError as error:
         return _render(_date(day), {level: (nickname, error.message)}), 422
-    services().nudges.send(daily.channel(_date(day)))
+    services().nudges.send_soon(daily.channel(_date(day)))
     return redirect(url_for(".page", day=day, _anchor=level), 303)
 
 
@@ -64,6 +66,7 @@ def _render(day: date | None, refused: dict[str, tuple[str, Message | str]] | No
         overview=daily.overview(database(), player, day or today.day, today),
         overtime=entries.OVERTIME,
         nickname=player and player.nickname,
+        player_id=player and player.id,
         refused=refused or {},
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, abort, flash, get_template_attribute
+from flask import Blueprint, abort, flash, get_template_attribute, redirect, url_for
 from werkzeug import Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -59,7 +59,13 @@ def start() -> Response:
 
 @blueprint.get("/games/<token:game_id>")
 def game(game_id: str) -> Response:
-    return game_page.show(games.visit(database(), visitor.owner(), game_id))
+    found = games.visit(database(), visitor.owner(), game_id)
+    if code := game_page.room_of(found):
+        return redirect(url_for("rooms.page", code=code), 303)
+    if found.team and found.player_id != visitor.owner().id:
+        # The room's own copy of a shared game. The player's is in their history.
+        return redirect(url_for("history.page"), 303)
+    return game_page.show(found)
 
 
 @blueprint.post("/games/<token:game_id>/repeat")

@@ -1,10 +1,11 @@
 """Taking moves, from the page's script or from the plain form."""
 
-from flask import Blueprint, flash, get_template_attribute, session
+from flask import Blueprint, flash, get_template_attribute, redirect, session, url_for
 from werkzeug import Response
 
 from minesweeper.messages import Message
-from minesweeper.play import jobs, moves
+from minesweeper.model.game import Game
+from minesweeper.play import daily, jobs, moves
 from minesweeper.play.advice import NO_ADVICE, advise
 from minesweeper.play.batch import Batch
 from minesweeper.play.moves import Outcome
@@ -13,7 +14,7 @@ from minesweeper.web import game_page, heavy, visitor
 from minesweeper.web.forms.moves import posted_batch
 from minesweeper.web.guards import turns
 from minesweeper.web.present.game import ShownGame
-from minesweeper.web.services import database, from_htmx
+from minesweeper.web.services import database, from_htmx, services
 from minesweeper.web.words.announcements import announcement, too_early
 from minesweeper.web.words.catalogue import say
 
@@ -25,14 +26,29 @@ def post(game_id: str) -> Response:
     batch = posted_batch()
     outcome = moves.send(database(), visitor.player_id(), game_id, batch, heavy.solve)
     visitor.recognise(outcome.player)
-    problem = outcome.problem or too_early(outcome.game.status, batch.actions)
+    game = outcome.game
+    code = None if from_htmx() else game_page.room_of(game)
+    if outcome.applied:
+        _tell_others(game)
+    problem = outcome.problem or too_early(game.status, batch.actions)
     if from_htmx():
+        if game.team and batch.version is None:
+            moves.look(database(), outcome.player.id, game.id)
         return _fragment(outcome, batch, problem)
     if problem:
         flash(say(problem))
     if batch.actions and isinstance((last := batch.actions[-1]).kind, Move):
         session["last_move"] = game_id, last.kind.value, f"{last.row},{last.col}"
-    return game_page.redirect_to(game_id)
+    return (
+        redirect(url_for("rooms.page", code=code), 303) if code else game_page.redirect_to(game_id)
+    )
+
+
+def _tell_others(game: Game) -> None:
+    if game.round_id:
+        services().rooms.note_moves(game.round_id, shared=bool(game.team), ended=game.over)
+    elif game.day and game.over:
+        services().nudges.send_soon(daily.channel(game.day))
 
 
 def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> Response:
@@ -53,7 +69,7 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
         awaited=batch.awaits_advice,
         said=announcement(shown, outcome.applied, batch),
         problem=problem,
-        offers=game_page.offers_for(game) if game.over else None,
+        offers=game_page.offers_for(game, in_round=game.mode.in_round) if game.over else None,
     )
     response = Response(html, content_type="text/html; charset=utf-8")
     response.headers.add("Game-Version", game.version)

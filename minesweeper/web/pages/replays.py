@@ -8,6 +8,7 @@ from minesweeper.play.records import Stats
 from minesweeper.play.review import Review
 from minesweeper.web import game_page, heavy, visitor
 from minesweeper.web.present.replay import Replay
+from minesweeper.web.present.team import badges
 from minesweeper.web.services import database
 
 blueprint = Blueprint("replays", __name__)
@@ -28,7 +29,12 @@ def replay(token: str) -> str:
             stats=Stats.of(game),
             may_play=not games.is_secret_for_the_day(database(), game),
             review=review,
-            replay=Replay.of(review, request.args.get("step", 0, type=int)),
+            replay=Replay.of(
+                review,
+                request.args.get("step", 0, type=int),
+                badges(game.seats) if game.team else {},
+            ),
+            player=None if game.team or not game.round_id else game.seats[0].nickname,
         )
 
 

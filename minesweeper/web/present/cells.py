@@ -10,12 +10,14 @@ from flask import get_template_attribute
 from markupsafe import Markup
 
 from minesweeper.messages import Message, Plural
+from minesweeper.model.team import Team
 from minesweeper.play.judging import ShownOdds
 from minesweeper.rules.size import Cell, Size
-from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, View
+from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, WRONG_FLAG, View
+from minesweeper.web.present.team import Badge
 from minesweeper.web.words.advice import Mark, Note
 from minesweeper.web.words.catalogue import catalogue, say
-from minesweeper.web.words.names import ESTIMATED_RISK, LABEL, MARKS, RISK, STATES
+from minesweeper.web.words.names import BY, ESTIMATED_RISK, LABEL, LATEST, MARKS, RISK, STATES
 from minesweeper.web.words.numbers import percent
 
 MOST_PLACES_SPOKEN = 8
@@ -30,6 +32,8 @@ class Look(NamedTuple):
     exact: bool = True
     shade: int | None = None  # Set if the risk is drawn, and not only spoken.
     focused: bool = False
+    by: Badge | None = None  # On a shared board: whose flag it is, or whose latest move.
+    latest: bool = False
 
 
 _PLAIN = {state: Look(state) for state in STATES}
@@ -55,6 +59,13 @@ class Drawing:
             }
         for cell, mark in marks.items():
             self._special[cell] = self._look(cell)._replace(mark=mark)
+
+    def credit(self, team: Team, badges: Mapping[int, Badge]) -> None:
+        for seat, cell in team.last.items():
+            self._special[cell] = self._look(cell)._replace(by=badges.get(seat), latest=True)
+        for cell, seat in team.flags.items():
+            latest = team.last.get(seat) == cell
+            self._special[cell] = self._look(cell)._replace(by=badges.get(seat), latest=latest)
 
     def looks(self) -> list[Look]:
         found = list(map(self._by_state.__getitem__, self._states))
@@ -130,9 +141,15 @@ def _pattern(words: NullTranslations, look: Look, in_grid: bool) -> str:
         risk = RISK if look.exact else ESTIMATED_RISK
         name = risk.pattern(words) % {"cell": name, "percent": look.risk}
         text = text if look.shade is None else look.risk
+    by = look.by
+    if by:
+        whose = BY if look.state in (FLAG, WRONG_FLAG) else LATEST
+        name = whose.pattern(words) % {"cell": name, "nickname": by.nickname}
+        # A nickname is never a blank to fill.
+        name = name.replace("{", "{{").replace("}", "}}")
     label = LABEL.pattern(words) % {"cell": name, "row": "{2}", "column": "{3}"}
     macro = get_template_attribute("partials/cells.html", "cell")
-    marks = look.mark, look.shade, look.focused, in_grid
+    marks = look.mark, look.shade, look.focused, in_grid, by, look.latest
     return str(macro("cell-{0}-{1}", "{0},{1}", state, label, text, *marks))
 
 

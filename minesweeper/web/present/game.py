@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from minesweeper.model.game import Game
 from minesweeper.model.seat import Seat
+from minesweeper.model.team import Team
 from minesweeper.play import presence, records
 from minesweeper.play.advice import Advice
 from minesweeper.play.judging import ShownOdds
@@ -20,6 +21,7 @@ from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.present import cells
 from minesweeper.web.present.cells import Drawing
+from minesweeper.web.present.team import Badge, badges
 from minesweeper.web.words.advice import Mark, Note, note_on
 from minesweeper.web.words.catalogue import catalogue
 
@@ -40,7 +42,9 @@ class ShownGame:
     mines_left: int
     note: Note
     odds: ShownOdds | None
-    later: int | None  # If the advice was put off, the seconds after which to ask again.
+    later: (
+        float | None
+    )  # If the advice was put off or a racer must wait, the seconds after which to ask again.
     status: str
     over: bool
     paused: bool
@@ -58,21 +62,28 @@ class ShownGame:
     replay: str | None
     personal_best: bool
     no_record: NoRecord | None
+    beats_assisted: bool
+    lives: int | None  # How many are left, if there were several.
+    timed_out: bool  # Its round ended first.
+    seat: int
+    team: Team | None
+    badges: dict[int, Badge]
 
     @classmethod
     def of(cls, game: Game, seat: Seat, advice: Advice, at: int | None = None) -> "ShownGame":
         """The clock is read at the time `at`, or else now."""
-        result, view, paused = game.result, game.minefield.view, seat.paused
+        result, field, paused = game.result, game.minefield, seat.paused
+        view = field.view
         now = max(presence.time_now(game), game.stopwatch.latest)
         return cls(
             id=game.id,
             mode=game.mode,
             # A pause withholds the cells, but not the counter.
             view=View.covered(game.size) if paused else view,
-            mines_left=view.mines_left,
+            mines_left=field.mines_left,
             note=note_on(advice, view),
             odds=advice.odds,
-            later=advice.put_off.retry_after if advice.put_off else None,
+            later=advice.put_off.retry_after if advice.put_off else advice.wait / 1000 or None,
             status="paused" if paused else game.status.value,
             over=game.over,
             paused=paused,
@@ -90,6 +101,12 @@ class ShownGame:
             replay=result.replay if result else None,
             personal_best=bool(result and result.personal_best),
             no_record=records.why_no_record(game),
+            beats_assisted=game.beats_assisted,
+            lives=max(field.lives - field.hits, 0) if field.lives > 1 else None,
+            timed_out=game.status is Status.LOST and field.hits < field.lives,
+            seat=seat.number,
+            team=game.team,
+            badges=badges(game.seats) if game.team else {},
         )
 
     @cached_property
@@ -107,7 +124,17 @@ class ShownGame:
         marks = self.note.marks
         if self.start is not None and self.view.cells[self.start] == HIDDEN:
             marks = {self.start: Mark.START, **marks}
-        return Drawing(self.view, marks, self.odds)
+        drawing = Drawing(self.view, marks, self.odds)
+        if self.team:
+            drawing.credit(self.team, self.badges)
+        return drawing
+
+    def hitters(self, since: int = 0) -> list[str]:
+        """Who has hit a mine on a shared board, after a version."""
+        hits = self.team.hits if self.team else []
+        return [
+            self.badges[seat].nickname for seat, at in hits if at > since and seat in self.badges
+        ]
 
     @property
     def tools(self) -> Markup:

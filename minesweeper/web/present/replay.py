@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from minesweeper.model.team import Team
 from minesweeper.play.review import Noted, Review
 from minesweeper.rules.size import Size
-from minesweeper.rules.view import View
+from minesweeper.rules.view import FLAG, WRONG_FLAG
 from minesweeper.solver import Judgement
 from minesweeper.web.present import cells, charts
 from minesweeper.web.present.cells import Drawing
+from minesweeper.web.present.team import Badge
 from minesweeper.web.words.advice import Mark, Note, explain
 
 
@@ -18,6 +20,7 @@ class NotedMove(NamedTuple):
     """Its note belongs to the position before it."""
 
     number: int
+    seat: int
     judgement: Judgement
     note: Note
     places: str
@@ -27,23 +30,34 @@ class NotedMove(NamedTuple):
 class Replay:
     at: int  # How many moves have been made on the board that the page opens with.
     clock: int
-    view: View
+    mines_left: int
+    mover: Badge | None  # Who made the last of them, on a shared board.
+    badges: dict[int, Badge]
     drawing: Drawing
     palette: Markup
     noted: dict[int, NotedMove]  # By the moves made before it.
     bars: list[tuple[float, float, float]]
 
     @classmethod
-    def of(cls, review: Review, at: int) -> "Replay":
+    def of(cls, review: Review, at: int, badges: dict[int, Badge]) -> "Replay":
         at = min(max(at, 0), len(review.thoughts))
         noted = {it.number - 1: _noted_move(it, review.size) for it in review.noted}
-        view, marks = review.view_after(at), noted[at].note.marks if at in noted else {}
-        drawing = Drawing(view, marks)
+        view, steps = review.after(at)
+        drawing, mover = Drawing(view, noted[at].note.marks if at in noted else {}), None
+        if badges and at > 1:
+            *_, (_, _, cell, seat, *_) = steps
+            flags = {it[2]: it[3] for it in steps if it[4:] == [it[2], FLAG]}
+            kept = {
+                it: whose for it, whose in flags.items() if view.cells[it] in (FLAG, WRONG_FLAG)
+            }
+            drawing.credit(Team(kept, {seat: cell}), badges)
+            mover = badges.get(seat)
+        clock, mines_left, *_ = steps[-1] if steps else (0, review.size.mines)
         bars = charts.thought_bars(review.thoughts)
-        return cls(at, sum(review.thoughts[:at]), view, drawing, cells.palette(), noted, bars)
+        return cls(at, clock, mines_left, mover, badges, drawing, cells.palette(), noted, bars)
 
 
 def _noted_move(noted: Noted, size: Size) -> NotedMove:
     note = explain(noted.move)
     note = Note(note.text, {**note.marks, **dict.fromkeys(noted.targets, Mark.PLAYED)})
-    return NotedMove(noted.number, noted.move.judgement, note, cells.places(note, size))
+    return NotedMove(noted.number, noted.seat, noted.move.judgement, note, cells.places(note, size))

@@ -56,15 +56,15 @@ class Bridge:
                 return None
         except TimeoutError:
             return await _send(TOO_SLOW, send)
-        channels: list[str] = []
+        channels: dict[str, str] = {}
         if self._streams.has_room:
-            environ[STREAM] = channels.append
+            environ[STREAM] = channels.update
         threads = self._for_moves if is_move(scope["path"]) else self._for_pages
         answer = await asyncio.get_running_loop().run_in_executor(
             threads, self._run, environ, time.monotonic() + QUEUE_SECONDS
         )
         if channels:
-            return await self._streams.hold(channels[0], answer.headers, receive, send)
+            return await self._streams.hold(channels, answer.headers, receive, send)
         return await _send(answer, send)
 
     def _run(self, environ: WSGIEnvironment, deadline: float) -> Answer:

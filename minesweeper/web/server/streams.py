@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 
 from minesweeper.play.nudges import Nudges
@@ -10,7 +11,7 @@ from minesweeper.play.nudges import Nudges
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
-NUDGE = b"data:\n\n"
+ANYTHING = ""
 # A nudge comes at least this often. It keeps proxies from hanging up, and makes good a lost one.
 QUIET_SECONDS = 25
 
@@ -31,24 +32,36 @@ class Streams:
             changed.set()
 
     async def hold(
-        self, channel: str, headers: list[tuple[bytes, bytes]], receive: Receive, send: Send
+        self,
+        channels: dict[str, str],
+        headers: list[tuple[bytes, bytes]],
+        receive: Receive,
+        send: Send,
     ) -> None:
         """Until the client goes. The first nudge is for what changed before it was listening."""
-        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+        loop, changed, names = asyncio.get_running_loop(), asyncio.Event(), {ANYTHING}
+
+        def note(name: str) -> None:
+            names.add(name)
+            changed.set()
+
         gone = asyncio.ensure_future(receive())
         gone.add_done_callback(lambda _: changed.set())
         headers = [it for it in headers if it[0] != b"Content-Length"]
         self._open.add(changed)
-        try:
-            with self._nudges.listening(channel, lambda: loop.call_soon_threadsafe(changed.set)):
-                await send({"type": "http.response.start", "status": 200, "headers": headers})
-                while not (self._ended or gone.done()):
-                    changed.clear()
-                    await send({"type": "http.response.body", "body": NUDGE, "more_body": True})
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(QUIET_SECONDS):
-                            await changed.wait()
-                await send({"type": "http.response.body"})
-        finally:
-            self._open.remove(changed)
-            gone.cancel()
+        with ExitStack() as stack:
+            stack.callback(self._open.remove, changed)
+            stack.callback(gone.cancel)
+            for name, channel in channels.items():
+                listener = partial(loop.call_soon_threadsafe, note, name)
+                stack.enter_context(self._nudges.listening(channel, listener))
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            while not (self._ended or gone.done()):
+                body = "".join(f"data:{name}\n\n" for name in names or [ANYTHING]).encode()
+                names.clear()
+                changed.clear()
+                await send({"type": "http.response.body", "body": body, "more_body": True})
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(QUIET_SECONDS):
+                        await changed.wait()
+            await send({"type": "http.response.body"})

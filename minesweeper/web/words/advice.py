@@ -42,6 +42,8 @@ NO_NOTE = Note()
 
 def note_on(advice: Advice, view: View) -> Note:
     """What to say and mark on the board that `advice` is about."""
+    if advice.wait:
+        return _note([_wait(advice.wait, hit=EXPLODED in view.cells)])
     if advice.put_off:
         return _note([_later(advice.put_off, lost=EXPLODED in view.cells)])
     if isinstance(advice.verdict, GradedMove):
@@ -55,6 +57,12 @@ def note_on(advice: Advice, view: View) -> Note:
         return note
     odds = _note(_about_odds(advice.odds, after_hint=bool(note.text)))
     return Note(f"{note.text} {odds.text}".strip(), note.marks)
+
+
+def _wait(milliseconds: int, *, hit: bool) -> Message:
+    if hit:
+        return Message("You hit a mine. Wait %(seconds)s s.", seconds=-(-milliseconds // 1000))
+    return Message("Get ready. The board opens in a moment.")
 
 
 def _later(put_off: PutOffError, *, lost: bool) -> Message:

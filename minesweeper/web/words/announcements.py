@@ -17,6 +17,7 @@ CONTROLS = {
     Control.RESUME: Message("Resumed."),
     Control.SHOW_ODDS: Message("Odds on. Each covered cell now names its risk."),
     Control.HIDE_ODDS: Message("Odds off."),
+    Control.AGREE: Message("Someone else just did that."),
 }
 MOST_MOVES_TOLD = 20
 MARKING = Move.FLAG, Move.MARK
@@ -32,7 +33,27 @@ def announcement(game: ShownGame, applied: list[Applied], batch: Batch) -> str:
     sentences = _sentences(game, applied, batch.actions)
     if batch.awaits_advice and not batch.actions:
         sentences = [] if game.later else [game.note.text, game.places]
+        sentences += [Message("Go!")] if game.mode.in_round and not game.later else []
+    elif game.mode.in_round:
+        sentences = _in_round(game, sentences, applied, batch)
     return " ".join(say(sentence) for sentence in sentences if sentence)
+
+
+def _in_round(
+    game: ShownGame, alone: list[Message | str], applied: list[Applied], batch: Batch
+) -> list[Message | str]:
+    """Of the others' moves, only a mine is told."""
+    hitters = game.hitters(game.version - len(applied) if batch.version is None else batch.version)
+    hits = [Message("%(nickname)s hit a mine.", nickname=it) for it in hitters]
+    if game.timed_out:
+        return [Message("The round is over.")]
+    if game.status == "lost" and game.team:
+        return [*hits, Message("Game Over")]
+    if game.later:
+        return [game.note.text]
+    if hits and game.lives:
+        return [*hits, Plural("%(num)s life left.", "%(num)s lives left.", game.lives)]
+    return alone
 
 
 def too_early(status: str, asked: Sequence[Action]) -> Message | None:

@@ -27,7 +27,7 @@ STATES: dict[int, tuple[str, Message | str]] = {
     view.FLAG: ("flag", Message("Flag")),
     view.QUESTION: ("question", Message("Question mark")),
     view.MINE: ("mine", Message("Mine")),
-    view.EXPLODED: ("exploded", Message("Mine that you hit")),
+    view.EXPLODED: ("exploded", Message("Mine that was hit")),
     view.WRONG_FLAG: ("wrong-flag", Message("Wrong flag")),
 }
 # For each mark: how it extends a cell's name, and how the cells that bear it are listed.
@@ -47,6 +47,8 @@ MARKS = {
 RISK = Message("%(cell)s, %(percent)s%% risk")
 ESTIMATED_RISK = Message("%(cell)s, about %(percent)s%% risk")
 LABEL = Message("%(cell)s, row %(row)s, column %(column)s")
+BY = Message("%(cell)s by %(nickname)s")
+LATEST = Message("%(cell)s, latest move of %(nickname)s")
 BOARD_TOO_LARGE = Message(
     "A board’s file or text can be at most 1 MB, which is far more than any board needs."
 )

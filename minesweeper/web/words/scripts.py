@@ -1,5 +1,6 @@
 """The words that scripts show or speak. A page carries them in `data-words`, with their blanks."""
 
+from collections import ChainMap
 from functools import cache
 from gettext import NullTranslations
 
@@ -8,7 +9,7 @@ from markupsafe import Markup
 
 from minesweeper.messages import Message
 from minesweeper.web.words.catalogue import catalogue
-from minesweeper.web.words.names import BOARD_TOO_LARGE, LABEL, MARKS, PAUSED, RISK, STATES
+from minesweeper.web.words.names import BOARD_TOO_LARGE, BY, LABEL, MARKS, PAUSED, RISK, STATES
 
 EVERY_PAGE = {"copied": Message("Copied"), "notCopied": Message("Could not copy")}
 MARK_NAMES = {f"mark {mark}": name for mark, (name, _) in MARKS.items()}
@@ -51,17 +52,23 @@ BY_PAGE = {
         **{f"state {key}": name for key, name in STATES.values() if isinstance(name, Message)},
         **MARK_NAMES,
     },
-    "replay": {"step": Message("Move %(at)s of %(last)s"), "label": LABEL, **MARK_NAMES},
+    "replay": {"step": Message("Move %(at)s of %(last)s"), "label": LABEL, "by": BY, **MARK_NAMES},
+    "room": {
+        "joined": Message("%(nickname)s has joined."),
+        "finished": Message("%(nickname)s has finished."),
+        "endsIn": Message("The round ends in %(seconds)s s."),
+        "lostRoom": Message("The server cannot be reached. You keep your place in the room."),
+    },
 }
 
 
-def script_words(page: str | None) -> Markup:
+def script_words(*pages: str | None) -> Markup:
     """As JSON, for an attribute in single quotes."""
-    return _as_json(page, catalogue())
+    return _as_json(pages, catalogue())
 
 
 @cache
-def _as_json(page: str | None, translations: NullTranslations) -> Markup:
-    words = EVERY_PAGE | BY_PAGE[page] if page else EVERY_PAGE
+def _as_json(pages: tuple[str | None, ...], translations: NullTranslations) -> Markup:
+    words = ChainMap(EVERY_PAGE, *(BY_PAGE[page] for page in pages if page))
     patterns = {key: message.pattern(translations) for key, message in words.items()}
     return htmlsafe_json_dumps(patterns, separators=(",", ":"), ensure_ascii=False)

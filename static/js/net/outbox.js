@@ -61,8 +61,8 @@ export class Outbox {
   }
 
   // An action is "reveal:ROW,COL" and the like, or a word such as "pause".
-  queue(action, at = this.#time.now) {
-    this.#actions.push(`${action}@${at}`);
+  queue(action, at = this.#time.now, seen = "") {
+    this.#actions.push(`${action}@${at}${seen && `/${seen}`}`);
   }
 
   // Deliver what other pages have left behind.

@@ -49,6 +49,10 @@ class GamePage {
     document.documentElement.dataset.ready = "";
   }
 
+  get game() {
+    return this.#game;
+  }
+
   #open(receivedAt, tabStopId) {
     const { url, settings } = byId("game").dataset;
     makeOneTabStop(byId("board"), tabStopId);
@@ -96,4 +100,4 @@ class GamePage {
   }
 }
 
-new GamePage();
+export const page = new GamePage();

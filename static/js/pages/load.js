@@ -3,7 +3,7 @@
 import { byId } from "../board/cells.js";
 import { say } from "../words.js";
 
-const fileField = () => byId("load-board").elements.file;
+const fileField = () => byId("load-board")?.elements.file;
 
 function showChoice() {
   const field = fileField();
@@ -31,6 +31,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
+    if (!fileField()) return;
     byId("load").open = true;
     document.querySelector(".drop-zone").classList.toggle("over", type === "dragover");
     if (type !== "drop" || !event.dataTransfer.files.length) return;

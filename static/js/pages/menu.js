@@ -28,7 +28,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  const { elements } = byId("new-game");
+  const elements = byId("new-game")?.elements;
   if (target.closest("#new-game .fields")) elements.level.value = "custom";
   if (target.matches("#new-game [data-width]")) {
     for (const name of SIZE_FIELDS) elements[name].value = target.dataset[name];
@@ -47,6 +47,7 @@ document.addEventListener("change", ({ target }) => {
 
 // Every way to deal a game takes the options as they are set now.
 document.addEventListener("htmx:config:request", ({ target, detail }) => {
+  if (!byId("new-game")) return;
   const { body } = detail.ctx.request;
   const { no_guess, flag_win } = byId("new-game").elements;
   const take = (box) => body.set(box.name, box.checked ? "on" : "");

@@ -26,6 +26,8 @@ export class OpenGame {
   #askAgain;
   // When this page saw the game end, by `performance.now()`.
   endedAt = Number.NEGATIVE_INFINITY;
+  // For a shared board: gives the version that a move was aimed at.
+  seen;
   #touched = false;
   #left = false;
   #closed = false;
@@ -81,7 +83,7 @@ export class OpenGame {
       this.#updatePresence();
     }
     this.#presence.noticeSleep();
-    this.#outbox.queue(action);
+    this.#outbox.queue(action, undefined, this.seen?.());
     this.#updatePresence();
     this.#outbox.send();
     this.#refresh();
@@ -98,6 +100,10 @@ export class OpenGame {
   catchUp() {
     if (!document.hidden) this.#outbox.inherit();
     if (this.#refresh() || !document.hidden) this.#outbox.send();
+  }
+
+  askForNews() {
+    return this.#outbox.send();
   }
 
   // The page is closing, or turning to another game. What it owes is still delivered.

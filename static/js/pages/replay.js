@@ -9,7 +9,7 @@ import { say } from "../words.js";
 const [replay, board, scrubber, play] = ["replay", "board", "scrubber", "play"].map(byId);
 const viewport = new Viewport(location.pathname);
 const source = byId("steps");
-// A step is the clock, the mines left and the cell played, then each changed cell and its state.
+// A step is the clock, the mines left, the cell and the seat, then each changed cell and its state.
 const steps = [[0, source.dataset.mines], ...JSON.parse(source.dataset.steps)];
 const last = steps.length - 1;
 const clockAt = (step) => steps[step][0];
@@ -17,11 +17,16 @@ const cells = [...byId("grid").querySelectorAll("button")];
 const palette = (state) => source.content.getElementById(`state-${state}`);
 const COVERED = source.content.querySelector("[data-state=hidden]").id.split("-")[1];
 
+// On a shared board, each seat's colour, letter and nickname.
+const badges = JSON.parse(source.dataset.badges);
+// The first step opens the start, and is nobody's.
+const badgeAt = (step) => (step > 1 ? badges[steps[step][3]] : undefined);
+
 const states = cells.map(() => COVERED);
 // For each step that has been made, its cells and their states before it.
 const before = [];
 // The cells that may be drawn otherwise than `states` says.
-const altered = "[data-mark], :not([data-state=hidden])";
+const altered = "[data-mark], [data-letter], :not([data-state=hidden])";
 let stale = new Set([...cells.keys()].filter((n) => cells[n].matches(altered)));
 let at = 0;
 let pointedAt = null;
@@ -30,7 +35,14 @@ let timer = null;
 function draw(number, mark) {
   const [cell, look] = [cells[number], palette(states[number]).cloneNode(true)];
   const [row, column] = placeOf(cell).map((place) => place + 1);
-  const name = mark ? say(`mark ${mark}`, { cell: look.ariaLabel }) : look.ariaLabel;
+  let name = mark ? say(`mark ${mark}`, { cell: look.ariaLabel }) : look.ariaLabel;
+  const isFlag = badges[0] && look.dataset.state.endsWith("flag");
+  const placed = (it, step) => step <= at && it[2] === number && it[4] === number;
+  const by = badgeAt(isFlag ? steps.findLastIndex(placed) : steps[at][2] === number && at);
+  if (by) {
+    [look.dataset.colour, look.dataset.letter] = by;
+    name = say("by", { cell: name, nickname: by[2] });
+  }
   Object.assign(look, { id: cell.id, ariaLabel: say("label", { cell: name, row, column }) });
   if (mark) look.dataset.mark = mark;
   redraw(look);
@@ -49,15 +61,17 @@ function change(values) {
 
 function show(wanted) {
   const step = Math.min(Math.max(wanted, 0), last);
-  for (; at < step; at += 1) before.push(change(steps[at + 1].slice(3)));
+  for (; at < step; at += 1) before.push(change(steps[at + 1].slice(4)));
   for (; at > step; at -= 1) change(before.pop());
 
   // The note on a move is shown on the position before it.
   const note = byId(`note-${at}`);
   const marks = JSON.parse(note?.dataset.marks ?? "{}");
   const marked = Object.keys(marks).map(Number);
+  if (badgeAt(at)) marked.push(steps[at][2]);
   for (const number of [...stale, ...marked]) draw(number, marks[number]);
   stale = new Set(marked);
+  if (badges[0]) byId("mover").textContent = badgeAt(at)?.[2] ?? "";
   byId("advice").replaceChildren(note?.content.cloneNode(true) ?? "");
 
   pointedAt?.classList.remove("pointed");

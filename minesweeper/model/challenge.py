@@ -1,0 +1,18 @@
+"""A board that friends play at different times."""
+
+from typing import NamedTuple
+
+
+class Attempt(NamedTuple):
+    """One player's first game on a challenge's board."""
+
+    game_id: str
+    player_id: str
+    nickname: str | None
+    mode: str
+    status: str
+    clock: int
+    assisted: bool
+    three_bv: int | None
+    solved: int | None
+    replay: str | None

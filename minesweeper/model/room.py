@@ -1,0 +1,114 @@
+"""A room: its members, its options, and its latest round."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from minesweeper.rules.size import LEVELS, Size
+
+# A page asks for news at least every 25 s, and once a minute if the browser has slowed it.
+GONE_AFTER = 75_000
+MOST_PLAYERS = {"race": 100, "coop": 12}
+
+
+@dataclass(frozen=True, slots=True)
+class RoomOptions:
+    mode: str = "race"
+    size: Size = LEVELS["beginner"]
+    sudden_death: bool = False  # One life, for a racer or for the team.
+    may_guess: bool = False  # A co-op board need not be no-guess.
+
+    @property
+    def is_race(self) -> bool:
+        return self.mode == "race"
+
+    @property
+    def no_guess(self) -> bool:
+        return self.is_race or not self.may_guess
+
+    @property
+    def lives(self) -> int:
+        if self.sudden_death:
+            return 1
+        # Clicking blindly hits nearly every mine, so it puts a racer out.
+        return max(self.size.mines // 2 + 1, 3) if self.is_race else 3
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    WATCHER = "watcher"
+    LEFT = "left"
+    REMOVED = "removed"
+
+
+@dataclass(slots=True)
+class Member:
+    number: int
+    player_id: str
+    nickname: str
+    role: Role
+    seen_at: int
+    points: int = 0
+    game_id: str | None = None  # In the round under way.
+
+    @property
+    def is_in(self) -> bool:
+        return self.role in (Role.PLAYER, Role.WATCHER)
+
+    def is_here(self, now: int) -> bool:
+        return self.is_in and now - self.seen_at < GONE_AFTER
+
+
+class Standing(NamedTuple):
+    """How one member is doing in a round, or did."""
+
+    member: int
+    nickname: str
+    status: str  # Their game's, or "" if they have none.
+    progress: int = 0  # In percent: of the 3BV in a race, of the team's cells in co-op.
+    clock: int = 0
+    hits: int = 0
+    seat: int | None = None  # At a shared board.
+    place: int | None = None
+    points: int = 0
+    replay: str | None = None  # Given only once the round is over.
+
+
+@dataclass(slots=True)
+class Round:
+    id: str
+    number: int
+    options: RoomOptions
+    game_id: str | None = None  # The shared game, in co-op.
+    closes_at: int | None = None  # Set by the first finish.
+    over: bool = False
+    results: list[Standing] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Room:
+    id: str  # Also that of a stand-in player, who owns the shared games.
+    code: str
+    options: RoomOptions
+    host: int  # A member's number.
+    locked: bool = False
+    version: int = 0
+    active_at: int = 0
+    round: Round | None = None
+    members: list[Member] = field(default_factory=list)  # In the order that they came.
+
+    @property
+    def open_round(self) -> Round | None:
+        return self.round if self.round and not self.round.over else None
+
+    @property
+    def players(self) -> list[Member]:
+        return [it for it in self.members if it.role is Role.PLAYER]
+
+    def member(self, player_id: str) -> Member | None:
+        return next((it for it in self.members if it.player_id == player_id), None)
+
+    def acting_host(self, now: int) -> Member | None:
+        """The host or, for as long as they are gone, whoever came first of those who are here."""
+        here = [it for it in self.members if it.is_here(now)]
+        return min(here, key=lambda it: it.number != self.host, default=None)

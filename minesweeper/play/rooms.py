@@ -1,0 +1,283 @@
+"""Rooms: making one, who is in it, and what its host may do."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from minesweeper import solver
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.model.room import MOST_PLAYERS, Member, Role, Room, RoomOptions, Standing
+from minesweeper.play import clock, games, jobs, nicknames, rounds, standings
+from minesweeper.play.errors import NotFoundError, RefusedError
+from minesweeper.play.jobs import Job, Solve
+from minesweeper.play.judging import board_with_start
+from minesweeper.play.nudges import Nudges
+from minesweeper.play.tokens import new_token
+from minesweeper.rules import modes
+from minesweeper.rules.minefield import Minefield
+from minesweeper.rules.size import BoardError
+from minesweeper.store import Database, Transaction, chores, players, rooms
+from minesweeper.store import games as stored_games
+
+# No vowels, so no words, and no two that sound or look alike. Six give 34 million codes.
+ALPHABET = "FHJKLMQRWXZ2346789"
+CODE_LENGTH = 6
+# Counting those who have left.
+MOST_MEMBERS = 300
+IDLE_AFTER = 12 * clock.HOUR
+NOTE_VISIT_AFTER = 10_000
+
+NO_SUCH_ROOM = Message("There is no room with this code. Check it, or ask for a new one.")
+JOIN_FIRST = Message("Join the room first.")
+
+
+class Rooms:
+    """Every change is made under the room's lock, and is then told to its pages."""
+
+    def __init__(self, db: Database, nudges: Nudges) -> None:
+        self._db, self._nudges = db, nudges
+
+    def create(self, player: Player, nickname: str, options: RoomOptions, role: Role) -> Room:
+        nickname, now = nicknames.clean(nickname), clock.now()
+        _check_board(options)
+        with self._db.write() as tx:
+            games.lock_player(tx, player)
+            while rooms.find(tx, code := _new_code()):
+                pass
+            room = Room(new_token(16), code, options, host=0, active_at=now)
+            rooms.add(tx, room)
+            rooms.add_member(tx, room, Member(0, player.id, nickname, role, now))
+            players.change(tx, player.id, nickname=nickname)
+        return room
+
+    def find(self, code: str) -> Room | None:
+        with self._db.read() as tx:
+            room = rooms.find(tx, code)
+        if room and clock.now() - room.active_at > IDLE_AFTER:
+            self._clear(code)
+            return None
+        return room
+
+    def codes_of(self, player: Player) -> list[str]:
+        with self._db.read() as tx:
+            return list(rooms.codes_of(tx, player.id))
+
+    def note_visit(self, room: Room, member: Member) -> None:
+        now = clock.now()
+        if abs(now - member.seen_at) < NOTE_VISIT_AFTER:
+            return
+        was_gone, member.seen_at = not member.is_here(now), now
+        with self._db.write() as tx:
+            rooms.note_visit(tx, room, member)
+        if was_gone:
+            self._nudges.send(channel(room.id))
+
+    def standings(self, room: Room) -> tuple[Room, list[Standing]]:
+        """With the room as it is once its round has been ended, if that was due."""
+        with self._db.read() as tx:
+            lines = standings.of(tx, room)
+        if rounds.is_due(room, lines):
+            with self._changing(room.code) as (tx, room):
+                rounds.settle(tx, room)
+                lines = standings.of(tx, room)
+        return room, lines
+
+    def shared_game(self, room: Room) -> Game | None:
+        if not (room.open_round and room.open_round.game_id):
+            return None
+        with self._db.read() as tx:
+            return stored_games.find_any(tx, room.open_round.game_id)
+
+    def note_moves(self, round_id: str, *, shared: bool, ended: bool) -> None:
+        """After moves in a round have been committed."""
+        if shared:
+            self._nudges.send(board_channel(round_id))
+        self._nudges.send_soon(progress_channel(round_id))
+        if ended and (code := self.code_of_round(round_id)) and (room := self.find(code)):
+            self.standings(room)
+
+    def code_of_round(self, round_id: str) -> str | None:
+        """The room in which this round is under way."""
+        with self._db.read() as tx:
+            return rooms.playing(tx, round_id)
+
+    def join(self, code: str, player: Player, nickname: str) -> None:
+        """For a member, this changes their nickname."""
+        nickname = nicknames.clean(nickname)
+        with self._changing(code, player) as (tx, room):
+            member = room.member(player.id)
+            if not (member and member.is_in):
+                check_admits(room, member)
+            others = (it.nickname for it in room.members if it.is_in and it is not member)
+            nicknames.check_free(nickname, others)
+            if member is None:
+                number = max((it.number for it in room.members), default=room.host) + 1
+                member = Member(number, player.id, nickname, Role.PLAYER, clock.now())
+                rooms.add_member(tx, room, member)
+            member.nickname, member.seen_at = nickname, clock.now()
+            _give_role(tx, room, member, member.role if member.is_in else Role.PLAYER)
+            players.change(tx, player.id, nickname=nickname)
+
+    def change_role(self, code: str, player: Player, role: Role) -> None:
+        with self._changing(code) as (tx, room):
+            member = _member(room, player)
+            if role is Role.PLAYER and member.role is not Role.PLAYER:
+                _check_space(room)
+            _give_role(tx, room, member, role)
+            if role is Role.LEFT and member.number == room.host:
+                heir = room.acting_host(clock.now()) or next(
+                    (it for it in room.members if it.is_in), member
+                )
+                room.host = heir.number
+            rounds.settle(tx, room)
+
+    def change_options(self, code: str, player: Player, options: RoomOptions) -> Room:
+        with self._hosting(code, player) as (_, room):
+            if room.open_round:
+                return room
+            _check_board(options)
+            if len(room.players) > (most := MOST_PLAYERS[options.mode]):
+                raise BoardError(Message("Up to %(most)s players can share a board.", most=most))
+            room.options = options
+        return room
+
+    def start_round(self, room: Room, player: Player, solve: Solve) -> None:
+        """Does nothing while a round is under way, so a double click starts one."""
+        _check_host(room, player)
+        if room.open_round:
+            return
+        options, number = room.options, rounds.next_number(room)
+        # A job needs a game to belong to, and this one stands for the round's.
+        stand_in = games.new_game(player, modes.RACE, Minefield.new(options.size))
+        stand_in.id = room.id
+        lay = partial(board_with_start, options.size, no_guess=options.no_guess)
+        board = solve(Job(jobs.LAYOUT, stand_in, (number, options), lambda: lay))
+        with self._hosting(room.code, player) as (tx, room):
+            if not room.players:
+                raise BoardError(Message("Nobody is playing yet. Wait for someone to join."))
+            if (rounds.next_number(room), room.options) == (number, options):
+                rounds.start(tx, room, board)
+
+    def end_round(self, code: str, player: Player, number: int | None) -> None:
+        with self._hosting(code, player) as (tx, room):
+            if room.round and number in (None, room.round.number):
+                rounds.end(tx, room)
+
+    def lock(self, code: str, player: Player, *, locked: bool) -> None:
+        with self._hosting(code, player) as (_, room):
+            room.locked = locked
+
+    def remove(self, code: str, player: Player, number: int | None) -> None:
+        with self._hosting(code, player) as (tx, room):
+            member = next((it for it in room.members if it.number == number), None)
+            if member is None:
+                return
+            if member.number == room.host or member.player_id == player.id:
+                raise RefusedError(Message("The host cannot be removed."))
+            rounds.unseat(tx, room, member)
+            _give_role(tx, room, member, Role.REMOVED)
+            rounds.settle(tx, room)
+
+    def clear_idle(self) -> None:
+        with self._db.read() as tx:
+            codes = rooms.idle_codes(tx, clock.now() - IDLE_AFTER, limit=5)
+        for code in codes:
+            self._clear(code)
+
+    def _clear(self, code: str) -> None:
+        """A chore then clears the stand-in, with the shared games that have been copied."""
+        with self._db.write() as tx:
+            if room := rooms.find(tx, code, lock=True):
+                rounds.end(tx, room)
+                rooms.remove(tx, room)
+                players.forward(tx, room.id, players.NOBODY)
+                chores.add(tx, room.id)
+
+    @contextmanager
+    def _changing(
+        self, code: str, player: Player | None = None
+    ) -> Iterator[tuple[Transaction, Room]]:
+        with self._db.write() as tx:
+            if player:
+                games.lock_player(tx, player)
+            room = rooms.find(tx, code, lock=True)
+            if room is None:
+                raise NotFoundError(NO_SUCH_ROOM)
+            yield tx, room
+            room.version, room.active_at = room.version + 1, clock.now()
+            rooms.save(tx, room)
+        self._nudges.send(channel(room.id))
+
+    @contextmanager
+    def _hosting(self, code: str, player: Player) -> Iterator[tuple[Transaction, Room]]:
+        with self._changing(code) as (tx, room):
+            _check_host(room, player)
+            yield tx, room
+
+
+def channel(room_id: str) -> str:
+    return f"room {room_id}"
+
+
+def progress_channel(round_id: str) -> str:
+    return f"progress {round_id}"
+
+
+def board_channel(round_id: str) -> str:
+    return f"board {round_id}"
+
+
+def read_code(text: str) -> str:
+    """
+    >>> read_code(" fh7-k2 x")
+    'FH7K2X'
+    """
+    return "".join(it for it in text.upper() if it.isascii() and it.isalnum())[: 2 * CODE_LENGTH]
+
+
+def check_admits(room: Room, former: Member | None) -> None:
+    if former and former.role is Role.REMOVED:
+        raise RefusedError(Message("The host has removed you from this room."))
+    if room.locked:
+        raise RefusedError(Message("The host has locked this room."))
+    if former is None and len(room.members) >= MOST_MEMBERS:
+        raise RefusedError(Message("This room takes no more newcomers. Make a new one."))
+    _check_space(room)
+
+
+def _check_space(room: Room) -> None:
+    if len(room.players) >= (most := MOST_PLAYERS[room.options.mode]):
+        raise RefusedError(Message("This room is full: it takes %(most)s players.", most=most))
+
+
+def _check_board(options: RoomOptions) -> None:
+    if options.no_guess:
+        solver.check_no_guess(options.size)
+
+
+def _check_host(room: Room, player: Player) -> None:
+    member, now = _member(room, player), clock.now()
+    member.seen_at = now
+    if room.acting_host(now) is not member:
+        raise RefusedError(Message("Only the host can do that."))
+
+
+def _member(room: Room, player: Player) -> Member:
+    member = room.member(player.id)
+    if member is None or not member.is_in:
+        raise RefusedError(JOIN_FIRST)
+    return member
+
+
+def _give_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
+    member.role = role
+    if role is Role.PLAYER:
+        rounds.seat(tx, room, member)
+    rooms.save_members(tx, room, [member])
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))

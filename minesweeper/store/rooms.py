@@ -1,0 +1,139 @@
+"""Rooms and their members."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from minesweeper.model.room import Member, Role, Room, RoomOptions, Round, Standing
+from minesweeper.rules.size import Size
+from minesweeper.store.players import A_ROOM
+from minesweeper.store.prepared import Prepared
+from minesweeper.store.tables import games, members, players, rooms
+
+_BY_CODE = select(rooms).where(rooms.c.code == bindparam("code"))
+_FIND = {False: Prepared(_BY_CODE), True: Prepared(_BY_CODE.with_for_update())}
+_MEMBERS = Prepared(
+    select(*(members.c[it.name] for it in fields(Member)))
+    .where(members.c.room_id == bindparam("room"))
+    .order_by(members.c.number)
+)
+_MEMBER = update(members).where(
+    members.c.room_id == bindparam("room"), members.c.number == bindparam("member")
+)
+_SAVE_MEMBER = Prepared(_MEMBER)
+_NOTE_ROOM = update(rooms).where(rooms.c.id == bindparam("room"))
+_PLAYING = Prepared(select(rooms.c.code).where(rooms.c.open_round == bindparam("round")))
+_RACERS = Prepared(
+    select(games.c.id, games.c.status, games.c.clock, games.c.clicks, games.c.cells).where(
+        games.c.round_id == bindparam("round")
+    )
+)
+_LAYOUT = Prepared(select(games.c.layout).where(games.c.id == bindparam("id")))
+
+
+def add(tx: Connection, room: Room) -> None:
+    tx.execute(insert(players).values(id=room.id, created_at=room.active_at, merged_into=A_ROOM))
+    tx.execute(insert(rooms).values(id=room.id, code=room.code, **_values(room)))
+
+
+def find(tx: Connection, code: str, *, lock: bool = False) -> Room | None:
+    for row in _FIND[lock].run(tx, {"code": code}):
+        room_id, _, options, host, locked, version, active_at, round_, _ = row
+        found = [
+            Member(number, player_id, nickname, Role(role), *rest)
+            for number, player_id, nickname, role, *rest in _MEMBERS.run(tx, {"room": room_id})
+        ]
+        state = host, bool(locked), version, active_at, _round(round_) if round_ else None
+        return Room(room_id, code, _options(json.loads(options)), *state, found)
+    return None
+
+
+def playing(tx: Connection, round_id: str) -> str | None:
+    """The code of the room in which this round is still under way."""
+    return next((code for (code,) in _PLAYING.run(tx, {"round": round_id})), None)
+
+
+def idle_codes(tx: Connection, before: int, limit: int) -> Sequence[str]:
+    return tx.scalars(select(rooms.c.code).where(rooms.c.active_at < before).limit(limit)).all()
+
+
+def codes_of(tx: Connection, player_id: str) -> Sequence[str]:
+    """The rooms that a player is in, the latest first."""
+    theirs = members.c.player_id == player_id, members.c.role.in_([Role.PLAYER, Role.WATCHER])
+    query = select(rooms.c.code).join_from(members, rooms).where(*theirs)
+    return tx.scalars(query.order_by(members.c.seen_at.desc()).limit(5)).all()
+
+
+def save(tx: Connection, room: Room) -> None:
+    tx.execute(update(rooms).filter_by(id=room.id).values(_values(room)))
+
+
+def note_visit(tx: Connection, room: Room, member: Member) -> None:
+    tx.execute(_NOTE_ROOM, {"room": room.id, "active_at": member.seen_at})
+    tx.execute(_MEMBER, {"room": room.id, "member": member.number, "seen_at": member.seen_at})
+
+
+def add_member(tx: Connection, room: Room, member: Member) -> None:
+    tx.execute(insert(members).values(room_id=room.id, **asdict(member)))
+
+
+def save_members(tx: Connection, room: Room, changed: Sequence[Member]) -> None:
+    rows = [
+        {"room": room.id, "member": it.number, "role": it.role.value}
+        | {name: getattr(it, name) for name in ("nickname", "seen_at", "points", "game_id")}
+        for it in changed
+    ]
+    if rows:
+        _SAVE_MEMBER.run(tx, *rows)
+
+
+def remove(tx: Connection, room: Room) -> None:
+    tx.execute(delete(rooms).filter_by(id=room.id))
+
+
+def drop_member(tx: Connection, player_id: str) -> None:
+    tx.execute(delete(members).filter_by(player_id=player_id))
+
+
+def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
+    """In a room that both are in, the old player's place is given up."""
+    other = members.alias()
+    shared = select(other.c.room_id).where(other.c.player_id == new_player_id)
+    old = members.c.player_id == old_player_id
+    tx.execute(delete(members).where(old, members.c.room_id.in_(shared)))
+    tx.execute(update(members).where(old).values(player_id=new_player_id))
+
+
+def racers(tx: Connection, round_id: str) -> Sequence[Sequence[Any]]:
+    """Each game's id, status, clock, clicks and cells."""
+    return _RACERS.run(tx, {"round": round_id})
+
+
+def layout_of(tx: Connection, game_id: str) -> bytes:
+    return b"".join(counts for (counts,) in _LAYOUT.run(tx, {"id": game_id}))
+
+
+def _values(room: Room) -> dict[str, object]:
+    return {
+        "options": json.dumps(asdict(room.options)),
+        "host": room.host,
+        "locked": room.locked,
+        "version": room.version,
+        "active_at": room.active_at,
+        "round": json.dumps(asdict(room.round)) if room.round else None,
+        "open_round": room.open_round.id if room.open_round else None,
+    }
+
+
+def _options(stored: dict[str, Any]) -> RoomOptions:
+    stored["size"] = Size(**stored["size"])
+    return RoomOptions(**stored)
+
+
+def _round(text: str) -> Round:
+    stored = json.loads(text)
+    results = [Standing(*it) for it in stored["results"]]
+    return Round(**stored | {"options": _options(stored["options"]), "results": results})

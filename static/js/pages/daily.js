@@ -1,0 +1,15 @@
+// Keeps today's rankings up to date.
+
+import { fetchNews, listen, oneAtATime, patchLive } from "../net/live.js";
+
+const { stream, news: url } = document.getElementById("days").dataset;
+// Nobody needs a ranking sooner, and a whole school may be looking at it.
+const REST = 2000;
+
+const refresh = oneAtATime(async () => {
+  const { status, news } = await fetchNews(url);
+  if (status === 200) patchLive(news);
+  await new Promise((later) => setTimeout(later, REST));
+});
+
+listen(stream, () => document.hidden || refresh());

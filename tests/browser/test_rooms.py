@@ -1,0 +1,209 @@
+"""Three players in real browsers, under each way of hosting."""
+
+import sys
+import uuid
+from contextlib import ExitStack, closing
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from minesweeper.store import Database
+from tests.support.boards import places
+from tests.support.http import Remote
+from tests.support.nginx import nginx
+from tests.support.server import free_port, is_listening, wait_for
+
+
+class Hosted:
+    """`start` starts every process, on the same ports each time."""
+
+    def __init__(self, start, prefix=""):
+        self._start, self.prefix, self.servers = start, prefix, start()
+        self.database, self.url = self.servers[0].database, self.servers[0].url
+
+    def kill(self):
+        for server in self.servers:
+            if server.process.poll() is None:
+                main = psutil.Process(server.process.pid)
+                for process in main, *main.children():
+                    process.kill()
+                server.process.wait()
+        wait_for(lambda: not any(is_listening(it.port) for it in self.servers))
+
+    def restart(self):
+        self.servers = self._start()
+
+
+@pytest.fixture(params=["built-in", "two processes on PostgreSQL behind nginx", "gunicorn"])
+def hosted(request, serve, tmp_path):
+    ports = free_port(), free_port()
+    with ExitStack() as stack:
+        if request.param == "built-in":
+            found = Hosted(lambda: [serve(port=ports[0])])
+        elif request.param == "gunicorn":
+            pytest.importorskip("gunicorn")
+            flags = "--threads=4", f"--bind=127.0.0.1:{ports[0]}", "--no-control-socket"
+            command = [sys.executable, "-m", "gunicorn", *flags, "minesweeper.wsgi:app"]
+            database = {"MINESWEEPER_DATABASE": str(tmp_path / "games.db")}
+            found = Hosted(lambda: [serve(command=command, environment=database)])
+        else:
+            location = request.getfixturevalue("cluster").create_database(f"r{uuid.uuid4().hex}")
+
+            def start_both():
+                both = [serve(location, "--proxies=1", port=it, wait=False) for it in ports]
+                for server in both:
+                    server.wait()
+                return both
+
+            found = Hosted(start_both, "/minesweeper")
+            found.url = f"https://127.0.0.1:{stack.enter_context(nginx(tmp_path, *ports))}"
+        stack.callback(found.kill)
+        yield found
+
+
+def gather(tabs, prefix=""):
+    host, *guests = tabs
+    host.page.goto(f"{prefix}/rooms")
+    host["[name=nickname]"].fill("Ann")
+    host["[value=intermediate]"].check()
+    host["text=Make the room"].click()
+    code = host["#room-code"].inner_text()
+    for tab, nickname in zip(guests, ["Bo", "Cy"], strict=False):
+        tab.page.goto(f"{prefix}/rooms")
+        for field, text in ("code", code.lower()), ("nickname", nickname):
+            tab[f"#find-room [name={field}], #join [name={field}]"].fill(text)
+            tab.keyboard.press("Enter")
+    expect(host["#standings li"]).to_have_count(len(tabs))
+
+
+def begin(tabs, mode):
+    host = tabs[0]
+    host["summary >> text=Options"].click()
+    host[f"[value={mode}]"].check()
+    host["#start-round > button"].dblclick()
+    for tab in tabs:
+        tab.expect_status("playing")
+        tab["html[data-ready]"].wait_for()
+
+
+def covered(tab, *, mined):
+    game_id = tab["#board"].get_attribute("action").split("/")[-2]
+    with closing(Database(tab.server.database)) as db:
+        return places(db, game_id, mined=mined)
+
+
+def clear(tab):
+    """In one request, as from the player's other device."""
+    moves = " ".join(f"reveal:{place}" for place in covered(tab, mined=False))
+    fields = {"page": "other", "first": 1, "moves": moves}
+    assert tab.page.request.post(tab["#board"].get_attribute("action"), form=fields).ok
+
+
+def expect_state(tab, place, state):
+    expect(tab.cell(place)).to_have_attribute("data-state", state)
+
+
+def test_a_race_and_a_co_op_game_through_a_reload_and_a_killed_server(open_tab, hosted):
+    tabs = ann, bo, cy = [
+        open_tab(hosted, phone=n == 2, ignore_https_errors=True) for n in range(3)
+    ]
+    gather(tabs, hosted.prefix)
+    begin(tabs, "race")
+    assert ann.picture == bo.picture == cy.picture
+    mine, safe = covered(bo, mined=True)[0], covered(bo, mined=False)[0]
+    board_before = cy["#grid"].bounding_box()
+    hosted.kill()
+    ann.flag(mine)
+    hosted.restart()
+    expect_state(ann, mine, "flag")
+    ann.reload()
+    expect_state(ann, mine, "flag")
+    bo.click(mine)
+    expect(bo["#wait"]).not_to_be_empty()
+    bo.click(safe)
+    expect_state(bo, safe, "hidden")
+    clear(ann)
+    expect(cy["[data-nickname=Ann]"]).to_have_attribute("data-progress", "100")
+    expect(cy["#announcer"]).to_have_text("Ann has finished.")
+    expect(cy["#room-state"]).to_contain_text("The round ends in")
+    assert cy["#grid"].bounding_box() == board_before
+    ann["#room-menu summary"].click()
+    ann["text=End the round"].click()
+    for tab in tabs:
+        expect(tab["#podium bdi"]).to_have_text(["Ann", "Bo"])
+
+    begin(tabs, "coop")
+    first, second, third, *_ = covered(ann, mined=True)
+    ann.flag(first)
+    expect(cy.cell(first)).to_have_attribute("data-letter", "A")
+    hosted.kill()
+    ann.flag(second)
+    bo.flag(second)
+    hosted.restart()
+    for tab in tabs:
+        expect_state(tab, second, "flag")
+        expect(tab["#board [class*=pending]"]).to_have_count(0)
+    bo.reload()
+    cy.reveal_all([third])
+    expect(bo["#caption"]).to_have_text("Cy hit a mine. 2 lives left.")
+    expect_state(ann, third, "exploded")
+    assert ann.picture == bo.picture == cy.picture
+    assert ann.picture.count("F") == 2
+    clear(bo)
+    for tab in tabs:
+        expect(tab["#results tbody tr"].first).to_have_text("Bo 100%", use_inner_text=True)
+    assert not any("Traceback" in server.output for server in hosted.servers)
+
+
+def test_another_players_move_never_turns_a_press_into_something_else(open_tab):
+    tabs = ann, bo = open_tab(), open_tab()
+    gather(tabs)
+    begin(tabs, "coop")
+    mine = covered(ann, mined=True)[0]
+    # The flag arrives while the finger is already on its way.
+    ann.page.evaluate(
+        """(id) => new MutationObserver((_, observer) => {
+          observer.disconnect();
+          const press = { button: 2, buttons: 2, bubbles: true };
+          document.getElementById(id).dispatchEvent(new MouseEvent("mousedown", press));
+        }).observe(document.getElementById(id), { attributeFilter: ["data-state"] })""",
+        f"cell-{mine.replace(',', '-')}",
+    )
+    bo.flag(mine)
+    expect(ann["#announcer"]).to_have_text("Someone else just did that.")
+    expect_state(ann, mine, "flag")
+    ann.page.wait_for_timeout(300)
+    ann.cell(mine).focus()
+    ann.press("f")
+    expect_state(bo, mine, "hidden")
+
+
+def test_without_javascript_a_room_is_played_by_refreshing(open_tab):
+    tabs = host, plain = open_tab(), open_tab(java_script_enabled=False)
+    gather(tabs)
+    host["summary >> text=Options"].click()
+    host["[value=coop]"].check()
+    host["#start-round > button"].click()
+    host.expect_status("playing")
+    plain.page.goto(host.page.url)
+    mine, safe = covered(host, mined=True)[0], covered(host, mined=False)[0]
+    plain.cell(safe).click()
+    expect(host.cell(safe)).to_have_attribute("data-letter", "B")
+    host.flag(mine)
+    plain["#room noscript a"].click()
+    expect_state(plain, mine, "flag")
+
+
+def test_a_solo_game_opens_no_stream_and_the_daily_ranking_is_live(tab, server):
+    kinds = []
+    tab.page.on("request", lambda it: kinds.append(it.resource_type))
+    tab.start().click("0,0")
+    assert "eventsource" not in kinds
+    tab.page.goto("/daily")
+    before = tab["#intermediate-ranking"].inner_text()
+    action = tab["#intermediate form.start"].get_attribute("action")
+    assert Remote().ask(server.port, "POST", action, {}).status == 303
+    expect(tab["#intermediate-ranking"]).not_to_have_text(before)
+    expect(tab["#intermediate .tally"]).to_contain_text("Playing")
+    assert "eventsource" in kinds

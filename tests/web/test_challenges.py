@@ -1,0 +1,72 @@
+import pytest
+
+from tests.support.boards import stored
+from tests.support.visitor import Visitor
+
+
+@pytest.fixture
+def link(player, time):
+    """To a pasted board, which was won in 9 s with a hint."""
+    game = player.paste()
+    game.send("reveal:0,3", "hint")
+    time.advance(9)
+    form = game.win()["form#challenge"]
+    links = {player.submit(form).response.location for _ in range(2)}
+    assert len(links) == 1
+    return links.pop()
+
+
+def table(visitor, link):
+    return [" ".join(it.get_text(" ").split()) for it in visitor.get(link).all("tbody tr")]
+
+
+def test_the_link_spoils_nothing_and_results_come_back(app, db, player, link, time):
+    player.submit(player.get(link)["#rename"], nickname="Ann")
+    friend, other, slow = Visitor(app), Visitor(app), Visitor(app)
+    assert friend.get(link).all("[name=cell], [href*=replays], [href*='/games/']") == []
+    assert "already has" in friend.post(link, nickname="ann").text("[role=alert]")
+    game = friend.enter(friend.post(link, nickname="Bo"))
+    assert friend.enter(friend.post(link, nickname="Bo")).id == game.id
+    page = game.look()
+    assert (page.marks, set(page.picture)) == ({"0,3": "start"}, {".", " "})
+    assert page.text("#caption").endswith("A friend’s challenge · Time to beat: 9.00 s, with help")
+    assert [friend.get(f"{game.url}/layout.txt").code, friend.post(f"{game.url}/repeat").code] == [
+        403
+    ] * 2
+    assert friend.get(link).all("[href*=replays]") == []
+    game.send("reveal:0,3")
+    time.advance(12)
+    assert game.win()["a#challenge"]["href"] == link
+    lost = other.enter(other.post(link, nickname="Cy"))
+    lost.lose()
+    other.enter(other.post(f"{lost.url}/take-back")).win()
+    assert other.post(link, nickname="Cy").response.location == link
+    slow.post(link, nickname="Di")
+    assert table(player, link) == [
+        "Bo Won 12.00 s",
+        "Ann Set the challenge, and may have known the board Won Assisted 9.00 s",
+        "Cy Lost 0.00 s",
+        "Di Unfinished",
+    ]
+    assert (
+        len(friend.get(link).all("[href*=replays]")),
+        stored(db, game.id).result.record_time,
+    ) == (3, None)
+    player.post("/data/delete", sure="on")
+    assert [line[:2] for line in table(friend, link)] == ["Bo", "Cy", "Di"]
+
+
+def test_a_deleted_challenge_and_a_secret_board_are_refused(player, stranger, link):
+    assert player.post(f"{player.deal().url}/challenge").code == 403
+    daily = player.enter(player.post("/daily/2027-01-15/beginner"))
+    assert (daily.win().all("#challenge"), player.post(f"{daily.url}/challenge").code) == ([], 403)
+    player.post("/data/delete", sure="on")
+    assert [stranger.get(link).code, stranger.post(link, nickname="Bo").code] == [404, 404]
+
+
+def test_a_friends_pasted_board_is_not_your_own(player, stranger, link):
+    replay = player.get(link)["[href*=replays]"]["href"]
+    captions = [
+        it.enter(it.post(f"{replay}/play")).look().text("#caption") for it in (player, stranger)
+    ]
+    assert ["Your own board" in it for it in captions] == [True, False]
