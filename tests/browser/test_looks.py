@@ -60,6 +60,26 @@ def every_page(tab):
     link = tab["input[readonly]"].input_value()
     page.goto(link)
     yield "link"
+    yield from playing_together(tab)
+
+
+def playing_together(tab):
+    tab.start().click("2,0")
+    tab.page.goto(tab.page.request.post(tab["#challenge"].get_attribute("action")).url)
+    yield "challenge"
+    tab.page.goto("/rooms")
+    yield "rooms"
+    tab["[value=coop]"].check()
+    tab["text=Make the room"].click()
+    tab["#start-round > button"].click()
+    tab["html[data-ready]"].wait_for()
+    tab["#board [data-state=hidden]"].first.focus()
+    tab.press("f")
+    yield "co-op"
+    tab["#room-menu summary"].click()
+    tab["text=End the round"].click()
+    tab["summary >> text=Options"].click()
+    yield "results"
 
 
 # A theme changes only colours and words, so the others are held to the rule about colours.

@@ -2,37 +2,16 @@
 
 import http.client
 import re
-import shutil
 import ssl
-import subprocess
 import sys
 from functools import partial
-from pathlib import Path
 
 import pytest
 
 from tests.support.http import Remote
-from tests.support.needs import missing
+from tests.support.nginx import nginx
 from tests.support.postgres import PASSWORD
-from tests.support.server import Server, free_port, is_listening, wait_for
-
-HOSTING = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
-NGINX = """
-daemon off; master_process off; pid nginx.pid; error_log stderr;
-events {{}}
-http {{
-  access_log off;
-  client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
-  uwsgi_temp_path .; scgi_temp_path .;
-  server {{
-    listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
-    {location}
-  }}
-}}"""
-CERTIFICATE = (
-    "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test "
-    "-addext subjectAltName=IP:127.0.0.1"
-)
+from tests.support.server import Server
 
 
 @pytest.fixture
@@ -53,19 +32,8 @@ def gunicorn(new_location):
 
 @pytest.fixture
 def nginx_port(gunicorn, tmp_path):
-    program = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-    if not program or not shutil.which("openssl"):
-        missing("nginx and openssl")
-    subprocess.run(CERTIFICATE.split(), cwd=tmp_path, check=True, capture_output=True)
-    location = re.search("```nginx\n(.*?)```", HOSTING, re.DOTALL)[1]
-    location, port = location.replace(":8000", f":{gunicorn.port}"), free_port()
-    (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, location=location))
-    with subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf"]) as process:
-        try:
-            wait_for(lambda: process.poll() is not None or is_listening(port))
-            yield port
-        finally:
-            process.terminate()
+    with nginx(tmp_path, gunicorn.port) as port:
+        yield port
 
 
 def test_a_game_through_the_proxy(gunicorn, nginx_port, tmp_path):

@@ -6,6 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from minesweeper.store import tables
+from minesweeper.web.guards import limits
 from tests.support.needs import sample
 from tests.support.visitor import Visitor
 
@@ -32,6 +33,11 @@ PLAUSIBLE = {
     "cell_size": ["small"],
     "hold_time": ["300"],
     "nickname": ["Ada"],
+    "mode": ["race", "coop"],
+    "role": ["player", "watcher", "left", "removed"],
+    "member": ["0", "1"],
+    "seen": ["0", "999999999"],
+    "code": ["ABC 123"],
     "result": ["won"],
     "boards": ["no-guess"],
     "before": ["1.a", "999999999999999.z"],
@@ -55,7 +61,9 @@ def rows_of(db, player_id):
         return [tx.execute(query).all() for query in (games, tries, player)]
 
 
-def test_any_request(app, db, time):
+def test_any_request(app, db, time, monkeypatch):
+    for limit in limits.CODES_PER_BROWSER, limits.ROUNDS_PER_PLAYER:
+        monkeypatch.setattr(limit, "amount", 10**6)
     victim = Visitor(app)
     finished, playing = victim.paste(), victim.paste()
     replay = finished.play("reveal:2,0")["a[href*=replays]"]["href"].rpartition("/")[2]
@@ -64,6 +72,8 @@ def test_any_request(app, db, time):
     victim.post("/data/link")
     with victim.client.session_transaction() as session:
         victim_id = session["player"]
+    challenge = victim.post(f"{finished.url}/challenge").response.location.rpartition("/")[2]
+    their_room = victim.post("/rooms", nickname="Vic").response.location.rpartition("/")[2]
     before = rows_of(db, victim_id)
     private = [victim_id, before[2][0].link, *(game.id for game in before[0])]
     visitor = Visitor(app)
@@ -73,9 +83,12 @@ def test_any_request(app, db, time):
     @example({"move": "flag", "cell": "0,0", "sure": "on"}, "", 1, False)
     def ask_every_route(fields, odd, pick, htmx):
         own = visitor.paste()
+        made = visitor.post("/rooms", nickname="Ann", mode=["race", "coop"][htmx])
         choices = {
+            "code": [made.response.location.rpartition("/")[2], their_room, victim_id],
+            "_form": ["join", "rounds", "options"],
             "game_id": [own.id, playing.id, finished.id],
-            "token": [replay, playing.id, victim_id],
+            "token": [replay, challenge, victim_id],
             "link": [victim_id, replay, playing.id],
             "day": ["2027-01-15", "9999-12-31", "0001-01-01"],
             "level": ["beginner", "expert", "custom"],
