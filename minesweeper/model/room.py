@@ -69,6 +69,7 @@ class Standing(NamedTuple):
     clock: int = 0
     hits: int = 0
     seat: int | None = None  # At a shared board.
+    cells: int = 0  # How many they have opened on it.
     place: int | None = None
     points: int = 0
     replay: str | None = None  # Given only once the round is over.

@@ -40,6 +40,10 @@ def make(db: Database, player: Player, game_id: str) -> str:
     return token
 
 
+def channel(token: str) -> str:
+    return f"challenge {token}"
+
+
 def read(db: Database, player: Player | None, token: str) -> Challenge:
     with db.read() as tx:
         return _read(tx, player, token)

@@ -1,12 +1,14 @@
 """How a round stands. Nothing here tells of any cell."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from minesweeper.model.room import Member, Room, Round, Standing
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.measures import progress
-from minesweeper.rules.minefield import Status
-from minesweeper.rules.view import EXPLODED
+from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.rules.size import Cell
+from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, QUESTION
 from minesweeper.store import Transaction, games, rooms
 
 POINTS = 10, 8, 6, 5, 4, 3, 2
@@ -24,14 +26,16 @@ def of(tx: Transaction, room: Room) -> list[Standing]:
 
 def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Standing]:
     found = {game_id: rest for game_id, *rest in rooms.racers(tx, round_.id)}
-    if not found:
+    if not (board := rooms.board_of(tx, round_.id)):
         return
-    layout = Layout(round_.options.size, rooms.layout_of(tx, next(iter(found))))
+    counts, start = board
+    layout = Layout(round_.options.size, counts)
+    given = _opened_by_start(layout, start)
     lines = []
     for member in (it for it in racers if it.game_id in found):
-        status, clock, clicks, cells = found[member.game_id]
+        status, clock, cells = found[member.game_id]
         done, hits = progress(layout, cells), cells.count(EXPLODED)
-        won, moved = status == Status.WON, clicks > 1
+        won, moved = status == Status.WON, _opened(cells) > given
         # With waits, only blind clicking puts a racer out, and that must not beat playing.
         out = hits >= round_.options.lives > 1
         order = (0, clock) if won else (1 + out + 2 * (not moved), -done)
@@ -45,6 +49,15 @@ def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Stan
         yield line._replace(place=place, points=points) if moved else line
 
 
+def _opened(cells: bytes | bytearray) -> int:
+    return len(cells.translate(None, bytes([HIDDEN, FLAG, QUESTION, EXPLODED])))
+
+
+@lru_cache(maxsize=32)
+def _opened_by_start(layout: Layout, start: Cell) -> int:
+    return len(Minefield.new(layout.size, layout).play(Move.REVEAL, start))
+
+
 def _coop(tx: Transaction, round_: Round, team: list[Member]) -> Iterator[Standing]:
     game = games.find_any(tx, round_.game_id or "")
     if game is None or game.team is None:
@@ -52,9 +65,10 @@ def _coop(tx: Transaction, round_: Round, team: list[Member]) -> Iterator[Standi
     opened, lines = sum(game.team.opened.values()), []
     for member in team:
         if seat := games.seat_at(tx, game, member.player_id):
-            share = round(100 * game.team.opened.get(seat.number, 0) / (opened or 1))
+            cells = game.team.opened.get(seat.number, 0)
+            share = round(100 * cells / (opened or 1))
             hits = sum(number == seat.number for number, _ in game.team.hits)
             about = game.status.value, share, game.clock if game.over else 0, hits, seat.number
-            lines.append(Standing(member.number, member.nickname, *about))
+            lines.append(Standing(member.number, member.nickname, *about, cells))
     # While they play, a list that kept changing its order would be hard to read colours from.
     yield from sorted(lines, key=lambda it: -it.progress) if game.over else lines

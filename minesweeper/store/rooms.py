@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, literal_column, select, update
 
 from minesweeper.model.room import Member, Role, Room, RoomOptions, Round, Standing
 from minesweeper.rules.size import Size
@@ -27,11 +27,16 @@ _SAVE_MEMBER = Prepared(_MEMBER)
 _NOTE_ROOM = update(rooms).where(rooms.c.id == bindparam("room"))
 _PLAYING = Prepared(select(rooms.c.code).where(rooms.c.open_round == bindparam("round")))
 _RACERS = Prepared(
-    select(games.c.id, games.c.status, games.c.clock, games.c.clicks, games.c.cells).where(
+    select(games.c.id, games.c.status, games.c.clock, games.c.cells).where(
         games.c.round_id == bindparam("round")
     )
 )
-_LAYOUT = Prepared(select(games.c.layout).where(games.c.id == bindparam("id")))
+_LAYOUT = Prepared(
+    select(games.c.layout, games.c.start)
+    .where(games.c.round_id == bindparam("round"))
+    .limit(literal_column("1"))
+    .offset(literal_column("0"))
+)
 
 
 def add(tx: Connection, room: Room) -> None:
@@ -108,12 +113,13 @@ def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
 
 
 def racers(tx: Connection, round_id: str) -> Sequence[Sequence[Any]]:
-    """Each game's id, status, clock, clicks and cells."""
+    """Each game's id, status, clock and cells."""
     return _RACERS.run(tx, {"round": round_id})
 
 
-def layout_of(tx: Connection, game_id: str) -> bytes:
-    return b"".join(counts for (counts,) in _LAYOUT.run(tx, {"id": game_id}))
+def board_of(tx: Connection, round_id: str) -> Sequence[Any] | None:
+    """The layout and the start that a round's games share."""
+    return next(iter(_LAYOUT.run(tx, {"round": round_id})), None)
 
 
 def _values(room: Room) -> dict[str, object]:

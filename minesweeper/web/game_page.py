@@ -108,6 +108,7 @@ def context(
 
 def show(game: Game, refusal: Refusal | None = None) -> Response:
     """The whole page, or for htmx the part that holds the game."""
+    visitor.note_room(None)
     template = "partials/game.html" if from_htmx() else "game.html"
     html = render_template(template, **context(game, refusal))
     response = make_response(html)

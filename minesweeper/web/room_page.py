@@ -27,10 +27,20 @@ _lock = threading.Lock()
 
 
 def show(
-    room: Room, member: Member, *, form: RoomForm | None = None, error: Message | str | None = None
+    room: Room,
+    member: Member,
+    *,
+    form: RoomForm | None = None,
+    error: Message | str | None = None,
+    name_error: Message | str | None = None,
 ) -> str:
     shown = _shown(room, member)
-    common = {"here": shown, "standings": _standings(shown), "error": error}
+    common = {
+        "here": shown,
+        "standings": _standings(shown),
+        "error": error,
+        "name_error": name_error,
+    }
     if shown.is_playing:
         game = moves.look(database(), member.player_id, shown.me.game_id or "")
         return render_template("round.html", **game_page.context(game, in_round=True), **common)

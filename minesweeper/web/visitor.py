@@ -65,6 +65,12 @@ def become(player: Player) -> None:
     session["player"] = player.id
 
 
+def note_room(code: str | None) -> None:
+    """Other pages lead back to the room that the player is in, until they open a game alone."""
+    if session.get("room") != code:
+        session["room"] = code
+
+
 def forget() -> None:
     g.player = None
     session.clear()

@@ -119,13 +119,13 @@ def test_a_race_and_a_co_op_game_through_a_reload_and_a_killed_server(open_tab, 
     expect_state(ann, mine, "flag")
     ann.reload()
     expect_state(ann, mine, "flag")
-    bo.click(mine)
+    bo.click(covered(bo, mined=False)[-1], mine)
     expect(bo["#wait"]).not_to_be_empty()
     bo.click(safe)
     expect_state(bo, safe, "hidden")
     clear(ann)
     expect(cy["[data-nickname=Ann]"]).to_have_attribute("data-progress", "100")
-    expect(cy["#announcer"]).to_have_text("Ann has finished.")
+    expect(cy["#announcer"]).to_contain_text("Ann has finished. The round ends in")
     expect(cy["#room-state"]).to_contain_text("The round ends in")
     assert cy["#grid"].bounding_box() == board_before
     ann["#room-menu summary"].click()
@@ -133,6 +133,11 @@ def test_a_race_and_a_co_op_game_through_a_reload_and_a_killed_server(open_tab, 
     for tab in tabs:
         expect(tab["#podium bdi"]).to_have_text(["Ann", "Bo"])
 
+    expect(bo["#results"]).to_be_focused()
+
+    # Someone who is watching a replay is fetched for the next round.
+    with bo.page.expect_response(lambda it: it.url.endswith("/news")):
+        bo["#results a"].first.click()
     begin(tabs, "coop")
     first, second, third, *_ = covered(ann, mined=True)
     ann.flag(first)

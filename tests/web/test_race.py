@@ -51,9 +51,9 @@ def test_a_mine_costs_ten_seconds_whatever_the_stamps_say_and_then_acts_as_a_fla
 
 
 def test_blind_clicking_ends_behind_someone_who_plays_slowly(app, time):
-    party = Party(app, "Bo", level="beginner")
+    party = Party(app, "Bo", level="intermediate")
     blind, slow = party.start(time)
-    slow.send(f"flag:{slow.places(mined=True)[0]}")
+    slow.send(f"reveal:{slow.places(mined=False)[0]}")
     last = blind.places(mined=False)[-1]
     for place in [*sorted(blind.places(mined=True) + blind.places(mined=False)[:-1]), last]:
         if blind.send(f"reveal:{place}").all("[data-later]"):
@@ -106,6 +106,7 @@ def test_nothing_tells_of_a_cell_until_the_round_ends(app, db, time):
 def test_the_grace_time_the_podium_and_the_running_points(party, db, time):
     ann, bo, cy = party.start(time)
     ann.send(*(f"reveal:{it}" for it in ann.places(mined=False)[:60]))
+    hit(cy)
     time.advance(20)
     clear(bo)
     progress = party.progress()
@@ -117,7 +118,7 @@ def test_the_grace_time_the_podium_and_the_running_points(party, db, time):
     assert party.results() == [
         "1. Bo Replay 20.00 s +10",
         f"2. Ann Replay {progress['Ann']}% +8",
-        "Cy Replay No moves +0",
+        "Cy Hit 1 mine Replay No progress +0",
     ]
     assert [it.text for it in party.look().all("#podium bdi")] == ["Bo", "Ann"]
     assert {party.host.get(it["href"]).code for it in party.look().all("#results a")} == {200}

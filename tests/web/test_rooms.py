@@ -51,6 +51,14 @@ def test_a_nickname_is_one_members_and_can_be_changed(app):
     assert list(party.progress()) == ["Anna", "Bo", "Ann"]
 
 
+def test_other_pages_lead_back_to_the_room_until_the_player_plays_alone(app):
+    party = Party(app)
+    party.look()
+    assert party.host.get("/help")[".page-top a"]["href"] == party.url
+    party.host.get("/")
+    assert party.host.get("/help")[".page-top a"]["href"] == "/"
+
+
 def test_only_the_host_hosts(app, stranger):
     party = Party(app, "Bo")
     for path in "rounds", "options", "end", "lock", "remove":

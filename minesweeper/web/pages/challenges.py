@@ -7,8 +7,8 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.play import challenges
 from minesweeper.play.nicknames import NicknameError
-from minesweeper.web import game_page, visitor
-from minesweeper.web.services import database
+from minesweeper.web import game_page, live, visitor
+from minesweeper.web.services import database, services
 
 blueprint = Blueprint("challenges", __name__)
 
@@ -24,6 +24,11 @@ def page(token: str) -> str:
     return _render(token)
 
 
+@blueprint.get("/challenges/<token:token>/live")
+def stream(token: str) -> Response:
+    return live.stream(table=challenges.channel(token))
+
+
 @blueprint.post("/challenges/<token:token>")
 def take_up(token: str) -> Response | tuple[str, int]:
     nickname = request.form.get("nickname", "")
@@ -31,6 +36,7 @@ def take_up(token: str) -> Response | tuple[str, int]:
         found = challenges.take_up(database(), visitor.starter(), token, nickname)
     except NicknameError as error:
         return _render(token, nickname, error.message), 422
+    services().nudges.send_soon(challenges.channel(token))
     if isinstance(found, Game):
         return game_page.redirect_to(found.id)
     # A second click on Start finds the try that the first one began.

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
-from minesweeper.play import daily, jobs, moves
+from minesweeper.play import challenges, daily, jobs, moves
 from minesweeper.play.advice import NO_ADVICE, advise
 from minesweeper.play.batch import Batch
 from minesweeper.play.moves import Outcome
@@ -47,6 +47,8 @@ def post(game_id: str) -> Response:
 def _tell_others(game: Game) -> None:
     if game.round_id:
         services().rooms.note_moves(game.round_id, shared=bool(game.team), ended=game.over)
+    elif game.challenge and game.over:
+        services().nudges.send_soon(challenges.channel(game.challenge))
     elif game.day and game.over:
         services().nudges.send_soon(daily.channel(game.day))
 

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from minesweeper.messages import ExplainedError, Message
 from minesweeper.model.room import Member, Role, Room, RoomOptions
-from minesweeper.play import rooms
+from minesweeper.play import nicknames, rooms
 from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.play.nicknames import NicknameError
 from minesweeper.rules.size import BoardError
@@ -48,9 +48,11 @@ def page(code: str) -> Page:
     try:
         room, member = _find(code)
     except NotFoundError as error:
+        visitor.note_room(None)
         return _start_page(code=rooms.read_code(code), code_error=error), 404
     if code != room.code:
         return _to_room(room.code)
+    visitor.note_room(room.code if member else None)
     return room_page.show(room, member) if member else _join_page(room)
 
 
@@ -61,8 +63,10 @@ def join(code: str) -> Page:
         services().rooms.join(room.code, visitor.ensure_player(), nickname)
     except NicknameError as error:
         if member:
-            return room_page.show(room, member, error=error.message), 422
+            return room_page.show(room, member, name_error=error.message), 422
         return _join_page(room, nickname, error), 422
+    if member and nicknames.tidy(nickname) != member.nickname:
+        flash(say(Message("Your nickname has been changed.")))
     return _to_room(room.code)
 
 
@@ -93,6 +97,8 @@ def start_round(code: str) -> Page:
         if request.endpoint != "rooms.options":
             services().limits.count_round(player)
             services().rooms.start_round(room, player, heavy.solve)
+        else:
+            flash(say(Message("The options have been saved.")))
     except BoardError as error:
         refused = form if "mode" in request.form else None
         return room_page.show(room, member, form=refused, error=error.message), 422
@@ -109,7 +115,9 @@ def end_round(code: str) -> Response:
 @blueprint.post("/<code>/lock")
 def lock(code: str) -> Response:
     room, _ = _as_member(code)
-    services().rooms.lock(room.code, visitor.owner(), locked=request.form.get("locked") != "0")
+    locked = request.form.get("locked") != "0"
+    services().rooms.lock(room.code, visitor.owner(), locked=locked)
+    flash(say(Message("The room is locked.") if locked else Message("The room is open again.")))
     return _to_room(room.code)
 
 
@@ -128,6 +136,7 @@ def change_role(code: str) -> Response:
     services().rooms.change_role(room.code, visitor.owner(), Role(role))
     if role != Role.LEFT:
         return _to_room(room.code)
+    visitor.note_room(None)
     flash(say(Message("You have left the room.")))
     return redirect(url_for(".start_page"), 303)
 

@@ -29,11 +29,11 @@ export function followRoom({ onBoard, linger = () => 0 } = {}) {
   }
 
   // Only what a player could act on is spoken: who came, and the first finishes.
-  function tell(before, now) {
+  function tell(before, now, { textContent: state }) {
     const came = [...now].filter(([member]) => !before.has(member));
     const won = [...now].filter(([, it]) => it.status === "won" && it.progress === "100");
     const first = won.slice(0, 3).findLast(([at]) => before.get(at)?.status !== "won");
-    if (first && first[0] !== me) announce(say("finished", first[1]));
+    if (first && first[0] !== me) announce(`${say("finished", first[1])} ${state}`);
     else if (came.length && now.size <= 12) announce(say("joined", came[0][1]));
   }
 
@@ -58,7 +58,7 @@ export function followRoom({ onBoard, linger = () => 0 } = {}) {
     withdraw(say("lostRoom"));
     if (fresh.dataset.scene !== state.dataset.scene) return moveOn();
     markMe(news);
-    tell(linesOf(document), linesOf(news));
+    tell(linesOf(document), linesOf(news), fresh);
     countDown(fresh.dataset.left);
     patchLive(news);
   });

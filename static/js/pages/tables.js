@@ -1,8 +1,8 @@
-// Keeps today's rankings up to date.
+// Keeps the daily's rankings, or a challenge's table, up to date.
 
 import { fetchNews, listen, oneAtATime, patchLive } from "../net/live.js";
 
-const { stream, news: url } = document.getElementById("days").dataset;
+const { stream, news: url } = document.querySelector("[data-news]").dataset;
 // Nobody needs a ranking sooner, and a whole school may be looking at it.
 const REST = 2000;
 
