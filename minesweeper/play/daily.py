@@ -122,7 +122,7 @@ def practise(db: Database, player: Player, day: date, level: str, today: Day) ->
 
 def enter_ranking(db: Database, player: Player, day: date, level: str, nickname: str) -> None:
     """A nickname is one player's for the week, and changing it renames all their entries in it."""
-    nickname, week = nicknames.clean(nickname), _week_of(day)
+    nickname = nicknames.clean(nickname)
     with db.write() as tx:
         games.lock_player(tx, player)
         own = daily.find_entry(tx, player.id, day, level)
@@ -132,7 +132,7 @@ def enter_ranking(db: Database, player: Player, day: date, level: str, nickname:
             raise RefusedError(Message("Only a winner of this daily board can enter its ranking."))
         if own.removed:
             raise RefusedError(Message("The host has removed this entry from the ranking."))
-        stored_days.lock(tx, week)
+        stored_days.lock(tx, week := _week_of(day))
         holders = daily.named(tx, nicknames.key(nickname), week)
         if holders and player.id not in holders:
             raise nicknames.NicknameError(nicknames.TAKEN)

@@ -49,7 +49,7 @@ def every_page(tab):
     tab.expect_status("playing")
     tab.win()
     yield "daily won"
-    tab["[name=nickname]"].fill("Ada")
+    tab["[name=nickname]"].fill(tab.game_id)
     tab.keyboard.press("Enter")
     expect(tab[".ranking"].first).to_be_visible()
     yield "daily"

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from minesweeper.play.daily import NICKNAME_LENGTH
+from minesweeper.play.nicknames import LONGEST
 from minesweeper.store import Database
 from tests.support.boards import places
 from tests.support.server import Server, wait_for
@@ -43,14 +43,14 @@ def play(request, server, url, *, win=True, **fields):
 
 def fill(browser, server):
     """Give the pages real content. Returns a player's cookies, and the addresses to visit."""
-    for nickname in "Ada", "Grace Hopper", "Zoë", "W" * NICKNAME_LENGTH:
+    for nickname in "Ada", "Grace Hopper", "Zoë", "W" * LONGEST:
         context = browser.new_context(base_url=server.url)
         request, page = context.request, context.new_page()
         page.goto("/daily")
         day = page.locator(".days time").get_attribute("datetime")
         play(request, server, f"/daily/{day}/beginner")
         request.post(f"/daily/{day}/beginner/ranking", form={"nickname": nickname})
-        if len(nickname) < NICKNAME_LENGTH:
+        if len(nickname) < LONGEST:
             context.close()
     play(request, server, f"/daily/{day}/intermediate")
     for level in "beginner", "beginner", "beginner":

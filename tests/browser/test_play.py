@@ -85,7 +85,7 @@ def test_the_form_hands_back_a_bad_size_and_then_starts(tab):
 
 def test_settings_back_and_reload_leave_the_game_as_it_was(tab):
     tab.start().click("0,0")
-    tab["nav >> text=Settings"].click()
+    tab["nav [title=Settings]"].click()
     tab["[name=question_marks]"].check()
     expect(tab["#saved"]).to_have_text("Saved")
     tab.page.go_back()

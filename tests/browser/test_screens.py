@@ -45,7 +45,7 @@ SMALL_TARGETS = """() => [
   .map((it) => it.id || it.outerHTML.slice(0, 60))"""
 PLACES = "all => all.map((it) => JSON.stringify(it.getBoundingClientRect()))"
 CONTROLS = "#face, #switch label:visible, #tools button"
-ALWAYS = "#mines-left, #face, .masthead a"
+ALWAYS = "#mines-left, #face, .masthead nav a"
 
 
 def assert_in_view(tab, selector, scrolls=False):

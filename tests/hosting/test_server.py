@@ -98,10 +98,9 @@ def test_past_the_most_streams_a_page_is_told_to_poll_until_one_ends(cramped, co
 def test_a_stream_hears_of_a_change_in_another_process(cramped, connect):
     stream = connect(cramped, STREAM)
     read_until(stream, b"data:\n\n")
-    stream.settimeout(20)  # Sooner than the nudge that comes anyway.
     with closing(Database(cramped.database)) as db, closing(Nudges(db)) as nudges:
         nudges.send(f"daily {TODAY}")
-        read_until(stream, b"data:\n\n")
+        read_until(stream, b"data:ranking\n\n")
 
 
 def test_bodies_and_headers_reach_the_app_as_they_were_meant(cramped, connect):

@@ -62,7 +62,7 @@ def rows_of(db, player_id):
 
 
 def test_any_request(app, db, time, monkeypatch):
-    for limit in limits.CODES_PER_BROWSER, limits.ROUNDS_PER_PLAYER:
+    for limit in limits.CODES_PER_BROWSER, limits.ROUNDS_PER_PLAYER, limits.GAMES_PER_PLAYER:
         monkeypatch.setattr(limit, "amount", 10**6)
     victim = Visitor(app)
     finished, playing = victim.paste(), victim.paste()
