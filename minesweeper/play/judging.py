@@ -58,8 +58,9 @@ def board_with_start(size: Size, *, no_guess: bool = True) -> DailyBoard:
     """A board whose start is opened for its players, which must leave them something to do."""
     rng, lay = SystemRandom(), solver.no_guess_layout if no_guess else random_layout
     for _ in range(200):
-        margins = [(min(2, (side - 1) // 2), side) for side in (size.height, size.width)]
-        start = size.cell(*(rng.randrange(margin, side - margin) for margin, side in margins))
+        # Near the middle, which is what a phone shows first of a board that does not fit.
+        reaches = [(side // 2, min(2, side // 4)) for side in (size.height, size.width)]
+        start = size.cell(*(middle + rng.randint(-most, most) for middle, most in reaches))
         trial = Minefield.new(size, layout := lay(size, start, rng))
         trial.play(Move.REVEAL, start)
         if not trial.over:
