@@ -82,14 +82,15 @@ async def ask(link: tuple[asyncio.StreamReader, asyncio.StreamWriter], request: 
     await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
 
 
-async def follow(server: Server, client: Client, room: str) -> None:
-    """As the page does: ask for the standings at each nudge."""
+async def follow(server: Server, client: Client, room: str, count: int) -> None:
+    """As the page does: ask for the standings a moment after each nudge."""
     (nudges, stream), link = [
         await asyncio.open_connection("127.0.0.1", server.port) for _ in range(2)
     ]
     stream.write(client.request(f"{room}/live", "GET"))
     with closing(stream), closing(link[1]):
         while b"data:" in await nudges.read(4096) or not nudges.at_eof():
+            await asyncio.sleep(client.rng.random() * 0.04 * count)
             await ask(link, client.request(f"{room}/news", "GET"))
 
 
@@ -120,7 +121,7 @@ def racers(server: Server, count: int) -> list[float]:
     times = []
 
     async def everyone() -> None:
-        following = [asyncio.create_task(follow(server, it, room)) for it in clients]
+        following = [asyncio.create_task(follow(server, it, room, count)) for it in clients]
         await asyncio.gather(
             *(race_on(server, *it, times) for it in zip(clients, urls, strict=True))
         )

@@ -141,13 +141,13 @@ def crowds(counts: list[int], hint_every: int, *, released: bool = False) -> Non
 
 def helped() -> None:
     print("With the odds on, and a hint every fifth move:")
-    crowds([100, 150, 200], hint_every=5)
-    crowds([50, 100], hint_every=5, released=True)
+    crowds([100, 200], hint_every=5)
+    crowds([50], hint_every=5, released=True)
 
 
 def plain() -> None:
     print("With no help:")
-    crowds([200, 300, 400], hint_every=0)
+    crowds([100, 200, 300], hint_every=0)
 
 
 def memory() -> None:

@@ -17,7 +17,7 @@ Listener = Callable[[], object]
 # Other processes hear through a counter in the database, which is written and read this often.
 RELAY_SECONDS = 0.1
 SHORTEST_SPACE = 0.3
-MOST_ASKS_A_SECOND = 40
+MOST_ASKS_A_SECOND = 25
 
 
 class Nudges:

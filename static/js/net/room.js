@@ -4,6 +4,8 @@ import { announce, notify, withdraw } from "../speech.js";
 import { say } from "../words.js";
 import { fetchNews, listen, oneAtATime, patchLive } from "./live.js";
 
+const SPREAD_PER_PLAYER = 40;
+
 const byId = (id) => document.getElementById(id);
 const linesOf = (page) =>
   new Map(
@@ -67,6 +69,8 @@ export function followRoom({ onBoard, linger = () => 0 } = {}) {
   countDown(state.dataset.left);
   listen(stream, (what) => {
     if (what !== "progress") onBoard?.();
-    if (what !== "board") refresh();
+    // A crowd that all asked at once would hold up its own moves.
+    const spread = what === "progress" ? SPREAD_PER_PLAYER * byId("standings").children.length : 0;
+    if (what !== "board") setTimeout(refresh, Math.random() * spread);
   });
 }
