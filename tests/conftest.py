@@ -1,4 +1,5 @@
 import gc
+import re
 import uuid
 from concurrent.futures import Future
 
@@ -12,7 +13,7 @@ from minesweeper.store import tables
 from minesweeper.web import create_app
 from minesweeper.web.services import Services
 from tests.support.fake_time import FakeTime
-from tests.support.needs import missing
+from tests.support.needs import THOROUGH, missing
 from tests.support.postgres import Cluster, find_binaries
 from tests.support.server import Server
 from tests.support.visitor import Visitor
@@ -34,6 +35,22 @@ def pytest_collection_finish():
     # Parsed pages set the collector off, and it would walk every imported module each time.
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+# Their subject is not SQL, so only a thorough run repeats them on PostgreSQL.
+SQLITE_SUFFICES = re.compile(
+    r"test_(advice|clock|guards|new_game|presence|settings|words)\.py"
+    r"|patched_tabs|any_interleaving|every_result_counts|SIGTERM"
+)
+
+
+def pytest_collection_modifyitems(items):
+    if not THOROUGH:
+        items[:] = [
+            it
+            for it in items
+            if not ("[postgresql" in it.name and SQLITE_SUFFICES.search(it.nodeid))
+        ]
 
 
 @pytest.fixture(scope="session")

@@ -135,8 +135,6 @@ def tour(app, time, monkeypatch):
     yield player.get("/data")
 
 
-# Words do not depend on the database.
-@pytest.mark.parametrize("new_location", ["sqlite"], indirect=True)
 def test_no_page_has_text_that_is_not_wrapped(app, time, monkeypatch):
     monkeypatch.setattr(catalogue, "ENGLISH", PseudoLanguage())
     templates = set()
