@@ -6,7 +6,7 @@ from random import Random
 from minesweeper.model.history import Filter
 from minesweeper.model.player import Options, Player
 from minesweeper.model.progress import DEALT, NO_GUESS, Track
-from minesweeper.play import daily, games, history, moves, players, records
+from minesweeper.play import daily, dealing, history, moves, players, records
 from minesweeper.play.batch import Action, Batch
 from minesweeper.play.jobs import Job, T
 from minesweeper.play.tokens import new_token
@@ -30,7 +30,7 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
     """
     db.prepare()
     rng, regular, day = Random(1), players.create(db), daily.today(db, UTC).day
-    saved = games.deal(db, regular, Options(LEVELS["expert"]))
+    saved = dealing.deal(db, regular, Options(LEVELS["expert"]))
     clicks = [Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
     moves.send(db, regular.id, saved.id, Batch(clicks), solve_here)
     with db.read() as tx:

@@ -1,24 +1,24 @@
 """Starting games and coming back to them."""
 
 from contextlib import suppress
-from dataclasses import replace
 
-from minesweeper import solver
 from minesweeper.formats import Board
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
-from minesweeper.model.player import Options, Player
+from minesweeper.model.player import Player
 from minesweeper.model.seat import Seat
 from minesweeper.play import clock, presence
 from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError
 from minesweeper.play.tokens import new_token
 from minesweeper.rules import modes
 from minesweeper.rules.minefield import Minefield, Move, Status
-from minesweeper.rules.modes import Again, Mode
-from minesweeper.rules.size import LEVELS, Cell
+from minesweeper.rules.modes import Mode
+from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import is_open
 from minesweeper.store import Database, Transaction, games, log, players
+
+MOVED = Message("Your games have just been moved or deleted. Reload the page.")
 
 
 def new_game(player: Player, mode: Mode, minefield: Minefield, *, no_guess: bool = False) -> Game:
@@ -30,7 +30,15 @@ def new_game(player: Player, mode: Mode, minefield: Minefield, *, no_guess: bool
 def lock_player(tx: Transaction, player: Player) -> None:
     """Take the first lock of a transaction, which holds off a merge or a deletion."""
     if not players.lock(tx, player.id):
-        raise NotFoundError(Message("Your games have just been moved or deleted. Reload the page."))
+        raise NotFoundError(MOVED)
+
+
+def lock_current(tx: Transaction, player: Player) -> Player:
+    """Lock the player, or the one they have just been merged into, and read them afresh."""
+    while found := players.find(tx, player.id):
+        if players.lock(tx, found.id):
+            return players.find(tx, found.id) or found
+    raise NotFoundError(MOVED)
 
 
 def make_current(tx: Transaction, player: Player, game: Game) -> None:
@@ -42,19 +50,6 @@ def make_current(tx: Transaction, player: Player, game: Game) -> None:
         games.save(tx, left, seat_of(left, player))
     games.add(tx, game)
     players.change(tx, player.id, current_game=game.id)
-
-
-def deal(db: Database, player: Player, options: Options) -> Game:
-    """Start a game whose mines are laid at the first reveal, and remember the options."""
-    if options.no_guess:
-        solver.check_no_guess(options.size)
-    minefield = Minefield.new(options.size, flag_win=options.flag_win)
-    game = new_game(player, modes.DEALT, minefield, no_guess=options.no_guess)
-    with db.write() as tx:
-        make_current(tx, player, game)
-        if options != player.options:
-            players.change(tx, player.id, options=options)
-    return game
 
 
 def start_given(db: Database, player: Player, board: Board, *, flag_win: bool) -> Game:
@@ -113,12 +108,3 @@ def start_cell(db: Database, game: Game) -> Cell | None:
     with db.read() as tx:
         reveals = [event.cell for event in log.read(tx, game.id) if event.kind is Move.REVEAL]
     return next((cell for cell in reveals if is_open(game.minefield.cells[cell])), None)
-
-
-def again_options(game: Game, player: Player) -> Options | None:
-    """The options for "Play again", or None if it means the same layout once more."""
-    if game.mode.again is Again.SAME_LAYOUT:
-        return None
-    if game.mode.again is Again.OWN_OPTIONS and game.size.level in LEVELS:
-        return replace(player.options, size=game.size)
-    return Options(game.size, game.minefield.flag_win, game.no_guess)

@@ -1,8 +1,11 @@
 """Players without accounts: making one, their settings, and deleting them."""
 
+from dataclasses import replace
+from typing import Any
+
 from minesweeper.model.player import Player, Settings
 from minesweeper.play import clock
-from minesweeper.play.games import lock_player
+from minesweeper.play.games import lock_current, lock_player
 from minesweeper.play.tokens import new_token
 from minesweeper.store import Database, chores, daily, players, rooms
 
@@ -17,9 +20,13 @@ def find(db: Database, player_id: str) -> Player | None:
         return players.find(tx, player_id)
 
 
-def save_settings(db: Database, player: Player, settings: Settings) -> None:
+def change_settings(db: Database, player: Player, **changes: Any) -> Settings:
+    """Change some settings, leave the others as they are stored, and return them all."""
     with db.write() as tx:
-        players.change(tx, player.id, settings=settings)
+        stored = lock_current(tx, player)
+        settings = replace(stored.settings, **changes)
+        players.change(tx, stored.id, settings=settings)
+    return settings
 
 
 def delete(db: Database, player: Player) -> None:

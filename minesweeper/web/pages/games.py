@@ -9,7 +9,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from minesweeper import formats
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
-from minesweeper.play import exports, games, jobs, practice
+from minesweeper.play import dealing, exports, games, jobs, practice
 from minesweeper.rules.size import BoardError
 from minesweeper.web import heavy, visitor
 from minesweeper.web.forms.new_game import NewGameForm
@@ -48,7 +48,7 @@ def start() -> Response:
         if source is None:
             menu = "more"
             options = form.options()
-            started = games.deal(database(), visitor.starter(), options)
+            started = dealing.deal(database(), visitor.starter(), options)
             visitor.recognise(replace(visitor.owner(), options=options))
         else:
             with heavy.here(large=len(source) > LARGE_SOURCE):
@@ -101,7 +101,7 @@ def layout(game_id: str, kind: str) -> Response:
 
 def _current_or_fresh() -> Game:
     player = visitor.ensure_player()
-    return games.current(database(), player) or games.deal(
+    return games.current(database(), player) or dealing.deal(
         database(), visitor.starter(), player.options
     )
 

@@ -1,6 +1,6 @@
 """The settings page."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -37,8 +37,8 @@ def save() -> Response | tuple[str, int]:
         if from_htmx():
             abort(422, fault)
         return _render(form, fault), 422
-    players.save_settings(database(), player, form.settings())
-    visitor.recognise(replace(player, settings=form.settings()))
+    saved = players.change_settings(database(), player, **asdict(form.settings()))
+    visitor.recognise(replace(player, settings=saved))
     if from_htmx():
         return Response(status=204)
     flash(say(Message("Settings saved.")))

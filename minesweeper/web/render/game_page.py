@@ -15,7 +15,7 @@ from minesweeper.model.daily import Entry
 from minesweeper.model.game import Game
 from minesweeper.model.player import Options
 from minesweeper.model.seat import Seat
-from minesweeper.play import breakdown, daily, exports, games, jobs, records, secrecy
+from minesweeper.play import breakdown, daily, dealing, exports, games, jobs, records, secrecy
 from minesweeper.play.advice import advise
 from minesweeper.play.breakdown import Breakdown
 from minesweeper.rules.size import Cell
@@ -69,7 +69,7 @@ def offers_for(game: Game, *, in_round: bool) -> Offers:
     player = visitor.owner()
     entry = daily.own_entry(database(), player, game) if game.over else None
     return Offers(
-        again=games.again_options(game, player),
+        again=dealing.again_options(game, player),
         layout_is_public=not secrecy.is_secret_for_the_day(database(), game),
         day=game.day,
         entry=entry if entry and entry.game_id == game.id else None,
