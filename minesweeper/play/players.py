@@ -10,9 +10,14 @@ from minesweeper.play.tokens import new_token
 from minesweeper.store import Database, chores, daily, players, rooms
 
 
-def create(db: Database) -> Player:
+def create(db: Database, player_id: str | None = None) -> Player:
+    """Make a player. Requests that ask for the same id at once all get the same player."""
     with db.write() as tx:
-        return players.add(tx, new_token(16), clock.now())
+        wanted = player_id and players.add(tx, player_id, clock.now())
+        # A deleted player's id stays taken until their games have been cleared.
+        player = wanted or players.add(tx, new_token(16), clock.now())
+    assert player is not None
+    return player
 
 
 def find(db: Database, player_id: str) -> Player | None:

@@ -6,10 +6,11 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, or_, select, update
 
 from minesweeper.model.player import Options, Player, Settings
 from minesweeper.rules.size import Size
+from minesweeper.store.engines import insert_if_new
 from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import players
 
@@ -21,9 +22,10 @@ A_ROOM = "#"
 _BY_ID = Prepared(select(players).where(players.c.id == bindparam("id")))
 
 
-def add(tx: Connection, player_id: str, now: int) -> Player:
-    tx.execute(insert(players).values(id=player_id, created_at=now))
-    return Player(player_id)
+def add(tx: Connection, player_id: str, now: int) -> Player | None:
+    """Add a player unless the id is taken, and return what `find` gives for it."""
+    insert_if_new(tx, players, id=player_id, created_at=now)
+    return find(tx, player_id)
 
 
 def find(tx: Connection, player_id: str) -> Player | None:
