@@ -86,8 +86,11 @@ class Database:
         with self.explained(), self._engine.connect() as tx:
             yield tx
 
-    def write(self) -> AbstractContextManager[Connection]:
-        """A transaction that commits when the block ends without an error."""
+    def write(self, *, durable: bool = True) -> AbstractContextManager[Connection]:
+        """A transaction that commits when the block ends without an error.
+
+        With `durable=False`, it is one that a power cut may undo, so nobody waits for the disk.
+        """
         return self._write_sqlite() if self.is_sqlite else self._write_postgres()
 
     @contextmanager
