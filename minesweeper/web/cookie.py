@@ -9,6 +9,8 @@ from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from itsdangerous import BadSignature, URLSafeTimedSerializer
 
+from minesweeper.web import visitor
+
 LIFETIME = timedelta(days=365)
 
 
@@ -53,3 +55,4 @@ def install(app: Flask, secret: str) -> None:
         SESSION_COOKIE_NAME=f"minesweeper-{hashlib.sha256(secret.encode()).hexdigest()[:8]}",
     )
     app.session_interface = Cookie(app)
+    app.after_request(visitor.promise_id)

@@ -3,11 +3,12 @@
 import zlib
 from functools import lru_cache
 
-from flask import g, session
+from flask import Response, g, request, session
 
 from minesweeper.model.player import Player, Settings
 from minesweeper.play import players
 from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError
+from minesweeper.play.tokens import new_token
 from minesweeper.web.services import database, services
 
 DEFAULT_SETTINGS = Settings()
@@ -51,11 +52,23 @@ def reader() -> Player:
     return known_player() or Player("")
 
 
+def promise_id(response: Response) -> Response:
+    """With a stranger's page, put the id that their player will get into the cookie.
+
+    A form that they send twice then makes one player, since both requests name the same id.
+    """
+    # Not after a post: one from another site comes without the cookie, which this would replace.
+    is_page = request.method == "GET" and response.mimetype == "text/html" and not response.location
+    if is_page and not g.get("player", player_id()) and "promised_id" not in session:
+        session["promised_id"] = new_token(16)
+    return response
+
+
 def ensure_player() -> Player:
     player = known_player()
     if player is None:
         services().limits.count_new_player()
-        player = players.create(database())
+        player = players.create(database(), session.get("promised_id"))
         become(player)
     return player
 
@@ -73,6 +86,7 @@ def starter() -> Player:
 def become(player: Player) -> None:
     g.player = player
     session["player"] = player.id
+    session.pop("promised_id", None)
 
 
 def note_room(code: str | None) -> None:
