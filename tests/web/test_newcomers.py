@@ -80,7 +80,7 @@ def settings(app):
 
 
 def imports(app):
-    return "/imports", "#import", {"files": TINY_RAWVF}
+    return "/imports", "#import", {"file": TINY_RAWVF}
 
 
 def replay(app):
@@ -97,7 +97,7 @@ def tap_twice(app, url, form, fields):
     form = visitor.get(url)[form]
     taps = [with_same_cookie(visitor), visitor]
     for tap in taps:
-        upload = {"files": (io.BytesIO(TINY_RAWVF), "a.rawvf")} if "files" in fields else {}
+        upload = {"file": (io.BytesIO(TINY_RAWVF), "a.rawvf")} if "file" in fields else {}
         answer = tap.submit(form, **fields | upload)
         assert answer.code in (200, 303), answer.response.text
     return taps
