@@ -83,7 +83,7 @@ class Nudges:
             heard = list(self._listeners)
         with suppress(StoreError):
             if unsent:
-                with self._db.write() as tx:
+                with self._db.write(durable=False) as tx:
                     nudges.count(tx, unsent, clock.now())
             if heard:
                 with self._db.read() as tx:

@@ -3,8 +3,8 @@
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, false, func, select
@@ -13,11 +13,19 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from minesweeper.store import engines, migrations, tables
 from minesweeper.store.engines import PATIENCE_SECONDS, StoreError
+from minesweeper.store.syncing import LogSyncer
 
 __all__ = ["Database", "StoreError"]
 
 # More than a move on the largest board writes.
 PROBE_BYTES = 48 * 1024
+
+
+class _Answer(threading.local):
+    """What this thread has done within `Database.answering`."""
+
+    is_under_way = False
+    needs_sync = False
 
 
 class Database:
@@ -32,6 +40,7 @@ class Database:
             self._engine = engines.connect(self._url)
         except OSError as error:
             raise self._failure(error.strerror) from error
+        self._syncer, self._answer = LogSyncer(self._engine), _Answer()
         driver_error: type[Exception] = self._engine.dialect.loaded_dbapi.Error
         self._errors = DBAPIError, PoolTimeoutError, driver_error
 
@@ -83,15 +92,44 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
+        # It may see a commit that is not on the disk yet.
+        self._answer.needs_sync = True
         with self.explained(), self._engine.connect() as tx:
             yield tx
 
-    def write(self, *, durable: bool = True) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def write(self, *, durable: bool = True) -> Iterator[Connection]:
         """A transaction that commits when the block ends without an error.
 
-        With `durable=False`, it is one that a power cut may undo, so nobody waits for the disk.
+        It is then on the disk, or within `answering`, when that ends. With `durable=False`,
+        SQLite's is not waited for, and a power cut may undo it.
         """
-        return self._write_sqlite() if self.is_sqlite else self._write_postgres()
+        self._answer.needs_sync |= durable
+        with self._write_sqlite() if self.is_sqlite else self._write_postgres() as tx:
+            yield tx
+        if durable and not self._answer.is_under_way:
+            self.sync()
+
+    @contextmanager
+    def answering(self, before_waiting: Callable[[], object]) -> Iterator[None]:
+        """Wait for the disk once, at the end, for all that this thread writes or reads inside."""
+        self._answer.is_under_way, self._answer.needs_sync = True, False
+        try:
+            yield
+        finally:
+            self._answer.is_under_way = False
+            if self._answer.needs_sync and self.is_sqlite:
+                before_waiting()
+                self.sync()
+
+    def sync(self) -> None:
+        """Wait until every commit so far is on the disk. PostgreSQL's already are."""
+        if self.is_sqlite:
+            try:
+                with self.explained():
+                    self._syncer.sync()
+            except OSError as error:
+                raise self._failure(error.strerror) from error
 
     @contextmanager
     def _write_postgres(self) -> Iterator[Connection]:
@@ -136,7 +174,7 @@ class Database:
             for table in tables.players, tables.games, tables.seats, tables.events:
                 tx.execute(table.delete().where(false()))
             tx.execute(tables.probes.insert(), {"filler": secrets.token_bytes(PROBE_BYTES)})
-        with self.write() as tx:
+        with self.write(durable=False) as tx:
             tx.execute(tables.probes.delete())
 
     def size(self) -> int:
@@ -171,6 +209,7 @@ class Database:
             raise StoreError(f"Cannot copy {self.name} to {target}: {error}.") from error
 
     def close(self) -> None:
+        self._syncer.close()
         self._drop_writer()
         self._engine.dispose()
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from flask import Flask, Request
+from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import BaseConverter, MapAdapter
@@ -15,7 +16,7 @@ from minesweeper.web.guards import access_log, headers, origin, turns
 from minesweeper.web.guards.limits import LARGEST_BODY
 from minesweeper.web.present.room import qr_code
 from minesweeper.web.present.study import lesson_url
-from minesweeper.web.services import Services
+from minesweeper.web.services import Services, database
 from minesweeper.web.words import templates
 
 PACKAGE = Path(__file__).parents[1]
@@ -24,6 +25,11 @@ ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 
 class App(Flask):
+    def dispatch_request(self) -> ResponseReturnValue:
+        """Run the view, and hold its answer until all that it wrote or read is on the disk."""
+        with database().answering(before_waiting=turns.end):
+            return super().dispatch_request()
+
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
         """Werkzeug blanks a host name with an underscore, which school networks do hand out."""
         adapter = super().create_url_adapter(request)

@@ -81,9 +81,14 @@ def install(app: Flask, *, local_database: bool) -> None:
         try:
             return inner(environ, start_response)
         finally:
-            _turn.change_to(None)
+            end()
 
     app.wsgi_app = in_turn  # type: ignore[method-assign]
+
+
+def end() -> None:
+    """Let the next request run. The little that is left of this one needs no turn."""
+    _turn.change_to(None)
 
 
 @contextmanager

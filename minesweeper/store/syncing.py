@@ -1,0 +1,95 @@
+"""Getting SQLite's commits onto the disk, with one sync for all that are waiting.
+
+With `synchronous=FULL`, SQLite would sync each commit by itself, while it holds the write lock. So
+it runs with `NORMAL`, which leaves out only that sync of the write-ahead log, and we make it here.
+SQLite still syncs the log before it copies it into the database, and the database before it reuses
+the log. A commit is therefore safe after a sync of the log, in whichever file it is by then.
+"""
+
+import os
+import sqlite3
+import sys
+import threading
+from contextlib import ExitStack, closing
+
+from sqlalchemy import Engine
+
+if sys.platform == "darwin":
+    import fcntl
+
+    def sync_file(descriptor: int) -> None:
+        # Here, fsync leaves the data in the drive's cache.
+        fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+else:
+    sync_file = os.fsync
+
+
+class LogSyncer:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._state = threading.Condition(threading.Lock())
+        self._opened = ExitStack()
+        self._connection: sqlite3.Connection | None = None
+        self._data_version: int | None = None
+        # How many times the database has been seen to change, and how many of those are synced.
+        self._changes = self._synced = 0
+        self._is_syncing = self._has_failed = False
+
+    def sync(self) -> None:
+        """Return once all that any process has committed so far is on the disk."""
+        with self._state:
+            needed = self._count_changes()
+            self._state.wait_for(lambda: self._synced >= needed or not self._is_syncing)
+            if self._synced >= needed:
+                return
+            covered, self._is_syncing = self._count_changes(), True
+        synced = self._synced
+        try:
+            self._sync_log()
+            synced = covered
+        finally:
+            with self._state:
+                self._synced, self._is_syncing = synced, False
+                self._state.notify_all()
+
+    def close(self) -> None:
+        with self._state:
+            self._state.wait_for(lambda: not self._is_syncing)
+            self._opened.close()
+            self._connection = self._data_version = None
+
+    def _count_changes(self) -> int:
+        self._connection = self._connection or self._open()
+        # It differs after a commit by any other connection, and this one never writes.
+        [(version,)] = self._connection.execute("PRAGMA data_version")
+        if version != self._data_version:
+            self._changes, self._data_version = self._changes + 1, version
+        return self._changes
+
+    def _open(self) -> sqlite3.Connection:
+        pooled = self._engine.raw_connection()
+        connection: sqlite3.Connection = pooled.driver_connection  # type: ignore[assignment]
+        pooled.detach()
+        with ExitStack() as opened:
+            opened.enter_context(closing(pooled))
+            # The log exists from a connection's first read, for as long as that is open.
+            connection.execute("PRAGMA data_version").fetchall()
+            [(_, _, path)] = connection.execute("PRAGMA database_list")
+            # Closing a descriptor drops this process's locks on its file, but the log has none.
+            # It stays open so as to hear of every failed write. Windows syncs only if it may write.
+            self._log = os.open(f"{path}-wal", os.O_RDWR)
+            opened.callback(os.close, self._log)
+            self._opened = opened.pop_all()
+        return connection
+
+    def _sync_log(self) -> None:
+        if self._has_failed:
+            # The system may have given up on part of the log, and would not say so again. After a
+            # power cut, SQLite would drop every commit past that part. So the log is emptied.
+            with self._engine.connect() as connection:
+                if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                    raise sqlite3.OperationalError("database is locked")
+        self._has_failed = True
+        sync_file(self._log)
+        self._has_failed = False
