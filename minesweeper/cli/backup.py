@@ -1,5 +1,6 @@
 """`minesweeper backup`"""
 
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -16,7 +17,7 @@ def run(file: Path) -> int:
 
     FILE is where to write, and must not exist.
     """
-    db = Database.existing(read_settings().database)
-    db.backup(file)
+    with closing(Database.existing(read_settings().database, read_only=True)) as db:
+        db.backup(file)
     print(f"Copied {db.name} to {file}")
     return 0

@@ -16,12 +16,13 @@ def run(databases: tuple[str, ...]) -> int:
     """Copy all of one database into an empty other, and check the copy.
 
     Each is a SQLite file or a postgresql:// URL. SOURCE defaults to --database. Stop the server
-    first: moves made during the copy are not in it, and an older source is upgraded.
+    first: moves made during the copy are not in it. Other users can see a command line, so give a
+    password in PGPASSWORD or ~/.pgpass, and not in the URL.
     """
     if len(databases) + has_flag("database") > 2:
         raise click.UsageError("Give one source and one target.")
     location = databases[0] if len(databases) == 2 else read_settings().database
-    with closing(Database.existing(location)) as source:
+    with closing(Database.existing(location, read_only=True)) as source:
         target, rows, it = hosting.copy(source, databases[-1])
     print(f"Copied {source.name} to {target}.")
     print(

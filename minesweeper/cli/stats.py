@@ -13,7 +13,7 @@ from minesweeper.store import Database
 @click.command("stats", cls=Command, params=setting_options("database"))
 def run() -> int:
     """Count a database's players and games, even while it is in use."""
-    with closing(Database.existing(read_settings().database)) as db:
+    with closing(Database.existing(read_settings().database, read_only=True)) as db:
         size, it = db.size(), hosting.stats(db)
     lately = f"in the last {hosting.RECENT_DAYS} days"
     unfinished = it.games - it.won - it.lost

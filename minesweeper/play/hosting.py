@@ -16,6 +16,5 @@ def stats(db: Database) -> Census:
 
 def copy(source: Database, location: str) -> tuple[str, int, Census]:
     """Returns the target's name, how many rows were copied and checked, and what it now holds."""
-    copying.require_schema(source)
-    with closing(Database.not_foreign(location)) as target:
-        return target.name, sum(copying.copy(source, target).values()), stats(target)
+    with closing(copying.open_target(source, location)) as target:
+        return target.name, copying.copy(source, target), stats(target)

@@ -1,19 +1,18 @@
 """Opening the database, and its transactions."""
 
 import secrets
-import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, false, func, select
+from sqlalchemy import Connection, false, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from minesweeper.store import engines, migrations, tables
 from minesweeper.store.engines import PATIENCE_SECONDS, StoreError
-from minesweeper.store.syncing import LogSyncer
+from minesweeper.store.syncing import LogSyncer, sync_file
 
 __all__ = ["Database", "StoreError"]
 
@@ -29,7 +28,7 @@ class _Answer(threading.local):
 
 
 class Database:
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, *, read_only: bool = False) -> None:
         """Connect to a path or URL. Nothing is read until `prepare` or a transaction."""
         self._url = engines.parse_location(location)
         self.name = engines.describe(self._url)
@@ -37,7 +36,7 @@ class Database:
         self._writers = threading.Lock()
         self._writer: Connection | None = None
         try:
-            self._engine = engines.connect(self._url)
+            self._engine = engines.connect(self._url, read_only=read_only)
         except OSError as error:
             raise self._failure(error.strerror) from error
         self._syncer, self._answer = LogSyncer(self._engine), _Answer()
@@ -45,23 +44,17 @@ class Database:
         self._errors = DBAPIError, PoolTimeoutError, driver_error
 
     @classmethod
-    def existing(cls, location: str) -> "Database":
-        """Like the constructor, but a mistyped path is an error instead of a new database."""
+    def existing(cls, location: str, *, read_only: bool = False) -> "Database":
+        """Like the constructor, but a mistyped path or another program's file is an error."""
         url = engines.parse_location(location)
-        if url.drivername == "sqlite" and not Path(str(url.database)).is_file():
-            raise StoreError(f"There is no database at {url.database}.")
-        return cls.not_foreign(location)
-
-    @classmethod
-    def not_foreign(cls, location: str) -> "Database":
-        """Like the constructor, but another program's SQLite file is refused, and left as it is."""
-        db = cls(location)
-        if db.is_sqlite:
-            with db.explained(), closing(sqlite3.connect(db.name)) as file:
-                names = {name for (name,) in file.execute("SELECT name FROM sqlite_master")}
+        if url.drivername == "sqlite":
+            if not Path(str(url.database)).is_file():
+                raise StoreError(f"There is no database at {url.database}.")
+            with closing(cls(location, read_only=True)) as db, db.read() as tx:
+                names = set(inspect(tx).get_table_names())
             if names and not names.issuperset([tables.secrets.name, tables.games.name]):
                 raise StoreError(f"{db.name} is not a Minesweeper database.")
-        return db
+        return cls(location, read_only=read_only)
 
     def prepare(self) -> str:
         """Bring the schema up to date, and return the secret that signs cookies."""
@@ -202,11 +195,14 @@ class Database:
         except OSError as error:
             raise StoreError(f"Cannot write the backup {target}: {error.strerror}.") from error
         try:
-            with closing(sqlite3.connect(self.name, timeout=PATIENCE_SECONDS)) as source:
-                source.execute("VACUUM INTO ?", [str(target)])
-        except sqlite3.Error as error:
+            with self._engine.connect() as source:
+                source.exec_driver_sql("VACUUM INTO ?", (str(target.absolute()),))
+            with target.open("r+b") as file:
+                sync_file(file.fileno())
+        except (DBAPIError, OSError) as error:
             target.unlink()
-            raise StoreError(f"Cannot copy {self.name} to {target}: {error}.") from error
+            cause = error.orig if isinstance(error, DBAPIError) else error.strerror
+            raise StoreError(f"Cannot copy {self.name} to {target}: {cause}.") from error
 
     def close(self) -> None:
         self._syncer.close()

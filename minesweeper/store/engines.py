@@ -1,5 +1,6 @@
 """How each kind of database is connected to. Little else differs between them."""
 
+import os
 import sqlite3
 import time
 from pathlib import Path
@@ -45,8 +46,13 @@ def describe(url: URL) -> str:
     return URL.create("postgresql", None, None, url.host, url.port, url.database).render_as_string()
 
 
-def connect(url: URL) -> Engine:
-    return _sqlite(url) if url.drivername == "sqlite" else _postgres(url)
+def connect(url: URL, *, read_only: bool) -> Engine:
+    if url.drivername == "sqlite":
+        return _sqlite_for_reading(url) if read_only else _sqlite(url)
+    engine = _postgres(url)
+    if read_only:
+        engine.update_execution_options(postgresql_readonly=True)
+    return engine
 
 
 def dialect_insert(tx: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
@@ -86,6 +92,25 @@ def _sqlite(url: URL) -> Engine:
         connection.execute(f"PRAGMA journal_size_limit = {LONGEST_LOG}")
 
     return engine
+
+
+def _sqlite_for_reading(url: URL) -> Engine:
+    """Its connections leave the database and any log as they are, and leave no new files."""
+    path = Path(str(url.database)).resolve()
+    if any(Path(f"{path}-{log}").exists() for log in ("wal", "journal")):
+        # A connection that may write would fold the log into the database.
+        access = "mode=ro"
+    elif os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+        # Reading makes -wal and -shm files, which only a connection that may write removes.
+        access = "mode=rw"
+    else:
+        access = "immutable=1"
+
+    def open_one() -> sqlite3.Connection:
+        uri = f"{path.as_uri()}?{access}"
+        return sqlite3.connect(uri, PATIENCE_SECONDS, isolation_level=None, uri=True)
+
+    return create_engine(url, creator=open_one, hide_parameters=True)
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:

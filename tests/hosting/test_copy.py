@@ -35,6 +35,8 @@ def test_to_postgresql_and_back(source, cluster, tmp_path, capsys):
     create_app(Config(database=middle))  # A host may well try the new database first.
     assert main(["copy", middle, "--database", location]) == 0
     assert main(["copy", middle, back]) == 0
+    with closing(Database(location)) as upgraded_in_place:
+        upgraded_in_place.migrate()
     assert rows_of(location) == rows_of(middle) == rows_of(back)
     player = Visitor(create_app(Config(database=middle)))
     assert player.app.secret_key == release["rows"]["secrets"][0]["value"]
@@ -66,7 +68,7 @@ def test_a_copy_never_overwrites_or_leaves_a_bad_one(source, tmp_path, capsys, m
     real = copying._parts
 
     def losing_an_event(db, tx, table):
-        return [it[db.name == target and table is tables.events :] for it in real(db, tx, table)]
+        return [it[db.name == target and table.name == "events" :] for it in real(db, tx, table)]
 
     with monkeypatch.context() as patch:
         patch.setattr(copying, "_parts", losing_an_event)

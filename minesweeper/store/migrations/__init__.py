@@ -25,7 +25,7 @@ def versions() -> list[str]:
 
 def upgrade(connection: Connection, to: str) -> None:
     """Migrate in one transaction, which processes that start together take in turn."""
-    if _version(connection) == versions()[-1]:
+    if version_of(connection) == versions()[-1]:
         return
     sqlite = connection.dialect.name == "sqlite"
     if sqlite:
@@ -48,7 +48,8 @@ def upgrade(connection: Connection, to: str) -> None:
     connection.commit()
 
 
-def _version(connection: Connection) -> str | None:
+def version_of(connection: Connection) -> str | None:
+    """None if it has no schema yet. One that is newer than this program is an error."""
     current = MigrationContext.configure(connection).get_current_revision()
     if current is not None and current not in versions():
         raise StoreError(
