@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import psutil
 import psycopg
@@ -90,6 +91,16 @@ class Cluster:
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
+
+    def create_owned_database(self, name, password):
+        """As a host has it: owned by an ordinary role of that name, who must give the password."""
+        rules = self._folder / "data/pg_hba.conf"
+        rules.write_text(f"host all {name} 127.0.0.1/32 scram-sha-256\n{rules.read_text()}")
+        with psycopg.connect(self.create_database(name), autocommit=True) as connection:
+            connection.execute("SELECT pg_reload_conf()")
+            connection.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{password}'")
+            connection.execute(f"ALTER DATABASE {name} OWNER TO {name}")
+        return f"postgresql://{name}:{quote(password, safe='')}@127.0.0.1:{self.port}/{name}"
 
     def _run(self, program, *arguments):
         command = [find_binaries() / program, "-D", "data", *arguments]
