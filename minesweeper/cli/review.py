@@ -77,7 +77,7 @@ def _facts(game: ReadGame, review: Review) -> dict[str, object]:
         "seconds": game.moves[-1].clock / 1000,
         "3bv": game.three_bv,
         "3bv_solved": game.solved,
-        "clicks": len(game.moves),
+        "clicks": game.clicks,
         "accuracy": review.accuracy,
     }
 

@@ -31,18 +31,19 @@ def run(files: tuple[str, ...], as_json: bool) -> int:
     """
     status, gap = 0, ""
     for name in files:
+        shown = click.format_filename(name)  # It may be in any encoding.
         try:
             view = read_position(read(name, LARGEST_SOURCE))
             found, best = odds(view), best_move(view)
             proof = hint(_unflagged(view)).proof if found.safe else None
         except BoardError as error:
-            print(f"{name}: {error}", file=sys.stderr)
+            print(f"{shown}: {error}", file=sys.stderr)
             status = FAILED
             continue
         if as_json:
             print(_as_json(view, found, best, proof))
         else:
-            title = [f"{gap}{name}"] if len(files) > 1 else []
+            title = [f"{gap}{shown}"] if len(files) > 1 else []
             print(*title, *_board(view, found, best), "", LEGEND, sep="\n")
             print(*_proof_lines(proof) if proof else [], *_summary(view, found, best), sep="\n")
             gap = "\n"

@@ -21,17 +21,20 @@ class ReadGame(NamedTuple):
     no_guess: bool
     assisted: bool
     fingerprint: int
+    clicks: int  # Fewer than the moves, where openings took flags off.
 
 
 def read_game(data: bytes) -> ReadGame:
     """Raises `BoardError` with the cause if the file cannot be used."""
     recording = read_recording(data)
-    minefield, moves, start, path, solved, three_bv = play_back(recording)
+    minefield, moves, start, path, solved, three_bv, clicks, signature = play_back(recording)
     # Without the date or the kinds of move, which a file in another format may give otherwise.
-    facts = minefield.size.width, recording.layout.mines, [(it.clock, it.cell) for it in moves]
+    facts = minefield.size.width, recording.layout.mines, signature
     fingerprint = int.from_bytes(hashlib.sha256(repr(facts).encode()).digest()[:8], signed=True)
     stated = recording.started, recording.rules.no_guess, recording.rules.assisted
-    return ReadGame(minefield, moves, start, path.pack(), solved, three_bv, *stated, fingerprint)
+    return ReadGame(
+        minefield, moves, start, path.pack(), solved, three_bv, *stated, fingerprint, clicks
+    )
 
 
 def read_games(files: Sequence[bytes]) -> list[ReadGame | Message | str]:

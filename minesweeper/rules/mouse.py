@@ -5,6 +5,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import Cell
@@ -15,6 +16,11 @@ class Button(IntEnum):
     LEFT = auto()
     RIGHT = auto()
     MIDDLE = auto()
+
+
+class Click(NamedTuple):
+    move: Move
+    cell: Cell
 
 
 class _Armed(Enum):
@@ -31,7 +37,7 @@ class Mouse:
     >>> from minesweeper.rules.size import Size
     >>> mouse = Mouse(Minefield.new(Size(4, 4, 1)))
     >>> mouse.press(Button.LEFT, 0), mouse.release(Button.LEFT, 1)
-    (None, <Move.REVEAL: 'reveal'>)
+    (None, Click(move=<Move.REVEAL: 'reveal'>, cell=1))
     """
 
     minefield: Minefield
@@ -39,15 +45,15 @@ class Mouse:
     question_marks: bool = False
     _held: int = 0
     _armed: _Armed | None = None
-    # A right press on an open cell is half of a chord if the left follows, and else a wasted click.
-    _undecided: bool = False
+    # The open cell of a right press: half of a chord if the left follows, and else a wasted click.
+    _undecided: Cell | None = None
 
     def holds(self, button: Button) -> bool:
         return bool(self._held & 1 << button)
 
-    def press(self, button: Button, cell: Cell | None) -> Move | None:
+    def press(self, button: Button, cell: Cell | None) -> Click | None:
         self._held |= 1 << button
-        self._undecided = False
+        self._undecided = None
         if cell is None and not self._armed:
             return None
         if button is Button.MIDDLE or (self.holds(Button.LEFT) and self.holds(Button.RIGHT)):
@@ -55,25 +61,25 @@ class Mouse:
         elif button is Button.LEFT:
             self._armed = None if cell is None else _Armed.CLICK
         elif self._is_open(cell):
-            self._undecided = True
+            self._undecided = cell
         elif cell is not None:
-            return self._flag
+            return self._flag(cell)
         return None
 
-    def release(self, button: Button, cell: Cell | None) -> Move | None:
+    def release(self, button: Button, cell: Cell | None) -> Click | None:
         self._held &= ~(1 << button)
         armed, self._armed = self._armed, None
-        undecided, self._undecided = self._undecided, False
-        if undecided and not armed and self._is_open(cell):
-            return self._flag
+        undecided, self._undecided = self._undecided, None
+        if undecided is not None and not armed:
+            # It counts wherever it ends, and must flag nothing.
+            return self._flag(cell if cell is not None and self._is_open(cell) else undecided)
         if armed is None or cell is None:
             return None
         on_number = self.click_chords and self._is_open(cell)
-        return Move.CHORD if armed is _Armed.CHORD or on_number else Move.REVEAL
+        return Click(Move.CHORD if armed is _Armed.CHORD or on_number else Move.REVEAL, cell)
 
-    @property
-    def _flag(self) -> Move:
-        return Move.MARK if self.question_marks else Move.FLAG
+    def _flag(self, cell: Cell) -> Click:
+        return Click(Move.MARK if self.question_marks else Move.FLAG, cell)
 
     def _is_open(self, cell: Cell | None) -> bool:
         return cell is not None and is_open(self.minefield.cells[cell])

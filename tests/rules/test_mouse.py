@@ -14,9 +14,10 @@ def gesture(mouse, steps):
             continue
         cell = None if place == "off" else mouse.minefield.size.cell(*map(int, place.split(",")))
         act = mouse.press if step[0] == "+" else mouse.release
-        if move := act(Button[step[1:].upper()], cell):
-            mouse.minefield.play(move, cell)
-            moves.append(f"{move}:{place}")
+        if click := act(Button[step[1:].upper()], cell):
+            mouse.minefield.play(*click)
+            row, col = mouse.minefield.size.locate(click.cell)
+            moves.append(f"{click.move}:{row},{col}")
     return moves
 
 

@@ -132,10 +132,12 @@ def rmv(script=WIN, *, version=2, ending=16, mode=0, marks=False, early=(), time
     return head + b"".join(parts) + video + b"hash"
 
 
-def rawvf(script=WIN, **header):
-    header = {"RawVF_Version": "Rev5", "Width": 5, "Height": 5, "Mines": 3} | header
+def rawvf(script=WIN, board=SMALL, **header):
+    rows = board.split()
+    size = {"Width": len(rows[0]), "Height": len(rows), "Mines": board.count("*")}
+    header = {"RawVF_Version": "Rev5"} | size | header
     lines = [f"{key}: {value}" for key, value in header.items()]
-    lines += ["Board:", SMALL.replace(".", "0"), "Events:", "0.000 start"]
+    lines += ["Board:", board.replace(".", "0"), "Events:", "0.000 start"]
     for word, time, x, y in events(script):
         lines += [f"{time / 1000:.3f} {word} {x // 16 + 1} {y // 16 + 1} ({x} {y})", "pressed 1 1"]
     return "\n".join([*lines, ""]).encode()
@@ -197,11 +199,33 @@ for line in sys.stdin:
 """
 
 
+CLICK_COUNTER = """
+import json, sys, ms_toollib
+for line in sys.stdin:
+    kind, data = line.split()
+    video = getattr(ms_toollib, f"{kind.title()}Video")(raw_data=list(bytes.fromhex(data)))
+    video.parse()
+    video.analyse()
+    video.current_time = 1e8
+    print(json.dumps([video.left, video.right, video.double]), flush=True)
+"""
+
+
 def toollib_reads(files):
-    """What ms_toollib makes of EVF files. It runs apart, since it aborts on what it dislikes."""
-    lines = "".join(f"{it.hex()}\n" for it in files)
+    """What ms_toollib makes of EVF files."""
+    return _ask_toollib(ORACLE, "".join(f"{it.hex()}\n" for it in files))
+
+
+def toollib_counts(files):
+    """The left, right and chord counts of each file, by its name."""
+    lines = "".join(f"{name[-3:]} {data.hex()}\n" for name, data in files.items())
+    return dict(zip(files, _ask_toollib(CLICK_COUNTER, lines), strict=True))
+
+
+def _ask_toollib(script, lines):
+    """It runs apart, since it aborts on what it dislikes."""
     done = subprocess.run(
-        [sys.executable, "-c", ORACLE], input=lines, text=True, capture_output=True
+        [sys.executable, "-c", script], input=lines, text=True, capture_output=True
     )
-    assert done.returncode == 0, f"after {done.stdout.count('{')} files: {done.stderr}"
+    assert done.returncode == 0, f"after {len(done.stdout.splitlines())} files: {done.stderr}"
     return [json.loads(line) for line in done.stdout.splitlines()]

@@ -23,7 +23,7 @@ _MAGIC = {
 
 
 def format_of(data: bytes) -> str | None:
-    """AVF, EVF, RMV or RAWVF; MVF or a kind of archive, which are only named; or None."""
+    """AVF, EVF, RMV or RAWVF; MVF, EVFS or a kind of archive, which are only named; or None."""
     for magic, name in _MAGIC.items():
         if data.startswith(magic):
             return name
@@ -31,6 +31,8 @@ def format_of(data: bytes) -> str | None:
     if len(data) != 4 + 2 * int.from_bytes(data[2:4]):
         if avf.SIGNATURE.match(data):
             return "AVF"
+        if evf.is_bundle(data):
+            return "EVFS"
         if evf.has_signature(data):
             return "EVF"
     head = data[:_HEADER_SIZE].decode(json.detect_encoding(data), errors="replace")
@@ -53,6 +55,11 @@ def read_recording(data: bytes) -> Recording:
             cause = Message(
                 "This is an MVF file, from Minesweeper Clone, which we cannot read. "
                 "Convert it to RAWVF first."
+            )
+        case "EVFS":
+            cause = Message(
+                "This is an EVFS bundle of replays, from Metasweeper. "
+                "Export its games there as EVF files, and bring those."
             )
         case None if data:
             cause = Message("This is not a replay file in AVF, EVF, RMV or RAWVF.")

@@ -42,6 +42,8 @@ _PLACED_EVENTS = re.compile(rb"(?:[\x01-\x0c\x64-\x79].....){1,1000}", re.DOTALL
 _TO_ACT = bytes(code if code <= Act.MIDDLE else Act.MOVE for code in range(256))
 _CHANGE = struct.Struct(">BBhh")
 _OFF_BOARD = -32768
+# A bundle's version and the size of its checksums, then the name and the size of its first file.
+_BUNDLE = re.compile(rb"\0..[^\0-\x1f]{0,1000}+\0\0...", re.DOTALL)
 
 
 def has_signature(data: bytes) -> bool:
@@ -51,6 +53,12 @@ def has_signature(data: bytes) -> bool:
         return False
     height, width, mines, cell_pixels, mode, _ = struct.unpack(">BBHBHB", head)
     return bool(0 < mines < width * height and cell_pixels and (mode < 256 or mode == 0xFFFF))
+
+
+def is_bundle(data: bytes) -> bool:
+    """Whether this is EVFS, which holds the EVF files of a whole sitting."""
+    found = _BUNDLE.match(data)
+    return bool(found and has_signature(data[found.end() : found.end() + 11]))
 
 
 def read(data: bytes) -> Recording:

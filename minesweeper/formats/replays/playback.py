@@ -1,21 +1,26 @@
 """Playing a recording by our own rules, and holding the game against what the file claims."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
+from minesweeper.formats.replays.added_mines import layout_as_seen
 from minesweeper.formats.replays.recording import Act, Recording, ReplayError
 from minesweeper.messages import Figure, Message
 from minesweeper.model import cursor
 from minesweeper.model.cursor import PER_CELL, Path
 from minesweeper.rules.events import MOVES_PER_GAME
+from minesweeper.rules.layout import Layout
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move, Status
-from minesweeper.rules.mouse import Button, Mouse
+from minesweeper.rules.mouse import Button, Click, Mouse
 from minesweeper.rules.size import Cell
-from minesweeper.rules.view import is_open
+from minesweeper.rules.view import FLAG, is_open
 
 # A program reads its clock apart from stamping an event, so the two may differ by this many ms.
 TIME_SLACK = 500
+# 1.9 may stand for 1.009.
+ROUGH_TIME_SLACK = 1000
 
 _NOT_A_MOVE = re.compile(b"[^%c]" % Act.MOVE)
 _DOWN = {Act.LEFT_DOWN: Button.LEFT, Act.RIGHT_DOWN: Button.RIGHT, Act.MIDDLE_DOWN: Button.MIDDLE}
@@ -38,6 +43,17 @@ class Played(NamedTuple):
     path: Path
     solved: int
     three_bv: int
+    clicks: int  # The player's own moves: not those that stand for an opening's taking off a flag.
+    # The clock and cell of each click, by which a game is known again. Stored games depend on it,
+    # so it goes by the time as the file states it, and leaves out right clicks that slid away.
+    signature: list[tuple[int, Cell]]
+
+
+class _Step(NamedTuple):
+    place: int  # Of the event that made it.
+    click: Click
+    slid: bool  # The event is not over the click's cell.
+    unflagged: list[Cell]  # By the opening that the click made.
 
 
 def play_back(recording: Recording) -> Played:
@@ -55,28 +71,16 @@ def play_back(recording: Recording) -> Played:
 
 
 def _play(recording: Recording, *, question_marks: bool) -> Played:
-    layout, rules, pixels = recording.layout, recording.rules, recording.cell_pixels
-    acts, times, xs, ys = recording.events
-    size, minefield = layout.size, Minefield.new(layout.size, layout, flag_win=rules.flag_win)
-    mouse = Mouse(minefield, rules.click_chords, question_marks)
-    made: dict[int, tuple[Move, Cell]] = {}  # By the place of its event.
-    start = 0  # The place of the first reveal.
-    for found in _NOT_A_MOVE.finditer(acts):
-        place = found.start()
-        row, col = ys[place] // pixels, xs[place] // pixels
-        cell = size.cell(row, col) if size.contains(row, col) else None
-        if (move := _move(mouse, _ACTS[acts[place]], cell)) and cell is not None:
-            if len(made) == MOVES_PER_GAME:
-                most = Figure(MOVES_PER_GAME)
-                raise ReplayError(Message("A game can hold at most %(most)s moves.", most=most))
-            made[place] = move, cell
-            start = place if minefield.status is Status.READY else start
-            minefield.play(move, cell)
-            if minefield.over:
-                break
+    layout, times = recording.layout, recording.events.times
+    minefield, steps, start = _follow(recording, layout, question_marks)
+    may_be_punished = recording.rules.punishes_guesses and recording.status is Status.LOST and steps
+    if may_be_punished and (seen := layout_as_seen(minefield, [it.click for it in steps])):
+        layout = seen
+        minefield, steps, start = _follow(recording, layout, question_marks)
     _check_result(recording.status, minefield)
-    end = max(made)
-    milliseconds = _agreed_time(recording.milliseconds, max(times[end] - times[start], 0))
+    found = max(times[steps[-1].place] - times[steps[start].place], 0)
+    stated = _agreed_time(recording, found)
+    milliseconds = found if recording.rough_time else stated
     solved, total = three_bv(layout, minefield.cells)
     if recording.three_bv not in (None, total):
         raise ReplayError(
@@ -86,18 +90,49 @@ def _play(recording: Recording, *, question_marks: bool) -> Played:
                 found=total,
             )
         )
-    moves, clock = [], 0
-    for place, (move, cell) in made.items():
-        if place > start:
-            clock = min(max(clock, times[place] - times[start]), milliseconds)
-        moves.append(TimedMove(milliseconds if place == end else clock, move, cell))
-    presses = [place for place in made if place >= start]
-    path, first = _path(recording, presses, milliseconds), made[start][1]
+    stamps = [times[it.place] for it in steps]
+    moves = []
+    for clock, step in zip(_clocks(stamps, start, milliseconds), steps, strict=True):
+        moves += [TimedMove(clock, Move.FLAG, cell) for cell in step.unflagged]
+        moves.append(TimedMove(clock, *step.click))
+    timed = zip(_clocks(stamps, start, stated), steps, strict=True)
+    signature = [(clock, step.click.cell) for clock, step in timed if not step.slid]
+    path = _path(recording, [it.place for it in steps[start:]], milliseconds)
+    first = steps[start].click.cell
     safe_start = first if is_open(minefield.cells[first]) else None
-    return Played(minefield, moves, safe_start, path, solved, total)
+    return Played(minefield, moves, safe_start, path, solved, total, len(steps), signature)
 
 
-def _move(mouse: Mouse, act: Act, cell: Cell | None) -> Move | None:
+def _follow(
+    recording: Recording, layout: Layout, question_marks: bool
+) -> tuple[Minefield, list[_Step], int]:
+    """Play the events until the game ends. The number says which step is the first reveal."""
+    rules, pixels, size = recording.rules, recording.cell_pixels, layout.size
+    acts, _, xs, ys = recording.events
+    minefield = Minefield.new(size, layout, flag_win=rules.flag_win)
+    mouse = Mouse(minefield, rules.click_chords, question_marks)
+    steps, start, moves = list[_Step](), 0, 0
+    for found in _NOT_A_MOVE.finditer(acts):
+        place = found.start()
+        row, col = ys[place] // pixels, xs[place] // pixels
+        cell = size.cell(row, col) if size.contains(row, col) else None
+        if not (click := _click(mouse, _ACTS[acts[place]], cell)):
+            continue
+        unflagged = _flags_in_the_way(minefield, click) if rules.destructive_openings else []
+        if (moves := moves + len(unflagged) + 1) > MOVES_PER_GAME:
+            most = Figure(MOVES_PER_GAME)
+            raise ReplayError(Message("A game can hold at most %(most)s moves.", most=most))
+        start = len(steps) if minefield.status is Status.READY else start
+        steps.append(_Step(place, click, click.cell != cell, unflagged))
+        for flag in unflagged:
+            minefield.play(Move.FLAG, flag)
+        minefield.play(*click)
+        if minefield.over:
+            break
+    return minefield, steps, start
+
+
+def _click(mouse: Mouse, act: Act, cell: Cell | None) -> Click | None:
     if button := _DOWN.get(act):
         return mouse.press(button, cell)
     if button := _UP.get(act):
@@ -105,13 +140,34 @@ def _move(mouse: Mouse, act: Act, cell: Cell | None) -> Move | None:
     if button := _EITHER.get(act):
         return mouse.release(button, cell) if mouse.holds(button) else mouse.press(button, cell)
     if act is Act.EARLY_FLAG:
-        return Move.FLAG
+        return None if cell is None else Click(Move.FLAG, cell)
     if act is Act.BOTH_DOWN:
         mouse.press(Button.LEFT, cell)
         mouse.press(Button.RIGHT, cell)
     else:
         mouse.question_marks = not mouse.question_marks
     return None
+
+
+def _flags_in_the_way(minefield: Minefield, click: Click) -> list[Cell]:
+    """The flags in the openings that a click is about to make, and on their edges."""
+    assert minefield.layout is not None
+    size, counts = minefield.size, minefield.layout.counts
+    zeros = [cell for cell in minefield.targets(*click) if counts[cell] == 0]
+    reached = set(zeros)
+    for zero in zeros:
+        fresh = [cell for cell in size.neighbours(zero) if cell not in reached]
+        reached.update(fresh)
+        zeros += [cell for cell in fresh if counts[cell] == 0]
+    # A chord needs its own flags. If one of them is wrong, it ends the game anyway.
+    needed = size.neighbours(click.cell) if click.move is Move.CHORD else []
+    return sorted(cell for cell in reached.difference(needed) if minefield.cells[cell] == FLAG)
+
+
+def _clocks(stamps: list[int], start: int, milliseconds: int) -> list[int]:
+    """They run from the stamp at `start`, never back, and end at `milliseconds`."""
+    running = accumulate((stamp - stamps[start] for stamp in stamps[start:-1]), max)
+    return [0] * start + [min(clock, milliseconds) for clock in running] + [milliseconds]
 
 
 def _check_result(stated: Status | None, minefield: Minefield) -> None:
@@ -135,10 +191,10 @@ def _check_result(stated: Status | None, minefield: Minefield) -> None:
     raise ReplayError(cause)
 
 
-def _agreed_time(stated: int | None, found: int) -> int:
-    if stated is None:
+def _agreed_time(recording: Recording, found: int) -> int:
+    if (stated := recording.milliseconds) is None:
         return found
-    if abs(stated - found) > TIME_SLACK:
+    if abs(stated - found) > (ROUGH_TIME_SLACK if recording.rough_time else TIME_SLACK):
         raise ReplayError(
             Message(
                 "The file says that the game took %(stated)s s, but its moves take %(found)s s.",

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from minesweeper.formats.replays import avf
 from minesweeper.formats.replays.recording import (
     CHEAT,
+    KNOWN_BOARD,
+    LUCKY,
     MOST_EVENTS,
+    NO_GUESS,
     PROGRAM,
+    STANDARD,
     Act,
     Events,
     Recording,
@@ -18,6 +23,7 @@ from minesweeper.formats.replays.recording import (
     cut_off,
     lacking,
     layout_of,
+    rules_of_mode,
     since_1970,
     too_many_events,
 )
@@ -41,16 +47,30 @@ _ACTS = {
 }
 _WORDS = {act: word for word, act in _ACTS.items()}
 _ACTS |= {"sc": Act.MIDDLE_DOWN, "pf": Act.EARLY_FLAG, "cc": Act.BOTH_DOWN}
-_ENDINGS = {"won": Status.WON, "boom": Status.LOST, "blast": Status.LOST, "lost": Status.LOST}
+_ENDINGS = {"won": Status.WON} | dict.fromkeys(("boom", "blast", "lost", "loss"), Status.LOST)
 # Other lines that may have a time: what cells showed, scrolling, and a converter's remarks.
 _REMARK = re.compile("start|s[xy]|solved|nonstandard|number|closed|flag|pressed|question|cell")
-# Settings that change what a click does.
-_OTHER_RULES = {
-    "superflag": "SuperFlag",
-    "elmartechnique": "ElmarTechnique",
-    "nonomouse": "NonoMouse",
+# Each writer has its own names for the modes. These are without spaces and punctuation.
+_MODES = {
+    **dict.fromkeys(
+        ("", "classic", "standard", "normal", "density", "win7", "effboards"), STANDARD
+    ),
+    **dict.fromkeys(("upk", "cheathinted"), KNOWN_BOARD),
+    "lucky": LUCKY,
+    "cheat": CHEAT,
 }
-_PLAIN_MODES = "", "classic", "standard", "normal", "density"
+_NO_GUESS_MODE = re.compile(
+    "(classic|standard|competitive)?(ng|noguess(ing)?|guessfree|solvable)(mode)?"
+)
+_NO_GUESS_LEVELS = "easy", "medium", "hard", "evil"
+_ON = "on", "yes", "true", "1"
+# Settings that change what a click does.
+_OTHER_RULES = "SuperFlag", "ElmarTechnique", "NonoMouse", "Autoflag", "Lawnmower"
+# Any other setting that is "On" may change the rules too, so only these are let through.
+_KNOWN_SWITCHES = {
+    *("marks", "questionmarks", "superclick", "flagwin", "noguess", "destructiveopenings"),
+    *("lucklibrary", "lucksolver", "boardevents", "official", "nf", "player", "opponent", "skin"),
+}
 _LEVELS = {
     "beginner": Size(8, 8, 10),
     "intermediate": Size(16, 16, 40),
@@ -84,6 +104,8 @@ def read(text: str) -> Recording:
         else avf.iso_date(stamp) or since_1970(stamp),
         status=_ENDINGS.get(header.get("status", ""), ending),
         milliseconds=_milliseconds(*time.groups()) if time else None,
+        # Some writers do not pad the fraction, so their 1.45 is 1.045.
+        rough_time=bool(time and len(time[3] or "") < 3),
     )
 
 
@@ -105,24 +127,39 @@ def _number(header: dict[str, str], key: str, default: int | None) -> int:
 
 
 def _rules(header: dict[str, str]) -> Rules:
-    switched_on = {key for key, value in header.items() if value in ("on", "yes", "true", "1")}
-    mode = header.get("mode", "")
-    if mode == "cheat":
-        raise lacking(CHEAT)
-    if mode not in (*_PLAIN_MODES, "upk"):
-        raise lacking(Message("mode %(number)s", number=ascii(mode[:20])))
+    switched_on = {key for key, value in header.items() if value in _ON}
+    for name in _OTHER_RULES:
+        if name.lower() in switched_on:
+            raise lacking(name)
+    for key, value in header.items():
+        if value == "on" and key not in _KNOWN_SWITCHES:
+            raise lacking(ascii(key[:30]))
     if header.get("level") == "marathon":
         raise lacking("Marathon")
-    for key, name in _OTHER_RULES.items():
-        if key in switched_on:
-            raise lacking(name)
-    return Rules(
-        question_marks="marks" in switched_on,
-        click_chords="superclick" in switched_on,
+    if header.get("lives", "") not in ("", "0", "1", "off"):
+        raise lacking("Lives")
+    rules = rules_of_mode(
+        _mode(header),
+        question_marks=bool(switched_on & {"marks", "questionmarks"}),
         flag_win="flagwin" in switched_on,
-        no_guess="noguess" in switched_on,
-        assisted=mode == "upk",
     )
+    return replace(
+        rules,
+        click_chords="superclick" in switched_on,
+        no_guess=rules.no_guess or "noguess" in switched_on,
+        destructive_openings="destructiveopenings" in switched_on,
+    )
+
+
+def _mode(header: dict[str, str]) -> int:
+    """By its number in EVF."""
+    written = header.get("mode", "")
+    name = re.sub(r"[\W_]", "", written)
+    if _NO_GUESS_MODE.fullmatch(name) or (not name and header.get("level") in _NO_GUESS_LEVELS):
+        return NO_GUESS
+    if name not in _MODES:
+        raise lacking(Message("mode %(number)s", number=ascii(written[:20])))
+    return _MODES[name]
 
 
 def _board(header: dict[str, str], lines: Lines) -> Layout:

@@ -60,6 +60,8 @@ class Rules:
     flag_win: bool = False
     no_guess: bool = False
     assisted: bool = False  # The board was known, or mines moved out of the player's way.
+    punishes_guesses: bool = False  # A guess got a new mine, which the file's layout includes.
+    destructive_openings: bool = False  # An opening takes off the flags in its way.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,21 +77,20 @@ class Recording:
     # What the file claims, where it does. `PLAYING` is a game that was left.
     status: Status | None = None
     milliseconds: int | None = None
+    rough_time: bool = False  # Only the whole seconds of that time can be trusted.
     three_bv: int | None = None
 
 
 # EVF and RMV number their modes alike. Where mines move, a file has their last places, which
 # fit all that the player saw.
-STANDARD, KNOWN_BOARD, NO_GUESS = 0, 1, 5
-_ASSISTED_MODES, _NO_GUESS_MODES = {KNOWN_BOARD, 7, 8, 9, 10}, {NO_GUESS, 6}
-_PLAIN_MODES = {STANDARD, 3, 4}
-_CHEAT_MODE, _RECURSIVE_MODES = 2, range(11, 17)
-CHEAT = Message("cheat mode")
+STANDARD, KNOWN_BOARD, CHEAT, NO_GUESS, LUCKY = 0, 1, 2, 5, 8
+_ASSISTED_MODES, _NO_GUESS_MODES = {KNOWN_BOARD, 7, LUCKY, 9, 10}, {NO_GUESS, 6}
+_PLAIN_MODES, _PUNISHING_MODES, _RECURSIVE_MODES = {STANDARD, 3, 4}, {6, 7}, range(11, 17)
 
 
 def rules_of_mode(mode: int, *, question_marks: bool | None, flag_win: bool = False) -> Rules:
-    if mode == _CHEAT_MODE:
-        raise lacking(CHEAT)
+    if mode == CHEAT:
+        raise lacking(Message("cheat mode"))
     if mode in _RECURSIVE_MODES:
         raise lacking(Message("recursive chords or flags"))
     if mode not in _PLAIN_MODES | _ASSISTED_MODES | _NO_GUESS_MODES:
@@ -99,6 +100,7 @@ def rules_of_mode(mode: int, *, question_marks: bool | None, flag_win: bool = Fa
         flag_win=flag_win,
         no_guess=mode in _NO_GUESS_MODES,
         assisted=mode in _ASSISTED_MODES,
+        punishes_guesses=mode in _PUNISHING_MODES,
     )
 
 

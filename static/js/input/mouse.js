@@ -13,8 +13,8 @@ const onBoard = (event) => event.target.closest?.("#board");
 export function listenToMouse(gestures) {
   // What the next release does: "click", "chord", or null for nothing.
   let armed = null;
-  // A right press on an open cell is half of a chord if the left follows, and else a wasted click.
-  let undecided = false;
+  // The open cell of a right press: half of a chord if the left follows, and else a wasted click.
+  let undecided = null;
   // A right press has been handled, so the contextmenu event that goes with it is not a move.
   let menuExpected = false;
   // Likewise a left release and its click event.
@@ -27,13 +27,13 @@ export function listenToMouse(gestures) {
 
   function disarm() {
     armed = null;
-    undecided = false;
+    undecided = null;
     press(null);
   }
 
   document.addEventListener("mousedown", (event) => {
     const both = (event.buttons & BOTH_HELD) === BOTH_HELD;
-    undecided = false;
+    undecided = null;
     if (event.button === LEFT && !both) menuExpected = false;
     if (!((onBoard(event) && gestures.takesMoves()) || armed) || event.button > RIGHT) return;
     if (event.button === RIGHT) menuExpected = true;
@@ -42,7 +42,7 @@ export function listenToMouse(gestures) {
     if (both || event.button === MIDDLE) armed = "chord";
     else if (event.button === LEFT)
       armed = cell && "click"; // No cell: the scroll bar.
-    else if (cell && isOpen(cell) && isLive()) undecided = true;
+    else if (cell && isOpen(cell) && isLive()) undecided = cell;
     else if (cell) gestures.flag(cell);
     showPress(event);
   });
@@ -60,8 +60,11 @@ export function listenToMouse(gestures) {
     }
     if (event.button > RIGHT) return;
     const [gesture, cell] = [armed, cellUnder(event.target)];
-    if (undecided && !armed && cell && isOpen(cell)) gestures.flag(cell);
-    undecided = false;
+    // It counts wherever it ends, and must flag nothing. A new board may have come meanwhile.
+    const wasted =
+      undecided && !armed && [cell, undecided].find((it) => it?.isConnected && isOpen(it));
+    if (wasted) gestures.flag(wasted);
+    undecided = null;
     if (!armed) return;
     armed = null;
     release(() => cell && gestures[gesture](cell));

@@ -26,6 +26,7 @@ from tests.support.real_games import real_games
 from tests.support.replay_files import (
     CODES,
     LOSS,
+    NAME,
     ONE_OF_EACH,
     STARTED,
     WIN,
@@ -37,6 +38,7 @@ from tests.support.replay_files import (
     rawvf,
     real_files,
     rmv,
+    toollib_counts,
 )
 
 
@@ -258,10 +260,18 @@ def test_a_real_games_mouse_events_give_its_moves(real):
     assert without_idle_flags(it[1:] for it in game.moves) == without_idle_flags(recorded)
 
 
+def clicks(data):
+    moves = [it.move for it in played(data).moves]
+    return [moves.count(it) for it in (Move.REVEAL, Move.FLAG, Move.CHORD)]
+
+
+@pytest.mark.parametrize("end", ["1,1", "1,2", "4,4", "5,5"])
+def test_a_right_click_that_starts_on_a_number_counts_wherever_it_ends(end):
+    data = evf(WIN.replace("900 2,1 mv", f"900 1,1 rc {end} rr")).replace(NAME, b"UTF-8")
+    assert clicks(data) == toollib_counts({"evf": data})["evf"] == [6, 2, 1]
+
+
 @needs_real_files
-@pytest.mark.parametrize(
-    ("name", "clicks"), [("expert.avf", [11, 81, 143]), ("v1-expert.rmv", [81, 29, 56])]
-)
-def test_clicks_are_counted_as_ms_toollib_counts_them(name, clicks):
-    moves = [it.move for it in played(real_files()[name]).moves]
-    assert [moves.count(it) for it in (Move.REVEAL, Move.FLAG, Move.CHORD)] == clicks
+def test_real_files_clicks_are_counted_as_ms_toollib_counts_them():
+    files = {name: data for name, data in real_files().items() if name in expected()}
+    assert {name: clicks(data) for name, data in files.items()} == toollib_counts(files)

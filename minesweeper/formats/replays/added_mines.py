@@ -1,0 +1,89 @@
+"""Undoing the mines that Metasweeper adds to punish a guess.
+
+In its modes 6 and 7, a guess that would have been lucky gets a new mine, and the numbers on screen
+stay as they were. The file's board then has too many mines for its level, and other numbers than
+the player saw. Here the guess still hits a mine, but one that is moved there from another covered
+cell, so that both the count and every number shown are those of the game.
+
+Metasweeper also punishes a cell that only the mine count proves safe. No such layout exists then,
+and a few numbers change, none of which decided what a move opened.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from minesweeper.model.progress import SIZES
+from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.minefield import Minefield, Move
+from minesweeper.rules.mouse import Click
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import FLAG, is_open
+
+# They bound the search. A layout is usually found with fewer than ten cells changed.
+_MOST_TRIES, _MOST_CHANGES = 2000, 100
+
+
+def layout_as_seen(end: Minefield, clicks: Sequence[Click]) -> Layout | None:
+    """A layout without added mines on which the last move loses. None if the file's must do."""
+    assert end.layout is not None
+    size, counts, (last, cell) = end.size, end.layout.counts, clicks[-1]
+    if last is Move.CHORD and is_open(end.cells[cell]):
+        around = [it for it in size.neighbours(cell) if not is_open(end.cells[it])]
+        targets = [it for it in around if end.cells[it] != FLAG]
+        # A chord was made on as many flags as its number showed.
+        added = counts[cell] - (len(around) - len(targets))
+    else:
+        # Only a level says how many mines there were at first.
+        targets = [cell] if last is Move.REVEAL else []
+        added = int(Size(size.width, size.height, size.mines - 1) in SIZES.values())
+    hit = [it for it in targets if counts[it] == MINED]
+    if not 0 < added <= len(hit):
+        return None
+    dealt = set(end.layout.mines) - set(hit[:added])
+    shown = {it for it, state in enumerate(end.cells) if is_open(state)}
+    # A chord needs its number, and a 1 that became a 0 would open more.
+    decisive = {it.cell for it in clicks if it.move is Move.CHORD}
+    decisive |= {it for it in shown if len(dealt.intersection(size.neighbours(it))) <= 1}
+    for kept in shown, decisive & shown:
+        for target in reversed(hit):  # A mine that was there all along comes first: none moves.
+            if changed := next(_Search(size, dealt, shown, kept).with_mine_on(target), None):
+                return Layout.of(size.width, size.height, changed)
+    return None
+
+
+class _Search:
+    """Changes covered cells one by one, each to mend a kept number that those before it spoilt."""
+
+    def __init__(self, size: Size, mines: set[Cell], shown: set[Cell], kept: set[Cell]) -> None:
+        self._size, self._mines, self._kept, self._tries = size, mines, kept, count()
+        self._covered = set(range(size.cells)) - shown
+        # Those that touch the fewest numbers come first, since changing them spoils least.
+        self._by_reach = sorted(
+            self._covered, key=lambda cell: (len(shown.intersection(size.neighbours(cell))), cell)
+        )
+
+    def with_mine_on(self, cell: Cell) -> Iterator[set[Cell]]:
+        if cell in self._mines:
+            yield self._mines
+        else:
+            yield from self._mend({cell: 1}, {cell})
+
+    def _mend(self, changes: dict[Cell, int], settled: set[Cell]) -> Iterator[set[Cell]]:
+        """`changes` has 1 for each mine put down, and -1 for each taken away."""
+        numbers = sorted(
+            self._kept & {it for cell in changes for it in self._size.neighbours(cell)}
+        )
+        # The mine count is one more number, which touches every covered cell.
+        for cells in *map(self._size.neighbours, numbers), self._by_reach:
+            if surplus := sum(changes.get(cell, 0) for cell in cells):
+                break
+        else:
+            yield self._mines ^ changes.keys()
+            return
+        for cell in cells:
+            is_free = cell in self._covered and cell not in settled
+            if is_free and (cell in self._mines) == (surplus > 0):
+                if next(self._tries) >= _MOST_TRIES or len(changes) == _MOST_CHANGES:
+                    return
+                settled = settled | {cell}
+                yield from self._mend(changes | {cell: -1 if surplus > 0 else 1}, settled)
