@@ -14,11 +14,24 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
+from queue import LifoQueue
 from typing import Any, NamedTuple
 
 import loky
 
+from minesweeper.messages import Message
+from minesweeper.play.errors import PutOffError
+
 log = logging.getLogger(__name__)
+
+WORKER_DIED = Message("The server could not work this out: its solver stopped twice.")
+
+
+class WorkerDiedError(PutOffError):
+    """A job's worker died or did not start, and so did the next. Memory may be short for now."""
+
+    def __init__(self) -> None:
+        super().__init__(WORKER_DIED, retry_after=60)
 
 
 class Done(NamedTuple):
@@ -28,53 +41,69 @@ class Done(NamedTuple):
 
 
 class Pool:
+    """Each worker has a loky pool to itself, since one that dies fails every job in its pool."""
+
     def __init__(self, size: int, niceness: int, idle_seconds: int | None) -> None:
-        self._size, self._niceness, self._idle_seconds = size, niceness, idle_seconds
-        self._lock = threading.RLock()
-        self._executor: Executor | None = None
+        self.size = size
+        self._threads = ThreadPoolExecutor(size, "worker")
         self._unfinished: set[Future[Done]] = set()
-        self._has_worked = False
+        # The one that worked last is taken first, so that the others may stay unstarted.
+        self._free: LifoQueue[_Worker] = LifoQueue()
+        for _ in range(size):
+            self._free.put(_Worker(niceness, idle_seconds))
 
     @property
     def spare(self) -> int:
         """How many workers are free. Below zero, jobs are queueing."""
-        return self._size - len(self._unfinished)
+        return self.size - len(self._unfinished)
 
     def submit(self, call: Callable[[], Any]) -> Future[Done]:
-        """The future fails with `BrokenExecutor` if a worker dies. The next job starts afresh."""
-        with self._lock:
-            try:
-                self._executor = self._executor or self._start()
-                future = self._executor.submit(_timed, call)
-            except (BrokenExecutor, OSError, NotImplementedError) as error:
-                if self._has_worked:
-                    self._executor, self._has_worked = None, False
-                else:
-                    log.warning("Solving in threads, since no worker could be started: %s", error)
-                    self._executor = ThreadPoolExecutor(self._size)
-                return self.submit(call)
-            self._unfinished.add(future)
-        future.add_done_callback(self._finish)
+        future = self._threads.submit(self._run, call)
+        self._unfinished.add(future)
+        future.add_done_callback(self._unfinished.discard)
         return future
 
     def cancel_queued(self) -> None:
         for future in self._unfinished.copy():
             future.cancel()
 
+    def _run(self, call: Callable[[], Any]) -> Done:
+        worker = self._free.get()
+        try:
+            return worker.run(call)
+        finally:
+            self._free.put(worker)
+
+
+class _Worker:
+    """One process, which is started when it is needed."""
+
+    def __init__(self, niceness: int, idle_seconds: int | None) -> None:
+        self._niceness, self._idle_seconds = niceness, idle_seconds
+        self._executor: Executor | None = None
+
+    def run(self, call: Callable[[], Any]) -> Done:
+        began = time.monotonic()
+        # The first death may have nothing to do with this job.
+        for _ in range(2):
+            try:
+                self._executor = self._executor or self._start()
+                return self._executor.submit(_timed, call).result()
+            except (BrokenExecutor, OSError, NotImplementedError) as error:
+                log.error("A worker process has failed: %s", " ".join(str(error).split()))
+                self._executor = None
+        return Done(None, WorkerDiedError(), time.monotonic() - began)
+
     def _start(self) -> Executor:
         # Nothing is ever sent. The pipe closes when this process ends, even by a kill.
         theirs, self._lifeline = Pipe(duplex=False)
         executor: Executor = loky.ProcessPoolExecutor(
-            self._size,
+            1,
             timeout=self._idle_seconds,
             initializer=_become_worker,
             initargs=(theirs, self._niceness),
         )
         return executor
-
-    def _finish(self, future: Future[Done]) -> None:
-        self._unfinished.discard(future)
-        self._has_worked |= not future.cancelled() and future.exception() is None
 
 
 def _become_worker(lifeline: Connection, niceness: int) -> None:

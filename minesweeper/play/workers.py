@@ -56,7 +56,8 @@ class Workers:
 
     def warm_up(self) -> None:
         """Start workers now, so that the first hint does not wait for them."""
-        pools.SMALL.submit(partial(solver.odds, View.covered(LEVELS["beginner"])))
+        for _ in range(pools.SMALL.size):
+            pools.SMALL.submit(partial(solver.odds, View.covered(LEVELS["beginner"])))
 
     def close(self) -> None:
         for pool in pools.SMALL, pools.LARGE:
@@ -67,7 +68,7 @@ class Workers:
     ) -> T:
         """A job that is put off goes on, so asking again later finds it done."""
         deadline = time.monotonic() + PATIENCE_SECONDS
-        # A second round follows the game's earlier job, or a worker's death.
+        # Another round follows if the game's earlier job had to end first.
         for _ in range(3):
             work = self._find_or_start(job, share)
             if not work.done.done():

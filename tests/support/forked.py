@@ -55,5 +55,5 @@ def _run(arguments, environment, output, compiled_templates):
         for stream in 1, 2:
             os.dup2(file.fileno(), stream)
     templates.share(compiled_templates)
-    pools.Pool._start = lambda pool: ThreadPoolExecutor(pool._size)
+    pools._Worker._start = lambda _: ThreadPoolExecutor(1)
     sys.exit(main(arguments))

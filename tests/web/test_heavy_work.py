@@ -171,12 +171,3 @@ def test_the_essential_moves_give_the_same_position(moves):
 
     log = [Event(n // 3, n // 3, 0, *move) for n, move in enumerate(moves)]
     assert after(practice.essential(after([]), log)) == after(log)
-
-
-def test_where_no_process_can_be_started_jobs_run_in_threads(monkeypatch, caplog):
-    def refuse(*_, **__):
-        raise OSError("no semaphores here")
-
-    monkeypatch.setattr(pools.loky, "ProcessPoolExecutor", refuse)
-    assert pools.Pool(1, 0, None).submit(lambda: 7).result().result == 7
-    assert "no semaphores here" in caplog.text

@@ -1,0 +1,52 @@
+"""Real worker processes, and jobs that kill them."""
+
+import os
+from functools import partial
+
+import pytest
+
+from minesweeper.play import pools, replays
+from minesweeper.play.pools import Pool, WorkerDiedError
+
+DIE = partial(os._exit, 1)
+
+
+@pytest.fixture
+def pool():
+    return Pool(2, niceness=0, idle_seconds=5)
+
+
+def test_a_job_that_kills_its_workers_fails_alone_and_the_pool_recovers(pool, tmp_path, caplog):
+    gate, runs = tmp_path / "gate", tmp_path / "runs"
+    waits = f"import os, time\nopen({str(runs)!r}, 'a').write('x')\n"
+    waits += f"while not os.path.exists({str(gate)!r}): time.sleep(0.01)"
+    running = pool.submit(partial(exec, waits))
+    try:
+        deadly, *queued = (pool.submit(it) for it in (DIE, os.getpid, os.getpid))
+        assert isinstance(deadly.result(120).error, WorkerDiedError)
+    finally:
+        gate.touch()
+    assert (running.result(120).error, runs.read_text()) == (None, "x")
+    for job in *queued, pool.submit(os.getpid):
+        assert job.result(120).result not in (None, os.getpid())
+    assert caplog.text.count("A worker process has failed") == 2
+
+
+def test_while_no_process_can_be_started_jobs_fail_and_never_run_here(pool, monkeypatch, caplog):
+    def refuse(*_, **__):
+        raise OSError("no semaphores here")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pools.loky, "ProcessPoolExecutor", refuse)
+        assert isinstance(pool.submit(os.getpid).result(120).error, WorkerDiedError)
+    assert "no semaphores here" in caplog.text
+    assert pool.submit(os.getpid).result(120).result not in (None, os.getpid())
+
+
+def test_a_review_that_kills_its_workers_says_so_and_can_be_had_later(player, monkeypatch):
+    url = player.paste().win()["#banner a.button[href*=replays]"]["href"]
+    with monkeypatch.context() as patch:
+        patch.setattr(replays, "_prepare", lambda *_: DIE)
+        failed = player.get(url)
+    assert (failed.code, "its solver stopped twice" in failed.response.text) == (503, True)
+    assert player.get(url).code == 200
