@@ -95,11 +95,12 @@ def _answer(
             visitor.recall()  # For their language and theme.
     # With a malformed Host header no link can be built, and so no page.
     if from_htmx() or isinstance(request.routing_exception, BadHost):
-        # The header tells the page that these words are ours, and not some proxy's.
-        response = Response(say(sentence), status, {"Game-Problem": "1"}, "text/plain")
+        response = Response(say(sentence), status, mimetype="text/plain")
     else:
         title = title or TITLES.get(status, OTHER_TITLE)
         response = Response(render_template("error.html", title=title, sentence=sentence), status)
+    # This tells a script that the answer is ours, and not some proxy's.
+    response.headers["Game-Problem"] = "1"
     if retry_after:
         response.headers["Retry-After"] = str(retry_after)
     return response

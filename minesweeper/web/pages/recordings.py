@@ -22,7 +22,8 @@ def keep_path(game_id: str) -> Response:
     is_long = (request.content_length or 0) > LARGE_PATH
     with heavy.here(large=is_long or jobs.has_large_review(game)):
         cursor.keep(database(), game, posted_path())
-    return Response(status=204)
+    # The page sends the path until it sees this header, which a proxy's answer lacks.
+    return Response(status=204, headers={"Game-Version": str(game.version)})
 
 
 @blueprint.get("/games/<token:game_id>/replay.<any(evf, rawvf):extension>")

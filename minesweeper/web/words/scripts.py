@@ -36,7 +36,10 @@ BY_PAGE = {
         "unreachable": Message(
             "The server cannot be reached. Your moves are kept, and sent when it is back."
         ),
-        "refused": Message("The server refused a move (error %(status)s)."),
+        "turnedAway": Message(
+            "Your moves are kept, but are not getting through. "
+            "You may need to reload the page and sign in."
+        ),
         "olderCopy": Message("The server has an older copy of this game."),
         "afresh": Message("The board has been loaded afresh."),
         "slowStart": Message("Waiting for the server to start a new game…"),

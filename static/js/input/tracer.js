@@ -3,10 +3,14 @@
 
 import { cellUnder, placeOf } from "../board/cells.js";
 import { isUpright } from "../board/viewport.js";
+import { sendPath } from "../net/owed.js";
+import { recall, remember } from "../storage.js";
 
 // As in `model/cursor.py`.
 const PER_CELL = 16;
 const MOST_POINTS = 20000;
+// One game for each tab, so that abandoned games do not fill the storage.
+const SO_FAR = "path so far";
 
 const part = (offset, whole) =>
   Math.min(Math.max(Math.floor((PER_CELL * offset) / whole), 0), PER_CELL - 1);
@@ -17,9 +21,12 @@ export class Tracer {
   #step = 25;
   #stopper = new AbortController();
 
-  // `time` is the game's, so that the server can set the points against the moves.
+  // `url` is where the game's moves go. `time` is the game's, so that the server can set the
+  // points against the moves.
   constructor(url, time) {
     this.#url = url;
+    const before = recall("sessionStorage", SO_FAR);
+    if (before?.url === url) [this.#points, this.#step] = [before.points, before.step];
     const listen = (type, listener) =>
       document.addEventListener(type, listener, { signal: this.#stopper.signal });
     let pressed = false;
@@ -44,22 +51,29 @@ export class Tracer {
     this.#step *= 2;
   }
 
-  stop() {
+  // The page is leaving the game. If it `mayBeOver`, its last moves are still on their way.
+  leave(mayBeOver) {
     this.#stopper.abort();
+    if (!this.#points.length) return;
+    remember("sessionStorage", SO_FAR, { url: this.#url, points: this.#points, step: this.#step });
+    if (mayBeOver) this.#send();
   }
 
-  // The game is whole without its path, so a failure is let go.
-  send() {
-    this.stop();
+  // The game is over.
+  finish() {
+    this.#stopper.abort();
+    if (!this.#points.length) return;
+    this.#send();
+    remember("sessionStorage", SO_FAR, null);
+  }
+
+  #send() {
     let last = 0;
     const words = this.#points.splice(0).map(([stamp, x, y]) => {
       const wait = Math.max(stamp - last, 0);
       last += wait;
       return `${wait},${x},${y}`;
     });
-    if (!words.length) return;
-    const body = new URLSearchParams({ path: words.join(" ") });
-    // Only a small request may outlive its page.
-    fetch(this.#url, { method: "POST", body, keepalive: words.length < 3000 }).catch(() => {});
+    sendPath(this.#url, words.join(" "));
   }
 }

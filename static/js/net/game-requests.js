@@ -2,7 +2,8 @@
 
 import { notify, withdraw } from "../speech.js";
 import { say } from "../words.js";
-import { isFromGame, problemOf, sleep } from "./protocol.js";
+import { isFromGame, isRefusal, problemOf, sleep } from "./protocol.js";
+import { request } from "./request.js";
 
 const SLOW_AFTER = 1500;
 const ASK_AGAIN_AFTER = 2000;
@@ -53,10 +54,10 @@ export class GameRequests {
     if (this.#fetching) return;
     this.#fetching = true;
     const old = document.getElementById("game");
+    const load = (url) => htmx.ajax("GET", url, { target: old, swap: "outerHTML" });
+    await load(old.dataset.url);
     // If the game itself is gone, the front page deals another.
-    for (const url of [old.dataset.url, old.dataset.home]) {
-      if (old.isConnected) await htmx.ajax("GET", url, { target: old, swap: "outerHTML" });
-    }
+    if (old.isConnected && isRefusal(this.#awaited.response)) await load(old.dataset.home);
     this.#fetching = false;
     notify(old.isConnected ? sentence : `${sentence} ${say("afresh")}`);
   }
@@ -67,7 +68,7 @@ export class GameRequests {
     const { health } = document.getElementById("game").dataset;
     while (document.getElementById("notice").textContent === notice) {
       await sleep(ASK_AGAIN_AFTER);
-      if ((await fetch(health).catch(() => null))?.ok) withdraw(notice);
+      if ((await request(health)).response?.ok) withdraw(notice);
     }
   }
 

@@ -1,5 +1,7 @@
 // Hearing that something has changed. The server only nudges; the page then asks what it was.
 
+import { request } from "./request.js";
+
 const POLL_EVERY = 1500;
 // Often enough that a host whose tab is hidden does not count as gone.
 const POLL_HIDDEN_EVERY = 20_000;
@@ -61,15 +63,12 @@ export function oneAtATime(work) {
   };
 }
 
-// Returns the answer's status and its markup. The status is 0 if none came.
+// Returns the answer, its status and its markup. The status is 0 if none came.
 export async function fetchNews(url, options) {
-  try {
-    const answer = await fetch(url, { ...options, signal: AbortSignal.timeout(15_000) });
-    const news = new DOMParser().parseFromString(await answer.text(), "text/html");
-    return { status: answer.status, news, url: answer.url };
-  } catch {
-    return { status: 0 };
-  }
+  const { response, text } = await request(url, options);
+  if (!response) return { status: 0 };
+  const news = new DOMParser().parseFromString(text, "text/html");
+  return { response, status: response.status, news, url: response.url };
 }
 
 // Copies in the parts that have changed, but none that the player is in the middle of using.

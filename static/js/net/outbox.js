@@ -130,7 +130,8 @@ export class Outbox {
     let sent = {};
     source.addEventListener("htmx:before:request", ({ detail }) => {
       sent = detail.ctx;
-      sent.request.keepalive = keepalive;
+      // For why a redirect is not followed, see `post` in request.js.
+      Object.assign(sent.request, { keepalive, redirect: "manual" });
     });
     source.addEventListener("htmx:after:request", (event) => {
       event.stopPropagation();
@@ -164,11 +165,12 @@ export class Outbox {
   #failed(ctx, next) {
     // A later request has delivered these actions already.
     if (next <= this.#first && this.#inFlight) return;
-    if (isRefusal(ctx.response)) {
-      this.#refused(problemOf(ctx) ?? say("refused", ctx.response));
+    const problem = problemOf(ctx);
+    if (problem && isRefusal(ctx.response)) {
+      this.#refused(problem);
       return;
     }
-    this.#report(problemOf(ctx) ?? say("unreachable"));
+    this.#report(problem ?? say(ctx.response?.status < 500 ? "turnedAway" : "unreachable"));
     clearTimeout(this.#retry);
     this.#retry = setTimeout(() => this.send(), backOff(this.#failures++, ctx.response));
   }

@@ -16,9 +16,10 @@ export function batchOf({ page, first, actions, version, at, awaits }) {
 // An action is "reveal:ROW,COL@TIME", "pause@TIME" and the like.
 export const withoutStamp = (action) => action.split("@")[0];
 
-// Sending the same again would not help.
+// The server itself has said no, so sending the same again would not help. A proxy's 4xx, such as
+// a sign-in or a 404 during a deploy, says nothing about the request.
 export const isRefusal = (response) =>
-  response?.status >= 400 && response.status < 500 && ![408, 429].includes(response.status);
+  response?.headers.has("Game-Problem") && response.status < 500 && response.status !== 429;
 
 export function backOff(failures, response) {
   const asked = 1000 * Number(response?.headers.get("Retry-After")) || 0;
@@ -27,12 +28,12 @@ export function backOff(failures, response) {
 
 export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
-// The rest take the context of an htmx request.
+// The rest take the context of an htmx request, or what `request` gives.
 
 // The server's own words for a failure, if they are its own and not some proxy's.
 export const problemOf = (ctx) => (ctx.response?.headers.has("Game-Problem") ? ctx.text : null);
 
 export const isFromGame = (ctx) =>
-  ctx.response?.status === 200 && ctx.response.headers.has("Game-Version");
+  ctx.response?.status < 300 && ctx.response.headers.has("Game-Version");
 
 export const versionOf = (ctx) => Number(ctx.response.headers.get("Game-Version"));

@@ -4,6 +4,7 @@ import { byId } from "../board/cells.js";
 import { announce, notify, withdraw } from "../speech.js";
 import { say } from "../words.js";
 import { fetchNews, listen, oneAtATime, patchLive } from "./live.js";
+import { isRefusal } from "./protocol.js";
 
 const SPREAD_PER_PLAYER = 40;
 
@@ -52,8 +53,8 @@ export function followRoom({ onBoard, linger = () => 0 } = {}) {
   }
 
   const refresh = oneAtATime(async () => {
-    const { status, news } = await fetchNews(url);
-    if ([403, 404].includes(status)) return moveOn();
+    const { response, news } = await fetchNews(url, { redirect: "manual" });
+    if (isRefusal(response)) return moveOn();
     const fresh = news?.getElementById("room-state");
     // With a board, the outbox says when the server is away.
     if (!fresh) return onBoard || notify(say("lostRoom"));

@@ -50,12 +50,12 @@ export class OpenGame {
       onRefusal: (sentence) => this.#closed || listener.onRefusal(sentence),
     });
     this.#presence = new Presence(this.#outbox, time, "mayPause" in this.element.dataset);
-    const pathUrl = board.getAttribute("hx-post").replace(/moves$/, "path");
-    if (!("shared" in this.element.dataset)) this.#tracer = new Tracer(pathUrl, time);
+    const movesUrl = board.getAttribute("hx-post");
+    if (!("shared" in this.element.dataset)) this.#tracer = new Tracer(movesUrl, time);
     this.#otherTabs.onmessage = ({ data }) => {
       if (data > Number(this.#state.version) && !document.hidden) this.#outbox.send();
     };
-    adoptFromOldPage(this.url, board.getAttribute("hx-post"));
+    adoptFromOldPage(this.url, movesUrl);
     this.#outbox.inherit();
     if (this.#refresh()) this.#outbox.send();
   }
@@ -114,13 +114,13 @@ export class OpenGame {
   leave() {
     this.#left = true;
     if (this.#updatePresence()) this.#outbox.send();
+    this.#tracer?.leave(this.#outbox.pending.some((action) => action.includes(":")));
   }
 
   close() {
     this.leave();
     this.#closed = true;
     this.#presence.stop();
-    this.#tracer?.stop();
     clearTimeout(this.#askAgain);
     this.#otherTabs.close();
   }
@@ -145,7 +145,7 @@ export class OpenGame {
     const { version } = this.#state;
     if (this.#told !== version) this.#otherTabs.postMessage(Number(version));
     if (this.#told !== version && this.over) this.endedAt = performance.now();
-    if (this.over) this.#tracer?.send();
+    if (this.over) this.#tracer?.finish();
     this.#told = version;
     showPending(this.#outbox.pending);
     this.element.toggleAttribute("data-offline", this.#outbox.troubled);
