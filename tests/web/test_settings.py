@@ -39,6 +39,40 @@ def test_a_bad_setting_is_refused_with_the_others_kept(player, bad):
     assert not player.get("/settings")["[name=question_marks]"].has_attr("checked")
 
 
+def save(player, page, **edits):
+    """Post the page's form as a browser without JavaScript does. `None` unticks a box."""
+    inputs = page.all("#settings :is([checked], [type=number], [type=hidden])")
+    fields = {it["name"]: it.get("value", "on") for it in inputs} | edits
+    return player.post("/settings", **{name: it for name, it in fields.items() if it is not None})
+
+
+def chosen(player):
+    inputs = player.get("/settings").all("#settings :is([checked], [type=number])")
+    return {it["name"]: it.get("value", "on") for it in inputs}
+
+
+@pytest.mark.parametrize("refused_first", [False, True])
+def test_a_page_left_open_saves_only_what_was_changed_on_it(player, refused_first):
+    stale = player.get("/settings")
+    newer = {"theme": "dark", "language": "de", "hold_time": "500", "question_marks": "on"}
+    save(player, player.get("/settings"), **newer)
+    edits = {"cell_size": "large", "click_chords": None}
+    if refused_first:
+        stale, edits = save(player, stale, hold_time="5", **edits), {"hold_time": "300"}
+        assert stale.code == 422
+    assert save(player, stale, **edits).code == 303
+    assert chosen(player) == newer | {"cell_size": "large"}
+
+
+def test_the_script_changes_only_the_settings_that_it_names(player):
+    before = chosen(player)
+    player.post("/settings", HTMX, live_pace="on")
+    player.post("/settings", HTMX, theme="dark")
+    assert chosen(player) == before | {"live_pace": "on", "theme": "dark"}
+    player.post("/settings", HTMX, live_pace="off")
+    assert chosen(player) == before | {"theme": "dark"}
+
+
 def test_the_script_gets_bare_answers_and_leaves_no_message_for_a_later_page(player):
     assert player.post("/settings", HTMX, theme="dark").code == 204
     refusal = player.post("/settings", HTMX, theme="space", hold_time="5")

@@ -1,5 +1,9 @@
 """The settings form."""
 
+from dataclasses import asdict
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
 from markupsafe import Markup
 from wtforms import IntegerField, StringField
 
@@ -46,5 +50,13 @@ class SettingsForm(DeclaredForm):
     live_pace = Checkbox()
     language = StringField(validators=[Allowed(LANGUAGE_NAMES, BAD_LANGUAGE)])
 
-    def settings(self) -> Settings:
-        return Settings(**self.data)
+
+def as_shown(settings: Settings) -> str:
+    """For a hidden field, by which a later post tells what the player changed on the page."""
+    return urlencode(asdict(settings))
+
+
+def differences(values: dict[str, Any], shown: str) -> dict[str, Any]:
+    """Those of the values that are not as the page showed them."""
+    before = dict(parse_qsl(shown, keep_blank_values=True))
+    return {name: value for name, value in values.items() if str(value) != before.get(name)}

@@ -1,6 +1,6 @@
 """The settings page."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -15,6 +15,8 @@ from minesweeper.web.forms.settings import (
     LANGUAGE_NAMES,
     THEMES,
     SettingsForm,
+    as_shown,
+    differences,
 )
 from minesweeper.web.services import database, from_htmx
 from minesweeper.web.words.catalogue import say
@@ -30,19 +32,31 @@ def page() -> str:
 
 @blueprint.post("/settings")
 def save() -> Response | tuple[str, int]:
-    """The page's script asks as htmx does, and gets a bare answer: it has the page already."""
+    """Save only what the player changed, since the page may be older than the stored settings.
+
+    The page's script asks as htmx does, sends just the changed fields, and gets a bare answer.
+    A plain form sends every field, and what they were when it was shown.
+    """
     player = visitor.ensure_player()
     form = SettingsForm(request.form, obj=player.settings)
     if fault := form.fault():
         if from_htmx():
             abort(422, fault)
         return _render(form, fault), 422
-    saved = players.change_settings(database(), player, **asdict(form.settings()))
+    if from_htmx():
+        changes = {name: value for name, value in form.data.items() if name in request.form}
+    else:
+        changes = differences(form.data, _shown())
+    saved = players.change_settings(database(), player, **changes)
     visitor.recognise(replace(player, settings=saved))
     if from_htmx():
         return Response(status=204)
     flash(say(Message("Settings saved.")))
     return redirect(url_for(".page"), 303)
+
+
+def _shown() -> str:
+    return request.form.get("shown") or as_shown(visitor.settings())
 
 
 def _render(form: SettingsForm, error: Message | str | None = None) -> str:
@@ -51,6 +65,7 @@ def _render(form: SettingsForm, error: Message | str | None = None) -> str:
         "settings.html",
         languages=LANGUAGE_NAMES,
         form=form,
+        shown=_shown(),
         error=error,
         bad_hold_time=BAD_HOLD_TIME,
         **choices,

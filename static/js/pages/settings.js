@@ -1,4 +1,7 @@
 // Settings are saved as they change, one request at a time, so that the last change wins.
+// Only what was changed here is sent, and the page follows what is changed elsewhere.
+
+import { fetchNews, oneAtATime } from "../net/live.js";
 
 const PATIENCE = 15000;
 
@@ -9,19 +12,22 @@ const [saved, unsaved, refused] = ["saved", "unsaved", "refused"].map((id) =>
 const holdTime = form.elements.hold_time;
 const channel = new BroadcastChannel("minesweeper settings");
 
-let stored = new URLSearchParams(new FormData(form));
-let latest = stored;
-const language = stored.get("language");
+// A form's settings, by name. Unlike a form's own data, they include the unticked boxes.
+function valuesOf({ elements }) {
+  const values = {};
+  for (const { name, type, value, checked } of elements) {
+    if (type === "checkbox") values[name] = checked ? "on" : "off";
+    else if (type === "number" || checked) values[name] = value;
+  }
+  return values;
+}
+
+let stored = valuesOf(form);
+const { language } = stored;
+// What has been changed here, until the server has answered for all of it.
+let changes = {};
 // While there is something to save, a promise of whether it was.
 let saving = null;
-
-// A hold time that would be refused must not keep the other settings from being saved.
-function read() {
-  const fields = new URLSearchParams(new FormData(form));
-  const usable = holdTime.validity.valid;
-  fields.set(holdTime.name, usable ? holdTime.valueAsNumber : latest.get(holdTime.name));
-  return fields;
-}
 
 function showTheme() {
   document.documentElement.dataset.theme = form.elements.theme.value;
@@ -32,11 +38,11 @@ function checkHoldTime() {
   refused.textContent = holdTime.validity.valid ? "" : refused.dataset.text;
 }
 
-function restore() {
-  latest = stored;
-  for (const input of form.querySelectorAll("input")) {
-    if (input === holdTime) input.value = stored.get(input.name);
-    else input.checked = stored.get(input.name) === input.value;
+function show(values) {
+  for (const input of form.elements) {
+    if (!(input.name in values)) continue;
+    if (input === holdTime) input.value = values[input.name];
+    else input.checked = values[input.name] === input.value;
   }
   showTheme();
   checkHoldTime();
@@ -47,13 +53,13 @@ async function send(fields) {
   try {
     const answer = await fetch(form.action, {
       method: "POST",
-      body: fields,
+      body: new URLSearchParams(fields),
       headers: { "HX-Request": "true" },
       keepalive: true,
       signal: AbortSignal.timeout(PATIENCE),
     });
     if (answer.status === 204) {
-      stored = fields;
+      stored = { ...stored, ...fields };
       channel.postMessage("saved");
       return "";
     }
@@ -68,33 +74,56 @@ async function saveLatest() {
   let sent;
   let problem;
   do {
-    sent = latest;
+    sent = changes;
     problem = await send(sent);
-  } while (sent !== latest);
+  } while (sent !== changes);
+  changes = {};
   saving = null;
   if (problem) {
-    restore();
+    show(stored);
     unsaved.textContent = problem;
-  } else if (stored.get("language") !== language) {
+  } else if (stored.language !== language) {
     history.replaceState(null, "", "#language");
     location.reload();
   } else {
     saved.textContent = form.dataset.saved;
   }
+  catchUp();
   return !problem;
 }
 
 function changed() {
   showTheme();
   checkHoldTime();
-  const fields = read();
-  const same = String(fields) === String(latest);
-  if (!same || !holdTime.validity.valid) saved.textContent = "";
-  if (same) return;
-  latest = fields;
+  const before = { ...stored, ...changes };
+  const values = valuesOf(form);
+  // A hold time that would be refused must not keep the other settings from being saved.
+  values.hold_time = holdTime.validity.valid ? String(holdTime.valueAsNumber) : before.hold_time;
+  const edits = Object.entries(values).filter(([name, value]) => value !== before[name]);
+  if (edits.length || !holdTime.validity.valid) saved.textContent = "";
+  if (!edits.length) return;
+  changes = { ...changes, ...Object.fromEntries(edits) };
   unsaved.textContent = "";
   saving ??= saveLatest();
 }
+
+// Shows the settings that another tab or device has saved.
+const catchUp = oneAtATime(async () => {
+  const known = stored;
+  const { status, news } = await fetchNews(form.action);
+  const fresh = status === 200 && news.getElementById(form.id);
+  // A save that began meanwhile is newer than this answer.
+  if (!fresh || saving || stored !== known) return;
+  stored = valuesOf(fresh);
+  if (stored.language !== language) return location.reload();
+  const { hold_time, ...choices } = stored;
+  const isBeingTyped = holdTime.valueAsNumber !== Number(known.hold_time);
+  show(isBeingTyped ? choices : stored);
+});
+
+channel.onmessage = catchUp;
+window.addEventListener("focus", catchUp);
+document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 
 // A change of language reloads the page, and arrow keys must go on from where they were.
 if (location.hash === "#language") form.querySelector("[name=language]:checked").focus();
@@ -118,5 +147,5 @@ document.addEventListener("click", async (event) => {
 window.addEventListener("pagehide", () => {
   const queued = saving !== null;
   changed();
-  if (queued) send(latest);
+  if (queued) send(changes);
 });
