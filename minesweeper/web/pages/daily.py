@@ -6,7 +6,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from werkzeug import Response
 
 from minesweeper.messages import Message
-from minesweeper.play import daily, entries
+from minesweeper.play import clock, daily, entries
 from minesweeper.play.nicknames import NicknameError
 from minesweeper.web import live, visitor
 from minesweeper.web.render import game_page
@@ -65,6 +65,7 @@ def _render(day: date | None, refused: dict[str, tuple[str, Message | str]] | No
     return render_template(
         "daily.html",
         overview=daily.overview(database(), player, day or today.day, today),
+        now=clock.now(),
         overtime=entries.OVERTIME,
         nickname=player and player.nickname,
         player_id=player and player.id,

@@ -1,4 +1,4 @@
-// Keeps the daily's rankings, or a challenge's table, up to date.
+// Keeps a challenge's table up to date.
 
 import { fetchNews, listen, oneAtATime, patchLive } from "../net/live.js";
 import { sleep } from "../net/protocol.js";
