@@ -114,6 +114,14 @@ def test_a_file_is_read_and_a_bad_one_is_handed_back_with_its_cause(player):
     assert "Line 2" in refused.text("#paste [role=alert]")
 
 
+@pytest.mark.parametrize("text", ["", "3x2x1\n1<H"])
+def test_a_refused_paste_keeps_the_drawing(player, text):
+    drawn = changed(player, player.get("/analyse")["#paste"], text="3x1x1\n1FH")
+    refused = player.submit(drawn["#paste"], text=text)
+    assert (refused.code, refused.picture) == (422, "1F.")
+    assert player.submit(refused["#paste"], text=text).picture == "1F."
+
+
 def test_a_link_that_is_cut_off_says_so(player):
     link = player.get("/analyse")[".copyable input"]["value"]
     for missing in range(1, 12):

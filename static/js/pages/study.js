@@ -9,6 +9,7 @@ import { currentCell, makeOneTabStop } from "../input/focus.js";
 import { makeGestures } from "../input/gestures.js";
 import { listenToMouse } from "../input/mouse.js";
 import { listenToPinch } from "../input/pinch.js";
+import { guardReplacedControls } from "../input/replaced.js";
 import { stopStrayPresses } from "../input/strays.js";
 import { listenToTouch } from "../input/touch.js";
 import { fetchNews } from "../net/live.js";
@@ -45,7 +46,10 @@ function patch(page) {
 function show(page, url) {
   const focused = document.activeElement;
   const adviceBefore = byId("advice").textContent;
-  const isSameBoard = page.getElementById("game").dataset.key === byId("game").dataset.key;
+  // A missed puzzle that is due again can follow its own answer, and then starts afresh.
+  const startsAgain = !isLive() && page.getElementById("board").dataset.status === "playing";
+  const isSameBoard =
+    page.getElementById("game").dataset.key === byId("game").dataset.key && !startsAgain;
   history[isSameBoard ? "replaceState" : "pushState"](null, "", url);
   if (isSameBoard) {
     patch(page);
@@ -90,6 +94,7 @@ function send(action) {
 
 const gestures = makeGestures(send, { whenSettled: (gesture) => gesture(), waiting: false });
 stopStrayPresses();
+guardReplacedControls();
 listenToMouse(gestures);
 listenToTouch(gestures);
 listenToPinch(() => viewport);
