@@ -20,6 +20,8 @@ SPANS = {GAMES: 0, "month": 30, "year": 364, "all": None}
 # Fewer days than these make too few dots, so the page opens on single games.
 DAYS_WORTH_CHARTING = 7
 MOST_PATTERNS = 5
+# A win decides which track the page opens on until so many games have been lost after it.
+LOSSES_TO_MOVE_ON = 10
 
 
 class Wanted(NamedTuple):
@@ -46,6 +48,10 @@ class Progress:
     @property
     def total(self) -> Tally:
         return Tally.total(it.tally for it in self.games)
+
+    @property
+    def has_timed_wins(self) -> bool:
+        return any(it.tally.timed for it in self.wins)
 
     @property
     def endings(self) -> Counter[str]:
@@ -78,12 +84,25 @@ class Progress:
 
 
 def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
-    """Of the tracks that fit, the one played last."""
+    """Of the tracks that fit, the one that the player plays.
+
+    That is the track of their latest win, so that a new best is in view. If they have lost many
+    games since, it is that of their latest loss. Unfinished games count only if none has ended.
+    """
     levels = [wanted.level] if wanted.level else sorted(SIZES, key="8x8".__eq__)
     sources = [wanted.source] if wanted.source else SOURCES
     fitting = [Track(level, source) for level in levels for source in sources]
     with db.read() as tx:
-        return max(fitting, key=lambda it: scores.last_played(tx, player_id, it))
+        finished = [
+            (game.dated.at, status is Status.WON, track)
+            for track in fitting
+            for status, most in [(Status.WON, 1), (Status.LOST, LOSSES_TO_MOVE_ON)]
+            for game in scores.latest(tx, player_id, track, status.value, most)
+        ]
+        if not finished:
+            return max(fitting, key=lambda it: scores.last_played(tx, player_id, it))
+    latest = sorted(finished, reverse=True)[:LOSSES_TO_MOVE_ON]
+    return next((track for _, won, track in latest if won), latest[0][2])
 
 
 def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress:

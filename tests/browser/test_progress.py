@@ -1,6 +1,9 @@
 import re
+from functools import partial
 
 from playwright.sync_api import expect
+
+from tests.browser.test_pages import play
 
 
 def test_pace_details_the_list_and_progress_on_a_phone(open_tab):
@@ -44,3 +47,25 @@ def test_pace_details_the_list_and_progress_on_a_phone(open_tab):
     tab["#trend-win-rate summary"].tap()
     expect(tab["#trend-win-rate tbody tr"]).to_have_count(3)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_a_game_has_the_browsers_date_on_every_page(open_tab):
+    # At any hour, it is another day than in UTC in at least one of these.
+    for zone in "Pacific/Kiritimati", "Pacific/Pago_Pago":
+        tab = open_tab(timezone_id=zone, locale="en-GB")
+        for _ in range(2):
+            play(tab.page.request, tab.server, "/games", level="intermediate")
+        tab.page.goto("/history")
+        days = {it.split(",")[0] for it in tab["#games time"].all_text_contents()}
+        # The page is first shown as if a review were due, so that it fetches its charts again.
+        waiting = tab.page.request.get("/progress").text().replace('latest="0"', 'latest="1"')
+        tab.page.route("/progress", partial(answer_with, waiting), times=1)
+        tab.page.goto("/progress")
+        expect(tab["[data-latest='0']"]).to_be_attached()
+        assert tab["#bests time"].count() == 3
+        assert {it.split(",")[0] for it in tab["main time"].all_text_contents()} == days
+        assert tab["#trend-accuracy .dates time"].count() == len(days)
+
+
+def answer_with(html, route):
+    route.fulfill(body=html, content_type="text/html")

@@ -8,6 +8,7 @@ from minesweeper.play import progress
 from minesweeper.web import heavy, visitor
 from minesweeper.web.forms.progress import ProgressForm
 from minesweeper.web.present import trends
+from minesweeper.web.present.study import practice_url
 from minesweeper.web.services import database
 from minesweeper.web.words.patterns import PATTERN_NAMES
 from minesweeper.web.words.progress import CHOICES, endings
@@ -35,6 +36,7 @@ def page() -> str:
         window=trends.window(shown),
         endings=endings(shown.endings),
         pattern_names=PATTERN_NAMES,
+        practice_url=practice_url,
         quick_reset=QUICK_RESET // 1000,
     )
 

@@ -7,6 +7,7 @@ from flask import request, url_for
 from minesweeper.play.coach.course import lesson_on
 from minesweeper.play.judging import ShownOdds
 from minesweeper.rules.view import View
+from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from minesweeper.web.present import cells
 from minesweeper.web.present.cells import Drawing
 from minesweeper.web.words.notes import NO_NOTE, Note
@@ -30,6 +31,13 @@ class Diagram:
 def lesson_url(note: Note) -> str:
     assert note.pattern
     return url_for("lessons.lesson", name=lesson_on(note.pattern, reduced=note.reduced).name)
+
+
+def practice_url(pattern: str) -> str:
+    """The pattern's puzzles, or its lesson if it is too easy to have any."""
+    if pattern in PUZZLE_PATTERNS:
+        return url_for("puzzles.next_puzzle", pattern=pattern)
+    return url_for("lessons.lesson", name=lesson_on(Pattern(pattern)).name)
 
 
 def proof_step(name: str = "why") -> int | None:

@@ -74,12 +74,11 @@ class Trend:
 
     @property
     def dates(self) -> list[int]:
-        """Those at the left, the middle and the right, without repeats."""
+        """Those at the left, the middle and the right: days, or the times of single games."""
         dots = self.dots
         first, last = dots[0].at, dots[-1].at
-        middle = (first + last) // 2 if self.by_date else dots[len(dots) // 2].at
-        days = {at // DAY * DAY for at in (first, middle, last)}
-        return sorted(days)
+        middle = (first + last) // 2 // DAY * DAY if self.by_date else dots[len(dots) // 2].at
+        return sorted({first, middle, last})
 
     @property
     def first_average(self) -> float | None:
@@ -124,12 +123,14 @@ def window(progress: Progress) -> int:
 
 
 def trends(progress: Progress) -> list[Trend]:
+    """The charts of wins are left out while they are empty, which the page says once for all."""
+
     def trend(measure: Measure) -> Trend:
         dated = progress.wins if measure.whole == "timed" else progress.games
         dots = _dots(measure, dated, window(progress))
         return Trend(measure, dots, bool(progress.days), window(progress))
 
-    return list(map(trend, MEASURES))
+    return [it for it in map(trend, MEASURES) if it.dots or it.measure.whole != "timed"]
 
 
 def _dots(measure: Measure, dated: Sequence[Dated], window: int) -> list[Dot]:

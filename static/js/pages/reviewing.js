@@ -1,5 +1,6 @@
 // Progress fills in as games are reviewed: the latest ones unasked, and all of them at a press.
 
+import { showLocalDates } from "../dates.js";
 import { fetchNews, patchLive } from "../net/live.js";
 import { sleep } from "../net/protocol.js";
 
@@ -17,7 +18,9 @@ function left() {
 async function askOnce() {
   const asked = wantsAll ? fetchNews(form.action, { method: "POST" }) : fetchNews(location.href);
   const { status, news } = await asked;
-  if (status === 200) patchLive(news);
+  if (status !== 200) return;
+  showLocalDates(news);
+  patchLive(news);
 }
 
 async function run() {

@@ -1,5 +1,6 @@
 // Small comforts on every page.
 
+import { showLocalDates } from "../dates.js";
 import { passOnLastPress } from "../input/strays.js";
 import { deliverOwed } from "../net/owed.js";
 import { announce } from "../speech.js";
@@ -8,14 +9,7 @@ import { say } from "../words.js";
 // The game page does this itself, so that its own moves wait their turn.
 if (!document.querySelector("#game[data-url]")) deliverOwed();
 passOnLastPress();
-
-// The page's language, in the browser's regional form if it has one.
-const { lang } = document.documentElement;
-const locales = [...navigator.languages.filter((it) => it.startsWith(lang)), lang];
-for (const time of document.querySelectorAll("time[data-local]")) {
-  const format = { dateStyle: "medium", timeStyle: "short" };
-  time.textContent = new Date(time.dateTime).toLocaleString(locales, format);
-}
+showLocalDates(document);
 
 async function copy(text) {
   try {
