@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.chromium import launch
@@ -78,3 +79,44 @@ def test_rows_off_screen_are_within_reach_of_keys_and_screen_readers(open_tab, p
     tab.press("ArrowDown", "Control+End", "f")
     expect(tab.cell("99,19")).to_be_in_viewport()
     assert tab.log == ["flag:99,19"]
+
+
+def tab_to(tab, selector):
+    while not tab[selector].evaluate("it => it === document.activeElement"):
+        tab.press("Tab")
+
+
+@pytest.mark.parametrize("key", ["Enter", "Space"])
+def test_a_control_reached_by_keyboard_gets_its_keys_wherever_the_mouse_goes(tab, key):
+    tab.start().click("0,0")
+    tab_to(tab, "#hint")
+    tab.point_at("2,0")
+    tab.press(key, "f")
+    assert tab.log == ["reveal:0,0", "hint", "flag:2,0"]
+
+
+def test_a_clicked_control_keeps_enter_until_play_goes_on_under_the_mouse(tab):
+    tab.start().click("0,0", "#odds")
+    tab.point_at("2,0")
+    tab.press("Enter")
+    tab.point_at("3,0")
+    tab.press("Space")
+    tab.point_at("3,4")
+    tab.press("Enter")
+    assert tab.log[1:] == ["show-odds", "hide-odds", "reveal:3,0", "reveal:3,4"]
+
+
+def test_enter_on_the_results_buttons_is_not_a_new_game(tab):
+    tab.start().click("0,0", "2,0")
+    tab_to(tab, "#take-back button")
+    tab.point_at("4,4")
+    tab.press("Enter")
+    tab.expect_status("playing")
+
+
+def test_enter_on_a_switch_does_not_press_the_first_button_of_its_form(phone):
+    game = phone.start().game_id
+    for switch in "#no-guess", "#switch :checked":
+        phone[switch].focus()
+        phone.press("Enter")
+        assert (phone.game_id, phone.log) == (game, [])

@@ -42,6 +42,12 @@ document.addEventListener("focusin", ({ target }) => {
   if (cellUnder(target)) moveTabStop(target);
 });
 
+// Enter on a radio button or checkbox presses its form's first button: here a cell or a level.
+document.addEventListener("keydown", (event) => {
+  const isSwitch = event.target.matches('input[form="board"], #levels input');
+  if (isSwitch && event.key === "Enter") event.preventDefault();
+});
+
 document.addEventListener("keydown", (event) => {
   const cell = cellUnder(event.target);
   let step = STEPS[event.key];

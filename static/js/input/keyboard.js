@@ -11,6 +11,7 @@ const SEEING_THE_END = 700;
 // A desk that is bumped does not move the mouse this far.
 const DELIBERATE_PIXELS = 8;
 const MOVES_FOCUS = /^(arrow\w+|home|end|page\w+|tab|j|m)$/;
+const CONTROLS = "a[href], button, input, select, summary, textarea";
 
 function click(id) {
   const button = byId(id);
@@ -48,10 +49,29 @@ function followMouse() {
   return () => (leads ? cellUnder(document.elementFromPoint(...point) ?? document) : null);
 }
 
+// Returns a function that tells whether a key belongs to the control that has the focus.
+function followControls() {
+  // Noted as the focus arrives, since any later key can make it visible.
+  let wasClicked = false;
+  document.addEventListener("focusin", ({ target }) => {
+    wasClicked = !target.matches(":focus-visible");
+  });
+  document.addEventListener("pointerdown", ({ target }) => {
+    if (target.closest(CONTROLS) === document.activeElement) wasClicked = true;
+  });
+  // A click leaves the focus on its control, so Space must still play under the mouse. Enter may
+  // be meant as a second click, and a reveal in its place could lose the game.
+  return (key, target) =>
+    target.matches(CONTROLS) &&
+    !cellUnder(target) &&
+    (key === "enter" || (key === " " && !wasClicked));
+}
+
 // `gestures` has `open(cell)` and `flag(cell)`. `game()` gives the open game, and `requests`
 // tells whether another is on its way.
 export function listenToKeys(gestures, game, requests) {
   const cellUnderMouse = followMouse();
+  const isForControl = followControls();
   const reading = (read) => (cell, shift) =>
     game().covered ? announce(say("paused")) : read(cell ?? currentCell(), shift);
   const onCell = { enter: gestures.open, " ": gestures.open, f: gestures.flag };
@@ -85,8 +105,11 @@ export function listenToKeys(gestures, game, requests) {
     const isTyping = "dialog, .menu[open], input:not([type=radio], [type=checkbox])";
     if (target.closest(isTyping)) return;
     const key = nameOf(event);
+    if (isForControl(key, target)) return;
     const cell = cellUnderMouse() ?? cellUnder(target);
     if (key in onCell && (cell || (target === document.body && game().over))) {
+      // Play has gone back to the board, so from now on Enter goes there too.
+      if (!cellUnder(target)) target.blur();
       if (!(startsAnew(key, event) || event.repeat)) onCell[key](cell ?? currentCell());
     } else if (key in inGame) {
       if (!event.repeat || key === "j") inGame[key](cell, event.shiftKey);
