@@ -1,15 +1,17 @@
 """Starting a game on a fresh random board, and the options that a player last chose for one."""
 
 from dataclasses import replace
+from typing import Any
 
 from minesweeper import solver
+from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.player import Options, Player
-from minesweeper.play.games import make_current, new_game
+from minesweeper.play.games import lock_current, make_current, new_game
 from minesweeper.rules import modes
 from minesweeper.rules.minefield import Minefield
 from minesweeper.rules.modes import Again
-from minesweeper.rules.size import LEVELS
+from minesweeper.rules.size import BoardError, Size
 from minesweeper.store import Database, players
 
 
@@ -26,10 +28,26 @@ def deal(db: Database, player: Player, options: Options) -> Game:
     return game
 
 
-def again_options(game: Game, player: Player) -> Options | None:
-    """The options for "Play again", or None if it means the same layout once more."""
-    if game.mode.again is Again.SAME_LAYOUT:
-        return None
-    if game.mode.again is Again.OWN_OPTIONS and game.size.level in LEVELS:
-        return replace(player.options, size=game.size)
-    return Options(game.size, game.minefield.flag_win, game.no_guess)
+def choose(db: Database, player: Player, **switches: Any) -> None:
+    """Set `flag_win` or `no_guess` for the player's next games, and leave the other as stored."""
+    with db.write() as tx:
+        stored = lock_current(tx, player)
+        options = replace(stored.options, **switches)
+        # A player who has no game is dealt one with these options, which must not be refused.
+        if options.no_guess and no_guess_refusal(options.size):
+            options = replace(options, size=Options().size)
+        players.change(tx, stored.id, options=options)
+
+
+def no_guess_refusal(size: Size) -> Message | str | None:
+    """Why no-guess boards of this size cannot be made, or None if they can."""
+    try:
+        solver.check_no_guess(size)
+    except BoardError as error:
+        return error.message
+    return None
+
+
+def again_size(game: Game) -> Size | None:
+    """The size that "Play again" deals, or None if it means the same layout once more."""
+    return None if game.mode.again is Again.SAME_LAYOUT else game.size

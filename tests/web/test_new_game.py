@@ -3,7 +3,8 @@ import io
 import pytest
 
 from minesweeper.formats import write_mbf, write_tatham
-from tests.support.boards import SMALL, layout_of
+from minesweeper.store import tables
+from tests.support.boards import SMALL, layout_of, stored
 from tests.support.replay_files import avf
 from tests.support.visitor import HTMX
 
@@ -142,9 +143,7 @@ def test_play_again_on_a_pasted_board_is_that_board(player):
 def test_htmx_gets_the_new_game_at_once_with_its_options_remembered(player):
     page = player.post("/games", HTMX, level="expert", no_guess="on")
     assert (page.code, page.all("html"), len(page.cells)) == (200, [], 480)
-    assert [it["name"] for it in page.all("#levels [checked], #levels [type=hidden]")] == [
-        "no_guess"
-    ]
+    assert [it["name"] for it in page.all("[type=checkbox][checked]")] == ["no_guess"] * 2
 
 
 def test_nothing_loads_from_another_host_or_inline(player):
@@ -152,3 +151,58 @@ def test_nothing_loads_from_another_host_or_inline(player):
     addresses = [it.get("src") or it["href"] for it in page.all("[src], [href]")]
     assert all(address.startswith(("/", "#")) and address[:2] != "//" for address in addresses)
     assert not page.all("[style], style, script:not([src])")
+
+
+def switches(player):
+    return [it["name"] for it in player.get("/").all("#new-game [type=checkbox][checked]")]
+
+
+def test_a_choice_changes_only_its_own_switch(player):
+    player.deal("expert", flag_win="on")
+    assert player.post("/options", no_guess="on").code == 204
+    assert switches(player) == ["no_guess", "flag_win"]
+    player.post("/options", flag_win="")
+    assert switches(player) == ["no_guess"]
+
+
+@pytest.mark.parametrize("form", ["#play-again", "#restart", "#levels"])
+def test_a_page_from_before_a_choice_starts_a_game_with_it(player, db, form):
+    game = player.deal("expert", flag_win="on")
+    game.send("reveal:8,8")
+    over = game.lose()
+    player.post("/options", flag_win="")
+    again = player.enter(player.submit(over[form], level="expert"))
+    assert not stored(db, again.id).minefield.flag_win
+
+
+def test_a_choice_holds_through_a_take_back(player):
+    game = player.deal("expert")
+    game.send("reveal:8,8")
+    player.post("/options", no_guess="on")
+    practice = player.enter(player.submit(game.lose()["#take-back"]))
+    again = player.enter(player.submit(practice.look()["#restart"]))
+    assert again.look().text("#caption") == "Expert · No guessing"
+
+
+@pytest.mark.parametrize(("form", "fields"), [("#restart", {}), ("#load-board", {"layout": SMALL})])
+def test_flag_win_holds_for_a_board_of_the_players_own(player, db, form, fields):
+    page = player.paste(flag_win="on").look()
+    player.post("/options", flag_win="")
+    again = player.enter(player.submit(page[form], **fields))
+    assert not stored(db, again.id).minefield.flag_win
+
+
+def test_without_javascript_a_level_takes_the_switch_as_it_stands(player):
+    page = player.deal("expert", no_guess="on").look()
+    again = player.enter(player.submit(page["#levels"], level="beginner"))
+    assert again.look().text("#caption") == "Beginner"
+
+
+def test_no_guessing_refuses_a_dense_size_but_never_the_front_pages_board(player, db):
+    page = player.deal("custom", width="10", height="10", mines="80").look()
+    player.post("/options", no_guess="on")
+    refused = player.submit(page["#restart"])
+    assert "no-guess board holds 1 to" in refused.text("#more[open] [role=alert]")
+    with db.write() as tx:
+        tx.execute(tables.players.update().values(current_game=None))
+    assert player.get("/").text("#caption") == "Beginner · No guessing"

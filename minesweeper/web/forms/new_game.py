@@ -10,6 +10,8 @@ from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, Size, custom_size
 from minesweeper.solver import no_guess_size
 from minesweeper.web.forms.fields import Checkbox, DeclaredForm
 
+SWITCHES = "flag_win", "no_guess"
+
 
 class SizeForm(DeclaredForm):
     """The rules judge a size, since what each number may be depends on the others."""
@@ -34,17 +36,27 @@ class NewGameForm(SizeForm):
     no_guess = Checkbox()
     layout = StringField(default="")
     loading = Checkbox()  # Set by the form that only takes a board.
+    remembered = Checkbox()  # A switch that is left out is as the player last set it, and not off.
 
     @classmethod
     def of(cls, options: Options) -> "NewGameForm":
         return cls(obj=options.size, flag_win=options.flag_win, no_guess=options.no_guess)
 
     @classmethod
-    def posted(cls) -> "NewGameForm":
+    def posted(cls, last: Options) -> "NewGameForm":
         form = cls(request.form)
+        for name in SWITCHES:
+            if form.remembered.data and name not in request.form:
+                form[name].data = getattr(last, name)
         if not form.level.data and request.form.get("width"):
             form.level.data = CUSTOM
         return form
+
+    @classmethod
+    def posted_switches(cls) -> dict[str, bool]:
+        """Only those that the request names."""
+        form = cls(request.form)
+        return {name: form[name].data for name in SWITCHES if name in request.form}
 
     def options(self) -> Options:
         size = self.size(no_guess=self.no_guess.data)

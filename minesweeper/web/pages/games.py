@@ -37,7 +37,7 @@ def home() -> Response:
 @blueprint.post("/games")
 def start() -> Response:
     try:
-        form = NewGameForm.posted()
+        form = NewGameForm.posted(visitor.reader().options)
     except RequestEntityTooLarge:
         response = _refuse(NewGameForm(), "load", BOARD_TOO_LARGE, 413)
         response.headers["Retry-After"] = "1"
@@ -63,6 +63,13 @@ def start() -> Response:
     return game_page.go_to(started)
 
 
+@blueprint.post("/options")
+def choose() -> Response:
+    """The page's script saves a switch as it is changed."""
+    dealing.choose(database(), visitor.ensure_player(), **NewGameForm.posted_switches())
+    return Response(status=204)
+
+
 @blueprint.get("/games/<token:game_id>")
 def game(game_id: str) -> Response:
     found = games.visit(database(), visitor.owner(), game_id)
@@ -77,6 +84,10 @@ def game(game_id: str) -> Response:
 @blueprint.post("/games/<token:game_id>/repeat")
 def repeat(game_id: str) -> Response:
     original = games.find(database(), visitor.owner(), game_id)
+    form = NewGameForm.posted(visitor.owner().options)
+    # "Play again" on the player's own board. "Play this board" keeps the original's rules.
+    if form.remembered.data:
+        original.minefield = replace(original.minefield, flag_win=form.flag_win.data)
     return game_page.go_to(practice.repeat(database(), visitor.starter(), original))
 
 

@@ -13,12 +13,11 @@ from minesweeper.formats import Board
 from minesweeper.messages import Message
 from minesweeper.model.daily import Entry
 from minesweeper.model.game import Game
-from minesweeper.model.player import Options
 from minesweeper.model.seat import Seat
 from minesweeper.play import breakdown, daily, dealing, exports, games, jobs, records, secrecy
 from minesweeper.play.advice import advise
 from minesweeper.play.breakdown import Breakdown
-from minesweeper.rules.size import Cell
+from minesweeper.rules.size import Cell, Size
 from minesweeper.web import heavy, visitor
 from minesweeper.web.forms.new_game import NewGameForm
 from minesweeper.web.guards import turns
@@ -48,7 +47,7 @@ def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -
 class Offers:
     """What the face and the banner offer to do next."""
 
-    again: Options | None  # None means the same layout once more.
+    again: Size | None  # None means the same layout once more.
     layout_is_public: bool
     day: date | None
     entry: Entry | None  # Set if the game is over, and is the player's try at a daily board.
@@ -69,7 +68,7 @@ def offers_for(game: Game, *, in_round: bool) -> Offers:
     player = visitor.owner()
     entry = daily.own_entry(database(), player, game) if game.over else None
     return Offers(
-        again=dealing.again_options(game, player),
+        again=dealing.again_size(game),
         layout_is_public=not secrecy.is_secret_for_the_day(database(), game),
         day=game.day,
         entry=entry if entry and entry.game_id == game.id else None,
@@ -115,6 +114,7 @@ def context(
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
     last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
     read_game, *reading = session.pop("read", [None])
+    again = dealing.again_size(game)
     if jobs.has_large_board(game):
         turns.step_aside()
     return {
@@ -122,6 +122,7 @@ def context(
         "options": options,
         "form": NewGameForm.of(options),
         "refusal": refusal,
+        "no_guess_refusal": again and dealing.no_guess_refusal(again),
         "reading": reading if read_game == game.id else None,
         "settings_version": visitor.settings_version(),
         "last_move": last_move if last_game == game.id else "reveal",

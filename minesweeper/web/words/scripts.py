@@ -55,6 +55,7 @@ BY_PAGE = {
         "tooLarge": BOARD_TOO_LARGE,
         "noGuessOn": Message("No guessing is on from your next game."),
         "noGuessOff": Message("No guessing is off from your next game."),
+        "noServer": NO_SERVER,
         "noTools": Message("This game has no pause, hints or odds."),
         "panel": Message("Mines left: %(left)s. Seconds: %(seconds)s."),
         **READING,

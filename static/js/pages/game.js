@@ -2,6 +2,7 @@
 
 import "./menu.js";
 import "./load.js";
+import "./switches.js";
 import { boardState, byId } from "../board/cells.js";
 import { registerPatch } from "../board/patch.js";
 import { showSoundToggle } from "../board/sound.js";
@@ -17,6 +18,8 @@ import { GameRequests } from "../net/game-requests.js";
 import { announce } from "../speech.js";
 import { say } from "../words.js";
 import { OpenGame } from "./open-game.js";
+
+const [navigationEntry] = performance.getEntriesByType("navigation");
 
 class GamePage {
   #requests = new GameRequests((early) => this.#switchGame(early));
@@ -45,7 +48,7 @@ class GamePage {
     window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     // htmx would get to this a moment later, and a restart before then would load a whole page.
     htmx.process(document.body);
-    this.#open(performance.getEntriesByType("navigation")[0]?.responseStart ?? performance.now());
+    this.#open(navigationEntry?.responseStart ?? performance.now());
     document.documentElement.dataset.ready = "";
   }
 
@@ -100,4 +103,15 @@ class GamePage {
   }
 }
 
-export const page = new GamePage();
+// The front page shows the current game, which after a reload or Back may be a later one than this
+// tab had open. The address stays as it is until then, since it is the one to bookmark or pass on.
+function start() {
+  const { url, home } = byId("game").dataset;
+  // A link to the address that is already open keeps its state too, but does mean the current game.
+  const opened = navigationEntry?.type !== "navigate" && history.state?.game;
+  if (opened && opened !== url) return location.replace(opened);
+  if (location.pathname === home) history.replaceState({ game: url }, "");
+  return new GamePage();
+}
+
+export const page = start();
