@@ -12,7 +12,7 @@ from minesweeper.play.jobs import Job, T
 from minesweeper.play.tokens import new_token
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Database, scores, tables, tallies, totals
+from minesweeper.store import Database, tables, tallies, totals
 
 EVENTS_PER_GAME = 10
 BATCH = 1000
@@ -37,25 +37,31 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
         model = tx.execute(tables.games.select().filter_by(id=saved.id)).one()._asdict()
         seat = tx.execute(tables.seats.select().filter_by(game_id=saved.id)).one()._asdict()
     for first in range(0, count, BATCH):
-        rows = {table: [] for table in ("players", "games", "seats", "events", "daily_tries")}
+        rows = {table.name: [] for table in tables.metadata.sorted_tables}
         for n in range(first, min(first + BATCH, count)):
             owner, game_id = regular.id if n % 2 or not ranked else new_token(), new_token()
             level, time = rng.choice(list(LEVELS)), rng.randrange(5000, 300_000)
             won, began = rng.random() < 0.4 or owner != regular.id, model["started_at"] - n * apart
             no_guess, three_bv = rng.random() < 0.2, rng.randrange(120, 220)
-            findings = {"ending": None if won else rng.choice(["blunder", "needless", "forced"])}
-            findings |= {"graded": 200, "accurate": rng.randrange(190, 201), "reviewed": True}
+            solved, clicks = three_bv if won else rng.randrange(three_bv), rng.randrange(200, 400)
+            both = {"no_guess": no_guess, "status": "won" if won else "lost"}
+            both |= {"three_bv": three_bv, "started_at": began}
             rows["games"].append(
                 model
-                | {"id": game_id, "player_id": owner, "replay": new_token(), "level": level}
-                | {"no_guess": no_guess, "status": "won" if won else "lost"}
-                | {"track": str(Track(level, NO_GUESS if no_guess else DEALT))}
-                | {"three_bv": three_bv, "solved": three_bv if won else rng.randrange(three_bv)}
-                | {"clicks": rng.randrange(200, 400), "pattern_time": '{"1-2": 900, "1-1": 500}'}
-                | findings
-                | {"clock": time, "record_time": time if won else None}
-                | {"started_at": began, "finished_at": began + 1}
+                | both
+                | {"id": game_id, "replay": new_token(), "solved": solved, "clicks": clicks}
+                | {"clock": time, "record_time": time if won else None, "finished_at": began + 1}
                 | {"start_order": began, "end_order": began + 1}
+            )
+            rows["history"].append(
+                both
+                | {"game_id": game_id, "player_id": owner, "mode": DEALT, "level": level}
+                | {"track": str(Track(level, NO_GUESS if no_guess else DEALT))}
+                | {"final_time": time, "plain_win": won or None}
+                | {"rate": solved * 1000 / time, "efficiency": solved * 100 / clicks}
+                | {"ending": None if won else rng.choice(["blunder", "needless", "forced"])}
+                | {"graded": 200, "accurate": rng.randrange(190, 201)}
+                | {"pattern_time": '{"1-2": 900, "1-1": 500}'}
             )
             rows["seats"].append(seat | {"game_id": game_id, "player_id": owner})
             event = {
@@ -84,7 +90,6 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
                 if values:
                     tx.execute(tables.metadata.tables[table].insert(), values)
             for game in rows["games"]:
-                scores.note_result(tx, game["id"])
                 tallies.add(tx, game["id"])
     counted = records.recount(regular.id, history.everything(db, regular.id, Filter()))
     with db.write() as tx:

@@ -13,6 +13,8 @@ class Attempt(NamedTuple):
     status: str
     clock: int
     assisted: bool
+    was_paused: bool | None
+    finished_at: int | None
     three_bv: int | None
     solved: int | None
     replay: str | None

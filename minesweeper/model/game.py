@@ -18,14 +18,14 @@ class Result:
     replay: str  # The token of its public link.
     three_bv: int
     solved: int
-    record_time: int | None  # Set only if the game may count as a best time.
-    personal_best: bool
+    was_paused: bool | None  # Known for a win in a game that may pause.
+    record_time: int | None = None  # Set only if the game may count as a best time.
+    personal_best: bool = False
 
 
 @dataclass(slots=True)
 class Game:
     id: str
-    player_id: str  # Whose history it is in.
     created_at: int
     mode: Mode
     minefield: Minefield
@@ -49,7 +49,11 @@ class Game:
     round_id: str | None = None
     team: Team | None = None  # Set if the board is shared.
     challenge: str | None = None
-    fingerprint: int | None = None  # Of an imported game's layout, moves and time.
+
+    @property
+    def player_id(self) -> str:
+        """The player of a game that is not shared. Empty if they have been deleted."""
+        return self.seats[0].player_id or ""
 
     @property
     def size(self) -> Size:
@@ -67,5 +71,14 @@ class Game:
     def track(self) -> Track | None:
         return Track.of(self.mode, self.size, no_guess=self.no_guess)
 
+    @property
+    def can_be_best(self) -> bool:
+        """Whether it is a win on a track, without help or pause, that took any time."""
+        if not (self.track and self.result and self.status is Status.WON and self.clock):
+            return False
+        return not (self.assisted or self.minefield.tested_flags or self.result.was_paused)
+
     def seat_of(self, player_id: str) -> Seat | None:
-        return next((seat for seat in self.seats if seat.player_id == player_id), None)
+        """The player's seat. Linking two devices can give them two, of which one is vacated."""
+        own = [seat for seat in self.seats if seat.player_id == player_id]
+        return min(own, key=lambda seat: seat.vacated, default=None)

@@ -37,7 +37,7 @@ class PastGame(NamedTuple):
     end_order: int | None
     rate: float | None
     efficiency: float | None
-    was_paused: bool | None  # Known for the wins that could be a best.
+    was_paused: bool | None  # Known for a win in a game that may pause.
     graded: int | None
     accurate: int | None
     ending: str | None

@@ -1,6 +1,7 @@
 """Games that can be compared with each other, and what they add up to."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from minesweeper.rules.modes import Mode
@@ -34,7 +35,7 @@ class Tally(NamedTuple):
 
     played: int = 0
     won: int = 0
-    timed: int = 0  # The wins that could be a best. The next three are sums over these.
+    timed: int = 0  # The unassisted wins. The next three are sums over these.
     time: int = 0  # Milliseconds.
     rate: int = 0  # Thousandths of a 3BV a second.
     efficiency: int = 0  # Hundredths of a percent.
@@ -55,12 +56,22 @@ class Dated(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """What Progress keeps of a game's review."""
+    """What a game's review found in one player's moves."""
 
     graded: int
     accurate: int
     ending: str | None  # Why it was lost.
     pattern_time: dict[str, int]
+
+    @classmethod
+    def total(cls, parts: Sequence["Findings"]) -> "Findings":
+        """The findings for a player who made their moves from several seats, or from none."""
+        return cls(
+            sum(it.graded for it in parts),
+            sum(it.accurate for it in parts),
+            next((it.ending for it in parts if it.ending), None),
+            sum((Counter(it.pattern_time) for it in parts), Counter[str]()),
+        )
 
 
 class Recent(NamedTuple):

@@ -39,17 +39,22 @@ class Role(StrEnum):
     WATCHER = "watcher"
     LEFT = "left"
     REMOVED = "removed"
+    MERGED = "merged"  # Its player has linked two devices, and plays on as another member.
 
 
 @dataclass(slots=True)
 class Member:
+    """A place in a room. It stays for as long as the room does, since results refer to it."""
+
     number: int
-    player_id: str
-    nickname: str
+    player_id: str | None  # None once the player has been deleted.
+    nickname: str  # Empty once the player has been deleted or removed.
     role: Role
     seen_at: int
     points: int = 0
-    game_id: str | None = None  # In the round under way.
+    # Their game and their seat at it, in the round under way.
+    game_id: str | None = None
+    seat: int = 0
 
     @property
     def is_in(self) -> bool:
@@ -88,7 +93,7 @@ class Round:
 
 @dataclass(slots=True)
 class Room:
-    id: str  # Also that of a stand-in player, who owns the shared games.
+    id: str
     code: str
     options: RoomOptions
     host: int  # A member's number.
@@ -107,7 +112,8 @@ class Room:
         return [it for it in self.members if it.role is Role.PLAYER]
 
     def member(self, player_id: str) -> Member | None:
-        return next((it for it in self.members if it.player_id == player_id), None)
+        own = (it for it in self.members if it.player_id == player_id)
+        return next((it for it in own if it.role is not Role.MERGED), None)
 
     def acting_host(self, now: int) -> Member | None:
         """The host or, for as long as they are gone, whoever came first of those who are here."""

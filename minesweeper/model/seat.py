@@ -23,7 +23,7 @@ class Page:
 @dataclass(slots=True)
 class Seat:
     number: int
-    player_id: str
+    player_id: str | None  # None once the player has been deleted.
     paused: bool = False
     hint_step: int = 0
     odds: bool = False
@@ -34,3 +34,4 @@ class Seat:
     nickname: str | None = None  # In a room's game, or a challenge.
     seen: int = 0  # The version of a shared board that a whole page last showed them.
     waits_until: int = 0  # A racer's countdown, or their wait after a mine.
+    vacated: bool = False  # Its player has stopped playing in the room, so it takes no moves.

@@ -16,6 +16,7 @@ class Presence(StrEnum):
 
     BACK = "back"  # The board has come into view.
     AWAY = "away"
+    OPENED = "opened"  # The board has come into view, with the answer to this page's first reveal.
 
 
 class Action(NamedTuple):

@@ -1,5 +1,6 @@
 """Challenging friends to a finished game's board, with a link that does not show it."""
 
+import math
 from dataclasses import dataclass
 
 from minesweeper.messages import Message
@@ -58,7 +59,7 @@ def take_up(db: Database, player: Player, token: str, nickname: str) -> Attempt 
     game.challenge, game.seats[0].nickname = token, nickname
     with db.write() as tx:
         games.lock_player(tx, player)
-        stored_games.find_any(tx, first.id, lock=True)  # So that two cannot take one name at once.
+        challenges.lock(tx, token)  # So that two cannot take one name at once.
         now = _read(tx, player, token)
         nicknames.check_free(nickname, (it.nickname or "" for it in now.attempts if it != now.own))
         players.change(tx, player.id, nickname=nickname)
@@ -76,12 +77,21 @@ def _read(tx: Transaction, player: Player | None, token: str) -> Challenge:
     first = stored_games.find_any(tx, attempts[0].game_id) if attempts else None
     if first is None:
         raise NotFoundError(Message("There is no such challenge. Its player may have deleted it."))
+    attempts = _first_tries(attempts)
     own = next((it for it in attempts if player and it.player_id == player.id), None)
     return Challenge(first, sorted(attempts, key=_order), own)
 
 
+def _first_tries(attempts: list[Attempt]) -> list[Attempt]:
+    """One try for each player. Of linked devices' tries, the one that ended first counts."""
+    first: dict[str, Attempt] = {}
+    for attempt in sorted(attempts, key=lambda it: it.finished_at or math.inf):
+        first.setdefault(attempt.player_id, attempt)
+    return [it for it in attempts if first[it.player_id] is it]
+
+
 def _order(attempt: Attempt) -> tuple[int, int]:
-    """Wins, assisted wins, losses by how far they got, and then those still playing."""
+    """Wins, assisted or paused wins, losses by how far they got, and those still playing."""
     if attempt.status == Status.WON:
-        return int(attempt.assisted), attempt.clock
+        return int(attempt.assisted or bool(attempt.was_paused)), attempt.clock
     return (2, -(attempt.solved or 0)) if attempt.replay else (3, 0)

@@ -93,6 +93,7 @@ class Chores:
                 return
             now = [totals.lock(tx, chore.heir, it.level, it.no_guess) for it in counted]
             if all(it in (*before, Totals(chore.heir, it.level, it.no_guess)) for it in now):
+                earlier = now + totals.of_player(tx, chore.player_id)
                 for each in counted:
-                    totals.save(tx, each)
+                    totals.save(tx, records.with_longest_streak(each, earlier))
                 chores.finish_moving(tx, chore)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date, timedelta, tzinfo
+from datetime import date, tzinfo
 from typing import NamedTuple
 
 from minesweeper.messages import Message
@@ -134,7 +134,7 @@ def enter_ranking(db: Database, player: Player, day: date, level: str, nickname:
             raise RefusedError(Message("Only a winner of this daily board can enter its ranking."))
         if own.removed:
             raise RefusedError(Message("The host has removed this entry from the ranking."))
-        stored_days.lock(tx, week := _week_of(day))
+        stored_days.lock(tx, week := days.week_of(day))
         holders = daily.named(tx, nicknames.key(nickname), week)
         if holders and player.id not in holders:
             raise nicknames.NicknameError(nicknames.TAKEN)
@@ -201,15 +201,10 @@ def _standing(tx: Transaction, player: Player | None, day: date, board: BoardWit
     )
 
 
-def _week_of(day: date) -> list[date]:
-    """From Monday to Sunday."""
-    return [day + timedelta(days=n - day.weekday()) for n in range(7)]
-
-
 def _week(tx: Transaction, day: date) -> list[WeekLine]:
     """Each ranking gives its first place as many points as it has places, and its last one."""
     points, boards, names = Counter[str](), Counter[str](), {}
-    for each in _week_of(day):
+    for each in days.week_of(day):
         for level in LEVELS:
             for at, (player_id, nickname) in enumerate(
                 daily.leaders(tx, each, level, RANKING_LENGTH)

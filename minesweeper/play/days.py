@@ -23,5 +23,10 @@ def today(tx: Transaction, zone: tzinfo) -> Day:
     return stored or Day(day, min(_midnight(day, zone), now), _midnight(day + ONE_DAY, zone))
 
 
+def week_of(day: date) -> list[date]:
+    """The days of a day's week, from Monday to Sunday."""
+    return [day + timedelta(days=n - day.weekday()) for n in range(7)]
+
+
 def _midnight(day: date, zone: tzinfo) -> int:
     return int(datetime.combine(day, time(), zone).timestamp()) * 1000

@@ -24,7 +24,7 @@ MOVED = Message("Your games have just been moved or deleted. Reload the page.")
 def new_game(player: Player, mode: Mode, minefield: Minefield, *, no_guess: bool = False) -> Game:
     """A game for one player that is not stored yet."""
     seats, stopwatch = [Seat(0, player.id)], Stopwatch(latest=clock.steady())
-    return Game(new_token(), player.id, clock.now(), mode, minefield, seats, stopwatch, no_guess)
+    return Game(new_token(), clock.now(), mode, minefield, seats, stopwatch, no_guess)
 
 
 def lock_player(tx: Transaction, player: Player) -> None:

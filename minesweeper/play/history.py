@@ -43,7 +43,7 @@ def read(
     *,
     plain_only: bool,
 ) -> History:
-    """With `plain_only`, best times leave out flag wins and paused games."""
+    """With `plain_only`, best times leave out flag wins."""
     with db.read() as tx:
         played = totals.of_player(tx, player.id)
         played.sort(key=lambda it: (it.no_guess, list(LEVELS).index(it.level)))
@@ -55,7 +55,7 @@ def read(
         if charted:
             won = Filter(charted.totals.level, Status.WON.value, charted.totals.no_guess, DEALT)
             wins = history.newest(tx, player.id, won, None, CHART_WINS)
-        merging = chores.is_merging_into(tx, player.id)
+        merging = bool(chores.merging_into(tx, player.id))
     lines = _folded(games[:MOST_GAMES], player)[:PAGE_SIZE]
     older = Bookmark.at(lines[-1][-1], order.by) if len(games) > sum(map(len, lines)) else None
     ranked = [win for win in reversed(wins) if win.record_time is not None]
@@ -81,10 +81,8 @@ def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
 
 
 def _best_times(tx: Transaction, of: Totals, *, plain_only: bool) -> list[PastGame]:
-    if not plain_only:
-        return history.fastest(tx, of.player_id, of.level, of.no_guess, BEST_TIMES)
     track = Track(of.level, NO_GUESS if of.no_guess else DEALT)
-    return history.best(tx, of.player_id, track, "time", BEST_TIMES, plain_only=True)
+    return history.best(tx, of.player_id, track, "time", BEST_TIMES, plain_only=plain_only)
 
 
 def _folded(games: list[PastGame], player: Player) -> list[list[PastGame]]:

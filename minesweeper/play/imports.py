@@ -24,7 +24,8 @@ from minesweeper.play.tokens import new_token
 from minesweeper.play.workers import Share
 from minesweeper.rules import modes
 from minesweeper.rules.events import Event
-from minesweeper.store import Database, Transaction, imports, recordings
+from minesweeper.rules.minefield import Status
+from minesweeper.store import Database, Transaction, coaching, imports, recordings
 from minesweeper.store import games as stored_games
 
 MOST_GAMES = 50_000
@@ -90,15 +91,18 @@ def remove_all(db: Database, player: Player, seconds: float) -> bool:
             return False
 
 
-def add_game(tx: Transaction, game: Game, moves: Sequence[Event], path: bytes | None) -> None:
+def add_game(
+    tx: Transaction, game: Game, moves: Sequence[Event], path: bytes | None, fingerprint: int
+) -> None:
     """Every imported game is stored here, finished, while its player is locked."""
-    stored_games.add(tx, game)
+    stored_games.add(tx, game, fingerprint=fingerprint)
     recordings.add(tx, game.id, moves, path)
 
 
 def remove_games(tx: Transaction, player_id: str) -> int:
     """Remove a few of a locked player's imported games, and return how many."""
     game_ids = imports.some(tx, player_id, GAMES_PER_STEP)
+    coaching.keep_answered(tx, game_ids)
     stored_games.remove(tx, game_ids)
     return len(game_ids)
 
@@ -157,7 +161,7 @@ def _keep(db: Database, player: Player, read: ReadGame, zone: tzinfo, *, has_roo
             most = Figure(MOST_GAMES)
             full = Message("You can keep at most %(most)s imported games.", most=most)
             return Report(Outcome.REFUSED, remark=full)
-        add_game(tx, game, moves, read.path)
+        add_game(tx, game, moves, read.path, read.fingerprint)
     assert game.result is not None
     undated = Message("The file has no date that can be used, so the game has today’s.")
     return Report(Outcome.ADDED, game.result.replay, None if dated else undated)
@@ -176,9 +180,10 @@ def _start_of(read: ReadGame, zone: tzinfo) -> int | None:
 
 def _game_of(player: Player, read: ReadGame, started: int) -> tuple[Game, list[Event]]:
     game = games.new_game(player, modes.IMPORTED, read.minefield, no_guess=read.no_guess)
-    game.fingerprint, game.assisted, game.started_at = read.fingerprint, read.assisted, started
+    game.assisted, game.started_at = read.assisted, started
     game.start = read.start
     game.version = game.clicks = len(read.moves)
     game.clock = game.stopwatch.counted = read.moves[-1].clock
-    game.result = Result(started + game.clock, new_token(), read.three_bv, read.solved, None, False)
+    was_paused = False if game.status is Status.WON and not game.assisted else None
+    game.result = Result(started + game.clock, new_token(), read.three_bv, read.solved, was_paused)
     return game, [Event(started + at, at, 0, move, cell) for at, move, cell in read.moves]

@@ -13,7 +13,7 @@ from minesweeper.model.player import Player
 from minesweeper.model.seat import Page, Seat
 from minesweeper.play import jobs, presence, redraw, sharing
 from minesweeper.play.batch import ACTIONS_PER_BATCH, Action, Batch, Presence
-from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError, TooManyError
+from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError, RefusedError, TooManyError
 from minesweeper.play.jobs import Job, Solve
 from minesweeper.play.judging import no_guess_layout
 from minesweeper.play.turn import Applied, Turn
@@ -53,8 +53,8 @@ class _Deal(NamedTuple):
     problem: Message | str | None = None
 
 
-def send(db: Database, player_id: str, game_id: str, batch: Batch, solve: Solve) -> Outcome:
-    """Apply a batch to a player's game, and return what the page must be told.
+def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Outcome:
+    """Apply a batch from the login `key` to a game, and return what the page must be told.
 
     The steps are prepare, lock, apply and publish. Only a first reveal has anything to prepare,
     which shows once the game is locked. Laying its mines can be slow, so the lock is let go
@@ -66,8 +66,9 @@ def send(db: Database, player_id: str, game_id: str, batch: Batch, solve: Solve)
         )
     writes, deal = bool(batch.actions) or batch.at is not None, _Deal()
     while True:
-        with db.write() if writes else db.read() as tx:
-            locked = _lock(tx, player_id, game_id, batch)
+        # A page that only reports its time loses nothing that its next report does not bring.
+        with db.write(durable=bool(batch.actions)) if writes else db.read() as tx:
+            locked = _lock(tx, key, game_id, batch)
             game, seat = locked.game, locked.seat
             turn = Turn(game, seat)
             if (seat.unseen or turn.start_is_due) and not writes:
@@ -88,10 +89,10 @@ def send(db: Database, player_id: str, game_id: str, batch: Batch, solve: Solve)
         deal = _prepare(locked.game, start, solve)
 
 
-def look(db: Database, player_id: str, game_id: str) -> Game:
+def look(db: Database, key: str, game_id: str) -> Game:
     """A room's game for a whole page: opened if that is due, and noted as seen."""
-    with db.write() as tx:
-        game, seat, _, _ = _lock(tx, player_id, game_id, Batch([]))
+    with db.write(durable=False) as tx:
+        game, seat, _, _ = _lock(tx, key, game_id, Batch([]))
         turn = Turn(game, seat)
         if turn.start_is_due:
             turn.open_start(seat.waits_until)
@@ -111,12 +112,14 @@ def _prepare(game: Game, start: Cell, solve: Solve) -> _Deal:
         return _Deal(problem=error.message)
 
 
-def _lock(tx: Transaction, player_id: str, game_id: str, batch: Batch) -> _Locked:
+def _lock(tx: Transaction, key: str, game_id: str, batch: Batch) -> _Locked:
     """Read and lock the game, and leave out the actions that it has already had."""
-    found = games.lock_with_player(tx, player_id, game_id)
+    found = games.lock_with_player(tx, key, game_id)
     if found is None:
         raise NotFoundError(NO_SUCH_GAME)
     game, seat, player = found
+    if seat.vacated and not game.over:
+        raise RefusedError(Message("You are no longer playing in this round."))
     for _, row, col, *_ in batch.actions:
         if not game.size.contains(row, col):
             raise BoardError(
@@ -158,7 +161,9 @@ def _apply(tx: Transaction, turn: Turn, locked: _Locked, batch: Batch, deal: _De
         if game.mode.in_round and isinstance(kind, Move):
             if meant := _in_round(tx, turn, action, batch, at):
                 _act(turn, page, meant, game.size.cell(row, col), at, deal, stamped=stamped)
-        elif kind is Presence.BACK:
+        elif kind in (Presence.BACK, Presence.OPENED):
+            if kind is Presence.OPENED:
+                presence.start_afresh(game, at)
             showing = page.reports or not seat.paused
             presence.hear_of_return(game, page, at, showing=showing, expires=stamped)
         elif kind is Presence.AWAY:

@@ -1,28 +1,57 @@
 """Players without accounts: making one, their settings, and deleting them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from minesweeper.model.player import Player, Settings
-from minesweeper.play import clock
-from minesweeper.play.games import lock_current, lock_player
+from minesweeper.model.room import Room
+from minesweeper.play import clock, membership
+from minesweeper.play.errors import NotFoundError
+from minesweeper.play.games import MOVED, lock_current, lock_player
 from minesweeper.play.tokens import new_token
-from minesweeper.store import Database, chores, daily, players, rooms
+from minesweeper.store import Database, StoreError, chores, daily, logins, players
+
+NOTE_VISIT_AFTER = clock.HOUR
 
 
-def create(db: Database, player_id: str | None = None) -> Player:
-    """Make a player. Requests that ask for the same id at once all get the same player."""
+def create(db: Database, key: str | None = None) -> Player:
+    """Make a player with the login `key`, or else their id. One key never makes two players."""
     with db.write() as tx:
-        wanted = player_id and players.add(tx, player_id, clock.now())
-        # A deleted player's id stays taken until their games have been cleared.
-        player = wanted or players.add(tx, new_token(16), clock.now())
-    assert player is not None
+        made = players.add(tx, new_token(16), clock.now())
+        key = key or made.id
+        logins.add_if_new(tx, key, made.id, clock.now())
+        found = logins.find(tx, key)
+        assert found is not None
+        if found[0].id != made.id:
+            players.remove(tx, made.id)
+    return found[0]
+
+
+def find(db: Database, key: str) -> Player | None:
+    """The player of a login. Its use is noted now and then, so that a host can tell who is who."""
+    with db.read() as tx:
+        found = logins.find(tx, key)
+    if found is None:
+        return None
+    player, seen_at = found
+    if abs(clock.now() - seen_at) > NOTE_VISIT_AFTER:
+        with suppress(StoreError), db.write(durable=False) as tx:
+            logins.note_use(tx, key, clock.now())
     return player
 
 
-def find(db: Database, player_id: str) -> Player | None:
+def own_key(db: Database, player: Player, key: str) -> str:
+    """The key of a login that only this device holds. It is new if `key` may be shared."""
     with db.read() as tx:
-        return players.find(tx, player_id)
+        if not logins.is_shared(tx, key):
+            return key
+    with db.write() as tx:
+        player = lock_current(tx, player)
+        if logins.find(tx, key) is None:
+            raise NotFoundError(MOVED)
+        logins.add_if_new(tx, own := new_token(16), player.id, clock.now())
+    return own
 
 
 def change_settings(db: Database, player: Player, **changes: Any) -> Settings:
@@ -34,11 +63,16 @@ def change_settings(db: Database, player: Player, **changes: Any) -> Settings:
     return settings
 
 
-def delete(db: Database, player: Player) -> None:
-    """Put the player and all of theirs out of reach. A chore then clears their games."""
+def delete(db: Database, player: Player) -> list[Room]:
+    """Put the player and all of theirs out of reach, and return the rooms that this changes.
+
+    A chore then clears their games.
+    """
     with db.write() as tx:
         lock_player(tx, player)
+        changed = membership.forget_player(tx, player.id)
+        logins.remove_all(tx, player.id)
         daily.drop_all(tx, player.id)
-        rooms.drop_member(tx, player.id)
         players.forward(tx, player.id, players.NOBODY)
         chores.add(tx, player.id)
+    return changed

@@ -58,6 +58,15 @@ def show_first(game: Game, seat: Seat) -> None:
         game.stopwatch = Stopwatch(latest=time_now(game))
 
 
+def start_afresh(game: Game, at: int) -> None:
+    """Start the clock when a page first shows the opening, unless another has shown it already.
+
+    The wait for the answer to a first reveal is then neither playing time nor a pause.
+    """
+    if game.status is Status.PLAYING and game.mode.may_pause and not game.stopwatch.counted:
+        game.stopwatch = Stopwatch(latest=at)
+
+
 def find_page(seat: Seat, page_id: str) -> Page:
     page = seat.pages[page_id] = seat.pages.pop(page_id, Page())
     if len(seat.pages) > PAGES_PER_SEAT:

@@ -1,18 +1,18 @@
 """Results, best times, win rates and streaks."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from minesweeper.model.game import Game, Result
 from minesweeper.model.history import PastGame, Totals
-from minesweeper.play import clock
+from minesweeper.play import clock, pauses
 from minesweeper.play.tokens import new_token
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Database, Transaction, history, totals
+from minesweeper.store import Database, Transaction, chores, history, log, totals
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class NoRecord(Enum):
 
     ASSISTED = auto()
     TESTED_FLAGS = auto()
+    PAUSED = auto()
     FIRST_REVEAL = auto()  # Luck, and unbeatable.
 
 
@@ -63,6 +64,8 @@ def why_no_record(game: Game) -> NoRecord | None:
         return NoRecord.ASSISTED
     if game.minefield.tested_flags:
         return NoRecord.TESTED_FLAGS
+    if game.result and game.result.was_paused:
+        return NoRecord.PAUSED
     return None if game.clock else NoRecord.FIRST_REVEAL
 
 
@@ -71,7 +74,7 @@ def previous_best(db: Database, game: Game) -> int | None:
     if not (game.result and game.result.personal_best):
         return None
     with db.read() as tx:
-        return history.best_before(tx, game, game.result)
+        return _best_time(tx, game, beaten_by=game.result)
 
 
 def note_start(tx: Transaction, game: Game) -> None:
@@ -85,22 +88,27 @@ def note_start(tx: Transaction, game: Game) -> None:
 
 
 def note_result(tx: Transaction, game: Game) -> None:
-    """Give a game that has just ended its `result`, and count that in its player's totals."""
-    minefield, level = game.minefield, game.size.level
+    """Give a game that has just ended its `result`, and count that in its player's totals.
+
+    Its whole log must be stored by now.
+    """
+    minefield, level, won = game.minefield, game.size.level, game.status is Status.WON
     assert minefield.layout is not None
-    record_time, personal_best = None, False
-    if _counts(game.mode, level):
-        won = game.status is Status.WON
-        counted = totals.lock(tx, game.player_id, level, game.no_guess)
-        game.end_order = _next_order(counted)
-        _count_result(counted, game.id, game.end_order, won=won, assisted=game.assisted)
-        totals.save(tx, counted)
-        if won and not why_no_record(game):
-            record_time = game.clock
-            best = history.fastest(tx, game.player_id, level, game.no_guess, limit=1)
-            personal_best = not best or record_time < best[0].clock
     solved, total = three_bv(minefield.layout, minefield.cells)
-    game.result = Result(clock.now(), new_token(), total, solved, record_time, personal_best)
+    was_paused = None
+    if won and game.mode.may_pause and not game.assisted:
+        was_paused = pauses.was_paused(game, log.read(tx, game.id))
+    game.result = Result(clock.now(), new_token(), total, solved, was_paused)
+    if not _counts(game.mode, level):
+        return
+    counted = totals.lock(tx, game.player_id, level, game.no_guess)
+    game.end_order = _next_order(counted)
+    _count_result(counted, game.id, game.end_order, won=won, assisted=game.assisted)
+    totals.save(tx, counted)
+    if game.can_be_best:
+        best = _best_time(tx, game)
+        is_best = best is None or game.clock < best
+        game.result = replace(game.result, record_time=game.clock, personal_best=is_best)
 
 
 def recount(player_id: str, games: Iterable[PastGame]) -> list[Totals]:
@@ -121,6 +129,21 @@ def recount(player_id: str, games: Iterable[PastGame]) -> list[Totals]:
         else:
             _count_start(counted, game_id, order)
     return list(by_kind.values())
+
+
+def with_longest_streak(counted: Totals, earlier: Iterable[Totals]) -> Totals:
+    """Keep a longest streak that was once reached, though merged games may cut through it."""
+    kind = counted.level, counted.no_guess
+    reached = [it.best_streak for it in earlier if (it.level, it.no_guess) == kind]
+    return replace(counted, best_streak=max([counted.best_streak, *reached]))
+
+
+def _best_time(tx: Transaction, game: Game, beaten_by: Result | None = None) -> int | None:
+    """The player's best at this game's level, with the games that a merge has yet to hand over."""
+    assert game.track is not None
+    # Games move towards the last of these, so none is missed by moving between two queries.
+    player_ids = [*chores.merging_into(tx, game.player_id), game.player_id]
+    return history.best_time(tx, player_ids, game.track, beaten_by)
 
 
 def _counts(mode: Mode, level: str) -> bool:

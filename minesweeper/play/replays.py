@@ -15,7 +15,6 @@ from minesweeper.play.errors import NotFoundError, PutOffError, RefusedError
 from minesweeper.play.jobs import Job, Solve
 from minesweeper.play.review import Review
 from minesweeper.rules.minefield import Move
-from minesweeper.solver import Grade
 from minesweeper.store import (
     Database,
     StoreError,
@@ -49,7 +48,7 @@ def find(db: Database, viewer: Player | None, token: str) -> Game:
                     "that board yourself, or when the day is over."
                 )
             )
-    elif viewer and viewer.id != game.player_id:
+    elif viewer and not game.seat_of(viewer.id):
         assert game.minefield.layout is not None
         since = clock.now() - entries.OVERTIME
         with db.read() as tx:
@@ -99,31 +98,33 @@ def review_some(db: Database, waiting: Sequence[str], solve: Solve, *, seconds: 
 
 
 def _make(db: Database, game: Game, solve: Solve) -> bytes:
+    """Review a game, and keep the review and each player's findings."""
     packed = solve(Job(jobs.REVIEW, game, None, partial(_prepare, db, game)))
     # With a full disk, or a game that has been removed meanwhile, the page can still be shown.
-    with suppress(StoreError), db.write() as tx:
+    with suppress(StoreError), db.write(durable=False) as tx:
         # A player who is being merged or deleted is left to their heir's next visit.
-        if players.lock(tx, game.player_id) and reviews.mark_reviewed(tx, game.id):
-            _keep(tx, game, Review.unpack(game.size, packed))
-        reviews.keep(tx, game.id, review.FORMAT, packed)
+        waiting = [it for it in sorted(reviews.awaited_by(tx, game.id)) if players.lock(tx, it)]
+        if locked := stored_games.find_any(tx, game.id, lock=True):
+            made = Review.unpack(game.size, packed)
+            for player_id in set(waiting).intersection(reviews.awaited_by(tx, game.id)):
+                _keep_findings(tx, locked, player_id, made)
+            reviews.keep(tx, game.id, review.FORMAT, packed)
     return packed
 
 
-def _keep(tx: Transaction, game: Game, made: Review) -> None:
-    """What is kept of a review in a form that can be queried. This runs once for each game."""
-    graded = sum(made.counts[grade] for grade in Grade)
-    findings = Findings(graded, round(made.accuracy * graded), made.ending, made.pattern_time)
-    scores.note_findings(tx, game.id, findings)
-    seat, day = game.seat_of(game.player_id), game.day and days.find(tx, game.day)
+def _keep_findings(tx: Transaction, game: Game, player_id: str, made: Review) -> None:
+    """Keep one player's accuracy and patterns, and make puzzles of their own mistakes."""
+    own = {seat.number for seat in game.seats if seat.player_id == player_id}
+    findings = Findings.total([it for seat, it in made.findings.items() if seat in own])
+    scores.note_findings(tx, game.id, player_id, findings)
+    day = game.day and days.find(tx, game.day)
     # A daily board is secret until nobody can still be playing it.
     due_at = (
         day.ends_at + entries.OVERTIME if day else game.result.finished_at if game.result else 0
     )
     for it in made.mistakes:
-        if seat and it.seat == seat.number:
-            puzzle = Puzzle(
-                game.player_id, it.position, it.pattern, game.id, it.move, it.grade, due_at
-            )
+        if it.seat in own:
+            puzzle = Puzzle(player_id, it.position, it.pattern, game.id, it.move, it.grade, due_at)
             coaching.add_puzzle(tx, puzzle)
 
 
@@ -133,4 +134,5 @@ def _prepare(db: Database, game: Game) -> Callable[[], bytes]:
     moves = [
         (it.kind.value, it.cell, it.seat, it.clock) for it in events if isinstance(it.kind, Move)
     ]
-    return partial(review.packed_review, game.minefield.untouched(), game.start, moves)
+    minefield = game.minefield.untouched()
+    return partial(review.packed_review, minefield, game.start, moves, shared=bool(game.team))

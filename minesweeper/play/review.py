@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from heapq import nlargest
@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from minesweeper import solver
+from minesweeper.model.progress import Findings
 from minesweeper.play.coach.mistakes import MOST_PER_SEAT, Mistake, as_puzzle
 from minesweeper.play.judging import GradedMove, judge_start
 from minesweeper.rules.layout import MINED, Layout
@@ -21,7 +22,7 @@ from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, View
 from minesweeper.solver import Grade, Judgement
 
 # Raise this when `Review` or the grading changes. Kept reviews are then made again.
-FORMAT = 3
+FORMAT = 4
 GUESSES = (Grade.FORCED, Grade.NEEDLESS)
 # Enough to learn from. A page with thousands would be slow.
 MOST_NOTED = 200
@@ -59,14 +60,14 @@ class Review:
     noted: list[Noted]
     # Why it was lost: the fatal move's grade, "chord" for a wrong flag, or "other".
     ending: str | None
-    pattern_time: Counter[str]  # The milliseconds thought before the moves that each pattern found.
+    findings: dict[int, Findings]  # For each seat that made a move, in its own moves.
     mistakes: list[Mistake]
 
     @property
     def accuracy(self) -> float:
         """The share of graded moves that were certain or forced."""
-        graded = sum(self.counts[grade] for grade in Grade)
-        return (self.counts[Grade.CERTAIN] + self.counts[Grade.FORCED]) / graded if graded else 1.0
+        graded, accurate = _graded_and_accurate(self.counts)
+        return accurate / graded if graded else 1.0
 
     @property
     def guesses(self) -> int:
@@ -111,11 +112,14 @@ class Review:
             for number, seat, targets, (judgement, cell, _) in kept["noted"]
         ]
         kept["mistakes"] = [Mistake(*it) for it in kept["mistakes"]]
-        counters = {name: Counter(kept[name]) for name in ("counts", "time_spent", "pattern_time")}
+        kept["findings"] = {int(seat): Findings(*it) for seat, it in kept["findings"].items()}
+        counters = {name: Counter(kept[name]) for name in ("counts", "time_spent")}
         return cls(size, **kept | counters)
 
 
-def packed_review(minefield: Minefield, start: Cell | None, moves: Sequence[Played]) -> bytes:
+def packed_review(
+    minefield: Minefield, start: Cell | None, moves: Sequence[Played], *, shared: bool = False
+) -> bytes:
     """Play the moves on an untouched minefield, and return what `Review.unpack` reads."""
     assert minefield.layout
     clocks = corrected([clock for *_, clock in moves])
@@ -123,7 +127,10 @@ def packed_review(minefield: Minefield, start: Cell | None, moves: Sequence[Play
     thought_over = _thought_over(thoughts, minefield.size)
     judge, survival, unlucky, ending = solver.Judge(), 1.0, False, None
     steps, noted, slips = [], list[Noted](), dict[int, deque[tuple[Noted, View]]]()
-    counts, time_spent, pattern_time = Counter[str](), Counter[str](), Counter[str]()
+    counts, time_spent = Counter[str](), Counter[str]()
+    # By seat. A pattern's time is the milliseconds thought before the moves that it found.
+    own_counts, pattern_time = (defaultdict[int, Counter[str]](Counter) for _ in range(2))
+    endings: dict[int, str] = {}
     view = minefield.view
     for number, (name, cell, seat, _) in enumerate(moves, 1):
         move, judgement, before = Move(name), None, view
@@ -135,12 +142,14 @@ def packed_review(minefield: Minefield, start: Cell | None, moves: Sequence[Play
         steps.append([clocks[number - 1], minefield.mines_left, cell, seat, *changes])
         activity = _activity(move, changed, judgement)
         counts[activity] += 1
+        # The start of a shared board is opened for the team, and is nobody's move.
+        own_counts[seat][activity] += number > 1 or not shared
         time_spent[activity] += thoughts[number - 1]
         if number in thought_over and activity in (Grade.CERTAIN, "flag"):
             pattern = _pattern(before, minefield.layout, targets or [cell])
-            pattern_time.update({pattern: thoughts[number - 1]} if pattern else {})
+            pattern_time[seat].update({pattern: thoughts[number - 1]} if pattern else {})
         if minefield.status is Status.LOST:
-            ending = ending or _ending(move, judgement)
+            endings[seat] = ending = _ending(move, judgement)
         if judgement and judgement.grade is not Grade.CERTAIN:
             if judgement.grade in GUESSES:
                 survival *= 1 - judgement.chance
@@ -154,14 +163,24 @@ def packed_review(minefield: Minefield, start: Cell | None, moves: Sequence[Play
         as_puzzle(it.number, it.seat, it.move, before, minefield.layout)
         for it, before in islice(chain(*slips.values()), _MOST_CELLS_LOOKED_AT // view.size.cells)
     )
+    # In a game that the end of its round cut short, no move is to blame.
+    unblamed = None if minefield.over else "other"
+    findings = {
+        seat: Findings(*_graded_and_accurate(made), endings.get(seat, unblamed), pattern_time[seat])
+        for seat, made in own_counts.items()
+    }
     review = Review(
         *(minefield.size, _to_json(steps), thoughts, counts, time_spent, unlucky, survival, noted),
-        ending=ending or (None if minefield.status is Status.WON else "other"),
-        pattern_time=pattern_time,
+        ending=ending or unblamed,
+        findings=findings,
         mistakes=[it for it in found if it],
     )
     kept = {name: value for name, value in vars(review).items() if name != "size"}
     return zlib.compress(_to_json(kept).encode())
+
+
+def _graded_and_accurate(counts: Counter[str]) -> tuple[int, int]:
+    return sum(counts[grade] for grade in Grade), counts[Grade.CERTAIN] + counts[Grade.FORCED]
 
 
 def _thought_over(thoughts: list[int], size: Size) -> set[int]:

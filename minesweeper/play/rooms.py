@@ -1,7 +1,7 @@
 """Rooms: making one, who is in it, and what its host may do."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -10,14 +10,14 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.model.room import MOST_PLAYERS, Member, Role, Room, RoomOptions, Standing
-from minesweeper.play import clock, games, jobs, nicknames, rounds, standings
+from minesweeper.play import clock, games, jobs, membership, nicknames, rounds, standings
 from minesweeper.play.errors import NotFoundError, RefusedError
 from minesweeper.play.jobs import Job, Solve, Subject
 from minesweeper.play.judging import board_with_start
 from minesweeper.play.nudges import Nudges
 from minesweeper.play.tokens import new_token
 from minesweeper.rules.size import BoardError
-from minesweeper.store import Database, Transaction, chores, players, rooms
+from minesweeper.store import Database, Transaction, players, rooms
 
 # No vowels, so no words, and no two that sound or look alike. Six give 34 million codes.
 ALPHABET = "FHJKLMQRWXZ2346789"
@@ -68,7 +68,7 @@ class Rooms:
         if abs(now - member.seen_at) < NOTE_VISIT_AFTER:
             return
         was_gone, member.seen_at = not member.is_here(now), now
-        with self._db.write() as tx:
+        with self._db.write(durable=False) as tx:
             rooms.note_visit(tx, room, member)
         if was_gone:
             self._nudges.send(channel(room.id))
@@ -108,11 +108,12 @@ class Rooms:
             others = (it.nickname for it in room.members if it.is_in and it is not member)
             nicknames.check_free(nickname, others)
             if member is None:
-                number = max((it.number for it in room.members), default=room.host) + 1
+                number = max(it.number for it in room.members) + 1
                 member = Member(number, player.id, nickname, Role.PLAYER, clock.now())
                 rooms.add_member(tx, room, member)
+                room.members.append(member)
             member.nickname, member.seen_at = nickname, clock.now()
-            _give_role(tx, room, member, member.role if member.is_in else Role.PLAYER)
+            membership.set_role(tx, room, member, member.role if member.is_in else Role.PLAYER)
             players.change(tx, player.id, nickname=nickname)
 
     def change_role(self, code: str, player: Player, role: Role) -> None:
@@ -120,13 +121,7 @@ class Rooms:
             member = _member(room, player)
             if role is Role.PLAYER and member.role is not Role.PLAYER:
                 _check_space(room)
-            _give_role(tx, room, member, role)
-            if role is Role.LEFT and member.number == room.host:
-                heir = room.acting_host(clock.now()) or next(
-                    (it for it in room.members if it.is_in), member
-                )
-                room.host = heir.number
-            rounds.settle(tx, room)
+            membership.set_role(tx, room, member, role)
 
     def change_options(self, code: str, player: Player, options: RoomOptions) -> Room:
         with self._hosting(code, player) as (_, room):
@@ -166,13 +161,23 @@ class Rooms:
     def remove(self, code: str, player: Player, number: int | None) -> None:
         with self._hosting(code, player) as (tx, room):
             member = next((it for it in room.members if it.number == number), None)
-            if member is None:
+            if member is None or member.role is Role.MERGED:
                 return
             if member.number == room.host or member.player_id == player.id:
                 raise RefusedError(Message("The host cannot be removed."))
-            rounds.unseat(tx, room, member)
-            _give_role(tx, room, member, Role.REMOVED)
-            rounds.settle(tx, room)
+            # The nickname may be why.
+            membership.unname(room, member)
+            membership.set_role(tx, room, member, Role.REMOVED)
+
+    def announce(self, changed: Iterable[Room]) -> None:
+        """Tell the pages of these rooms that they have changed."""
+        for room in changed:
+            self._nudges.send(channel(room.id))
+
+    def events_in(self, room: Room) -> int:
+        """How many events the games of the round under way have had."""
+        with self._db.read() as tx:
+            return rooms.events_in(tx, room.open_round.id) if room.open_round else 0
 
     def clear_idle(self) -> None:
         with self._db.read() as tx:
@@ -181,13 +186,10 @@ class Rooms:
             self._clear(code)
 
     def _clear(self, code: str) -> None:
-        """A chore then clears the stand-in, with the shared games that have been copied."""
         with self._db.write() as tx:
             if room := rooms.find(tx, code, lock=True):
-                rounds.end(tx, room)
+                rounds.end(tx, room, at=room.active_at)
                 rooms.remove(tx, room)
-                players.forward(tx, room.id, players.NOBODY)
-                chores.add(tx, room.id)
 
     @contextmanager
     def _changing(
@@ -201,9 +203,9 @@ class Rooms:
             if room is None:
                 raise NotFoundError(NO_SUCH_ROOM)
             yield tx, room
-            room.version, room.active_at = room.version + 1, clock.now()
-            rooms.save(tx, room)
-        self._nudges.send(channel(room.id))
+            room.active_at = clock.now()
+            membership.save(tx, room)
+        self.announce([room])
 
     @contextmanager
     def _hosting(self, code: str, player: Player) -> Iterator[tuple[Transaction, Room]]:
@@ -264,13 +266,6 @@ def _member(room: Room, player: Player) -> Member:
     if member is None or not member.is_in:
         raise RefusedError(JOIN_FIRST)
     return member
-
-
-def _give_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
-    member.role = role
-    if role is Role.PLAYER:
-        rounds.seat(tx, room, member)
-    rooms.save_members(tx, room, [member])
 
 
 def _new_code() -> str:

@@ -1,12 +1,10 @@
 """Starting and ending a room's rounds. Whatever changes a room takes one that is locked."""
 
-from dataclasses import replace
-
 from minesweeper.messages import Message
 from minesweeper.model.board import BoardWithStart
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
-from minesweeper.model.room import Member, Room, Round, Standing
+from minesweeper.model.room import Member, Role, Room, Round, Standing
 from minesweeper.model.seat import Seat
 from minesweeper.model.team import Team
 from minesweeper.play import clock, standings
@@ -17,7 +15,7 @@ from minesweeper.play.turn import Turn
 from minesweeper.rules import modes
 from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Minefield, Status
-from minesweeper.store import Transaction, games, log, players, rooms
+from minesweeper.store import Transaction, games, rooms
 
 COUNTDOWN = 3000
 # After the first finish the others get this long, or as long again as it took if that is more.
@@ -32,22 +30,16 @@ def start(tx: Transaction, room: Room, board: BoardWithStart) -> None:
     if round_.options.is_race:
         starts_at = clock.steady() + COUNTDOWN
         for member in room.players:
-            game = _new_game(round_, member.player_id, board)
-            game.seats[0].nickname, game.seats[0].waits_until = member.nickname, starts_at
+            game = _new_game(round_, board, [member])
+            game.seats[0].waits_until = starts_at
             games.add(tx, game)
-            member.game_id = game.id
     else:
-        game = _new_game(round_, room.id, board)
+        game = _new_game(round_, board, room.players)
         game.team, round_.game_id = Team(), game.id
-        game.seats = [
-            Seat(n, it.player_id, nickname=it.nickname) for n, it in enumerate(room.players)
-        ]
         games.add(tx, game)
         turn = Turn(game, game.seats[0])
         turn.open_start(turn.now)
         turn.save(tx)
-        for member in room.players:
-            member.game_id = game.id
     rooms.save_members(tx, room, room.players)
 
 
@@ -61,27 +53,22 @@ def shared_game(tx: Transaction, room: Room, *, lock: bool = False) -> Game | No
     return games.find_any(tx, game_id, lock=lock) if game_id else None
 
 
-def seat(tx: Transaction, room: Room, member: Member) -> None:
-    """Give a player their seat at the shared board, if there is one, under their nickname."""
-    game = shared_game(tx, room, lock=True)
-    if game is None or game.over:
-        return
-    if taken := games.seat_at(tx, game, member.player_id):
-        taken.nickname = member.nickname
-        games.rewrite_seat(tx, game, taken)
-    elif len(game.seats) < MOST_SEATS:
-        games.add_seat(tx, game, Seat(len(game.seats), member.player_id, nickname=member.nickname))
-    else:
-        raise RefusedError(Message("This board has no seat left. Try again at the next round."))
-    member.game_id = game.id
+def update_seat(tx: Transaction, room: Room, member: Member) -> None:
+    """Make a member's seat in the round under way agree with their role and nickname.
 
-
-def unseat(tx: Transaction, room: Room, member: Member) -> None:
-    """A removed player can make no more moves on the shared board."""
-    game = shared_game(tx, room, lock=True)
-    if game and (taken := games.seat_at(tx, game, member.player_id)):
-        taken.player_id = room.id
-        games.rewrite_seat(tx, game, taken)
+    A player who has no seat at a shared board gets one.
+    """
+    plays = member.role is Role.PLAYER
+    if member.game_id:
+        if game := games.find_any(tx, member.game_id, lock=True):
+            seat = game.seats[member.seat]
+            seat.vacated, seat.nickname = not plays, member.nickname or None
+            games.rewrite_seat(tx, game, seat)
+    elif plays and (game := shared_game(tx, room, lock=True)) and not game.over:
+        if len(game.seats) >= MOST_SEATS:
+            raise RefusedError(Message("This board has no seat left. Try again at the next round."))
+        member.game_id, member.seat = game.id, len(game.seats)
+        games.add_seat(tx, game, Seat(member.seat, member.player_id, nickname=member.nickname))
 
 
 def is_due(room: Room, lines: list[Standing]) -> bool:
@@ -104,28 +91,37 @@ def settle(tx: Transaction, room: Room) -> None:
             end(tx, room)
 
 
-def end(tx: Transaction, room: Room) -> None:
-    """Stop the round's games, give out its points, and keep its results."""
+def end(tx: Transaction, room: Room, at: int | None = None) -> None:
+    """Stop the round's games, give out its points, and keep its results.
+
+    The clocks stop at `at`, or else now, but no later than the round was due to close.
+    """
     round_ = room.open_round
     if round_ is None:
         return
+    at = min(it for it in (at, round_.closes_at, clock.steady()) if it is not None)
     played = games.lock_round(tx, round_.id)
     for game in played:
         if game.status is Status.PLAYING:
             turn = Turn(game, game.seats[0])
-            turn.add(Control.TIME_UP, 0, turn.now)
+            turn.add(Control.TIME_UP, 0, max(at + game.time_shift, game.stopwatch.latest))
             turn.save(tx)
     shared = played[0] if round_.game_id and played else None
     # Only now are the standings final: no move is under way, and time is up for every game.
     lines = [it for it in standings.of(tx, room, shared) if it.status]
-    games.remove(tx, [game.id for game in played if game.status is Status.READY])
+    games.remove(tx, [game.id for game in played if not _is_worth_keeping(game)])
     replays = {game.id: game.result.replay for game in played if game.result}
-    copies = _copy_for_each(tx, shared) if shared else {}
     members = {it.number: it for it in room.members}
+    scored = set()
     for line in lines:
         member = members[line.member]
-        member.points += line.points
-        replay = copies.get(member.player_id) if copies else replays.get(member.game_id or "")
+        # A player who has linked two racing devices gets the points of the better one.
+        scorer = (member.player_id and room.member(member.player_id)) or member
+        if scorer.number in scored:
+            line = line._replace(points=0)
+        scored.add(scorer.number)
+        scorer.points += line.points
+        replay = replays.get(member.game_id or "") if member.nickname else None
         round_.results.append(line._replace(replay=replay))
     for member in room.members:
         member.game_id = None
@@ -133,41 +129,33 @@ def end(tx: Transaction, room: Room) -> None:
     round_.over = True
 
 
+def _is_worth_keeping(game: Game) -> bool:
+    """Whether it was opened, and one of its players has not been deleted."""
+    return game.status is not Status.READY and any(seat.player_id for seat in game.seats)
+
+
 def _is_over(room: Room, round_: Round, lines: list[Standing]) -> bool:
     if round_.closes_at is not None and clock.steady() >= round_.closes_at:
         return True
-    now = clock.now()
-    here = {it.number for it in room.members if it.is_here(now)}
+    now, playing = clock.now(), {it.number: it for it in room.players}
     if {it.status for it in lines if it.status} == {Status.READY}:
         return False
-    # Nobody waits for a racer who is gone and has not even seen the board.
-    statuses = {it.status for it in lines if it.status != Status.READY or it.member in here}
-    return statuses.isdisjoint([Status.READY, Status.PLAYING])
+    # Nobody waits for one who has left, or for a racer who is gone and has not seen the board.
+    return not any(
+        it.status == Status.PLAYING
+        or (it.status == Status.READY and playing[it.member].is_here(now))
+        for it in lines
+        if it.member in playing
+    )
 
 
-def _new_game(round_: Round, owner_id: str, board: BoardWithStart) -> Game:
+def _new_game(round_: Round, board: BoardWithStart, members: list[Member]) -> Game:
+    """A game that is not stored yet, with a seat for each of the members."""
     options = round_.options
     minefield = Minefield.new(options.size, board.layout, flag_win=False, lives=options.lives)
-    game = new_game(
-        Player(owner_id), modes.MODES[options.mode], minefield, no_guess=options.no_guess
-    )
+    game = new_game(Player(""), modes.MODES[options.mode], minefield, no_guess=options.no_guess)
     game.start, game.round_id = board.start, round_.id
+    game.seats = [Seat(n, it.player_id, nickname=it.nickname) for n, it in enumerate(members)]
+    for number, member in enumerate(members):
+        member.game_id, member.seat = game.id, number
     return game
-
-
-def _copy_for_each(tx: Transaction, game: Game) -> dict[str, str]:
-    """Put a shared game in each of its players' histories. Returns their replays, by player.
-
-    Each has a copy, which outlives the room and anybody else's deleting of theirs.
-    """
-    assert game.result is not None
-    replays = {}
-    for player in filter(None, (players.find(tx, seat.player_id) for seat in game.seats)):
-        if player.id not in replays:
-            replays[player.id] = new_token()
-            seats = [replace(seat, player_id=player.id, pages={}) for seat in game.seats]
-            result = replace(game.result, replay=replays[player.id])
-            copy = replace(game, id=new_token(), player_id=player.id, seats=seats, result=result)
-            games.add(tx, copy)
-            log.copy(tx, game.id, copy.id)
-    return replays

@@ -10,20 +10,25 @@ from minesweeper.rules.measures import progress
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, QUESTION
-from minesweeper.store import Transaction, games, rooms
+from minesweeper.store import Transaction, rooms
 
 POINTS = 10, 8, 6, 5, 4, 3, 2
 POINTS_FOR_PLAYING = 1
 
 
 def of(tx: Transaction, room: Room, shared: Game | None) -> list[Standing]:
-    """Those in the open round, the best first, and then the room's other players."""
+    """Those in the open round, the best first, and then the room's other players.
+
+    Whoever has done something in the round keeps their line, even after leaving it.
+    """
     round_, ranked = room.open_round, []
-    taking_part = [it for it in room.members if it.is_in and it.game_id]
+    seated = [it for it in room.members if it.game_id]
     if shared:
-        ranked = list(_coop(tx, shared, taking_part))
-    elif round_ and round_.options.is_race and taking_part:
-        ranked = list(_race(tx, round_, taking_part))
+        ranked = _coop(shared, seated)
+    elif round_ and round_.options.is_race and seated:
+        ranked = list(_race(tx, round_, seated))
+    playing = {it.number for it in room.players}
+    ranked = [it for it in ranked if it.member in playing or it.place or it.cells or it.hits]
     return ranked + [Standing(it.number, it.nickname, "") for it in room.players if not it.game_id]
 
 
@@ -37,11 +42,13 @@ def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Stan
     lines = []
     for member in (it for it in racers if it.game_id in found):
         status, clock, cells = found[member.game_id]
-        done, hits = progress(layout, cells), cells.count(EXPLODED)
-        won, moved = status == Status.WON, _opened(cells) > given
+        won, moved, hits = status == Status.WON, _opened(cells) > given, cells.count(EXPLODED)
+        # The start is opened for everyone, so it is no progress by itself.
+        solved, total = progress(layout, cells) if moved else (0, 1)
         # With waits, only blind clicking puts a racer out, and that must not beat playing.
         out = hits >= round_.options.lives > 1
-        order = (0, clock) if won else (1 + out + 2 * (not moved), -done)
+        order = (0, clock) if won else (1 + out + 2 * (not moved), -solved)
+        done = 100 * solved // total
         line = Standing(member.number, member.nickname, status, done, clock if won else 0, hits)
         lines.append((order, moved, line))
     lines.sort(key=lambda it: it[0])
@@ -61,15 +68,29 @@ def _opened_by_start(layout: Layout, start: Cell) -> int:
     return len(Minefield.new(layout.size, layout).play(Move.REVEAL, start))
 
 
-def _coop(tx: Transaction, game: Game, team: list[Member]) -> Iterator[Standing]:
+def _coop(game: Game, members: list[Member]) -> list[Standing]:
     assert game.team is not None
-    opened, lines = sum(game.team.opened.values()), []
-    for member in team:
-        if seat := games.seat_at(tx, game, member.player_id):
-            cells = game.team.opened.get(seat.number, 0)
-            share = round(100 * cells / (opened or 1))
-            hits = sum(number == seat.number for number, _ in game.team.hits)
-            about = game.status.value, share, game.clock if game.over else 0, hits, seat.number
-            lines.append(Standing(member.number, member.nickname, *about, cells))
+    cells = [game.team.opened.get(it.seat, 0) for it in members]
+    status, time = game.status.value, game.clock if game.over else 0
+    lines = []
+    for it, opened, share in zip(members, cells, _shares(cells), strict=True):
+        hits = sum(seat == it.seat for seat, _ in game.team.hits)
+        lines.append(Standing(it.number, it.nickname, status, share, time, hits, it.seat, opened))
     # While they play, a list that kept changing its order would be hard to read colours from.
-    yield from sorted(lines, key=lambda it: -it.progress) if game.over else lines
+    return sorted(lines, key=lambda it: -it.cells) if game.over else lines
+
+
+def _shares(counts: list[int]) -> list[int]:
+    """Whole percentages that add up to 100. Those that lose most by rounding down are rounded up.
+
+    >>> _shares([1, 1, 1, 0]), _shares([0, 0])
+    ([34, 33, 33, 0], [0, 0])
+    """
+    total = sum(counts)
+    if not total:
+        return counts
+    shares = [100 * it // total for it in counts]
+    by_loss = sorted(range(len(counts)), key=lambda n: -(100 * counts[n] % total))
+    for n in by_loss[: 100 - sum(shares)]:
+        shares[n] += 1
+    return shares

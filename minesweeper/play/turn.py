@@ -12,7 +12,7 @@ from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import EXPLODED
-from minesweeper.store import Transaction, games, log, scores
+from minesweeper.store import Transaction, games, log
 
 TOO_LONG = Message(
     "A game holds at most %(most)s moves. Start a new one.", most=events.MOVES_PER_GAME
@@ -58,9 +58,9 @@ class Turn:
             self.seat.waits_until = self.now + wait if wait else self.seat.waits_until
         if was_ready and game.status is not Status.READY:
             game.stopwatch = Stopwatch(latest=at)
-        elif game.over and not game.mode.may_pause:
-            # A ranked time ends when the server learns of the end, whatever the stamp says.
-            game.clock += max(self.now - game.stopwatch.latest, 0)
+        elif game.over and isinstance(kind, Move) and not game.mode.may_pause:
+            # A ranked time ends when the server learns of the last move, whatever its stamp says.
+            game.clock = game.stopwatch.reading([(0, self.now)])
             game.clock += wait if game.status is Status.WON else 0
             event = event._replace(clock=game.clock)
         redrawn = redraw.for_event(kind, changed, had_help=had_help)
@@ -88,12 +88,10 @@ class Turn:
         """Write the snapshot and the log, and count a start or a result in the records."""
         game = self.game
         status_changed = game.status is not self._status_before
+        log.append(tx, game.id, self.rows)
         if status_changed and self._status_before is Status.READY:
             records.note_start(tx, game)
         if status_changed and game.over:
             records.note_result(tx, game)
             entries.note_result(tx, game)
         games.save(tx, game, self.seat, status_changed=status_changed)
-        log.append(tx, game.id, self.rows)
-        if status_changed and game.over:
-            scores.note_result(tx, game.id)

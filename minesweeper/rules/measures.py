@@ -41,12 +41,12 @@ def openings_and_islands(layout: Layout) -> tuple[int, int]:
     return openings, islands
 
 
-def progress(layout: Layout, states: bytes) -> int:
-    """The solved 3BV in whole percent. It is quick for many games on one layout."""
+def progress(layout: Layout, states: bytes) -> tuple[int, int]:
+    """The same as `three_bv`, but quicker for many games on one layout."""
     openings, numbers, total = _clicks_of(layout)
     opened = states.translate(_OPEN)
     solved = sum(all(zeros(opened)) for zeros in openings) + sum(numbers(opened + b"\0"))
-    return 100 * solved // total
+    return solved, total
 
 
 @lru_cache(maxsize=32)

@@ -26,6 +26,13 @@ class Stopwatch:
     counted: int = 0
     gaps: list[Span] = field(default_factory=list)
 
+    @property
+    def started_at(self) -> int | None:
+        """When it was started, unless it has had too many gaps to remember them all."""
+        if len(self.gaps) == MOST_GAPS:
+            return None
+        return self.latest - self.counted - sum(until - since for since, until in self.gaps)
+
     def count(self, since: int, until: int) -> None:
         """Count whatever part of a span is not counted yet."""
         if until <= since:

@@ -9,7 +9,7 @@ from minesweeper.store.tables import games, players, seats
 _OWNER = func.coalesce(players.c.merged_into, players.c.id)
 _ATTEMPTS = (
     select(games.c.id, _OWNER, seats.c.nickname, *games.c[Attempt._fields[3:]])
-    .select_from(games.join(players).join(seats, seats.c.game_id == games.c.id))
+    .select_from(games.join(seats).join(players))
     .where(_OWNER != NOBODY)
     .order_by(games.c.created_at, games.c.id)
 )
@@ -18,6 +18,13 @@ _ATTEMPTS = (
 def attempts(tx: Connection, token: str) -> list[Attempt]:
     """The oldest first."""
     return [Attempt(*row) for row in tx.execute(_ATTEMPTS.where(games.c.challenge == token))]
+
+
+def lock(tx: Connection, token: str) -> None:
+    """Hold off others who are taking up the challenge, until the transaction ends."""
+    # A challenge has no row of its own to lock, and SQLite has one writer at a time anyway.
+    if tx.dialect.name == "postgresql":
+        tx.execute(select(func.pg_advisory_xact_lock(func.hashtext(token))))
 
 
 def name(tx: Connection, game_id: str, token: str, nickname: str | None) -> None:

@@ -1,12 +1,15 @@
-"""Clearing or moving a player's games, a few at a time."""
+"""Clearing a deleted player's games or moving a merged player's, a few at a time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import BindParameter, Connection, bindparam, delete, exists, insert, select, update
+from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
+from minesweeper.model.progress import Findings
+from minesweeper.store import games as stored_games
 from minesweeper.store import tallies
 from minesweeper.store.players import NOBODY
-from minesweeper.store.tables import chores, events, games, players, seats, totals
+from minesweeper.store.tables import chores, events, games, history, players, rooms, seats, totals
 
 
 class Chore(NamedTuple):
@@ -15,27 +18,7 @@ class Chore(NamedTuple):
 
 
 _PENDING = select(players.c.id, players.c.merged_into).join_from(chores, players)
-# The newest first, since those are the ones that a player looks for.
-_SOME_GAMES = (
-    select(games.c.id, games.c.version)
-    .where(games.c.player_id == bindparam("player"))
-    .order_by(games.c.started_at.desc(), games.c.id.desc())
-    .limit(bindparam("most"))
-)
-_IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
-_DELETE = delete(games).where(games.c.id.in_(_IDS))
-_HEIRS = games.alias()
-_DELETE_IMPORTED_TWICE = _DELETE.where(
-    exists().where(
-        _HEIRS.c.player_id == bindparam("heir"), _HEIRS.c.fingerprint == games.c.fingerprint
-    )
-)
-_MOVE_GAMES = update(games).where(games.c.id.in_(_IDS)).values(player_id=bindparam("heir"))
-_MOVE_SEATS = (
-    update(seats)
-    .where(seats.c.game_id.in_(_IDS), seats.c.player_id == bindparam("player"))
-    .values(player_id=bindparam("heir"))
-)
+_HEIRS = history.alias()
 
 
 def add(tx: Connection, player_id: str) -> None:
@@ -46,31 +29,38 @@ def pending(tx: Connection) -> list[Chore]:
     return [Chore(*row) for row in tx.execute(_PENDING)]
 
 
-def is_merging_into(tx: Connection, player_id: str) -> bool:
-    return any(chore.heir == player_id for chore in pending(tx))
+def merging_into(tx: Connection, player_id: str) -> list[str]:
+    """The players whose games are still being moved to this one."""
+    return [chore.player_id for chore in pending(tx) if chore.heir == player_id]
 
 
 def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int) -> bool:
-    """Delete a few of a player's games, or the end of a long one. False if they have none."""
-    found = tx.execute(_SOME_GAMES, {"player": player_id, "most": most_games}).all()
-    ids = []
-    for game_id, version in found:
-        most_events -= version
-        if most_events < 0:
+    """Take a player out of a few games, and delete those that nobody else needs.
+
+    Of a long game only the end of the log goes at first. False if the player has no game left.
+    """
+    ids = _some_games(tx, player_id, most_games)
+    stored_games.lock_all(tx, ids)
+    needed = or_(
+        exists().where(seats.c.game_id == games.c.id, seats.c.player_id != player_id),
+        exists().where(rooms.c.open_round == games.c.round_id),
+    )
+    found = tx.execute(select(games.c.id, games.c.version, needed).where(games.c.id.in_(ids))).all()
+    for game_id, version, is_needed in found:
+        if is_needed:
+            _give_up_seats(tx, game_id, player_id)
+        elif (most_events := most_events - version) >= 0:
+            tx.execute(delete(games).filter_by(id=game_id))
+        else:
             left = -most_events
             tx.execute(update(games).filter_by(id=game_id).values(version=left))
             tx.execute(delete(events).where(events.c.game_id == game_id, events.c.version > left))
             break
-        ids.append(game_id)
-    tx.execute(_DELETE, {"ids": ids})
-    return bool(found)
+    return bool(ids)
 
 
 def finish_clearing(tx: Connection, player_id: str) -> None:
-    """Delete the player, and the pointers of their other devices."""
-    # Their seats at shared boards stay, since the logs name them.
-    owner = select(games.c.player_id).where(games.c.id == seats.c.game_id).scalar_subquery()
-    tx.execute(update(seats).filter_by(player_id=player_id).values(player_id=owner))
+    """Delete the player, and those who were merged into them."""
     tx.execute(delete(players).filter_by(id=player_id))
     has_chore = exists().where(chores.c.player_id == players.c.id)
     tx.execute(delete(players).where(players.c.merged_into == NOBODY, ~has_chore))
@@ -78,15 +68,47 @@ def finish_clearing(tx: Connection, player_id: str) -> None:
 
 def move_some(tx: Connection, chore: Chore, most_games: int) -> bool:
     """Hand a few games over. False if there are none left."""
-    values = {"player": chore.player_id, "heir": chore.heir}
-    ids = tx.scalars(_SOME_GAMES, values | {"most": most_games}).all()
-    with tallies.changing(tx, ids):
-        for statement in _DELETE_IMPORTED_TWICE, _MOVE_GAMES, _MOVE_SEATS:
-            tx.execute(statement, values | {"ids": ids})
+    ids = _some_games(tx, chore.player_id, most_games)
+    move(tx, chore, ids)
     return bool(ids)
 
 
+def move(tx: Connection, chore: Chore, game_ids: Sequence[str]) -> None:
+    """Give the heir the player's seats at these games, and their lines of history."""
+    own = history.c.player_id == chore.player_id, history.c.game_id.in_(game_ids)
+    heirs = _HEIRS.c.player_id == chore.heir
+    with tallies.changing(tx, game_ids):
+        imported_by_both = exists().where(heirs, _HEIRS.c.fingerprint == history.c.fingerprint)
+        twice = select(history.c.game_id).where(*own, imported_by_both)
+        tx.execute(delete(games).where(games.c.id.in_(twice)))
+        played_by_both = exists().where(heirs, _HEIRS.c.game_id == history.c.game_id)
+        if shared := tx.scalars(select(history.c.game_id).where(*own, played_by_both)).all():
+            # One line stays, and its findings are worked out again from the moves of both seats.
+            lines = history.c.game_id.in_(shared)
+            tx.execute(delete(history).filter_by(player_id=chore.player_id).where(lines))
+            kept = update(history).filter_by(player_id=chore.heir).where(lines)
+            tx.execute(kept.values(dict.fromkeys(Findings._fields)))
+        for table in history, seats:
+            rows = update(table).filter_by(player_id=chore.player_id)
+            tx.execute(rows.where(table.c.game_id.in_(game_ids)).values(player_id=chore.heir))
+
+
 def finish_moving(tx: Connection, chore: Chore) -> None:
-    tx.execute(update(seats).filter_by(player_id=chore.player_id).values(player_id=chore.heir))
     for table in totals, chores:
         tx.execute(delete(table).filter_by(player_id=chore.player_id))
+
+
+def _some_games(tx: Connection, player_id: str, most: int) -> Sequence[str]:
+    """The newest first, since those are what a player looks for, and unstarted ones last."""
+    started = select(history.c.game_id).filter_by(player_id=player_id)
+    started = started.order_by(history.c.started_at.desc(), history.c.game_id.desc())
+    seated = select(seats.c.game_id).filter_by(player_id=player_id)
+    return tx.scalars(started.limit(most)).all() or tx.scalars(seated.limit(most)).all()
+
+
+def _give_up_seats(tx: Connection, game_id: str, player_id: str) -> None:
+    # In a co-op game from schema 0007, a seat with no player may bear this player's nickname.
+    theirs = or_(seats.c.player_id == player_id, seats.c.player_id.is_(None))
+    rows = update(seats).filter_by(game_id=game_id).where(theirs)
+    tx.execute(rows.values(player_id=None, nickname=None, pages="{}"))
+    tx.execute(delete(history).filter_by(game_id=game_id, player_id=player_id))

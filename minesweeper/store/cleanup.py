@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, delete, exists, select
 
-from minesweeper.store.tables import games, lessons, members, players, puzzles
+from minesweeper.store.tables import games, lessons, members, players, puzzles, seats
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ EMPTY_PLAYERS = Leftovers(
         players.c.settings.is_(None),
         players.c.link.is_(None),
         players.c.merged_into.is_(None),
-        ~exists().where(games.c.player_id == players.c.id),
+        ~exists().where(seats.c.player_id == players.c.id),
         ~exists().where(lessons.c.player_id == players.c.id),
         ~exists().where(puzzles.c.player_id == players.c.id),
         ~exists().where(members.c.player_id == players.c.id),

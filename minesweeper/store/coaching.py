@@ -1,12 +1,17 @@
 """The lessons that players have finished, and their puzzles."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 
-from sqlalchemy import Connection, Table, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Exists, delete, exists, select, update
 
 from minesweeper.model.puzzle import Puzzle
+from minesweeper.rules.modes import IMPORTED
 from minesweeper.store.engines import insert_if_new
 from minesweeper.store.tables import games, lessons, puzzles
+
+# The columns that say which mistake a puzzle comes from.
+_SOURCE = "game_id", "move", "grade"
 
 
 def finish_lesson(tx: Connection, player_id: str, lesson: str) -> None:
@@ -18,7 +23,26 @@ def finished_lessons(tx: Connection, player_id: str) -> set[str]:
 
 
 def add_puzzle(tx: Connection, puzzle: Puzzle) -> None:
+    """Add a puzzle, unless the player has it.
+
+    If they have it from an imported game and this one is not from one, it is tied to this one's
+    game instead, so that removing their imports leaves it.
+    """
     insert_if_new(tx, puzzles, **asdict(puzzle))
+    if puzzle.game_id and not tx.scalar(select(_is_imported(puzzle.game_id))):
+        row = update(puzzles).filter_by(player_id=puzzle.player_id, position=puzzle.position)
+        source = {name: getattr(puzzle, name) for name in _SOURCE}
+        tx.execute(row.where(_is_imported(puzzles.c.game_id)).values(source))
+
+
+def keep_answered(tx: Connection, game_ids: Sequence[str]) -> None:
+    """Untie the answered puzzles from games that are about to be removed."""
+    answered = puzzles.c.game_id.in_(game_ids), puzzles.c.answered_at.is_not(None)
+    tx.execute(update(puzzles).where(*answered).values(dict.fromkeys(_SOURCE)))
+
+
+def _is_imported(game_id: str | ColumnElement[str]) -> Exists:
+    return exists().where(games.c.id == game_id, games.c.mode == IMPORTED.name)
 
 
 def save_puzzle(tx: Connection, puzzle: Puzzle) -> None:
@@ -55,16 +79,23 @@ def replay_of(tx: Connection, puzzle: Puzzle) -> str | None:
 
 
 def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:
-    """Where both have the same, the heir's is kept. False if there was nothing left."""
-    moved = [_hand_over(tx, table, old_id, new_id, most) for table in (lessons, puzzles)]
-    return any(moved)
+    """Move the lessons and a few puzzles to another player. False if no puzzle was left.
 
-
-def _hand_over(tx: Connection, table: Table, old_id: str, new_id: str, most: int) -> bool:
-    _, key = table.primary_key.columns
-    keys = tx.scalars(select(key).filter_by(player_id=old_id).limit(most)).all()
-    both = tx.scalars(select(key).filter_by(player_id=new_id).where(key.in_(keys))).all()
-    tx.execute(delete(table).filter_by(player_id=old_id).where(key.in_(both)))
-    moving = update(table).filter_by(player_id=old_id).where(key.in_(keys))
-    tx.execute(moving.values(player_id=new_id))
+    Of a puzzle that both have, the heir's is kept, unless only the other has been answered.
+    """
+    for lesson in finished_lessons(tx, old_id):
+        finish_lesson(tx, new_id, lesson)
+    tx.execute(delete(lessons).filter_by(player_id=old_id))
+    keys = tx.scalars(select(puzzles.c.position).filter_by(player_id=old_id).limit(most)).all()
+    chosen = puzzles.c.position.in_(keys)
+    for row in tx.execute(select(puzzles).filter_by(player_id=new_id).where(chosen)).all():
+        heirs, other = Puzzle(*row), find_puzzle(tx, old_id, row.position)
+        assert other is not None
+        other = replace(other, player_id=new_id)
+        if other.answered_at and not heirs.answered_at:
+            heirs, other = other, heirs
+            save_puzzle(tx, heirs)
+        add_puzzle(tx, other)
+        tx.execute(delete(puzzles).filter_by(player_id=old_id, position=row.position))
+    tx.execute(update(puzzles).filter_by(player_id=old_id).where(chosen).values(player_id=new_id))
     return bool(keys)

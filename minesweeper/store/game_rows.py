@@ -27,11 +27,8 @@ def fixed(game: Game) -> dict[str, object]:
     size = game.size
     return {
         "id": game.id,
-        "player_id": game.player_id,
         "created_at": game.created_at,
         "mode": game.mode.name,
-        "level": size.level,
-        "track": game.track and str(game.track),
         "width": size.width,
         "height": size.height,
         "mines": size.mines,
@@ -43,7 +40,6 @@ def fixed(game: Game) -> dict[str, object]:
         "lives": game.minefield.lives,
         "round_id": game.round_id,
         "challenge": game.challenge,
-        "fingerprint": game.fingerprint,
     }
 
 
@@ -58,6 +54,28 @@ def milestones(game: Game) -> dict[str, object]:
         "end_order": game.end_order,
         "layout": layout.counts if layout else None,
     } | {name: getattr(game.result, name, None) for name in Result.__slots__}
+
+
+def history_line(game: Game) -> dict[str, object]:
+    """The columns of `history` that are the same for each of a started game's players."""
+    line: dict[str, object] = {
+        "game_id": game.id,
+        "mode": game.mode.name,
+        "level": game.size.level,
+        "no_guess": game.no_guess,
+        "track": game.track and str(game.track),
+        "started_at": game.started_at,
+        "status": game.status.value,
+    }
+    if not (result := game.result):
+        return line | dict.fromkeys(["final_time", "three_bv", "rate", "efficiency", "plain_win"])
+    return line | {
+        "final_time": game.clock,
+        "three_bv": result.three_bv,
+        "rate": result.solved * 1000 / game.clock if game.clock else 0,
+        "efficiency": result.solved * 100 / game.clicks if game.clicks else 0,
+        "plain_win": result.solved == result.three_bv if game.can_be_best else None,
+    }
 
 
 def snapshot(game: Game) -> dict[str, object]:
@@ -112,7 +130,6 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
     latest, counted, gaps = json.loads(row["stopwatch"])
     return Game(
         row["id"],
-        row["player_id"],
         row["created_at"],
         MODES[row["mode"]],
         minefield,
@@ -135,14 +152,15 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
         round_id=row["round_id"],
         team=_team(row["team"]) if row["team"] else None,
         challenge=row["challenge"],
-        fingerprint=row["fingerprint"],
     )
 
 
 def _seat(row: Sequence[Any]) -> Seat:
-    _, number, player_id, paused, hint_step, odds, stored, unseen, *rest = row
+    _, number, player_id, paused, hint_step, odds, stored, unseen, *rest, vacated = row
     pages = {page_id: Page(*values) for page_id, values in json.loads(stored).items()}
-    return Seat(number, player_id, bool(paused), hint_step, bool(odds), pages, bool(unseen), *rest)
+    seat = Seat(number, player_id, bool(paused), hint_step, bool(odds), pages, bool(unseen), *rest)
+    seat.vacated = bool(vacated)
+    return seat
 
 
 def _team(stored: str) -> Team:
@@ -151,5 +169,6 @@ def _team(stored: str) -> Team:
 
 
 def _result(row: dict[str, Any]) -> Result:
-    measures = row["three_bv"], row["solved"], row["record_time"]
+    was_paused = None if row["was_paused"] is None else bool(row["was_paused"])
+    measures = row["three_bv"], row["solved"], was_paused, row["record_time"]
     return Result(row["finished_at"], row["replay"], *measures, bool(row["personal_best"]))

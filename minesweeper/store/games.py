@@ -1,17 +1,16 @@
 """Finding, locking and saving games and their seats."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.model.seat import Seat
-from minesweeper.store import game_rows, scores, tallies
+from minesweeper.store import game_rows, history, tallies
 from minesweeper.store import players as stored_players
 from minesweeper.store.prepared import Prepared
-from minesweeper.store.tables import daily_tries, games, players, seats
+from minesweeper.store.tables import daily_tries, games, logins, players, seats
 
 # Built once: making a statement costs more than running it.
 _WITH_SEATS = select(games, seats).join_from(games, seats).order_by(seats.c.number)
@@ -19,10 +18,7 @@ _BY_ID = _WITH_SEATS.where(games.c.id == bindparam("id"))
 # PostgreSQL reads a row afresh after waiting for a lock only if that row is locked too.
 _LOCKED = _BY_ID.with_for_update(of=[games, seats])
 _FIND = {False: Prepared(_BY_ID), True: Prepared(_LOCKED)}
-_COOKIE = players.alias()
-_PLAYER_ID = select(func.coalesce(_COOKIE.c.merged_into, _COOKIE.c.id)).where(
-    _COOKIE.c.id == bindparam("player")
-)
+_PLAYER_ID = select(logins.c.player_id).where(logins.c.key == bindparam("key"))
 _WITH_PLAYER = Prepared(
     _LOCKED.add_columns(players).join(players, players.c.id == _PLAYER_ID.scalar_subquery())
 )
@@ -39,27 +35,35 @@ _SAVE_BOTH = Prepared(_UPDATE.add_cte(_UPDATE_SEAT.cte("saved_seat")))
 _INSERT, _INSERT_SEAT = insert(games), Prepared(insert(seats))
 
 
-def add(tx: Connection, game: Game) -> None:
+def add(tx: Connection, game: Game, *, fingerprint: int | None = None) -> None:
+    """Store a new game. An imported one has a fingerprint, by which it is found again."""
     tx.execute(
         _INSERT, game_rows.fixed(game) | game_rows.milestones(game) | game_rows.snapshot(game)
     )
     for seat in game.seats:
-        add_seat(tx, game, seat)
-    if game.result:
-        scores.note_result(tx, game.id)
+        _insert_seat(tx, game, seat)
     if game.started_at is not None:
+        history.write_lines(tx, game, fingerprint)
         tallies.add(tx, game.id)
 
 
 def add_seat(tx: Connection, game: Game, seat: Seat) -> None:
+    """Seat a latecomer at a shared game, which joins their history."""
+    _insert_seat(tx, game, seat)
+    history.write_lines(tx, game)
+
+
+def _insert_seat(tx: Connection, game: Game, seat: Seat) -> None:
     keys = {"game_id": game.id, "number": seat.number, "player_id": seat.player_id}
-    _INSERT_SEAT.run(tx, keys | {"nickname": seat.nickname} | game_rows.seat_snapshot(seat))
+    holder = {"nickname": seat.nickname, "vacated": seat.vacated}
+    _INSERT_SEAT.run(tx, keys | holder | game_rows.seat_snapshot(seat))
 
 
 def rewrite_seat(tx: Connection, game: Game, seat: Seat) -> None:
-    """Write whose it is, which `save` leaves alone."""
+    """Write a seat with its nickname and whether it is vacated, which `save` leaves alone."""
     row = update(seats).filter_by(game_id=game.id, number=seat.number)
-    tx.execute(row.values(player_id=seat.player_id, nickname=seat.nickname))
+    holder = {"nickname": seat.nickname, "vacated": seat.vacated}
+    tx.execute(row.values(holder | game_rows.seat_snapshot(seat)))
 
 
 def remove(tx: Connection, game_ids: Sequence[str]) -> None:
@@ -70,6 +74,11 @@ def remove(tx: Connection, game_ids: Sequence[str]) -> None:
 def find_any(tx: Connection, game_id: str, *, lock: bool = False) -> Game | None:
     rows = _FIND[lock].run(tx, {"id": game_id})
     return game_rows.to_game(rows) if rows else None
+
+
+def lock_all(tx: Connection, game_ids: Sequence[str]) -> None:
+    query = select(games.c.id).where(games.c.id.in_(game_ids)).order_by(games.c.id)
+    tx.execute(query.with_for_update()).all()
 
 
 def lock_round(tx: Connection, round_id: str) -> list[Game]:
@@ -83,13 +92,11 @@ def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) ->
     return game if game and seat_at(tx, game, player_id) else None
 
 
-def lock_with_player(
-    tx: Connection, player_id: str, game_id: str
-) -> tuple[Game, Seat, Player] | None:
-    """All that a move needs, in one query. The id may be of a player since merged into another."""
+def lock_with_player(tx: Connection, key: str, game_id: str) -> tuple[Game, Seat, Player] | None:
+    """All that a move needs, in one query. The player is that of the login `key`."""
     # After waiting for a merge, the seat is read afresh but the player is not. So ask again.
     for _ in range(2):
-        if rows := _WITH_PLAYER.run(tx, {"id": game_id, "player": player_id}):
+        if rows := _WITH_PLAYER.run(tx, {"id": game_id, "key": key}):
             game, player = (
                 game_rows.to_game(rows),
                 stored_players.from_row(rows[0][game_rows.SEAT.stop :]),
@@ -107,12 +114,17 @@ def lock_tries(tx: Connection, *player_ids: str) -> None:
 
 
 def find_by_replay(tx: Connection, token: str) -> Game | None:
+    """The game, with its seats as they will be once merging and deleting have caught up."""
     rows = tx.execute(_WITH_SEATS.where(games.c.replay == token)).all()
     if not rows:
         return None
     game = game_rows.to_game(rows)
-    owner = stored_players.find(tx, game.player_id)
-    return replace(game, player_id=owner.id) if owner else None
+    for seat in game.seats:
+        if seat.player_id and (player := stored_players.find(tx, seat.player_id)):
+            seat.player_id = player.id
+        elif seat.player_id:
+            seat.player_id = seat.nickname = None
+    return game if any(seat.player_id for seat in game.seats) else None
 
 
 def save(tx: Connection, game: Game, seat: Seat, *, status_changed: bool = False) -> None:
@@ -123,6 +135,7 @@ def save(tx: Connection, game: Game, seat: Seat, *, status_changed: bool = False
     if status_changed:
         tallies.take(tx, game.id)
         tx.execute(_UPDATE, values | game_rows.milestones(game))
+        history.write_lines(tx, game)
         tallies.add(tx, game.id)
     elif tx.dialect.name == "postgresql":
         _SAVE_BOTH.run(tx, values | of_seat)
@@ -137,10 +150,8 @@ def seat_at(tx: Connection, game: Game, player_id: str) -> Seat | None:
     if seat := game.seat_of(player_id):
         return seat
     for seat in game.seats:
-        heir = stored_players.find(tx, seat.player_id)
+        heir = stored_players.find(tx, seat.player_id) if seat.player_id else None
         if heir and heir.id == player_id:
-            if game.player_id == seat.player_id:
-                game.player_id = player_id
             seat.player_id = player_id
             return seat
     return None

@@ -1,37 +1,59 @@
 """Lists of a player's games. They are read through indexes, a page at a time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, desc, select, tuple_
+from sqlalchemy import Connection, Select, bindparam, desc, select, text, tuple_
 
 from minesweeper.model.game import Game, Result
 from minesweeper.model.history import BESTS, DATE, SORTS, Bookmark, Filter, Order, PastGame
 from minesweeper.model.progress import Track
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
-from minesweeper.store.tables import games
+from minesweeper.store import game_rows
+from minesweeper.store.prepared import Prepared
+from minesweeper.store.tables import games, history
 
 UNFINISHED = "playing"
-_PAST = select(*games.c[PastGame._fields])
+_PAST = select(
+    *(history.c[name] if name in history.c else games.c[name] for name in PastGame._fields)
+).join_from(history, games)
 _SORTED_BY = {
-    DATE: games.c.started_at,
-    "time": games.c.final_time,
-    "3bv": games.c.three_bv,
-    "rate": games.c.rate,
-    "efficiency": games.c.efficiency,
+    DATE: history.c.started_at,
+    "time": history.c.final_time,
+    "3bv": history.c.three_bv,
+    "rate": history.c.rate,
+    "efficiency": history.c.efficiency,
 }
 # With `plain_win` given, an index holds the best games in order.
 _BEST = {
     measure: _PAST.where(
-        *(games.c[name] == bindparam(name) for name in ("player_id", "track", "plain_win")),
+        *(history.c[name] == bindparam(name) for name in ("player_id", "track", "plain_win")),
         # PostgreSQL does not see that "= false" implies this, which the index needs.
-        games.c.plain_win.is_not(None),
+        history.c.plain_win.is_not(None),
     )
     .order_by(_SORTED_BY[measure].desc() if SORTS[measure] else _SORTED_BY[measure])
     .limit(bindparam("most"))
     for measure in BESTS
 }
+_WRITE_LINES = Prepared(
+    text(
+        """INSERT INTO history (game_id, player_id, mode, level, no_guess, track, started_at,
+            status, final_time, three_bv, rate, efficiency, plain_win, fingerprint)
+        SELECT :game_id, id, :mode, :level, :no_guess, :track, :started_at,
+            :status, :final_time, :three_bv, :rate, :efficiency, :plain_win, :fingerprint
+        FROM players WHERE id IN (SELECT player_id FROM seats WHERE game_id = :game_id)
+        ON CONFLICT (game_id, player_id) DO UPDATE SET status = excluded.status,
+            final_time = excluded.final_time, three_bv = excluded.three_bv, rate = excluded.rate,
+            efficiency = excluded.efficiency, plain_win = excluded.plain_win"""
+    )
+)
+
+
+def write_lines(tx: Connection, game: Game, fingerprint: int | None = None) -> None:
+    """Add or update the line of each player who has a seat at a started game."""
+    _WRITE_LINES.run(tx, game_rows.history_line(game) | {"fingerprint": fingerprint})
 
 
 def newest(
@@ -66,37 +88,38 @@ def best(
     return found[:limit]
 
 
-def fastest(
-    tx: Connection, player_id: str, level: str, no_guess: bool, limit: int
-) -> list[PastGame]:
-    query = _games_of(player_id, Filter(level, None, no_guess))
-    query = query.where(games.c.record_time.is_not(None))
-    return _run(tx, query.order_by(games.c.record_time, games.c.started_at).limit(limit))
-
-
-def best_before(tx: Connection, game: Game, result: Result) -> int | None:
-    query = _games_of(game.player_id, Filter(game.size.level, None, game.no_guess)).where(
-        games.c.record_time > result.record_time, games.c.finished_at <= result.finished_at
-    )
-    found = _run(tx, query.order_by(games.c.record_time).limit(1))
-    return found[0].record_time if found else None
+def best_time(
+    tx: Connection, player_ids: Sequence[str], track: Track, beaten_by: Result | None = None
+) -> int | None:
+    """The best time of these players on a track, or the one that a personal best has beaten."""
+    query = _BEST["time"]
+    if beaten_by:
+        slower = history.c.final_time > beaten_by.record_time
+        query = query.where(slower, games.c.finished_at <= beaten_by.finished_at)
+    times = [
+        game.clock
+        for player_id in player_ids
+        for plain in (True, False)
+        for game in _run(tx, query, player_id=player_id, track=str(track), plain_win=plain, most=1)
+    ]
+    return min(times, default=None)
 
 
 def on_layout(tx: Connection, player_id: str, layout: Layout, since: int) -> list[PastGame]:
     query = _games_of(player_id, Filter(layout.size.level))
-    return _run(tx, query.where(games.c.started_at >= since, games.c.layout == layout.counts))
+    return _run(tx, query.where(history.c.started_at >= since, games.c.layout == layout.counts))
 
 
 def _games_of(player_id: str, wanted: Filter) -> Select[Any]:
-    equal = [games.c[name] == value for name, value in vars(wanted).items() if value is not None]
-    return _PAST.where(games.c.player_id == player_id, *equal)
+    equal = [history.c[name] == value for name, value in vars(wanted).items() if value is not None]
+    return _PAST.where(history.c.player_id == player_id, *equal)
 
 
 def _page(
     tx: Connection, query: Select[Any], order: Order, after: Bookmark | None, limit: int
 ) -> list[PastGame]:
     column = _SORTED_BY[order.by]
-    query, key = query.where(column.is_not(None)), (column, games.c.id)
+    query, key = query.where(column.is_not(None)), (column, history.c.game_id)
     if after:
         place = column.type.python_type(after.value), after.id
         query = query.where(tuple_(*key) < place if order.descending else tuple_(*key) > place)

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, func, select
 
 from minesweeper.store.prepared import Prepared
-from minesweeper.store.tables import games
+from minesweeper.store.tables import games, history
 
-_OWN = games.c.player_id == bindparam("player"), games.c.fingerprint.is_not(None)
-_FIND = Prepared(select(games.c.replay).where(*_OWN, games.c.fingerprint == bindparam("print")))
+_OWN = history.c.player_id == bindparam("player"), history.c.fingerprint.is_not(None)
+_FIND = Prepared(
+    select(games.c.replay)
+    .join_from(history, games)
+    .where(*_OWN, history.c.fingerprint == bindparam("print"))
+)
 
 
 def replay_of(tx: Connection, player_id: str, fingerprint: int) -> str | None:
@@ -21,5 +25,5 @@ def count(tx: Connection, player_id: str) -> int:
 
 
 def some(tx: Connection, player_id: str, most: int) -> Sequence[str]:
-    query = select(games.c.id).where(*_OWN).order_by(games.c.fingerprint).limit(most)
+    query = select(history.c.game_id).where(*_OWN).order_by(history.c.fingerprint).limit(most)
     return tx.scalars(query, {"player": player_id}).all()

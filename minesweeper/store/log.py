@@ -4,7 +4,7 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, literal, select
+from sqlalchemy import Connection, bindparam, insert, select
 
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move
@@ -67,12 +67,6 @@ def rows_after(tx: Connection, game_id: str, after: int) -> list[Row]:
             tx, {"game_id": game_id, "after": after}
         )
     ]
-
-
-def copy(tx: Connection, game_id: str, to_game_id: str) -> None:
-    others = [column for column in events.c if column is not events.c.game_id]
-    rows = select(literal(to_game_id), *others).where(events.c.game_id == game_id)
-    tx.execute(insert(events).from_select([events.c.game_id, *others], rows))
 
 
 def redrawn_between(

@@ -6,26 +6,26 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
 from minesweeper.model.player import Options, Player, Settings
 from minesweeper.rules.size import Size
-from minesweeper.store.engines import insert_if_new
 from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import players
 
 # A deleted player is merged into this id, which no player has, until their games are cleared.
 NOBODY = "-"
-# The same for the stand-in who owns a room's shared games.
-A_ROOM = "#"
 
 _BY_ID = Prepared(select(players).where(players.c.id == bindparam("id")))
 
 
-def add(tx: Connection, player_id: str, now: int) -> Player | None:
-    """Add a player unless the id is taken, and return what `find` gives for it."""
-    insert_if_new(tx, players, id=player_id, created_at=now)
-    return find(tx, player_id)
+def add(tx: Connection, player_id: str, now: int) -> Player:
+    tx.execute(insert(players).values(id=player_id, created_at=now))
+    return Player(player_id)
+
+
+def remove(tx: Connection, player_id: str) -> None:
+    tx.execute(delete(players).filter_by(id=player_id))
 
 
 def find(tx: Connection, player_id: str) -> Player | None:
@@ -65,7 +65,7 @@ def change(tx: Connection, player_id: str, **changes: Settings | Options | str |
 
 
 def forward(tx: Connection, old_id: str, new_id: str) -> None:
-    """Leave only a pointer, for other devices whose cookie still names the old player."""
+    """Leave only a pointer, which says where the old player's games are going."""
     nothing = dict.fromkeys(["settings", "options", "current_game", "nickname", "link"])
     old = or_(players.c.id == old_id, players.c.merged_into == old_id)
     tx.execute(update(players).where(old).values(merged_into=new_id, **nothing))

@@ -1,10 +1,12 @@
 """Reviews that have been made. Any of them can be made again from its game's log."""
 
-from sqlalchemy import Connection, select, update
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, select, text
 
 from minesweeper.model.progress import Track
 from minesweeper.store.engines import dialect_insert
-from minesweeper.store.tables import UNREVIEWED, games, reviews
+from minesweeper.store.tables import UNREVIEWED, history, reviews
 
 
 def find(tx: Connection, game_id: str, format_: int) -> bytes | None:
@@ -22,15 +24,15 @@ def keep(tx: Connection, game_id: str, format_: int, data: bytes) -> None:
     tx.execute(upsert.values(game_id=game_id, **values))
 
 
-def mark_reviewed(tx: Connection, game_id: str) -> bool:
-    """False if it was marked before, or is gone."""
-    marking = update(games).filter_by(id=game_id, reviewed=False).values(reviewed=True)
-    return tx.execute(marking).rowcount > 0
+def awaited_by(tx: Connection, game_id: str) -> Sequence[str]:
+    """The players of a finished game whose histories have no findings for it yet."""
+    query = select(history.c.player_id).filter_by(game_id=game_id).where(text(UNREVIEWED))
+    return tx.scalars(query).all()
 
 
 def unreviewed(tx: Connection, player_id: str, most: int, track: Track | None = None) -> list[str]:
     """The player's finished games that have had no review, newest first."""
-    query = select(games.c.id).filter_by(player_id=player_id).where(UNREVIEWED)
+    query = select(history.c.game_id).filter_by(player_id=player_id).where(text(UNREVIEWED))
     if track:
         query = query.filter_by(track=str(track))
-    return list(tx.scalars(query.order_by(games.c.finished_at.desc()).limit(most)))
+    return list(tx.scalars(query.order_by(history.c.started_at.desc()).limit(most)))

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, literal_column, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, literal_column, select, update
 
 from minesweeper.model.room import Member, Role, Room, RoomOptions, Round, Standing
 from minesweeper.rules.size import Size
-from minesweeper.store.players import A_ROOM
 from minesweeper.store.prepared import Prepared
-from minesweeper.store.tables import games, members, players, rooms
+from minesweeper.store.tables import games, members, rooms
 
 _BY_CODE = select(rooms).where(rooms.c.code == bindparam("code"))
 _FIND = {False: Prepared(_BY_CODE), True: Prepared(_BY_CODE.with_for_update())}
@@ -24,6 +23,7 @@ _MEMBER = update(members).where(
     members.c.room_id == bindparam("room"), members.c.number == bindparam("member")
 )
 _SAVE_MEMBER = Prepared(_MEMBER)
+_CHANGING = "player_id", "nickname", "seen_at", "points", "game_id", "seat"
 _NOTE_ROOM = update(rooms).where(rooms.c.id == bindparam("room"))
 _PLAYING = Prepared(select(rooms.c.code).where(rooms.c.open_round == bindparam("round")))
 _RACERS = Prepared(
@@ -31,6 +31,7 @@ _RACERS = Prepared(
         games.c.round_id == bindparam("round")
     )
 )
+_EVENTS = Prepared(select(func.sum(games.c.version)).where(games.c.round_id == bindparam("round")))
 _LAYOUT = Prepared(
     select(games.c.layout, games.c.start)
     .where(games.c.round_id == bindparam("round"))
@@ -40,7 +41,6 @@ _LAYOUT = Prepared(
 
 
 def add(tx: Connection, room: Room) -> None:
-    tx.execute(insert(players).values(id=room.id, created_at=room.active_at, merged_into=A_ROOM))
     tx.execute(insert(rooms).values(id=room.id, code=room.code, **_values(room)))
 
 
@@ -88,7 +88,7 @@ def add_member(tx: Connection, room: Room, member: Member) -> None:
 def save_members(tx: Connection, room: Room, changed: Sequence[Member]) -> None:
     rows = [
         {"room": room.id, "member": it.number, "role": it.role.value}
-        | {name: getattr(it, name) for name in ("nickname", "seen_at", "points", "game_id")}
+        | {name: getattr(it, name) for name in _CHANGING}
         for it in changed
     ]
     if rows:
@@ -99,17 +99,17 @@ def remove(tx: Connection, room: Room) -> None:
     tx.execute(delete(rooms).filter_by(id=room.id))
 
 
-def drop_member(tx: Connection, player_id: str) -> None:
-    tx.execute(delete(members).filter_by(player_id=player_id))
+def lock_all_of(tx: Connection, player_id: str) -> list[Room]:
+    """Lock and return every room that a player is or was in."""
+    query = select(rooms.c.code).join_from(members, rooms).where(members.c.player_id == player_id)
+    codes = sorted(set(tx.scalars(query)))
+    return [room for code in codes if (room := find(tx, code, lock=True))]
 
 
-def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
-    """In a room that both are in, the old player's place is given up."""
-    other = members.alias()
-    shared = select(other.c.room_id).where(other.c.player_id == new_player_id)
-    old = members.c.player_id == old_player_id
-    tx.execute(delete(members).where(old, members.c.room_id.in_(shared)))
-    tx.execute(update(members).where(old).values(player_id=new_player_id))
+def events_in(tx: Connection, round_id: str) -> int:
+    """How many events a round's games have had, which tells whether its standings have changed."""
+    [(count,)] = _EVENTS.run(tx, {"round": round_id})
+    return int(count or 0)
 
 
 def racers(tx: Connection, round_id: str) -> Sequence[Sequence[Any]]:

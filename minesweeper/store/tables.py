@@ -19,16 +19,11 @@ from sqlalchemy import (
 
 metadata = MetaData()
 # A query must say it in these very words for SQLite to use the index.
-UNREVIEWED = text("finished_at IS NOT NULL AND NOT reviewed")
+UNREVIEWED = "final_time IS NOT NULL AND graded IS NULL"
 
 
-def _index_if_set(name: str, *columns: str) -> Index:
-    return _index_where(name, columns[-1], *columns)
-
-
-def _index_where(name: str, is_set: str, *columns: str) -> Index:
-    where = text(f"{is_set} IS NOT NULL")
-    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+def _index_where(name: str, condition: str, *columns: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))
 
 
 secrets = Table(
@@ -53,30 +48,45 @@ players = Table(
     Index("players_by_merge", "merged_into"),
 )
 
+# A browser's or a program's cookie holds the key of one of these.
+logins = Table(
+    "logins",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("seen_at", BigInteger, nullable=False),
+    Index("logins_by_player", "player_id"),
+    sqlite_with_rowid=False,
+)
+
+# A game belongs to whoever has a seat at it.
 games = Table(
     "games",
     metadata,
     # Fixed when the game is made.
     Column("id", Text, primary_key=True),
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Column("mode", Text, nullable=False),
-    Column("level", Text, nullable=False),
     Column("width", Integer, nullable=False),
     Column("height", Integer, nullable=False),
     Column("mines", Integer, nullable=False),
     Column("flag_win", Boolean, nullable=False),
     Column("no_guess", Boolean, nullable=False),
-    Column("start", Integer),
+    Column("lives", Integer, nullable=False),
     Column("day", Date),
+    Column("round_id", Text),
+    Column("challenge", Text),
     Column("time_to_beat", BigInteger),
+    Column("beats_assisted", Boolean, nullable=False),
     # Written at the first reveal and at the end.
+    Column("start", Integer),
     Column("status", Text, nullable=False),
     Column("started_at", BigInteger),
     Column("finished_at", BigInteger),
     Column("replay", Text),
     Column("three_bv", Integer),
     Column("solved", Integer),
+    Column("was_paused", Boolean),
     Column("record_time", BigInteger),
     Column("personal_best", Boolean),
     Column("start_order", BigInteger),
@@ -85,64 +95,18 @@ games = Table(
     Column("version", Integer, nullable=False),
     Column("clicks", Integer, nullable=False),
     Column("clock", BigInteger, nullable=False),
-    Column("time_shift", BigInteger, nullable=False, server_default="0"),
+    Column("time_shift", BigInteger, nullable=False),
     Column("stopwatch", Text, nullable=False),
     Column("assisted", Boolean, nullable=False),
     Column("tested_flags", Boolean, nullable=False),
     # Last, so that SQLite reads a line of history without walking over them.
+    Column("team", Text),
     Column("cells", LargeBinary, nullable=False),
     Column("layout", LargeBinary),
-    # For playing with others.
-    Column("lives", Integer, nullable=False, server_default="1"),
-    Column("round_id", Text),
-    Column("team", Text),
-    Column("challenge", Text),
-    Column("beats_assisted", Boolean, nullable=False, server_default=false()),
-    Column("reviewed", Boolean, nullable=False, server_default=false()),
-    Column("fingerprint", BigInteger),
-    Index(
-        "games_unreviewed",
-        "player_id",
-        "finished_at",
-        sqlite_where=UNREVIEWED,
-        postgresql_where=UNREVIEWED,
-    ),
-    _index_if_set("games_by_fingerprint", "player_id", "fingerprint"),
-    # For Progress and for sorting: fixed, then written at the end, then with the review.
-    Column("track", Text),
-    Column("final_time", BigInteger),
-    Column("rate", Double),
-    Column("efficiency", Double),
-    # Set for a win that could be a best. A plain one had no pause, and was not won by the flags.
-    Column("was_paused", Boolean),
-    Column("plain_win", Boolean),
-    Column("graded", Integer),
-    Column("accurate", Integer),
-    Column("ending", Text),
-    Column("pattern_time", Text),
-    _index_where("games_by_track", "track", "player_id", "track", "status", "started_at"),
-    *(
-        _index_where(f"bests_by_{it}", "plain_win", "player_id", "track", "plain_win", it)
-        for it in ("final_time", "rate", "efficiency")
-    ),
-    *(
-        _index_where(f"games_by_{it}", it, "player_id", it, "id")
-        for it in ("final_time", "three_bv", "rate", "efficiency")
-    ),
-    _index_if_set("games_by_round", "round_id"),
-    _index_if_set("games_by_challenge", "challenge"),
+    _index_where("games_by_round", "round_id IS NOT NULL", "round_id"),
+    _index_where("games_by_challenge", "challenge IS NOT NULL", "challenge"),
+    _index_where("games_unstarted", "started_at IS NULL", "created_at"),
     Index("games_by_replay", "replay", unique=True),
-    Index("games_by_start", "player_id", "started_at", "id"),
-    Index("games_by_status", "player_id", "status", "started_at", "id"),
-    Index("games_by_level", "player_id", "level", "started_at", "id"),
-    Index("games_by_kind", "player_id", "level", "no_guess", "status", "started_at", "id"),
-    Index("games_by_record", "player_id", "level", "no_guess", "record_time", "started_at"),
-    Index(
-        "games_unstarted",
-        "created_at",
-        sqlite_where=text("started_at IS NULL"),
-        postgresql_where=text("started_at IS NULL"),
-    ),
 )
 
 seats = Table(
@@ -150,7 +114,8 @@ seats = Table(
     metadata,
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    # Empty once its player is deleted. The seat stays, since the log names it.
+    Column("player_id", Text, ForeignKey("players.id", ondelete="SET NULL")),
     Column("paused", Boolean, nullable=False),
     Column("hint_step", Integer, nullable=False),
     Column("odds", Boolean, nullable=False),
@@ -159,8 +124,57 @@ seats = Table(
     Column("nickname", Text),
     Column("seen", Integer, nullable=False, server_default="0"),
     Column("waits_until", BigInteger, nullable=False, server_default="0"),
+    Column("vacated", Boolean, nullable=False, server_default=false()),
     Index("seats_by_player", "player_id"),
     sqlite_with_rowid=False,
+)
+
+# A line for each player of each started game. An index cannot span two tables, so a line repeats
+# what the player's lists are filtered and sorted by.
+history = Table(
+    "history",
+    metadata,
+    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("mode", Text, nullable=False),
+    Column("level", Text, nullable=False),
+    Column("no_guess", Boolean, nullable=False),
+    Column("track", Text),
+    Column("started_at", BigInteger, nullable=False),
+    Column("status", Text, nullable=False),
+    # Set at the end.
+    Column("final_time", BigInteger),
+    Column("three_bv", Integer),
+    Column("rate", Double),
+    Column("efficiency", Double),
+    # Set for a win that can be a best. A plain one was not won by the flags.
+    Column("plain_win", Boolean),
+    # Set for an imported game: a hash of its layout, moves and time.
+    Column("fingerprint", BigInteger),
+    # What the review found in this player's own moves.
+    Column("graded", Integer),
+    Column("accurate", Integer),
+    Column("ending", Text),
+    Column("pattern_time", Text),
+    Index("history_by_start", "player_id", "started_at", "game_id"),
+    Index("history_by_status", "player_id", "status", "started_at", "game_id"),
+    Index("history_by_level", "player_id", "level", "started_at", "game_id"),
+    Index("history_by_kind", "player_id", "level", "no_guess", "status", "started_at", "game_id"),
+    _index_where(
+        "history_by_track", "track IS NOT NULL", "player_id", "track", "status", "started_at"
+    ),
+    _index_where("history_by_fingerprint", "fingerprint IS NOT NULL", "player_id", "fingerprint"),
+    _index_where("history_unreviewed", UNREVIEWED, "player_id", "started_at"),
+    *(
+        _index_where(f"history_by_{it}", f"{it} IS NOT NULL", "player_id", it, "game_id")
+        for it in ("final_time", "three_bv", "rate", "efficiency")
+    ),
+    *(
+        _index_where(
+            f"bests_by_{it}", "plain_win IS NOT NULL", "player_id", "track", "plain_win", it
+        )
+        for it in ("final_time", "rate", "efficiency")
+    ),
 )
 
 events = Table(
@@ -307,7 +321,7 @@ daily_tries = Table(
 rooms = Table(
     "rooms",
     metadata,
-    Column("id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("id", Text, primary_key=True),
     Column("code", Text, nullable=False),
     Column("options", Text, nullable=False),
     Column("host", Integer, nullable=False),
@@ -325,11 +339,13 @@ members = Table(
     metadata,
     Column("room_id", Text, ForeignKey("rooms.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    # Empty once its player is deleted. The row stays, so that its number is never given again.
+    Column("player_id", Text, ForeignKey("players.id", ondelete="SET NULL")),
     Column("nickname", Text, nullable=False),
     Column("role", Text, nullable=False),
     Column("seen_at", BigInteger, nullable=False),
     Column("points", Integer, nullable=False),
     Column("game_id", Text),
+    Column("seat", Integer, nullable=False, server_default="0"),
     Index("members_by_player", "player_id"),
 )

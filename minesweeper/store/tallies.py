@@ -14,11 +14,11 @@ from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import games, tallies
 
 DAY = 86_400_000
-TIMED = "status = 'won' AND clock > 0 AND NOT assisted AND NOT tested_flags"
+TIMED = "games.status = 'won' AND clock > 0 AND NOT assisted AND NOT tested_flags"
 # A game's share of each sum. None may change with a move, short of the game's start or end.
 SHARES = {
     "played": "1",
-    "won": "CASE WHEN status = 'won' THEN 1 ELSE 0 END",
+    "won": "CASE WHEN games.status = 'won' THEN 1 ELSE 0 END",
     **{
         name: f"CASE WHEN {TIMED} THEN {value} ELSE 0 END"
         for name, value in [
@@ -34,8 +34,8 @@ SHARES = {
     },
     "unreviewed": "CASE WHEN finished_at IS NOT NULL AND graded IS NULL THEN 1 ELSE 0 END",
 }
-_KEY = f"player_id, track, started_at / {DAY}"
-_GAME = "FROM games WHERE id = :game AND track IS NOT NULL AND started_at IS NOT NULL"
+_KEY = f"player_id, track, history.started_at / {DAY}"
+_GAME = "FROM games JOIN history ON game_id = id WHERE id = :game AND track IS NOT NULL"
 
 
 def _change(sign: str) -> Prepared:
@@ -59,7 +59,7 @@ _DROP_EMPTY = Prepared(
 )
 _LOCK = (
     select(games.c.id)
-    .where(games.c.id.in_(bindparam("ids", expanding=True)), games.c.track.is_not(None))
+    .where(games.c.id.in_(bindparam("ids", expanding=True)))
     .order_by(games.c.id)
     .with_for_update()
 )
@@ -94,19 +94,20 @@ def take(tx: Connection, game_id: str) -> None:
 
 
 def forget(tx: Connection, game_ids: Sequence[str]) -> Sequence[str]:
-    """Lock some games and take their shares out. Returns those that are on a track."""
-    tracked = tx.scalars(_LOCK, {"ids": game_ids}).all()
-    for game_id in tracked:
+    """Lock some games and take their shares out. Returns those that still exist."""
+    locked = tx.scalars(_LOCK, {"ids": game_ids}).all()
+    for game_id in locked:
         take(tx, game_id)
         _DROP_EMPTY.run(tx, {"game": game_id})
-    return tracked
+    return locked
 
 
 @contextmanager
 def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
-    tracked = forget(tx, game_ids)
+    """Lock some games, and keep the sums right across a change to them."""
+    locked = forget(tx, game_ids)
     yield
-    for game_id in tracked:
+    for game_id in locked:
         add(tx, game_id)
 
 

@@ -15,14 +15,14 @@ DEFAULT_SETTINGS = Settings()
 
 
 def player_id() -> str:
-    """What the cookie says, which is empty for a stranger."""
+    """The key of the cookie's login, which is empty for a stranger."""
     return str(session.get("player", ""))
 
 
 def known_player() -> Player | None:
     """The cookie's player, if there is one. Looking them up renews the cookie's year."""
     if "player" not in g and (found := recall()):
-        become(found)
+        become(found, player_id())
     return recall()
 
 
@@ -53,9 +53,9 @@ def reader() -> Player:
 
 
 def promise_id(response: Response) -> Response:
-    """With a stranger's page, put the id that their player will get into the cookie.
+    """With a stranger's page, put the key that their login will get into the cookie.
 
-    A form that they send twice then makes one player, since both requests name the same id.
+    A form that they send twice then makes one player, since both requests name the same key.
     """
     # Not after a post: one from another site comes without the cookie, which this would replace.
     is_page = request.method == "GET" and response.mimetype == "text/html" and not response.location
@@ -68,8 +68,8 @@ def ensure_player() -> Player:
     player = known_player()
     if player is None:
         services().limits.count_new_player()
-        player = players.create(database(), session.get("promised_id"))
-        become(player)
+        key = new_key()
+        become(player := players.create(database(), key), key)
     return player
 
 
@@ -83,9 +83,14 @@ def starter() -> Player:
     return player
 
 
-def become(player: Player) -> None:
+def new_key() -> str:
+    """The key for a stranger's login."""
+    return str(session.get("promised_id") or new_token(16))
+
+
+def become(player: Player, key: str) -> None:
     g.player = player
-    session["player"] = player.id
+    session["player"] = key
     session.pop("promised_id", None)
 
 

@@ -57,10 +57,10 @@ def test_a_migration_that_orphans_rows_is_undone(upgrade_with):
 
 def test_a_levels_unfinished_games_are_found_without_reading_its_finished_ones(tmp_path):
     query = (
-        "EXPLAIN QUERY PLAN SELECT clock FROM games WHERE player_id = 'p' AND level = 'expert' "
-        "AND status = 'playing' AND started_at IS NOT NULL ORDER BY started_at DESC, id DESC"
+        "EXPLAIN QUERY PLAN SELECT mode FROM history WHERE player_id = 'p' AND level = 'expert' "
+        "AND status = 'playing' AND started_at IS NOT NULL ORDER BY started_at DESC, game_id DESC"
     )
     with closing(Database(str(tmp_path / "games.db"))) as db:
         db.migrate()
         with db.read() as tx:
-            assert "games_by_status" in tx.exec_driver_sql(query).one().detail
+            assert "history_by_status" in tx.exec_driver_sql(query).one().detail

@@ -51,12 +51,17 @@ def test_a_database_of_each_version_opens_whole(new_location, version, time):
 
     history = csv.DictReader(player.get("/history.csv").response.text.splitlines())
     for was, now in zip(csv.DictReader(release["csv"].splitlines()), history, strict=True):
+        if now["paused"] == "1":
+            was["counts_for_records"] = "0"
         assert was.items() <= now.items()
-    assert player.get("/history").all("[data-level=intermediate] a")
+    # In the first recording, the player went to another game in the middle of their one win.
+    has_best = version != "0001"
+    assert bool(player.get("/history").all("[data-level=intermediate] .best a")) == has_best
     assert_tallies_are_right(db)
     progress = player.get("/progress?level=intermediate")
     assert progress.text("#counted").startswith("1 game, 1 won.")
-    assert (len(progress.all("[data-best] a")), len(progress.all("#trends circle"))) == (3, 4)
+    assert len(progress.all("[data-best] a")) == 3 * has_best
+    assert len(progress.all("#trends circle")) == 4
     assert player.get("/progress?games=no-guess").text("#counted").startswith("1 game, 0 won.")
     assert len(player.get("/history?sort=rate").all("#games th[scope=row]")) == len(
         release["csv"].splitlines()[1:]
@@ -119,15 +124,16 @@ def test_old_logs_keep_their_rhythm_and_old_links_still_open(first_release):
 
 
 @pytest.mark.parametrize("paused", [False, True])
-def test_an_old_best_is_marked_if_its_page_was_hidden(first_release, paused):
+def test_an_old_win_is_no_best_if_its_page_was_hidden(first_release, paused):
     rows, games, upgrade = first_release
     # In the recording, its player was at another game for 1.5 s.
     events = [row for row in rows["events"] if row["game_id"] == games["won"]["id"]]
     assert [row["kind"] for row in events[2:4]] == ["away", "resume"]
     for row in events[3:]:
         row["at"] -= 0 if paused else 1500
-    marks = upgrade().get("/progress?level=intermediate").all("#bests [data-used=pause]")
-    assert len(marks) == 3 * paused
+    player = upgrade()
+    assert len(player.get("/progress?level=intermediate").all("[data-best] a")) == 3 * (not paused)
+    assert ("With a pause" in player.get("/history").text("#games")) == paused
 
 
 def test_a_page_of_the_first_release_delivers_what_it_owes_once(first_release):

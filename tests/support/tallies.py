@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 
+from sqlalchemy import select
+
 from minesweeper.store import tables
 
 LEVELS = {(8, 8, 10): "8x8", (9, 9, 10): "beginner", (16, 16, 40): "intermediate"}
@@ -10,7 +12,9 @@ LEVELS[30, 16, 99] = "expert"
 
 def assert_tallies_are_right(db):
     with db.read() as tx:
-        games, kept = (tx.execute(it.select()).all() for it in (tables.games, tables.tallies))
+        lines = tables.history.c["player_id", "graded", "accurate"]
+        games = tx.execute(select(tables.games, *lines).join(tables.history)).all()
+        kept = tx.execute(tables.tallies.select()).all()
     counted = defaultdict(Counter)
     for game in games:
         level = LEVELS.get((game.width, game.height, game.mines))
@@ -19,10 +23,10 @@ def assert_tallies_are_right(db):
         source = "no-guess" if game.no_guess and game.mode == "dealt" else game.mode
         sums = counted[game.player_id, f"{level}/{source}", game.started_at // 86_400_000]
         sums.update(played=1, won=game.status == "won")
-        sums.update(unreviewed=bool(game.finished_at) and not game.reviewed)
+        sums.update(unreviewed=bool(game.finished_at) and game.graded is None)
         if game.status == "won" and game.clock and not (game.assisted or game.tested_flags):
             sums.update(timed=1, time=game.clock, rate=10**6 * game.solved // game.clock)
             sums.update(efficiency=10**4 * game.solved // game.clicks)
-        if game.reviewed and not game.assisted:
+        if game.graded is not None and not game.assisted:
             sums.update(graded=game.graded, accurate=game.accurate)
     assert {row[:3]: Counter(dict(list(row._asdict().items())[3:])) for row in kept} == counted

@@ -198,7 +198,8 @@ class ScriptedPage(OpenGame):
 
 def connect(device, owner):
     """Open the owner's private link on another device, and return the page that asks first."""
-    owner.post("/data/link")
+    if not owner.get("/data").all("input[readonly]"):
+        owner.post("/data/link")
     link = owner.get("/data")["input[readonly]"]["value"]
     asking = device.get(link)
     assert device.post(link).code == 303

@@ -6,6 +6,7 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from minesweeper.formats.position_code import write_code
+from minesweeper.play import players
 from minesweeper.store import tables
 from minesweeper.web.guards import limits
 from tests.solver.positions import drawn
@@ -70,7 +71,8 @@ FIELDS = st.fixed_dictionaries(
 
 def rows_of(db, player_id):
     with db.read() as tx:
-        games = tables.games.select().filter_by(player_id=player_id).order_by("id")
+        games = tables.games.select().join(tables.seats).filter_by(player_id=player_id)
+        games = games.order_by("id")
         tries = tables.daily_tries.select().filter_by(player_id=player_id)
         player = tables.players.select().filter_by(id=player_id)
         return [tx.execute(query).all() for query in (games, tries, player)]
@@ -87,11 +89,12 @@ def test_any_request(app, db, time, monkeypatch):
     victim.post("/daily/2027-01-15/beginner")
     victim.post("/data/link")
     with victim.client.session_transaction() as session:
-        victim_id = session["player"]
+        key = session["player"]
+    victim_id = players.find(db, key).id
     challenge = victim.post(f"{finished.url}/challenge").response.location.rpartition("/")[2]
     their_room = victim.post("/rooms", nickname="Vic").response.location.rpartition("/")[2]
     before = rows_of(db, victim_id)
-    private = [victim_id, before[2][0].link, *(game.id for game in before[0])]
+    private = [victim_id, key, before[2][0].link, *(game.id for game in before[0])]
     visitor = Visitor(app)
 
     # Shrinking a failure would ask every route for many minutes.

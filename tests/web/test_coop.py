@@ -71,7 +71,7 @@ def test_a_latecomer_plays_at_once_and_a_removed_player_no_more(party, time):
     late = party.board(party.join("Di"))
     assert late.send("flag:2,0", "away", "pause").status == "playing"
     party.post("remove", member=1)
-    assert bo.send("flag:2,4").code == 404
+    assert bo.send("flag:2,4").code == 403
     assert party.look()["#game"]["data-home"].startswith(party.url)
     time.advance(5)
     assert (party.look().picture.count("F"), party.look().text("#clock")) == (1, "8")

@@ -153,7 +153,7 @@ def test_why_games_were_lost_and_what_took_time(player, monkeypatch):
     assert [row["lost_by"] for row in rows] == ["", "needless", *["blunder"] * 3, "needless"]
 
 
-def test_bests_with_the_flag_win_or_a_pause_are_marked_and_can_be_left_out(player, begin, time):
+def test_a_paused_win_is_no_best_and_a_flag_win_is_marked_and_can_be_left_out(player, begin, time):
     begin(player, 40).win()
     paused = begin(player, 0)
     time.advance(30)
@@ -174,7 +174,7 @@ def test_bests_with_the_flag_win_or_a_pause_are_marked_and_can_be_left_out(playe
         return [" ".join(it.text.split()) for it in page.all(f"{within} .best")]
 
     for url, within, marked in [
-        ("/history", "#records", ["10.00 s flag win", "20.00 s paused", "30.00 s paused"]),
+        ("/history", "#records", ["10.00 s flag win", "40.00 s"]),
         ("/progress", "[data-best=time]", ["10.00 s flag win"]),
     ]:
         page = player.get(url)

@@ -111,7 +111,7 @@ def test_the_grace_time_the_podium_and_the_running_points(party, db, time):
     clear(bo)
     progress = party.progress()
     assert (list(progress), progress["Bo"]) == (["Bo", "Ann", "Cy"], 100)
-    assert 100 > progress["Ann"] > progress["Cy"] > 0
+    assert 100 > progress["Ann"] > progress["Cy"] == 0
     time.advance(59)
     assert party.look().text("#room-state") == "The round ends in 1 s."
     time.advance(1)

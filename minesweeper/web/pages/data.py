@@ -22,7 +22,10 @@ def page() -> str:
 
 @blueprint.post("/data/link")
 def replace_link() -> Response:
-    linking.replace_link(database(), visitor.ensure_player())
+    player = visitor.ensure_player()
+    linking.replace_link(database(), player, _own_key(player))
+    if player.link:
+        flash(say(Message("The link has been replaced, and your other devices are signed out.")))
     return redirect(url_for(".page"), 303)
 
 
@@ -31,7 +34,7 @@ def delete() -> Response | tuple[str, int]:
     if "sure" not in request.form:
         return _render(Message("Tick the box to confirm. Nothing has been deleted.")), 422
     if player := visitor.known_player():
-        players.delete(database(), player)
+        services().rooms.announce(players.delete(database(), player))
         _begin_chore(player)
     visitor.forget()
     flash(say(Message("All your games and settings have been deleted.")))
@@ -52,12 +55,22 @@ def link(link: str) -> str:
 
 @blueprint.post("/link/<token:link>")
 def follow_link(link: str) -> Response:
-    player = visitor.known_player()
-    visitor.become(linking.follow(database(), player, link))
-    if player:
+    player, owner = visitor.known_player(), linking.owner_of(database(), link)
+    if player is None:
+        linking.join(database(), key := visitor.new_key(), owner)
+        visitor.become(owner, key)
+    elif player.id != owner.id:
+        services().rooms.announce(linking.merge(database(), player, owner))
         _begin_chore(player)
     flash(say(Message("This device now shares that history.")))
     return redirect(url_for("history.page"), 303)
+
+
+def _own_key(player: Player) -> str:
+    """See that this device's login is its own, so that the others can be signed out."""
+    key = players.own_key(database(), player, visitor.player_id())
+    visitor.become(player, key)
+    return key
 
 
 def _begin_chore(player: Player) -> None:
@@ -67,4 +80,7 @@ def _begin_chore(player: Player) -> None:
 
 def _render(error: Message | None = None) -> str:
     player = visitor.known_player()
+    if player:
+        # Now rather than when the link is replaced, since that answer could be lost.
+        _own_key(player)
     return render_template("data.html", link=player and player.link, error=error)

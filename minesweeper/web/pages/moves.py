@@ -34,7 +34,7 @@ def post(game_id: str) -> Response:
     problem = outcome.problem or too_early(game.status, batch.actions)
     if from_htmx():
         if game.team and batch.version is None:
-            moves.look(database(), outcome.player.id, game.id)
+            moves.look(database(), visitor.player_id(), game.id)
         return _fragment(outcome, batch, problem)
     if problem:
         flash(say(problem))

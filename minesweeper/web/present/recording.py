@@ -25,7 +25,7 @@ class ShownRecording:
 
     @classmethod
     def of(cls, db: Database, game: Game, viewer: Player | None) -> "ShownRecording":
-        is_own = viewer is not None and viewer.id == game.player_id
+        is_own = viewer and game.seat_of(viewer.id)
         exported = is_own and not (
             exports.obstacle(game) or secrecy.is_secret_for_the_day(db, game)
         )

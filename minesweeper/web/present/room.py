@@ -8,7 +8,7 @@ import segno
 from markupsafe import Markup
 
 from minesweeper.model.game import Game
-from minesweeper.model.room import Member, Room, Standing
+from minesweeper.model.room import Member, Role, Room, Standing
 from minesweeper.play import clock
 from minesweeper.web.present import team
 from minesweeper.web.present.team import Badge
@@ -31,7 +31,7 @@ class ShownRoom:
 
     @property
     def is_playing(self) -> bool:
-        return bool(self.room.open_round and self.me.game_id)
+        return bool(self.room.open_round and self.me.game_id and self.me.role is Role.PLAYER)
 
     @property
     def scene(self) -> str:

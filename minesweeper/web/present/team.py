@@ -6,6 +6,8 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from minesweeper.model.seat import Seat
+from minesweeper.web.words.catalogue import say
+from minesweeper.web.words.names import UNNAMED
 
 COLOURS = 12
 
@@ -18,7 +20,7 @@ class Badge(NamedTuple):
 
 def badges(seats: Iterable[Seat]) -> dict[int, Badge]:
     """By seat."""
-    return _badges(tuple(seat.nickname or "" for seat in seats))
+    return _badges(tuple(seat.nickname or say(UNNAMED) for seat in seats))
 
 
 @lru_cache(maxsize=256)

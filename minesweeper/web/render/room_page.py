@@ -10,7 +10,7 @@ from markupsafe import Markup
 from minesweeper.messages import Message
 from minesweeper.model.room import Member, Room
 from minesweeper.model.seat import Seat
-from minesweeper.play import jobs, moves
+from minesweeper.play import jobs, moves, rooms
 from minesweeper.play.advice import NO_ADVICE
 from minesweeper.web import visitor
 from minesweeper.web.forms.room import RoomForm
@@ -23,7 +23,8 @@ from minesweeper.web.words.catalogue import catalogue
 
 # In a race with more players than this, all who ask at about the same time get the same list.
 CROWD = 12
-_lists: TTLCache[Hashable, Markup] = TTLCache(maxsize=64, ttl=0.7)
+# Each is kept with the number of events that its round had had.
+_lists: TTLCache[Hashable, tuple[Markup, int]] = TTLCache(maxsize=64, ttl=0.7)
 _lock = threading.Lock()
 
 
@@ -44,7 +45,7 @@ def show(
         "name_error": name_error,
     }
     if shown.is_playing:
-        game = moves.look(database(), member.player_id, shown.me.game_id or "")
+        game = moves.look(database(), visitor.player_id(), shown.me.game_id or "")
         return render_template("round.html", **game_page.context(game, in_round=True), **common)
     return render_template(
         "room.html",
@@ -56,24 +57,40 @@ def show(
 
 def news(room: Room, member: Member) -> str:
     """The page's `data-live` parts."""
-    key = room.id, room.version, catalogue()
-    with _lock:
-        # Working out the standings is also what ends a round, which must not be late.
-        shown = ShownRoom(room, member, [])
-        standings = _lists.get(key) if shown.seconds_left != 0 else None
-    if standings is None:
+    shown = ShownRoom(room, member, [])
+    is_crowd = room.options.is_race and len(room.players) > CROWD
+    # Working out the standings is also what ends a round, which must not be late.
+    if is_crowd and room.open_round and shown.seconds_left != 0:
+        shown, standings = _shared_standings(shown, room.open_round.id)
+    else:
         shown = _shown(room, member)
         standings = _standings(shown)
-        if len(room.players) > CROWD:
-            with _lock:
-                _lists[shown.room.id, shown.room.version, catalogue()] = standings
     macro = get_template_attribute("partials/room.html", "news")
     return str(macro(shown, standings, None if shown.is_playing else _watched(shown)))
 
 
+def _shared_standings(shown: ShownRoom, round_id: str) -> tuple[ShownRoom, Markup]:
+    """A list that was rendered a moment ago, if there is one.
+
+    If moves have been made since, the pages are nudged again. They would otherwise keep that list
+    until the next move.
+    """
+    room, events = shown.room, services().rooms.events_in(shown.room)
+    with _lock:
+        standings, events_then = _lists.get((room.id, room.version, catalogue()), (None, events))
+    if standings is None:
+        shown = _shown(room, shown.me)
+        standings = _standings(shown)
+        with _lock:
+            _lists[room.id, shown.room.version, catalogue()] = standings, events
+    elif events != events_then:
+        services().nudges.send_soon(rooms.progress_channel(round_id))
+    return shown, standings
+
+
 def _shown(room: Room, member: Member) -> ShownRoom:
     room, lines, shared = services().rooms.standings(room)
-    me = room.member(member.player_id) or member
+    me = room.member(visitor.owner().id) or member
     return ShownRoom(room, me, lines, shared)
 
 
@@ -87,4 +104,4 @@ def _watched(shown: ShownRoom) -> ShownGame | None:
         return None
     if jobs.has_large_board(shown.shared):
         turns.step_aside()
-    return ShownGame.of(shown.shared, Seat(-1, visitor.player_id()), NO_ADVICE)
+    return ShownGame.of(shown.shared, Seat(-1, None), NO_ADVICE)

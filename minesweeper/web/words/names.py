@@ -64,12 +64,14 @@ BOARD_TOO_LARGE = Message(
 PAUSED = Message("Paused. Press P to resume.")
 
 # Why a win earns less than its player might expect.
+UNNAMED = Message("No nickname")
 REASONS: dict[NoRecord | Forfeit, Message] = {
     NoRecord.ASSISTED: Message("No best time: you had a hint or the odds."),
     NoRecord.TESTED_FLAGS: Message(
         "No best time: at one point all your flags were placed and some were wrong. "
         "With Flag win on, that tests a guess for free."
     ),
+    NoRecord.PAUSED: Message("No best time: the game was paused, or out of view for a while."),
     NoRecord.FIRST_REVEAL: Message("No best time: the first reveal won by itself."),
     Forfeit.LATE: Message("No rank or streak: a try must end within an hour after its day."),
     Forfeit.LAYOUT_KNOWN: Message(
