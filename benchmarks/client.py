@@ -1,6 +1,7 @@
 """A player for the benchmarks, and a closed loop of them."""
 
 import gzip
+import heapq
 import re
 import selectors
 import socket
@@ -133,3 +134,30 @@ def run(work: dict[Client, list[bytes]]) -> tuple[float, float, float]:
                 times.append(1000 * (time.perf_counter() - sent[key.data]))
                 send_next(key.data)
     return len(times) / (time.perf_counter() - began), median(times), quantiles(times, n=100)[98]
+
+
+def paced(work: dict[Client, list[bytes]]) -> list[float]:
+    """Each client moves once a second, at any moment in it. Times are from when a move was due."""
+    rng, start, ready = Random(len(work)), time.perf_counter(), selectors.DefaultSelector()
+    due = [
+        (start + second + rng.random(), n, request)
+        for n, requests in enumerate(work.values())
+        for second, request in enumerate(requests)
+    ]
+    heapq.heapify(due)
+    clients, waiting, times = list(work), {client: [] for client in work}, []
+    for client in clients:
+        ready.register(client.socket, selectors.EVENT_READ, client)
+    while due or any(waiting.values()):
+        for key, _ in ready.select(max(due[0][0] - time.perf_counter(), 0) if due else 30):
+            if key.data.receive():
+                queue = waiting[key.data]
+                times.append(1000 * (time.perf_counter() - queue.pop(0)[0]))
+                if queue:
+                    key.data.socket.sendall(queue[0][1])
+        while due and due[0][0] <= time.perf_counter():
+            _, n, request = heapq.heappop(due)
+            waiting[clients[n]].append((time.perf_counter(), request))
+            if len(waiting[clients[n]]) == 1:
+                clients[n].socket.sendall(request)
+    return times

@@ -4,21 +4,18 @@ The parts are moves, newcomer, helped, plain and memory. Each starts its own ser
 """
 
 import argparse
-import heapq
 import resource
-import selectors
 import socket
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
-from random import Random
 from statistics import median, quantiles
 
 import psutil
 
-from benchmarks.client import CLIENTS, RUN, Client, run
+from benchmarks.client import CLIENTS, RUN, Client, paced, run
 from tests.support import release
 from tests.support.server import Server
 
@@ -88,33 +85,6 @@ def newcomer() -> None:
                 crowded += first_pages(server)
     none, many = median(alone), median(crowded)
     print(f"First page: {none:.1f} ms, with 3,000 idle connections {many:.1f} ({many / none:.2f}x)")
-
-
-def paced(work: dict[Client, list[bytes]]) -> list[float]:
-    """Each client moves once a second, at any moment in it. Times are from when a move was due."""
-    rng, start, ready = Random(len(work)), time.perf_counter(), selectors.DefaultSelector()
-    due = [
-        (start + second + rng.random(), n, request)
-        for n, requests in enumerate(work.values())
-        for second, request in enumerate(requests)
-    ]
-    heapq.heapify(due)
-    clients, waiting, times = list(work), {client: [] for client in work}, []
-    for client in clients:
-        ready.register(client.socket, selectors.EVENT_READ, client)
-    while due or any(waiting.values()):
-        for key, _ in ready.select(max(due[0][0] - time.perf_counter(), 0) if due else 30):
-            if key.data.receive():
-                queue = waiting[key.data]
-                times.append(1000 * (time.perf_counter() - queue.pop(0)[0]))
-                if queue:
-                    key.data.socket.sendall(queue[0][1])
-        while due and due[0][0] <= time.perf_counter():
-            _, n, request = heapq.heappop(due)
-            waiting[clients[n]].append((time.perf_counter(), request))
-            if len(waiting[clients[n]]) == 1:
-                clients[n].socket.sendall(request)
-    return times
 
 
 def pupils(server: Server, count: int, hint_every: int, *, stamps: bool = True) -> list[float]:
