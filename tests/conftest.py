@@ -14,7 +14,7 @@ from minesweeper.solver import Glance
 from minesweeper.store import tables
 from minesweeper.web import create_app
 from minesweeper.web.services import Services
-from tests.support import forked, templates
+from tests.support import forked, summary, templates
 from tests.support.fake_time import FakeTime
 from tests.support.needs import THOROUGH, missing
 from tests.support.postgres import Cluster, find_binaries
@@ -34,19 +34,16 @@ settings.load_profile("seeded")
 workers.PATIENCE_SECONDS = 120
 
 
+def pytest_configure(config):
+    config.pluginmanager.register(summary)
+
+
 def pytest_collection_finish():
     # Parsed pages set the collector off, and it would walk every imported module each time.
     gc.freeze()
     gc.set_threshold(20_000)
 
 
-# Their subject is not SQL, so only a thorough run repeats them on PostgreSQL.
-SQLITE_SUFFICES = re.compile(
-    r"test_(advice|clock|guards|new_game|presence|settings|words)\.py"
-    r"|patched_tabs|any_interleaving|every_result_counts|SIGTERM"
-    # The oldest database goes through these two's migrations.
-    r"|opens_whole\[postgresql-000[23]"
-)
 NEEDS_PROGRAMS = re.compile(r"tests/(browser/|hosting/|formats/test_tatham)")
 
 
@@ -54,17 +51,14 @@ NEEDS_PROGRAMS = re.compile(r"tests/(browser/|hosting/|formats/test_tatham)")
 def pytest_collection_modifyitems(items):
     # These all go to the first worker, so that no other waits for their programs.
     items.sort(key=lambda it: not NEEDS_PROGRAMS.match(it.nodeid))
-    if not THOROUGH:
-        items[:] = [
-            it
-            for it in items
-            if not ("[postgresql" in it.name and SQLITE_SUFFICES.search(it.nodeid))
-        ]
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
-    """.ci/run starts the tests while it is still installing browsers and servers."""
+    is_on_postgresql = "postgresql" in item.name.partition("[")[2]
+    if is_on_postgresql and item.get_closest_marker("sqlite_suffices") and not THOROUGH:
+        pytest.skip("SQLite suffices, so only a thorough run repeats it on PostgreSQL")
+    # .ci/run starts the tests while it is still installing browsers and servers.
     installing = os.environ.get("MINESWEEPER_INSTALLING")
     if installing and NEEDS_PROGRAMS.match(item.nodeid):
         wait_for(lambda: not Path(installing).exists(), seconds=3600)

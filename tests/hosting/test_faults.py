@@ -66,7 +66,9 @@ class Load:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-@pytest.mark.parametrize("how", ["SIGKILL", "SIGTERM"])
+@pytest.mark.parametrize(
+    "how", ["SIGKILL", pytest.param("SIGTERM", marks=pytest.mark.sqlite_suffices)]
+)
 def test_a_server_that_ends_in_mid_load(serve, new_location, how):
     server = serve(new_location(), whole=how == "SIGTERM")
     load = Load(server.port)

@@ -1,17 +1,17 @@
 """A server that costs a tenth as much to start, for tests that kill and restart it.
 
-It is forked from a process that has done the imports, and solves in threads. All else is the real
-command. A test of starting, of a clean stop or of the workers needs a `Server`.
+It is forked from a process that has done the imports, and starts its worker processes only once it
+has a job for them. All else is the real command. A test of starting or of a clean stop needs a
+`Server`.
 """
 
 import gc
 import multiprocessing
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 from minesweeper.cli import main
-from minesweeper.play import pools
+from minesweeper.play.workers import Workers
 from tests.support import templates
 from tests.support.server import Server
 
@@ -55,5 +55,5 @@ def _run(arguments, environment, output, compiled_templates):
         for stream in 1, 2:
             os.dup2(file.fileno(), stream)
     templates.share(compiled_templates)
-    pools._Worker._start = lambda _: ThreadPoolExecutor(1)
+    Workers.warm_up = lambda _: None
     sys.exit(main(arguments))

@@ -1,8 +1,11 @@
 import os
+import sys
 
 import pytest
 
 THOROUGH = os.environ.get("MINESWEEPER_THOROUGH") == "1"
+# Where this process has taken a sample, and how large a one. The run's summary lists them.
+samples_taken = {}
 
 
 def missing(what):
@@ -14,4 +17,13 @@ def missing(what):
 
 def sample(usual, *, thorough):
     """The sample that every run has time for, or the full one with MINESWEEPER_THOROUGH=1."""
-    return thorough if THOROUGH else usual
+    if THOROUGH:
+        return thorough
+    caller = sys._getframe(1)
+    place = f"{os.path.relpath(caller.f_code.co_filename)}:{caller.f_lineno}"
+    samples_taken[place] = f"{_amount(usual)} in place of {_amount(thorough)}"
+    return usual
+
+
+def _amount(cases):
+    return cases if isinstance(cases, int | str) else len(cases)
