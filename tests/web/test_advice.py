@@ -4,6 +4,8 @@ from minesweeper import solver
 from minesweeper.formats import write_tatham
 from tests.support.boards import SMALL, assert_log_gives_snapshot, layout_of, stored
 
+pytestmark = pytest.mark.sqlite_suffices
+
 # After revealing 0,0, one mine is under 0,2 or 1,2, and nothing says which.
 COIN_FLIP = "..*\n..."
 

@@ -1,7 +1,11 @@
 """The clock for programs, and for pages that send no stamps."""
 
+import pytest
+
 from tests.support.boards import assert_log_gives_snapshot
 from tests.support.visitor import Visitor, connect
+
+pytestmark = pytest.mark.sqlite_suffices
 
 COVERED = " ".join(["....."] * 5)
 

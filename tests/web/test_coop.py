@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from minesweeper.model.board import BoardWithStart
 from minesweeper.play import rooms
 from tests.support.boards import assert_log_gives_snapshot, events_of, layout_of, stored
-from tests.support.needs import sample
 from tests.support.room import Party, clear
 from tests.support.visitor import HTMX
 
@@ -185,7 +184,8 @@ class Screen:
         self.receive(*self.answers.pop())
 
 
-@settings(max_examples=sample(10, thorough=200))
+@pytest.mark.sqlite_suffices
+@settings(max_examples=200)
 @given(st.lists(STEPS, min_size=15, max_size=40))
 def test_any_interleaving_leaves_everyone_the_board_that_the_log_gives(new_party, db, time, steps):
     party = new_party()

@@ -9,6 +9,8 @@ from minesweeper.web import create_app
 from minesweeper.web.guards import limits
 from tests.support.visitor import HTMX, Visitor
 
+pytestmark = pytest.mark.sqlite_suffices
+
 FORWARDED = {
     "X-Forwarded-For": "203.0.113.7",
     "X-Forwarded-Proto": "https",

@@ -114,6 +114,7 @@ CELL_MOVES = st.builds(
 CONTROLS = st.sampled_from(["pause", "resume", "away", "back", "hint", "show-odds", "hide-odds"])
 
 
+@pytest.mark.sqlite_suffices
 @settings(max_examples=sample(15, thorough=40))
 @given(st.lists(st.tuples(st.integers(0, 1), CELL_MOVES | CONTROLS), min_size=4, max_size=14))
 def test_patched_tabs_always_match_a_fresh_rendering(player, db, turns):

@@ -8,6 +8,8 @@ from tests.support.boards import SMALL, layout_of, stored
 from tests.support.replay_files import avf
 from tests.support.visitor import HTMX
 
+pytestmark = pytest.mark.sqlite_suffices
+
 
 def test_the_front_page_is_a_playable_board_with_the_levels_beside_it(player):
     page = player.get("/")

@@ -10,6 +10,8 @@ from tests.support.boards import assert_log_gives_snapshot, events_of
 from tests.support.needs import sample
 from tests.support.visitor import Visitor, connect
 
+pytestmark = pytest.mark.sqlite_suffices
+
 
 @pytest.fixture
 def page(player, time):

@@ -5,6 +5,8 @@ import pytest
 from tests.support.boards import assert_log_gives_snapshot
 from tests.support.visitor import HTMX
 
+pytestmark = pytest.mark.sqlite_suffices
+
 
 def test_settings_are_kept_per_player_and_leave_the_game_alone(player, stranger):
     before = player.paste().play("reveal:0,0")

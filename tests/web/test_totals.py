@@ -44,6 +44,7 @@ STEPS = st.tuples(
 )
 
 
+@pytest.mark.sqlite_suffices
 @settings(max_examples=sample(10, thorough=20))
 @given(st.lists(STEPS, min_size=3, max_size=12))
 def test_every_result_counts_in_the_order_that_games_end(app, db, time, steps):

@@ -19,6 +19,8 @@ from tests.support.replay_files import TINY_RAWVF, bring, played_with_path
 from tests.support.room import Party, clear, hit
 from tests.support.visitor import HTMX, Visitor, connect
 
+pytestmark = pytest.mark.sqlite_suffices
+
 WRAPPED = re.compile("⟦[^⟦⟧]*⟧")
 SPOKEN = "aria-label", "title", "placeholder", "alt", "data-copy"
 # What players typed, dates, links, and the names of single keys.
