@@ -23,12 +23,12 @@ PLAIN = str.maketrans(
 )
 # What `decode` leaves for a byte that is not UTF-8.
 UNDECODED = re.compile("[\udc80-\udcff]")
-MISREAD_MARK = "\ufeff".encode().decode("cp1252")
 # Chat programs let the first row follow the backticks, so a language name cannot start with x.
 FENCE = re.compile(r"(?:`{3,}+|~{3,}+) *+(?:[a-wyz][a-z0-9]*+)?", re.ASCII | re.IGNORECASE)
 
 SEPARATORS = " \t,;"
 NO_SEPARATORS = str.maketrans("", "", SEPARATORS)
+BLANK = re.compile(" *+|` ++`")
 EMPTY_CELL = re.compile(r"[,;] *+[,;]|\t *+\t")
 JOINED_CELLS = re.compile(f"[^{SEPARATORS}]{{2}}")
 # A line of cells or of hex, or one with a link's or an ID's parts.
@@ -43,11 +43,15 @@ class Line(NamedTuple):
     number: int  # From 1, as the player's editor shows it.
     text: str
     indent: int = 0  # Empty spreadsheet columns before the text.
-    raw: str = ""  # With its margins.
+    raw: str = ""  # With its margins, but without backticks.
 
     @property
     def characters(self) -> str:
         return self.text.translate(NO_SEPARATORS)
+
+    @property
+    def fields(self) -> list[str]:
+        return re.split(f"[{SEPARATORS}]+", self.text)
 
     @property
     def grouped(self) -> bool:
@@ -77,18 +81,18 @@ def clean_lines(text: str) -> list[Line]:
         margin = raw[: raw.index(content[0])]
         # A leading tab is a column only where tabs separate the cells.
         indent = sum(map(margin.count, ",;\t" if "\t" in content else ",;"))
-        lines.append(Line(number, content, indent, raw))
+        lines.append(Line(number, content, indent, raw.replace("`", "")))
     return lines
 
 
 def blank_lines(text: str) -> list[Line]:
-    """The lines of nothing but spaces, which `clean_lines` leaves out."""
+    """The lines that are empty or have only spaces, perhaps as inline code."""
     numbered = enumerate(_plain_lines(text)[:MOST_LINES], 1)
-    return [Line(number, "", 0, raw) for number, raw in numbered if raw and not raw.strip(" ")]
+    return [Line(n, "", 0, raw.replace("`", "")) for n, raw in numbered if BLANK.fullmatch(raw)]
 
 
 def _plain_lines(text: str) -> list[str]:
-    return text.removeprefix(MISREAD_MARK).translate(PLAIN).replace("\r\r\n", "\n").splitlines()
+    return text.translate(PLAIN).replace("\r\r\n", "\n").splitlines()
 
 
 def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
@@ -101,13 +105,17 @@ def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
             Message("Line %(line)s has an empty cell. %(advice)s", line=number, advice=advice)
         )
     if line.grouped:
-        raise BoardError(
-            Message(
-                "Line %(line)s separates some cells but not others. Separate all or none.",
-                line=line.number,
-            )
-        )
+        raise partly_separated(line)
     return cells
+
+
+def partly_separated(line: Line) -> BoardError:
+    return BoardError(
+        Message(
+            "Line %(line)s separates some cells but not others. Separate all or none.",
+            line=line.number,
+        )
+    )
 
 
 def check_characters(line: Line, characters: str, alphabet: str, advice: Message) -> str:

@@ -34,10 +34,10 @@ def drawn(text):
         ("* 1  /1 1  /     ", "*../.../..."),
         ("*1␣/11␣/␣␣␣", "*../.../..."),
         ("3 3/*1 /11 /   ", "*../.../..."),
-        # Here they cannot be cells, or are plainly an indent.
+        # Here they cannot be cells.
         ("* 1/1 1", "*./.."),
         (" *1/ 11", "*./.."),
-        ("    1*/    11", ".*/.."),
+        ("    *1/    11", "*./.."),
         ("*. /.. /   ", "*./.."),
     ],
 )
@@ -45,7 +45,9 @@ def test_spaces(text, grid):
     assert drawn(text) == grid
 
 
-@pytest.mark.parametrize("text", ["*1 /11 ", " 1*/ 11", "1*3*1/13*31/ 2*2/ 111", " * */  *"])
+@pytest.mark.parametrize(
+    "text", ["*1 /11 ", " 1*/ 11", "    1*/    11", "1*3*1/13*31/ 2*2/ 111", " * */  *"]
+)
 def test_doubtful_spaces_are_named(text):
     assert "spaces" in refusal(text.replace("/", "\n"))
 

@@ -18,7 +18,6 @@ SPELLINGS = {
     "old mac": lambda text: text.replace("\n", "\r") + "\r",
     "converted twice": lambda text: text.replace("\n", "\r\r\n", 1),
     "byte-order mark": lambda text: "\ufeff" + text,
-    "misread byte-order mark": lambda text: "ï»¿" + text,
     "blank lines around": lambda text: f"\n \n{text}\n\t\n\n",
     "spaces around": lambda text: f" \t{text}  ",
     "indented": each_line(lambda line: f"    {line} "),

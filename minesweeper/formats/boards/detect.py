@@ -106,11 +106,17 @@ def _is_binary(data: bytes) -> bool:
 def _is_grid_of_digits(lines: Sequence[Line]) -> bool:
     """Whether the only mines hide among digits, as in "1x1" or "191" over "111"."""
     rows = [line for line in lines if alphabets.all_cells(line.text)]
-    if any(line.grouped for line in rows) or len({len(it.characters) for it in rows[1:]}) > 1:
+    if any(line.grouped for line in rows):
         return False
     if len(rows) == 1 and re.search("09|90", rows[0].characters):
         return False  # The start of a beginner board's hex.
     return any(heading.is_size(line) or "9" in line.text for line in rows)
+
+
+def _is_table(lines: Sequence[Line]) -> bool:
+    """Whether most of what is separated is single cells. Hex comes in pairs."""
+    fields = [it for line in lines if len(line.fields) > 1 for it in line.fields if it.isdigit()]
+    return 2 * sum(len(it) == 1 for it in fields) > len(fields) > 1
 
 
 def _grid(text: Text) -> Board:
@@ -188,6 +194,7 @@ TEXTS: list[tuple[Callable[[Sequence[Line]], bool], Callable[[Text], Board]]] = 
     (mbf_hex.holds_hex, _hex),
     (lambda lines: tatham.resembles_id(lines[-1]) or ptt.resembles_link(lines[-1]), _link_or_id),
     (_is_grid_of_digits, _grid),
+    (_is_table, _grid),
     (lambda lines: any("*" in line.text for line in lines[-1:]), _grid),
     (lambda lines: any(map(mbf_hex.starts_hex, lines)), _broken_hex),
     (lambda _: True, _grid),

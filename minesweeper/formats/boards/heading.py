@@ -71,4 +71,7 @@ def _has_fields_of(row: Line, line: Line, alphabet: Alphabet) -> bool:
     fields = FIELDS.split(line.text) if FIELDS.search(row.text) else line.text.split()
     cells = [it for it in fields if len(it.strip()) == 1 and all_cells(it, alphabet.cells)]
     is_divided = row.text != row.characters and len(fields) == len(row.characters)
-    return is_divided and (len(cells) > 1 or not "".join(cells).isalnum()) and bool(cells)
+    # One digit among words, as in "Board 1", is a title's.
+    has_words = LETTER.search(line.text) and not FIELDS.search(row.text)
+    is_numbered = has_words and len(cells) == 1 and cells[0].isalnum()
+    return is_divided and bool(cells) and not is_numbered

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 
-from minesweeper.formats.boards.mbf import HEADER, read_mbf, stated_length
+from minesweeper.formats.boards.mbf import HEADER, is_mbf, read_mbf, stated_length
 from minesweeper.formats.text import Line, check_characters, check_comments
 from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
@@ -24,10 +24,10 @@ def starts_hex(line: Line) -> bool:
 
 
 def holds_hex(lines: Sequence[Line]) -> bool:
-    """Whether there are exactly as many digits as the header asks for."""
+    """Whether there are exactly as many digits as the header asks for, and all fit its board."""
     body = takewhile(DIGITS.fullmatch, (line.characters for line in _below_title(lines)))
     digits = "".join(body)
-    return len(digits) == _needed(digits) > 2 * HEADER.size
+    return len(digits) % 2 == 0 and is_mbf(bytes.fromhex(digits))
 
 
 def read_hex(lines: Sequence[Line]) -> Layout:

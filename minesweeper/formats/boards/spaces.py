@@ -1,52 +1,82 @@
-"""Grids in which a space is a cell, as many programming exercises print them."""
+"""Grids with no sign for an empty cell, where a space may be one, as in programming exercises."""
 
 from collections.abc import Sequence
 from itertools import takewhile
 
 from minesweeper.formats.boards.alphabets import CLUES, Alphabet
-from minesweeper.formats.text import Line
+from minesweeper.formats.boards.heading import FIELDS
+from minesweeper.formats.text import SEPARATORS, Line
 from minesweeper.messages import Message
+from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import LONGEST_SIDE, BoardError, Size
 
 DOUBTFUL = Message(
     "It is not clear whether the spaces in this grid are cells. "
     "Write . for each empty cell, or remove the spaces."
 )
-INDENT = "  "
+_AS_SHAPE = str.maketrans(CLUES, "*" * len(CLUES))
 
 
 def may_be_cells(rows: Sequence[Line], alphabet: Alphabet) -> bool:
     """Whether a grid has no other sign for an empty cell."""
-    return not any(alphabet.plain(row.raw).strip(" *" + CLUES) for row in rows)
+    return not any(alphabet.plain(row.text).strip(SEPARATORS + "*" + CLUES) for row in rows)
+
+
+def are_alike(rows: Sequence[Line], alphabet: Alphabet) -> bool:
+    """Whether all rows have their spaces in the same places, as margins and separators are."""
+    drawn = (alphabet.plain(row.raw).rstrip(SEPARATORS) for row in rows)
+    return len({row.translate(_AS_SHAPE) for row in drawn}) == 1
+
+
+def can_be_dropped(rows: Sequence[Line], alphabet: Alphabet) -> bool:
+    """Whether dropping the spaces surely moves no cell."""
+    if all(FIELDS.search(row.text) for row in rows):
+        return True
+    # A margin is no column of empty cells if it touches a mine.
+    touches_mine = any(alphabet.plain(row.text).startswith("*") for row in rows)
+    return are_alike(rows, alphabet) and (touches_mine or not rows[0].raw.startswith(" "))
+
+
+def check_no_row_is_lost(rows: Sequence[Line], blanks: Sequence[Line], layout: Layout) -> None:
+    """Refuse a blank line beside the grid that may be what an editor left of a row of spaces."""
+    empty, width = {line.number for line in blanks}, layout.size.width
+    has_numbers = any(digit in row.text for row in rows for digit in CLUES)
+    edges = {rows[0].number - 1: layout.counts[:width], rows[-1].number + 1: layout.counts[-width:]}
+    for number, counts in edges.items():
+        # A row beside a mine would have had numbers.
+        if number in empty and not (has_numbers and MINED in counts):
+            raise BoardError(
+                Message(
+                    "Line %(line)s is blank, and may be a row. "
+                    "Write . for each empty cell, or remove the line.",
+                    line=number,
+                )
+            )
 
 
 def filled(rows: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet) -> list[Line] | None:
-    """The grid with a dot for each space, if its spaces are cells.
+    """The grid with a dot for each space, if its spaces can be cells.
 
-    They are if they square it off, and agree with its numbers. `blanks` are the text's lines of
-    nothing but spaces, which may then be rows.
+    They can if they square it off, and agree with its numbers. `blanks` are the text's blank
+    lines, of which those with spaces may be rows.
     """
-    width = len(rows[0].raw)
-    whole = {line.number: line for line in blanks if len(line.raw) == width}
+    spaced = {line.number: line for line in blanks if line.raw}
     first, last = rows[0].number, rows[-1].number
     numbers = [
-        *takewhile(whole.__contains__, range(first - 1, 0, -1)),
+        *takewhile(spaced.__contains__, range(first - 1, 0, -1)),
         *range(first, last),
-        *takewhile(whole.__contains__, range(last + 1, last + 1 + len(whole))),
+        *takewhile(spaced.__contains__, range(last + 1, last + 1 + len(spaced))),
     ]
-    block = sorted([*rows, *(whole[number] for number in numbers if number in whole)])
+    block = sorted([*rows, *(spaced[number] for number in numbers if number in spaced)])
     drawn = [alphabet.plain(line.raw) for line in block]
-    if any(len(row) != width for row in drawn) or max(width / 2, len(block)) > LONGEST_SIDE:
+    width, height = len(drawn[0]), block[-1].number - block[0].number + 1
+    is_whole = len(block) == height and all(len(row) == width for row in drawn)
+    if not is_whole or max(width / 2, height) > LONGEST_SIDE or "".join(drawn).strip(" *" + CLUES):
         return None
     if _has_numbers(drawn) and not any(row[1::2].strip() for row in drawn):
         drawn = [row[::2] for row in drawn]  # Spaces separate the cells too.
     if not any(" " in row for row in drawn) or not _agrees(drawn):
         return None
-    is_margin = len({row.replace(row.strip(), "|") for row in drawn}) == 1
-    if is_margin and _has_numbers(drawn) and not any(" " in row.strip() for row in drawn):
-        if drawn[0].startswith(INDENT):
-            return None
-        raise BoardError(DOUBTFUL)
     return [
         line._replace(text=row.replace(" ", ".")) for line, row in zip(block, drawn, strict=True)
     ]

@@ -1,18 +1,12 @@
 """The text grid: a line per row, with `*` for a mine and `.` for a safe cell."""
 
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
 
 from minesweeper.formats.boards import heading, spaces
 from minesweeper.formats.boards.alphabets import CLUES, SURE_MINE, Alphabet, all_cells
-from minesweeper.formats.text import (
-    Line,
-    check_comments,
-    check_decoded,
-    row_cells,
-)
+from minesweeper.formats.text import Line, after_the_end, check_decoded, partly_separated, row_cells
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import LONGEST_SIDE, BoardError
@@ -36,11 +30,11 @@ def is_mined_row(line: Line) -> bool:
     mine = SURE_MINE.search(line.text)
     if not (mine and all_cells(line.text)) or heading.is_size(line) or not line.text.strip("💣💥"):
         return False
-    return mine[0] not in "xX" or not line.grouped
+    return mine[0] not in "xX" or not (line.grouped and "0" in line.text)
 
 
 def read_grid(lines: Sequence[Line], blanks: Sequence[Line]) -> Layout:
-    """Read a grid in any alphabet. `blanks` are the lines of nothing but spaces around it."""
+    """Read a grid in any alphabet. `blanks` are the text's blank lines."""
     sample = _sample_row(lines)
     alike = (line for line in lines if len(line.characters) == len(sample.characters))
     rows = (line.text for line in alike if all_cells(line.text) and not heading.is_size(line))
@@ -49,38 +43,45 @@ def read_grid(lines: Sequence[Line], blanks: Sequence[Line]) -> Layout:
     size = heading.stated_size(lines[0]) if len(lines) > 1 else None
     if size is None:
         return _read_rows(lines, blanks, alphabet)
-    # "2 2" may be a size or a row. A row has to be written like the others, numbers and all.
-    first, below = lines[0], lines[1:]
-    is_like_row = len(first.characters) == len(below[0].characters) and (
-        (first.text == first.characters) == (below[0].text == below[0].characters)
-    )
-    if is_like_row and not any("." in line.text for line in below):
-        with suppress(BoardError):
-            return _read_rows(lines, blanks, alphabet)
-    try:
-        return _read_sized(size, first, below, blanks, alphabet)
-    except BoardError:
-        if is_like_row:
-            return _read_rows(lines, blanks, alphabet)
-        raise
+    # "2 2" may be a size or a row. It is a row if the grid is then right, unless it has dots.
+    first, below, spaced = lines[0], lines[1:], [line for line in blanks if line.raw]
+    has_spaces = spaces.may_be_cells(lines, alphabet)
+    fits_width = bool({len(below[0].raw), len(below[0].characters)} & set(size[:2]))
+    is_like_row = _is_written_like(first, below[0]) or (has_spaces and not fits_width)
+    may_be_row = has_spaces or (is_like_row and not any("." in line.text for line in below))
+    if not (may_be_row and _attempt(_read_rows, lines, spaced, alphabet)):
+        try:
+            return _read_sized(size, first, below, spaced, alphabet)
+        except BoardError:
+            if not is_like_row:
+                raise
+    return _read_rows(lines, blanks, alphabet)
 
 
 def check_clues(layout: Layout, cells: str, lines: Sequence[Line], clues: str = CLUES) -> None:
     for cell, (written, count) in enumerate(zip(cells, layout.counts, strict=True)):
         if written in clues and int(written) != count:
             row, col = layout.size.locate(cell)
-            raise BoardError(
-                Plural(
-                    "Line %(line)s has a %(digit)s in column %(column)s, "
-                    "but that cell touches %(num)s mine.",
-                    "Line %(line)s has a %(digit)s in column %(column)s, "
-                    "but that cell touches %(num)s mines.",
-                    count,
-                    line=lines[row].number,
-                    digit=written,
-                    column=col + 1,
-                )
+            cause = Plural(
+                "Line %(line)s has a %(digit)s in column %(column)s, "
+                "but that cell touches %(num)s mine.",
+                "Line %(line)s has a %(digit)s in column %(column)s, "
+                "but that cell touches %(num)s mines.",
+                count,
+                line=lines[row].number,
+                digit=written,
+                column=col + 1,
             )
+            if row == layout.size.height - 1 and count < int(written):
+                raise BoardError(Message("%(cause)s Rows may be missing below it.", cause=cause))
+            raise BoardError(cause)
+
+
+def _is_written_like(line: Line, row: Line) -> bool:
+    """Whether both have as many cells, separated or not."""
+    if len(row.fields) > 1:
+        return len(line.fields) == len(row.fields)
+    return len(line.fields) == 1 and len(line.text) == len(row.text)
 
 
 def _sample_row(lines: Sequence[Line]) -> Line:
@@ -104,29 +105,53 @@ def _read_sized(
     size: list[int], header: Line, lines: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet
 ) -> Layout:
     """The rows below a size line. What follows them is comment."""
-    rows = list(takewhile(lambda line: all_cells(line.text), lines))
-    if not rows or len(rows) not in size[:2]:
-        rows = list(lines)  # The next line is no comment, but a spoilt row.
-    layout = _read_rows(rows, blanks, alphabet)
-    found = layout.size
-    if sorted(size[:2]) != sorted((found.width, found.height)) or size[2:] not in (
-        [],
-        [found.mines],
-    ):
-        raise BoardError(
-            Plural(
-                "Line %(line)s does not give the size of the grid below it, "
-                "which is %(width)s×%(height)s with %(num)s mine.",
-                "Line %(line)s does not give the size of the grid below it, "
-                "which is %(width)s×%(height)s with %(num)s mines.",
-                found.mines,
-                line=header.number,
-                width=found.width,
-                height=found.height,
-            )
+    likely = list(takewhile(lambda line: all_cells(line.text), lines))
+    if not likely or len(likely) not in size[:2]:
+        likely = list(lines)  # The next line is no comment, but a spoilt row.
+    tries = [likely, *(lines[:height] for height in size[:2])]
+    # Where spaces are cells, lines of spaces are among the rows.
+    tries += [[it for it in lines if it.number <= header.number + height] for height in size[:2]]
+    for rows in filter(None, tries):
+        layout = _attempt(_read_rows, rows, blanks, alphabet)
+        if layout and _is_of_size(layout, size):
+            _check_comments(lines[len(rows) :], rows, alphabet)
+            return layout
+    layout = _read_rows(likely, blanks, alphabet)
+    raise BoardError(
+        Plural(
+            "Line %(line)s does not give the size of the grid below it, "
+            "which is %(width)s×%(height)s with %(num)s mine.",
+            "Line %(line)s does not give the size of the grid below it, "
+            "which is %(width)s×%(height)s with %(num)s mines.",
+            layout.size.mines,
+            line=header.number,
+            width=layout.size.width,
+            height=layout.size.height,
         )
-    check_comments([it._replace(text=alphabet.plain(it.text)) for it in lines[len(rows) :]])
-    return layout
+    )
+
+
+def _is_of_size(layout: Layout, stated: list[int]) -> bool:
+    size = layout.size
+    return sorted(stated[:2]) == sorted((size.width, size.height)) and stated[2:] in (
+        [],
+        [size.mines],
+    )
+
+
+def _check_comments(below: Sequence[Line], rows: Sequence[Line], alphabet: Alphabet) -> None:
+    """Anything may follow a grid of stated size, but for one more row, or a second board."""
+    for line in below[:1]:
+        is_alike = all_cells(line.text, alphabet.cells) and _is_written_like(line, rows[-1])
+        if spaces.may_be_cells(rows, alphabet):
+            is_alike |= spaces.may_be_cells([line], alphabet)
+            is_alike &= len(line.raw) == len(rows[-1].raw)
+        if is_alike:
+            raise after_the_end(line)
+    for line in below:
+        is_row = all_cells(line.text) and not heading.is_size(line)
+        if is_row and {"*"} < set(alphabet.plain(line.characters)):
+            raise after_the_end(line)
 
 
 def _read_rows(lines: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet) -> Layout:
@@ -134,15 +159,37 @@ def _read_rows(lines: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet
     if not spaces.may_be_cells(lines, alphabet):
         return _layout(lines, alphabet)
     if filled := spaces.filled(lines, blanks, alphabet):
-        return _layout(filled, Alphabet(""))
+        layout = _layout(filled, Alphabet(""))
+        may_be_margins = len(filled) == len(lines) and spaces.are_alike(lines, alphabet)
+        if may_be_margins and _attempt(_layout, lines, alphabet):
+            raise BoardError(spaces.DOUBTFUL)
+        if any(line.raw.endswith(" ") for line in filled):
+            return layout  # No editor has stripped it, so it has all its rows.
+    else:
+        layout = _without_spaces(lines, alphabet)
+    spaces.check_no_row_is_lost(lines, blanks, layout)
+    return layout
+
+
+def _attempt(read: Callable[..., Layout], *arguments: object) -> Layout | None:
     try:
-        return _layout(lines, alphabet)
+        return read(*arguments)
+    except BoardError:
+        return None
+
+
+def _without_spaces(lines: Sequence[Line], alphabet: Alphabet) -> Layout:
+    try:
+        layout = _layout(lines, alphabet)
     except BoardError as error:
-        if not any(" " in line.raw for line in lines):
+        if len({len(line.raw) for line in lines}) == 1 and not any(" " in it.raw for it in lines):
             raise
         raise BoardError(
             Message("%(cause)s If its spaces are cells, write . for each.", cause=error.message)
         ) from None
+    if not spaces.can_be_dropped(lines, alphabet):
+        raise BoardError(spaces.DOUBTFUL)
+    return layout
 
 
 def _layout(lines: Sequence[Line], alphabet: Alphabet) -> Layout:
@@ -186,6 +233,9 @@ def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
                 most=LONGEST_SIDE,
             )
         )
+    for line in lines:
+        if len(line.fields) != len(usual.fields):
+            raise partly_separated(line)
     # A gap after every row is double spacing. Any other may divide two boards.
     steps = [below.number - above.number for above, below in pairwise(lines)]
     closest = min(steps, default=1)
