@@ -1,5 +1,7 @@
 import io
 import json
+import os
+import sys
 
 import pytest
 
@@ -98,3 +100,9 @@ def test_an_estimate_is_labelled(capsys, saved):
     rows = [marks[at : at + 30] for at in range(0, 480, 30)]
     main(["solve", saved("\n".join(["30x16x130", *rows]))])
     assert "estimates" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_is_shown(capsys, saved):
+    assert main(["solve", saved(POSITION, os.fsdecode(b"caf\xe9.mine")), saved(POSITION)]) == 0
+    assert "caf\ufffd.mine\n" in capsys.readouterr().out

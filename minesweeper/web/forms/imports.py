@@ -11,6 +11,7 @@ from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS
 from minesweeper.play.cursor import Point
 from minesweeper.play.errors import TooManyError
+from minesweeper.web.forms.uploads import AnyNameParser
 from minesweeper.web.guards.limits import LARGEST_IMPORT
 
 MOST_FILES = 1000
@@ -24,6 +25,7 @@ def posted_files() -> list[tuple[str, bytes]]:
     """The name and content of each, with just enough of an oversized one to refuse it."""
     # A form also sends the time zone, and a part for a field that was left empty.
     request.max_content_length, request.max_form_parts = LARGEST_IMPORT, MOST_FILES + 2
+    request.form_data_parser_class = AnyNameParser
     return [
         (file.filename[-LONGEST_NAME:], file.read(LARGEST_FILE + 1))
         for file in request.files.getlist("file")

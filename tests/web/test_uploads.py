@@ -1,0 +1,43 @@
+"""Uploads as curl sends them, with each file's name as the disk has it."""
+
+from http.client import HTTPConnection
+
+from minesweeper.web.forms.imports import posted_files
+from tests.support.replay_files import LOSS, avf, evf
+from tests.support.visitor import Page
+
+LATIN_NAME = b"caf\xe9"
+TYPE = "multipart/form-data; boundary=cut"
+
+
+def form(*files):
+    part = b'--cut\r\nContent-Disposition: form-data; name="file"; filename="%s"\r\n\r\n%s\r\n'
+    return b"".join(part % it for it in files) + b"--cut--\r\n"
+
+
+def upload(visitor, url, *files):
+    return Page(visitor.client.post(url, data=form(*files), content_type=TYPE))
+
+
+# After its events an AVF file may hold anything, even what looks like the start of a part.
+REPLAYS = (LATIN_NAME, avf() + b" --cut\r\n\xff\r\n"), ("né".encode(), evf(LOSS, won=False))
+
+
+def test_a_name_that_is_not_utf8_loses_no_replay(player):
+    lines = upload(player, "/imports", *REPLAYS).all("li[data-outcome=added] bdi")
+    assert [line.text for line in lines] == ["caf\ufffd", "né"]
+
+
+def test_only_names_are_changed(app):
+    with app.test_request_context(
+        "/imports", method="POST", data=form(*REPLAYS), content_type=TYPE
+    ):
+        assert [data for _, data in posted_files()] == [data for _, data in REPLAYS]
+
+
+def test_the_real_server_takes_such_a_name(serve):
+    connection = HTTPConnection("127.0.0.1", serve().port, timeout=60)
+    connection.request("POST", "/imports", form(*REPLAYS), {"Content-Type": TYPE})
+    answer = connection.getresponse()
+    assert (answer.status, answer.read().count(b'data-outcome="added"')) == (200, 2)
+    connection.close()
