@@ -170,6 +170,8 @@ export class Outbox {
       this.#refused(problem);
       return;
     }
+    // The notice for a slow answer would replace this one, which says more.
+    clearTimeout(this.#slow);
     this.#report(problem ?? say(ctx.response?.status < 500 ? "turnedAway" : "unreachable"));
     clearTimeout(this.#retry);
     this.#retry = setTimeout(() => this.send(), backOff(this.#failures++, ctx.response));
