@@ -165,6 +165,8 @@ def test_a_full_database_is_a_503_until_there_is_room(tmp_path):
     def no_more_pages(connection, _record):
         connection.execute("PRAGMA max_page_count = 1")
 
+    with db.at_length() as tx:
+        tx.exec_driver_sql("VACUUM")  # Migrations leave free pages.
     db.close()
     event.listen(db._engine, "connect", no_more_pages)
     moves = ["flag:0,0"] * 499
