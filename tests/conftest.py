@@ -93,9 +93,10 @@ def shared_app(new_location):
 def app(shared_app):
     """Emptied for each test, which is much quicker than making another."""
     db = shared_app.extensions["minesweeper"].db
-    with db.write() as tx:
-        for table in tables.players, tables.daily_boards, tables.days:
-            tx.execute(table.delete())
+    with db.write(durable=False) as tx:
+        for table in reversed(tables.metadata.sorted_tables):
+            if table is not tables.secrets:
+                tx.execute(table.delete())
     shared_app.extensions["minesweeper"] = kept = Services(db, Config(database="unused"))
     yield shared_app
     kept.chores.close()
