@@ -6,7 +6,18 @@ from collections.abc import Sequence
 
 import click
 
-from minesweeper.cli import autoplay, backup, copy, generate, review, serve, solve, stats, unrank
+from minesweeper.cli import (
+    autoplay,
+    backup,
+    copy,
+    generate,
+    players,
+    review,
+    serve,
+    solve,
+    stats,
+    unrank,
+)
 from minesweeper.cli.command import Group
 from minesweeper.cli.settings import setting_options
 from minesweeper.config import ConfigError
@@ -19,7 +30,8 @@ __all__ = ["main"]
 @click.group(
     cls=Group,
     commands=[
-        it.run for it in (serve, generate, solve, review, autoplay, backup, copy, stats, unrank)
+        it.run
+        for it in (serve, generate, solve, review, autoplay, backup, copy, stats, players, unrank)
     ],
     params=setting_options(),
     invoke_without_command=True,

@@ -79,10 +79,12 @@ def _advice(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
     return Advice(hint, seat.hint_step - (seat.hint_step > 0), odds)
 
 
-def _verdict(db: Database, lost: Game, solve: Solve) -> GradedMove | WrongChord:
+def _verdict(db: Database, lost: Game, solve: Solve) -> GradedMove | WrongChord | None:
     with db.read() as tx:
         [fatal] = log.read(tx, lost.id, after=lost.version - 1)
     if fatal.kind is Move.CHORD:
+        if lost.minefield.keeps_secret:
+            return None  # Saying which flags were wrong would show that the others are mines.
         shown = lost.minefield.view.cells
         around = lost.size.neighbours(fatal.cell)
         return WrongChord(fatal.cell, [cell for cell in around if shown[cell] == WRONG_FLAG])

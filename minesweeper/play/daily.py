@@ -156,6 +156,12 @@ def own_entry(db: Database, player: Player, game: Game) -> Entry | None:
         return daily.find_entry(tx, player.id, game.day, game.size.level)
 
 
+def tried_levels(db: Database, player: Player, day: date) -> set[str]:
+    """The levels at which the player has begun a try on a day."""
+    with db.read() as tx:
+        return {level for level in LEVELS if daily.find_entry(tx, player.id, day, level)}
+
+
 def _new_game(player: Player, mode: modes.Mode, board: BoardWithStart) -> Game:
     minefield = Minefield.new(board.layout.size, board.layout, flag_win=False)
     game = games.new_game(player, mode, minefield, no_guess=True)

@@ -7,7 +7,7 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.model.seat import Seat
-from minesweeper.play import clock, presence
+from minesweeper.play import clock, presence, secrecy
 from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError
 from minesweeper.play.tokens import new_token
 from minesweeper.rules import modes
@@ -91,6 +91,8 @@ def visit(db: Database, player: Player, game_id: str) -> Game:
                 presence.show_first(game, seat)
                 presence.return_to_silent_pages(game, seat)
                 games.save(tx, game, seat)
+    if game.day and game.over:
+        game.minefield.keeps_secret = secrecy.is_secret_for_the_day(db, game)
     return game
 
 

@@ -44,6 +44,16 @@ def replace_link(db: Database, player: Player, key: str) -> None:
         players.change(tx, player.id, link=new_token(24))
 
 
+def link_for(db: Database, player_id: str) -> str | None:
+    """A player's private link, which is made if they have none. None if there is no such player."""
+    with db.write() as tx:
+        if (player := players.find(tx, player_id)) is None:
+            return None
+        player = lock_current(tx, player)
+        players.change(tx, player.id, link=(link := player.link or new_token(24)))
+    return link
+
+
 def owner_of(db: Database, link: str) -> Player:
     with db.read() as tx:
         owner = players.find_by_link(tx, link)

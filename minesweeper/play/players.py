@@ -10,7 +10,8 @@ from minesweeper.play import clock, membership
 from minesweeper.play.errors import NotFoundError
 from minesweeper.play.games import MOVED, lock_current, lock_player
 from minesweeper.play.tokens import new_token
-from minesweeper.store import Database, StoreError, chores, daily, logins, players
+from minesweeper.store import Database, StoreError, census, chores, daily, logins, players
+from minesweeper.store.census import ListedPlayer
 
 NOTE_VISIT_AFTER = clock.HOUR
 
@@ -76,3 +77,16 @@ def delete(db: Database, player: Player) -> list[Room]:
         players.forward(tx, player.id, players.NOBODY)
         chores.add(tx, player.id)
     return changed
+
+
+def has_anything(db: Database, player: Player) -> bool:
+    """Whether the player would lose something with their cookie. An untouched board is nothing."""
+    if player.link or player.settings != Settings():
+        return True
+    with db.read() as tx:
+        return census.has_played(tx, player.id)
+
+
+def list_all(db: Database) -> list[ListedPlayer]:
+    with db.at_length() as tx:
+        return census.list_players(tx)

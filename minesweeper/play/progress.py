@@ -30,7 +30,7 @@ class Wanted(NamedTuple):
     level: str | None = None
     source: str | None = None
     span: str | None = None
-    plain_only: bool = False  # Bests leave out flag wins and paused games.
+    plain_only: bool = False  # Bests leave out flag wins.
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from minesweeper.play import clock, daily, entries, jobs, review, secrecy
 from minesweeper.play.errors import NotFoundError, PutOffError, RefusedError
 from minesweeper.play.jobs import Job, Solve
 from minesweeper.play.review import Review
-from minesweeper.rules.minefield import Move
+from minesweeper.rules.minefield import Move, Status
 from minesweeper.store import (
     Database,
     StoreError,
@@ -41,10 +41,11 @@ def find(db: Database, viewer: Player | None, token: str) -> Game:
     secrecy.check_round_is_over(db, game)
     if secrecy.is_secret_for_the_day(db, game):
         own = daily.own_entry(db, viewer, game) if viewer else None
-        if own is None or not own.over:
+        # A win shows where every mine is, so it opens only to those who know that already.
+        if not (own and own.over and (own.status == Status.WON or own.game_id == game.id)):
             raise RefusedError(
                 Message(
-                    "This is a replay of today’s daily board. It opens once you have finished "
+                    "This is a replay of today’s daily board. It opens once you have won "
                     "that board yourself, or when the day is over."
                 )
             )

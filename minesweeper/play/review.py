@@ -5,7 +5,7 @@ import re
 import zlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from heapq import nlargest
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move, Status
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.stopwatch import corrected
-from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, View
+from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, MINE, WRONG_FLAG, View
 from minesweeper.solver import Grade, Judgement
 
 # Raise this when `Review` or the grading changes. Kept reviews are then made again.
@@ -103,6 +103,13 @@ class Review:
             for cell, state in zip(step[4::2], step[5::2], strict=True):
                 cells[cell] = state
         return View(self.size, bytes(cells)), steps
+
+    def without_mines(self) -> "Review":
+        """The review of a loss whose last step shows no mine but those that were hit."""
+        *steps, last = json.loads(self.steps)
+        changes = zip(last[4::2], last[5::2], strict=True)
+        last[4:] = chain(*(it for it in changes if it[1] not in (MINE, WRONG_FLAG)))
+        return replace(self, steps=_to_json([*steps, last]))
 
     @classmethod
     def unpack(cls, size: Size, packed: bytes) -> "Review":

@@ -61,6 +61,7 @@ DAILY = Mode(
     may_get_help=False,
     layout_secret=Secret.UNTIL_DAY_IS_OVER,
     again=Again.OWN_OPTIONS,
+    hides_mines=True,
 )
 CHALLENGE = Mode(name="challenge", label=Message("A friend’s challenge"), again=Again.OWN_OPTIONS)
 COOP = Mode(

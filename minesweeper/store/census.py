@@ -1,10 +1,12 @@
-"""Counting what a database holds. It reads any schema, and migrates none."""
+"""Counting what a database holds."""
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Text, column, func, inspect, select
+from sqlalchemy import Connection, Text, column, exists, func, inspect, or_, select
 
-from minesweeper.store.tables import games, history, players
+from minesweeper.store import migrations
+from minesweeper.store.engines import StoreError
+from minesweeper.store.tables import games, history, lessons, logins, members, players, puzzles
 
 
 class Census(NamedTuple):
@@ -17,6 +19,7 @@ class Census(NamedTuple):
 
 
 def take(tx: Connection, since: int) -> Census:
+    """Count players and games. It reads a database of any schema."""
     schema = inspect(tx)
     if not schema.has_table(games.name):
         return Census()
@@ -40,3 +43,29 @@ def take(tx: Connection, since: int) -> Census:
         *(count.filter(which) for which in (it.status == "won", it.status == "lost", recent)),
     ).where(it.started_at.is_not(None), it.player_id.in_(owners))
     return Census._make(tx.execute(counts).one())
+
+
+class ListedPlayer(NamedTuple):
+    id: str
+    nickname: str | None
+    games: int
+    last_visit: int
+
+
+def list_players(tx: Connection) -> list[ListedPlayer]:
+    """Every player, the latest visitor first."""
+    if migrations.version_of(tx) != migrations.versions()[-1]:
+        raise StoreError("This database is not upgraded yet. Start the server on it once.")
+    count = select(func.count()).where(history.c.player_id == players.c.id).scalar_subquery()
+    seen = select(func.max(logins.c.seen_at)).where(logins.c.player_id == players.c.id)
+    visit = func.coalesce(seen.scalar_subquery(), players.c.created_at).label("visit")
+    query = select(players.c.id, players.c.nickname, count, visit).filter_by(merged_into=None)
+    return [ListedPlayer(*row) for row in tx.execute(query.order_by(visit.desc(), players.c.id))]
+
+
+def has_played(tx: Connection, player_id: str) -> bool:
+    """Whether the player has started a game, finished a lesson, met a puzzle or joined a room."""
+    found = (
+        exists().where(it.c.player_id == player_id) for it in (history, lessons, puzzles, members)
+    )
+    return bool(tx.scalar(select(or_(*found))))

@@ -7,8 +7,9 @@ from werkzeug import Response
 
 from minesweeper.messages import Message
 from minesweeper.play import clock, daily, entries
+from minesweeper.play.errors import RefusedError
 from minesweeper.play.nicknames import NicknameError
-from minesweeper.web import live, visitor
+from minesweeper.web import daily_mark, live, visitor
 from minesweeper.web.render import game_page
 from minesweeper.web.services import database, services
 from minesweeper.web.words.catalogue import say
@@ -36,6 +37,9 @@ def start(day: str, level: str) -> Response:
     today = daily.today(db, services().zone)
     if "ranked" not in request.args and asked != today.day:
         return game_page.redirect_to(daily.practise(db, player, asked, level, today))
+    is_spent = asked == today.day and level in daily_mark.tried_levels(asked)
+    if is_spent and level not in daily.tried_levels(db, player, asked):
+        raise RefusedError(daily_mark.ALREADY_TRIED)
     if game_id := daily.start(db, player, asked, level, today):
         services().nudges.send_soon(daily.channel(asked))
         return game_page.redirect_to(game_id)
@@ -70,6 +74,8 @@ def _render(day: date | None, refused: dict[str, tuple[str, Message | str]] | No
         nickname=player and player.nickname,
         player_id=player and player.id,
         refused=refused or {},
+        spent=daily_mark.tried_levels(today.day) if day in (None, today.day) else (),
+        ALREADY_TRIED=daily_mark.ALREADY_TRIED,
     )
 
 

@@ -1,18 +1,19 @@
 """A player's data: taking it to another device, and deleting it."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from werkzeug import Response
 
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
-from minesweeper.play import linking, players
-from minesweeper.web import visitor
+from minesweeper.play import daily, linking, players
+from minesweeper.web import daily_mark, one_address, visitor
 from minesweeper.web.forms.settings import THEMES
 from minesweeper.web.guards import turns
 from minesweeper.web.services import database, services
 from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("data", __name__)
+blueprint.before_app_request(one_address.lead)
 
 
 @blueprint.get("/data")
@@ -33,37 +34,75 @@ def replace_link() -> Response:
 def delete() -> Response | tuple[str, int]:
     if "sure" not in request.form:
         return _render(Message("Tick the box to confirm. Nothing has been deleted.")), 422
+    response = redirect(url_for(".page"), 303)
     if player := visitor.known_player():
+        today = daily.today(database(), services().zone)
+        daily_mark.leave(response, today, daily.tried_levels(database(), player, today.day))
         services().rooms.announce(players.delete(database(), player))
         _begin_chore(player)
     visitor.forget()
     flash(say(Message("All your games and settings have been deleted.")))
-    return redirect(url_for(".page"), 303)
+    return response
 
 
 @blueprint.get("/link/<token:link>")
 def link(link: str) -> str:
     """Only asks: a chat app's preview of the link must change nothing."""
-    player = visitor.known_player()
-    owner = linking.owner_of(database(), link)
-    linked = player is not None and player.id == owner.id
-    losses = None
-    if player and not linked:
-        losses = linking.losses(database(), player, owner, services().zone)
-    return render_template("link.html", linked=linked, losses=losses, player=player, themes=THEMES)
+    return _ask(linking.owner_of(database(), link))
 
 
 @blueprint.post("/link/<token:link>")
 def follow_link(link: str) -> Response:
-    player, owner = visitor.known_player(), linking.owner_of(database(), link)
+    _connect(linking.owner_of(database(), link))
+    flash(say(Message("This device now shares that history.")))
+    return redirect(url_for("history.page"), 303)
+
+
+@blueprint.get("/link/<token>/merge")
+def offer_merge(token: str) -> Response | str:
+    """Offer to merge the history that this browser has under another name of this machine."""
+    owner, address, path = one_address.read_token(token)
+    player = visitor.known_player()
+    if player and player.id == owner.id:
+        return redirect(path)
+    return _ask(owner, address)
+
+
+@blueprint.post("/link/<token>/merge")
+def merge(token: str) -> Response:
+    owner, _, path = one_address.read_token(token)
+    _connect(owner)
+    return redirect(path, 303)
+
+
+@blueprint.get("/data/stay")
+def stay() -> Response:
+    """Keep this browser's history under the host name that it has asked by."""
+    session["stays"] = True
+    return redirect(url_for("games.home"))
+
+
+def _ask(owner: Player, address: str | None = None) -> str:
+    """The page that says what connecting to the owner's history would lose."""
+    player = visitor.known_player()
+    linked = player is not None and player.id == owner.id
+    losses = None
+    if player and not linked:
+        losses = linking.losses(database(), player, owner, services().zone)
+    return render_template(
+        "link.html", linked=linked, losses=losses, player=player, themes=THEMES, address=address
+    )
+
+
+def _connect(owner: Player) -> None:
+    """Make this browser the owner's, who gains whatever it had."""
+    player = visitor.known_player()
     if player is None:
         linking.join(database(), key := visitor.new_key(), owner)
         visitor.become(owner, key)
     elif player.id != owner.id:
         services().rooms.announce(linking.merge(database(), player, owner))
         _begin_chore(player)
-    flash(say(Message("This device now shares that history.")))
-    return redirect(url_for("history.page"), 303)
 
 
 def _own_key(player: Player) -> str:

@@ -65,4 +65,6 @@ def _reviewed(token: str) -> tuple[Game, Review]:
     game = replays.find(database(), visitor.known_player(), token)
     packed = replays.packed_review(database(), game, heavy.solve)
     with heavy.here(large=jobs.has_large_review(game)):
-        return game, Review.unpack(game.size, packed)
+        review = Review.unpack(game.size, packed)
+        is_secret = secrecy.is_secret_for_the_day(database(), game)
+        return game, review.without_mines() if is_secret else review

@@ -1,6 +1,6 @@
 """Playing together: making a room, joining it, and hosting its rounds."""
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from werkzeug import Response
 
 from minesweeper.messages import ExplainedError, Message
@@ -49,7 +49,11 @@ def page(code: str) -> Page:
     try:
         room, member = _find(code)
     except NotFoundError as error:
+        was_in = session.get("room") == code
         visitor.note_room(None)
+        if was_in:
+            flash(say(Message("That room has been cleared, since nobody had it open.")))
+            return redirect(url_for(".start_page"), 303)
         return _start_page(code=rooms.read_code(code), code_error=error), 404
     if code != room.code:
         return _to_room(room.code)

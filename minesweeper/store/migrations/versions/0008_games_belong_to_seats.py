@@ -59,7 +59,7 @@ def upgrade() -> None:
     _narrow_games()
 
 
-def _run(statement: str, **values: object) -> sa.CursorResult[Any]:
+def _run(statement: str, **values: object) -> Any:
     return op.get_bind().execute(sa.text(statement), values)
 
 
