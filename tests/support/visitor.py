@@ -8,6 +8,7 @@ from functools import cached_property
 from bs4 import BeautifulSoup
 from lxml import etree
 
+from minesweeper.play import players
 from tests.support.boards import SMALL, places
 
 HTMX = {"HX-Request": "true"}
@@ -204,3 +205,10 @@ def connect(device, owner):
     asking = device.get(link)
     assert device.post(link).code == 303
     return asking
+
+
+def identity(visitor):
+    """The id of the visitor's player, and the key of their login."""
+    with visitor.client.session_transaction() as session:
+        key = session["player"]
+    return players.find(visitor.app.extensions["minesweeper"].db, key).id, key

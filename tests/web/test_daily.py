@@ -1,8 +1,11 @@
+import json
 from datetime import date
 
 import pytest
 
 from minesweeper.play import daily
+from minesweeper.rules.size import LEVELS
+from minesweeper.rules.view import MINE
 from tests.support.boards import events_of, stored
 from tests.support.visitor import Visitor, connect
 
@@ -317,3 +320,55 @@ def test_the_week_adds_up_places_under_names_that_are_one_players(app, player, s
     assert (week()[0], ranking(player, TODAY)[1]) == ("1 Anna 2 39", "2 Anna 5.00 s")
     time.advance(days=1)
     assert (win(Visitor(app), "Bo", 1).code, week()) == (303, ["1 Bo 1 20"])
+
+
+@pytest.mark.parametrize("fatal", ["reveal", "chord"])
+def test_a_loss_shows_no_unopened_mine_until_the_day_is_over(app, player, db, time, fatal):
+    winner = start(Visitor(app), "expert")
+    won = winner.win()["a.button[href*=replays]"]["href"]
+    winner.visitor.post(f"{TODAY}/expert/ranking", nickname="Ann")
+    game = start(player, "expert")
+    moves = wrong_chord(stored(db, game.id)) if fatal == "chord" else []
+    answer = game.send(*moves, f"reveal:{game.places(mined=True)[0]}")
+    replay = answer["a.button[href*=replays]"]["href"]
+
+    def shown():
+        last = json.loads(player.get(replay)["#steps"]["data-steps"])[-1]
+        pages = game.look(), player.get("/"), player.get(f"{replay}?step=99")
+        return [MINE in last[5::2], *("mine" in it.cells.values() for it in pages)]
+
+    assert (answer.status, {"mine", "wrong-flag"} & set(answer.cells.values())) == ("lost", set())
+    assert shown() == [False] * 4
+    assert (player.get(won).code, player.get("/daily").all(f"[href='{won}']")) == (403, [])
+    assert winner.visitor.get(replay).code == 200
+    time.advance(days=1)
+    assert (shown(), player.get(won).code) == ([True] * 4, 200)
+
+
+def wrong_chord(game):
+    """Moves that flag a safe cell in place of a mine, and chord beside it."""
+    size, cells, mines = game.size, game.minefield.cells, set(game.minefield.layout.mines)
+    for number in range(size.cells):
+        covered = [it for it in size.neighbours(number) if cells[it] > 8]
+        safe, mined = (
+            [it for it in covered if it not in mines],
+            [it for it in covered if it in mines],
+        )
+        if cells[number] <= 8 and safe and mined:
+            flags = ["flag:{},{}".format(*size.locate(it)) for it in [safe[0], *mined[1:]]]
+            return [*flags, "chord:{},{}".format(*size.locate(number))]
+    raise AssertionError("A no-guess board has a safe cell beside a number.")
+
+
+def test_deleting_gives_the_browser_no_second_try_until_midnight(player, time):
+    start(player).lose()
+    deleted = player.post("/data/delete", sure="on")
+    assert "Max-Age=57600" in " ".join(deleted.response.headers.getlist("Set-Cookie"))
+    start(player, "expert")
+    player.post("/data/delete", sure="on")
+    page = player.get("/daily")
+    assert [bool(page.all(f"#{it} form.start")) for it in LEVELS] == [False, True, False]
+    assert "has had its try" in page.text("#beginner .spent")
+    assert player.post(f"{TODAY}/beginner").code == 403
+    time.advance(days=1)
+    assert start(player).look().status == "playing"
