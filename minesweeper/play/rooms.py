@@ -19,9 +19,10 @@ from minesweeper.play.tokens import new_token
 from minesweeper.rules.size import BoardError
 from minesweeper.store import Database, Transaction, players, rooms
 
-# No vowels, so no words, and no two that sound or look alike. Six give 34 million codes.
+# No vowels, so no words, and no two that sound or look alike.
 ALPHABET = "FHJKLMQRWXZ2346789"
-CODE_LENGTH = 6
+# That gives 198 billion codes, too many for a script to try, however many cookies it makes.
+CODE_LENGTH = 9
 # Counting those who have left.
 MOST_MEMBERS = 300
 IDLE_AFTER = 12 * clock.HOUR

@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 
-from flask import Flask, Response, g, render_template, request
+from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import BadHost, HTTPException, RequestEntityTooLarge
 
 from minesweeper.messages import Message
@@ -57,10 +57,7 @@ def install(app: Flask) -> None:
 
     @app.errorhandler(OverLimitError)
     def over_limit(error: OverLimitError) -> Response:
-        response = _answer(429, error.message, retry_after=error.retry_after)
-        if g.get("is_newly_marked") and request.method == "GET":
-            response.headers["Refresh"] = "1"
-        return response
+        return _answer(429, error.message, retry_after=error.retry_after)
 
     @app.errorhandler(PutOffError)
     def put_off(error: PutOffError) -> Response:

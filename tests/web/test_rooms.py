@@ -7,9 +7,9 @@ import segno
 
 from minesweeper.config import Config
 from minesweeper.model import room as model
+from minesweeper.play.rooms import ALPHABET
 from minesweeper.store import tables
 from minesweeper.web import network
-from minesweeper.web.guards import limits
 from tests.support.room import Party, clear
 from tests.support.server import wait_for
 from tests.support.visitor import Visitor, connect
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("time")
 def test_a_code_can_be_typed_as_it_was_heard_and_names_stay_text(app):
     party = Party(app, "<b>{0}</b>")
     spoken = party.look().text("#room-code")
-    assert re.fullmatch(r"\w{3} \w{3}", spoken)
+    assert re.fullmatch(r"\w{3} \w{3} \w{3}", spoken)
     typed = Visitor(app).get("/rooms", query_string={"code": f" {spoken.lower()}-"})
     assert typed.response.location == party.url
     assert party.progress() == {"Ann": 0, "<b>{0}</b>": 0}
@@ -102,20 +102,26 @@ def test_a_guesser_is_stopped_even_at_the_right_code_and_the_class_is_not(app):
     guesser.get("/rooms")
     assert [guesser.get(f"/rooms/WRONG{n}").code for n in range(12)] == [404] * 10 + [429] * 2
     assert (party.look(guesser).code, party.post("join", guesser, nickname="X").code) == (429, 429)
-    codes = [Visitor(app).get(f"/rooms/WRONG{n}").code for n in range(22)]
-    assert codes == [404] * 20 + [429] * 2
-    classmate = Visitor(app)
-    assert "Refresh" in party.look(classmate).response.headers
-    assert party.look(classmate).all("form#join")
+    assert party.look(Visitor(app)).all("form#join")
 
 
-def test_new_cookies_do_not_buy_endless_guesses_and_members_are_never_stopped(app, monkeypatch):
-    monkeypatch.setattr(limits.CODES_PER_ADDRESS[True], "amount", 3)
-    party, codes = Party(app), []
-    for _ in range(4):
-        (guesser := Visitor(app)).get("/rooms")
-        codes.append(guesser.get("/rooms/WRONG").code)
-    assert (codes, party.look().code) == ([404, 404, 404, 429], 200)
+def test_a_script_that_makes_new_cookies_shuts_no_classmate_out(app):
+    party = Party(app)
+    for _ in range(35):
+        script = Visitor(app)
+        for _ in range(11):
+            assert script.get("/rooms/WRONG").code == 404
+    party.join("Bo")
+    typed = Visitor(app).get(
+        f"/rooms?code={party.look().text('#room-code')}", follow_redirects=True
+    )
+    assert typed.all("form#join")
+
+
+def test_codes_are_too_many_for_that_script_to_find_one(app):
+    codes = len(ALPHABET) ** len(Party(app).url.removeprefix("/rooms/"))
+    open_rooms, tries_a_day = 100, 1000 * 86_400
+    assert codes / open_rooms / tries_a_day > 20
 
 
 def test_links_carry_an_address_that_others_can_open(app, monkeypatch, time):

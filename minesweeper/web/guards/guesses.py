@@ -1,20 +1,15 @@
-"""Limiting wrong room codes, without one guesser shutting out the others at their address.
+"""Limiting the wrong room codes that a browser may try.
 
-A browser is counted by a mark in its cookie, and is stopped long before its address is. Requests
-with no mark have a count of their own, so a program that sends none cannot use up the browsers'.
+There is no limit by address: a script could use it up, and a class behind that address would be
+shut out. A script that makes new cookies is held off by the number of codes instead.
 """
 
-from flask import g, session
+from flask import session
 
-from minesweeper.play.tokens import new_token
 from minesweeper.web import visitor
 from minesweeper.web.guards.limits import Share
 from minesweeper.web.services import services
 
 
 def wrong_codes() -> Share:
-    mark = visitor.player_id() or session.get("guest", "")
-    if not mark:
-        # If it is refused as one of the unmarked, its page asks again by itself.
-        session["guest"], g.is_newly_marked = new_token(), True
-    return services().limits.wrong_codes(mark)
+    return services().limits.wrong_codes(visitor.player_id() or session.get("promised_id", ""))

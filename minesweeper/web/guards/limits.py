@@ -21,11 +21,6 @@ GAMES_PER_PLAYER = RateLimitItemPerMinute(300, namespace="games")
 PLAYERS_PER_ADDRESS = RateLimitItemPerMinute(2000, namespace="players")
 ROUNDS_PER_PLAYER = RateLimitItemPerMinute(30, namespace="rounds")
 CODES_PER_BROWSER = RateLimitItemPerMinute(10, namespace="codes")
-# By whether the request has a cookie.
-CODES_PER_ADDRESS = {
-    True: RateLimitItemPerMinute(300, namespace="codes-by-address"),
-    False: RateLimitItemPerMinute(20, namespace="codes-by-strangers"),
-}
 # In milliseconds of processor time, by whether the work is large.
 SOLVING_PER_PLAYER = {
     False: RateLimitItemPerMinute(15_000, namespace="solving"),
@@ -85,8 +80,7 @@ class Limits:
         return Share(self._limiter, budgets, TOO_MUCH_READING)
 
     def wrong_codes(self, browser: str) -> "Share":
-        own = [(CODES_PER_BROWSER, browser)] if browser else []
-        budgets = [*own, (CODES_PER_ADDRESS[bool(browser)], _address())]
+        budgets = [(CODES_PER_BROWSER, browser)] if browser else []
         return Share(self._limiter, budgets, TOO_MANY_CODES)
 
     def _count(self, limit: RateLimitItem, key: str, cause: Message) -> None:

@@ -25,7 +25,6 @@ Page = Response | str | tuple[str, int]
 def start_page() -> Page:
     if code := rooms.read_code(request.args.get("code", "")):
         return _to_room(code)
-    guesses.wrong_codes()  # Marks the browser before its first code.
     return _start_page()
 
 
