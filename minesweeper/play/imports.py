@@ -7,7 +7,7 @@ so that nobody's move waits for an archive and an import can stop anywhere.
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, tzinfo
 from enum import StrEnum
@@ -141,9 +141,14 @@ def _read(files: Sequence[bytes], share: Share) -> list[ReadGame | Message | str
     share.check()
     try:
         done = pools.LARGE.submit(partial(reading.read_games, files)).result()
-    except (BrokenExecutor, CancelledError):
+    except CancelledError:
         raise PutOffError(BUSY) from None
     share.charge(done.seconds)
+    if isinstance(done.error, pools.WorkerDiedError):
+        # Each is read by itself, so that only the file which kills a worker is refused.
+        if len(files) == 1:
+            return [done.error.message]
+        return [it for data in files for it in _read([data], share)]
     if done.error:
         raise done.error
     read: list[ReadGame | Message | str] = done.result

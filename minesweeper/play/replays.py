@@ -13,6 +13,7 @@ from minesweeper.model.puzzle import Puzzle
 from minesweeper.play import clock, daily, entries, jobs, review, secrecy
 from minesweeper.play.errors import NotFoundError, PutOffError, RefusedError
 from minesweeper.play.jobs import Job, Solve
+from minesweeper.play.pools import WorkerDiedError
 from minesweeper.play.review import Review
 from minesweeper.rules.minefield import Move, Status
 from minesweeper.store import (
@@ -88,7 +89,7 @@ def review_some(db: Database, waiting: Sequence[str], solve: Solve, *, seconds: 
         for game_id in waiting:
             with db.read() as tx:
                 game = stored_games.find_any(tx, game_id)
-            with suppress(RefusedError):
+            with suppress(RefusedError, WorkerDiedError):
                 if game:
                     secrecy.check_round_is_over(db, game)
                     _make(db, game, solve)

@@ -5,8 +5,9 @@ from functools import partial
 
 import pytest
 
-from minesweeper.play import pools, replays
+from minesweeper.play import advice, pools, reading, replays
 from minesweeper.play.pools import Pool, WorkerDiedError
+from tests.support.replay_files import bring, evf
 
 DIE = partial(os._exit, 1)
 
@@ -50,3 +51,39 @@ def test_a_review_that_kills_its_workers_says_so_and_can_be_had_later(player, mo
         failed = player.get(url)
     assert (failed.code, "its solver stopped twice" in failed.response.text) == (503, True)
     assert player.get(url).code == 200
+
+
+@pytest.fixture
+def deadly(monkeypatch):
+    """Jobs run here, and one that calls this fails as if it had killed two workers."""
+
+    def die():
+        raise WorkerDiedError
+
+    monkeypatch.setattr(pools._Worker, "run", lambda _, call: pools._timed(call))
+    return die
+
+
+def test_a_loss_is_shown_though_its_verdict_kills_workers(player, deadly, monkeypatch):
+    monkeypatch.setattr(advice, "judge_reveal", lambda *_: deadly())
+    answer = player.paste().send("reveal:0,0", "reveal:2,0")
+    assert (answer.status, "its solver stopped twice" in answer.text("#verdict")) == ("lost", True)
+
+
+def test_only_the_file_that_kills_workers_is_refused(player, deadly, monkeypatch):
+    real = reading.read_game
+    monkeypatch.setattr(reading, "read_game", lambda it: deadly() if it == b"bad" else real(it))
+    report = bring(player, b"bad", evf())
+    assert "its solver stopped twice" in report.text("li[data-outcome=refused]")
+    assert len(report.all("li[data-outcome=added]")) == 1
+
+
+def test_a_review_that_kills_workers_holds_up_no_other(player, db, deadly):
+    games = [player.paste() for _ in range(2)]
+    for game in games:
+        game.win()
+
+    def solve(job):
+        return deadly() if job.game.id == games[0].id else job.prepare()()
+
+    assert replays.review_some(db, [it.id for it in games], solve, seconds=600) == 0

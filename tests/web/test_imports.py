@@ -1,6 +1,6 @@
 import csv
 import threading
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from sqlalchemy import func, select
 
@@ -252,9 +252,9 @@ def test_importing_uses_up_only_its_own_share(player, monkeypatch):
     assert (player.get(replay).code, player.deal().look().status) == (200, "ready")
 
 
-def test_a_crowd_of_imports_is_put_off_and_so_is_one_whose_worker_dies(player, monkeypatch):
-    def die(_call):
-        (lost := Future()).set_exception(BrokenExecutor())
+def test_a_crowd_of_imports_is_put_off_and_so_is_one_whose_job_is_cancelled(player, monkeypatch):
+    def cancel(_call):
+        (lost := Future()).cancel()
         return lost
 
     with monkeypatch.context() as patch:
@@ -262,7 +262,7 @@ def test_a_crowd_of_imports_is_put_off_and_so_is_one_whose_worker_dies(player, m
         assert bring(player, evf()).code == 503
     with monkeypatch.context() as patch:
         patch.setattr(imports, "_places", threading.Semaphore(1))
-        patch.setattr(pools.LARGE, "submit", die)
+        patch.setattr(pools.LARGE, "submit", cancel)
         assert bring(player, evf()).code == 503
         assert imports._places.acquire(blocking=False)
     assert outcomes(bring(player, evf())) == {"0": "added"}

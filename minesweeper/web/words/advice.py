@@ -6,6 +6,7 @@ from minesweeper.messages import Message
 from minesweeper.play.advice import Advice, SafeStart
 from minesweeper.play.errors import PutOffError
 from minesweeper.play.judging import GradedMove, ShownOdds
+from minesweeper.play.pools import WORKER_DIED, WorkerDiedError
 from minesweeper.rules.view import EXPLODED, View
 from minesweeper.web.words import verdicts
 from minesweeper.web.words.hints import hint_note
@@ -41,6 +42,8 @@ def _wait(milliseconds: int, *, hit: bool) -> Message:
 
 
 def _later(put_off: PutOffError, *, lost: bool) -> Message:
+    if isinstance(put_off, WorkerDiedError):
+        return WORKER_DIED
     if put_off.retry_after > 1:
         return Message(
             "The solver has done its share for this minute. It goes on in %(seconds)s s.",
