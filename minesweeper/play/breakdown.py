@@ -27,6 +27,7 @@ def of(db: Database, game: Game) -> Breakdown:
         if isinstance(event.kind, Move):
             made[event.kind] += 1
             wasted += not minefield.play(event.kind, event.cell)
-    right = made[Move.FLAG] + made[Move.MARK]
+    # An imported game's log may also have moves for the flags that its openings took off.
+    right = game.clicks - made[Move.REVEAL] - made[Move.CHORD]
     parts = openings_and_islands(game.minefield.layout)
     return Breakdown(made[Move.REVEAL], right, made[Move.CHORD], wasted, *parts)

@@ -10,7 +10,6 @@ from minesweeper.model.player import Options, Player
 from minesweeper.play.games import lock_current, make_current, new_game
 from minesweeper.rules import modes
 from minesweeper.rules.minefield import Minefield
-from minesweeper.rules.modes import Again
 from minesweeper.rules.size import BoardError, Size
 from minesweeper.store import Database, players
 
@@ -50,4 +49,4 @@ def no_guess_refusal(size: Size) -> Message | str | None:
 
 def again_size(game: Game) -> Size | None:
     """The size that "Play again" deals, or None if it means the same layout once more."""
-    return None if game.mode.again is Again.SAME_LAYOUT else game.size
+    return None if game.mode.is_players_own else game.size

@@ -74,6 +74,12 @@ def everything(db: Database, player_id: str, wanted: Filter) -> Iterator[PastGam
         before = Bookmark.at(games[-1])
 
 
+def has_games(db: Database, player: Player, count: int) -> bool:
+    """Whether the player has started at least so many games."""
+    with db.read() as tx:
+        return len(history.newest(tx, player.id, Filter(), None, count)) == count
+
+
 def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
     """The lessons that a player has finished, and every puzzle that is kept for them."""
     with db.read() as tx:

@@ -12,7 +12,7 @@ from minesweeper.play.errors import RefusedError
 from minesweeper.rules import modes
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move, Status
-from minesweeper.rules.modes import Again, Mode, Secret
+from minesweeper.rules.modes import Mode
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import EXPLODED
 from minesweeper.store import Database, log
@@ -23,7 +23,7 @@ LONGEST_COPY = 5000
 
 def repeat(db: Database, player: Player, original: Game) -> Game:
     """Start on the layout of another game, with its start cell marked and its time to beat."""
-    if original.mode.layout_secret is not Secret.NEVER:
+    if not original.mode.is_players_own:
         secrecy.check_layout_is_public(db, original)
     game = against(db, player, _own_mode(player, original) or modes.REPEAT, original)
     with db.write() as tx:
@@ -84,7 +84,7 @@ def _go_on(db: Database, player: Player, original: Game, copied: list[Event], at
 
 def _own_mode(player: Player, original: Game) -> Mode | None:
     """A board that this player gave stays their own, however they come back to it."""
-    is_own = original.mode.again is Again.SAME_LAYOUT and original.player_id == player.id
+    is_own = original.mode.is_players_own and original.player_id == player.id
     return original.mode if is_own else None
 
 

@@ -27,6 +27,8 @@ CODE_LENGTH = 9
 MOST_MEMBERS = 300
 IDLE_AFTER = 12 * clock.HOUR
 NOTE_VISIT_AFTER = 10_000
+# The same form within this many milliseconds is taken for one tap.
+DOUBLE_TAP = 10_000
 
 NO_SUCH_ROOM = Message("There is no room with this code. Check it, or ask for a new one.")
 JOIN_FIRST = Message("Join the room first.")
@@ -43,6 +45,8 @@ class Rooms:
         _check_board(options)
         with self._db.write() as tx:
             games.lock_player(tx, player)
+            if made := _just_made(tx, player, options, nickname, role):
+                return made
             while rooms.find(tx, code := _new_code()):
                 pass
             room = Room(new_token(16), code, options, host=0, active_at=now)
@@ -243,6 +247,20 @@ def check_admits(room: Room, former: Member | None) -> None:
     if former is None and len(room.members) >= MOST_MEMBERS:
         raise RefusedError(Message("This room takes no more newcomers. Make a new one."))
     _check_space(room)
+
+
+def _just_made(
+    tx: Transaction, player: Player, options: RoomOptions, nickname: str, role: Role
+) -> Room | None:
+    """The unused room that the same form made a moment ago, if it has been sent twice."""
+    for code in rooms.codes_of(tx, player.id):
+        room = rooms.find(tx, code)
+        if room and (room.options, room.version) == (options, 0):
+            maker = room.members[0]
+            is_new = clock.now() - room.active_at < DOUBLE_TAP
+            if is_new and (maker.nickname, maker.role) == (nickname, role):
+                return room
+    return None
 
 
 def _check_space(room: Room) -> None:

@@ -15,14 +15,6 @@ class Secret(Enum):
     UNTIL_ROUND_IS_OVER = auto()
 
 
-class Again(Enum):
-    """What "Play again" starts."""
-
-    SAME_OPTIONS = auto()
-    SAME_LAYOUT = auto()
-    OWN_OPTIONS = auto()  # The same level, since the other options were not the player's choice.
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mode:
     name: str  # As it is stored, and in the CSV.
@@ -34,9 +26,13 @@ class Mode:
     has_progress: bool = False  # Its games are charted, apart from those of any other mode.
     may_set_challenge: bool = True
     layout_secret: Secret = Secret.UNTIL_OVER
-    again: Again = Again.SAME_OPTIONS
     hides_mines: bool = False  # A loss does not show them, since others are still playing.
     wait_after_mine: int = 0  # Milliseconds.
+
+    @property
+    def is_players_own(self) -> bool:
+        """Whether the player gave the layout, so that "Play again" starts on the same one."""
+        return self.layout_secret is Secret.NEVER
 
     @property
     def in_round(self) -> bool:
@@ -49,10 +45,9 @@ GIVEN = Mode(
     name="given",
     label=Message("Your own board"),
     layout_secret=Secret.NEVER,
-    again=Again.SAME_LAYOUT,
 )
 # "Play this board", or a past daily.
-REPEAT = Mode(name="repeat", label=Message("Practice"), again=Again.OWN_OPTIONS)
+REPEAT = Mode(name="repeat", label=Message("Practice"))
 TAKE_BACK = Mode(name="take-back", label=Message("Practice"))
 DAILY = Mode(
     name="daily",
@@ -60,17 +55,15 @@ DAILY = Mode(
     may_pause=False,
     may_get_help=False,
     layout_secret=Secret.UNTIL_DAY_IS_OVER,
-    again=Again.OWN_OPTIONS,
     hides_mines=True,
 )
-CHALLENGE = Mode(name="challenge", label=Message("A friend’s challenge"), again=Again.OWN_OPTIONS)
+CHALLENGE = Mode(name="challenge", label=Message("A friend’s challenge"))
 COOP = Mode(
     name="coop",
     label=Message("Co-op"),
     may_pause=False,
     may_get_help=False,
     layout_secret=Secret.UNTIL_ROUND_IS_OVER,
-    again=Again.OWN_OPTIONS,
 )
 RACE = replace(COOP, name="race", label=Message("Race"), hides_mines=True, wait_after_mine=10_000)
 # From a replay file. Anyone can write one, so its time is never set against another player's.
@@ -79,7 +72,6 @@ IMPORTED = Mode(
     label=Message("Imported"),
     may_set_challenge=False,
     has_progress=True,
-    again=Again.OWN_OPTIONS,
 )
 
 MODES = {

@@ -12,6 +12,7 @@ from werkzeug.sansio.utils import host_is_trusted
 from minesweeper.config import Config
 from minesweeper.store import Database
 from minesweeper.web import assets, cookie, errors, links, pages, visitor
+from minesweeper.web.forms.uploads import AnyNameParser
 from minesweeper.web.guards import access_log, headers, origin, turns
 from minesweeper.web.guards.limits import LARGEST_BODY
 from minesweeper.web.present.room import qr_code
@@ -24,7 +25,13 @@ PACKAGE = Path(__file__).parents[1]
 ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 
+class AnyNameRequest(Request):
+    form_data_parser_class = AnyNameParser
+
+
 class App(Flask):
+    request_class = AnyNameRequest
+
     def dispatch_request(self) -> ResponseReturnValue:
         """Run the view, and hold its answer until all that it wrote or read is on the disk."""
         with database().answering(before_waiting=turns.end):

@@ -61,6 +61,22 @@ def test_closing_the_page_while_the_server_is_down_loses_no_move_and_adds_no_tim
     assert (tab.game_id, tab.picture) == (game, FLAGGED)
 
 
+def test_a_first_reveal_made_while_the_server_is_down_is_not_charged_the_wait(open_tab, serve):
+    server = serve()
+    tab = open_tab(server).start(level="intermediate")
+    server.kill()
+    tab.click("8,8")
+    tab.page.wait_for_timeout(1500)
+    tab.click("8,8")  # An impatient player clicks again.
+    tab.page.wait_for_timeout(1500)
+    before_restart = now()
+    serve(port=server.port)
+    expect(tab["#board"]).to_have_attribute("data-status", "playing", timeout=60_000)
+    tab.reveal_all(tab.places(mined=False))
+    expect(tab["#best"]).to_contain_text("Personal best")
+    assert 0 < tab.stored.clock <= now() - before_restart
+
+
 def test_moves_owed_by_a_closed_tab_appear_on_the_next_game_page(tab):
     context = tab.start().page.context
     tab.click("0,0")

@@ -205,3 +205,12 @@ def test_the_host_can_list_players_and_give_a_history_back(new_location, time, c
     status, printed = run("--link", "nobody")
     assert (status, printed.err) == (1, "minesweeper: No player has the id 'nobody'.\n")
     app.extensions["minesweeper"].db.close()
+
+
+def test_a_player_is_told_once_how_to_keep_a_history_when_there_is_one(app, player, time):
+    told = [bool(player.paste().lose().all("#keep")) for _ in range(12)]
+    assert told == [False] * 9 + [True, False, False]
+    winner, linked = Visitor(app), Visitor(app)
+    assert win(winner, time, 20)["#keep a"]["href"] == "/data"
+    linked.post("/data/link")
+    assert (win(winner, time, 10).all("#keep"), win(linked, time, 10).all("#keep")) == ([], [])

@@ -140,3 +140,8 @@ def test_a_deleted_players_other_device_becomes_one_new_player(db, player):
 def test_a_post_from_another_site_does_not_replace_the_cookie_that_it_came_without(player):
     refused = player.post("/games", {"Sec-Fetch-Site": "cross-site"})
     assert (refused.code, cookie_of(player)) == (403, None)
+
+
+def test_making_a_room_twice_makes_one(app):
+    _, host = tap_twice(app, *new_room(app))
+    assert len(host.get("/rooms").all("main a[href^='/rooms/']")) == 1

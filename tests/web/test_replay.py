@@ -74,7 +74,8 @@ def test_a_replay_is_public_and_leads_to_nothing_else(app, lost):
     visitor = Visitor(app)
     page = visitor.get(replay_url(lost))
     assert (page.code, lost.id in page.response.text) == (200, False)
-    assert "Set-Cookie" not in page.response.headers
+    with visitor.client.session_transaction() as session:
+        assert "player" not in session
     token = replay_url(lost).rpartition("/")[2]
     assert [visitor.get(url).code for url in (f"/games/{token}", f"/replays/{lost.id}")] == [
         404,

@@ -28,6 +28,11 @@ def test_a_name_that_is_not_utf8_loses_no_replay(player):
     assert [line.text for line in lines] == ["caf\ufffd", "né"]
 
 
+def test_a_board_or_a_position_may_have_such_a_name(player):
+    assert upload(player, "/games", (LATIN_NAME, b"*..\n...")).code == 303
+    assert upload(player, "/analyse", (LATIN_NAME, b"3x1x1\n1HH")).code == 303
+
+
 def test_only_names_are_changed(app):
     with app.test_request_context(
         "/imports", method="POST", data=form(*REPLAYS), content_type=TYPE
@@ -40,4 +45,6 @@ def test_the_real_server_takes_such_a_name(serve):
     connection.request("POST", "/imports", form(*REPLAYS), {"Content-Type": TYPE})
     answer = connection.getresponse()
     assert (answer.status, answer.read().count(b'data-outcome="added"')) == (200, 2)
+    connection.request("POST", "/games", form((LATIN_NAME, b"*..\n...")), {"Content-Type": TYPE})
+    assert connection.getresponse().status == 303
     connection.close()

@@ -75,9 +75,6 @@ def game(game_id: str) -> Response:
     found = games.visit(database(), visitor.owner(), game_id)
     if code := game_page.room_of(found):
         return redirect(url_for("rooms.page", code=code), 303)
-    if found.team and found.player_id != visitor.owner().id:
-        # The room's own copy of a shared game. The player's is in their history.
-        return redirect(url_for("history.page"), 303)
     return game_page.show(found)
 
 

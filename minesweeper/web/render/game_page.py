@@ -13,8 +13,19 @@ from minesweeper.formats import Board
 from minesweeper.messages import Message
 from minesweeper.model.daily import Entry
 from minesweeper.model.game import Game
+from minesweeper.model.player import Player
 from minesweeper.model.seat import Seat
-from minesweeper.play import breakdown, daily, dealing, exports, games, jobs, records, secrecy
+from minesweeper.play import (
+    breakdown,
+    daily,
+    dealing,
+    exports,
+    games,
+    history,
+    jobs,
+    records,
+    secrecy,
+)
 from minesweeper.play.advice import advise
 from minesweeper.play.breakdown import Breakdown
 from minesweeper.rules.size import Cell, Size
@@ -25,6 +36,9 @@ from minesweeper.web.present.game import ShownGame
 from minesweeper.web.services import database, from_htmx, services
 from minesweeper.web.words.catalogue import say
 from minesweeper.web.words.names import size_name
+
+# A history of this many games is something to lose, as a personal best is.
+WORTH_KEEPING = 10
 
 
 def shown(game: Game) -> ShownGame:
@@ -56,6 +70,7 @@ class Offers:
     in_round: bool  # The room's page offers what comes next.
     challenge: str | None
     has_replay_file: bool
+    advises_keeping: bool  # It says how to keep a history safe from a cleared cookie.
     breakdown: Callable[[], Breakdown]  # It replays the log, so only the banner asks for it.
 
 
@@ -77,8 +92,20 @@ def offers_for(game: Game, *, in_round: bool) -> Offers:
         in_round=in_round,
         challenge=game.challenge,
         has_replay_file=exports.obstacle(game) is None,
+        advises_keeping=not in_round and _advises_keeping(game, player),
         breakdown=partial(_breakdown, game),
     )
+
+
+def _advises_keeping(game: Game, player: Player) -> bool:
+    """True for one game in each browser: the first to end once there is something to lose."""
+    if game.result is None or player.link:
+        return False
+    if "advised" not in session and (
+        game.result.personal_best or history.has_games(database(), player, WORTH_KEEPING)
+    ):
+        session["advised"] = game.id
+    return session.get("advised") == game.id
 
 
 def _breakdown(game: Game) -> Breakdown:

@@ -15,6 +15,7 @@ export class Presence {
   #clock;
   #showing = false;
   #playing = false;
+  #awaitsOpening = false;
   #changedAt = 0;
   #awake;
   #ticker;
@@ -30,13 +31,21 @@ export class Presence {
   }
 
   // Queues a report if `showing` has changed, and returns whether it did.
-  update(showing, playing) {
+  update(inView, playing) {
     this.noticeSleep();
+    const showing = inView && (playing || !this.#awaitsOpening);
     const changed = this.#mayPause && showing !== this.#showing;
     this.#playing = playing;
     if (changed) this.#report(showing, this.#time.now);
     this.#runClock(this.#time.now);
     return changed;
+  }
+
+  // A move has been made at the time `at`, before the server has opened anything. With `waits`,
+  // the clock starts only when the opening is in view, however long its answer takes.
+  movedUnopened(at, waits) {
+    this.#awaitsOpening = waits && this.#mayPause;
+    if (this.#awaitsOpening) this.#report(false, at);
   }
 
   // An answer is on screen. Its clock was read at `sentAt`, if the request was `complete`.
@@ -86,7 +95,11 @@ export class Presence {
   #report(showing, at) {
     this.#showing = showing;
     this.#changedAt = at;
-    this.#outbox.queue(showing ? "back" : "away", at);
+    if (showing && this.#awaitsOpening) {
+      this.#awaitsOpening = false;
+      this.#clock.read(at);
+      this.#outbox.queue("opened", at);
+    } else this.#outbox.queue(showing ? "back" : "away", at);
     this.#runClock(at);
   }
 

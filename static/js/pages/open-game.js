@@ -22,6 +22,7 @@ export class OpenGame {
   #state = boardState();
   #otherTabs = new BroadcastChannel(`minesweeper ${this.url}`);
   #told = this.#state.version;
+  #time;
   #outbox;
   #presence;
   #tracer;
@@ -31,6 +32,7 @@ export class OpenGame {
   // For a shared board: gives the version that a move was aimed at.
   seen;
   #touched = false;
+  #blindReveals = 0; // Those made before the page was sent the opening.
   #left = false;
   #closed = false;
 
@@ -39,6 +41,7 @@ export class OpenGame {
   constructor(receivedAt, listener) {
     const board = byId("board");
     const time = new GameTime(Number(this.element.dataset.now), receivedAt);
+    this.#time = time;
     this.#outbox = new Outbox(board, time, {
       onSend: () => this.#presence.noticeSleep(),
       onAnswer: (answer) => {
@@ -87,7 +90,14 @@ export class OpenGame {
       this.#updatePresence();
     }
     this.#presence.noticeSleep();
-    this.#outbox.queue(action, undefined, this.seen?.());
+    const at = this.#time.now;
+    this.#outbox.queue(action, at, this.seen?.());
+    if (this.#state.status === "ready" && action.includes(":")) {
+      this.#blindReveals += action.startsWith("reveal");
+      // A layout that was not dealt may be known by heart, so a second reveal starts its clock.
+      const waits = "dealt" in this.element.dataset || this.#blindReveals < 2;
+      this.#presence.movedUnopened(at, waits && this.#blindReveals > 0);
+    }
     this.#updatePresence();
     this.#outbox.send();
     this.#refresh();
