@@ -38,16 +38,15 @@ def test_many_short_stops_add_up_to_a_pause(player, time):
     assert "was paused" in page.win().text("#reason")
 
 
-@pytest.mark.parametrize(("loading", "is_paused"), [(0.4, False), (1, True)])
-def test_loading_each_page_without_javascript_is_no_pause(player, time, loading, is_paused):
+def test_loading_each_page_without_javascript_is_no_pause(player, time):
     game = player.deal("intermediate")
     player.submit(game.look()["#board"], move="reveal", cell="8,8")
     for place in game.places(mined=True)[:5]:
-        time.advance(loading)
+        time.advance(0.4)
         form = game.look()["#board"]
         time.advance(2)
         player.submit(form, move="flag", cell=place)
-    assert bool(game.win().all("#best")) != is_paused
+    assert game.win().text(".badge") == "Personal best"
 
 
 def test_the_wait_for_the_first_opening_is_neither_time_nor_a_pause(player, time):

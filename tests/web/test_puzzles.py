@@ -6,6 +6,7 @@ from minesweeper.model.puzzle import Score
 from minesweeper.play.coach import puzzles
 from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from tests.solver.positions import drawn
+from tests.support.replay_files import bring
 from tests.support.room import Party, hit
 from tests.support.visitor import Visitor, connect
 
@@ -155,3 +156,22 @@ def test_a_chosen_pattern_stays_chosen(player):
 def test_a_position_with_nothing_to_find_or_too_large_is_no_puzzle(player, view):
     refused = player.get(f"/puzzles/{write_code(view)}")
     assert (refused.code, refused.text("[role=alert]")) == (404, "This position is not a puzzle.")
+
+
+def test_removing_imports_keeps_answers_and_the_mistakes_of_games_played_here(app, player):
+    def bring_and_review(visitor, file):
+        visitor.get(bring(visitor, file)["li[data-outcome] a"]["href"])
+
+    def kept(visitor):
+        visitor.post("/imports/remove", sure="on")
+        return visitor.get("/learning.csv").response.text.count("\npuzzle,")
+
+    game = Visitor(app).paste()
+    game.send("reveal:0,0", "reveal:2,0")
+    file = game.visitor.get(f"{game.url}/replay.evf").response.data
+    unanswered, answered = Visitor(app), Visitor(app)
+    for visitor in player, unanswered, answered:
+        bring_and_review(visitor, file)
+    solve(answered, answered.get("/puzzles"))
+    player.get(player.paste().play("reveal:0,1", "reveal:2,0")["a.button[href*=replays]"]["href"])
+    assert [kept(it) for it in (player, unanswered, answered)] == [1, 0, 1]

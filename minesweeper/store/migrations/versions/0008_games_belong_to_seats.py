@@ -6,7 +6,7 @@ stopped, best times that were paused, and whose seat was whose in a finished co-
 
 import json
 from collections import defaultdict
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 import sqlalchemy as sa
@@ -264,19 +264,15 @@ def _repair_times() -> None:
 
 
 def _repair_bests() -> None:
-    """A paused win is no best. Without JavaScript, only one long stop counts as a pause."""
-    doubtful = _run(
-        """SELECT id, pages FROM games JOIN seats ON game_id = id
-        WHERE was_paused OR (challenge IS NOT NULL AND status = 'won' AND NOT assisted)"""
-    ).all()
-    for game_id, pages in doubtful:
-        log = _run("SELECT * FROM events WHERE game_id = :id ORDER BY version", id=game_id).all()
-        first = max((n for n, it in enumerate(log) if not it.clock), default=0)
-        stops = [b.at - b.clock - (a.at - a.clock) for a, b in pairwise(log[first:])]
-        reports = any(page[-1] for page in json.loads(pages).values())
-        stood = sum(stops) if reports else max(stops, default=0)
-        paused = stood >= 1000 or any(it.kind == "pause" for it in log)
-        _run("UPDATE games SET was_paused = :paused WHERE id = :id", paused=paused, id=game_id)
+    """A paused win is no best, and is marked in a challenge too."""
+    _run(
+        """UPDATE games SET was_paused = (
+            SELECT count(CASE WHEN kind = 'pause' THEN 1 END) > 0 OR coalesce(
+                max(at) - max(CASE WHEN events.clock = 0 THEN at END) - max(events.clock), 0
+            ) >= 1000
+            FROM events WHERE game_id = games.id
+        ) WHERE challenge IS NOT NULL AND status = 'won' AND NOT assisted"""
+    )
     _run("UPDATE games SET record_time = NULL, personal_best = false WHERE was_paused")
 
 
