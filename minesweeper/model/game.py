@@ -49,6 +49,17 @@ class Game:
     round_id: str | None = None
     team: Team | None = None  # Set if the board is shared.
     challenge: str | None = None
+    restored_from: str | None = None  # For a game from a data.zip: its id where it was played.
+
+    @property
+    def original_id(self) -> str:
+        """The same for a game and every restored copy of it."""
+        return self.restored_from or self.id
+
+    @property
+    def lacks_board(self) -> bool:
+        """Whether it was restored without its layout, and so is only a line of history."""
+        return self.restored_from is not None and self.minefield.layout is None
 
     @property
     def player_id(self) -> str:

@@ -6,26 +6,27 @@ so that nobody's move waits for an archive and an import can stop anywhere.
 
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, tzinfo
 from enum import StrEnum
 from functools import partial
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple
 
 from minesweeper.messages import Figure, Message
 from minesweeper.model.game import Game, Result
 from minesweeper.model.player import Player
 from minesweeper.play import clock, games, pools, reading
 from minesweeper.play.errors import PutOffError
+from minesweeper.play.jobs import T
 from minesweeper.play.reading import ReadGame
 from minesweeper.play.tokens import new_token
 from minesweeper.play.workers import Share
 from minesweeper.rules import modes
 from minesweeper.rules.events import Event
 from minesweeper.rules.minefield import Status
-from minesweeper.store import Database, Transaction, coaching, imports, recordings
+from minesweeper.store import Database, Transaction, coaching, copies, imports, recordings
 from minesweeper.store import games as stored_games
 
 MOST_GAMES = 50_000
@@ -60,10 +61,10 @@ def bring(
 ) -> list[Report]:
     """Import each file that can be. `zone` is for those that give only a local time."""
     reports = []
-    with _place():
+    with place():
         room = MOST_GAMES - count(db, player)
         for job in _jobs(files):
-            for read in _read(job, share):
+            for read in in_worker(reading.read_games, job, share):
                 if isinstance(read, ReadGame):
                     reports.append(_keep(db, player, read, zone, has_room=room > 0))
                     room -= reports[-1].outcome is Outcome.ADDED
@@ -78,11 +79,15 @@ def count(db: Database, player: Player) -> int:
         return imports.count(tx, player.id)
 
 
+def no_room() -> Message:
+    return Message("You can keep at most %(most)s imported games.", most=Figure(MOST_GAMES))
+
+
 def remove_all(db: Database, player: Player, seconds: float) -> bool:
     """Remove the player's imported games. False if some are left when the time is up."""
     deadline = time.monotonic() + seconds
     while True:
-        with _unhurried(db) as tx:
+        with unhurried(db) as tx:
             games.lock_player(tx, player)
             if not remove_games(tx, player.id):
                 return True
@@ -108,7 +113,8 @@ def remove_games(tx: Transaction, player_id: str) -> int:
 
 
 @contextmanager
-def _place() -> Iterator[None]:
+def place() -> Iterator[None]:
+    """One of the few places for imports under way. Raises `PutOffError` if none is free."""
     if not _places.acquire(blocking=False):
         raise PutOffError(BUSY)
     try:
@@ -118,8 +124,9 @@ def _place() -> Iterator[None]:
 
 
 @contextmanager
-def _unhurried(db: Database) -> Iterator[Transaction]:
-    with db.write() as tx:
+def unhurried(db: Database, *, durable: bool = True) -> Iterator[Transaction]:
+    """A transaction with a rest after it."""
+    with db.write(durable=durable) as tx:
         began = time.perf_counter()
         yield tx
     time.sleep(min(REST * (time.perf_counter() - began), 0.1))
@@ -137,35 +144,38 @@ def _jobs(files: Sequence[bytes]) -> Iterator[list[bytes]]:
         yield job
 
 
-def _read(files: Sequence[bytes], share: Share) -> list[ReadGame | Message | str]:
+def in_worker(
+    read: Callable[[Sequence[AnyStr]], list[T | Message | str]],
+    sources: Sequence[AnyStr],
+    share: Share,
+) -> list[T | Message | str]:
+    """Have a worker read some files or lines. For each, what it holds or why it is refused."""
     share.check()
     try:
-        done = pools.LARGE.submit(partial(reading.read_games, files)).result()
+        done = pools.LARGE.submit(partial(read, sources)).result()
     except CancelledError:
         raise PutOffError(BUSY) from None
     share.charge(done.seconds)
     if isinstance(done.error, pools.WorkerDiedError):
-        # Each is read by itself, so that only the file which kills a worker is refused.
-        if len(files) == 1:
+        # Each is read by itself, so that only the one which kills a worker is refused.
+        if len(sources) == 1:
             return [done.error.message]
-        return [it for data in files for it in _read([data], share)]
+        return [it for source in sources for it in in_worker(read, [source], share)]
     if done.error:
         raise done.error
-    read: list[ReadGame | Message | str] = done.result
-    return read
+    found: list[T | Message | str] = done.result
+    return found
 
 
 def _keep(db: Database, player: Player, read: ReadGame, zone: tzinfo, *, has_room: bool) -> Report:
     dated = _start_of(read, zone)
     game, moves = _game_of(player, read, dated or clock.now() - read.moves[-1].clock)
-    with _unhurried(db) as tx:
+    with unhurried(db) as tx:
         games.lock_player(tx, player)
-        if replay := imports.replay_of(tx, player.id, read.fingerprint):
-            return Report(Outcome.KNOWN, replay)
+        if known := copies.find(tx, player.id, game, read.fingerprint):
+            return Report(Outcome.KNOWN, known.result and known.result.replay)
         if not has_room:
-            most = Figure(MOST_GAMES)
-            full = Message("You can keep at most %(most)s imported games.", most=most)
-            return Report(Outcome.REFUSED, remark=full)
+            return Report(Outcome.REFUSED, remark=no_room())
         add_game(tx, game, moves, read.path, read.fingerprint)
     assert game.result is not None
     undated = Message("The file has no date that can be used, so the game has today’s.")

@@ -77,3 +77,5 @@ IMPORTED = Mode(
 MODES = {
     it.name: it for it in (DEALT, GIVEN, REPEAT, TAKE_BACK, DAILY, CHALLENGE, COOP, RACE, IMPORTED)
 }
+# The same modes for games from a data.zip, which anyone can write too.
+RESTORED = {name: replace(mode, may_set_challenge=False) for name, mode in MODES.items()}

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
 from minesweeper.model.progress import Findings
+from minesweeper.store import archive, copies, tallies
 from minesweeper.store import games as stored_games
-from minesweeper.store import tallies
 from minesweeper.store.players import NOBODY
 from minesweeper.store.tables import chores, events, games, history, players, rooms, seats, totals
 
@@ -41,6 +41,7 @@ def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int
     """
     ids = _some_games(tx, player_id, most_games)
     stored_games.lock_all(tx, ids)
+    copies.remove_nickname(tx, player_id, ids)
     needed = or_(
         exists().where(seats.c.game_id == games.c.id, seats.c.player_id != player_id),
         exists().where(rooms.c.open_round == games.c.round_id),
@@ -77,10 +78,9 @@ def move(tx: Connection, chore: Chore, game_ids: Sequence[str]) -> None:
     """Give the heir the player's seats at these games, and their lines of history."""
     own = history.c.player_id == chore.player_id, history.c.game_id.in_(game_ids)
     heirs = _HEIRS.c.player_id == chore.heir
+    stored_games.lock_all(tx, game_ids)
+    copies.keep_one_of_each(tx, chore.player_id, chore.heir, game_ids)
     with tallies.changing(tx, game_ids):
-        imported_by_both = exists().where(heirs, _HEIRS.c.fingerprint == history.c.fingerprint)
-        twice = select(history.c.game_id).where(*own, imported_by_both)
-        tx.execute(delete(games).where(games.c.id.in_(twice)))
         played_by_both = exists().where(heirs, _HEIRS.c.game_id == history.c.game_id)
         if shared := tx.scalars(select(history.c.game_id).where(*own, played_by_both)).all():
             # One line stays, and its findings are worked out again from the moves of both seats.
@@ -94,6 +94,7 @@ def move(tx: Connection, chore: Chore, game_ids: Sequence[str]) -> None:
 
 
 def finish_moving(tx: Connection, chore: Chore) -> None:
+    archive.hand_days_over(tx, chore.player_id, chore.heir)
     for table in totals, chores:
         tx.execute(delete(table).filter_by(player_id=chore.player_id))
 

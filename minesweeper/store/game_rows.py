@@ -10,7 +10,7 @@ from minesweeper.model.seat import Page, Seat
 from minesweeper.model.team import Team
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Status
-from minesweeper.rules.modes import MODES
+from minesweeper.rules.modes import MODES, RESTORED
 from minesweeper.rules.size import Size
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.store.tables import games, seats
@@ -40,6 +40,7 @@ def fixed(game: Game) -> dict[str, object]:
         "lives": game.minefield.lives,
         "round_id": game.round_id,
         "challenge": game.challenge,
+        "restored_from": game.restored_from,
     }
 
 
@@ -128,10 +129,10 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
         keeps_secret=MODES[row["mode"]].hides_mines,
     )
     latest, counted, gaps = json.loads(row["stopwatch"])
-    return Game(
+    game = Game(
         row["id"],
         row["created_at"],
-        MODES[row["mode"]],
+        (RESTORED if row["restored_from"] else MODES)[row["mode"]],
         minefield,
         [_seat(each[SEAT]) for each in rows],
         Stopwatch(latest, counted, [(since, until) for since, until in gaps]),
@@ -152,7 +153,13 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
         round_id=row["round_id"],
         team=_team(row["team"]) if row["team"] else None,
         challenge=row["challenge"],
+        restored_from=row["restored_from"],
     )
+    if game.lacks_board:
+        # With no player at it, no page, move or replay link finds the game.
+        for seat in game.seats:
+            seat.player_id = None
+    return game
 
 
 def _seat(row: Sequence[Any]) -> Seat:

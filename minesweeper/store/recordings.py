@@ -1,41 +1,48 @@
-"""What is written once, after a game: the cursor's path, and an imported game's whole log."""
+"""What is written once, after a game: the cursor's path, and the whole log of a game from a file."""
 
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, insert, select
 
 from minesweeper.model import packing
-from minesweeper.rules.events import Event
+from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move
 from minesweeper.store.engines import insert_if_new
 from minesweeper.store.prepared import Prepared
 from minesweeper.store.tables import recordings
 
 # Stored by their place here, so new ones go last.
-_MOVES = Move.REVEAL, Move.FLAG, Move.CHORD, Move.MARK
+_KINDS: tuple[Move | Control, ...] = (
+    *(Move.REVEAL, Move.FLAG, Move.CHORD, Move.MARK),
+    *(Control.PAUSE, Control.RESUME, Control.HINT, Control.STEP_BACK, Control.ANSWER),
+    *(Control.SHOW_ODDS, Control.HIDE_ODDS, Control.TAKE_BACK, Control.TIME_UP, Control.AGREE),
+    Control.AWAY,
+)
+# An event's seat and kind are stored as one number.
+_PER_SEAT = 64
 
 _INSERT = Prepared(insert(recordings))
 _LOG = Prepared(select(recordings.c.log).where(recordings.c.game_id == bindparam("game_id")))
 
 
-def add(tx: Connection, game_id: str, moves: Sequence[Event], path: bytes | None) -> None:
-    """Keep one seat's moves, in a small part of the room that rows would take."""
+def add(tx: Connection, game_id: str, events: Sequence[Event], path: bytes | None) -> None:
+    """Keep a log that will not grow, in a small part of the room that rows would take."""
     log = packing.pack(
-        [it.at - it.clock for it in moves],
-        [it.clock for it in moves],
-        [_MOVES.index(it.kind) for it in moves],
-        [it.cell for it in moves],
+        [it.at - it.clock for it in events],
+        [it.clock for it in events],
+        [it.seat * _PER_SEAT + _KINDS.index(it.kind) for it in events],
+        [it.cell for it in events],
     )
     _INSERT.run(tx, {"game_id": game_id, "log": log, "path": path})
 
 
 def log_of(tx: Connection, game_id: str) -> list[Event]:
-    """Empty unless the game was imported."""
+    """Empty unless the game was imported or restored."""
     found = _LOG.run(tx, {"game_id": game_id})
     if not (found and found[0][0]):
         return []
     return [
-        Event(began + clock, clock, 0, _MOVES[kind], cell)
+        Event(began + clock, clock, kind // _PER_SEAT, _KINDS[kind % _PER_SEAT], cell)
         for began, clock, kind, cell in zip(*packing.unpack(found[0][0], 4), strict=True)
     ]
 

@@ -78,6 +78,7 @@ games = Table(
     Column("challenge", Text),
     Column("time_to_beat", BigInteger),
     Column("beats_assisted", Boolean, nullable=False),
+    Column("restored_from", Text),
     # Written at the first reveal and at the end.
     Column("start", Integer),
     Column("status", Text, nullable=False),
@@ -105,6 +106,7 @@ games = Table(
     Column("layout", LargeBinary),
     _index_where("games_by_round", "round_id IS NOT NULL", "round_id"),
     _index_where("games_by_challenge", "challenge IS NOT NULL", "challenge"),
+    _index_where("games_by_original", "restored_from IS NOT NULL", "restored_from"),
     _index_where("games_unstarted", "started_at IS NULL", "created_at"),
     Index("games_by_replay", "replay", unique=True),
 )
@@ -191,7 +193,7 @@ events = Table(
     sqlite_with_rowid=False,
 )
 
-# What is written once, after a game: the cursor's path, and an imported game's whole log.
+# What is written once, after a game: the cursor's path, and the whole log of a game from a file.
 recordings = Table(
     "recordings",
     metadata,
@@ -316,6 +318,14 @@ daily_tries = Table(
     Index("daily_ranking", "day", "level", "ranked_time", "game_id"),
     Index("daily_by_status", "day", "level", "status"),
     Index("daily_by_name", "name_key", "day"),
+)
+
+# Days with a daily win, as a restored file states them. They count only in their player's streak.
+restored_days = Table(
+    "restored_days",
+    metadata,
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("day", Date, primary_key=True),
 )
 
 rooms = Table(

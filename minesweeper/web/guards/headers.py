@@ -38,7 +38,8 @@ def install(app: Flask) -> None:
             _compress(response, _zip_static, shortest=0)
         else:
             response.headers.add("Cache-Control", "no-store")
-            _compress(response, _zip_page, shortest=WORTH_COMPRESSING)
+            if not response.is_streamed:
+                _compress(response, _zip_page, shortest=WORTH_COMPRESSING)
         return response
 
 

@@ -2,6 +2,7 @@
 
 from minesweeper.web.pages import (
     analysis,
+    archive,
     challenges,
     daily,
     data,
@@ -21,6 +22,7 @@ from minesweeper.web.pages import (
 
 FEATURES = (
     analysis,
+    archive,
     challenges,
     daily,
     data,

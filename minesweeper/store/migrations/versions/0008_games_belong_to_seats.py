@@ -27,6 +27,7 @@ GAME_COLUMNS: list[tuple[str, Any, bool]] = [
     *((name, sa.Text, True) for name in ("round_id", "challenge")),
     ("time_to_beat", sa.BigInteger, True),
     ("beats_assisted", sa.Boolean, False),
+    ("restored_from", sa.Text, True),
     ("start", sa.Integer, True),
     ("status", sa.Text, False),
     *((name, sa.BigInteger, True) for name in ("started_at", "finished_at")),
@@ -56,7 +57,9 @@ def upgrade() -> None:
     _repair_bests()
     _repair_puzzles_of_imports()
     _add_history()
+    _prepare_for_restoring()
     _narrow_games()
+    _index("games_by_original", "games", ["restored_from"], "restored_from IS NOT NULL")
 
 
 def _run(statement: str, **values: object) -> Any:
@@ -355,6 +358,16 @@ def _add_history() -> None:
         op.drop_index(f"bests_by_{it}", "games")
         columns = ["player_id", "track", "plain_win", it]
         _index(f"bests_by_{it}", "history", columns, "plain_win IS NOT NULL")
+
+
+def _prepare_for_restoring() -> None:
+    op.add_column("games", sa.Column("restored_from", sa.Text()))
+    player = sa.ForeignKey("players.id", ondelete="CASCADE")
+    op.create_table(
+        "restored_days",
+        sa.Column("player_id", sa.Text(), player, primary_key=True),
+        sa.Column("day", sa.Date(), primary_key=True),
+    )
 
 
 def _narrow_games() -> None:

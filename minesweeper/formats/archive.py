@@ -1,0 +1,254 @@
+"""The zip file that holds a player's data, and the JSON in it. See docs/your-data.md."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import IO, Any, NamedTuple, TypeVar
+
+from minesweeper.messages import ExplainedError, Figure, Message
+
+T = TypeVar("T")
+
+FORMAT, VERSION = "minesweeper-data", 1
+MB = 1024 * 1024
+LARGEST_ZIP = 256 * MB
+MOST_ENTRIES = 1000
+# Unpacked, a zip may be this many times as large as it is, or else have the size after that.
+MOST_EXPANSION, ALWAYS_UNPACKED = 20, 32 * MB
+LARGEST_UNPACKED = 2048 * MB
+LONGEST_LINE = 4 * MB
+MOST_LINES = 500_000
+
+MANIFEST, PLAYER, PUZZLES = "manifest.json", "player.json", "puzzles.jsonl"
+_GAMES = re.compile(r"games/[^/.][^/]*\.jsonl")
+
+TOO_LARGE = Message("A zip file can have at most %(most)s MB.", most=LARGEST_ZIP // MB)
+_TOO_MANY = Message("A zip file can hold at most %(most)s files.", most=Figure(MOST_ENTRIES))
+_DAMAGED = Message("This ZIP archive is cut off or damaged.")
+_NOT_OURS = Message(
+    "This ZIP archive is not a download of your data. Unpack it, and bring the replay files in it."
+)
+# All that zipfile and a text decoder raise for bad bytes.
+_READ_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError
+
+to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
+
+
+class ArchiveError(ExplainedError):
+    """The file, or a part of it, cannot be used."""
+
+
+def is_zip(start: bytes) -> bool:
+    return start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def games_file(number: int) -> str:
+    return f"games/{number:04}.jsonl"
+
+
+class _Pipe(io.BytesIO):
+    """Takes what zipfile writes. Since it cannot seek, zipfile never goes back to change it."""
+
+    def tell(self) -> int:
+        raise OSError
+
+    def drain(self) -> bytes:
+        written = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return written
+
+
+def write(texts: Iterable[tuple[str, str]], made: tuple[int, ...]) -> Iterator[bytes]:
+    """A zip file, with a piece, perhaps empty, for each name and text.
+
+    Texts that follow each other under one name make one file. `made` is its date and time.
+    """
+    with zipfile.ZipFile(pipe := _Pipe(), "w") as archive:
+        for name, parts in groupby(texts, itemgetter(0)):
+            entry = zipfile.ZipInfo(name, made)  # type: ignore[arg-type]
+            entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
+            with archive.open(entry, "w") as file:
+                for _, text in parts:
+                    file.write(text.encode())
+                    yield pipe.drain()
+    yield pipe.drain()
+
+
+class Fields:
+    """A JSON object from an untrusted file. Each getter raises `ArchiveError` for a bad value."""
+
+    def __init__(self, values: object) -> None:
+        if not isinstance(values, dict):
+            raise ArchiveError(Message("This is not a JSON object."))
+        self.values: dict[str, Any] = values
+
+    @classmethod
+    def parse(cls, text: str) -> "Fields":
+        try:
+            return cls(json.loads(text))
+        except (ValueError, RecursionError):
+            raise ArchiveError(Message("This is not a JSON object.")) from None
+
+    def get(self, name: str, kind: type[T], is_valid: Callable[[T], object] = lambda _: True) -> T:
+        value = self.values.get(name)
+        # Not isinstance, for which True is a number.
+        if type(value) is not kind or not is_valid(value):
+            raise wrong(name)
+        return value
+
+    def has(self, name: str) -> bool:
+        return self.values.get(name) is not None
+
+    def flag(self, name: str) -> bool:
+        return self.get(name, bool)
+
+    def number(self, name: str, least: int, most: int) -> int:
+        return self.get(name, int, lambda it: least <= it <= most)
+
+    def number_or_none(self, name: str, least: int, most: int) -> int | None:
+        return self.number(name, least, most) if self.has(name) else None
+
+    def choice(self, name: str, choices: Collection[str]) -> str:
+        return self.get(name, str, choices.__contains__)
+
+    def part(self, name: str) -> "Fields":
+        return Fields(self.get(name, dict))
+
+    def items(self, name: str, kind: type[T], most: int) -> list[T]:
+        return self.get(name, list, lambda it: len(it) <= most and set(map(type, it)) <= {kind})
+
+
+def wrong(name: str) -> ArchiveError:
+    return ArchiveError(Message("The field “%(name)s” is missing or wrong.", name=name))
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+    text: str
+
+
+class _SmallReads:
+    """Keeps zipfile from reading a huge list of entries, which it does in one piece."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self.seek, self.tell = file, file.seek, file.tell
+
+    def seekable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        if size > MB:
+            raise ArchiveError(_TOO_MANY)
+        return self._file.read(size)
+
+
+class Archive:
+    """A data.zip that is within the limits. It is unpacked only as its lines are read."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        if (size := file.seek(0, io.SEEK_END)) > LARGEST_ZIP:
+            raise ArchiveError(TOO_LARGE)
+        try:
+            self._zip = zipfile.ZipFile(_SmallReads(file))  # type: ignore[call-overload]
+        except _READ_ERRORS:
+            raise ArchiveError(_DAMAGED) from None
+        self._entries = _our_entries(self._zip.infolist())
+        self._size = sum(it.file_size for it in self._entries.values())
+        self._characters_read = self._lines_read = 0
+        most = min(max(MOST_EXPANSION * size, ALWAYS_UNPACKED), LARGEST_UNPACKED)
+        if self._size > most:
+            too_much = Message("This zip file unpacks to over %(most)s MB.", most=most // MB)
+            raise ArchiveError(too_much)
+        self._check_version()
+        self.games_files = sorted(filter(_GAMES.fullmatch, self._entries))
+
+    @property
+    def percent_read(self) -> int:
+        return 100 * self._characters_read // self._size
+
+    def object(self, name: str) -> Fields:
+        return Fields.parse("".join(self._texts(name, LONGEST_LINE)))
+
+    def lines(self, name: str) -> Iterator[Line]:
+        for number, text in enumerate(self._texts(name, LARGEST_UNPACKED), 1):
+            if not text.isspace():
+                yield Line(name, number, text)
+
+    def _texts(self, name: str, largest: int) -> Iterator[str]:
+        if name not in self._entries:
+            raise ArchiveError(Message("This file is missing from the zip file."))
+        too_long = Message("An entry can have at most %(most)s MB.", most=LONGEST_LINE // MB)
+        if self._entries[name].file_size > largest:
+            raise ArchiveError(too_long)
+        try:
+            with self._zip.open(self._entries[name]) as file:
+                encoding = json.detect_encoding(file.peek(4))
+                reader = io.TextIOWrapper(file, encoding, errors="surrogateescape")
+                while text := reader.readline(LONGEST_LINE + 1):
+                    if len(text) > LONGEST_LINE:
+                        raise ArchiveError(too_long)
+                    self._count(text)
+                    yield text
+        except _READ_ERRORS:
+            raise ArchiveError(_DAMAGED) from None
+
+    def _count(self, line: str) -> None:
+        self._characters_read += len(line)
+        self._lines_read += 1
+        if self._lines_read > MOST_LINES:
+            most = Figure(MOST_LINES)
+            raise ArchiveError(Message("A zip file can hold at most %(most)s lines.", most=most))
+
+    def _check_version(self) -> None:
+        try:
+            manifest = self.object(MANIFEST)
+            if manifest.values.get("format") != FORMAT:
+                version = None
+            else:
+                version = manifest.get("version", int, lambda it: it > 0)
+        except ArchiveError as error:
+            named = Message("%(file)s: %(cause)s", file=MANIFEST, cause=error.message)
+            raise ArchiveError(named) from None
+        if version is None:
+            raise ArchiveError(_NOT_OURS)
+        if version > VERSION:
+            raise ArchiveError(
+                Message("This file is from a newer version of the game. Upgrade this server first.")
+            )
+
+
+def _our_entries(entries: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    """The data files by their paths from the manifest's folder, which need not be the top."""
+    if len(entries) > MOST_ENTRIES:
+        raise ArchiveError(_TOO_MANY)
+    # Windows PowerShell writes paths with backslashes.
+    by_path = {it.filename.replace("\\", "/"): it for it in entries}
+    folders = [it.removesuffix(MANIFEST) for it in by_path if it.split("/")[-1] == MANIFEST]
+    if len(folders) > 1:
+        raise ArchiveError(Message("This zip file holds several downloads. Bring one at a time."))
+    if not folders:
+        raise ArchiveError(_NOT_OURS)
+    inside = {
+        path.removeprefix(folders[0]): it
+        for path, it in by_path.items()
+        if path.startswith(folders[0])
+    }
+    ours = {
+        name: it
+        for name, it in inside.items()
+        if name in (MANIFEST, PLAYER, PUZZLES) or _GAMES.fullmatch(name)
+    }
+    # zipfile bounds its memory only for these two methods. The lowest flag means a password.
+    methods = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
+    if any(it.compress_type not in methods or it.flag_bits & 1 for it in ours.values()):
+        raise ArchiveError(
+            Message("This zip file has a password or an unusual compression. Zip it again without.")
+        )
+    return ours

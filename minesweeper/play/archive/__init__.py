@@ -1,0 +1,1 @@
+"""Downloading all of a player's data as one zip file, and restoring it."""

@@ -1,0 +1,78 @@
+"""The queries that only downloading and restoring a player's data need."""
+
+import json
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, select, tuple_
+
+from minesweeper.model.progress import Findings
+from minesweeper.model.puzzle import Puzzle
+from minesweeper.store.copies import ORIGINAL_ID
+from minesweeper.store.engines import dialect_insert
+from minesweeper.store.prepared import Prepared
+from minesweeper.store.tables import games, history, players, puzzles, restored_days, seats
+
+_OWN_SEATS = Prepared(
+    select(seats.c.number).filter_by(game_id=bindparam("game"), player_id=bindparam("player"))
+)
+
+
+class Line(NamedTuple):
+    """What a player's history knows of a game, beyond the game itself."""
+
+    started_at: int
+    game_id: str
+    fingerprint: int | None
+    findings: Findings | None
+
+
+def lines_after(tx: Connection, player_id: str, after: Line | None, most: int) -> list[Line]:
+    """The oldest first."""
+    key = history.c.started_at, history.c.game_id
+    query = select(*key, *history.c["fingerprint", *Findings._fields])
+    query = query.filter_by(player_id=player_id).order_by(*key).limit(most)
+    if after:
+        query = query.where(tuple_(*key) > after[:2])
+    return [
+        Line(at, game_id, fingerprint, None)
+        if graded is None
+        else Line(at, game_id, fingerprint, Findings(graded, accurate, ending, json.loads(times)))
+        for at, game_id, fingerprint, graded, accurate, ending, times in tx.execute(query)
+    ]
+
+
+def own_seats(tx: Connection, player_id: str, game_id: str) -> set[int]:
+    return {number for (number,) in _OWN_SEATS.run(tx, {"game": game_id, "player": player_id})}
+
+
+def puzzles_after(
+    tx: Connection, player_id: str, position: str, most: int
+) -> list[tuple[Puzzle, str | None]]:
+    """Each with the original id of the game that it comes from."""
+    query = select(puzzles, ORIGINAL_ID).outerjoin_from(puzzles, games)
+    query = query.where(puzzles.c.player_id == player_id, puzzles.c.position > position)
+    rows = tx.execute(query.order_by(puzzles.c.position).limit(most))
+    return [(Puzzle(*row[:-1]), row[-1]) for row in rows]
+
+
+def chosen(tx: Connection, player_id: str) -> set[str]:
+    """Which of "settings", "options" and "nickname" the player has ever set."""
+    query = select(*players.c["settings", "options", "nickname"]).filter_by(id=player_id)
+    return {name for name, it in tx.execute(query).one()._asdict().items() if it is not None}
+
+
+def days(tx: Connection, player_id: str) -> set[date]:
+    """The days with a daily win that the player has restored."""
+    return set(tx.scalars(select(restored_days.c.day).filter_by(player_id=player_id)))
+
+
+def add_days(tx: Connection, player_id: str, won: Iterable[date]) -> None:
+    if rows := [{"player_id": player_id, "day": day} for day in won]:
+        tx.execute(dialect_insert(tx, restored_days).on_conflict_do_nothing(), rows)
+
+
+def hand_days_over(tx: Connection, old_id: str, new_id: str) -> None:
+    add_days(tx, new_id, days(tx, old_id))
+    tx.execute(delete(restored_days).filter_by(player_id=old_id))

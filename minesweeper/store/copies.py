@@ -1,0 +1,111 @@
+"""Finding a game that a player already has, when it comes again from a file or another device."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, func, or_, select, update
+
+from minesweeper.model.game import Game
+from minesweeper.rules.modes import IMPORTED
+from minesweeper.store import games as stored_games
+from minesweeper.store.prepared import Prepared
+from minesweeper.store.tables import games, history, puzzles, seats
+
+_OWN = history.c.player_id == bindparam("player")
+_OWN_GAMES = select(games.c.id).join_from(history, games).where(_OWN)
+ORIGINAL_ID = func.coalesce(games.c.restored_from, games.c.id)
+_BY_ORIGINAL = Prepared(
+    select(games.c.id).where(
+        or_(games.c.id == bindparam("id"), games.c.restored_from == bindparam("id")),
+        select(history.c.game_id).where(_OWN, history.c.game_id == games.c.id).exists(),
+    )
+)
+_BY_FINGERPRINT = Prepared(_OWN_GAMES.where(history.c.fingerprint == bindparam("fingerprint")))
+_BY_FACTS = Prepared(
+    _OWN_GAMES.where(
+        *(history.c[name] == bindparam(name) for name in ("status", "started_at")),
+        *(games.c[name] == bindparam(name) for name in ("clock", "width", "layout", "solved")),
+    )
+)
+
+
+def find(tx: Connection, player_id: str, game: Game, fingerprint: int | None) -> Game | None:
+    """The player's copy of a game: the original, a restored one, or one from a replay file."""
+    found = id_of(tx, player_id, game.original_id)
+    if not found and fingerprint is not None:
+        rows = _BY_FINGERPRINT.run(tx, {"player": player_id, "fingerprint": fingerprint})
+        found = rows[0][0] if rows else None
+    return stored_games.find_any(tx, found) if found else _through_replay_file(tx, player_id, game)
+
+
+def id_of(tx: Connection, player_id: str, original_id: str) -> str | None:
+    """The id under which the player has a game here, as the original or restored."""
+    rows = _BY_ORIGINAL.run(tx, {"player": player_id, "id": original_id})
+    return rows[0][0] if rows else None
+
+
+def _through_replay_file(tx: Connection, player_id: str, game: Game) -> Game | None:
+    """A game and the import of its replay file have the same board, date, time and result."""
+    if not (game.result and game.minefield.layout):
+        return None
+    facts = {
+        "player": player_id,
+        "status": game.status.value,
+        "started_at": game.started_at,
+        "clock": game.clock,
+        "width": game.size.width,
+        "layout": game.minefield.layout.counts,
+        "solved": game.result.solved,
+    }
+    for (game_id,) in _BY_FACTS.run(tx, facts):
+        other = stored_games.find_any(tx, game_id)
+        # A history that had both when it was downloaded is restored with both.
+        if other and not (game.restored_from and other.restored_from):
+            if _is_imported(game) or _is_imported(other):
+                return other
+    return None
+
+
+def is_better(game: Game, copy: Game) -> bool:
+    """Whether a game is to take the place of its copy, which then can only be one from a file."""
+    return _worth(game) > _worth(copy)
+
+
+def _worth(game: Game) -> tuple[int, ...]:
+    if _is_imported(game):
+        return 0, game.restored_from is None
+    return (1, not game.lacks_board, game.over, game.version) if game.restored_from else (2,)
+
+
+def _is_imported(game: Game) -> bool:
+    return game.mode.name == IMPORTED.name
+
+
+def drop(tx: Connection, copy: Game, kept: Game) -> None:
+    """Remove a copy, and tie its puzzles to the game that is kept."""
+    tx.execute(update(puzzles).filter_by(game_id=copy.id).values(game_id=kept.id))
+    stored_games.remove(tx, [copy.id])
+
+
+def keep_one_of_each(tx: Connection, player_id: str, heir: str, game_ids: Sequence[str]) -> None:
+    """Of each of these games that the heir has a copy of, remove the lesser of the two."""
+    lines = select(history.c.game_id, history.c.fingerprint).filter_by(player_id=player_id)
+    for game_id, fingerprint in tx.execute(lines.where(history.c.game_id.in_(game_ids))).all():
+        game = stored_games.find_any(tx, game_id)
+        if game and (heirs := find(tx, heir, game, fingerprint)) and heirs.id != game.id:
+            drop(tx, *((heirs, game) if is_better(game, heirs) else (game, heirs)))
+
+
+def remove_nickname(tx: Connection, player_id: str, game_ids: Sequence[str]) -> None:
+    """Take a player's nickname off the restored copies of these games, if they were shared."""
+    own = select(ORIGINAL_ID, seats.c.number).join_from(games, seats)
+    own = own.where(games.c.id.in_(game_ids), games.c.team.is_not(None))
+    for original, number in tx.execute(own.where(seats.c.player_id == player_id)).all():
+        restored = select(games.c.id).filter_by(restored_from=original)
+        rows = update(seats).filter_by(number=number, player_id=None)
+        tx.execute(rows.where(seats.c.game_id.in_(restored)).values(nickname=None))
+
+
+def unnamed_seats(tx: Connection, game_id: str) -> Sequence[int]:
+    """The seats of a game whose players have been deleted."""
+    query = select(seats.c.number).filter_by(game_id=game_id, player_id=None, nickname=None)
+    return tx.scalars(query).all()
