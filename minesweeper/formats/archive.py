@@ -156,7 +156,7 @@ class Archive:
         if (size := file.seek(0, io.SEEK_END)) > LARGEST_ZIP:
             raise ArchiveError(TOO_LARGE)
         try:
-            self._zip = zipfile.ZipFile(_SmallReads(file))  # type: ignore[call-overload]
+            self._zip = zipfile.ZipFile(_SmallReads(file))
         except _READ_ERRORS:
             raise ArchiveError(_DAMAGED) from None
         self._entries = _our_entries(self._zip.infolist())
@@ -189,7 +189,8 @@ class Archive:
             raise ArchiveError(too_long)
         try:
             with self._zip.open(self._entries[name]) as file:
-                encoding = json.detect_encoding(file.peek(4))
+                encoding = json.detect_encoding(file.read(4))
+                file.seek(0)
                 reader = io.TextIOWrapper(file, encoding, errors="surrogateescape")
                 while text := reader.readline(LONGEST_LINE + 1):
                     if len(text) > LONGEST_LINE:

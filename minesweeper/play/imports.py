@@ -173,7 +173,7 @@ def _keep(db: Database, player: Player, read: ReadGame, zone: tzinfo, *, has_roo
     with unhurried(db) as tx:
         games.lock_player(tx, player)
         if known := copies.find(tx, player.id, game, read.fingerprint):
-            return Report(Outcome.KNOWN, known.result and known.result.replay)
+            return Report(Outcome.KNOWN, known.result.replay if known.result else None)
         if not has_room:
             return Report(Outcome.REFUSED, remark=no_room())
         add_game(tx, game, moves, read.path, read.fingerprint)
@@ -197,7 +197,7 @@ def _game_of(player: Player, read: ReadGame, started: int) -> tuple[Game, list[E
     game = games.new_game(player, modes.IMPORTED, read.minefield, no_guess=read.no_guess)
     game.assisted, game.started_at = read.assisted, started
     game.start = read.start
-    game.version = game.clicks = len(read.moves)
+    game.version, game.clicks = len(read.moves), read.clicks
     game.clock = game.stopwatch.counted = read.moves[-1].clock
     was_paused = False if game.status is Status.WON and not game.assisted else None
     game.result = Result(started + game.clock, new_token(), read.three_bv, read.solved, was_paused)

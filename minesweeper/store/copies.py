@@ -59,9 +59,10 @@ def _through_replay_file(tx: Connection, player_id: str, game: Game) -> Game | N
     for (game_id,) in _BY_FACTS.run(tx, facts):
         other = stored_games.find_any(tx, game_id)
         # A history that had both when it was downloaded is restored with both.
-        if other and not (game.restored_from and other.restored_from):
-            if _is_imported(game) or _is_imported(other):
-                return other
+        if other is None or (game.restored_from and other.restored_from):
+            continue
+        if _is_imported(game) or _is_imported(other):
+            return other
     return None
 
 

@@ -1,4 +1,4 @@
-"""What is written once, after a game: the cursor's path, and the whole log of a game from a file."""
+"""What is written once, after a game: the cursor's path, and the log of a game from a file."""
 
 from collections.abc import Sequence
 

@@ -22,6 +22,23 @@ def path_of(db, game):
     return list(zip(*cursor.path_of(db, stored(db, game.id)), strict=True))
 
 
+@pytest.mark.parametrize("extension", ["evf", "rawvf"])
+def test_a_games_own_file_is_known_and_another_game_on_its_board_is_not(
+    app, player, time, extension
+):
+    game, other = played_with_path(player, time), played_with_path(Visitor(app), time)
+    by_flags = player.deal("intermediate", flag_win="on")
+    by_flags.send("reveal:8,8")
+    time.advance(4)
+    by_flags.play(*(f"flag:{it}" for it in by_flags.places(mined=True)))
+    for own in game, by_flags:
+        report = bring(player, download(own, extension))
+        assert outcome(report) == "known"
+        assert report["#taken a"]["href"] == own.look()["a.button[href*=replays]"]["href"]
+    assert outcome(bring(player, download(other, extension))) == "added"
+    assert len(imported_games(player)) == 1
+
+
 def test_a_game_comes_back_the_same_from_either_file(app, player, db, time):
     def by_flags(game):
         return [f"flag:{it}" for it in game.places(mined=True)]
@@ -121,7 +138,7 @@ def test_a_malformed_or_endless_path_is_not_kept(player, db, path, code):
     assert (player.post(f"{game.url}/path", path=path).code, path_of(db, game)) == (code, [])
 
 
-def test_a_file_is_as_secret_as_its_layout(player, time):
+def test_a_file_is_as_secret_as_its_layout(app, player, time):
     playing = player.paste()
     playing.send("reveal:0,0")
     daily = player.enter(player.post("/daily/2027-01-15/beginner"))
@@ -132,7 +149,7 @@ def test_a_file_is_as_secret_as_its_layout(player, time):
         assert [player.get(f"{game.url}/replay.{it}").code for it in ("evf", "rawvf")] == [403, 403]
     assert player.get(replay).all("#recording a") == []
     time.advance(24 * 3600)
-    bring(player, download(daily))
+    bring(Visitor(app), download(daily))
     assert [(it.status, it.clock) for it in imported_games(player)] == [("won", 3000)]
 
 
@@ -145,7 +162,7 @@ def test_a_rooms_game_is_exported_if_ordinary_rules_give_its_result(app, time):
     hit(hurt)
     assert party.host.get(f"{clean.url}/replay.evf").code == 403
     party.post("end")
-    assert outcome(bring(party.host, download(clean))) == "added"
+    assert outcome(bring(Visitor(app), download(clean))) == "added"
     for game, cause in (hurt, "after a mine"), (late, "cut short"):
         refused = game.visitor.get(f"{game.url}/replay.evf")
         assert (refused.code, cause in refused.response.text) == (403, True)

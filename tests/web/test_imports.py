@@ -126,14 +126,15 @@ def test_a_local_time_is_read_in_the_browsers_zone(app, time):
         assert started(rawvf(Timestamp=stamp)) == ("2027-01-15 07:59:56", True), stamp
 
 
-def test_an_import_enters_no_record_and_no_ranking(player, db, time):
-    dealt = player.deal("intermediate")
-    dealt.send("reveal:8,8")
-    time.advance(5)
-    dealt.win()
+def test_an_import_enters_no_record_and_no_ranking(app, player, db, time):
+    dealt, other = player.deal("intermediate"), Visitor(app).deal("intermediate")
+    for game in dealt, other:
+        game.send("reveal:8,8")
+        time.advance(5)
+        game.win()
     with db.read() as tx:
         before = tx.execute(tables.totals.select()).all()
-    bring(player, player.get(f"{dealt.url}/replay.evf").response.data)
+    bring(player, other.visitor.get(f"{other.url}/replay.evf").response.data)
     with db.read() as tx:
         assert tx.execute(tables.totals.select()).all() == before
     assert {it["origin"]: it["counts_for_records"] for it in history(player)} == {
@@ -237,10 +238,10 @@ def test_the_limits_on_a_player_a_file_and_an_upload(player, monkeypatch):
     )
     assert "at most 2 imported games" in report.text("#refused")
     assert "at most 8 MB" in report.text("#refused")
-    for files in [bytes(limits.LARGEST_IMPORT)], [b""] * 1010:
+    for files in [bytes(16 * 2**20 + 1)], [b""] * 1010:
         too_much = bring(player, *files)
         assert too_much.code == 413
-        assert "at most 1,000 files and 16 MB" in too_much.text(".error")
+        assert "at most 1,000 replay files and 16 MB" in too_much.text(".error")
 
 
 def test_importing_uses_up_only_its_own_share(player, monkeypatch):

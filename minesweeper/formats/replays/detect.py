@@ -61,6 +61,11 @@ def read_recording(data: bytes) -> Recording:
                 "This is an EVFS bundle of replays, from Metasweeper. "
                 "Export its games there as EVF files, and bring those."
             )
+        case None if data.startswith(b"{"):
+            cause = Message(
+                "This is JSON, not a replay file. "
+                "If it is from a download of your data, zip its folder again and bring that."
+            )
         case None if data:
             cause = Message("This is not a replay file in AVF, EVF, RMV or RAWVF.")
         case None:

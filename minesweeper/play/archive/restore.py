@@ -39,6 +39,7 @@ LINES_PER_JOB, CHARACTERS_PER_JOB = 24, 200_000
 DAYS_PER_STEP = 200
 MOST_PROBLEMS = 100
 
+STOPPED = Message("Stopped early")
 KEPT = {
     "settings": Message("Your settings here were kept, and differ from the file’s."),
     "options": Message("Your options for new games here were kept, and differ from the file’s."),
@@ -59,6 +60,13 @@ class Summary:
     without_board: int = 0  # Of the games that were added.
     kept: list[Message] = field(default_factory=list)  # What the player had already chosen.
     problems: list[tuple[Message | str, Message | str]] = field(default_factory=list)  # Where, why.
+
+    @property
+    def outcome(self) -> Outcome:
+        taken = self.games + self.puzzles
+        if self.problems and not taken:
+            return Outcome.REFUSED
+        return Outcome.KNOWN if taken and not taken[Outcome.ADDED] else Outcome.ADDED
 
 
 class Restore:
@@ -84,7 +92,7 @@ class Restore:
                 longest = stated
             except _TooManyProblemsError:
                 cause = Message("Too many entries are wrong, so the rest was not read.")
-                self.summary.problems.append(("…", cause))
+                self.summary.problems.append((STOPPED, cause))
             finally:
                 self._recount(longest)
                 db.sync()
@@ -129,12 +137,10 @@ class Restore:
         return read(player_json.longest_streaks, fields) or {}
 
     def _keep_choices(self, **stated: Any) -> None:
-        """Take the file's settings, options and nickname, unless the player has chosen their own."""
+        """Take the file's settings, options and nickname, unless the player has their own."""
         with self._writing() as tx:
-            player, chosen = (
-                games.lock_current(tx, self._player),
-                stored.chosen(tx, self._player.id),
-            )
+            player = games.lock_current(tx, self._player)
+            chosen = stored.chosen(tx, player.id)
             for name, value in stated.items():
                 if value in (None, getattr(player, name), getattr(Player(""), name)):
                     continue

@@ -1,4 +1,4 @@
-// Sends replay files a few at a time, and adds up what the server says of each.
+// Sends replay files a few at a time and zip files alone, and adds up the server's reports.
 
 import { byId } from "../board/cells.js";
 import { backOff, isRefusal, sleep } from "../net/protocol.js";
@@ -9,12 +9,15 @@ import { say } from "../words.js";
 const BYTES_PER_REQUEST = 900_000;
 const FILES_PER_REQUEST = 24;
 const PATIENCE = 120_000;
+const OUTCOMES = ["added", "known", "refused"];
 
 const form = byId("import");
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-const add = (id) => {
-  byId(id).textContent = Number(byId(id).textContent) + 1;
+const add = (id, more) => {
+  byId(id).textContent = Number(byId(id).textContent) + Number(more);
 };
+const isZip = async (file) =>
+  ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
 
 // One run of importing. Files that are chosen while it lasts join it.
 class Import {
@@ -22,14 +25,17 @@ class Import {
   #total = 0;
   #done = 0;
   #stopped = false;
+  // Only a zip file's request is cut short by Stop. The others are brief.
+  #restoring = new AbortController();
 
   constructor() {
-    for (const id of ["refused", "taken"]) byId(id).replaceChildren();
+    for (const id of ["restored", "refused", "taken"]) byId(id).replaceChildren();
     for (const count of document.querySelectorAll("#report dd")) count.textContent = 0;
     form.querySelector("[role=alert]")?.remove();
     byId("report").hidden = byId("underway").hidden = false;
     byId("stop").onclick = () => {
       this.#stopped = true;
+      this.#restoring.abort();
     };
     byId("report-title").focus();
     byId("report").scrollIntoView({ block: "nearest" });
@@ -48,7 +54,7 @@ class Import {
       this.#showProgress();
     }
     const counts = { done: this.#done, total: this.#total };
-    for (const it of ["added", "known", "refused"]) counts[it] = byId(`count-${it}`).textContent;
+    for (const it of OUTCOMES) counts[it] = byId(`count-${it}`).textContent;
     if (byId("underway").contains(document.activeElement)) byId("report-title").focus();
     byId("underway").hidden = true;
     byId("doing").textContent = say(this.#done < this.#total ? "stopped" : "finished", counts);
@@ -67,9 +73,15 @@ class Import {
       const { name, open } = this.#waiting[0];
       try {
         const file = await open();
-        if (file.size > Number(form.dataset.largest)) this.#refuse(name, form.dataset.tooLarge);
-        else if (batch.length && bytes + file.size > BYTES_PER_REQUEST) break;
-        else {
+        const zip = await isZip(file);
+        const { largest, largestZip, tooLarge, zipTooLarge } = form.dataset;
+        if (file.size > Number(zip ? largestZip : largest)) {
+          this.#refuse(name, zip ? zipTooLarge : tooLarge);
+        } else if (batch.length && (zip || bytes + file.size > BYTES_PER_REQUEST)) break;
+        else if (zip) {
+          this.#waiting.shift();
+          return [{ name, content: file, zip }];
+        } else {
           // Read now, or a file that has gone would look like a server that has.
           batch.push({ name, content: new Blob([await file.arrayBuffer()]) });
           bytes += file.size;
@@ -88,13 +100,15 @@ class Import {
     body.append("zone", zone);
     for (const { name, content } of batch) body.append("file", content, name);
     for (let failures = 0; batch.length && !this.#stopped; failures += 1) {
-      const { response, text } = await post(body);
+      const { response, text } = await (batch[0].zip ? this.#restore(body) : post(body));
+      if (this.#stopped && !response) return;
       const answer = document.createElement("template");
       answer.innerHTML = response?.ok ? text : "";
       const lines = answer.content.querySelectorAll("li[data-outcome]");
       if (lines.length === batch.length) return lines.forEach(this.#report, this);
       const problem = response?.headers.has("Game-Problem") ? text : null;
-      if (isRefusal(response)) {
+      // What a proxy finds too large will be so the next time too.
+      if (isRefusal(response) || response?.status === 413) {
         const cause = problem ?? say("turnedAway", { status: response.status });
         for (const { name } of batch) this.#refuse(name, cause);
         return;
@@ -106,6 +120,16 @@ class Import {
     }
   }
 
+  // A long restore's answer begins with comments that say how far it has got.
+  #restore(body) {
+    byId("doing").textContent = form.dataset.restoring;
+    byId("progress").removeAttribute("value");
+    return post(body, this.#restoring.signal, (piece) => {
+      const percent = [...piece.matchAll(/<!--(\d+)%-->/g)].at(-1)?.[1];
+      if (percent) byId("progress").value = this.#done + percent / 100;
+    });
+  }
+
   #refuse(name, cause) {
     const [line, file, why] = ["li", "bdi", "span"].map((tag) => document.createElement(tag));
     [file.textContent, why.textContent, line.dataset.outcome] = [name, cause, "refused"];
@@ -114,24 +138,32 @@ class Import {
   }
 
   #report(line) {
-    const { outcome } = line.dataset;
-    byId(outcome === "refused" ? "refused" : "taken").append(line);
-    add(`count-${outcome}`);
+    const { outcome, kept } = line.dataset;
     this.#done += 1;
-    if (outcome !== "added") return;
-    add("kept");
-    byId("remove").hidden = false;
+    if (kept) {
+      byId("restored").append(line);
+      for (const it of OUTCOMES) add(`count-${it}`, line.dataset[it]);
+      byId("kept").textContent = kept;
+    } else {
+      byId(outcome === "refused" ? "refused" : "taken").append(line);
+      add(`count-${outcome}`, 1);
+      add("kept", outcome === "added");
+    }
+    if (Number(byId("kept").textContent)) byId("remove").hidden = false;
   }
 }
 
-async function post(body) {
-  const options = { method: "POST", headers: { "HX-Request": "true" }, body };
+async function post(body, signal = AbortSignal.timeout(PATIENCE), onPiece = () => {}) {
+  const options = { method: "POST", headers: { "HX-Request": "true" }, body, signal };
   try {
-    const response = await fetch(form.action, {
-      ...options,
-      signal: AbortSignal.timeout(PATIENCE),
-    });
-    return { response, text: await response.text() };
+    const response = await fetch(form.action, options);
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let text = "";
+    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+      text += piece.value;
+      onPiece(piece.value);
+    }
+    return { response, text };
   } catch {
     return {};
   }
