@@ -425,9 +425,7 @@ def test_reading_stops_at_the_limits_on_lines_and_problems(app, player, time, mo
     assert last_problem("\n" * 101).endswith("at most 100 lines.")
 
 
-def test_a_long_restore_reports_its_progress_and_can_be_sent_again(
-    app, db, player, time, monkeypatch
-):
+def test_a_long_restore_shows_progress_and_can_be_sent_again(app, db, player, time, monkeypatch):
     monkeypatch.setattr(page, "SILENT_SECONDS", 0)
     monkeypatch.setattr(restoring, "LINES_PER_JOB", 1)
     for ending in "win", "lose", "win", "win":

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def read_each(
-    read: Callable[[str, int], T], texts: Sequence[str], latest: int
+    read: Callable[[str, int], T], latest: int, texts: Sequence[str]
 ) -> list[T | Message | str]:
     """For each line what it holds, or why it is refused."""
     found: list[T | Message | str] = []

@@ -155,9 +155,10 @@ class Restore:
         read: Callable[[str, int], T],
         keep: Callable[[list[tuple[Line, T]]], None],
     ) -> Iterator[int]:
+        read_each = partial(reading.read_each, read, self._latest)
         for job in _jobs(self._lines(name)):
-            work = partial(reading.read_each, read, [it.text for it in job], self._latest)
-            pairs = list(zip(job, imports.in_worker(work, self._share), strict=True))
+            found = imports.in_worker(read_each, [it.text for it in job], self._share)
+            pairs = list(zip(job, found, strict=True))
             keep([(line, it) for line, it in pairs if not isinstance(it, Message | str)])
             self._db.checkpoint()
             for line, it in pairs:

@@ -10,13 +10,14 @@ from flask import abort, request
 from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from minesweeper.formats.archive import LARGEST_ZIP, MB, is_zip
+from minesweeper.formats.archive import MB, is_zip
 from minesweeper.formats.replays import LARGEST_FILE
 from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS
 from minesweeper.play.cursor import Point
 from minesweeper.play.errors import TooManyError
 from minesweeper.web.forms.uploads import AnyNameParser
+from minesweeper.web.guards.limits import LARGEST_IMPORT
 
 MOST_FILES = 1000
 # Together, since they are held in memory.
@@ -33,7 +34,7 @@ def posted_files() -> tuple[list[tuple[str, bytes]], list[tuple[str, IO[bytes]]]
     Of an oversized replay file, just enough is read to refuse it.
     """
     # A form also sends the time zone, and a part for a field that was left empty.
-    request.max_content_length, request.max_form_parts = LARGEST_ZIP + MB, MOST_FILES + 2
+    request.max_content_length, request.max_form_parts = LARGEST_IMPORT, MOST_FILES + 2
     request.form_data_parser_class = AnyNameParser
     replays, zips, length = [], [], 0
     for file in filter(None, request.files.getlist("file")):

@@ -11,12 +11,13 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter, RateLimiter
 
+from minesweeper.formats.archive import LARGEST_ZIP
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
 from minesweeper.play.errors import PutOffError
 
 LARGEST_BODY = 1024 * 1024
-LARGEST_IMPORT = 16 * LARGEST_BODY
+LARGEST_IMPORT = LARGEST_ZIP + LARGEST_BODY
 GAMES_PER_PLAYER = RateLimitItemPerMinute(300, namespace="games")
 PLAYERS_PER_ADDRESS = RateLimitItemPerMinute(2000, namespace="players")
 ROUNDS_PER_PLAYER = RateLimitItemPerMinute(30, namespace="rounds")

@@ -1,17 +1,21 @@
 """Running the Flask app for the event loop, with one hand-over to a thread for each request.
 
 The general adapters hand over for every chunk, which costs a third of the moves a second, and
-they read a body on the thread, where slow senders can hold them all.
+they read a body on the thread, where slow senders can hold them all. Here only an answer of unknown
+length, such as a player's data.zip, is taken from the app a chunk at a time.
 """
 
 import asyncio
 import io
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from typing import Any, NamedTuple
+from contextlib import closing, suppress
+from contextvars import Context
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIEnvironment
 
@@ -22,7 +26,10 @@ from minesweeper.web.server.streams import Receive, Send, Streams
 
 # Most of them only ever wait: for the database, a worker, or a page's turn.
 THREADS = 64
+# For a request's body to arrive, and for a client to take a chunk of a long answer.
 BODY_SECONDS = 60
+# A body gets a second more for each so many bytes of it that have arrived.
+SLOWEST_UPLOAD = 50_000
 # How many imports may be held at once that are larger than any other request can be.
 LARGE_BODIES = 8
 # A request that no thread has begun by then is refused, unseen by the app.
@@ -33,6 +40,7 @@ class Answer(NamedTuple):
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes = b""
+    chunks: Any = None  # The app's iterable, if the body is still to be taken from it.
 
 
 def _refusal(status: int, text: bytes) -> Answer:
@@ -42,6 +50,7 @@ def _refusal(status: int, text: bytes) -> Answer:
 
 BUSY = _refusal(503, b"The server is too busy. Try again in a moment.\n")
 TOO_SLOW = _refusal(408, b"The request took too long to arrive.\n")
+NO_ROOM = _refusal(507, b"The server has no room for this upload.\n")
 
 
 class Bridge:
@@ -55,25 +64,30 @@ class Bridge:
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
         environ = _environ(scope)
         if not _may_be_large(environ):
-            return await self._answer(environ, LARGEST_BODY, receive, send)
+            return await self._answer(environ, io.BytesIO(), LARGEST_BODY, receive, send)
         async with self._large_bodies:
-            return await self._answer(environ, LARGEST_IMPORT, receive, send)
+            with TemporaryFile() as body:
+                return await self._answer(environ, body, LARGEST_IMPORT, receive, send)
 
     async def _answer(
-        self, environ: WSGIEnvironment, largest: int, receive: Receive, send: Send
+        self, environ: WSGIEnvironment, body: IO[bytes], largest: int, receive: Receive, send: Send
     ) -> None:
         try:
-            if not await _read_body(environ, largest, receive):
+            if not await _read_body(environ, body, largest, receive):
                 return None
         except TimeoutError:
             return await _send(TOO_SLOW, send)
+        except OSError:
+            return await _send(NO_ROOM, send)
         channels: dict[str, str] = {}
         if self._streams.has_room:
             environ[STREAM] = channels.update
         threads = self._for_moves if is_move(environ["PATH_INFO"]) else self._for_pages
-        answer = await asyncio.get_running_loop().run_in_executor(
-            threads, self._run, environ, time.monotonic() + QUEUE_SECONDS
-        )
+        # Flask keeps a request in context variables, and each chunk may be made by another thread.
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, threads, Context().run)
+        answer = await in_thread(self._run, environ, time.monotonic() + QUEUE_SECONDS)
+        if answer.chunks is not None:
+            return await _send_chunks(answer, in_thread, receive, send)
         if channels:
             return await self._streams.hold(channels, answer.headers, receive, send)
         return await _send(answer, send)
@@ -83,11 +97,12 @@ class Bridge:
             return BUSY
         started: list[Any] = []
         chunks = self._app(environ, lambda *head: started.extend(head))
-        with closing(chunks):
-            body = b"".join(chunks)
-        status, headers = started
+        status, headers = int(started[0][:3]), started[1]
         encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-        return Answer(int(status[:3]), encoded, body)
+        if status == 200 and all(name != "Content-Length" for name, _ in headers):
+            return Answer(status, encoded, chunks=chunks)
+        with closing(chunks):
+            return Answer(status, encoded, b"".join(chunks))
 
 
 def _environ(scope: dict[str, Any]) -> WSGIEnvironment:
@@ -120,29 +135,54 @@ def _environ(scope: dict[str, Any]) -> WSGIEnvironment:
 def _may_be_large(environ: WSGIEnvironment) -> bool:
     if (environ["REQUEST_METHOD"], environ["PATH_INFO"]) != ("POST", "/imports"):
         return False
+    stated = _stated_length(environ)
+    return stated is None or stated > LARGEST_BODY
+
+
+def _stated_length(environ: WSGIEnvironment) -> int | None:
     stated = environ.get("CONTENT_LENGTH", "")
-    return not stated.isdecimal() or int(stated) > LARGEST_BODY
+    return int(stated) if stated.isdecimal() else None
 
 
-async def _read_body(environ: WSGIEnvironment, largest: int, receive: Receive) -> bool:
+async def _read_body(
+    environ: WSGIEnvironment, body: IO[bytes], largest: int, receive: Receive
+) -> bool:
     """False if the client has gone. Past the limit a body is only measured: the app refuses it."""
-    body, length = io.BytesIO(), 0
-    async with asyncio.timeout(BODY_SECONDS):
+    stated, length = _stated_length(environ) or 0, 0
+    kept = largest if stated <= largest else 0
+    deadline = asyncio.get_running_loop().time() + BODY_SECONDS
+    async with asyncio.timeout_at(deadline) as timeout:
         # Some clients hear an answer only once they have sent everything.
-        while length <= 32 * LARGEST_BODY:
+        while length <= max(kept, 32 * LARGEST_BODY):
             message = await receive()
             if message["type"] == "http.disconnect":
                 return False
             length += len(message["body"])
-            if length <= largest:
+            if length <= kept:
                 body.write(message["body"])
             if not message["more_body"]:
                 break
+            timeout.reschedule(deadline + min(length, kept) / SLOWEST_UPLOAD)
     body.seek(0)
-    environ["wsgi.input"], environ["CONTENT_LENGTH"] = body, str(length)
+    environ["wsgi.input"], environ["CONTENT_LENGTH"] = body, str(max(length, stated))
     return True
 
 
 async def _send(answer: Answer, send: Send) -> None:
     await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
     await send({"type": "http.response.body", "body": answer.body})
+
+
+async def _send_chunks(
+    answer: Answer, in_thread: Callable[..., Awaitable[Any]], receive: Receive, send: Send
+) -> None:
+    """Ask the app for each chunk once the client has taken the last, until the client goes."""
+    await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
+    chunks, gone = iter(answer.chunks), asyncio.ensure_future(receive())
+    with suppress(TimeoutError):
+        while not gone.done() and (chunk := await in_thread(next, chunks, None)) is not None:
+            async with asyncio.timeout(BODY_SECONDS):
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+        await send({"type": "http.response.body"})
+    gone.cancel()
+    await in_thread(answer.chunks.close)
