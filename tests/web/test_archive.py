@@ -96,6 +96,8 @@ def shown(player, url):
     answer = player.get(url)
     assert answer.code == 200, url
     html = re.sub(r"/(games|replays)/[\w-]+", r"/\1/ID", str(answer["main"]))
+    # Which of two equal bests is shown is up to the database.
+    html = re.sub(r'(class="best">.*?</span>)<small>.*?</small>', r"\1", html)
     return re.sub(r'<td class="links">.*?</td>', "", html, flags=re.S).splitlines()
 
 
@@ -210,9 +212,10 @@ def test_a_secret_board_is_only_a_line_of_history_until_a_later_download(app, db
     unfinished.win()
     party.post("end")
     time.advance(days=1)
+    later = all_that_shows(player)
     assert restore(copy, download(player)) == (3, 1, [])
     assert restore(copy, data) == (0, 4, [])
-    assert all_that_shows(copy) == all_that_shows(player)
+    assert all_that_shows(copy) == later
     assert_tallies_are_right(db)
 
 

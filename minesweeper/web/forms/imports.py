@@ -35,13 +35,15 @@ def posted_files() -> tuple[list[tuple[str, bytes]], list[tuple[str, IO[bytes]]]
     """
     # A form also sends the time zone, and a part for a field that was left empty.
     request.max_content_length, request.max_form_parts = LARGEST_IMPORT, MOST_FILES + 2
-    request.form_data_parser_class = AnyNameParser
+    # That parser holds the whole upload in memory. Werkzeug's own puts files on the disk.
+    if (request.content_length or LARGEST_IMPORT) <= LARGEST_REPLAYS + MB:
+        request.form_data_parser_class = AnyNameParser
     replays, zips, length = [], [], 0
     for file in filter(None, request.files.getlist("file")):
         name, start = (file.filename or "")[-LONGEST_NAME:], file.read(4)
         if is_zip(start):
             zips.append((name, file))
-        elif (length := length + file.seek(0, io.SEEK_END)) > LARGEST_REPLAYS:
+        elif (length := length + file.seek(0, io.SEEK_END)) >= LARGEST_REPLAYS:
             raise RequestEntityTooLarge
         else:
             file.seek(0)

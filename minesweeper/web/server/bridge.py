@@ -35,6 +35,8 @@ LARGE_BODIES = 8
 # A request that no thread has begun by then is refused, unseen by the app.
 QUEUE_SECONDS = 10
 
+InThread = Callable[..., Awaitable[Any]]
+
 
 class Answer(NamedTuple):
     status: int
@@ -84,8 +86,9 @@ class Bridge:
             environ[STREAM] = channels.update
         threads = self._for_moves if is_move(environ["PATH_INFO"]) else self._for_pages
         # Flask keeps a request in context variables, and each chunk may be made by another thread.
-        in_thread = partial(asyncio.get_running_loop().run_in_executor, threads, Context().run)
-        answer = await in_thread(self._run, environ, time.monotonic() + QUEUE_SECONDS)
+        run: Callable[..., Any] = Context().run
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, threads, run)
+        answer: Answer = await in_thread(self._run, environ, time.monotonic() + QUEUE_SECONDS)
         if answer.chunks is not None:
             return await _send_chunks(answer, in_thread, receive, send)
         if channels:
@@ -173,9 +176,7 @@ async def _send(answer: Answer, send: Send) -> None:
     await send({"type": "http.response.body", "body": answer.body})
 
 
-async def _send_chunks(
-    answer: Answer, in_thread: Callable[..., Awaitable[Any]], receive: Receive, send: Send
-) -> None:
+async def _send_chunks(answer: Answer, in_thread: InThread, receive: Receive, send: Send) -> None:
     """Ask the app for each chunk once the client has taken the last, until the client goes."""
     await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
     chunks, gone = iter(answer.chunks), asyncio.ensure_future(receive())
