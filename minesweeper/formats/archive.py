@@ -19,7 +19,7 @@ MB = 1024 * 1024
 LARGEST_ZIP = 256 * MB
 MOST_ENTRIES = 1000
 # Unpacked, a zip may be this many times as large as it is, or else have the size after that.
-MOST_EXPANSION, ALWAYS_UNPACKED = 20, 32 * MB
+MOST_EXPANSION, ALWAYS_UNPACKED = 200, 32 * MB
 LARGEST_UNPACKED = 2048 * MB
 LONGEST_LINE = 4 * MB
 MOST_LINES = 500_000

@@ -451,7 +451,7 @@ def test_a_long_restore_shows_progress_and_can_be_sent_again(app, db, player, ti
         4,
     ]
     report = bring(moved, data, headers=HTMX)
-    assert re.match(r"(<!--\d+%-->){3}\s*<li", report.response.text)
+    assert re.match(r"(<!--\d+%-->){4}\s*<li", report.response.text)
     assert all_that_shows(moved) == all_that_shows(player)
 
 

@@ -4,6 +4,7 @@ Workers check the lines. Each game is then stored in a transaction of its own, w
 it, so that nobody's move waits for a restore, and one that is interrupted can be sent again.
 """
 
+import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
@@ -82,10 +83,12 @@ class Restore:
     ) -> Generator[int, None, None]:
         """Restore a little for each item that is taken. It is the percentage that is done."""
         self._db, self._player, self._share = db, player, share
+        share.check()
         with imports.place():
             self._room, longest = imports.MOST_GAMES - imports.count(db, player), None
             try:
                 stated = self._keep_player(choices)
+                yield 0
                 for name in self._archive.games_files:
                     yield from self._keep_lines(name, game_json.read, self._keep_games)
                 yield from self._keep_lines(archive.PUZZLES, puzzle_json.read, self._keep_puzzles)
@@ -94,7 +97,9 @@ class Restore:
                 cause = Message("Too many entries are wrong, so the rest was not read.")
                 self.summary.problems.append((STOPPED, cause))
             finally:
+                began = time.thread_time()
                 self._recount(longest)
+                share.charge(time.thread_time() - began)
                 db.sync()
 
     @contextmanager

@@ -16,8 +16,7 @@ const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 const add = (id, more) => {
   byId(id).textContent = Number(byId(id).textContent) + Number(more);
 };
-const isZip = async (file) =>
-  ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
+const isZip = async (file) => ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
 
 // One run of importing. Files that are chosen while it lasts join it.
 class Import {
