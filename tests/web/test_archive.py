@@ -219,6 +219,17 @@ def test_a_secret_board_is_only_a_line_of_history_until_a_later_download(app, db
     assert_tallies_are_right(db)
 
 
+def test_a_puzzle_from_a_daily_is_left_out_until_its_day_is_over(db, player, time):
+    daily = player.enter(player.post("/daily/2027-01-15/beginner"))
+    daily.lose()
+    player.submit(player.get("/puzzles?pattern=corner")["#board"], give_up="on")
+    with db.write() as tx:
+        tx.execute(tables.puzzles.update().values(game_id=daily.id, move=2, grade="blunder"))
+    assert unzip(download(player))["puzzles.jsonl"] == b""
+    time.advance(days=1)
+    assert daily.id.encode() in unzip(download(player))["puzzles.jsonl"]
+
+
 def modes_of(player):
     """The oldest first."""
     return [it["origin"] for it in reversed(history(player))]

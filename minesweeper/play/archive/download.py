@@ -95,10 +95,14 @@ def _texts(db: Database, player: Player) -> Iterator[tuple[str, str]]:
     yield "README.txt", README
     yield archive.MANIFEST, _readable({"format": archive.FORMAT, "version": archive.VERSION})
     yield archive.PLAYER, _readable(_about(db, player))
-    for number, line in enumerate(_game_lines(db, player)):
+    secret_games = set()
+    for number, entry in enumerate(_entries(db, player)):
+        if secret := _is_secret(db, entry.game):
+            secret_games.add(entry.game.id)
+        line = to_json(game_json.write(entry, secret=secret)) + "\n"
         yield archive.games_file(1 + number // GAMES_PER_FILE), line
     yield archive.PUZZLES, ""
-    for lines in _puzzle_lines(db, player):
+    for lines in _puzzle_lines(db, player, secret_games):
         yield archive.PUZZLES, lines
     with db.read() as tx:
         found = players.find(tx, player.id)
@@ -129,7 +133,7 @@ def _about(db: Database, player: Player) -> dict[str, object]:
     }
 
 
-def _game_lines(db: Database, player: Player) -> Iterator[str]:
+def _entries(db: Database, player: Player) -> Iterator[game_json.Entry]:
     line = None
     while True:
         with db.read() as tx:
@@ -138,7 +142,7 @@ def _game_lines(db: Database, player: Player) -> Iterator[str]:
             return
         for line in lines:
             if entry := _entry(db, player, line):
-                yield to_json(game_json.write(entry, secret=_is_secret(db, entry.game))) + "\n"
+                yield entry
 
 
 def _entry(db: Database, player: Player, line: stored.Line) -> game_json.Entry | None:
@@ -160,12 +164,14 @@ def _is_secret(db: Database, game: Game) -> bool:
     return secrecy.is_secret_for_the_day(db, game)
 
 
-def _puzzle_lines(db: Database, player: Player) -> Iterator[str]:
+def _puzzle_lines(db: Database, player: Player, secret_games: set[str]) -> Iterator[str]:
+    """A puzzle shows a part of its game's board, so those of a secret game are left out."""
     position = ""
     while True:
         with db.read() as tx:
             found = stored.puzzles_after(tx, player.id, position, ROWS_AT_ONCE)
         if not found:
             return
-        yield "".join(to_json(puzzle_json.write(*it)) + "\n" for it in found)
+        public = (it for it in found if it[0].game_id not in secret_games)
+        yield "".join(to_json(puzzle_json.write(*it)) + "\n" for it in public)
         position = found[-1][0].position
