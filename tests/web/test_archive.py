@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import tracemalloc
 import zipfile
 from contextlib import closing
 from datetime import date
@@ -485,3 +486,15 @@ def test_a_stranger_gets_an_empty_file_that_can_be_restored(app, db, player):
     data = download(player)
     assert rows(db, tables.players) == []
     assert restore(player, data) == (0, 0, [])
+
+
+@pytest.mark.sqlite_suffices
+def test_a_large_upload_is_not_held_in_memory(player):
+    padding = {"film.mp4": bytes(20 * archive.MB)}
+    data = zip_up(unzip(download(player)) | padding, zipfile.ZIP_STORED)
+    tracemalloc.start()
+    try:
+        assert restore(player, data, headers=HTMX) == (0, 0, [])
+        assert tracemalloc.get_traced_memory()[1] < len(data) / 2
+    finally:
+        tracemalloc.stop()
