@@ -494,7 +494,7 @@ def test_a_large_upload_is_not_held_in_memory(player):
     data = zip_up(unzip(download(player)) | padding, zipfile.ZIP_STORED)
     tracemalloc.start()
     try:
-        assert restore(player, data, headers=HTMX) == (0, 0, [])
+        assert bring(player, data, headers=HTMX)["li"]["data-outcome"] == "added"
         assert tracemalloc.get_traced_memory()[1] < len(data) / 2
     finally:
         tracemalloc.stop()
