@@ -87,6 +87,8 @@ def test_answers_that_arrive_in_reverse(tab):
         click_through(tab, [move])
         while len(held) < count:
             tab.page.wait_for_timeout(10)
+    # Whatever the page sends once it has the opening goes straight through.
+    tab.page.route(MOVES_URL, lambda route: route.continue_())
     for route, response in reversed(held):
         route.fulfill(response=response)
     tab.settle()

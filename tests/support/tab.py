@@ -98,7 +98,11 @@ class Tab:
         """Wait for every request under way, and for any that follows from one."""
         self.page.evaluate(
             """async () => {
-              do await new Promise((done) => setTimeout(done, 2)); while (window.busy);
+              const deadline = performance.now() + 60_000;
+              do {
+                await new Promise((done) => setTimeout(done, 2));
+                if (performance.now() > deadline) throw new Error("A request never ended.");
+              } while (window.busy);
             }"""
         )
 
