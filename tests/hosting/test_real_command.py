@@ -83,6 +83,10 @@ def keep_records(player, other_device):
     assert (player.get("/progress").code, player.get("/healthz").code) == (200, 200)
     connect(other_device, player)
     assert len(other_device.get("/history.csv").response.text.splitlines()) == 1 + 4
+    archive = player.get("/data.zip").response.data
+    restored = Visitor(player.app)
+    assert bring(restored, archive).code == 200
+    assert len(restored.get("/history.csv").response.text.splitlines()) == 1 + 4
 
 
 def test_every_feature_works_through_the_real_command(serve, new_location):

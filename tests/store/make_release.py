@@ -13,7 +13,7 @@ from minesweeper.config import Config
 from minesweeper.store import migrations, tables
 from minesweeper.web import create_app
 from tests.support.fake_time import FakeTime
-from tests.support.replay_files import bring, imported_games
+from tests.support.replay_files import bring, evf, imported_games
 from tests.support.visitor import OpenGame, Visitor
 
 RELEASES = Path(__file__).parent / "releases"
@@ -70,9 +70,12 @@ def play_every_state(player, tick):
         played.send(f"reveal:{played.places(mined=True)[0]}")
         player.post(f"{room}/end")
         games[mode] = OpenGame(player, player.get("/history")["#games a"]["href"])
-    bring(player, player.get(f"{games['won'].url}/replay.evf").response.data)
+    bring(player, evf())
     [imported] = imported_games(player)
     games["imported"] = OpenGame(player, f"/games/{imported.id}")
+    elsewhere = Visitor(player.app)
+    elsewhere.enter(elsewhere.post("/daily/2027-01-15/expert")).win()
+    bring(player, elsewhere.get("/data.zip").response.data)
     games["playing"] = game("reveal:0,0", "flag:2,0")
     return games
 
