@@ -11,14 +11,14 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask, request
 
 from minesweeper.config import Config
-from minesweeper.play import games, moves
-from minesweeper.play.advice import NO_ADVICE
-from minesweeper.play.batch import Action, Batch
+from minesweeper.play.game import games, moves
+from minesweeper.play.game.advice import NO_ADVICE
+from minesweeper.play.game.batch import Action, Batch
 from minesweeper.rules.minefield import Move
 from minesweeper.web import create_app, visitor
+from minesweeper.web.game import game_page
+from minesweeper.web.game.view import ShownGame
 from minesweeper.web.guards.access_log import log_to_stderr
-from minesweeper.web.present.game import ShownGame
-from minesweeper.web.render import game_page
 from minesweeper.web.server import serve
 from minesweeper.web.services import database
 
@@ -29,7 +29,7 @@ GRID = """<div id="grid" class="grid" role="grid">
 <div role="row">{{ row.replace('name="cell" value="' | safe, posts | safe) }}</div>
 {% endfor %}</div>"""
 PAGE = (
-    """{% extends "base.html" %}{% from "partials/cells.html" import shape %}
+    """{% extends "base.html" %}{% from "board/cells.html" import shape %}
 {% set sheets = ["sizes", "frame", "cells", "game"] %}
 {% block head %}<script src="/static/vendor/htmx/htmx.min.js"></script>{% endblock %}
 {% block main %}<div class="game" {{ shape(board.view.size) }}>
@@ -50,7 +50,7 @@ def add_baseline(app: Flask) -> None:
     @app.post("/baseline/<game_id>")
     def baseline_move(game_id: str) -> str:
         reveal = Action(Move.REVEAL, *map(int, request.args["cell"].split(",")))
-        player = visitor.player_id()
+        player = visitor.login_key()
         outcome = moves.send(database(), player, game_id, Batch([reveal]), None)
         return grid.render(board=ShownGame.of(outcome.game, outcome.seat, NO_ADVICE))
 

@@ -12,10 +12,10 @@ from statistics import median, quantiles
 from urllib.parse import urlencode
 
 from minesweeper.formats import write_grid
-from minesweeper.play import clock
 from minesweeper.rules.layout import MINED, Layout, random_layout
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS
+from minesweeper.runtime import clock
 
 CLIENTS = 16
 RUN = 2400  # 150 moves a client, which is about half of a game.

@@ -19,8 +19,10 @@ import ms_toollib
 
 from minesweeper.formats.replays import TimedMove, format_of, record, write_evf
 from minesweeper.model import cursor
-from minesweeper.play import imports, players, replays
-from minesweeper.play.reading import read_game
+from minesweeper.play.history import imports
+from minesweeper.play.history.import_tasks import read_game
+from minesweeper.play.players import players
+from minesweeper.play.replays import replays
 from minesweeper.rules.layout import MINED, random_layout
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS

@@ -8,7 +8,7 @@ import tempfile
 from contextlib import ExitStack
 
 from benchmarks.pages import compare, regular_player
-from minesweeper.play.clock import DAY
+from minesweeper.runtime.clock import DAY
 from tests.support.postgres import Cluster
 
 # Both play 30 games a day, so ten times the games take ten times the days: nine years.

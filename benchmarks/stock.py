@@ -3,15 +3,16 @@
 from datetime import UTC
 from random import Random
 
-from minesweeper.model.history import Filter
 from minesweeper.model.player import Options, Player
 from minesweeper.model.progress import DEALT, NO_GUESS, Track
-from minesweeper.play import daily, dealing, history, moves, players, records
-from minesweeper.play.batch import Action, Batch
-from minesweeper.play.jobs import Job, T
-from minesweeper.play.tokens import new_token
+from minesweeper.play.daily import daily
+from minesweeper.play.game import dealing, moves, records
+from minesweeper.play.game.batch import Action, Batch
+from minesweeper.play.players import players
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import LEVELS
+from minesweeper.runtime.jobs import Job, T
+from minesweeper.runtime.tokens import new_token
 from minesweeper.store import Database, tables, tallies, totals
 
 EVENTS_PER_GAME = 10
@@ -91,7 +92,7 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
                     tx.execute(tables.metadata.tables[table].insert(), values)
             for game in rows["games"]:
                 tallies.add(tx, game["id"])
-    counted = records.recount(regular.id, history.everything(db, regular.id, Filter()))
+    counted = records.recount(db, regular.id)
     with db.write() as tx:
         for each in counted:
             totals.lock(tx, regular.id, each.level, each.no_guess)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from minesweeper.config import Config
-from minesweeper.play import pools, workers
+from minesweeper.runtime import pools, workers
 from minesweeper.solver import Glance
 from minesweeper.store import tables
 from minesweeper.web import create_app
@@ -100,7 +100,7 @@ def app(shared_app):
     shared_app.extensions["minesweeper"] = kept = Services(db, Config(database="unused"))
     yield shared_app
     kept.chores.close()
-    kept.nudges.close()
+    kept.notifications.close()
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ import click
 from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.config import Config
-from minesweeper.play import clock, linking, players
+from minesweeper.play.players import linking, players
+from minesweeper.runtime import clock
 from minesweeper.store import Database
 from minesweeper.web import network
 

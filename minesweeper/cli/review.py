@@ -10,8 +10,8 @@ import click
 from minesweeper.cli.command import Command
 from minesweeper.cli.files import FAILED, read
 from minesweeper.formats.replays import LARGEST_FILE
-from minesweeper.play.reading import ReadGame, read_game
-from minesweeper.play.review import Review, packed_review
+from minesweeper.play.history.import_tasks import ReadGame, read_game
+from minesweeper.play.replays.review import Review, packed_review
 from minesweeper.rules.size import BoardError
 from minesweeper.solver import Grade
 from minesweeper.web.words.numbers import percent

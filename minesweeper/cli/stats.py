@@ -6,7 +6,7 @@ import click
 
 from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
-from minesweeper.play import hosting
+from minesweeper.play.players import hosting
 from minesweeper.store import Database
 
 

@@ -9,7 +9,8 @@ import click
 
 from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
-from minesweeper.play import daily, nicknames
+from minesweeper.play import nicknames
+from minesweeper.play.daily import daily
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database
 

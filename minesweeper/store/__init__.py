@@ -5,6 +5,6 @@ A query takes the transaction that `Database.read` or `Database.write` opened.
 
 from sqlalchemy import Connection as Transaction
 
-from minesweeper.store.database import Database, StoreError
+from minesweeper.store.database.database import Database, StoreError
 
 __all__ = ["Database", "StoreError", "Transaction"]

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, bindparam, delete, select, tuple_
 from minesweeper.model.progress import Findings
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.store.copies import ORIGINAL_ID
-from minesweeper.store.engines import dialect_insert
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.engines import dialect_insert
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import games, history, players, puzzles, restored_days, seats
 
 _OWN_SEATS = Prepared(

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Exists, delete, exists, select
 
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.rules.modes import IMPORTED
-from minesweeper.store.engines import insert_if_new
+from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.tables import games, lessons, puzzles
 
 # The columns that say which mistake a puzzle comes from.

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, func, or_, select, update
 from minesweeper.model.game import Game
 from minesweeper.rules.modes import IMPORTED
 from minesweeper.store import games as stored_games
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import games, history, puzzles, seats
 
 _OWN = history.c.player_id == bindparam("player")

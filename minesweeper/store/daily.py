@@ -20,8 +20,8 @@ from minesweeper.model.daily import Entry, Forfeit
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
-from minesweeper.store.engines import insert_if_new
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.engines import insert_if_new
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import daily_boards as boards
 from minesweeper.store.tables import daily_tries as tries
 from minesweeper.store.tables import days, games

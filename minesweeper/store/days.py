@@ -5,7 +5,7 @@ from datetime import date
 from sqlalchemy import Connection, bindparam, select
 
 from minesweeper.model.daily import Day
-from minesweeper.store.engines import insert_if_new
+from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.tables import days
 
 _BY_DATE = select(days).where(days.c.day == bindparam("day"))

@@ -9,7 +9,7 @@ from minesweeper.model.player import Player
 from minesweeper.model.seat import Seat
 from minesweeper.store import game_rows, history, tallies
 from minesweeper.store import players as stored_players
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import daily_tries, games, logins, players, seats
 
 # Built once: making a statement costs more than running it.

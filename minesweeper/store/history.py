@@ -12,7 +12,7 @@ from minesweeper.model.progress import Track
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
 from minesweeper.store import game_rows
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import games, history
 
 UNFINISHED = "playing"

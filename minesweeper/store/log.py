@@ -10,7 +10,7 @@ from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
 from minesweeper.store import recordings
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import events
 
 KINDS: dict[str, Move | Control] = {kind.value: kind for kind in (*Move, *Control)}

@@ -4,8 +4,8 @@ from sqlalchemy import Connection, bindparam, delete, select, update
 
 from minesweeper.model.player import Player
 from minesweeper.store import players as stored_players
-from minesweeper.store.engines import dialect_insert, insert_if_new
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.engines import dialect_insert, insert_if_new
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import logins, players
 
 _FIND = Prepared(

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, or_, select, updat
 
 from minesweeper.model.player import Options, Player, Settings
 from minesweeper.rules.size import Size
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import players
 
 # A deleted player is merged into this id, which no player has, until their games are cleared.

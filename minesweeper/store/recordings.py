@@ -7,8 +7,8 @@ from sqlalchemy import Connection, bindparam, insert, select
 from minesweeper.model import packing
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move
-from minesweeper.store.engines import insert_if_new
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.engines import insert_if_new
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import recordings
 
 # Stored by their place here, so new ones go last.

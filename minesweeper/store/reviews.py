@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, select, text
 
 from minesweeper.model.progress import Track
-from minesweeper.store.engines import dialect_insert
+from minesweeper.store.database.engines import dialect_insert
 from minesweeper.store.tables import UNREVIEWED, history, reviews
 
 

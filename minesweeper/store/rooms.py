@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, literal_colu
 
 from minesweeper.model.room import Member, Role, Room, RoomOptions, Round, Standing
 from minesweeper.rules.size import Size
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import games, members, rooms
 
 _BY_CODE = select(rooms).where(rooms.c.code == bindparam("code"))

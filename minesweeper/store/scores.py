@@ -6,7 +6,7 @@ from sqlalchemy import Connection, bindparam, func, literal_column, select, text
 
 from minesweeper.model.progress import Dated, Findings, Recent, Tally, Track
 from minesweeper.store import tallies
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import games, history
 
 _OF_TRACK = history.c.player_id == bindparam("player"), history.c.track == bindparam("track")

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from sqlalchemy import BigInteger, Connection, Integer, bindparam, cast, func, select, text
 
 from minesweeper.model.progress import Dated, Tally, Track
-from minesweeper.store.prepared import Prepared
+from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import games, tallies
 
 DAY = 86_400_000

@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from sqlalchemy import Connection, select, update
 
 from minesweeper.model.history import Totals
-from minesweeper.store.engines import insert_if_new
+from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.tables import totals
 
 _ALL = select(*(totals.c[field.name] for field in fields(Totals)))

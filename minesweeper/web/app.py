@@ -11,13 +11,14 @@ from werkzeug.sansio.utils import host_is_trusted
 
 from minesweeper.config import Config
 from minesweeper.store import Database
-from minesweeper.web import assets, cookie, errors, links, pages, visitor
-from minesweeper.web.forms.uploads import AnyNameParser
-from minesweeper.web.guards import access_log, headers, origin, turns
+from minesweeper.web import assets, cookie, errors, links, visitor
+from minesweeper.web.blueprints import BLUEPRINTS
+from minesweeper.web.board.diagram import lesson_url
+from minesweeper.web.guards import access_log, headers, origin, request_queue
 from minesweeper.web.guards.limits import LARGEST_BODY
-from minesweeper.web.present.room import qr_code
-from minesweeper.web.present.study import lesson_url
+from minesweeper.web.rooms.view import qr_code
 from minesweeper.web.services import Services, database
+from minesweeper.web.uploads import AnyNameParser
 from minesweeper.web.words import templates
 
 PACKAGE = Path(__file__).parents[1]
@@ -34,7 +35,7 @@ class App(Flask):
 
     def dispatch_request(self) -> ResponseReturnValue:
         """Run the view, and hold its answer until all that it wrote or read is on the disk."""
-        with database().answering(before_waiting=turns.end):
+        with database().answering(before_waiting=request_queue.end):
             return super().dispatch_request()
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
@@ -67,7 +68,7 @@ def create_app(config: Config | None = None) -> Flask:
 
     access_log.install(app)
     origin.install(app, config)
-    turns.install(app, local_database=db.is_sqlite)
+    request_queue.install(app, local_database=db.is_sqlite)
     headers.install(app)
     cookie.install(app, secret)
     for function in visitor.settings, links.public_url, links.is_private, qr_code, lesson_url:
@@ -75,8 +76,8 @@ def create_app(config: Config | None = None) -> Flask:
     errors.install(app)
     templates.install(app)
     assets.install(app, ROOT / "static")
-    for feature in pages.FEATURES:
-        app.register_blueprint(feature.blueprint)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
 
     if trusted := config.proxies:
         # Each proxy adds an address, but scheme, host and prefix are set once, by the outermost.

@@ -23,8 +23,8 @@ TYPES = {
 SIZES = "css/sizes.css"
 # With what these import, all that the game's page loads beyond the style sheets of every page.
 GAME_FILES = (
-    "js/pages/site.js",
-    "js/pages/game.js",
+    "js/site.js",
+    "js/game/page.js",
     "vendor/htmx/htmx.min.js",
     "fonts/segments.woff2",
     *(f"css/{sheet}.css" for sheet in ("sizes", "frame", "cells", "game", "menus")),

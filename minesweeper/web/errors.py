@@ -6,8 +6,8 @@ from contextlib import suppress
 from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import BadHost, HTTPException, RequestEntityTooLarge
 
+from minesweeper.errors import NotFoundError, RefusedError, RetryLaterError, TooManyError
 from minesweeper.messages import Message
-from minesweeper.play.errors import NotFoundError, PutOffError, RefusedError, TooManyError
 from minesweeper.rules.size import BoardError
 from minesweeper.store import StoreError
 from minesweeper.web import visitor
@@ -59,8 +59,8 @@ def install(app: Flask) -> None:
     def over_limit(error: OverLimitError) -> Response:
         return _answer(429, error.message, retry_after=error.retry_after)
 
-    @app.errorhandler(PutOffError)
-    def put_off(error: PutOffError) -> Response:
+    @app.errorhandler(RetryLaterError)
+    def put_off(error: RetryLaterError) -> Response:
         response = _answer(503, error.message, error.retry_after, title=NOT_READY)
         if request.method == "GET":
             response.headers["Refresh"] = str(error.retry_after)

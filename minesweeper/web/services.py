@@ -5,22 +5,22 @@ from zoneinfo import ZoneInfo
 from flask import current_app, request
 
 from minesweeper.config import Config
-from minesweeper.play.chores import Chores
-from minesweeper.play.cleanup import Sweeper
-from minesweeper.play.nudges import Nudges
-from minesweeper.play.rooms import Rooms
-from minesweeper.play.workers import Workers
+from minesweeper.play.players.cleanup import Sweeper
+from minesweeper.play.players.merge_and_delete import Chores
+from minesweeper.play.rooms.rooms import Rooms
+from minesweeper.runtime.notifications import Notifications
+from minesweeper.runtime.workers import Workers
 from minesweeper.store import Database
+from minesweeper.web.board.sent_cells import Drawn
 from minesweeper.web.guards.limits import Limits
-from minesweeper.web.present.drawn import Drawn
 
 
 class Services:
     def __init__(self, db: Database, config: Config) -> None:
         self.db, self.config, self.zone = db, config, ZoneInfo(config.time_zone)
         self.limits, self.workers, self.drawn = Limits(), Workers(), Drawn()
-        self.sweeper, self.chores, self.nudges = Sweeper(db), Chores(db), Nudges(db)
-        self.rooms = Rooms(db, self.nudges)
+        self.sweeper, self.chores, self.notifications = Sweeper(db), Chores(db), Notifications(db)
+        self.rooms = Rooms(db, self.notifications)
 
     def start(self) -> None:
         """Optional: each part also starts when it is first needed."""
@@ -29,7 +29,7 @@ class Services:
 
     def close(self) -> None:
         # The database goes last. Closing folds SQLite's log back in, so one file holds everything.
-        for part in self.workers, self.chores, self.nudges, self.db:
+        for part in self.workers, self.chores, self.notifications, self.db:
             part.close()
 
 

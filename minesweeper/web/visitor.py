@@ -5,16 +5,16 @@ from functools import lru_cache
 
 from flask import Response, g, request, session
 
+from minesweeper.errors import NO_SUCH_GAME, NotFoundError
 from minesweeper.model.player import Player, Settings
-from minesweeper.play import players
-from minesweeper.play.errors import NO_SUCH_GAME, NotFoundError
-from minesweeper.play.tokens import new_token
+from minesweeper.play.players import players
+from minesweeper.runtime.tokens import new_token
 from minesweeper.web.services import database, services
 
 DEFAULT_SETTINGS = Settings()
 
 
-def player_id() -> str:
+def login_key() -> str:
     """The key of the cookie's login, which is empty for a stranger."""
     return str(session.get("player", ""))
 
@@ -22,14 +22,14 @@ def player_id() -> str:
 def known_player() -> Player | None:
     """The cookie's player, if there is one. Looking them up renews the cookie's year."""
     if "player" not in g and (found := recall()):
-        become(found, player_id())
+        become(found, login_key())
     return recall()
 
 
 def recall() -> Player | None:
     """The cookie's player, with the cookie left alone."""
     if "player" not in g:
-        g.player = players.find(database(), player_id()) if player_id() else None
+        g.player = players.find(database(), login_key()) if login_key() else None
     player: Player | None = g.player
     return player
 
@@ -59,7 +59,7 @@ def promise_id(response: Response) -> Response:
     """
     # Not after a post: one from another site comes without the cookie, which this would replace.
     is_page = request.method == "GET" and response.mimetype == "text/html" and not response.location
-    if is_page and not g.get("player", player_id()) and "promised_id" not in session:
+    if is_page and not g.get("player", login_key()) and "promised_id" not in session:
         session["promised_id"] = new_token(16)
     return response
 

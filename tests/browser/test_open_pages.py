@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from minesweeper.play import clock
+from minesweeper.runtime import clock
 from minesweeper.store import Database, tables
 from tests.browser.test_pages import play, stored
 

@@ -8,7 +8,8 @@ import pytest
 
 from minesweeper.cli import main
 from minesweeper.config import Config
-from minesweeper.store import Database, copying, migrations, tables
+from minesweeper.store import Database, migrations, tables
+from minesweeper.store.database import copying
 from minesweeper.web import create_app
 from tests.store.make_release import RELEASES, seen
 from tests.store.test_upgrade import restore

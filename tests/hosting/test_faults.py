@@ -15,7 +15,8 @@ from sqlalchemy import event
 
 from minesweeper.cli import main
 from minesweeper.config import Config
-from minesweeper.store import Database, database, engines, postgres
+from minesweeper.store import Database
+from minesweeper.store.database import database, engines, postgres
 from minesweeper.web import create_app
 from tests.support.boards import assert_log_gives_snapshot, events_of
 from tests.support.http import Remote

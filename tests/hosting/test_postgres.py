@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 from minesweeper.config import Config
-from minesweeper.store import Database, postgres
+from minesweeper.store import Database
+from minesweeper.store.database import postgres
 from minesweeper.web import create_app
 from tests.support.needs import missing
 from tests.support.visitor import Visitor

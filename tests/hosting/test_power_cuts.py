@@ -14,9 +14,10 @@ from pathlib import Path
 import pytest
 
 from minesweeper.config import Config
-from minesweeper.store import Database, syncing, tables
+from minesweeper.store import Database, tables
+from minesweeper.store.database import syncing
 from minesweeper.web import create_app
-from minesweeper.web.guards import turns
+from minesweeper.web.guards import request_queue
 from tests.support.boards import events_of
 from tests.support.fake_disk import FakeDisk
 from tests.support.http import Remote
@@ -97,7 +98,7 @@ def new_app(tmp_path):
 
 
 def test_moves_are_made_during_a_sync_and_then_share_the_next(new_app, syncs, monkeypatch):
-    monkeypatch.setattr(turns, "STUCK_SECONDS", 600)
+    monkeypatch.setattr(request_queue, "STUCK_SECONDS", 600)
     app, db = new_app()
     first, *others = games = [Visitor(app).paste() for _ in range(8)]
     syncs.begun = 0

@@ -9,7 +9,7 @@ from werkzeug import Request, Response
 
 from minesweeper.config import Config
 from minesweeper.web import create_app
-from minesweeper.web.pages import FEATURES
+from minesweeper.web.blueprints import BLUEPRINTS
 from tests.support.replay_files import bring, evf
 from tests.support.room import Party, clear
 from tests.support.server import wait_for
@@ -99,7 +99,7 @@ def test_every_feature_works_through_the_real_command(serve, new_location):
         learn(player)
         play_together(app, player)
         keep_records(player, Visitor(app))
-    assert {it.blueprint.name for it in FEATURES} - visited == set(), "add it to this tour"
+    assert {it.name for it in BLUEPRINTS} - visited == set(), "add it to this tour"
     children = psutil.Process(server.process.pid).children()
     assert any("LokyProcess" in " ".join(it.cmdline()) for it in children)
     assert "Traceback" not in server.output

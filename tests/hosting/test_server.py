@@ -11,7 +11,7 @@ from http.client import HTTPConnection
 import psutil
 import pytest
 
-from minesweeper.play.nudges import Nudges
+from minesweeper.runtime.notifications import Notifications
 from minesweeper.store import Database
 from tests.support.http import Remote
 from tests.support.replay_files import TINY_RAWVF
@@ -100,7 +100,7 @@ def test_past_the_most_streams_a_page_is_told_to_poll_until_one_ends(cramped, co
 def test_a_stream_hears_of_a_change_in_another_process(cramped, connect):
     stream = connect(cramped, STREAM)
     read_until(stream, b"data:\n\n")
-    with closing(Database(cramped.database)) as db, closing(Nudges(db)) as nudges:
+    with closing(Database(cramped.database)) as db, closing(Notifications(db)) as nudges:
         nudges.send(f"daily {TODAY}")
         read_until(stream, b"data:ranking\n\n")
 

@@ -5,8 +5,11 @@ from functools import partial
 
 import pytest
 
-from minesweeper.play import advice, pools, reading, replays
-from minesweeper.play.pools import Pool, WorkerDiedError
+from minesweeper.play.game import advice
+from minesweeper.play.history import import_tasks
+from minesweeper.play.replays import replays
+from minesweeper.runtime import pools
+from minesweeper.runtime.pools import Pool, WorkerDiedError
 from tests.support.replay_files import bring, evf
 
 DIE = partial(os._exit, 1)
@@ -71,8 +74,10 @@ def test_a_loss_is_shown_though_its_verdict_kills_workers(player, deadly, monkey
 
 
 def test_only_the_file_that_kills_workers_is_refused(player, deadly, monkeypatch):
-    real = reading.read_game
-    monkeypatch.setattr(reading, "read_game", lambda it: deadly() if it == b"bad" else real(it))
+    real = import_tasks.read_game
+    monkeypatch.setattr(
+        import_tasks, "read_game", lambda it: deadly() if it == b"bad" else real(it)
+    )
     report = bring(player, b"bad", evf())
     assert "its solver stopped twice" in report.text("li[data-outcome=refused]")
     assert len(report.all("li[data-outcome=added]")) == 1

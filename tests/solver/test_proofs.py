@@ -11,9 +11,9 @@ from minesweeper.rules.size import Size
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
 from minesweeper.solver import Grade, ProofStep, Rule, hint, judge, odds
 from minesweeper.solver.proofs import search
-from minesweeper.web.words.notes import Chip, Chips, Mark
-from minesweeper.web.words.proofs import all_notes
-from minesweeper.web.words.scenes import Part, scenes
+from minesweeper.web.board.words.notes import Chip, Chips, Mark
+from minesweeper.web.board.words.proofs import all_notes
+from minesweeper.web.board.words.scenes import Part, scenes
 from tests.solver.positions import (
     EXPERT,
     assert_proved,

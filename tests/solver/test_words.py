@@ -4,14 +4,14 @@ import pytest
 from flask import Flask
 
 from minesweeper.model.seat import ANSWER
-from minesweeper.play.advice import Advice, WrongChord
-from minesweeper.play.judging import GradedMove, with_proof
+from minesweeper.play.game.advice import Advice, WrongChord
+from minesweeper.play.game.solver_tasks import GradedMove, with_proof
 from minesweeper.rules.view import View
 from minesweeper.solver import Hint, Reason, hint, judge
-from minesweeper.web.words.advice import note_on
-from minesweeper.web.words.notes import Mark
+from minesweeper.web.board.words.advice import note_on
+from minesweeper.web.board.words.notes import Mark
+from minesweeper.web.board.words.verdicts import explain
 from minesweeper.web.words.numbers import percent
-from minesweeper.web.words.verdicts import explain
 from tests.solver.positions import EXPERT, TANGLED, covered, drawn, picture, small_position
 
 

@@ -1,4 +1,4 @@
-from minesweeper.play import cleanup
+from minesweeper.play.players import cleanup
 from minesweeper.store import tables
 from tests.support.visitor import Visitor
 

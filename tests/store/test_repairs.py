@@ -42,7 +42,7 @@ def upgraded(new_location, time, jobs_done):
             session["player"] = release["players"][name]
     yield (db := app.extensions["minesweeper"].db), players, release["urls"]
     assert_tallies_are_right(db)
-    app.extensions["minesweeper"].nudges.close()
+    app.extensions["minesweeper"].notifications.close()
     db.close()
 
 

@@ -6,8 +6,8 @@ from minesweeper.formats import write_grid
 from minesweeper.model.player import Player
 from minesweeper.model.seat import Seat
 from minesweeper.model.team import Team
-from minesweeper.play import events
-from minesweeper.play.games import new_game
+from minesweeper.play.game import events
+from minesweeper.play.game.games import new_game
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import LEVELS
 from minesweeper.solver import no_guess_layout

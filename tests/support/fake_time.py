@@ -1,6 +1,6 @@
 """The machine's two clocks, under a test's control."""
 
-from minesweeper.play import clock
+from minesweeper.runtime import clock
 
 
 class FakeTime:

@@ -11,7 +11,7 @@ import os
 import sys
 
 from minesweeper.cli import main
-from minesweeper.play.workers import Workers
+from minesweeper.runtime.workers import Workers
 from tests.support import templates
 from tests.support.server import Server
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from bs4 import BeautifulSoup
 from lxml import etree
 
-from minesweeper.play import players
+from minesweeper.play.players import players
 from tests.support.boards import SMALL, places
 
 HTMX = {"HX-Request": "true"}

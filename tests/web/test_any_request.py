@@ -6,7 +6,7 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from minesweeper.formats.position_code import write_code
-from minesweeper.play import players
+from minesweeper.play.players import players
 from minesweeper.store import tables
 from minesweeper.web.guards import limits
 from tests.solver.positions import drawn

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper.play import events, jobs, pools, practice, review, workers
+from minesweeper.play.game import events, practice
+from minesweeper.play.replays import review
 from minesweeper.rules.events import Event
 from minesweeper.rules.minefield import Minefield, Move
+from minesweeper.runtime import jobs, pools, workers
 from minesweeper.web.guards import limits
 from tests.support.boards import SMALL, assert_log_gives_snapshot, layout_of, stored
 from tests.support.server import wait_for

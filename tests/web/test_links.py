@@ -8,7 +8,7 @@ from flask import template_rendered
 from lxml import etree
 
 from minesweeper.config import Config
-from minesweeper.play.progress import Progress
+from minesweeper.play.history.progress import Progress
 from minesweeper.solver import Pattern
 from minesweeper.web import create_app
 from scripts.catalogues import TOP
@@ -26,7 +26,7 @@ def app(tmp_path, jobs_done):
     app = create_app(Config(database=str(tmp_path / "games.db")))
     yield app
     services = app.extensions["minesweeper"]
-    for part in services.chores, services.nudges, services.db:
+    for part in services.chores, services.notifications, services.db:
         part.close()
 
 
@@ -109,4 +109,4 @@ def test_every_link_works_for_a_player_who_has_used_every_feature(app, time, mon
         for visitor in party.host, Visitor(app):
             assert broken_links(visitor, party.url) == []
     pages = {path.name for path in (TOP / "templates").glob("*.html")}
-    assert pages - shown == {"base.html", "page.html", "study.html", "error.html"}
+    assert pages - shown == {"base.html", "page.html", "coach/study.html", "error.html"}

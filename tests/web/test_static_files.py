@@ -114,16 +114,16 @@ def test_changing_any_file_changes_every_address(tmp_path):
 
 def test_the_scripts_of_the_game_are_found_by_their_imports(tmp_path):
     scripts = {
-        "js/input/mouse.js": 'import "../pages/game.js";\nimport { say } from "../words.js";',
-        "js/pages/game.js": 'import {\n  press,\n} from "../input/mouse.js";',
-        "js/pages/other.js": 'import "./game.js";',
+        "js/input/mouse.js": 'import "../game/page.js";\nimport { say } from "../words.js";',
+        "js/game/page.js": 'import {\n  press,\n} from "../input/mouse.js";',
+        "js/game/other.js": 'import "./page.js";',
         "js/words.js": "",
     }
     for name, source in scripts.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(source)
     listed = app_for(tmp_path).jinja_env.globals["game_files"]
-    assert listed == ["css/sizes.css", "js/input/mouse.js", "js/pages/game.js", "js/words.js"]
+    assert listed == ["css/sizes.css", "js/input/mouse.js", "js/game/page.js", "js/words.js"]
 
 
 def test_the_daily_fetches_all_that_a_game_will_load(player):

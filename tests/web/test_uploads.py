@@ -2,7 +2,7 @@
 
 from http.client import HTTPConnection
 
-from minesweeper.web.forms.imports import posted_files
+from minesweeper.web.history.import_forms import posted_files
 from tests.support.replay_files import LOSS, avf, evf
 from tests.support.visitor import Page
 

@@ -185,7 +185,7 @@ def test_no_page_has_text_that_is_not_wrapped(app, time, monkeypatch):
     pages = {path.name for path in (TOP / "templates").glob("*.html")} - {
         "base.html",
         "page.html",
-        "study.html",
+        "coach/study.html",
     }
     assert pages <= templates, "The tour must visit each new page."
 

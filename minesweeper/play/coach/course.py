@@ -1,4 +1,4 @@
-"""The lessons, in order. `tests/web/test_lessons.py` proves each one with the solver."""
+"""The lessons, in order. `tests/coach/test_lessons.py` proves each one with the solver."""
 
 from minesweeper.messages import Message
 from minesweeper.model.lesson import Goal, Lesson, Task

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from minesweeper import solver
 from minesweeper.model.lesson import Goal, Lesson, Task
 from minesweeper.model.player import Player
-from minesweeper.play import games
+from minesweeper.play.game import games
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open

@@ -7,11 +7,12 @@ from statistics import median_low
 from minesweeper.formats.position_code import read_code
 from minesweeper.model.player import Player
 from minesweeper.model.puzzle import Puzzle, Score
-from minesweeper.play import clock, games, jobs, judging
-from minesweeper.play.jobs import Job, Solve, Subject
-from minesweeper.play.tokens import new_token
+from minesweeper.play.game import games, solver_tasks
 from minesweeper.rules.size import LEVELS
 from minesweeper.rules.view import View
+from minesweeper.runtime import clock, jobs
+from minesweeper.runtime.jobs import Job, Solve, Subject
+from minesweeper.runtime.tokens import new_token
 from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from minesweeper.store import Database, coaching
 
@@ -57,7 +58,7 @@ def due(db: Database, player: Player | None) -> list[Puzzle]:
 
 def fresh(pattern: Pattern, solve: Solve) -> View:
     subject = Subject(new_token(), LEVELS["beginner"])
-    return solve(Job(jobs.STUDY, subject, None, lambda: partial(judging.new_puzzle, pattern)))
+    return solve(Job(jobs.STUDY, subject, None, lambda: partial(solver_tasks.new_puzzle, pattern)))
 
 
 def position(puzzle: Puzzle) -> View:

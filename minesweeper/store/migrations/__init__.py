@@ -8,7 +8,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, func, select
 
-from minesweeper.store.engines import StoreError
+from minesweeper.store.database.engines import StoreError
 
 # Any number that no other program locks in the same PostgreSQL database.
 ADVISORY_LOCK = 0x6D696E6573

@@ -11,10 +11,10 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter, RateLimiter
 
+from minesweeper.errors import RetryLaterError
 from minesweeper.formats.archive import LARGEST_ZIP
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
-from minesweeper.play.errors import PutOffError
 
 LARGEST_BODY = 1024 * 1024
 LARGEST_IMPORT = LARGEST_ZIP + LARGEST_BODY
@@ -43,7 +43,7 @@ TOO_MUCH_SOLVING = Message(
 )
 
 
-class OverLimitError(PutOffError):
+class OverLimitError(RetryLaterError):
     def __init__(self, cause: Message, retry_after: int) -> None:
         super().__init__(
             Message(

@@ -47,7 +47,7 @@ def serve(app: Flask, listener: socket.socket) -> None:
         kept = services()
     most = most_connections()
     # Streams must leave connections for the moves that they announce.
-    streams = Streams(kept.nudges, most // 2)
+    streams = Streams(kept.notifications, most // 2)
     config = uvicorn.Config(
         Bridge(app, streams),
         http=limited_to(most),

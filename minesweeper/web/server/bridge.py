@@ -20,7 +20,7 @@ from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIEnvironment
 
 from minesweeper.web.guards.limits import LARGEST_BODY, LARGEST_IMPORT
-from minesweeper.web.guards.turns import is_move
+from minesweeper.web.guards.request_queue import is_move
 from minesweeper.web.live import STREAM
 from minesweeper.web.server.streams import Receive, Send, Streams
 

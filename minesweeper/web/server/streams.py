@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
-from minesweeper.play.nudges import Nudges
+from minesweeper.runtime.notifications import Notifications
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
@@ -17,8 +17,8 @@ QUIET_SECONDS = 25
 
 
 class Streams:
-    def __init__(self, nudges: Nudges, most: int) -> None:
-        self._nudges, self._most = nudges, most
+    def __init__(self, nudges: Notifications, most: int) -> None:
+        self._notifications, self._most = nudges, most
         self._open: set[asyncio.Event] = set()
         self._ended = False
 
@@ -54,7 +54,7 @@ class Streams:
             stack.callback(gone.cancel)
             for name, channel in channels.items():
                 listener = partial(loop.call_soon_threadsafe, note, name)
-                stack.enter_context(self._nudges.listening(channel, listener))
+                stack.enter_context(self._notifications.listening(channel, listener))
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             while not (self._ended or gone.done()):
                 body = "".join(f"data:{name}\n\n" for name in names or [ANYTHING]).encode()

@@ -6,7 +6,7 @@ from functools import lru_cache
 from babel import Locale
 from babel.dates import format_date, format_time
 
-from minesweeper.play.clock import moment
+from minesweeper.runtime.clock import moment
 from minesweeper.web.words import catalogue
 
 

@@ -2,11 +2,11 @@
 
 from minesweeper.messages import Message, Plural
 from minesweeper.model.daily import Forfeit
-from minesweeper.play.records import NoRecord
+from minesweeper.play.game.records import NoRecord
 from minesweeper.rules import view
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import CUSTOM, Size
-from minesweeper.web.words.notes import Mark
+from minesweeper.web.board.words.notes import Mark
 
 LEVEL_NAMES = {
     "beginner": Message("Beginner"),

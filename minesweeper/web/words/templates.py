@@ -7,14 +7,14 @@ from markupsafe import Markup
 
 from minesweeper.formats.encoding import LARGEST_SOURCE
 from minesweeper.messages import Message
-from minesweeper.play.clock import moment
 from minesweeper.rules.size import LEVELS
+from minesweeper.runtime.clock import moment
+from minesweeper.web.board.words.patterns import PATTERN_NAMES, step_count, step_name
 from minesweeper.web.services import services
 from minesweeper.web.words import dates
 from minesweeper.web.words.catalogue import catalogue, language, locale, say
 from minesweeper.web.words.names import LEVEL_NAMES, REASONS, RESULT_NAMES, board_name
 from minesweeper.web.words.numbers import decimal, hundredths, in_percent, percent, seconds
-from minesweeper.web.words.patterns import PATTERN_NAMES, step_count, step_name
 from minesweeper.web.words.scripts import script_words
 
 

@@ -11,7 +11,7 @@ import sys
 from random import Random
 
 from minesweeper.model.cursor import Path
-from minesweeper.play.reading import read_game
+from minesweeper.play.history.import_tasks import read_game
 from minesweeper.rules.size import BoardError
 from tests.support.replay_files import FOLDER, ONE_OF_EACH, real_files
 

@@ -8,7 +8,7 @@ from minesweeper import solver
 from minesweeper.formats import read_board
 from minesweeper.formats.replays import Recording, ReplayError, write_evf
 from minesweeper.formats.replays.recording import Act, Events, Rules
-from minesweeper.play.reading import read_game
+from minesweeper.play.history.import_tasks import read_game
 from minesweeper.rules.layout import MINED, Layout, random_layout
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Size

@@ -1,0 +1,27 @@
+"""Why a use case says no."""
+
+from minesweeper.messages import ExplainedError, Message
+
+NO_SUCH_GAME = Message(
+    "There is no such game of yours. It may have been deleted, or cleared as unplayed."
+)
+
+
+class NotFoundError(ExplainedError):
+    """There is no such thing, or it is someone else's."""
+
+
+class RefusedError(ExplainedError):
+    """The thing exists, but the rules do not allow this now."""
+
+
+class RetryLaterError(ExplainedError):
+    """It cannot be done just now. Asking again after `retry_after` seconds may work."""
+
+    def __init__(self, message: Message, retry_after: int = 1) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class TooManyError(ExplainedError):
+    """A request or a game is past one of the stated limits."""

@@ -1,0 +1,227 @@
+"""The daily challenge: one no-guess board per level and day, and one ranked try at it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, tzinfo
+from typing import NamedTuple
+
+from minesweeper.errors import NotFoundError, RefusedError
+from minesweeper.messages import Message
+from minesweeper.model.board import BoardWithStart
+from minesweeper.model.daily import Day, Entry, Forfeit
+from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.play import nicknames
+from minesweeper.play.daily import daily_tries, days
+from minesweeper.play.game import forfeits, games
+from minesweeper.play.game.solver_tasks import board_with_start
+from minesweeper.play.game.update import GameUpdate
+from minesweeper.rules import modes
+from minesweeper.rules.minefield import Minefield, Status
+from minesweeper.rules.size import LEVELS
+from minesweeper.runtime import clock
+from minesweeper.store import Database, Transaction, daily, players
+from minesweeper.store import days as stored_days
+
+RANKING_LENGTH = 20
+
+
+@dataclass(frozen=True)
+class Standing:
+    level: str
+    ranking: list[Entry]
+    own: Entry | None
+    own_place: int | None
+    # Why the player's try does not count, or would not if it ended now.
+    forfeit: Forfeit | None
+    playing: int
+    lost: int
+
+    @property
+    def at_stake(self) -> bool:
+        """Whether the player has a try under way that can still count."""
+        return self.own is not None and not self.own.over and not self.forfeit
+
+
+class WeekLine(NamedTuple):
+    player_id: str
+    nickname: str
+    boards: int
+    points: int
+
+
+@dataclass(frozen=True)
+class Overview:
+    day: date
+    ends_at: int
+    is_today: bool
+    standings: list[Standing]
+    earlier: date | None
+    later: date | None
+    streak: int
+    week: list[WeekLine]
+
+
+def channel(day: date) -> str:
+    """Nudged when a try at the day's boards begins, ends or is ranked."""
+    return f"daily {day}"
+
+
+def today(db: Database, zone: tzinfo) -> Day:
+    with db.read() as tx:
+        return days.today(tx, zone)
+
+
+def overview(db: Database, player: Player | None, day: date, today: Day) -> Overview:
+    """All that the page of one day shows."""
+    boards = _boards(db, day, today)
+    with db.read() as tx:
+        standings = [_standing(tx, player, day, boards[level]) for level in LEVELS]
+        earlier, later = daily.days_around(tx, day)
+        streak = daily_tries.streak(daily.days_won(tx, player.id), today.day) if player else 0
+        times, week = stored_days.find(tx, day), _week(tx, day)
+    assert times is not None
+    if day < today.day:
+        later = later or today.day
+    return Overview(
+        day,
+        times.ends_at,
+        day == today.day,
+        standings,
+        earlier,
+        later,
+        streak,
+        week,
+    )
+
+
+def start(db: Database, player: Player, day: date, level: str, today: Day) -> str | None:
+    """Begin a player's one try at a board, or go back to it, and return its game's id.
+
+    Returns None if they have not begun it and its day is over.
+    """
+    board = _boards(db, day, today)[level]
+    with db.write() as tx:
+        games.lock_player(tx, player)
+        is_over = day != today.day or clock.now() >= today.ends_at
+        if begun := daily.find_entry(tx, player.id, day, level):
+            return None if begun.over and is_over else begun.game_id
+        if is_over:
+            return None
+        game = _new_game(player, modes.DAILY, board)
+        game.day, game.seats[0].unseen = day, True
+        daily.add_entry(tx, player.id, day, level, game.id)
+        return _open(tx, player, game)
+
+
+def practise(db: Database, player: Player, day: date, level: str, today: Day) -> str:
+    """Start a game on the board of a day that is over, and return its id."""
+    game = _new_game(player, modes.REPEAT, _boards(db, day, today)[level])
+    if day >= today.day:
+        raise RefusedError(Message("A daily board can be practised once its day is over."))
+    with db.write() as tx:
+        if leaders := daily.ranking(tx, day, level, limit=1):
+            game.time_to_beat = leaders[0].clock
+        return _open(tx, player, game)
+
+
+def enter_ranking(db: Database, player: Player, day: date, level: str, nickname: str) -> None:
+    """A nickname is one player's for the week, and changing it renames all their entries in it."""
+    nickname = nicknames.clean(nickname)
+    with db.write() as tx:
+        games.lock_player(tx, player)
+        own = daily.find_entry(tx, player.id, day, level)
+        if own and own.forfeit:
+            raise RefusedError(Message("This try does not count, so it cannot enter the ranking."))
+        if own is None or not own.counts_as_win:
+            raise RefusedError(Message("Only a winner of this daily board can enter its ranking."))
+        if own.removed:
+            raise RefusedError(Message("The host has removed this entry from the ranking."))
+        stored_days.lock(tx, week := days.week_of(day))
+        holders = daily.named(tx, nicknames.key(nickname), week)
+        if holders and player.id not in holders:
+            raise nicknames.NicknameError(nicknames.TAKEN)
+        players.change(tx, player.id, nickname=nickname)
+        daily.rank(tx, player.id, day, level, own.clock)
+        daily.rename(tx, player.id, week, nickname, nicknames.key(nickname))
+
+
+def remove_from_ranking(db: Database, day: date, level: str, nickname: str) -> int:
+    with db.write() as tx:
+        return daily.unrank(tx, day, level, nickname)
+
+
+def own_entry(db: Database, player: Player, game: Game) -> Entry | None:
+    """The player's entry for the board of a daily game, which may be someone else's game."""
+    if game.day is None:
+        return None
+    with db.read() as tx:
+        return daily.find_entry(tx, player.id, game.day, game.size.level)
+
+
+def tried_levels(db: Database, player: Player, day: date) -> set[str]:
+    """The levels at which the player has begun a try on a day."""
+    with db.read() as tx:
+        return {level for level in LEVELS if daily.find_entry(tx, player.id, day, level)}
+
+
+def _new_game(player: Player, mode: modes.Mode, board: BoardWithStart) -> Game:
+    minefield = Minefield.new(board.layout.size, board.layout, flag_win=False)
+    game = games.new_game(player, mode, minefield, no_guess=True)
+    game.start = board.start
+    return game
+
+
+def _open(tx: Transaction, player: Player, game: Game) -> str:
+    """Store a game, with its start cell revealed for the player."""
+    games.make_current(tx, player, game)
+    update = GameUpdate(game, games.seat_of(game, player))
+    update.open_start(update.now)
+    update.save(tx)
+    return game.id
+
+
+def _boards(db: Database, day: date, today: Day) -> dict[str, BoardWithStart]:
+    """A day's boards. Today's are drawn by whichever process is asked first."""
+    with db.read() as tx:
+        boards = daily.boards_of(tx, day)
+    if boards and day <= today.day:
+        return boards
+    if day != today.day:
+        raise NotFoundError(Message("This server has no daily boards for %(day)s.", day=day))
+    drawn = {level: board_with_start(size) for level, size in LEVELS.items()}
+    with db.write() as tx:
+        stored_days.add(tx, today)
+        for level, board in drawn.items():
+            daily.add_board(tx, day, level, board)
+        return daily.boards_of(tx, day)
+
+
+def _standing(tx: Transaction, player: Player | None, day: date, board: BoardWithStart) -> Standing:
+    level = board.layout.size.level
+    own = daily.find_entry(tx, player.id, day, level) if player else None
+    place = daily.place(tx, day, level, own) if own and own.ranked_time is not None else None
+    forfeit = Forfeit(own.forfeit) if own and own.forfeit else None
+    if own and not own.over:
+        forfeit = forfeits.forfeit_of(tx, own.player_id, day, board.layout, own.game_id)
+    counts = [daily.count(tx, day, level, status) for status in (Status.PLAYING, Status.LOST)]
+    return Standing(
+        level, daily.ranking(tx, day, level, RANKING_LENGTH), own, place, forfeit, *counts
+    )
+
+
+def _week(tx: Transaction, day: date) -> list[WeekLine]:
+    """Each ranking gives its first place as many points as it has places, and its last one."""
+    points, boards, names = Counter[str](), Counter[str](), {}
+    for each in days.week_of(day):
+        for level in LEVELS:
+            for at, (player_id, nickname) in enumerate(
+                daily.leaders(tx, each, level, RANKING_LENGTH)
+            ):
+                points[player_id] += RANKING_LENGTH - at
+                boards[player_id] += 1
+                names[player_id] = nickname
+    return [
+        WeekLine(it, names[it], boards[it], total)
+        for it, total in points.most_common(RANKING_LENGTH)
+    ]

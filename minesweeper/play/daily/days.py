@@ -1,0 +1,32 @@
+"""Which day it is for the daily challenge.
+
+A day that has boards keeps the times that it was given, so a change of zone neither cuts it short
+nor opens it again. The zone only sets the times of the days after it.
+"""
+
+from datetime import date, datetime, time, timedelta, tzinfo
+
+from minesweeper.model.daily import Day
+from minesweeper.runtime import clock
+from minesweeper.store import Transaction, days
+
+ONE_DAY = timedelta(days=1)
+
+
+def today(tx: Transaction, zone: tzinfo) -> Day:
+    now = clock.now()
+    if stored := days.at(tx, now):
+        return stored
+    day = clock.moment(now).astimezone(zone).date()
+    while (stored := days.find(tx, day)) and stored.ends_at <= now:
+        day += ONE_DAY
+    return stored or Day(day, min(_midnight(day, zone), now), _midnight(day + ONE_DAY, zone))
+
+
+def week_of(day: date) -> list[date]:
+    """The days of a day's week, from Monday to Sunday."""
+    return [day + timedelta(days=n - day.weekday()) for n in range(7)]
+
+
+def _midnight(day: date, zone: tzinfo) -> int:
+    return int(datetime.combine(day, time(), zone).timestamp()) * 1000

@@ -1,0 +1,1 @@
+"""One game: starting it, its moves and clock, advice, and its result."""

@@ -1,0 +1,94 @@
+"""What the solver adds to a board: hints, odds, and the verdict on a loss."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from minesweeper import solver
+from minesweeper.errors import RetryLaterError
+from minesweeper.model.game import Game
+from minesweeper.model.seat import Seat
+from minesweeper.play.game import game_clock
+from minesweeper.play.game.solver_tasks import GradedMove, ShownOdds, judge_reveal, shown_odds
+from minesweeper.rules.minefield import Move, Status
+from minesweeper.rules.size import Cell
+from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, WRONG_FLAG
+from minesweeper.runtime import jobs
+from minesweeper.runtime.jobs import Job, Solve
+from minesweeper.store import Database, log
+
+_UNMARKED = bytes.maketrans(bytes([FLAG, QUESTION]), bytes([HIDDEN, HIDDEN]))
+
+
+class SafeStart(NamedTuple):
+    """The hint before a first reveal that is promised to be safe."""
+
+    cell: Cell | None  # None if any cell will do.
+
+
+class WrongChord(NamedTuple):
+    cell: Cell
+    wrong_flags: list[Cell]
+
+
+@dataclass(frozen=True)
+class Advice:
+    hint: solver.Hint | SafeStart | None = None
+    step: int = 0  # Of the hint's proof, from 1 or back from -1. At 0 it says where to look.
+    odds: ShownOdds | None = None
+    verdict: GradedMove | WrongChord | None = None
+    wait: int = 0  # For how many milliseconds more a racer may not move.
+    put_off: RetryLaterError | None = None  # Why there is none of the above yet.
+
+
+NO_ADVICE = Advice()
+
+
+def advise(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
+    """What to show beside the board at one seat. The board never waits long for it."""
+    try:
+        return _advice(db, game, seat, solve)
+    except RetryLaterError as error:
+        return Advice(put_off=error)
+
+
+def _advice(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
+    if game.mode.in_round:
+        wait = seat.waits_until - game_clock.time_now(game)
+        # The start is opened by the next request, which even a wait that is just over must bring.
+        return NO_ADVICE if game.over else Advice(wait=max(wait, game.status is Status.READY))
+    if game.status is Status.LOST:
+        return Advice(verdict=_verdict(db, game, solve))
+    if seat.paused or game.over or not (seat.hint_step or seat.odds):
+        return NO_ADVICE
+    if game.status is Status.READY and (game.minefield.layout is None or game.start is not None):
+        return Advice(SafeStart(game.start)) if seat.hint_step else NO_ADVICE
+    view, odds, hint = game.minefield.view, None, None
+    glance = solver.Glance(view)
+
+    def quick_odds() -> ShownOdds | None:
+        return shown_odds(view, found) if (found := glance.odds()) else None
+
+    if seat.odds:
+        # Flags are never trusted, so they leave the odds as they were.
+        opened = view.cells.translate(_UNMARKED)
+        odds = solve(Job(jobs.ODDS, game, opened, lambda: partial(shown_odds, view), quick_odds))
+    if seat.hint_step:
+        hint = solve(
+            Job(jobs.HINT, game, view.cells, lambda: partial(solver.hint, view), glance.hint)
+        )
+    return Advice(hint, seat.hint_step - (seat.hint_step > 0), odds)
+
+
+def _verdict(db: Database, lost: Game, solve: Solve) -> GradedMove | WrongChord | None:
+    with db.read() as tx:
+        [fatal] = log.read(tx, lost.id, after=lost.version - 1)
+    if fatal.kind is Move.CHORD:
+        if lost.minefield.keeps_secret:
+            return None  # Saying which flags were wrong would show that the others are mines.
+        shown = lost.minefield.view.cells
+        around = lost.size.neighbours(fatal.cell)
+        return WrongChord(fatal.cell, [cell for cell in around if shown[cell] == WRONG_FLAG])
+    before = lost.minefield.before_losing_reveal(fatal.cell)
+    judge = partial(judge_reveal, before, lost.start, fatal.cell)
+    return solve(Job(jobs.VERDICT, lost, None, lambda: judge))

@@ -1,0 +1,136 @@
+"""A game's clock, which runs while some page shows the board.
+
+Each page reports the spans in which it did, and the stopwatch counts their union. The clock of a
+game that may not pause runs regardless. Times here are the game's own: the server's, kept from
+going back. Answers tell it to the page, which stamps what it sends with it.
+"""
+
+from minesweeper.model.game import Game
+from minesweeper.model.seat import Page, Seat
+from minesweeper.rules.minefield import Status
+from minesweeper.rules.stopwatch import Stopwatch
+from minesweeper.runtime import clock
+
+# A page in view reports every 5 s. One that falls silent is counted for this much longer.
+GRACE = 7000
+# How far a stamp may be ahead of the server, since machines that share a database differ.
+SLACK = 5000
+PAGES_PER_SEAT = 32
+
+
+def time_now(game: Game) -> int:
+    """The game's time. Call it before any other function here."""
+    now = clock.steady() + game.time_shift
+    behind = game.stopwatch.latest - now
+    if behind > 2 * SLACK:
+        # The clock was set back while no process was running to notice.
+        game.time_shift += behind
+        return now + behind
+    return now
+
+
+def bounded(game: Game, page: Page, stamp: int | None, now: int) -> int:
+    """When something happened on a page: at its stamp, as far as the server's times allow."""
+    # A shared clock is nobody's to set.
+    if stamp is None or game.team:
+        return max(now, page.heard_at)
+    # A ranked time is never less than its page measured, and nobody gains by a longer one.
+    latest = now + (SLACK if game.mode.may_pause else clock.DAY)
+    return max(min(stamp, latest), page.heard_at, game.created_at)
+
+
+def reading(game: Game, at: int) -> int:
+    """What the clock reads at a time, assuming that pages which are silent are still in view."""
+    if game.status is not Status.PLAYING:
+        return game.clock
+    if not game.mode.may_pause:
+        return game.stopwatch.reading([(0, at)])
+    silent = [page for page in _in_view(*game.seats) if page.heard_at < at]
+    if not silent:
+        return game.stopwatch.counted
+    return game.stopwatch.reading((page.heard_at, _assumed_end(page, at)) for page in silent)
+
+
+def show_first(game: Game, seat: Seat) -> None:
+    """Start the clock of a game that was opened for its player, who is about to see it."""
+    if seat.unseen:
+        seat.unseen, game.clock = False, 0
+        game.stopwatch = Stopwatch(latest=time_now(game))
+
+
+def start_afresh(game: Game, at: int) -> None:
+    """Start the clock when a page first shows the opening, unless another has shown it already.
+
+    The wait for the answer to a first reveal is then neither playing time nor a pause.
+    """
+    if game.status is Status.PLAYING and game.mode.may_pause and not game.stopwatch.counted:
+        game.stopwatch = Stopwatch(latest=at)
+
+
+def find_page(seat: Seat, page_id: str) -> Page:
+    page = seat.pages[page_id] = seat.pages.pop(page_id, Page())
+    if len(seat.pages) > PAGES_PER_SEAT:
+        del seat.pages[next(iter(seat.pages))]
+    return page
+
+
+def hear(game: Game, page: Page, at: int, *, showing: bool, expires: bool = True) -> None:
+    """Note that a page stayed as it was up to `at`, and whether it shows the board from then on."""
+    if game.status is Status.PLAYING:
+        if not game.mode.may_pause:
+            game.stopwatch.count(0, at)
+        elif page.showing:
+            game.stopwatch.count(page.heard_at, at)
+    page.heard_at, page.showing = at, showing
+    page.assumed_until = at + GRACE if expires else None
+
+
+def hear_of_return(game: Game, page: Page, at: int, *, showing: bool, expires: bool) -> None:
+    """As `hear`, for a page that has just come into view, whether or not it said that it left."""
+    if page.showing:
+        hear(game, page, _assumed_end(page, at), showing=False)
+    hear(game, page, at, showing=showing, expires=expires)
+
+
+# Programs, and pages from before stamps, cannot say when they stop showing the board. So each is
+# taken to show it until one of the following happens. Its next move proves that it still did.
+
+
+def cover_silent_pages(game: Game, seat: Seat, at: int) -> None:
+    for page in _in_view(seat):
+        if not page.reports:
+            hear(game, page, max(_assumed_end(page, at), page.heard_at), showing=False)
+
+
+def doubt_silent_pages(seat: Seat) -> None:
+    """The player has turned to a page that reports."""
+    for page in _in_view(seat):
+        if page.assumed_until is None:
+            page.assumed_until = page.heard_at + GRACE
+
+
+def leave_silent_pages(game: Game, seat: Seat) -> bool:
+    """The player has started another game. Returns whether that has changed this one."""
+    now, before = time_now(game), game.clock
+    silent = [page for page in _in_view(seat) if page.assumed_until is None]
+    for page in silent:
+        hear(game, page, max(now, page.heard_at), showing=True)
+        page.assumed_until = page.heard_at
+    game.clock = reading(game, now)
+    return bool(silent) or game.clock != before
+
+
+def return_to_silent_pages(game: Game, seat: Seat) -> None:
+    """The player has come back from another game."""
+    now = time_now(game)
+    for page in _in_view(seat):
+        if page.assumed_until == page.heard_at:
+            page.heard_at, page.assumed_until = max(now, page.heard_at), None
+
+
+def _in_view(*seats: Seat) -> list[Page]:
+    return [page for seat in seats for page in seat.pages.values() if page.showing]
+
+
+def _assumed_end(page: Page, at: int) -> int:
+    return at if page.assumed_until is None else min(page.assumed_until, at)

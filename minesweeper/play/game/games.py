@@ -1,0 +1,113 @@
+"""Starting games and coming back to them."""
+
+from contextlib import suppress
+
+from minesweeper.errors import NO_SUCH_GAME, NotFoundError
+from minesweeper.formats import Board
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.model.seat import Seat
+from minesweeper.play.game import game_clock, secrecy
+from minesweeper.rules import modes
+from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.rules.modes import Mode
+from minesweeper.rules.size import Cell
+from minesweeper.rules.stopwatch import Stopwatch
+from minesweeper.rules.view import is_open
+from minesweeper.runtime import clock
+from minesweeper.runtime.tokens import new_token
+from minesweeper.store import Database, Transaction, games, log, players
+
+MOVED = Message("Your games have just been moved or deleted. Reload the page.")
+
+
+def new_game(player: Player, mode: Mode, minefield: Minefield, *, no_guess: bool = False) -> Game:
+    """A game for one player that is not stored yet."""
+    seats, stopwatch = [Seat(0, player.id)], Stopwatch(latest=clock.steady())
+    return Game(new_token(), clock.now(), mode, minefield, seats, stopwatch, no_guess)
+
+
+def lock_player(tx: Transaction, player: Player) -> None:
+    """Take the first lock of a transaction, which holds off a merge or a deletion."""
+    if not players.lock(tx, player.id):
+        raise NotFoundError(MOVED)
+
+
+def lock_current(tx: Transaction, player: Player) -> Player:
+    """Lock the player, or the one they have just been merged into, and read them afresh."""
+    while found := players.find(tx, player.id):
+        if players.lock(tx, found.id):
+            return players.find(tx, found.id) or found
+    raise NotFoundError(MOVED)
+
+
+def make_current(tx: Transaction, player: Player, game: Game) -> None:
+    """Store a new game as the one that `/` shows."""
+    lock_player(tx, player)
+    left = player.current_game and games.find(tx, player.id, player.current_game, lock=True)
+    playing = left and left.status is Status.PLAYING
+    if left and playing and game_clock.leave_silent_pages(left, seat_of(left, player)):
+        games.save(tx, left, seat_of(left, player))
+    games.add(tx, game)
+    players.change(tx, player.id, current_game=game.id)
+
+
+def start_given(db: Database, player: Player, board: Board, *, flag_win: bool) -> Game:
+    """Start a game on a board that the player has pasted or uploaded."""
+    minefield = Minefield.new(board.layout.size, board.layout, flag_win=flag_win)
+    game = new_game(player, modes.GIVEN, minefield)
+    game.start = board.start
+    with db.write() as tx:
+        make_current(tx, player, game)
+    return game
+
+
+def find(db: Database, player: Player, game_id: str) -> Game:
+    with db.read() as tx:
+        game = games.find(tx, player.id, game_id)
+    if game is None:
+        raise NotFoundError(NO_SUCH_GAME)
+    return game
+
+
+def seat_of(game: Game, player: Player) -> Seat:
+    seat = game.seat_of(player.id)
+    if seat is None:
+        raise NotFoundError(NO_SUCH_GAME)
+    return seat
+
+
+def visit(db: Database, player: Player, game_id: str) -> Game:
+    """Open a game in a page, which makes it the current one unless it is over."""
+    game = find(db, player, game_id)
+    returns = game_id != player.current_game and not (game.over or game.round_id)
+    if returns or seat_of(game, player).unseen:
+        with db.write() as tx:
+            if returns:
+                lock_player(tx, player)
+                players.change(tx, player.id, current_game=game_id)
+            if locked := games.find(tx, player.id, game_id, lock=True):
+                game, seat = locked, seat_of(locked, player)
+                game_clock.show_first(game, seat)
+                game_clock.return_to_silent_pages(game, seat)
+                games.save(tx, game, seat)
+    if game.day and game.over:
+        game.minefield.keeps_secret = secrecy.is_secret_for_the_day(db, game)
+    return game
+
+
+def current(db: Database, player: Player) -> Game | None:
+    """Visit the game that `/` shows, if the player still has one."""
+    with suppress(NotFoundError):
+        return visit(db, player, player.current_game) if player.current_game else None
+    return None
+
+
+def start_cell(db: Database, game: Game) -> Cell | None:
+    """Where to begin on this layout: its promised cell, or the first one revealed if safe."""
+    if game.start is not None:
+        return game.start
+    with db.read() as tx:
+        reveals = [event.cell for event in log.read(tx, game.id) if event.kind is Move.REVEAL]
+    return next((cell for cell in reveals if is_open(game.minefield.cells[cell])), None)

@@ -1,0 +1,33 @@
+"""When a game's layout may be shown, copied or exported."""
+
+from minesweeper.errors import RefusedError
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.rules.modes import Secret
+from minesweeper.runtime import clock
+from minesweeper.store import Database, days, rooms
+
+
+def is_secret_for_the_day(db: Database, game: Game) -> bool:
+    """Whether others may still have this layout ahead of them."""
+    if game.mode.layout_secret is not Secret.UNTIL_DAY_IS_OVER or game.day is None:
+        return False
+    with db.read() as tx:
+        day = days.find(tx, game.day)
+    return day is not None and clock.now() < day.ends_at
+
+
+def check_round_is_over(db: Database, game: Game) -> None:
+    if game.round_id:
+        with db.read() as tx:
+            if rooms.playing(tx, game.round_id):
+                raise RefusedError(Message("This board is secret until its round is over."))
+
+
+def check_layout_is_public(db: Database, game: Game) -> None:
+    """Refuse to export or copy a layout that must stay secret."""
+    check_round_is_over(db, game)
+    if is_secret_for_the_day(db, game):
+        raise RefusedError(Message("A daily board can be copied or exported once its day is over."))
+    if not game.over:
+        raise RefusedError(Message("The layout is shown once the game is over."))

@@ -1,0 +1,97 @@
+"""Adding events to a locked game: its log, its snapshot and its player's records together."""
+
+from typing import NamedTuple
+
+from minesweeper.errors import TooManyError
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.model.seat import Seat
+from minesweeper.play.game import events, forfeits, game_clock, records, redraw
+from minesweeper.rules.events import Control, Event
+from minesweeper.rules.minefield import Move, Status
+from minesweeper.rules.size import Cell
+from minesweeper.rules.stopwatch import Stopwatch
+from minesweeper.rules.view import EXPLODED
+from minesweeper.store import Transaction, games, log
+
+TOO_LONG = Message(
+    "A game holds at most %(most)s moves. Start a new one.", most=events.MOVES_PER_GAME
+)
+
+
+class Applied(NamedTuple):
+    event: Event
+    changed: list[Cell]
+    # As they were just after it: the state of its own cell, and of the first that it changed.
+    state: int
+    first_state: int
+
+
+class GameUpdate:
+    """The events that one transaction adds from one seat."""
+
+    def __init__(self, game: Game, seat: Seat) -> None:
+        self.game, self.seat = game, seat
+        self.now = game_clock.time_now(game)
+        self.rows: list[log.Row] = []
+        self.applied: list[Applied] = []
+        self._status_before = game.status
+
+    def add(self, kind: Move | Control, cell: Cell, at: int) -> None:
+        """Apply an event that was made at `at`, unless the game does not admit it."""
+        game = self.game
+        if not events.admits(game, self.seat, kind):
+            return
+        if game.version >= events.MOVES_PER_GAME:
+            if isinstance(kind, Move):
+                raise TooManyError(TOO_LONG)
+            if kind not in (Control.RESUME, Control.TIME_UP):
+                return
+        was_ready = game.status is Status.READY
+        had_help = any(seat.odds or seat.hint_step for seat in game.seats)
+        event = Event(at, game_clock.reading(game, at), self.seat.number, kind, cell)
+        moved_from = game.team.last.get(self.seat.number, cell) if game.team else None
+        changed = events.apply(game, event)
+        cells = game.minefield.cells
+        if wait := game.mode.wait_after_mine:
+            wait *= sum(cells[it] == EXPLODED for it in changed)
+            self.seat.waits_until = self.now + wait if wait else self.seat.waits_until
+        if was_ready and game.status is not Status.READY:
+            game.stopwatch = Stopwatch(latest=at)
+        elif game.over and isinstance(kind, Move) and not game.mode.may_pause:
+            # A ranked time ends when the server learns of the last move, whatever its stamp says.
+            game.clock = game.stopwatch.reading([(0, self.now)])
+            game.clock += wait if game.status is Status.WON else 0
+            event = event._replace(clock=game.clock)
+        redrawn = redraw.for_event(kind, changed, had_help=had_help)
+        if moved_from is not None and kind is not Control.TIME_UP:
+            redrawn = redraw.for_shared(moved_from, cell, changed)
+        self.rows.append(log.Row(game.version, event, redrawn))
+        self.applied.append(
+            Applied(event, changed, cells[cell], cells[changed[0] if changed else cell])
+        )
+
+    def open_start(self, at: int) -> None:
+        """Reveal the promised cell for the player."""
+        assert self.game.start is not None
+        self.add(Move.REVEAL, self.game.start, at)
+
+    @property
+    def start_is_due(self) -> bool:
+        """A racer's board stays unopened, even in the store, until the countdown is over."""
+        game = self.game
+        return (
+            game.mode.in_round and game.status is Status.READY and self.now >= self.seat.waits_until
+        )
+
+    def save(self, tx: Transaction) -> None:
+        """Write the snapshot and the log, and count a start or a result in the records."""
+        game = self.game
+        status_changed = game.status is not self._status_before
+        log.append(tx, game.id, self.rows)
+        if status_changed and self._status_before is Status.READY:
+            records.note_start(tx, game)
+        if status_changed and game.over:
+            records.note_result(tx, game)
+            forfeits.note_result(tx, game)
+        games.save(tx, game, self.seat, status_changed=status_changed)

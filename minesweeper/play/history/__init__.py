@@ -1,0 +1,1 @@
+"""Past games: the list, progress, imports, and the archive of all a player's data."""

@@ -1,0 +1,60 @@
+"""Reading player.json, a part at a time, so that one bad part does not cost the others."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict
+from datetime import date
+
+from minesweeper import solver
+from minesweeper.formats.archive import Fields, wrong
+from minesweeper.model.player import Options, Settings
+from minesweeper.play.coach.course import LESSONS
+from minesweeper.play.history.archive.game_json import size_in
+from minesweeper.rules.size import LEVELS, custom_size
+from minesweeper.runtime import clock
+
+MOST_DAYS = 20_000
+MOST_WINS = 1_000_000
+
+# The values that each setting may have, unless it is only on or off.
+Choices = Mapping[str, Collection[object]]
+
+
+def settings(fields: Fields, choices: Choices) -> Settings:
+    stated, values = fields.part("settings"), asdict(Settings())
+    for name in filter(stated.has, values):
+        allowed = choices.get(name, (False, True))
+        values[name] = stated.get(name, type(values[name]), allowed.__contains__)
+    return Settings(**values)
+
+
+def options(fields: Fields) -> Options:
+    stated = fields.part("options")
+    size = size_in(stated)
+    custom_size(size.width, size.height, size.mines)
+    if no_guess := stated.flag("no_guess"):
+        solver.check_no_guess(size)
+    return Options(size, stated.flag("flag_win"), no_guess)
+
+
+def longest_streaks(fields: Fields) -> dict[tuple[str, bool], int]:
+    return {
+        (it.choice("level", LEVELS), it.flag("no_guess")): it.number("wins", 0, MOST_WINS)
+        for it in map(Fields, fields.items("longest_streaks", dict, 2 * len(LEVELS)))
+    }
+
+
+def days_won(fields: Fields, latest: int) -> list[date]:
+    try:
+        days = [date.fromisoformat(it) for it in fields.items("daily_days_won", str, MOST_DAYS)]
+    except ValueError:
+        raise wrong("daily_days_won") from None
+    if days and max(days) > clock.moment(latest).date():
+        raise wrong("daily_days_won")
+    return days
+
+
+def lessons(fields: Fields) -> list[str]:
+    names = fields.items("lessons", str, len(LESSONS))
+    if not LESSONS.keys() >= set(names):
+        raise wrong("lessons")
+    return names

@@ -1,0 +1,50 @@
+"""A puzzle as a JSON object, and back. Workers import this, so it leaves the store alone."""
+
+from dataclasses import asdict
+from typing import Any
+
+from minesweeper.formats.archive import ArchiveError, Fields
+from minesweeper.formats.position_code import read_code, write_code
+from minesweeper.messages import Message
+from minesweeper.model.puzzle import Puzzle
+from minesweeper.play.game import solver_tasks
+from minesweeper.play.history.archive.game_json import GAME_ID, LONGEST_TIME, MOST_EVENTS
+from minesweeper.rules.view import View
+from minesweeper.solver import Grade, Pattern
+
+MOST_CELLS = 100
+
+
+def write(puzzle: Puzzle, original_game_id: str | None) -> dict[str, Any]:
+    values = asdict(puzzle) | {"game_id": original_game_id}
+    del values["player_id"]
+    return values
+
+
+def read(text: str, latest: int) -> Puzzle:
+    """A puzzle with no player yet, which names its game by the original id."""
+    fields = Fields.parse(text)
+    view = read_code(fields.get("position", str))
+    due_at = fields.number_or_none("due_at", 0, latest + LONGEST_TIME)
+    # One that is due but cannot be shown would stand in the way of all the others.
+    if view.size.cells > MOST_CELLS or (due_at is not None and not _has_answer(view)):
+        raise ArchiveError(Message("This position is not a puzzle."))
+    has_game, is_answered = fields.has("game_id"), fields.has("answered_at")
+    return Puzzle(
+        "",
+        write_code(view),
+        fields.choice("pattern", list(Pattern)),
+        game_id=fields.get("game_id", str, GAME_ID.fullmatch) if has_game else None,
+        move=fields.number("move", 1, MOST_EVENTS) if has_game else None,
+        grade=fields.choice("grade", [Grade.BLUNDER, Grade.NEEDLESS]) if has_game else None,
+        due_at=due_at,
+        streak=fields.number("streak", 0, 1000),
+        answered_at=fields.number_or_none("answered_at", 1, latest),
+        solved=fields.flag("solved") if is_answered else None,
+        took=fields.number_or_none("took", 0, 2**31 - 1),
+    )
+
+
+def _has_answer(view: View) -> bool:
+    hint = solver_tasks.study(view).hint
+    return bool(hint and hint.proof)

@@ -1,0 +1,104 @@
+"""A player's past games, as the history page and its download need them."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from minesweeper.model.history import Bookmark, Filter, Order, PastGame, Totals
+from minesweeper.model.player import Player
+from minesweeper.model.progress import DEALT, NO_GUESS, Track
+from minesweeper.model.puzzle import Puzzle
+from minesweeper.rules.minefield import Status
+from minesweeper.rules.size import LEVELS
+from minesweeper.store import Database, Transaction, coaching, history, merge_and_delete, totals
+
+PAGE_SIZE = 25  # Lines, of which a run of quick resets takes one.
+MOST_GAMES = 100  # On a page, with those that are folded away.
+BEST_TIMES = 3
+CHART_WINS = 50
+
+
+@dataclass(frozen=True)
+class LevelRecord:
+    totals: Totals
+    best: list[PastGame]
+
+
+@dataclass(frozen=True)
+class History:
+    levels: list[LevelRecord]
+    lines: list[list[PastGame]]  # Each has one game, or a run of quick resets.
+    older: Bookmark | None
+    charted: LevelRecord | None
+    chart_wins: list[PastGame]  # Oldest first.
+    merging: bool  # Games from another device are still arriving.
+
+
+def read(
+    db: Database,
+    player: Player,
+    wanted: Filter,
+    order: Order,
+    after: Bookmark | None,
+    *,
+    plain_only: bool,
+) -> History:
+    """With `plain_only`, best times leave out flag wins."""
+    with db.read() as tx:
+        played = totals.of_player(tx, player.id)
+        played.sort(key=lambda it: (it.no_guess, list(LEVELS).index(it.level)))
+        levels = [LevelRecord(it, _best_times(tx, it, plain_only=plain_only)) for it in played]
+        games = history.in_order(tx, player.id, wanted, order, after, PAGE_SIZE + 1)
+        if len(_folded(games, player)) < len(games) > PAGE_SIZE:
+            games = history.in_order(tx, player.id, wanted, order, after, MOST_GAMES + 1)
+        charted, wins = _level_to_chart(levels, wanted), []
+        if charted:
+            won = Filter(charted.totals.level, Status.WON.value, charted.totals.no_guess, DEALT)
+            wins = history.newest(tx, player.id, won, None, CHART_WINS)
+        merging = bool(merge_and_delete.merging_into(tx, player.id))
+    lines = _folded(games[:MOST_GAMES], player)[:PAGE_SIZE]
+    older = Bookmark.at(lines[-1][-1], order.by) if len(games) > sum(map(len, lines)) else None
+    ranked = [win for win in reversed(wins) if win.record_time is not None]
+    return History(levels, lines, older, charted, ranked, merging)
+
+
+def has_games(db: Database, player: Player, count: int) -> bool:
+    """Whether the player has started at least so many games."""
+    with db.read() as tx:
+        return len(history.newest(tx, player.id, Filter(), None, count)) == count
+
+
+def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
+    """The lessons that a player has finished, and every puzzle that is kept for them."""
+    with db.read() as tx:
+        return sorted(coaching.finished_lessons(tx, player_id)), coaching.all_puzzles(tx, player_id)
+
+
+def _best_times(tx: Transaction, of: Totals, *, plain_only: bool) -> list[PastGame]:
+    track = Track(of.level, NO_GUESS if of.no_guess else DEALT)
+    return history.best(tx, of.player_id, track, "time", BEST_TIMES, plain_only=plain_only)
+
+
+def _folded(games: list[PastGame], player: Player) -> list[list[PastGame]]:
+    lines = []
+    for resets, group in groupby(games, lambda it: _may_fold(it, player)):
+        run = list(group)
+        lines += [run] if resets else [[game] for game in run]
+    return lines
+
+
+def _may_fold(game: PastGame, player: Player) -> bool:
+    is_in_play = game.id == player.current_game and game.finished_at is None
+    return game.is_quick_reset and not is_in_play
+
+
+def _level_to_chart(levels: list[LevelRecord], wanted: Filter) -> LevelRecord | None:
+    """Among the levels that the filter lets through, the one won most often."""
+    candidates = [
+        record
+        for record in levels
+        if record.best
+        and wanted.level in (None, record.totals.level)
+        and wanted.no_guess in (None, record.totals.no_guess)
+        and wanted.mode in (None, DEALT)
+    ]
+    return max(candidates, key=lambda record: record.totals.won, default=None)

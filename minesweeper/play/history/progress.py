@@ -1,0 +1,156 @@
+"""How a player's games on one track have changed over time."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from minesweeper.model.history import BESTS, QUICK_RESET, PastGame
+from minesweeper.model.progress import SIZES, SOURCES, Dated, Recent, Tally, Track
+from minesweeper.play.replays import replays
+from minesweeper.rules.minefield import Status
+from minesweeper.runtime.jobs import Solve
+from minesweeper.store import Database, Transaction, history, reviews, scores, tallies
+
+LATEST = 50
+MOST_STRETCHES = 60
+# What the charts cover: single games, or so many days up to the latest game.
+GAMES = "games"
+SPANS = {GAMES: 0, "month": 30, "year": 364, "all": None}
+# Fewer days than these make too few dots, so the page opens on single games.
+DAYS_WORTH_CHARTING = 7
+MOST_PATTERNS = 5
+# A win decides which track the page opens on until so many games have been lost after it.
+LOSSES_TO_MOVE_ON = 10
+
+
+class Wanted(NamedTuple):
+    """What is left open is chosen to suit the player's games."""
+
+    level: str | None = None
+    source: str | None = None
+    span: str | None = None
+    plain_only: bool = False  # Bests leave out flag wins.
+
+
+@dataclass(frozen=True)
+class Progress:
+    track: Track
+    span: str
+    days: int  # In each of `games` and `wins`, or 0 if those are single games.
+    # Oldest first. Wins can be so rare that the latest games hold none.
+    games: list[Dated]
+    wins: list[Dated]
+    bests: dict[str, PastGame]
+    won: list[Recent]  # The latest of each, newest first.
+    lost: list[Recent]
+
+    @property
+    def total(self) -> Tally:
+        return Tally.total(it.tally for it in self.games)
+
+    @property
+    def has_timed_wins(self) -> bool:
+        return any(it.tally.timed for it in self.wins)
+
+    @property
+    def endings(self) -> Counter[str]:
+        return Counter(it.findings.ending or "" for it in self.lost if it.findings)
+
+    @property
+    def reviewed(self) -> int:
+        return sum(bool(it.findings) for it in self.won + self.lost)
+
+    @property
+    def latest_waiting(self) -> int:
+        return len(self.won + self.lost) - self.reviewed
+
+    @property
+    def waiting(self) -> int:
+        """How many of the games shown have no review."""
+        return max(self.total.unreviewed, self.latest_waiting)
+
+    @property
+    def quick_losses(self) -> int:
+        return sum(it.clock < QUICK_RESET for it in self.lost if it.findings)
+
+    @property
+    def costly_patterns(self) -> list[tuple[str, int]]:
+        """With their milliseconds of thought in the latest games."""
+        spent = Counter[str]()
+        for game in self.won + self.lost:
+            spent.update(game.findings.pattern_time if game.findings else {})
+        return (+spent).most_common(MOST_PATTERNS)
+
+
+def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
+    """Of the tracks that fit, the one that the player plays.
+
+    That is the track of their latest win, so that a new best is in view. If they have lost many
+    games since, it is that of their latest loss. Unfinished games count only if none has ended.
+    """
+    levels = [wanted.level] if wanted.level else sorted(SIZES, key="8x8".__eq__)
+    sources = [wanted.source] if wanted.source else SOURCES
+    fitting = [Track(level, source) for level in levels for source in sources]
+    with db.read() as tx:
+        finished = [
+            (game.dated.at, status is Status.WON, track)
+            for track in fitting
+            for status, most in [(Status.WON, 1), (Status.LOST, LOSSES_TO_MOVE_ON)]
+            for game in scores.latest(tx, player_id, track, status.value, most)
+        ]
+        if not finished:
+            return max(fitting, key=lambda it: scores.last_played(tx, player_id, it))
+    latest = sorted(finished, reverse=True)[:LOSSES_TO_MOVE_ON]
+    return next((track for _, won, track in latest if won), latest[0][2])
+
+
+def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress:
+    with db.read() as tx:
+        won, lost, left = (
+            scores.latest(tx, player_id, track, status.value, LATEST)
+            for status in (Status.WON, Status.LOST, Status.PLAYING)
+        )
+        span = wanted.span or "all"
+        days, games = (0, []) if span == GAMES else _by_days(tx, player_id, track, SPANS[span])
+        wins = games
+        if span == GAMES or (not wanted.span and len(games) < DAYS_WORTH_CHARTING):
+            span, days, wins = GAMES, 0, [it.dated for it in reversed(won)]
+            games = sorted(it.dated for it in won + lost + left)[-LATEST:]
+        bests = {
+            measure: best
+            for measure in BESTS
+            for best in history.best(tx, player_id, track, measure, 1, plain_only=wanted.plain_only)
+        }
+    return Progress(track, span, days, games, wins, bests, won, lost)
+
+
+def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
+    """Review the latest wins and losses, newest first, for about so long."""
+    with db.read() as tx:
+        games = [
+            game
+            for status in (Status.WON, Status.LOST)
+            for game in scores.latest(tx, player_id, track, status.value, LATEST)
+            if not game.findings
+        ]
+    games.sort(key=lambda it: -it.dated.at)
+    replays.review_some(db, [game.id for game in games], solve, seconds=seconds)
+
+
+def review_older(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
+    with db.read() as tx:
+        waiting = reviews.unreviewed(tx, player_id, replays.MOST_COUNTED, track)
+    replays.review_some(db, waiting, solve, seconds=seconds)
+
+
+def _by_days(
+    tx: Transaction, player_id: str, track: Track, length: int | None
+) -> tuple[int, list[Dated]]:
+    span = tallies.days_played(tx, player_id, track)
+    span = span[-length:] if length else span
+    if not span:
+        return 1, []
+    # Whole weeks, so that each holds as many weekends.
+    days = 1 if len(span) <= MOST_STRETCHES else 7 * math.ceil(len(span) / MOST_STRETCHES / 7)
+    return days, tallies.stretches(tx, player_id, track, span, days)

@@ -1,0 +1,1 @@
+"""Players: their settings, linking devices, and deleting."""

@@ -1,0 +1,35 @@
+"""Clearing boards and players that were never used. Played games are never cleared."""
+
+from minesweeper.runtime import clock
+from minesweeper.store import Database, cleanup, notifications
+
+KEEP = (cleanup.UNTOUCHED_BOARDS, 7 * clock.DAY), (cleanup.EMPTY_PLAYERS, 30 * clock.DAY)
+INTERVAL = clock.HOUR
+# Small enough that no move waits long for the write lock.
+BATCH = 20
+
+
+class Sweeper:
+    """Runs as games are started, so it needs no thread and keeps pace with what it clears."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._due = 0
+
+    def sweep_if_due(self) -> bool:
+        """Returns whether it was due."""
+        now = clock.now()
+        if now < self._due:
+            return False
+        self._due = now + INTERVAL
+        with self._db.write() as tx:
+            notifications.clear(tx, before=now - clock.DAY)
+        for leftovers, keep in KEEP:
+            with self._db.read() as tx:
+                ids = leftovers.find(tx, now - keep, BATCH)
+            if ids:
+                with self._db.write() as tx:
+                    leftovers.clear(tx, ids)
+            if len(ids) == BATCH:
+                self._due = now
+        return True

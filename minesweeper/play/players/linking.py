@@ -1,0 +1,155 @@
+"""Joining one device's history to another's, through a private link."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import tzinfo
+from itertools import product
+
+from minesweeper.errors import NotFoundError
+from minesweeper.messages import Message
+from minesweeper.model.daily import Entry
+from minesweeper.model.player import Player, Settings
+from minesweeper.model.room import Room
+from minesweeper.play import nicknames
+from minesweeper.play.daily import daily_tries, days
+from minesweeper.play.daily.daily_tries import Clash
+from minesweeper.play.game.games import MOVED, lock_current
+from minesweeper.play.rooms import membership
+from minesweeper.runtime import clock
+from minesweeper.runtime.tokens import new_token
+from minesweeper.store import (
+    Database,
+    Transaction,
+    daily,
+    games,
+    logins,
+    merge_and_delete,
+    players,
+    totals,
+)
+
+STALE_LINK = Message(
+    "This link has been replaced or never existed. Make a new one on your other device."
+)
+
+
+@dataclass(frozen=True)
+class Losses:
+    """What a visitor would give up by following a link."""
+
+    settings: Settings | None  # Theirs, if the owner's would replace them.
+    link: bool  # They have a private link, which would stop working.
+    clashes: list[Clash]
+    streak: tuple[int, int] | None  # The longer daily streak of the two, and the shorter joint one.
+    win_streak: bool  # One is running at a level that both have played, and may end up shorter.
+
+
+def replace_link(db: Database, player: Player, key: str) -> None:
+    """Make a new private link. If it replaces one, every login but `key` is signed out."""
+    with db.write() as tx:
+        player = lock_current(tx, player)
+        # Of two devices that replace the link at once, one has just been signed out.
+        if logins.find(tx, key) is None:
+            raise NotFoundError(MOVED)
+        if player.link:
+            logins.remove_all(tx, player.id, but=key)
+        players.change(tx, player.id, link=new_token(24))
+
+
+def link_for(db: Database, player_id: str) -> str | None:
+    """A player's private link, which is made if they have none. None if there is no such player."""
+    with db.write() as tx:
+        if (player := players.find(tx, player_id)) is None:
+            return None
+        player = lock_current(tx, player)
+        players.change(tx, player.id, link=(link := player.link or new_token(24)))
+    return link
+
+
+def owner_of(db: Database, link: str) -> Player:
+    with db.read() as tx:
+        owner = players.find_by_link(tx, link)
+    if owner is None:
+        raise NotFoundError(STALE_LINK)
+    return owner
+
+
+def losses(db: Database, visitor: Player, owner: Player, zone: tzinfo) -> Losses:
+    with db.read() as tx:
+        both, today = daily.entries_of(tx, visitor.id, owner.id), days.today(tx, zone).day
+        ours, theirs = (totals.of_player(tx, it.id) for it in (visitor, owner))
+
+    def streak(of: Iterable[Entry]) -> int:
+        return daily_tries.streak({entry.day for entry in of if entry.counts_as_win}, today)
+
+    clashes = daily_tries.clashes(both)
+    dropped = {clash.dropped for clash in clashes}
+    before = max(streak(it for it in both if it.player_id == one.id) for one in (visitor, owner))
+    after = streak(it for it in both if it not in dropped)
+    keeps_settings = visitor.settings in (Settings(), _joint_settings(visitor, owner))
+    return Losses(
+        settings=None if keeps_settings else visitor.settings,
+        link=visitor.link is not None,
+        clashes=clashes,
+        streak=(before, after) if after < before else None,
+        win_streak=any(
+            (a.level, a.no_guess) == (b.level, b.no_guess) and (a.streak or b.streak)
+            for a, b in product(ours, theirs)
+        ),
+    )
+
+
+def join(db: Database, key: str, owner: Player) -> None:
+    """Make `key` a login of the link's owner, for a device that has no player."""
+    with db.write() as tx:
+        logins.point_at(tx, key, _lock_owner(tx, owner).id, clock.now())
+
+
+def merge(db: Database, visitor: Player, owner: Player) -> list[Room]:
+    """Give the owner all that the visitor has, and return the rooms that this changes.
+
+    A chore then moves the visitor's games.
+    """
+    with db.write() as tx:
+        if not players.lock(tx, owner.id, visitor.id):
+            raise NotFoundError(STALE_LINK)
+        # Either may have changed their settings since they were read.
+        visitor, owner = lock_current(tx, visitor), _lock_owner(tx, owner)
+        changed = membership.merge_players(tx, visitor.id, owner.id)
+        _merge_daily_tries(tx, visitor, owner)
+        logins.hand_over(tx, visitor.id, owner.id)
+        merge_and_delete.add(tx, visitor.id)
+        players.forward(tx, visitor.id, owner.id)
+        settings, nickname = _joint_settings(visitor, owner), owner.nickname or visitor.nickname
+        players.change(tx, owner.id, settings=settings, nickname=nickname)
+    return changed
+
+
+def _lock_owner(tx: Transaction, owner: Player) -> Player:
+    """Lock a link's owner and read them afresh, unless they have replaced the link meanwhile."""
+    locked = lock_current(tx, owner)
+    if locked.link != owner.link:
+        raise NotFoundError(STALE_LINK)
+    return locked
+
+
+def _merge_daily_tries(tx: Transaction, visitor: Player, owner: Player) -> None:
+    """Keep one try at each board, and one nickname in each week: the owner's, if they have one."""
+    games.lock_tries(tx, owner.id, visitor.id)
+    both = daily.entries_of(tx, visitor.id, owner.id)
+    for clash in daily_tries.clashes(both):
+        daily.drop(tx, clash.dropped)
+        if clash.dropped.removed:
+            daily.unrank_entry(tx, clash.kept)
+    daily.hand_over(tx, visitor.id, owner.id)
+    visitors, owners = (
+        {days.week_of(it.day)[0]: it.nickname for it in both if it.nickname and it.player_id == one}
+        for one in (visitor.id, owner.id)
+    )
+    for monday in visitors.keys() & owners.keys():
+        name = owners[monday]
+        daily.rename(tx, owner.id, days.week_of(monday), name, nicknames.key(name))
+
+
+def _joint_settings(visitor: Player, owner: Player) -> Settings:
+    return visitor.settings if owner.settings == Settings() else owner.settings

@@ -1,0 +1,93 @@
+"""Players without accounts: making one, their settings, and deleting them."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from minesweeper.errors import NotFoundError
+from minesweeper.model.player import Player, Settings
+from minesweeper.model.room import Room
+from minesweeper.play.game.games import MOVED, lock_current, lock_player
+from minesweeper.play.rooms import membership
+from minesweeper.runtime import clock
+from minesweeper.runtime.tokens import new_token
+from minesweeper.store import Database, StoreError, census, daily, logins, merge_and_delete, players
+from minesweeper.store.census import ListedPlayer
+
+NOTE_VISIT_AFTER = clock.HOUR
+
+
+def create(db: Database, key: str | None = None) -> Player:
+    """Make a player with the login `key`, or else their id. One key never makes two players."""
+    with db.write() as tx:
+        made = players.add(tx, new_token(16), clock.now())
+        key = key or made.id
+        logins.add_if_new(tx, key, made.id, clock.now())
+        found = logins.find(tx, key)
+        assert found is not None
+        if found[0].id != made.id:
+            players.remove(tx, made.id)
+    return found[0]
+
+
+def find(db: Database, key: str) -> Player | None:
+    """The player of a login. Its use is noted now and then, so that a host can tell who is who."""
+    with db.read() as tx:
+        found = logins.find(tx, key)
+    if found is None:
+        return None
+    player, seen_at = found
+    if abs(clock.now() - seen_at) > NOTE_VISIT_AFTER:
+        with suppress(StoreError), db.write(durable=False) as tx:
+            logins.note_use(tx, key, clock.now())
+    return player
+
+
+def own_key(db: Database, player: Player, key: str) -> str:
+    """The key of a login that only this device holds. It is new if `key` may be shared."""
+    with db.read() as tx:
+        if not logins.is_shared(tx, key):
+            return key
+    with db.write() as tx:
+        player = lock_current(tx, player)
+        if logins.find(tx, key) is None:
+            raise NotFoundError(MOVED)
+        logins.add_if_new(tx, own := new_token(16), player.id, clock.now())
+    return own
+
+
+def change_settings(db: Database, player: Player, **changes: Any) -> Settings:
+    """Change some settings, leave the others as they are stored, and return them all."""
+    with db.write() as tx:
+        stored = lock_current(tx, player)
+        settings = replace(stored.settings, **changes)
+        players.change(tx, stored.id, settings=settings)
+    return settings
+
+
+def delete(db: Database, player: Player) -> list[Room]:
+    """Put the player and all of theirs out of reach, and return the rooms that this changes.
+
+    A chore then clears their games.
+    """
+    with db.write() as tx:
+        lock_player(tx, player)
+        changed = membership.forget_player(tx, player.id)
+        logins.remove_all(tx, player.id)
+        daily.drop_all(tx, player.id)
+        players.forward(tx, player.id, players.NOBODY)
+        merge_and_delete.add(tx, player.id)
+    return changed
+
+
+def has_anything(db: Database, player: Player) -> bool:
+    """Whether the player would lose something with their cookie. An untouched board is nothing."""
+    if player.link or player.settings != Settings():
+        return True
+    with db.read() as tx:
+        return census.has_played(tx, player.id)
+
+
+def list_all(db: Database) -> list[ListedPlayer]:
+    with db.at_length() as tx:
+        return census.list_players(tx)

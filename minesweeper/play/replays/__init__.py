@@ -1,0 +1,1 @@
+"""A finished game's replay, review and exports."""

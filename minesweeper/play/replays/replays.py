@@ -1,0 +1,143 @@
+"""Who may see a replay, and keeping its review."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from minesweeper.errors import NotFoundError, RefusedError, RetryLaterError
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.model.progress import Findings
+from minesweeper.model.puzzle import Puzzle
+from minesweeper.play.daily import daily
+from minesweeper.play.game import forfeits, secrecy
+from minesweeper.play.replays import review
+from minesweeper.play.replays.review import Review
+from minesweeper.rules.minefield import Move, Status
+from minesweeper.runtime import clock, jobs
+from minesweeper.runtime.jobs import Job, Solve
+from minesweeper.runtime.pools import WorkerDiedError
+from minesweeper.store import (
+    Database,
+    StoreError,
+    Transaction,
+    coaching,
+    days,
+    log,
+    players,
+    reviews,
+    scores,
+)
+from minesweeper.store import daily as stored_daily
+from minesweeper.store import games as stored_games
+
+MOST_COUNTED = 1000
+
+
+def find(db: Database, viewer: Player | None, token: str) -> Game:
+    """The game of a replay's link, unless its board must stay secret from this viewer."""
+    with db.read() as tx:
+        game = stored_games.find_by_replay(tx, token)
+    if game is None:
+        raise NotFoundError(Message("There is no such replay. Its player may have deleted it."))
+    secrecy.check_round_is_over(db, game)
+    if secrecy.is_secret_for_the_day(db, game):
+        own = daily.own_entry(db, viewer, game) if viewer else None
+        # A win shows where every mine is, so it opens only to those who know that already.
+        if not (own and own.over and (own.status == Status.WON or own.game_id == game.id)):
+            raise RefusedError(
+                Message(
+                    "This is a replay of today’s daily board. It opens once you have won "
+                    "that board yourself, or when the day is over."
+                )
+            )
+    elif viewer and not game.seat_of(viewer.id):
+        assert game.minefield.layout is not None
+        since = clock.now() - forfeits.OVERTIME
+        with db.read() as tx:
+            if stored_daily.is_trying(tx, viewer.id, game.minefield.layout, since):
+                raise RefusedError(
+                    Message(
+                        "This replay shows a daily board that you are still playing. "
+                        "It opens once you have finished your own try."
+                    )
+                )
+    return game
+
+
+def packed_review(db: Database, game: Game, solve: Solve) -> bytes:
+    """The game's review, which is made when it is first needed."""
+    with db.read() as tx:
+        packed = reviews.find(tx, game.id, review.FORMAT)
+    return packed or _make(db, game, solve)
+
+
+def catch_up(db: Database, player: Player, solve: Solve, *, seconds: float) -> int:
+    """Review the player's newest games that have had no review, for about so long.
+
+    Returns how many remain, counting no further than `MOST_COUNTED`.
+    """
+    with db.read() as tx:
+        waiting = reviews.unreviewed(tx, player.id, MOST_COUNTED)
+    left = review_some(db, waiting, solve, seconds=seconds)
+    return MOST_COUNTED if len(waiting) == MOST_COUNTED else left
+
+
+def review_some(db: Database, waiting: Sequence[str], solve: Solve, *, seconds: float) -> int:
+    """Review the first of some games, for about so long, and return how many are left."""
+    deadline, left = time.monotonic() + seconds, len(waiting)
+    with suppress(RetryLaterError):
+        for game_id in waiting:
+            with db.read() as tx:
+                game = stored_games.find_any(tx, game_id)
+            with suppress(RefusedError, WorkerDiedError):
+                if game:
+                    secrecy.check_round_is_over(db, game)
+                    _make(db, game, solve)
+            left -= 1
+            if time.monotonic() > deadline:
+                break
+    return left
+
+
+def _make(db: Database, game: Game, solve: Solve) -> bytes:
+    """Review a game, and keep the review and each player's findings."""
+    packed = solve(Job(jobs.REVIEW, game, None, partial(_prepare, db, game)))
+    # With a full disk, or a game that has been removed meanwhile, the page can still be shown.
+    with suppress(StoreError), db.write(durable=False) as tx:
+        # A player who is being merged or deleted is left to their heir's next visit.
+        waiting = [it for it in sorted(reviews.awaited_by(tx, game.id)) if players.lock(tx, it)]
+        if locked := stored_games.find_any(tx, game.id, lock=True):
+            made = Review.unpack(game.size, packed)
+            for player_id in set(waiting).intersection(reviews.awaited_by(tx, game.id)):
+                _keep_findings(tx, locked, player_id, made)
+            reviews.keep(tx, game.id, review.FORMAT, packed)
+    return packed
+
+
+def _keep_findings(tx: Transaction, game: Game, player_id: str, made: Review) -> None:
+    """Keep one player's accuracy and patterns, and make puzzles of their own mistakes."""
+    own = {seat.number for seat in game.seats if seat.player_id == player_id}
+    findings = Findings.total([it for seat, it in made.findings.items() if seat in own])
+    scores.note_findings(tx, game.id, player_id, findings)
+    day = game.day and days.find(tx, game.day)
+    # A daily board is secret until nobody can still be playing it.
+    due_at = (
+        day.ends_at + forfeits.OVERTIME if day else game.result.finished_at if game.result else 0
+    )
+    for it in made.mistakes:
+        if it.seat in own:
+            puzzle = Puzzle(player_id, it.position, it.pattern, game.id, it.move, it.grade, due_at)
+            coaching.add_puzzle(tx, puzzle)
+
+
+def _prepare(db: Database, game: Game) -> Callable[[], bytes]:
+    with db.read() as tx:
+        events = log.read(tx, game.id)
+    moves = [
+        (it.kind.value, it.cell, it.seat, it.clock) for it in events if isinstance(it.kind, Move)
+    ]
+    minefield = game.minefield.untouched()
+    return partial(review.packed_review, minefield, game.start, moves, shared=bool(game.team))

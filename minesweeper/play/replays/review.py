@@ -1,0 +1,228 @@
+"""A finished game, move by move, with each reveal and chord graded. A worker makes it."""
+
+import json
+import re
+import zlib
+from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from heapq import nlargest
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from minesweeper import solver
+from minesweeper.model.progress import Findings
+from minesweeper.play.game.solver_tasks import GradedMove, judge_start
+from minesweeper.play.replays.mistakes import MOST_PER_SEAT, Mistake, as_puzzle
+from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move, Status
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.stopwatch import corrected
+from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, MINE, WRONG_FLAG, View
+from minesweeper.solver import Grade, Judgement
+
+# Raise this when `Review` or the grading changes. Kept reviews are then made again.
+FORMAT = 4
+GUESSES = (Grade.FORCED, Grade.NEEDLESS)
+# Enough to learn from. A page with thousands would be slow.
+MOST_NOTED = 200
+# A quicker move took no thought, only the hand. In milliseconds.
+SHORTEST_THOUGHT = 400
+LONG_THOUGHT = 3000
+# In the boards on which patterns, or else puzzles, are sought: 200 of expert's.
+_MOST_CELLS_LOOKED_AT = 100_000
+
+# A move, its cell, its seat, and the clock.
+Played = tuple[str, Cell, int, int]
+
+
+class Noted(NamedTuple):
+    """A move that was not certain."""
+
+    number: int  # From 1. Step 0 is the covered board.
+    seat: int
+    targets: list[Cell]  # The cells that it revealed directly.
+    move: GradedMove
+
+
+@dataclass(frozen=True)
+class Review:
+    size: Size
+    # JSON, since only the page's script reads it all. A step is the clock, the mines left, the
+    # cell played and the seat, and then each cell that changed with its new state.
+    steps: str
+    thoughts: list[int]  # For each move, the milliseconds on the clock since the one before.
+    # By activity: a grade, "flag", "wasted", or "ungraded" for a move past the review's budget.
+    counts: Counter[str]
+    time_spent: Counter[str]
+    unlucky: bool  # A guess hit a mine.
+    survival: float  # The chance of coming through every guess that was made.
+    noted: list[Noted]
+    # Why it was lost: the fatal move's grade, "chord" for a wrong flag, or "other".
+    ending: str | None
+    findings: dict[int, Findings]  # For each seat that made a move, in its own moves.
+    mistakes: list[Mistake]
+
+    @property
+    def accuracy(self) -> float:
+        """The share of graded moves that were certain or forced."""
+        graded, accurate = _graded_and_accurate(self.counts)
+        return accurate / graded if graded else 1.0
+
+    @property
+    def guesses(self) -> int:
+        return sum(self.counts[grade] for grade in GUESSES)
+
+    @property
+    def longest_thoughts(self) -> list[tuple[int, int]]:
+        """The numbers of three moves, each with its thought."""
+        longest = sorted(range(len(self.thoughts)), key=self.thoughts.__getitem__, reverse=True)
+        return [(at + 1, self.thoughts[at]) for at in longest[:3] if self.thoughts[at]]
+
+    @property
+    def long_thoughts(self) -> set[int]:
+        """The numbers of the moves before which a replay shows what could have been found."""
+        long = {
+            number for number, thought in enumerate(self.thoughts, 1) if thought >= LONG_THOUGHT
+        }
+        long.update(
+            number for number, thought in self.longest_thoughts if thought >= LONG_THOUGHT / 3
+        )
+        return long - {1}
+
+    @property
+    def opening_step(self) -> int:
+        """A loss is shown as it stood before the fatal move."""
+        return max(len(self.thoughts) - 1, 0) if self.ending else 0
+
+    def after(self, number: int) -> tuple[View, list[list[int]]]:
+        """The board after so many moves, and those steps."""
+        cells = bytearray(View.covered(self.size).cells)
+        steps = json.loads(self.steps)[:number] if number else []
+        for step in steps:
+            for cell, state in zip(step[4::2], step[5::2], strict=True):
+                cells[cell] = state
+        return View(self.size, bytes(cells)), steps
+
+    def without_mines(self) -> "Review":
+        """The review of a loss whose last step shows no mine but those that were hit."""
+        *steps, last = json.loads(self.steps)
+        changes = zip(last[4::2], last[5::2], strict=True)
+        last[4:] = chain(*(it for it in changes if it[1] not in (MINE, WRONG_FLAG)))
+        return replace(self, steps=_to_json([*steps, last]))
+
+    @classmethod
+    def unpack(cls, size: Size, packed: bytes) -> "Review":
+        kept = json.loads(zlib.decompress(packed))
+        kept["noted"] = [
+            Noted(number, seat, targets, GradedMove(_judgement(*judgement), cell))
+            for number, seat, targets, (judgement, cell, _) in kept["noted"]
+        ]
+        kept["mistakes"] = [Mistake(*it) for it in kept["mistakes"]]
+        kept["findings"] = {int(seat): Findings(*it) for seat, it in kept["findings"].items()}
+        counters = {name: Counter(kept[name]) for name in ("counts", "time_spent")}
+        return cls(size, **kept | counters)
+
+
+def packed_review(
+    minefield: Minefield, start: Cell | None, moves: Sequence[Played], *, shared: bool = False
+) -> bytes:
+    """Play the moves on an untouched minefield, and return what `Review.unpack` reads."""
+    assert minefield.layout
+    clocks = corrected([clock for *_, clock in moves])
+    thoughts = [clock - before for before, clock in zip([0, *clocks], clocks, strict=False)]
+    thought_over = _thought_over(thoughts, minefield.size)
+    judge, survival, unlucky, ending = solver.Judge(), 1.0, False, None
+    steps, noted, slips = [], list[Noted](), dict[int, deque[tuple[Noted, View]]]()
+    counts, time_spent = Counter[str](), Counter[str]()
+    # By seat. A pattern's time is the milliseconds thought before the moves that it found.
+    own_counts, pattern_time = (defaultdict[int, Counter[str]](Counter) for _ in range(2))
+    endings: dict[int, str] = {}
+    view = minefield.view
+    for number, (name, cell, seat, _) in enumerate(moves, 1):
+        move, judgement, before = Move(name), None, view
+        if targets := minefield.targets(move, cell):
+            judgement = judge_start(minefield, start, targets) or judge.judge(before, targets)
+        changed = minefield.play(move, cell)
+        view = minefield.view
+        changes = [value for it in changed for value in (it, view.cells[it])]
+        steps.append([clocks[number - 1], minefield.mines_left, cell, seat, *changes])
+        activity = _activity(move, changed, judgement)
+        counts[activity] += 1
+        # The start of a shared board is opened for the team, and is nobody's move.
+        own_counts[seat][activity] += number > 1 or not shared
+        time_spent[activity] += thoughts[number - 1]
+        if number in thought_over and activity in (Grade.CERTAIN, "flag"):
+            pattern = _pattern(before, minefield.layout, targets or [cell])
+            pattern_time[seat].update({pattern: thoughts[number - 1]} if pattern else {})
+        if minefield.status is Status.LOST:
+            endings[seat] = ending = _ending(move, judgement)
+        if judgement and judgement.grade is not Grade.CERTAIN:
+            if judgement.grade in GUESSES:
+                survival *= 1 - judgement.chance
+                unlucky |= any(view.cells[it] == EXPLODED for it in targets)
+            if len(noted) < MOST_NOTED or number == len(moves):
+                graded = GradedMove.of(judgement, cell, view.size)
+                noted.append(Noted(number, seat, targets, graded))
+                if judgement.safe:
+                    slips.setdefault(seat, deque(maxlen=MOST_PER_SEAT)).append((noted[-1], before))
+    found = (
+        as_puzzle(it.number, it.seat, it.move, before, minefield.layout)
+        for it, before in islice(chain(*slips.values()), _MOST_CELLS_LOOKED_AT // view.size.cells)
+    )
+    # In a game that the end of its round cut short, no move is to blame.
+    unblamed = None if minefield.over else "other"
+    findings = {
+        seat: Findings(*_graded_and_accurate(made), endings.get(seat, unblamed), pattern_time[seat])
+        for seat, made in own_counts.items()
+    }
+    review = Review(
+        *(minefield.size, _to_json(steps), thoughts, counts, time_spent, unlucky, survival, noted),
+        ending=ending or unblamed,
+        findings=findings,
+        mistakes=[it for it in found if it],
+    )
+    kept = {name: value for name, value in vars(review).items() if name != "size"}
+    return zlib.compress(_to_json(kept).encode())
+
+
+def _graded_and_accurate(counts: Counter[str]) -> tuple[int, int]:
+    return sum(counts[grade] for grade in Grade), counts[Grade.CERTAIN] + counts[Grade.FORCED]
+
+
+def _thought_over(thoughts: list[int], size: Size) -> set[int]:
+    """The numbers of the moves whose pattern is worth finding."""
+    long = [number for number, thought in enumerate(thoughts, 1) if thought >= SHORTEST_THOUGHT]
+    most = _MOST_CELLS_LOOKED_AT // size.cells
+    return set(nlargest(most, long, key=lambda number: thoughts[number - 1]))
+
+
+def _pattern(before: View, layout: Layout, cells: list[Cell]) -> str | None:
+    """What a move took to find, for a player who trusts their right flags."""
+    states = bytearray(before.cells)
+    for flag in re.finditer(bytes([FLAG]), before.cells):
+        if layout.counts[flag.start()] != MINED:
+            states[flag.start()] = HIDDEN
+    return solver.pattern_of(View(before.size, bytes(states)), cells)
+
+
+def _activity(move: Move, changed: list[Cell], judgement: Judgement | None) -> str:
+    if not changed:
+        return "wasted"
+    if move in NEXT_MARK:
+        return "flag"
+    return judgement.grade.value if judgement else "ungraded"
+
+
+def _ending(move: Move, judgement: Judgement | None) -> str:
+    if move is Move.CHORD:
+        return "chord"
+    return judgement.grade.value if judgement else "other"
+
+
+_to_json = json.JSONEncoder(separators=(",", ":"), default=astuple).encode
+
+
+def _judgement(grade: str, *facts: Any) -> Judgement:
+    chance, best_chance, best, safe, exact = facts
+    return Judgement(Grade(grade), chance, best_chance, best, tuple(safe), exact)

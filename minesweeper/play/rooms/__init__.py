@@ -1,0 +1,1 @@
+"""Playing together: rooms with races and co-op, and challenges."""

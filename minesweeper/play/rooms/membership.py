@@ -1,0 +1,88 @@
+"""Changing a member's place in a room.
+
+Joining, watching, leaving, being removed, being deleted and linking two devices all go through
+`set_role`, which keeps the member's seat and the room's host in step. A member is never taken out
+of a room, so results, points and numbers keep their meaning.
+"""
+
+from minesweeper.model.room import Member, Role, Room
+from minesweeper.play.rooms import rounds, standings
+from minesweeper.runtime import clock
+from minesweeper.store import Transaction, games, merge_and_delete, rooms
+from minesweeper.store.merge_and_delete import Chore
+
+
+def set_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
+    """Change a member's role in a locked room, and save the member."""
+    member.role = role
+    rounds.update_seat(tx, room, member)
+    rooms.save_members(tx, room, [member])
+    if not any(it.number == room.host and it.is_in for it in room.members):
+        stayers = (it for it in room.members if it.is_in)
+        room.host = (room.acting_host(clock.now()) or next(stayers, member)).number
+
+
+def unname(room: Room, member: Member) -> None:
+    """Take a member's nickname, and the link to their replay, out of the room's results."""
+    member.nickname = ""
+    if room.round:
+        room.round.results = [
+            it._replace(nickname="", replay=None) if it.member == member.number else it
+            for it in room.round.results
+        ]
+
+
+def forget_player(tx: Transaction, player_id: str) -> list[Room]:
+    """Leave an unnamed member in each of a locked player's rooms, and return those rooms."""
+    changed = rooms.lock_all_of(tx, player_id)
+    for room in changed:
+        for member in [it for it in room.members if it.player_id == player_id]:
+            member.player_id = None
+            unname(room, member)
+            set_role(tx, room, member, Role.LEFT)
+        save(tx, room)
+    return changed
+
+
+def merge_players(tx: Transaction, old_id: str, new_id: str) -> list[Room]:
+    """Give one locked player's places in rooms to another, and return those rooms."""
+    changed = rooms.lock_all_of(tx, old_id)
+    for room in changed:
+        both = [it for it in (room.member(new_id), room.member(old_id)) if it]
+        moved = [it for it in room.members if it.player_id == old_id]
+        for member in moved:
+            member.player_id = new_id
+        rooms.save_members(tx, room, moved)
+        merge_and_delete.move(tx, Chore(old_id, new_id), [it.game_id for it in moved if it.game_id])
+        if len(both) == 2:
+            _keep_one(tx, room, both)
+        save(tx, room)
+    return changed
+
+
+def save(tx: Transaction, room: Room) -> None:
+    """Store a changed room under a new version, and end its round if that is now due."""
+    rounds.settle(tx, room)
+    room.version += 1
+    rooms.save(tx, room)
+
+
+def _keep_one(tx: Transaction, room: Room, both: list[Member]) -> None:
+    """Of a player's two members keep the one with the most at stake, with the points of both."""
+    ranked = [it.member for it in standings.of(tx, room, rounds.shared_game(tx, room))]
+
+    def stake(it: Member) -> tuple[int, int]:
+        roles = Role.PLAYER, Role.WATCHER, Role.REMOVED, Role.LEFT
+        return roles.index(it.role), ranked.index(it.number) if it.number in ranked else len(ranked)
+
+    kept, other = sorted(both, key=stake)
+    kept.points, other.points = kept.points + other.points, 0
+    kept.seen_at = max(kept.seen_at, other.seen_at)
+    if room.host == other.number:
+        room.host = kept.number
+    rooms.save_members(tx, room, [kept])
+    set_role(tx, room, other, Role.MERGED)
+    if kept.game_id == other.game_id and (game := rounds.shared_game(tx, room, lock=True)):
+        # The other device's pages now move from this seat, and must not have a move applied twice.
+        game.seats[kept.seat].pages |= game.seats[other.seat].pages
+        games.rewrite_seat(tx, game, game.seats[kept.seat])

@@ -1,0 +1,294 @@
+"""Rooms: making one, who is in it, and what its host may do."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from minesweeper import solver
+from minesweeper.errors import NotFoundError, RefusedError
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.model.room import MOST_PLAYERS, Member, Role, Room, RoomOptions, Standing
+from minesweeper.play import nicknames
+from minesweeper.play.game import games
+from minesweeper.play.game.solver_tasks import board_with_start
+from minesweeper.play.rooms import membership, rounds, standings
+from minesweeper.rules.size import BoardError
+from minesweeper.runtime import clock, jobs
+from minesweeper.runtime.jobs import Job, Solve, Subject
+from minesweeper.runtime.notifications import Notifications
+from minesweeper.runtime.tokens import new_token
+from minesweeper.store import Database, Transaction, players, rooms
+
+# No vowels, so no words, and no two that sound or look alike.
+ALPHABET = "FHJKLMQRWXZ2346789"
+# That gives 198 billion codes, too many for a script to try, however many cookies it makes.
+CODE_LENGTH = 9
+# Counting those who have left.
+MOST_MEMBERS = 300
+IDLE_AFTER = 12 * clock.HOUR
+NOTE_VISIT_AFTER = 10_000
+# The same form within this many milliseconds is taken for one tap.
+DOUBLE_TAP = 10_000
+
+NO_SUCH_ROOM = Message("There is no room with this code. Check it, or ask for a new one.")
+JOIN_FIRST = Message("Join the room first.")
+
+
+class Rooms:
+    """Every change is made under the room's lock, and is then told to its pages."""
+
+    def __init__(self, db: Database, notifications: Notifications) -> None:
+        self._db, self._notifications = db, notifications
+
+    def create(self, player: Player, nickname: str, options: RoomOptions, role: Role) -> Room:
+        nickname, now = nicknames.clean(nickname), clock.now()
+        _check_board(options)
+        with self._db.write() as tx:
+            games.lock_player(tx, player)
+            if made := _just_made(tx, player, options, nickname, role):
+                return made
+            while rooms.find(tx, code := _new_code()):
+                pass
+            room = Room(new_token(16), code, options, host=0, active_at=now)
+            rooms.add(tx, room)
+            rooms.add_member(tx, room, Member(0, player.id, nickname, role, now))
+            players.change(tx, player.id, nickname=nickname)
+        return room
+
+    def find(self, code: str) -> Room | None:
+        """A room that has been idle for too long is cleared instead."""
+        with self._db.read() as tx:
+            room = rooms.find(tx, code)
+        if room and clock.now() - room.active_at > IDLE_AFTER:
+            self._clear(code)
+            return None
+        return room
+
+    def codes_of(self, player: Player) -> list[str]:
+        with self._db.read() as tx:
+            return list(rooms.codes_of(tx, player.id))
+
+    def note_visit(self, room: Room, member: Member) -> None:
+        now = clock.now()
+        if abs(now - member.seen_at) < NOTE_VISIT_AFTER:
+            return
+        was_gone, member.seen_at = not member.is_here(now), now
+        with self._db.write(durable=False) as tx:
+            rooms.note_visit(tx, room, member)
+        if was_gone:
+            self._notifications.send(channel(room.id))
+
+    def standings(self, room: Room) -> tuple[Room, list[Standing], Game | None]:
+        """The room, its standings and its shared game, once its round is ended if that is due."""
+        with self._db.read() as tx:
+            shared = rounds.shared_game(tx, room)
+            lines = standings.of(tx, room, shared)
+        if rounds.is_due(room, lines):
+            with self._changing(room.code) as (tx, room):
+                rounds.settle(tx, room)
+                shared = rounds.shared_game(tx, room)
+                lines = standings.of(tx, room, shared)
+        return room, lines, shared
+
+    def note_moves(self, round_id: str, *, shared: bool, ended: bool) -> None:
+        """After moves in a round have been committed."""
+        if shared:
+            self._notifications.send(board_channel(round_id))
+        self._notifications.send_soon(progress_channel(round_id))
+        if ended and (code := self.code_of_round(round_id)) and (room := self.find(code)):
+            self.standings(room)
+
+    def code_of_round(self, round_id: str) -> str | None:
+        """The room in which this round is under way."""
+        with self._db.read() as tx:
+            return rooms.playing(tx, round_id)
+
+    def join(self, code: str, player: Player, nickname: str) -> None:
+        """For a member, this changes their nickname."""
+        nickname = nicknames.clean(nickname)
+        with self._changing(code, player) as (tx, room):
+            member = room.member(player.id)
+            if not (member and member.is_in):
+                check_admits(room, member)
+            others = (it.nickname for it in room.members if it.is_in and it is not member)
+            nicknames.check_free(nickname, others)
+            if member is None:
+                number = max(it.number for it in room.members) + 1
+                member = Member(number, player.id, nickname, Role.PLAYER, clock.now())
+                rooms.add_member(tx, room, member)
+                room.members.append(member)
+            member.nickname, member.seen_at = nickname, clock.now()
+            membership.set_role(tx, room, member, member.role if member.is_in else Role.PLAYER)
+            players.change(tx, player.id, nickname=nickname)
+
+    def change_role(self, code: str, player: Player, role: Role) -> None:
+        with self._changing(code) as (tx, room):
+            member = _member(room, player)
+            if role is Role.PLAYER and member.role is not Role.PLAYER:
+                _check_space(room)
+            membership.set_role(tx, room, member, role)
+
+    def change_options(self, code: str, player: Player, options: RoomOptions) -> Room:
+        with self._hosting(code, player) as (_, room):
+            if room.open_round:
+                return room
+            _check_board(options)
+            if len(room.players) > (most := MOST_PLAYERS[options.mode]):
+                raise BoardError(Message("Up to %(most)s players can share a board.", most=most))
+            room.options = options
+        return room
+
+    def start_round(self, room: Room, player: Player, solve: Solve) -> None:
+        """Does nothing while a round is under way, so a double click starts one."""
+        _check_host(room, player)
+        if room.open_round:
+            return
+        options, number = room.options, rounds.next_number(room)
+        lay = partial(board_with_start, options.size, no_guess=options.no_guess)
+        board = solve(
+            Job(jobs.LAYOUT, Subject(room.id, options.size), (number, options), lambda: lay)
+        )
+        with self._hosting(room.code, player) as (tx, room):
+            if not room.players:
+                raise BoardError(Message("Nobody is playing yet. Wait for someone to join."))
+            if (rounds.next_number(room), room.options) == (number, options):
+                rounds.start(tx, room, board)
+
+    def end_round(self, code: str, player: Player, number: int | None) -> None:
+        with self._hosting(code, player) as (tx, room):
+            if room.round and number in (None, room.round.number):
+                rounds.end(tx, room)
+
+    def lock(self, code: str, player: Player, *, locked: bool) -> None:
+        with self._hosting(code, player) as (_, room):
+            room.locked = locked
+
+    def remove(self, code: str, player: Player, number: int | None) -> None:
+        with self._hosting(code, player) as (tx, room):
+            member = next((it for it in room.members if it.number == number), None)
+            if member is None or member.role is Role.MERGED:
+                return
+            if member.number == room.host or member.player_id == player.id:
+                raise RefusedError(Message("The host cannot be removed."))
+            # The nickname may be why.
+            membership.unname(room, member)
+            membership.set_role(tx, room, member, Role.REMOVED)
+
+    def announce(self, changed: Iterable[Room]) -> None:
+        """Tell the pages of these rooms that they have changed."""
+        for room in changed:
+            self._notifications.send(channel(room.id))
+
+    def events_in(self, room: Room) -> int:
+        """How many events the games of the round under way have had."""
+        with self._db.read() as tx:
+            return rooms.events_in(tx, room.open_round.id) if room.open_round else 0
+
+    def clear_idle(self) -> None:
+        with self._db.read() as tx:
+            codes = rooms.idle_codes(tx, clock.now() - IDLE_AFTER, limit=5)
+        for code in codes:
+            self._clear(code)
+
+    def _clear(self, code: str) -> None:
+        with self._db.write() as tx:
+            if room := rooms.find(tx, code, lock=True):
+                rounds.end(tx, room, at=room.active_at)
+                rooms.remove(tx, room)
+
+    @contextmanager
+    def _changing(
+        self, code: str, player: Player | None = None
+    ) -> Iterator[tuple[Transaction, Room]]:
+        """Lock the room, after `player` if given. Then save it and nudge its pages."""
+        with self._db.write() as tx:
+            if player:
+                games.lock_player(tx, player)
+            room = rooms.find(tx, code, lock=True)
+            if room is None:
+                raise NotFoundError(NO_SUCH_ROOM)
+            yield tx, room
+            room.active_at = clock.now()
+            membership.save(tx, room)
+        self.announce([room])
+
+    @contextmanager
+    def _hosting(self, code: str, player: Player) -> Iterator[tuple[Transaction, Room]]:
+        with self._changing(code) as (tx, room):
+            _check_host(room, player)
+            yield tx, room
+
+
+def channel(room_id: str) -> str:
+    return f"room {room_id}"
+
+
+def progress_channel(round_id: str) -> str:
+    return f"progress {round_id}"
+
+
+def board_channel(round_id: str) -> str:
+    return f"board {round_id}"
+
+
+def read_code(text: str) -> str:
+    """
+    >>> read_code(" fh7-k2 x")
+    'FH7K2X'
+    """
+    return "".join(it for it in text.upper() if it.isascii() and it.isalnum())[: 2 * CODE_LENGTH]
+
+
+def check_admits(room: Room, former: Member | None) -> None:
+    if former and former.role is Role.REMOVED:
+        raise RefusedError(Message("The host has removed you from this room."))
+    if room.locked:
+        raise RefusedError(Message("The host has locked this room."))
+    if former is None and len(room.members) >= MOST_MEMBERS:
+        raise RefusedError(Message("This room takes no more newcomers. Make a new one."))
+    _check_space(room)
+
+
+def _just_made(
+    tx: Transaction, player: Player, options: RoomOptions, nickname: str, role: Role
+) -> Room | None:
+    """The unused room that the same form made a moment ago, if it has been sent twice."""
+    for code in rooms.codes_of(tx, player.id):
+        room = rooms.find(tx, code)
+        if room and (room.options, room.version) == (options, 0):
+            maker = room.members[0]
+            is_new = clock.now() - room.active_at < DOUBLE_TAP
+            if is_new and (maker.nickname, maker.role) == (nickname, role):
+                return room
+    return None
+
+
+def _check_space(room: Room) -> None:
+    if len(room.players) >= (most := MOST_PLAYERS[room.options.mode]):
+        raise RefusedError(Message("This room is full: it takes %(most)s players.", most=most))
+
+
+def _check_board(options: RoomOptions) -> None:
+    if options.no_guess:
+        solver.check_no_guess(options.size)
+
+
+def _check_host(room: Room, player: Player) -> None:
+    member, now = _member(room, player), clock.now()
+    member.seen_at = now
+    if room.acting_host(now) is not member:
+        raise RefusedError(Message("Only the host can do that."))
+
+
+def _member(room: Room, player: Player) -> Member:
+    member = room.member(player.id)
+    if member is None or not member.is_in:
+        raise RefusedError(JOIN_FIRST)
+    return member
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))

@@ -1,0 +1,162 @@
+"""Starting and ending a room's rounds. Whatever changes a room takes one that is locked."""
+
+from minesweeper.errors import RefusedError
+from minesweeper.messages import Message
+from minesweeper.model.board import BoardWithStart
+from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.model.room import Member, Role, Room, Round, Standing
+from minesweeper.model.seat import Seat
+from minesweeper.model.team import Team
+from minesweeper.play.game.games import new_game
+from minesweeper.play.game.update import GameUpdate
+from minesweeper.play.rooms import standings
+from minesweeper.rules import modes
+from minesweeper.rules.events import Control
+from minesweeper.rules.minefield import Minefield, Status
+from minesweeper.runtime import clock
+from minesweeper.runtime.tokens import new_token
+from minesweeper.store import Transaction, games, rooms
+
+COUNTDOWN = 3000
+# After the first finish the others get this long, or as long again as it took if that is more.
+SHORTEST_GRACE = 60_000
+# Players who leave keep their seats, for the replay.
+MOST_SEATS = 36
+
+
+def start(tx: Transaction, room: Room, board: BoardWithStart) -> None:
+    """Give each racer an unopened game, or the team one that is open at its start."""
+    round_ = room.round = Round(new_token(), next_number(room), room.options)
+    if round_.options.is_race:
+        starts_at = clock.steady() + COUNTDOWN
+        for member in room.players:
+            game = _new_game(round_, board, [member])
+            game.seats[0].waits_until = starts_at
+            games.add(tx, game)
+    else:
+        game = _new_game(round_, board, room.players)
+        game.team, round_.game_id = Team(), game.id
+        games.add(tx, game)
+        update = GameUpdate(game, game.seats[0])
+        update.open_start(update.now)
+        update.save(tx)
+    rooms.save_members(tx, room, room.players)
+
+
+def next_number(room: Room) -> int:
+    return room.round.number + 1 if room.round else 1
+
+
+def shared_game(tx: Transaction, room: Room, *, lock: bool = False) -> Game | None:
+    """The game of the co-op round that is under way."""
+    game_id = room.open_round and room.open_round.game_id
+    return games.find_any(tx, game_id, lock=lock) if game_id else None
+
+
+def update_seat(tx: Transaction, room: Room, member: Member) -> None:
+    """Make a member's seat in the round under way agree with their role and nickname.
+
+    A player who has no seat at a shared board gets one.
+    """
+    plays = member.role is Role.PLAYER
+    if member.game_id:
+        if game := games.find_any(tx, member.game_id, lock=True):
+            seat = game.seats[member.seat]
+            seat.vacated, seat.nickname = not plays, member.nickname or None
+            games.rewrite_seat(tx, game, seat)
+    elif plays and (game := shared_game(tx, room, lock=True)) and not game.over:
+        if len(game.seats) >= MOST_SEATS:
+            raise RefusedError(Message("This board has no seat left. Try again at the next round."))
+        member.game_id, member.seat = game.id, len(game.seats)
+        games.add_seat(tx, game, Seat(member.seat, member.player_id, nickname=member.nickname))
+
+
+def is_due(room: Room, lines: list[Standing]) -> bool:
+    """Whether `settle` has anything to do."""
+    round_ = room.open_round
+    if round_ is None:
+        return False
+    first_finish = round_.closes_at is None and any(it.status == Status.WON for it in lines)
+    return first_finish or _is_over(room, round_, lines)
+
+
+def settle(tx: Transaction, room: Room) -> None:
+    """Start the grace time at the first finish, and end the round when it should."""
+    if round_ := room.open_round:
+        lines = standings.of(tx, room, shared_game(tx, room))
+        times = [it.clock for it in lines if it.status == Status.WON]
+        if times and round_.closes_at is None:
+            round_.closes_at = clock.steady() + max(SHORTEST_GRACE, min(times))
+        if _is_over(room, round_, lines):
+            end(tx, room)
+
+
+def end(tx: Transaction, room: Room, at: int | None = None) -> None:
+    """Stop the round's games, give out its points, and keep its results.
+
+    The clocks stop at `at`, or else now, but no later than the round was due to close.
+    """
+    round_ = room.open_round
+    if round_ is None:
+        return
+    at = min(it for it in (at, round_.closes_at, clock.steady()) if it is not None)
+    played = games.lock_round(tx, round_.id)
+    for game in played:
+        if game.status is Status.PLAYING:
+            update = GameUpdate(game, game.seats[0])
+            update.add(Control.TIME_UP, 0, max(at + game.time_shift, game.stopwatch.latest))
+            update.save(tx)
+    shared = played[0] if round_.game_id and played else None
+    # Only now are the standings final: no move is under way, and time is up for every game.
+    lines = [it for it in standings.of(tx, room, shared) if it.status]
+    games.remove(tx, [game.id for game in played if not _is_worth_keeping(game)])
+    replays = {game.id: game.result.replay for game in played if game.result}
+    members = {it.number: it for it in room.members}
+    scored = set()
+    for line in lines:
+        member = members[line.member]
+        # A player who has linked two racing devices gets the points of the better one.
+        scorer = (member.player_id and room.member(member.player_id)) or member
+        if scorer.number in scored:
+            line = line._replace(points=0)
+        scored.add(scorer.number)
+        scorer.points += line.points
+        replay = replays.get(member.game_id or "") if member.nickname else None
+        round_.results.append(line._replace(replay=replay))
+    for member in room.members:
+        member.game_id = None
+    rooms.save_members(tx, room, room.members)
+    round_.over = True
+
+
+def _is_worth_keeping(game: Game) -> bool:
+    """Whether it was opened, and one of its players has not been deleted."""
+    return game.status is not Status.READY and any(seat.player_id for seat in game.seats)
+
+
+def _is_over(room: Room, round_: Round, lines: list[Standing]) -> bool:
+    if round_.closes_at is not None and clock.steady() >= round_.closes_at:
+        return True
+    now, playing = clock.now(), {it.number: it for it in room.players}
+    if {it.status for it in lines if it.status} == {Status.READY}:
+        return False
+    # Nobody waits for one who has left, or for a racer who is gone and has not seen the board.
+    return not any(
+        it.status == Status.PLAYING
+        or (it.status == Status.READY and playing[it.member].is_here(now))
+        for it in lines
+        if it.member in playing
+    )
+
+
+def _new_game(round_: Round, board: BoardWithStart, members: list[Member]) -> Game:
+    """A game that is not stored yet, with a seat for each of the members."""
+    options = round_.options
+    minefield = Minefield.new(options.size, board.layout, flag_win=False, lives=options.lives)
+    game = new_game(Player(""), modes.MODES[options.mode], minefield, no_guess=options.no_guess)
+    game.start, game.round_id = board.start, round_.id
+    game.seats = [Seat(n, it.player_id, nickname=it.nickname) for n, it in enumerate(members)]
+    for number, member in enumerate(members):
+        member.game_id, member.seat = game.id, number
+    return game

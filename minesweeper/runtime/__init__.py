@@ -1,0 +1,1 @@
+"""What any server needs: the clock, worker processes, background tasks and notifications."""

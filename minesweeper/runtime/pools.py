@@ -1,0 +1,137 @@
+"""Worker processes, which every app in this process shares.
+
+The pool is loky's, because the standard one runs the host program's `__main__` again in a worker.
+"""
+
+import gc
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from queue import LifoQueue
+from typing import Any, NamedTuple
+
+import loky
+
+from minesweeper.errors import RetryLaterError
+from minesweeper.messages import Message
+
+log = logging.getLogger(__name__)
+
+WORKER_DIED = Message("The server could not work this out: its solver stopped twice.")
+
+
+class WorkerDiedError(RetryLaterError):
+    """A job's worker died or did not start, and so did the next. Memory may be short for now."""
+
+    def __init__(self) -> None:
+        super().__init__(WORKER_DIED, retry_after=60)
+
+
+class Done(NamedTuple):
+    result: Any
+    error: Exception | None
+    seconds: float  # Of processor time.
+
+
+class Pool:
+    """Each worker has a loky pool to itself, since one that dies fails every job in its pool."""
+
+    def __init__(self, size: int, niceness: int, idle_seconds: int | None) -> None:
+        self.size = size
+        self._threads = ThreadPoolExecutor(size, "worker")
+        self._unfinished: set[Future[Done]] = set()
+        # The one that worked last is taken first, so that the others may stay unstarted.
+        self._free: LifoQueue[_Worker] = LifoQueue()
+        for _ in range(size):
+            self._free.put(_Worker(niceness, idle_seconds))
+
+    @property
+    def spare(self) -> int:
+        """How many workers are free. Below zero, jobs are queueing."""
+        return self.size - len(self._unfinished)
+
+    def submit(self, call: Callable[[], Any]) -> Future[Done]:
+        future = self._threads.submit(self._run, call)
+        self._unfinished.add(future)
+        future.add_done_callback(self._unfinished.discard)
+        return future
+
+    def cancel_queued(self) -> None:
+        for future in self._unfinished.copy():
+            future.cancel()
+
+    def _run(self, call: Callable[[], Any]) -> Done:
+        worker = self._free.get()
+        try:
+            return worker.run(call)
+        finally:
+            self._free.put(worker)
+
+
+class _Worker:
+    """One process, which is started when it is needed."""
+
+    def __init__(self, niceness: int, idle_seconds: int | None) -> None:
+        self._niceness, self._idle_seconds = niceness, idle_seconds
+        self._executor: Executor | None = None
+
+    def run(self, call: Callable[[], Any]) -> Done:
+        began = time.monotonic()
+        # The first death may have nothing to do with this job.
+        for _ in range(2):
+            try:
+                self._executor = self._executor or self._start()
+                return self._executor.submit(_timed, call).result()
+            except (BrokenExecutor, OSError, NotImplementedError) as error:
+                log.error("A worker process has failed: %s", " ".join(str(error).split()))
+                self._executor = None
+        return Done(None, WorkerDiedError(), time.monotonic() - began)
+
+    def _start(self) -> Executor:
+        # Nothing is ever sent. The pipe closes when this process ends, even by a kill.
+        theirs, self._lifeline = Pipe(duplex=False)
+        executor: Executor = loky.ProcessPoolExecutor(
+            1,
+            timeout=self._idle_seconds,
+            initializer=_become_worker,
+            initargs=(theirs, self._niceness),
+        )
+        return executor
+
+
+def _become_worker(lifeline: Connection, niceness: int) -> None:
+    # A terminal or a service manager signals every process, and the server still has answers due.
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+
+    def end_with_server() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    threading.Thread(target=end_with_server, daemon=True).start()
+    # loky collects garbage every second, and need not look through the imports each time.
+    gc.freeze()
+
+
+def _timed(call: Callable[[], Any]) -> Done:
+    began = time.thread_time()
+    try:
+        return Done(call(), None, time.thread_time() - began)
+    except Exception as error:
+        return Done(None, error, time.thread_time() - began)
+
+
+_SIZE = max(2, min((os.cpu_count() or 1) // 2, 4))
+# Apart, so that a hint never queues behind the review of a huge board.
+SMALL = Pool(_SIZE, niceness=0, idle_seconds=None)
+LARGE = Pool(_SIZE, niceness=10, idle_seconds=120)

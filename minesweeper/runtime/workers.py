@@ -1,0 +1,134 @@
+"""Getting jobs done off the path of moves: each once, however many ask, and never for long."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol
+
+from cachetools import LRUCache
+
+from minesweeper import solver
+from minesweeper.errors import RetryLaterError
+from minesweeper.messages import Message
+from minesweeper.rules.size import LEVELS
+from minesweeper.rules.view import View
+from minesweeper.runtime import pools
+from minesweeper.runtime.jobs import Job, Kind, T
+
+BUSY = Message("The server is still working this out.")
+PATIENCE_SECONDS = 10
+# For an optional job that is behind other players' jobs, by whether it is large.
+SHORT_PATIENCE = {False: 1.0, True: 0.0}
+MOST_QUEUED = 200
+# Results are kept for this many cells of boards in all, which is some 10 MB.
+KEPT_CELLS = 200_000
+
+
+class Share(Protocol):
+    """The asker's allowance of processor time."""
+
+    def check(self) -> None: ...
+    def charge(self, seconds: float) -> None: ...
+
+
+@dataclass
+class _Work:
+    key: Hashable
+    cells: int
+    queued: bool
+    done: Future[pools.Done | None] = field(default_factory=Future)  # None if it was lost.
+
+    @property
+    def failed(self) -> bool:
+        return self.done.done() and ((done := self.done.result()) is None or bool(done.error))
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._latest: LRUCache[Hashable, _Work] = LRUCache(KEPT_CELLS, lambda work: work.cells)
+        self._waiting: Counter[Kind] = Counter()
+
+    def warm_up(self) -> None:
+        """Start workers now, so that the first hint does not wait for them."""
+        for _ in range(pools.SMALL.size):
+            pools.SMALL.submit(partial(solver.odds, View.covered(LEVELS["beginner"])))
+
+    def close(self) -> None:
+        for pool in pools.SMALL, pools.LARGE:
+            pool.cancel_queued()
+
+    def run(
+        self, job: Job[T], share: Share, while_waiting: Callable[[], AbstractContextManager[None]]
+    ) -> T:
+        """A job that is put off goes on, so asking again later finds it done."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        # Another round follows if the game's earlier job had to end first.
+        for _ in range(3):
+            work = self._find_or_start(job, share)
+            if not work.done.done():
+                with while_waiting():
+                    self._wait(job, work, deadline - time.monotonic())
+            if not work.done.done():
+                break
+            if work.key == job.key and (done := work.done.result()):
+                if done.error:
+                    raise done.error
+                result: T = done.result
+                return result
+        raise RetryLaterError(BUSY)
+
+    def _find_or_start(self, job: Job[T], share: Share) -> _Work:
+        slot, pool = (job.kind, job.game.id), pools.LARGE if job.large else pools.SMALL
+        cells = max(job.game.size.cells + job.game.version // 10, 100)
+        with self._lock:
+            if work := self._usable(slot, job.key):
+                return work
+        if job.shortcut and not job.large and (result := job.shortcut()):
+            work = _Work(job.key, cells, queued=False)
+            work.done.set_result(pools.Done(result, None, 0))
+            with self._lock:
+                self._latest[slot] = work
+            return work
+        with self._lock:
+            if work := self._usable(slot, job.key):
+                return work
+            share.check()
+            if pool.spare <= -MOST_QUEUED:
+                raise RetryLaterError(BUSY)
+            new = self._latest[slot] = _Work(job.key, cells, queued=pool.spare <= 0)
+
+        def finish(future: Future[pools.Done]) -> None:
+            done = None if future.cancelled() or future.exception() else future.result()
+            share.charge(done.seconds if done else 0)
+            new.done.set_result(done)
+
+        try:
+            pool.submit(job.prepare()).add_done_callback(finish)
+        except BaseException:
+            new.done.set_result(None)
+            raise
+        return new
+
+    def _usable(self, slot: Hashable, key: Hashable) -> _Work | None:
+        """The slot's work, if it is the one wanted or must be waited for."""
+        work = self._latest.get(slot)
+        if work and not work.failed and (work.key == key or not work.done.done()):
+            return work
+        return None
+
+    def _wait(self, job: Job[T], work: _Work, seconds: float) -> None:
+        kind = job.kind
+        if kind.optional and work.queued:
+            seconds = min(seconds, SHORT_PATIENCE[job.large])
+        with self._lock:
+            self._waiting[kind] += job.large
+            has_room = not job.large or self._waiting[kind] <= kind.most_waiting
+        wait([work.done], seconds if has_room else 0)
+        with self._lock:
+            self._waiting[kind] -= job.large

@@ -1,0 +1,217 @@
+"""Opening the database, and its transactions."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, false, func, inspect, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+
+from minesweeper.store import migrations, tables
+from minesweeper.store.database import engines
+from minesweeper.store.database.engines import PATIENCE_SECONDS, StoreError
+from minesweeper.store.database.syncing import LogSyncer, sync_file
+
+__all__ = ["Database", "StoreError"]
+
+# More than a move on the largest board writes.
+PROBE_BYTES = 48 * 1024
+
+
+class _Answer(threading.local):
+    """What this thread has done within `Database.answering`."""
+
+    is_under_way = False
+    needs_sync = False
+
+
+class Database:
+    def __init__(self, location: str, *, read_only: bool = False) -> None:
+        """Connect to a path or URL. Nothing is read until `prepare` or a transaction."""
+        self._url = engines.parse_location(location)
+        self.name = engines.describe(self._url)
+        self.is_sqlite = self._url.drivername == "sqlite"
+        self._writers = threading.Lock()
+        self._writer: Connection | None = None
+        try:
+            self._engine = engines.connect(self._url, read_only=read_only)
+        except OSError as error:
+            raise self._failure(error.strerror) from error
+        self._syncer, self._answer = LogSyncer(self._engine), _Answer()
+        driver_error: type[Exception] = self._engine.dialect.loaded_dbapi.Error
+        self._errors = DBAPIError, PoolTimeoutError, driver_error
+
+    @classmethod
+    def existing(cls, location: str, *, read_only: bool = False) -> "Database":
+        """Like the constructor, but a mistyped path or another program's file is an error."""
+        url = engines.parse_location(location)
+        if url.drivername == "sqlite":
+            if not Path(str(url.database)).is_file():
+                raise StoreError(f"There is no database at {url.database}.")
+            with closing(cls(location, read_only=True)) as db, db.read() as tx:
+                names = set(inspect(tx).get_table_names())
+            if names and not names.issuperset([tables.secrets.name, tables.games.name]):
+                raise StoreError(f"{db.name} is not a Minesweeper database.")
+        return cls(location, read_only=read_only)
+
+    def prepare(self) -> str:
+        """Bring the schema up to date, and return the secret that signs cookies."""
+        self.migrate()
+        with self.write() as tx:
+            engines.insert_if_new(tx, tables.secrets, name="cookie", value=secrets.token_hex(32))
+            cookie = select(tables.secrets.c.value).where(tables.secrets.c.name == "cookie")
+            secret: str = tx.execute(cookie).scalar_one()
+        # A server may fork after this, and a connection must not cross a fork.
+        self.close()
+        return secret
+
+    def migrate(self, to: str = "head") -> None:
+        with self.at_length() as connection:
+            migrations.upgrade(connection, to)
+
+    @contextmanager
+    def at_length(self) -> Iterator[Connection]:
+        """A connection of its own, on which a statement may take any time. The caller commits."""
+        with self.explained(), self._engine.connect() as connection:
+            if not self.is_sqlite:
+                connection.connection.dbapi_connection.answer_seconds = None  # type: ignore[union-attr]
+            try:
+                yield connection
+            finally:
+                # Whatever has been set on it must not go back to the pool.
+                connection.invalidate()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        # It may see a commit that is not on the disk yet.
+        self._answer.needs_sync = True
+        with self.explained(), self._engine.connect() as tx:
+            yield tx
+
+    @contextmanager
+    def write(self, *, durable: bool = True) -> Iterator[Connection]:
+        """A transaction that commits when the block ends without an error.
+
+        It is then on the disk, or within `answering`, when that ends. With `durable=False`,
+        SQLite's is not waited for, and a power cut may undo it.
+        """
+        self._answer.needs_sync |= durable
+        with self._write_sqlite() if self.is_sqlite else self._write_postgres() as tx:
+            yield tx
+        if durable and not self._answer.is_under_way:
+            self.sync()
+
+    @contextmanager
+    def answering(self, before_waiting: Callable[[], object]) -> Iterator[None]:
+        """Wait for the disk once, at the end, for all that this thread writes or reads inside."""
+        self._answer.is_under_way, self._answer.needs_sync = True, False
+        try:
+            yield
+        finally:
+            self._answer.is_under_way = False
+            if self._answer.needs_sync and self.is_sqlite:
+                before_waiting()
+                self.sync()
+
+    def sync(self) -> None:
+        """Wait until every commit so far is on the disk. PostgreSQL's already are."""
+        if self.is_sqlite:
+            try:
+                with self.explained():
+                    self._syncer.sync()
+            except OSError as error:
+                raise self._failure(error.strerror) from error
+
+    @contextmanager
+    def _write_postgres(self) -> Iterator[Connection]:
+        with self.explained(), self._engine.begin() as tx:
+            yield tx
+
+    @contextmanager
+    def _write_sqlite(self) -> Iterator[Connection]:
+        # SQLite waits for its lock by sleeping. Queueing here first hands it over at once.
+        if not self._writers.acquire(timeout=PATIENCE_SECONDS):
+            raise self._failure("database is locked")
+        try:
+            # One connection for all writers, because each write empties every other's cache.
+            tx = self._writer = self._writer or self._engine.connect()
+            with tx.begin():
+                tx.connection.cursor().execute("BEGIN IMMEDIATE")
+                yield tx
+        except self._errors as error:
+            self._drop_writer()
+            raise self._failure(error) from error
+        finally:
+            self._writers.release()
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Turn the driver's errors into a `StoreError` that names this database."""
+        try:
+            yield
+        except self._errors as error:
+            raise self._failure(error) from error
+
+    def _drop_writer(self) -> None:
+        if self._writer:
+            self._writer.invalidate()
+            self._writer.close()
+            self._writer = None
+
+    def check(self) -> None:
+        """Raise `StoreError` unless a move could be stored now."""
+        with self.write() as tx:
+            # These change nothing, but wait for the same locks as a move.
+            for table in tables.players, tables.games, tables.seats, tables.events:
+                tx.execute(table.delete().where(false()))
+            tx.execute(tables.probes.insert(), {"filler": secrets.token_bytes(PROBE_BYTES)})
+        with self.write(durable=False) as tx:
+            tx.execute(tables.probes.delete())
+
+    def size(self) -> int:
+        """In bytes on the disk."""
+        if self.is_sqlite:
+            files = Path(self.name), Path(f"{self.name}-wal")
+            return sum(file.stat().st_size for file in files if file.exists())
+        with self.read() as tx:
+            return int(
+                tx.execute(select(func.pg_database_size(func.current_database()))).scalar_one()
+            )
+
+    def checkpoint(self) -> None:
+        """Fold SQLite's log in now, or a commit will, while every writer waits for the disk."""
+        if self.is_sqlite:
+            with self.read() as tx:
+                tx.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def backup(self, target: Path) -> None:
+        """Write a consistent copy of a live SQLite database to a new file."""
+        if not self.is_sqlite:
+            raise StoreError("This command copies SQLite databases. For PostgreSQL, use pg_dump.")
+        try:
+            target.touch(mode=0o600, exist_ok=False)
+        except OSError as error:
+            raise StoreError(f"Cannot write the backup {target}: {error.strerror}.") from error
+        try:
+            with self._engine.connect() as source:
+                source.exec_driver_sql("VACUUM INTO ?", (str(target.absolute()),))
+            with target.open("r+b") as file:
+                sync_file(file.fileno())
+        except (DBAPIError, OSError) as error:
+            target.unlink()
+            cause = error.orig if isinstance(error, DBAPIError) else error.strerror
+            raise StoreError(f"Cannot copy {self.name} to {target}: {cause}.") from error
+
+    def close(self) -> None:
+        self._syncer.close()
+        self._drop_writer()
+        self._engine.dispose()
+
+    def _failure(self, cause: object) -> StoreError:
+        cause = cause.orig if isinstance(cause, DBAPIError) else cause
+        # Later lines of a PostgreSQL error quote the row.
+        reason = str(cause).partition("\n")[0].rstrip(".")
+        return StoreError(f"Cannot use the database {self.name}: {reason}.")

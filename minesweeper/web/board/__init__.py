@@ -1,0 +1,1 @@
+"""Drawing a board, for games, replays, lessons and puzzles alike."""

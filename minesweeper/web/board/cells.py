@@ -1,0 +1,196 @@
+"""How each cell looks and is named, from the player's view alone."""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from gettext import NullTranslations
+from typing import NamedTuple
+
+from flask import get_template_attribute
+from markupsafe import Markup
+
+from minesweeper.messages import Message, Plural
+from minesweeper.model.team import Team
+from minesweeper.play.game.solver_tasks import ShownOdds
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, WRONG_FLAG, View
+from minesweeper.web.board.team import Badge
+from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
+from minesweeper.web.words.catalogue import catalogue, say
+from minesweeper.web.words.names import (
+    BY,
+    ESTIMATED_RISK,
+    LABEL,
+    LATEST,
+    LETTERED,
+    MARKS,
+    RISK,
+    STATES,
+)
+from minesweeper.web.words.numbers import bare_percent
+
+MOST_PLACES_SPOKEN = 8
+
+
+class Look(NamedTuple):
+    """All about a cell but its place. A board has few different ones."""
+
+    state: int
+    mark: Mark | None = None
+    risk: str = ""  # Its chance of a mine, in percent.
+    exact: bool = True
+    shade: int | None = None  # Set if the risk is drawn, and not only spoken.
+    focused: bool = False
+    by: Badge | None = None  # On a shared board: whose flag it is, or whose latest move.
+    latest: bool = False
+    letter: str = ""  # What a note calls it.
+
+
+_PLAIN = {state: Look(state) for state in STATES}
+
+
+class Drawing:
+    """A board's cells as markup. The macro runs once for each look, and places are filled in."""
+
+    def __init__(self, view: View, note: Note = NO_NOTE, odds: ShownOdds | None = None) -> None:
+        self.size, self._states = view.size, view.cells
+        self._by_state, self._special = _PLAIN, {}
+        if odds:
+            self._special = {
+                cell: _risky(view.cells[cell], chance, odds.exact, True)
+                for cell, chance in odds.frontier.items()
+            }
+        if odds and odds.far is not None:
+            self._by_state = _PLAIN | {
+                state: _risky(state, odds.far, odds.exact, odds.far_is_drawn)
+                for state in (HIDDEN, FLAG, QUESTION)
+            }
+        for cell, mark in note.marks.items():
+            letter = note.letters.get(cell, "")
+            self._special[cell] = self._look(cell)._replace(mark=mark, letter=letter)
+
+    def credit(self, team: Team, badges: Mapping[int, Badge]) -> None:
+        for seat, cell in team.last.items():
+            self._special[cell] = self._look(cell)._replace(by=badges.get(seat), latest=True)
+        for cell, seat in team.flags.items():
+            latest = team.last.get(seat) == cell
+            self._special[cell] = self._look(cell)._replace(by=badges.get(seat), latest=latest)
+
+    def looks(self) -> list[Look]:
+        found = list(map(self._by_state.__getitem__, self._states))
+        for cell, look in self._special.items():
+            found[cell] = look
+        return found
+
+    def cells(self, wanted: Iterable[Cell] | None = None) -> Markup:
+        if wanted is None:
+            return Markup("".join(self._buttons(enumerate(self.looks()))))
+        return Markup("".join(self._buttons((cell, self._look(cell)) for cell in wanted)))
+
+    def special_cells(self) -> Markup:
+        """Those that look otherwise than their state alone would make them."""
+        looks = enumerate(self.looks())
+        return Markup(
+            "".join(self._buttons((cell, it) for cell, it in looks if it != _PLAIN[it.state]))
+        )
+
+    def rows(self, focus: str = "") -> list[Markup]:
+        """Each row's grid cells. `focus` is a ROW,COL."""
+        looks, width = self.looks(), self.size.width
+        if focus:
+            cell = self.size.cell(*map(int, focus.split(",")))
+            looks[cell] = looks[cell]._replace(focused=True)
+        buttons = self._buttons(enumerate(looks), in_grid=True)
+        return [Markup("".join(buttons[at : at + width])) for at in range(0, len(looks), width)]
+
+    def picture(self) -> list[Markup]:
+        """Each row's cells with no place, to stand in a page beside other boards."""
+        macro, states = get_template_attribute("board/cells.html", "cell"), _states(catalogue())
+        drawn = [macro("", "", *states[it.state], it.mark, letter=it.letter) for it in self.looks()]
+        width = self.size.width
+        return [Markup("").join(drawn[at : at + width]) for at in range(0, len(drawn), width)]
+
+    def _look(self, cell: Cell) -> Look:
+        return self._special.get(cell) or self._by_state[self._states[cell]]
+
+    def _buttons(self, looks: Iterable[tuple[Cell, Look]], *, in_grid: bool = False) -> list[str]:
+        width, words, found = self.size.width, catalogue(), []
+        for cell, look in looks:
+            row, col = divmod(cell, width)
+            found.append(_pattern(words, look, in_grid).format(row, col, row + 1, col + 1))
+        return found
+
+
+def palette() -> Markup:
+    """A cell in each state, with no place, for the replay's script to copy from."""
+    macro = get_template_attribute("board/cells.html", "cell")
+    return Markup("").join(
+        macro(f"state-{number}", "", *about) for number, about in _states(catalogue()).items()
+    )
+
+
+def places(note: Note, size: Size) -> str:
+    """Where a note's marks are, for a player who cannot see them."""
+    sentences = []
+    for mark, (_, sentence) in MARKS.items():
+        cells = sorted(cell for cell, its_mark in note.marks.items() if its_mark is mark)
+        spoken = [_place(note, size, cell) for cell in cells[:MOST_PLACES_SPOKEN]]
+        if more := len(cells) - len(spoken):
+            spoken.append(Plural("and %(num)s more", "and %(num)s more", more))
+        if spoken and sentence:
+            sentences.append(
+                sentence.pattern(catalogue()) % {"places": "; ".join(map(say, spoken))}
+            )
+    return " ".join(sentences)
+
+
+def _place(note: Note, size: Size, cell: Cell) -> Message:
+    (row, col), letter = size.locate(cell), note.letters.get(cell, "")
+    if letter.isalpha():
+        return Message(
+            "%(letter)s at row %(row)s, column %(column)s",
+            letter=letter,
+            row=row + 1,
+            column=col + 1,
+        )
+    return Message("row %(row)s, column %(column)s", row=row + 1, column=col + 1)
+
+
+@lru_cache(maxsize=1024)
+def _risky(state: int, chance: float, exact: bool, drawn: bool) -> Look:
+    # 0 is certainly safe, 6 certainly a mine, and 1 to 5 are the fifths between.
+    shade = 6 if chance == 1 else math.ceil(chance * 5)
+    return Look(state, None, bare_percent(chance), exact, shade if drawn else None)
+
+
+@lru_cache(maxsize=4096)
+def _pattern(words: NullTranslations, look: Look, in_grid: bool) -> str:
+    """For `str.format`, with the row and column from 0, and then from 1."""
+    state, name, text = _states(words)[look.state]
+    if look.letter.isalpha():
+        name = LETTERED.pattern(words) % {"cell": name, "letter": look.letter}
+    if look.mark:
+        name = MARKS[look.mark][0].pattern(words) % {"cell": name}
+    if look.risk:
+        risk = RISK if look.exact else ESTIMATED_RISK
+        name = risk.pattern(words) % {"cell": name, "percent": look.risk}
+        text = text if look.shade is None else look.risk
+    by = look.by
+    if by:
+        whose = BY if look.state in (FLAG, WRONG_FLAG) else LATEST
+        name = whose.pattern(words) % {"cell": name, "nickname": by.nickname}
+        # A nickname is never a blank to fill.
+        name = name.replace("{", "{{").replace("}", "}}")
+    label = LABEL.pattern(words) % {"cell": name, "row": "{2}", "column": "{3}"}
+    macro = get_template_attribute("board/cells.html", "cell")
+    marks = look.mark, look.shade, look.focused, in_grid, by, look.latest, look.letter
+    return str(macro("cell-{0}-{1}", "{0},{1}", state, label, text, *marks))
+
+
+@cache
+def _states(words: NullTranslations) -> dict[int, tuple[str, str, str]]:
+    """For each state: its `data-state`, its spoken name, and its visible text."""
+    return {
+        state: (key, name, name) if isinstance(name, str) else (key, name.translated(words), "")
+        for state, (key, name) in STATES.items()
+    }

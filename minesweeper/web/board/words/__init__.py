@@ -1,0 +1,1 @@
+"""The sentences and marks that explain a position."""

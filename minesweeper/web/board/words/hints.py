@@ -1,0 +1,68 @@
+"""A hint in words: where to look, and then the steps to a safe cell or the best guess."""
+
+from minesweeper.messages import Message
+from minesweeper.rules.size import Cell
+from minesweeper.rules.view import FLAG, View
+from minesweeper.solver import Hint, Reason
+from minesweeper.web.board.words import proofs
+from minesweeper.web.board.words.notes import Chip, Mark, Note
+from minesweeper.web.words.numbers import percent
+
+WHERE_TO_LOOK = 0
+REASONS = {
+    Reason.PLAYED_OUT: Message("Played out to the end, no other choice wins more often."),
+    Reason.COIN_FLIP: Message(
+        "Its only risk is a coin flip that no later number can settle, so waiting gains nothing."
+    ),
+    Reason.OUTLOOK: Message("Its number is the most likely to show you a safe next move."),
+}
+
+
+def hint_note(hint: Hint, view: View, step: int) -> Note:
+    """`step` is `WHERE_TO_LOOK`, or as for `proofs.step_note`."""
+    if hint.proof:
+        return proofs.step_note(hint.proof, step) if step else proofs.prompt(hint.proof)
+    if hint.guess is None:
+        return Note([Message("Every safe cell is open.")])
+    if step == WHERE_TO_LOOK:
+        return Note([_why_guess(hint)], steps=1)
+    if hint.reason is Reason.START:
+        note = Note([Message("The marked cell is a good place to start.")], step=1, steps=1)
+        return note.marking(Mark.GUESS, [hint.guess])
+    note = _guess(hint, hint.guess).after(_why_guess(hint))
+    if hint.reason in REASONS:
+        note = note.before(REASONS[hint.reason])
+    if view.cells[hint.guess] == FLAG:
+        note = note.before(Message("Nothing proves your flag on it."))
+    return note
+
+
+def _why_guess(hint: Hint) -> Message:
+    if hint.reason is Reason.START:
+        return Message("Nothing is open yet, so there is nothing to work out.")
+    if hint.exact:
+        return Message("No cell is certainly safe.")
+    return Message("This position is too tangled to work out in full, and no safe cell was found.")
+
+
+def _guess(hint: Hint, guess: Cell) -> Note:
+    chance, lowest = percent(hint.chance), percent(hint.best_chance)
+    marks, letters = {guess: Mark.GUESS}, {}
+    if not hint.exact:
+        words = Message(
+            "The best guess is marked: its chance of a mine is an estimated %(chance)s.",
+            chance=chance,
+        )
+    elif lowest == chance or hint.safest is None:
+        words = Message("The marked cell has the lowest risk, %(chance)s.", chance=chance)
+    else:
+        marks[hint.safest], letters = Mark.SAFER, {guess: "A", hint.safest: "B"}
+        words = Message(
+            "%(safer)s has the lowest risk, %(lowest)s, but the best guess is %(guess)s, at "
+            "%(chance)s.",
+            safer=Chip("B", "B"),
+            lowest=lowest,
+            guess=Chip("A", "A"),
+            chance=chance,
+        )
+    return Note([words], marks, letters, step=1, steps=1)

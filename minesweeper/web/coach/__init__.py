@@ -1,0 +1,1 @@
+"""The lesson, puzzle and analysis pages."""

@@ -1,0 +1,99 @@
+"""The list of lessons, and playing one."""
+
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from minesweeper.messages import Message
+from minesweeper.model.lesson import Goal, Lesson
+from minesweeper.model.seat import ANSWER
+from minesweeper.play.coach import lessons
+from minesweeper.play.coach.course import LESSONS
+from minesweeper.play.coach.lessons import Attempt, Refusal
+from minesweeper.play.game.solver_tasks import shown_odds
+from minesweeper.web import visitor
+from minesweeper.web.board.diagram import Diagram, proof_step
+from minesweeper.web.board.words import proofs
+from minesweeper.web.board.words.advice import with_odds
+from minesweeper.web.board.words.notes import Mark, Note
+from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in
+from minesweeper.web.coach.lesson_words import refusal_note
+from minesweeper.web.services import database
+
+blueprint = Blueprint("lessons", __name__)
+
+
+@blueprint.get("/learn")
+def page() -> str:
+    finished = lessons.finished(database(), visitor.known_player())
+    return render_template(
+        "coach/learn.html",
+        lessons={it: Diagram(it.tasks[0].minefield().view) for it in LESSONS.values()},
+        finished=finished,
+        upcoming=next((it for it in LESSONS.values() if it.name not in finished), None),
+    )
+
+
+@blueprint.get("/learn/<token:name>")
+def lesson(name: str) -> str:
+    visitor.known_player()
+    found, number, attempt = _attempt(name)
+    made, refusal = as_field(attempt.made), None
+    for tried in moves_in("tried", attempt.view.size)[:1]:
+        refusal = Attempt(attempt.task, attempt.made).play(*tried)
+    state: dict[str, Any] = {
+        "task": number,
+        "made": made,
+        "tried": refusal and request.args["tried"][:5],
+    }
+    later = [*LESSONS.values()][[*LESSONS].index(name) + 1 :]
+    return render_template(
+        "coach/lesson.html",
+        lesson=found,
+        number=number,
+        attempt=attempt,
+        made=made,
+        refused=bool(refusal),
+        board=_board(attempt, refusal),
+        step_url=lambda why: url_for(".lesson", name=name, why=why, **state),
+        may_show=attempt.task.goal in (Goal.PROVE, Goal.CHORD),
+        following=later[0] if later else None,
+    )
+
+
+@blueprint.post("/learn/<token:name>")
+def move(name: str) -> Response:
+    found, number, attempt = _attempt(name)
+    tried = chosen_move(), chosen_cell(attempt.view.size)
+    refusal = attempt.play(*tried)
+    if attempt.done and number == len(found.tasks):
+        lessons.finish(database(), visitor.ensure_player(), found)
+    state: dict[str, Any] = {"made": as_field(attempt.made), "tried": refusal and as_field([tried])}
+    return redirect(url_for(".lesson", name=name, task=number, **state), 303)
+
+
+def _attempt(name: str) -> tuple[Lesson, int, Attempt]:
+    found, number = LESSONS.get(name), request.values.get("task", 1, type=int)
+    if found is None or not 1 <= number <= len(found.tasks):
+        abort(404, Message("There is no such lesson."))
+    task = found.tasks[number - 1]
+    return found, number, Attempt(task, moves_in("made", task.minefield().size))
+
+
+def _board(attempt: Attempt, refusal: Refusal | None) -> Diagram:
+    task, view, step = attempt.task, attempt.view, proof_step()
+    note = Note([task.then if attempt.done else task.asks])
+    if refusal:
+        note = refusal_note(refusal, view, step or ANSWER)
+    elif step and (proof := attempt.next_step()):
+        note = proofs.step_note(proof, step)
+    if task.helped and not attempt.done and not note.step and Mark.CLUE not in note.marks.values():
+        note = note.marking(Mark.CLUE, task.cells("!"))
+    if task.goal is Goal.START and not attempt.done:
+        note = note.marking(Mark.START, attempt.to_open)
+    if task.goal is Goal.GUESS and (task.helped or attempt.done):
+        odds = shown_odds(view)
+        note = note.marking(Mark.GUESS, [cell for _, cell in attempt.made])
+        return Diagram(view, with_odds(note, odds), odds)
+    return Diagram(view, note)

@@ -1,0 +1,75 @@
+"""What a lesson says of a move that it does not take."""
+
+from minesweeper.messages import Message, Plural
+from minesweeper.play.coach.lessons import Refusal, Slip
+from minesweeper.rules.view import FLAG, View
+from minesweeper.web.board.words import proofs
+from minesweeper.web.board.words.notes import Chip, Mark, Note
+from minesweeper.web.words.numbers import percent
+
+PLAIN = {
+    Slip.NOT_MARKED: Message("Nothing is known about that cell yet. Open the marked one."),
+    Slip.FLAGGED: Message(
+        "A flag guards that cell. To take it off, hold it, right-click or press F."
+    ),
+    Slip.WANTS_CHORD: Message(
+        "That cell is safe, but try the chord: tap or click a number that has all its flags."
+    ),
+    Slip.WANTS_REVEAL: Message(
+        "Here you only need to open a covered cell, with a short tap or a left click."
+    ),
+    Slip.MINE: Message("That would open a mine."),
+    Slip.SAFE: Message("That cell is safe, so it needs no flag."),
+}
+
+
+def refusal_note(refusal: Refusal, view: View, step: int) -> Note:
+    slip, cell, proof, chance = refusal
+    if proof:
+        return proofs.step_note(proof, step).summed_up(PLAIN[slip])
+    flags = [it for it in view.size.neighbours(cell) if view.cells[it] == FLAG]
+    if slip is Slip.OTHER_NUMBER:
+        words = Plural(
+            "That cell touches %(num)s mine. Count the flags in the eight cells around a cell, "
+            "and try another.",
+            "That cell touches %(num)s mines. Count the flags in the eight cells around a cell, "
+            "and try another.",
+            len(flags),
+        )
+        return Note([words], {cell: Mark.TRIED}).marking(Mark.KNOWN_MINE, flags)
+    if slip is Slip.NO_CHORD:
+        return _no_chord(view.cells[cell], len(flags)).marking(Mark.CLUE, [cell])
+    if slip in PLAIN:
+        return Note([PLAIN[slip]])
+    return Note([_risk(slip, percent(chance))], {cell: Mark.TRIED})
+
+
+def _no_chord(shown: int, flags: int) -> Note:
+    if shown == flags:
+        return Note([Message("That cell is open already, and so is all that it can open.")])
+    return Note(
+        [
+            Plural(
+                "This %(number)s is open already. It opens its neighbours only when it has "
+                "exactly one flag.",
+                "This %(number)s is open already. It opens its neighbours only when it has "
+                "exactly %(num)s flags.",
+                shown,
+                number=Chip(str(shown)),
+            )
+        ]
+    )
+
+
+def _risk(slip: Slip, chance: str) -> Message:
+    if slip is Slip.RISKIER:
+        return Message("That cell has a %(chance)s risk. There is a safer one.", chance=chance)
+    if slip is Slip.UNPROVED_MINE:
+        return Message(
+            "That may be a mine, but the chance is only %(chance)s. Flag what is certain.",
+            chance=chance,
+        )
+    return Message(
+        "That would be a guess, with a %(chance)s chance of a mine. Look for what is certain.",
+        chance=chance,
+    )

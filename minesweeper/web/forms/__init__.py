@@ -1,1 +1,0 @@
-"""Every form that the server reads, declared with WTForms."""

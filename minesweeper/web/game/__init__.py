@@ -1,0 +1,1 @@
+"""The game's page, and the routes that start games and take moves."""

@@ -1,0 +1,175 @@
+"""Rendering a game's page, for every view that shows or starts one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import Any, NamedTuple
+
+from flask import make_response, redirect, render_template, request, session, url_for
+from werkzeug import Response
+
+from minesweeper.formats import Board
+from minesweeper.messages import Message
+from minesweeper.model.daily import Entry
+from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.model.seat import Seat
+from minesweeper.play.daily import daily
+from minesweeper.play.game import breakdown, dealing, games, records, secrecy
+from minesweeper.play.game.advice import advise
+from minesweeper.play.game.breakdown import Breakdown
+from minesweeper.play.history import history
+from minesweeper.play.replays import exports
+from minesweeper.rules.size import Cell, Size
+from minesweeper.runtime import jobs
+from minesweeper.web import metered, visitor
+from minesweeper.web.game.forms import NewGameForm
+from minesweeper.web.game.view import ShownGame
+from minesweeper.web.guards import request_queue
+from minesweeper.web.services import database, from_htmx, services
+from minesweeper.web.words.catalogue import say
+from minesweeper.web.words.names import size_name
+
+# A history of this many games is something to lose, as a personal best is.
+WORTH_KEEPING = 10
+
+
+def shown(game: Game) -> ShownGame:
+    """A game as the player who is asking sees it."""
+    seat = games.seat_of(game, visitor.owner())
+    as_seen = ShownGame.of(game, seat, advise(database(), game, seat, metered.solve))
+    changed_cells(as_seen, seat, game.version, None)
+    return as_seen
+
+
+def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -> set[Cell] | None:
+    """See `Drawn.changed_since`. Only games that have had help need it."""
+    if not game.assisted:
+        return None
+    key = game.id, seat.number, visitor.settings_version()
+    return services().drawn.changed_since(key, game.drawing.looks(), before, game.version, shown)
+
+
+@dataclass(frozen=True)
+class Offers:
+    """What the face and the banner offer to do next."""
+
+    again: Size | None  # None means the same layout once more.
+    layout_is_public: bool
+    day: date | None
+    entry: Entry | None  # Set if the game is over, and is the player's try at a daily board.
+    nickname: str | None
+    previous_best: int | None  # The time that a personal best has beaten.
+    in_round: bool  # The room's page offers what comes next.
+    challenge: str | None
+    has_replay_file: bool
+    advises_keeping: bool  # It says how to keep a history safe from a cleared cookie.
+    breakdown: Callable[[], Breakdown]  # It replays the log, so only the banner asks for it.
+
+
+def room_of(game: Game) -> str | None:
+    """The code of the room in which a game's round is under way."""
+    return services().rooms.code_of_round(game.round_id) if game.round_id else None
+
+
+def offers_for(game: Game, *, in_round: bool) -> Offers:
+    player = visitor.owner()
+    entry = daily.own_entry(database(), player, game) if game.over else None
+    return Offers(
+        again=dealing.again_size(game),
+        layout_is_public=not secrecy.is_secret_for_the_day(database(), game),
+        day=game.day,
+        entry=entry if entry and entry.game_id == game.id else None,
+        nickname=player.nickname,
+        previous_best=records.previous_best(database(), game),
+        in_round=in_round,
+        challenge=game.challenge,
+        has_replay_file=exports.obstacle(game) is None,
+        advises_keeping=not in_round and _advises_keeping(game, player),
+        breakdown=partial(_breakdown, game),
+    )
+
+
+def _advises_keeping(game: Game, player: Player) -> bool:
+    """True for one game in each browser: the first to end once there is something to lose."""
+    if game.result is None or player.link:
+        return False
+    if "advised" not in session and (
+        game.result.personal_best or history.has_games(database(), player, WORTH_KEEPING)
+    ):
+        session["advised"] = game.id
+    return session.get("advised") == game.id
+
+
+def _breakdown(game: Game) -> Breakdown:
+    if jobs.has_large_review(game):
+        request_queue.step_aside()
+    return breakdown.of(database(), game)
+
+
+class Refusal(NamedTuple):
+    menu: str  # The id of the menu whose form it is.
+    form: NewGameForm
+    error: Message | str
+
+
+def is_from_older_page() -> bool:
+    """Whether a page from before an upgrade is asking. Its scripts may not suit today's markup."""
+    headers = request.headers
+    scripts = headers.get("Page-Scripts")
+    return "HX-Current-URL" in headers and scripts != url_for("static", filename="js/")
+
+
+def note_reading(game: Game, board: Board) -> None:
+    """Have the game's first page say what it was read from, so that a misreading shows."""
+    words = Message("%(format)s, %(size)s", format=board.format, size=size_name(game.size))
+    session["read"] = game.id, say(words), board.from_replay
+
+
+def context(
+    game: Game, refusal: Refusal | None = None, *, in_round: bool = False
+) -> dict[str, Any]:
+    """What `game/game.html` needs."""
+    options = visitor.owner().options
+    # Without JavaScript each move loads a page, which goes on from the same cell and move.
+    last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
+    read_game, *reading = session.pop("read", [None])
+    again = dealing.again_size(game)
+    if jobs.has_large_board(game):
+        request_queue.step_aside()
+    return {
+        "game": shown(game),
+        "options": options,
+        "form": NewGameForm.of(options),
+        "refusal": refusal,
+        "no_guess_refusal": again and dealing.no_guess_refusal(again),
+        "reading": reading if read_game == game.id else None,
+        "settings_version": visitor.settings_version(),
+        "last_move": last_move if last_game == game.id else "reveal",
+        "last_cell": last_cell if last_game == game.id else "",
+        "welcome": session.get("first_game") == game.id,
+        "offers": offers_for(game, in_round=in_round),
+    }
+
+
+def show(game: Game, refusal: Refusal | None = None) -> Response:
+    """The whole page, or for htmx the part that holds the game."""
+    visitor.note_room(None)
+    template = "game/game.html" if from_htmx() else "game/page.html"
+    html = render_template(template, **context(game, refusal))
+    response = make_response(html)
+    response.headers["Game-Version"] = str(game.version)
+    if is_from_older_page():
+        response.headers["HX-Redirect"] = url_for("games.game", game_id=game.id)
+    response.vary.add("HX-Request")
+    return response
+
+
+def go_to(game: Game) -> Response:
+    """Answer a post that started a game. htmx is spared the redirect's round trip."""
+    return show(game) if from_htmx() else redirect_to(game.id)
+
+
+def redirect_to(game_id: str) -> Response:
+    return redirect(url_for("games.game", game_id=game_id), 303)

@@ -1,0 +1,88 @@
+"""Taking moves, from the page's script or from the plain form."""
+
+from flask import Blueprint, flash, get_template_attribute, redirect, session, url_for
+from werkzeug import Response
+
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.play.daily import daily
+from minesweeper.play.game import moves
+from minesweeper.play.game.advice import NO_ADVICE, advise
+from minesweeper.play.game.batch import Batch
+from minesweeper.play.game.moves import Outcome
+from minesweeper.play.rooms import challenges
+from minesweeper.rules.minefield import Move
+from minesweeper.runtime import jobs
+from minesweeper.web import metered, visitor
+from minesweeper.web.game import game_page
+from minesweeper.web.game.move_forms import posted_batch
+from minesweeper.web.game.view import ShownGame
+from minesweeper.web.game.words import announcement, too_early
+from minesweeper.web.guards import request_queue
+from minesweeper.web.services import database, from_htmx, services
+from minesweeper.web.words.catalogue import say
+
+blueprint = Blueprint("moves", __name__)
+
+
+@blueprint.post("/games/<token:game_id>/moves")
+def post(game_id: str) -> Response:
+    batch = posted_batch()
+    outcome = moves.send(database(), visitor.login_key(), game_id, batch, metered.solve)
+    visitor.recognise(outcome.player)
+    game = outcome.game
+    code = None if from_htmx() else game_page.room_of(game)
+    if outcome.applied:
+        _tell_others(game)
+    problem = outcome.problem or too_early(game.status, batch.actions)
+    if from_htmx():
+        if game.team and batch.version is None:
+            moves.look(database(), visitor.login_key(), game.id)
+        return _fragment(outcome, batch, problem)
+    if problem:
+        flash(say(problem))
+    if batch.actions and isinstance((last := batch.actions[-1]).kind, Move):
+        session["last_move"] = game_id, last.kind.value, f"{last.row},{last.col}"
+    return (
+        redirect(url_for("rooms.page", code=code), 303) if code else game_page.redirect_to(game_id)
+    )
+
+
+def _tell_others(game: Game) -> None:
+    if game.round_id:
+        services().rooms.note_moves(game.round_id, shared=bool(game.team), ended=game.over)
+    elif game.challenge and game.over:
+        services().notifications.send_soon(challenges.channel(game.challenge))
+    elif game.day and game.over:
+        services().notifications.send_soon(daily.channel(game.day))
+
+
+def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> Response:
+    """The answer for htmx: what has changed since the version on screen."""
+    game, seat, redraw = outcome.game, outcome.seat, outcome.redraw
+    if jobs.has_large_board(game) and (redraw.advice or redraw.cells is None):
+        request_queue.step_aside()
+    advice = advise(database(), game, seat, metered.solve) if redraw.advice else NO_ADVICE
+    shown = ShownGame.of(game, seat, advice, outcome.at)
+    if redraw.advice:
+        on_screen = None if batch.awaits_advice and not shown.later else batch.version
+        changed = game_page.changed_cells(shown, seat, outcome.before, on_screen)
+        if redraw.cells is None:
+            redraw = redraw._replace(cells=changed)
+    html = get_template_attribute("game/answer.html", "answer")(
+        game=shown,
+        redraw=redraw,
+        whole=batch.version is None,
+        awaited=batch.awaits_advice,
+        said=announcement(shown, outcome.applied, batch),
+        problem=problem,
+        offers=game_page.offers_for(game, in_round=game.mode.in_round) if game.over else None,
+    )
+    response = Response(html, content_type="text/html; charset=utf-8")
+    response.headers.add("Game-Version", game.version)
+    response.headers.add("Game-Time", shown.now)
+    response.headers.add("Game-Settings", visitor.settings_version())
+    is_news = outcome.applied if batch.version is None else batch.version < game.version
+    if game.over and is_news:
+        response.headers.add("HX-Trigger", f"game-{game.status}")
+    return response

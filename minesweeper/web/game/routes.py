@@ -1,0 +1,131 @@
+"""Showing and starting games, and exporting their layouts."""
+
+from dataclasses import replace
+
+from flask import Blueprint, abort, flash, get_template_attribute, redirect, session, url_for
+from werkzeug import Response
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from minesweeper import formats
+from minesweeper.messages import Message
+from minesweeper.model.game import Game
+from minesweeper.play.game import dealing, games, practice
+from minesweeper.play.replays import exports
+from minesweeper.rules.size import BoardError
+from minesweeper.runtime import jobs
+from minesweeper.web import metered, visitor
+from minesweeper.web.game import game_page
+from minesweeper.web.game.forms import NewGameForm
+from minesweeper.web.game.game_page import Refusal
+from minesweeper.web.services import database, from_htmx
+from minesweeper.web.words.catalogue import say
+from minesweeper.web.words.names import BOARD_TOO_LARGE
+
+blueprint = Blueprint("games", __name__)
+
+# Longer than any format's way to write an expert board.
+LARGE_SOURCE = 10_000
+
+
+@blueprint.get("/")
+def home() -> Response:
+    is_first_visit = visitor.known_player() is None
+    current = _current_or_fresh()
+    if is_first_visit:
+        session["first_game"] = current.id
+    return game_page.show(current)
+
+
+@blueprint.post("/games")
+def start() -> Response:
+    try:
+        form = NewGameForm.posted(visitor.reader().options)
+    except RequestEntityTooLarge:
+        response = _refuse(NewGameForm(), "load", BOARD_TOO_LARGE, 413)
+        response.headers["Retry-After"] = "1"
+        return response
+    menu = "load"
+    try:
+        source = form.given_board()
+        if source is None:
+            menu = "more"
+            options = form.options()
+            started = dealing.deal(database(), visitor.starter(), options)
+            visitor.recognise(replace(visitor.owner(), options=options))
+        else:
+            with metered.in_request(large=len(source) > LARGE_SOURCE):
+                board = formats.read_board(source)
+            flag_win = form.flag_win.data
+            started = games.start_given(database(), visitor.starter(), board, flag_win=flag_win)
+            game_page.note_reading(started, board)
+            if form.pasted and isinstance(source, bytes):
+                flash(say(Message("This board is from the file. The pasted text was not used.")))
+    except BoardError as error:
+        return _refuse(form, menu, error.message, 422)
+    return game_page.go_to(started)
+
+
+@blueprint.post("/options")
+def choose() -> Response:
+    """The page's script saves a switch as it is changed."""
+    dealing.choose(database(), visitor.ensure_player(), **NewGameForm.posted_switches())
+    return Response(status=204)
+
+
+@blueprint.get("/games/<token:game_id>")
+def game(game_id: str) -> Response:
+    found = games.visit(database(), visitor.owner(), game_id)
+    if code := game_page.room_of(found):
+        return redirect(url_for("rooms.page", code=code), 303)
+    return game_page.show(found)
+
+
+@blueprint.post("/games/<token:game_id>/repeat")
+def repeat(game_id: str) -> Response:
+    original = games.find(database(), visitor.owner(), game_id)
+    form = NewGameForm.posted(visitor.owner().options)
+    # "Play again" on the player's own board. "Play this board" keeps the original's rules.
+    if form.remembered.data:
+        original.minefield = replace(original.minefield, flag_win=form.flag_win.data)
+    return game_page.go_to(practice.repeat(database(), visitor.starter(), original))
+
+
+@blueprint.post("/games/<token:game_id>/take-back")
+def take_back(game_id: str) -> Response:
+    lost = games.find(database(), visitor.owner(), game_id)
+    with metered.in_request(large=jobs.has_large_review(lost)):
+        started = practice.take_back(database(), visitor.starter(), lost)
+    return game_page.go_to(started)
+
+
+@blueprint.get("/games/<token:game_id>/layout.<any(txt, mbf, tatham):kind>")
+def layout(game_id: str, kind: str) -> Response:
+    board = exports.board(database(), games.find(database(), visitor.owner(), game_id))
+    download = {"Content-Disposition": f"attachment; filename=layout.{kind}"}
+    if kind == "mbf":
+        return Response(formats.write_mbf(board.layout), 200, download, "application/octet-stream")
+    layout, start = board.layout, board.start
+    text = formats.write_grid(layout) if kind == "txt" else formats.write_tatham(layout, start)
+    return Response(text, 200, download, "text/plain")
+
+
+def _current_or_fresh() -> Game:
+    player = visitor.ensure_player()
+    return games.current(database(), player) or dealing.deal(
+        database(), visitor.starter(), player.options
+    )
+
+
+def _refuse(form: NewGameForm, menu: str, error: Message | str, status: int) -> Response:
+    """Hand a form back as it was filled in, with its menu open."""
+    if game_page.is_from_older_page():
+        abort(status, error)
+    if from_htmx():
+        visitor.known_player()
+        macro = get_template_attribute("game/menus.html", menu)
+        response = Response(macro(form, error), mimetype="text/html")
+        response.headers["HX-Retarget"] = f"#{menu}"
+    else:
+        response = game_page.show(_current_or_fresh(), Refusal(menu, form, error))
+    response.status_code = status
+    return response

@@ -1,0 +1,147 @@
+"""A live game, ready for its templates."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from gettext import NullTranslations
+
+from flask import get_template_attribute
+from markupsafe import Markup
+
+from minesweeper.model.game import Game
+from minesweeper.model.seat import Seat
+from minesweeper.model.team import Team
+from minesweeper.play.game import game_clock, records
+from minesweeper.play.game.advice import Advice
+from minesweeper.play.game.records import NoRecord, Stats
+from minesweeper.play.game.solver_tasks import ShownOdds
+from minesweeper.rules.minefield import Status
+from minesweeper.rules.modes import Mode
+from minesweeper.rules.size import Cell
+from minesweeper.rules.view import HIDDEN, View
+from minesweeper.web.board import cells
+from minesweeper.web.board.cells import Drawing
+from minesweeper.web.board.team import Badge, badges
+from minesweeper.web.board.words.advice import note_on
+from minesweeper.web.board.words.notes import Mark, Note
+from minesweeper.web.words.catalogue import catalogue
+
+
+@cache
+def _tools(_words: NullTranslations, *state: Hashable) -> Markup:
+    """They go with every answer that has advice, and have only a few states."""
+    return Markup(get_template_attribute("board/panel.html", "tools")(*state))
+
+
+@dataclass
+class ShownGame:
+    """All that a template may know of a game, as seen from one seat. The layout is not in it."""
+
+    id: str
+    mode: Mode
+    view: View
+    mines_left: int
+    note: Note
+    odds: ShownOdds | None
+    # If the advice was put off or a racer must wait, the seconds after which to ask again.
+    later: float | None
+    status: str
+    over: bool
+    paused: bool
+    version: int
+    now: int  # The game's own time, for the page to stamp its actions with.
+    milliseconds: int
+    running: bool
+    odds_on: bool
+    assisted: bool
+    no_guess: bool
+    start: Cell | None
+    time_to_beat: int | None
+    stats: Stats | None
+    replay: str | None
+    personal_best: bool
+    no_record: NoRecord | None
+    beats_assisted: bool
+    lives: int | None  # How many are left, if there were several.
+    timed_out: bool  # Its round ended first.
+    seat: int
+    team: Team | None
+    badges: dict[int, Badge]
+
+    @classmethod
+    def of(cls, game: Game, seat: Seat, advice: Advice, at: int | None = None) -> "ShownGame":
+        """The clock is read at the time `at`, or else now."""
+        result, field, paused = game.result, game.minefield, seat.paused
+        view = field.view
+        now = max(game_clock.time_now(game), game.stopwatch.latest)
+        return cls(
+            id=game.id,
+            mode=game.mode,
+            # A pause withholds the cells, but not the counter.
+            view=View.covered(game.size) if paused else view,
+            mines_left=field.mines_left,
+            note=note_on(advice, view),
+            odds=advice.odds,
+            later=advice.put_off.retry_after if advice.put_off else advice.wait / 1000 or None,
+            status="paused" if paused else game.status.value,
+            over=game.over,
+            paused=paused,
+            version=game.version,
+            now=now,
+            milliseconds=game_clock.reading(game, now if at is None else at),
+            running=game.status is Status.PLAYING and not paused,
+            odds_on=seat.odds,
+            assisted=game.assisted,
+            no_guess=game.no_guess,
+            start=None if paused else game.start,
+            time_to_beat=game.time_to_beat,
+            stats=Stats.of(game),
+            replay=result.replay if result else None,
+            personal_best=bool(result and result.personal_best),
+            no_record=records.why_no_record(game),
+            beats_assisted=game.beats_assisted,
+            lives=max(field.lives - field.hits, 0) if field.lives > 1 else None,
+            timed_out=game.status is Status.LOST and field.hits < field.lives,
+            seat=seat.number,
+            team=game.team,
+            badges=badges(game.seats) if game.team else {},
+        )
+
+    @cached_property
+    def places(self) -> str:
+        return cells.places(self.note, self.view.size)
+
+    @property
+    def first_mark(self) -> str:
+        """As ROW,COL. Without JavaScript, only the focus can bring a note's cells into view."""
+        places = ("{},{}".format(*self.view.size.locate(cell)) for cell in self.note.marks)
+        return next(places, "")
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        note = self.note
+        if self.start is not None and self.view.cells[self.start] == HIDDEN:
+            note = note.marking(Mark.START, [self.start])
+        drawing = Drawing(self.view, note, self.odds)
+        if self.team:
+            drawing.credit(self.team, self.badges)
+        return drawing
+
+    def hitters(self, since: int = 0) -> list[str]:
+        """Who has hit a mine on a shared board, after a version."""
+        hits = self.team.hits if self.team else []
+        return [
+            self.badges[seat].nickname for seat, at in hits if at > since and seat in self.badges
+        ]
+
+    @property
+    def tools(self) -> Markup:
+        step, left = self.note.step, self.note.steps - self.note.step
+        hint = ("next" if step else "explain") if left else "hint"
+        # Going to the last step by its name keeps further presses from counting past it.
+        move = "answer" if step and left <= 1 else "hint"
+        return _tools(catalogue(), self.mode, self.paused, hint, move, self.odds_on)
+
+    def cells(self, redraw: set[Cell] | None) -> Markup:
+        """The cells to send: all of them, or those that changed and those that a note marks."""
+        return self.drawing.cells(None if redraw is None else sorted(redraw.union(self.note.marks)))

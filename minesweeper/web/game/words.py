@@ -1,0 +1,110 @@
+"""What a screen reader says after a move."""
+
+from collections.abc import Sequence
+
+from minesweeper.messages import Message, Plural
+from minesweeper.play.game.batch import Action, Batch, Presence
+from minesweeper.play.game.update import Applied
+from minesweeper.rules.events import Control
+from minesweeper.rules.minefield import Move
+from minesweeper.rules.view import FLAG, QUESTION, is_open
+from minesweeper.web.board.words.patterns import step_count, step_name
+from minesweeper.web.game.view import ShownGame
+from minesweeper.web.words.catalogue import say
+from minesweeper.web.words.names import PAUSED, REASONS
+from minesweeper.web.words.numbers import seconds
+
+CONTROLS = {
+    Control.RESUME: Message("Resumed."),
+    Control.SHOW_ODDS: Message("Odds on. Each covered cell now names its risk."),
+    Control.HIDE_ODDS: Message("Odds off."),
+    Control.AGREE: Message("Someone else just did that."),
+}
+HINTING = frozenset([Control.HINT, Control.STEP_BACK, Control.ANSWER])
+MOST_MOVES_TOLD = 20
+MARKING = Move.FLAG, Move.MARK
+MARKED = {FLAG: Message("Flagged."), QUESTION: Message("Question mark.")}
+# What a control that was pressed before the first reveal gets instead.
+TOO_EARLY = {
+    Control.PAUSE: Message("There is nothing to pause: the clock starts at the first reveal."),
+    Control.SHOW_ODDS: Message("There are no odds yet. Ask for them after the first reveal."),
+}
+
+
+def announcement(game: ShownGame, applied: list[Applied], batch: Batch) -> str:
+    sentences = _sentences(game, applied, batch.actions)
+    if batch.awaits_advice and not batch.actions:
+        sentences = [] if game.later else [game.note.text, game.places]
+        sentences += [Message("Go!")] if game.mode.in_round and not game.later else []
+    elif game.mode.in_round:
+        sentences = _in_round(game, sentences, applied, batch)
+    return " ".join(say(sentence) for sentence in sentences if sentence)
+
+
+def _in_round(
+    game: ShownGame, alone: list[Message | str], applied: list[Applied], batch: Batch
+) -> list[Message | str]:
+    """Of the others' moves, only a mine is told."""
+    hitters = game.hitters(game.version - len(applied) if batch.version is None else batch.version)
+    hits = [Message("%(nickname)s hit a mine.", nickname=it) for it in hitters]
+    if game.timed_out:
+        return [Message("The round is over.")]
+    if game.status == "lost" and game.team:
+        return [*hits, Message("Game Over")]
+    if game.later:
+        return [game.note.text]
+    if hits and game.lives:
+        return [*hits, Plural("%(num)s life left.", "%(num)s lives left.", game.lives)]
+    return alone
+
+
+def too_early(status: str, asked: Sequence[Action]) -> Message | None:
+    last = asked[-1].kind if asked and status == "ready" else None
+    return TOO_EARLY.get(last) if isinstance(last, Control) else None
+
+
+def _sentences(
+    game: ShownGame, applied: list[Applied], asked: Sequence[Action]
+) -> list[Message | str]:
+    if game.status == "won":
+        return [
+            Message("You won in %(seconds)s seconds.", seconds=seconds(game.milliseconds)),
+            Message("A personal best!") if game.personal_best else "",
+            REASONS[game.no_record] if game.no_record else "",
+        ]
+    if game.status == "lost":
+        return [Message("Game Over. You hit a mine."), game.note.text, game.places]
+    kinds = [action.kind for action in asked if not isinstance(action.kind, Presence)]
+    if game.paused:
+        return [PAUSED] if kinds else []
+    # Asking once more repeats the hint, although it adds no event.
+    if game.note.text and HINTING.intersection(kinds):
+        return [step_count(game.note), game.note.text, game.places, step_name(game.note)]
+    # Moves that were made offline arrive together, and each is told.
+    told = applied[-MOST_MOVES_TOLD:]
+    sentences: list[Message | str] = [_what_happened(one) for one in told]
+    if earlier := len(applied) - len(told):
+        made = Plural("%(num)s earlier move was made.", "%(num)s earlier moves were made.", earlier)
+        sentences.insert(0, made)
+    if any(one.changed and one.event.kind in MARKING for one in applied):
+        sentences.append(Plural("%(num)s mine left.", "%(num)s mines left.", game.mines_left))
+    if game.odds_on and any(one.event.kind is Control.SHOW_ODDS for one in told):
+        sentences.append(game.note.text)
+    return sentences
+
+
+def _what_happened(applied: Applied) -> Message | str:
+    event, changed, state, opened = applied
+    if isinstance(event.kind, Control):
+        return CONTROLS.get(event.kind, "")
+    if not changed:
+        if event.kind is Move.CHORD and is_open(state):
+            return Message("Nothing opened.")
+        return Message("Flagged, so not opened.") if state == FLAG else Message("Nothing changed.")
+    if event.kind in MARKING:
+        return MARKED.get(state) or Message("Mark removed.")
+    if len(changed) > 1:
+        return Plural("Opened %(num)s cell.", "Opened %(num)s cells.", len(changed))
+    if opened:
+        return Message("Opened 1 cell: %(number)s.", number=opened)
+    return Message("Opened 1 cell: empty.")

@@ -1,0 +1,1 @@
+"""The History, Progress and import pages."""

@@ -1,0 +1,57 @@
+"""The form that brings replay files or a data.zip."""
+
+import io
+from functools import cache
+from typing import IO
+from zoneinfo import ZoneInfo, available_timezones
+
+from flask import request
+from werkzeug.datastructures import FileStorage
+from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.formparser import FormDataParser
+
+from minesweeper.formats.archive import MB, is_zip
+from minesweeper.formats.replays import LARGEST_FILE
+from minesweeper.web.guards.limits import LARGEST_IMPORT
+
+MOST_FILES = 1000
+# Together, since they are held in memory.
+LARGEST_REPLAYS = 16 * MB
+LONGEST_NAME = 200
+
+_zones = cache(available_timezones)
+
+
+def posted_files() -> tuple[list[tuple[str, bytes]], list[tuple[str, IO[bytes]]]]:
+    """The replay files and the zip files, by name. The caller closes the zip files.
+
+    Of an oversized replay file, just enough is read to refuse it.
+    """
+    # A form also sends the time zone, and a part for a field that was left empty.
+    request.max_content_length, request.max_form_parts = LARGEST_IMPORT, MOST_FILES + 2
+    # The app's parser holds a whole upload in memory. Werkzeug's own puts files on the disk.
+    if (request.content_length or LARGEST_IMPORT) > LARGEST_REPLAYS + MB:
+        request.form_data_parser_class = FormDataParser
+    replays, zips, length = [], [], 0
+    for file in filter(None, request.files.getlist("file")):
+        name, start = (file.filename or "")[-LONGEST_NAME:], file.read(4)
+        if is_zip(start):
+            zips.append((name, file))
+        elif (length := length + file.seek(0, io.SEEK_END)) >= LARGEST_REPLAYS:
+            raise RequestEntityTooLarge
+        else:
+            file.seek(0)
+            replays.append((name, file.read(LARGEST_FILE + 1)))
+    return replays, [(name, _taken_over(file)) for name, file in zips]
+
+
+def _taken_over(file: FileStorage) -> IO[bytes]:
+    """Flask closes a request's files when its view returns, and a restore may go on after that."""
+    stream, file.stream = file.stream, io.BytesIO()
+    return stream
+
+
+def posted_zone() -> ZoneInfo | None:
+    """The browser's own, unless it is one that we do not know."""
+    name = request.form.get("zone")
+    return ZoneInfo(name) if name and name in _zones() else None

@@ -1,0 +1,180 @@
+"""Importing replay files, restoring a data.zip, and removing what was imported."""
+
+import time
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack
+from typing import IO, NamedTuple
+
+from flask import Blueprint, flash, redirect, render_template, request, stream_with_context, url_for
+from werkzeug import Response
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from minesweeper.formats import archive
+from minesweeper.formats.archive import ArchiveError
+from minesweeper.formats.replays import LARGEST_FILE, MOST_EVENTS, TOO_LARGE
+from minesweeper.messages import ExplainedError, Figure, Message
+from minesweeper.model.player import Player
+from minesweeper.play.history import imports
+from minesweeper.play.history.archive.player_json import Choices
+from minesweeper.play.history.archive.restore import STOPPED, Restore, Summary
+from minesweeper.play.history.imports import Outcome, Report
+from minesweeper.runtime.workers import Share
+from minesweeper.store import StoreError
+from minesweeper.web import visitor
+from minesweeper.web.errors import UNAVAILABLE
+from minesweeper.web.guards import request_queue
+from minesweeper.web.history.import_forms import MOST_FILES, posted_files, posted_zone
+from minesweeper.web.players import forms as settings
+from minesweeper.web.services import database, from_htmx, services
+from minesweeper.web.words.catalogue import say
+
+blueprint = Blueprint("imports", __name__)
+
+# Well within what a proxy waits for an answer.
+REMOVING_SECONDS = 20
+# A restore that takes longer starts its answer, and reports its progress.
+SILENT_SECONDS = 3
+SETTING_CHOICES: Choices = {
+    "theme": settings.THEMES,
+    "cell_size": settings.CELL_SIZES,
+    "hold_time": settings.HOLD_TIMES,
+    "language": settings.LANGUAGE_NAMES,
+}
+TOO_MUCH = Message(
+    "One upload can hold at most %(most)s replay files and 16 MB, or a zip file of 256 MB. "
+    "Send fewer at a time.",
+    most=Figure(MOST_FILES),
+)
+
+
+class Line(NamedTuple):
+    name: str
+    report: Report | Summary
+
+    @property
+    def summary(self) -> Summary | None:
+        """Set for a data.zip."""
+        return self.report if isinstance(self.report, Summary) else None
+
+    @property
+    def counts(self) -> Counter[str]:
+        """How many games were added and known, and how many entries refused."""
+        if not self.summary:
+            return Counter([self.report.outcome])
+        return Counter({**self.summary.games, Outcome.REFUSED: len(self.summary.problems)})
+
+
+@blueprint.get("/imports")
+def page() -> Response:
+    return _render()
+
+
+@blueprint.post("/imports")
+def bring() -> Response:
+    request_queue.step_aside()
+    try:
+        # An upload may be large, and reading it is mostly waiting for the disk.
+        with request_queue.given_up():
+            files, zips = posted_files()
+    except RequestEntityTooLarge:
+        return _render(error=TOO_MUCH, status=413)
+    if not (files or zips):
+        return _render(error=Message("Choose one or more replay files."), status=422)
+    zone, player = posted_zone() or services().zone, visitor.ensure_player()
+    share, lines = services().limits.import_share(player.id), list[Line]()
+    with request_queue.given_up():
+        reports = imports.bring(database(), player, [data for _, data in files], zone, share)
+        lines += [Line(name, report) for (name, _), report in zip(files, reports, strict=True)]
+        steps = _restore_each(zips, player, share, lines)
+        deadline = time.monotonic() + SILENT_SECONDS
+        if any(time.monotonic() >= deadline for _ in steps):
+            # nginx would otherwise hold the progress back.
+            headers = {"X-Accel-Buffering": "no"}
+            body = stream_with_context(_with_progress(steps, lines))
+            response = Response(body, 200, headers, "text/html")
+            response.call_on_close(steps.close)
+            return response
+    return _report(lines)
+
+
+def _restore_each(
+    zips: Sequence[tuple[str, IO[bytes]]], player: Player, share: Share, lines: list[Line]
+) -> Generator[int, None, None]:
+    """Restore each zip file and add its line, giving the percentage that is done now and then."""
+    db = database()
+    with ExitStack() as opened:
+        for _, file in zips:
+            opened.enter_context(file)
+        for name, file in zips:
+            try:
+                restore = Restore(file)
+            except ArchiveError as error:
+                lines.append(Line(name, Report(Outcome.REFUSED, remark=error.message)))
+            else:
+                lines.append(Line(name, restore.summary))
+                yield from restore.steps(db, player, SETTING_CHOICES, share)
+
+
+def _with_progress(steps: Iterator[int], lines: list[Line]) -> Iterator[str]:
+    """A long restore's answer. Comments before the report keep a proxy from giving up on it."""
+    try:
+        for percent in steps:
+            yield f"<!--{percent}%-->"
+    except (ExplainedError, StoreError) as error:
+        # It is too late for an error page.
+        cause = UNAVAILABLE if isinstance(error, StoreError) else error.message
+        summary = lines[-1].report
+        assert isinstance(summary, Summary)
+        again = Message("%(cause)s To go on, bring the same file again.", cause=cause)
+        summary.problems.append((STOPPED, again))
+    yield _report(lines).get_data(as_text=True)
+
+
+def _report(lines: list[Line]) -> Response:
+    if from_htmx():
+        return Response(render_template("history/imported.html", lines=lines, kept=_kept()))
+    all_refused = all(line.report.outcome is Outcome.REFUSED for line in lines)
+    return _render(lines, status=422 if all_refused else 200)
+
+
+def _kept() -> int:
+    player = visitor.known_player()
+    return imports.count(database(), player) if player else 0
+
+
+@blueprint.post("/imports/remove")
+def remove() -> Response:
+    if "sure" not in request.form:
+        unsure = Message("Tick the box to confirm. Nothing has been deleted.")
+        return _render(removal_error=unsure, status=422)
+    if player := visitor.known_player():
+        with request_queue.given_up():
+            if not imports.remove_all(database(), player, REMOVING_SECONDS):
+                # The browser posts the form again.
+                return redirect(url_for(".remove"), 307)
+    flash(say(Message("Your imported games have been removed.")))
+    return redirect(url_for(".page"), 303)
+
+
+def _render(
+    lines: list[Line] | None = None,
+    error: Message | None = None,
+    removal_error: Message | None = None,
+    status: int = 200,
+) -> Response:
+    html = render_template(
+        "history/imports.html",
+        lines=lines or [],
+        counts=sum((line.counts for line in lines or []), Counter[str]()),
+        error=error,
+        removal_error=removal_error,
+        kept=_kept(),
+        largest=LARGEST_FILE,
+        too_large=TOO_LARGE,
+        largest_zip=archive.LARGEST_ZIP,
+        zip_too_large=archive.TOO_LARGE,
+        most_events=MOST_EVENTS,
+        most_games=imports.MOST_GAMES,
+    )
+    return Response(html, status, mimetype="text/html")

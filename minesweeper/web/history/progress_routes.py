@@ -1,0 +1,49 @@
+"""The Progress page, and reviewing the games that it still lacks a review of."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from minesweeper.model.history import QUICK_RESET
+from minesweeper.play.history import progress
+from minesweeper.web import metered, visitor
+from minesweeper.web.board.diagram import practice_url
+from minesweeper.web.board.words.patterns import PATTERN_NAMES
+from minesweeper.web.history import trends
+from minesweeper.web.history.progress_forms import ProgressForm
+from minesweeper.web.history.words import CHOICES, endings
+from minesweeper.web.services import database
+
+blueprint = Blueprint("progress", __name__)
+
+# How many seconds a request spends on reviews. The page's script asks again for the rest.
+BEFORE_SHOWING = 0.4
+WHEN_ASKED = 2
+
+
+@blueprint.get("/progress")
+def page() -> str:
+    form, player = ProgressForm(request.args), visitor.reader()
+    wanted = form.wanted()
+    track = progress.choose_track(database(), player.id, wanted)
+    progress.review_latest(database(), player.id, track, metered.solve, BEFORE_SHOWING)
+    shown = progress.read(database(), player.id, track, wanted)
+    return render_template(
+        "history/progress.html",
+        progress=shown,
+        choices=CHOICES,
+        query=form.given() | {"level": track.level, "games": track.source},
+        trends=trends.trends(shown),
+        window=trends.window(shown),
+        endings=endings(shown.endings),
+        pattern_names=PATTERN_NAMES,
+        practice_url=practice_url,
+        quick_reset=QUICK_RESET // 1000,
+    )
+
+
+@blueprint.post("/progress/reviews")
+def review() -> Response:
+    form, player = ProgressForm(request.args), visitor.reader()
+    track = progress.choose_track(database(), player.id, form.wanted())
+    progress.review_older(database(), player.id, track, metered.solve, WHEN_ASKED)
+    return redirect(url_for(".page", **form.given()), 303)

@@ -1,0 +1,110 @@
+"""The history page and its downloads."""
+
+import csv
+import io
+from collections.abc import Iterable
+from itertools import chain
+
+from flask import Blueprint, render_template, request
+from werkzeug import Response
+
+from minesweeper.model.history import QUICK_RESET, PastGame
+from minesweeper.model.puzzle import Puzzle
+from minesweeper.play.game import records
+from minesweeper.play.game.records import Stats
+from minesweeper.play.history import history
+from minesweeper.runtime import clock
+from minesweeper.web import charts, metered, visitor
+from minesweeper.web.history.forms import CHOICES, HistoryForm, bookmark_text
+from minesweeper.web.services import database
+from minesweeper.web.words.numbers import hundredths
+
+blueprint = Blueprint("history", __name__)
+
+CSV_COLUMNS = [
+    *("started_utc", "level", "width", "height", "mines", "no_guess", "origin", "result"),
+    *("assisted", "seconds", "3bv", "3bv_solved", "3bv_per_second", "clicks", "efficiency"),
+    "counts_for_records",
+    *("estimated_seconds", "won_by_flags", "paused", "accuracy", "lost_by"),
+]
+LEARNING_COLUMNS = [
+    "kind", "name", "pattern", "mistake", "answered_utc", "solved", "seconds", "due_utc",
+]  # fmt: skip
+
+
+@blueprint.get("/history")
+def page() -> str:
+    form = HistoryForm(request.args)
+    player, order = visitor.reader(), form.ordered()
+    past = history.read(
+        database(), player, form.filter(), order, form.bookmark(), plain_only=bool(form.bests.data)
+    )
+    return render_template(
+        "history/page.html",
+        past=past,
+        choices=CHOICES,
+        chosen={name: it for name in CHOICES if (it := form[name].data)},
+        shown={name: it for name in ("sort", "bests") if (it := form[name].data)},
+        order=order,
+        further=past.older and bookmark_text(past.older),
+        quick_reset=QUICK_RESET // 1000,
+        chart=charts.times_chart(past.chart_wins) if past.chart_wins else None,
+        stats_of=Stats.of_past,
+    )
+
+
+@blueprint.get("/history.csv")
+def download() -> Response:
+    player, wanted = visitor.reader(), HistoryForm(request.args).filter()
+    with metered.in_request(large=True):
+        games = records.all_games(database(), player.id, wanted)
+        return _csv("history", CSV_COLUMNS, map(_csv_row, games))
+
+
+@blueprint.get("/learning.csv")
+def download_learning() -> Response:
+    with metered.in_request(large=True):
+        lessons, puzzles = history.learning(database(), visitor.reader().id)
+        rows = [["lesson", it, *[None] * (len(LEARNING_COLUMNS) - 2)] for it in lessons]
+        return _csv("learning", LEARNING_COLUMNS, chain(rows, map(_puzzle_row, puzzles)))
+
+
+def _csv(name: str, columns: list[str], rows: Iterable[Iterable[object]]) -> Response:
+    text = io.StringIO()
+    csv.writer(text).writerows(chain([columns], rows))
+    attachment = {"Content-Disposition": f"attachment; filename=minesweeper-{name}.csv"}
+    return Response(text.getvalue(), 200, attachment, "text/csv")
+
+
+def _utc(at: int | None) -> str | None:
+    return None if at is None else clock.moment(at).strftime("%Y-%m-%d %H:%M:%S")
+
+
+def _puzzle_row(it: Puzzle) -> list[object]:
+    return [
+        *("puzzle", it.position, it.pattern, it.grade, _utc(it.answered_at)),
+        None if it.solved is None else int(it.solved),
+        None if it.took is None else hundredths(it.took),
+        _utc(it.due_at),
+    ]
+
+
+def _csv_row(game: PastGame) -> list[object]:
+    """Numbers and our own words only, so no cell can be read as a formula."""
+    stats = Stats.of_past(game)
+    return [
+        _utc(game.started_at),
+        *(game.level, game.width, game.height, game.mines, int(game.no_guess), game.mode.name),
+        game.status if stats else "unfinished",
+        int(game.assisted),
+        *(hundredths(game.clock), game.three_bv, game.solved),
+        f"{stats.rate:.2f}" if stats and stats.rate is not None else None,
+        game.clicks,
+        stats.efficiency if stats else None,
+        int(game.record_time is not None),
+        hundredths(stats.estimate) if stats and stats.estimate and game.status == "lost" else None,
+        int(game.won_by_flags),
+        None if game.was_paused is None else int(game.was_paused),
+        f"{100 * (game.accurate or 0) / game.graded:.1f}" if game.graded else None,
+        game.ending,
+    ]

@@ -1,0 +1,1 @@
+"""The Settings and Your data pages."""

@@ -1,0 +1,28 @@
+"""Downloading all of a player's data. The import page takes it back."""
+
+from itertools import chain
+
+from flask import Blueprint
+from werkzeug import Response
+
+from minesweeper.play.history.archive.download import pieces
+from minesweeper.runtime import clock
+from minesweeper.web import visitor
+from minesweeper.web.guards import request_queue
+from minesweeper.web.services import database, services
+
+blueprint = Blueprint("archive", __name__)
+
+
+@blueprint.get("/data.zip")
+def download() -> Response:
+    player = visitor.reader()
+    zipped = pieces(database(), player, services().limits.import_share(player.id))
+    # Taken here, so that a refusal still gets an error page.
+    with request_queue.given_up():
+        first = next(zipped)
+    name = f"minesweeper-data-{clock.moment(clock.now()):%Y-%m-%d}.zip"
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
+    response = Response(chain([first], zipped), 200, headers, "application/zip")
+    response.call_on_close(zipped.close)
+    return response

@@ -1,0 +1,133 @@
+"""A player's data: taking it to another device, and deleting it."""
+
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from werkzeug import Response
+
+from minesweeper.messages import Message
+from minesweeper.model.player import Player
+from minesweeper.play.daily import daily
+from minesweeper.play.players import linking, players
+from minesweeper.web import visitor
+from minesweeper.web.daily import daily_mark
+from minesweeper.web.guards import request_queue
+from minesweeper.web.players import one_address
+from minesweeper.web.players.forms import THEMES
+from minesweeper.web.services import database, services
+from minesweeper.web.words.catalogue import say
+
+blueprint = Blueprint("data", __name__)
+blueprint.before_app_request(one_address.lead)
+
+
+@blueprint.get("/data")
+def page() -> str:
+    return _render()
+
+
+@blueprint.post("/data/link")
+def replace_link() -> Response:
+    player = visitor.ensure_player()
+    linking.replace_link(database(), player, _own_key(player))
+    if player.link:
+        flash(say(Message("The link has been replaced, and your other devices are signed out.")))
+    return redirect(url_for(".page"), 303)
+
+
+@blueprint.post("/data/delete")
+def delete() -> Response | tuple[str, int]:
+    if "sure" not in request.form:
+        return _render(Message("Tick the box to confirm. Nothing has been deleted.")), 422
+    response = redirect(url_for(".page"), 303)
+    if player := visitor.known_player():
+        today = daily.today(database(), services().zone)
+        daily_mark.leave(response, today, daily.tried_levels(database(), player, today.day))
+        services().rooms.announce(players.delete(database(), player))
+        _begin_chore(player)
+    visitor.forget()
+    flash(say(Message("All your games and settings have been deleted.")))
+    return response
+
+
+@blueprint.get("/link/<token:link>")
+def link(link: str) -> str:
+    """Only asks: a chat app's preview of the link must change nothing."""
+    return _ask(linking.owner_of(database(), link))
+
+
+@blueprint.post("/link/<token:link>")
+def follow_link(link: str) -> Response:
+    _connect(linking.owner_of(database(), link))
+    flash(say(Message("This device now shares that history.")))
+    return redirect(url_for("history.page"), 303)
+
+
+@blueprint.get("/link/<token>/merge")
+def offer_merge(token: str) -> Response | str:
+    """Offer to merge the history that this browser has under another name of this machine."""
+    owner, address, path = one_address.read_token(token)
+    player = visitor.known_player()
+    if player and player.id == owner.id:
+        return redirect(path)
+    return _ask(owner, address)
+
+
+@blueprint.post("/link/<token>/merge")
+def merge(token: str) -> Response:
+    owner, _, path = one_address.read_token(token)
+    _connect(owner)
+    return redirect(path, 303)
+
+
+@blueprint.get("/data/stay")
+def stay() -> Response:
+    """Keep this browser's history under the host name that it has asked by."""
+    session["stays"] = True
+    return redirect(url_for("games.home"))
+
+
+def _ask(owner: Player, address: str | None = None) -> str:
+    """The page that says what connecting to the owner's history would lose."""
+    player = visitor.known_player()
+    linked = player is not None and player.id == owner.id
+    losses = None
+    if player and not linked:
+        losses = linking.losses(database(), player, owner, services().zone)
+    return render_template(
+        "players/link.html",
+        linked=linked,
+        losses=losses,
+        player=player,
+        themes=THEMES,
+        address=address,
+    )
+
+
+def _connect(owner: Player) -> None:
+    """Make this browser the owner's, who gains whatever it had."""
+    player = visitor.known_player()
+    if player is None:
+        linking.join(database(), key := visitor.new_key(), owner)
+        visitor.become(owner, key)
+    elif player.id != owner.id:
+        services().rooms.announce(linking.merge(database(), player, owner))
+        _begin_chore(player)
+
+
+def _own_key(player: Player) -> str:
+    """See that this device's login is its own, so that the others can be signed out."""
+    key = players.own_key(database(), player, visitor.login_key())
+    visitor.become(player, key)
+    return key
+
+
+def _begin_chore(player: Player) -> None:
+    with request_queue.given_up():
+        services().chores.begin(player.id)
+
+
+def _render(error: Message | None = None) -> str:
+    player = visitor.known_player()
+    if player:
+        # Now rather than when the link is replaced, since that answer could be lost.
+        _own_key(player)
+    return render_template("players/data.html", link=player and player.link, error=error)

@@ -1,0 +1,72 @@
+"""The settings page."""
+
+from dataclasses import replace
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from minesweeper.messages import Message
+from minesweeper.play.players import players
+from minesweeper.web import visitor
+from minesweeper.web.players.forms import (
+    BAD_HOLD_TIME,
+    CELL_SIZES,
+    HOLD_TIMES,
+    LANGUAGE_NAMES,
+    THEMES,
+    SettingsForm,
+    as_shown,
+    differences,
+)
+from minesweeper.web.services import database, from_htmx
+from minesweeper.web.words.catalogue import say
+
+blueprint = Blueprint("settings", __name__)
+
+
+@blueprint.get("/settings")
+def page() -> str:
+    visitor.known_player()
+    return _render(SettingsForm(obj=visitor.settings()))
+
+
+@blueprint.post("/settings")
+def save() -> Response | tuple[str, int]:
+    """Save only what the player changed, since the page may be older than the stored settings.
+
+    The page's script asks as htmx does, sends just the changed fields, and gets a bare answer.
+    A plain form sends every field, and what they were when it was shown.
+    """
+    player = visitor.ensure_player()
+    form = SettingsForm(request.form, obj=player.settings)
+    if fault := form.fault():
+        if from_htmx():
+            abort(422, fault)
+        return _render(form, fault), 422
+    if from_htmx():
+        changes = {name: value for name, value in form.data.items() if name in request.form}
+    else:
+        changes = differences(form.data, _shown())
+    saved = players.change_settings(database(), player, **changes)
+    visitor.recognise(replace(player, settings=saved))
+    if from_htmx():
+        return Response(status=204)
+    flash(say(Message("Settings saved.")))
+    return redirect(url_for(".page"), 303)
+
+
+def _shown() -> str:
+    return request.form.get("shown") or as_shown(visitor.settings())
+
+
+def _render(form: SettingsForm, error: Message | str | None = None) -> str:
+    choices = {"themes": THEMES, "cell_sizes": CELL_SIZES, "hold_times": HOLD_TIMES}
+    return render_template(
+        "players/settings.html",
+        languages=LANGUAGE_NAMES,
+        form=form,
+        shown=_shown(),
+        error=error,
+        bad_hold_time=BAD_HOLD_TIME,
+        **choices,
+    )

@@ -1,1 +1,0 @@
-"""Turning games into what templates show: cells, words and charts."""

@@ -1,1 +1,0 @@
-"""Putting together the pages that several routes answer with."""

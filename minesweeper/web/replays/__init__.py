@@ -1,0 +1,1 @@
+"""The replay page, and downloads of replay files."""

@@ -1,0 +1,73 @@
+"""Replays and their reviews, open to whoever has the link."""
+
+from flask import Blueprint, render_template, request
+from werkzeug import Response
+
+from minesweeper.model.game import Game
+from minesweeper.play.game import practice, secrecy
+from minesweeper.play.game.records import Stats
+from minesweeper.play.replays import replays
+from minesweeper.play.replays.review import Review
+from minesweeper.runtime import jobs
+from minesweeper.web import metered, visitor
+from minesweeper.web.board.team import badges
+from minesweeper.web.game import game_page
+from minesweeper.web.replays import replay_study
+from minesweeper.web.replays.recording_view import ShownRecording
+from minesweeper.web.replays.view import Replay
+from minesweeper.web.services import database
+
+blueprint = Blueprint("replays", __name__)
+
+
+@blueprint.get("/replays/<token:token>")
+def replay(token: str) -> str:
+    game, review = _reviewed(token)
+    asked = replay_study.Asked.of(review)
+    board = replay_study.board(review, asked)
+    with metered.in_request(large=jobs.has_large_review(game)):
+        return render_template(
+            "replays/page.html",
+            token=token,
+            status=game.status.value,
+            no_guess=game.no_guess,
+            assisted=game.assisted,
+            stats=Stats.of(game),
+            may_play=not secrecy.is_secret_for_the_day(database(), game),
+            recording=ShownRecording.of(database(), game, visitor.known_player()),
+            review=review,
+            asked=asked,
+            board=board,
+            replay=Replay.of(review, asked.step, board, badges(game.seats) if game.team else {}),
+            player=None if game.team or not game.round_id else game.seats[0].nickname,
+        )
+
+
+@blueprint.get("/replays/<token:token>/study")
+def study(token: str) -> str:
+    """For the page's script: the advice at one move, and the cells that it draws on."""
+    game, review = _reviewed(token)
+    asked = replay_study.Asked.of(review)
+    board = replay_study.board(review, asked)
+    with metered.in_request(large=jobs.has_large_review(game)):
+        return render_template("replays/study.html", token=token, asked=asked, board=board)
+
+
+@blueprint.post("/replays/<token:token>/play")
+def play(token: str) -> Response:
+    original = replays.find(database(), visitor.known_player(), token)
+    moves = request.form.get("step", 0, type=int)
+    if moves <= 0:
+        return game_page.go_to(practice.repeat(database(), visitor.starter(), original))
+    with metered.in_request(large=jobs.has_large_review(original)):
+        started = practice.play_from(database(), visitor.starter(), original, moves)
+    return game_page.go_to(started)
+
+
+def _reviewed(token: str) -> tuple[Game, Review]:
+    game = replays.find(database(), visitor.known_player(), token)
+    packed = replays.packed_review(database(), game, metered.solve)
+    with metered.in_request(large=jobs.has_large_review(game)):
+        review = Review.unpack(game.size, packed)
+        is_secret = secrecy.is_secret_for_the_day(database(), game)
+        return game, review.without_mines() if is_secret else review

@@ -1,0 +1,111 @@
+"""Rendering a room for a member: its lobby, their board, or the view for watching."""
+
+import threading
+from collections.abc import Hashable
+
+from cachetools import TTLCache
+from flask import get_template_attribute, render_template
+from markupsafe import Markup
+
+from minesweeper.messages import Message
+from minesweeper.model.room import Member, Room
+from minesweeper.model.seat import Seat
+from minesweeper.play.game import moves
+from minesweeper.play.game.advice import NO_ADVICE
+from minesweeper.play.rooms import rooms
+from minesweeper.runtime import jobs
+from minesweeper.web import visitor
+from minesweeper.web.game import game_page
+from minesweeper.web.game.view import ShownGame
+from minesweeper.web.guards import request_queue
+from minesweeper.web.rooms.forms import RoomForm
+from minesweeper.web.rooms.view import ShownRoom
+from minesweeper.web.services import database, services
+from minesweeper.web.words.catalogue import catalogue
+
+# In a race with more players than this, all who ask at about the same time get the same list.
+CROWD = 12
+# Each is kept with the number of events that its round had had.
+_lists: TTLCache[Hashable, tuple[Markup, int]] = TTLCache(maxsize=64, ttl=0.7)
+_lock = threading.Lock()
+
+
+def show(
+    room: Room,
+    member: Member,
+    *,
+    form: RoomForm | None = None,
+    error: Message | str | None = None,
+    name_error: Message | str | None = None,
+) -> str:
+    """The whole page. A `form` is one that was refused, to be shown as it was filled in."""
+    shown = _shown(room, member)
+    common = {
+        "here": shown,
+        "standings": _standings(shown),
+        "error": error,
+        "name_error": name_error,
+    }
+    if shown.is_playing:
+        game = moves.look(database(), visitor.login_key(), shown.me.game_id or "")
+        return render_template(
+            "rooms/round.html", **game_page.context(game, in_round=True), **common
+        )
+    return render_template(
+        "rooms/room.html",
+        form=form or RoomForm.of(shown.room.options),
+        watched=_watched(shown),
+        **common,
+    )
+
+
+def news(room: Room, member: Member) -> str:
+    """The page's `data-live` parts."""
+    shown = ShownRoom(room, member, [])
+    is_crowd = room.options.is_race and len(room.players) > CROWD
+    # Working out the standings is also what ends a round, which must not be late.
+    if is_crowd and room.open_round and shown.seconds_left != 0:
+        shown, standings = _shared_standings(shown, room.open_round.id)
+    else:
+        shown = _shown(room, member)
+        standings = _standings(shown)
+    macro = get_template_attribute("rooms/parts.html", "news")
+    return str(macro(shown, standings, None if shown.is_playing else _watched(shown)))
+
+
+def _shared_standings(shown: ShownRoom, round_id: str) -> tuple[ShownRoom, Markup]:
+    """A list that was rendered a moment ago, if there is one.
+
+    If moves have been made since, the pages are nudged again. They would otherwise keep that list
+    until the next move.
+    """
+    room, events = shown.room, services().rooms.events_in(shown.room)
+    with _lock:
+        standings, events_then = _lists.get((room.id, room.version, catalogue()), (None, events))
+    if standings is None:
+        shown = _shown(room, shown.me)
+        standings = _standings(shown)
+        with _lock:
+            _lists[room.id, shown.room.version, catalogue()] = standings, events
+    elif events != events_then:
+        services().notifications.send_soon(rooms.progress_channel(round_id))
+    return shown, standings
+
+
+def _shown(room: Room, member: Member) -> ShownRoom:
+    room, lines, shared = services().rooms.standings(room)
+    me = room.member(visitor.owner().id) or member
+    return ShownRoom(room, me, lines, shared)
+
+
+def _standings(shown: ShownRoom) -> Markup:
+    return Markup(get_template_attribute("rooms/parts.html", "standings")(shown))
+
+
+def _watched(shown: ShownRoom) -> ShownGame | None:
+    """The shared board, which has no secret from those who watch."""
+    if shown.shared is None:
+        return None
+    if jobs.has_large_board(shown.shared):
+        request_queue.step_aside()
+    return ShownGame.of(shown.shared, Seat(-1, None), NO_ADVICE)

@@ -1,0 +1,213 @@
+"""Playing together: making a room, joining it, and hosting its rounds."""
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
+from werkzeug import Response
+
+from minesweeper.errors import NotFoundError, RefusedError
+from minesweeper.messages import ExplainedError, Message
+from minesweeper.model.room import Member, Role, Room, RoomOptions
+from minesweeper.play import nicknames
+from minesweeper.play.nicknames import NicknameError
+from minesweeper.play.rooms import rooms
+from minesweeper.rules.size import BoardError
+from minesweeper.web import live, metered, visitor
+from minesweeper.web.rooms import room_code_limit, room_page
+from minesweeper.web.rooms.forms import RoomForm
+from minesweeper.web.services import from_htmx, services
+from minesweeper.web.words.catalogue import say
+
+blueprint = Blueprint("rooms", __name__, url_prefix="/rooms")
+
+Page = Response | str | tuple[str, int]
+
+
+@blueprint.get("")
+def start_page() -> Page:
+    if code := rooms.read_code(request.args.get("code", "")):
+        return _to_room(code)
+    return _start_page()
+
+
+@blueprint.post("")
+def create() -> Page:
+    form = RoomForm.posted()
+    role = Role.WATCHER if form.watching.data else Role.PLAYER
+    try:
+        options, player = form.options(), visitor.starter()
+        services().limits.count_round(player)
+        room = services().rooms.create(player, form.nickname.data or "", options, role)
+    except (BoardError, NicknameError) as error:
+        return _start_page(form, error=error), 422
+    return _to_room(room.code)
+
+
+@blueprint.get("/<code>")
+def page(code: str) -> Page:
+    if from_htmx():
+        return Response(status=200, headers={"HX-Refresh": "true"})
+    try:
+        room, member = _find(code)
+    except NotFoundError as error:
+        was_in = session.get("room") == code
+        visitor.note_room(None)
+        if was_in:
+            flash(say(Message("That room has been cleared, since nobody had it open.")))
+            return redirect(url_for(".start_page"), 303)
+        return _start_page(code=rooms.read_code(code), code_error=error), 404
+    if code != room.code:
+        return _to_room(room.code)
+    visitor.note_room(room.code if member else None)
+    return room_page.show(room, member) if member else _join_page(room)
+
+
+@blueprint.post("/<code>/join")
+def join(code: str) -> Page:
+    (room, member), nickname = _find(code), request.form.get("nickname", "")
+    try:
+        services().rooms.join(room.code, visitor.ensure_player(), nickname)
+    except NicknameError as error:
+        if member:
+            return room_page.show(room, member, name_error=error.message), 422
+        return _join_page(room, nickname, error), 422
+    if member and nicknames.tidy(nickname) != member.nickname:
+        flash(say(Message("Your nickname has been changed.")))
+    return _to_room(room.code)
+
+
+@blueprint.get("/<code>/news")
+def news(code: str) -> Page:
+    """The parts of the room's page that change while it is open."""
+    return room_page.news(*_as_member(code))
+
+
+@blueprint.get("/<code>/live")
+def stream(code: str) -> Response:
+    room, _ = _as_member(code)
+    channels = {"room": rooms.channel(room.id)}
+    if round_ := room.open_round:
+        channels["progress"] = rooms.progress_channel(round_.id)
+        channels["board"] = rooms.board_channel(round_.id)
+    return live.stream(**channels)
+
+
+@blueprint.post("/<code>/rounds")
+@blueprint.post("/<code>/options", endpoint="options")
+def start_round(code: str) -> Page:
+    """Either takes the room's options. Only the first starts a round, and needs none."""
+    (room, member), player, form = _as_member(code), visitor.owner(), RoomForm.posted()
+    try:
+        if "mode" in request.form:
+            room = services().rooms.change_options(room.code, player, form.options())
+        if request.endpoint != "rooms.options":
+            services().limits.count_round(player)
+            services().rooms.start_round(room, player, metered.solve)
+        else:
+            flash(say(Message("The options have been saved.")))
+    except BoardError as error:
+        refused = form if "mode" in request.form else None
+        return room_page.show(room, member, form=refused, error=error.message), 422
+    return _to_room(room.code)
+
+
+@blueprint.post("/<code>/end")
+def end_round(code: str) -> Response:
+    room, _ = _as_member(code)
+    services().rooms.end_round(room.code, visitor.owner(), request.form.get("round", type=int))
+    return _to_room(room.code)
+
+
+@blueprint.post("/<code>/lock")
+def lock(code: str) -> Response:
+    room, _ = _as_member(code)
+    locked = request.form.get("locked") != "0"
+    services().rooms.lock(room.code, visitor.owner(), locked=locked)
+    flash(say(Message("The room is locked.") if locked else Message("The room is open again.")))
+    return _to_room(room.code)
+
+
+@blueprint.post("/<code>/remove")
+def remove(code: str) -> Response:
+    room, _ = _as_member(code)
+    services().rooms.remove(room.code, visitor.owner(), request.form.get("member", type=int))
+    return _to_room(room.code)
+
+
+@blueprint.post("/<code>/role")
+def change_role(code: str) -> Response:
+    room, role = _as_member(code)[0], request.form.get("role")
+    if role not in (Role.PLAYER, Role.WATCHER, Role.LEFT):
+        abort(400)
+    services().rooms.change_role(room.code, visitor.owner(), Role(role))
+    if role != Role.LEFT:
+        return _to_room(room.code)
+    visitor.note_room(None)
+    flash(say(Message("You have left the room.")))
+    return redirect(url_for(".start_page"), 303)
+
+
+@blueprint.get("/<code>/<any(join, rounds, options):_form>")
+def after_refusal(code: str, _form: str) -> Response:
+    """Where the address bar is left after a refused form."""
+    return _to_room(rooms.read_code(code))
+
+
+def _find(code: str) -> tuple[Room, Member | None]:
+    """The room, and the visitor's place in it. A member's visit counts as being there."""
+    room, player = services().rooms.find(rooms.read_code(code)), visitor.known_player()
+    member = room.member(player.id) if room and player else None
+    if room and member and member.is_in:
+        services().rooms.note_visit(room, member)
+        return room, member
+    # Past the limit a right code is refused like a wrong one, or trying on would still find it.
+    tries = room_code_limit.wrong_codes()
+    tries.check()
+    if room is None:
+        tries.spend(1)
+        raise NotFoundError(rooms.NO_SUCH_ROOM)
+    return room, None
+
+
+def _as_member(code: str) -> tuple[Room, Member]:
+    room, member = _find(code)
+    if member is None:
+        raise RefusedError(rooms.JOIN_FIRST)
+    return room, member
+
+
+def _to_room(code: str) -> Response:
+    return redirect(url_for(".page", code=code), 303)
+
+
+def _start_page(
+    form: RoomForm | None = None,
+    *,
+    error: ExplainedError | None = None,
+    code: str = "",
+    code_error: ExplainedError | None = None,
+) -> str:
+    player = visitor.known_player()
+    return render_template(
+        "rooms/start.html",
+        form=form or RoomForm.of(RoomOptions(), player.nickname if player else None),
+        error=error and error.message,
+        code=code,
+        code_error=code_error and code_error.message,
+        own_codes=services().rooms.codes_of(player) if player else [],
+    )
+
+
+def _join_page(room: Room, nickname: str | None = None, error: ExplainedError | None = None) -> str:
+    player, closed = visitor.known_player(), None
+    try:
+        rooms.check_admits(room, room.member(player.id) if player else None)
+    except RefusedError as refusal:
+        closed = refusal.message
+    if nickname is None and player:
+        nickname = player.nickname
+    return render_template(
+        "rooms/join.html",
+        room=room,
+        nickname=nickname,
+        error=error and error.message,
+        closed=closed,
+    )

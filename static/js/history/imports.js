@@ -1,0 +1,222 @@
+// Sends replay files a few at a time and zip files alone, and adds up the server's reports.
+
+import { byId } from "../board/cells.js";
+import { backOff, isRefusal, sleep } from "../game/protocol.js";
+import { announce } from "../speech.js";
+import { say } from "../words.js";
+
+// Under the 1 MB that proxies allow by default.
+const BYTES_PER_REQUEST = 900_000;
+const FILES_PER_REQUEST = 24;
+const PATIENCE = 120_000;
+const OUTCOMES = ["added", "known", "refused"];
+
+const form = byId("import");
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const add = (id, more) => {
+  byId(id).textContent = Number(byId(id).textContent) + Number(more);
+};
+const isZip = async (file) => ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
+
+// One run of importing. Files that are chosen while it lasts join it.
+class Import {
+  #waiting = [];
+  #total = 0;
+  #done = 0;
+  #stopped = false;
+  // Only a zip file's request is cut short by Stop. The others are brief.
+  #restoring = new AbortController();
+
+  constructor() {
+    for (const id of ["restored", "refused", "taken"]) byId(id).replaceChildren();
+    for (const count of document.querySelectorAll("#report dd")) count.textContent = 0;
+    form.querySelector("[role=alert]")?.remove();
+    byId("report").hidden = byId("underway").hidden = false;
+    byId("stop").onclick = () => {
+      this.#stopped = true;
+      this.#restoring.abort();
+    };
+    byId("report-title").focus();
+    byId("report").scrollIntoView({ block: "nearest" });
+  }
+
+  // Each is a name, and a function that gives the file.
+  queue(entries) {
+    this.#waiting = this.#waiting.concat(entries);
+    this.#total += entries.length;
+    this.#showProgress();
+  }
+
+  async run() {
+    while (this.#waiting.length && !this.#stopped) {
+      await this.#send(await this.#nextBatch());
+      this.#showProgress();
+    }
+    const counts = { done: this.#done, total: this.#total };
+    for (const it of OUTCOMES) counts[it] = byId(`count-${it}`).textContent;
+    if (byId("underway").contains(document.activeElement)) byId("report-title").focus();
+    byId("underway").hidden = true;
+    byId("doing").textContent = say(this.#done < this.#total ? "stopped" : "finished", counts);
+    announce(`${byId("doing").textContent} ${say("counts", counts)}`);
+  }
+
+  #showProgress() {
+    Object.assign(byId("progress"), { max: this.#total, value: this.#done });
+    byId("doing").textContent = say("importing", { done: this.#done, total: this.#total });
+  }
+
+  async #nextBatch() {
+    const batch = [];
+    let bytes = 0;
+    while (this.#waiting.length && batch.length < FILES_PER_REQUEST) {
+      const { name, open } = this.#waiting[0];
+      try {
+        const file = await open();
+        const zip = await isZip(file);
+        const { largest, largestZip, tooLarge, zipTooLarge } = form.dataset;
+        if (file.size > Number(zip ? largestZip : largest)) {
+          this.#refuse(name, zip ? zipTooLarge : tooLarge);
+        } else if (batch.length && (zip || bytes + file.size > BYTES_PER_REQUEST)) break;
+        else if (zip) {
+          this.#waiting.shift();
+          return [{ name, content: file, zip }];
+        } else {
+          // Read now, or a file that has gone would look like a server that has.
+          batch.push({ name, content: new Blob([await file.arrayBuffer()]) });
+          bytes += file.size;
+        }
+      } catch {
+        this.#refuse(name, say("unreadable"));
+      }
+      this.#waiting.shift();
+    }
+    return batch;
+  }
+
+  // The server adds nothing twice, so a request whose answer was lost can be sent again.
+  async #send(batch) {
+    const body = new FormData();
+    body.append("zone", zone);
+    for (const { name, content } of batch) body.append("file", content, name);
+    for (let failures = 0; batch.length && !this.#stopped; failures += 1) {
+      const { response, text } = await (batch[0].zip ? this.#restore(body) : post(body));
+      if (this.#stopped && !response) return;
+      const answer = document.createElement("template");
+      answer.innerHTML = response?.ok ? text : "";
+      const lines = answer.content.querySelectorAll("li[data-outcome]");
+      if (lines.length === batch.length) return lines.forEach(this.#report, this);
+      const problem = response?.headers.has("Game-Problem") ? text : null;
+      // What a proxy finds too large will be so the next time too.
+      if (isRefusal(response) || response?.status === 413) {
+        const cause = problem ?? say("turnedAway", { status: response.status });
+        for (const { name } of batch) this.#refuse(name, cause);
+        return;
+      }
+      byId("doing").textContent = say("retrying", { cause: problem ?? say("noAnswer") });
+      if (!failures) announce(byId("doing").textContent);
+      const until = performance.now() + backOff(failures, response);
+      while (performance.now() < until && !this.#stopped) await sleep(100);
+    }
+  }
+
+  // A long restore's answer begins with comments that say how far it has got.
+  #restore(body) {
+    byId("doing").textContent = form.dataset.restoring;
+    byId("progress").removeAttribute("value");
+    return post(body, this.#restoring.signal, (piece) => {
+      const percent = [...piece.matchAll(/<!--(\d+)%-->/g)].at(-1)?.[1];
+      if (percent) byId("progress").value = this.#done + percent / 100;
+    });
+  }
+
+  #refuse(name, cause) {
+    const [line, file, why] = ["li", "bdi", "span"].map((tag) => document.createElement(tag));
+    [file.textContent, why.textContent, line.dataset.outcome] = [name, cause, "refused"];
+    line.append(file, " ", why);
+    this.#report(line);
+  }
+
+  #report(line) {
+    const { outcome, kept } = line.dataset;
+    this.#done += 1;
+    if (kept) {
+      byId("restored").append(line);
+      for (const it of OUTCOMES) add(`count-${it}`, line.dataset[it]);
+      byId("kept").textContent = kept;
+    } else {
+      byId(outcome === "refused" ? "refused" : "taken").append(line);
+      add(`count-${outcome}`, 1);
+      add("kept", outcome === "added");
+    }
+    if (Number(byId("kept").textContent)) byId("remove").hidden = false;
+  }
+}
+
+async function post(body, signal = AbortSignal.timeout(PATIENCE), onPiece = () => {}) {
+  const options = { method: "POST", headers: { "HX-Request": "true" }, body, signal };
+  try {
+    const response = await fetch(form.action, options);
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let text = "";
+    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+      text += piece.value;
+      onPiece(piece.value);
+    }
+    return { response, text };
+  } catch {
+    return {};
+  }
+}
+
+let current = null;
+
+async function bring(entries) {
+  if (current) return current.queue(entries);
+  current = new Import();
+  current.queue(entries);
+  await current.run();
+  current = null;
+}
+
+// Every file in something that was dropped. A folder gives its entries a hundred at a time.
+async function filesIn(entry) {
+  const name = entry.fullPath.slice(1);
+  if (entry.isFile) return [{ name, open: () => new Promise((...ends) => entry.file(...ends)) }];
+  const [reader, found] = [entry.createReader(), []];
+  try {
+    for (;;) {
+      const more = await new Promise((...ends) => reader.readEntries(...ends));
+      if (!more.length) return found.flat();
+      found.push(...(await Promise.all(more.map(filesIn))));
+    }
+  } catch (error) {
+    return [...found.flat(), { name, open: () => Promise.reject(error) }];
+  }
+}
+
+const entryOf = (file) => ({ name: file.webkitRelativePath || file.name, open: () => file });
+
+for (const label of form.querySelectorAll("label")) label.classList.add("button");
+
+form.addEventListener("change", ({ target }) => {
+  const entries = [...target.files].map(entryOf);
+  target.value = "";
+  if (entries.length) bring(entries);
+});
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(type, async (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    form.querySelector(".drop-zone").classList.toggle("over", type === "dragover");
+    if (type !== "drop") return;
+    const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
+    const found = items.map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesIn(entry) : entryOf(item.getAsFile());
+    });
+    bring((await Promise.all(found)).flat());
+  });
+}
+
+window.addEventListener("beforeunload", (event) => current && event.preventDefault());

@@ -1,0 +1,32 @@
+// Draws where the cursor was in a replay, with a trail behind it.
+
+import { byId } from "../board/cells.js";
+
+const picture = byId("cursor");
+const [whole, trail, ...tip] = picture?.children ?? [];
+const points = whole?.getAttribute("points").split(" ");
+let sum = 0;
+const clocks = picture?.dataset.waits.split(" ").map((wait) => {
+  sum += Number(wait);
+  return sum;
+});
+
+// How many points the cursor has reached when the game's clock reads this.
+function reached(clock) {
+  let [low, high] = [0, clocks.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (clocks[middle] <= clock) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function showCursor(clock) {
+  if (!picture) return;
+  const first = Math.max(reached(clock - Number(picture.dataset.trail)) - 1, 0);
+  const recent = points.slice(first, reached(clock));
+  const here = recent.at(-1) ?? "";
+  trail.setAttribute("points", recent.join(" "));
+  for (const dot of tip) dot.setAttribute("points", `${here} ${here}`);
+}

@@ -1,0 +1,222 @@
+// Steps through a replay. The server says what each step changed, and how each state looks.
+
+import { byId, cellUnder, placeOf, redraw } from "../board/cells.js";
+import { Viewport } from "../board/viewport.js";
+import { makeOneTabStop } from "../input/focus.js";
+import { listenToPinch } from "../input/pinch.js";
+import { say } from "../words.js";
+import { showCursor } from "./cursor.js";
+import { ReplayStudy } from "./study.js";
+
+const [replay, board, scrubber, play] = ["replay", "board", "scrubber", "play"].map(byId);
+const viewport = new Viewport(location.pathname);
+const source = byId("steps");
+// A step is the clock, the mines left, the cell and the seat, then each changed cell and its state.
+const steps = [[0, source.dataset.mines], ...JSON.parse(source.dataset.steps)];
+const last = steps.length - 1;
+const clockAt = (step) => steps[step][0];
+const cells = [...byId("grid").querySelectorAll("button")];
+const numbers = new Map(cells.map((cell, number) => [cell, number]));
+const palette = (state) => source.content.getElementById(`state-${state}`);
+const COVERED = source.content.querySelector("[data-state=hidden]").id.split("-")[1];
+
+// On a shared board, each seat's colour, letter and nickname.
+const badges = JSON.parse(source.dataset.badges);
+// The first step opens the start, and is nobody's.
+const badgeAt = (step) => (step > 1 ? badges[steps[step][3]] : undefined);
+
+const states = cells.map(() => COVERED);
+// For each step that has been made, its cells and their states before it.
+const before = [];
+// The cells that may be drawn otherwise than `states` says.
+const altered =
+  "[data-mark], [data-odds], [data-letter], [aria-label*='%'], :not([data-state=hidden])";
+let stale = new Set([...cells.keys()].filter((n) => cells[n].matches(altered)));
+let at = 0;
+let pointedAt = null;
+let timer = null;
+let addressTimer = null;
+// The address, which says what is asked: the move, the odds, and a step of a hint or a note.
+let asked = new URLSearchParams(location.search);
+const longThoughts = JSON.parse(replay.dataset.longThoughts);
+const isPlaying = () => play.getAttribute("aria-pressed") === "true";
+
+const study = new ReplayStudy(
+  () => {
+    for (const number of stale) draw(number);
+    pointedAt?.classList.remove("pointed");
+  },
+  (drawn) => {
+    for (const cell of drawn) stale.add(numbers.get(cell));
+    viewport.showMarks();
+  },
+);
+
+function keepAddress() {
+  // Browsers allow only so many changes a second.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", `?${asked}`), 100);
+}
+
+function ask(query) {
+  asked = query;
+  asked.set("step", at);
+  keepAddress();
+  byId("odds").classList.toggle("primary", asked.has("odds"));
+  const isExplained = byId(`note-${at}`) || longThoughts.includes(at + 1);
+  const isWanted = asked.has("odds") || asked.has("hint") || (isExplained && !isPlaying());
+  study.ask(isWanted && at < last ? asked.toString() : null);
+}
+
+// What stays asked from one move to the next.
+const lasting = () => new URLSearchParams(asked.has("odds") ? "odds=on" : "");
+
+function draw(number, mark) {
+  const [cell, look] = [cells[number], palette(states[number]).cloneNode(true)];
+  const [row, column] = placeOf(cell).map((place) => place + 1);
+  let name = mark ? say(`mark ${mark}`, { cell: look.ariaLabel }) : look.ariaLabel;
+  const isFlag = badges[0] && look.dataset.state.endsWith("flag");
+  const placed = (it, step) => step <= at && it[2] === number && it[4] === number;
+  const by = badgeAt(isFlag ? steps.findLastIndex(placed) : steps[at][2] === number && at);
+  if (by) {
+    [look.dataset.colour, look.dataset.letter] = by;
+    name = say("by", { cell: name, nickname: by[2] });
+  }
+  Object.assign(look, { id: cell.id, ariaLabel: say("label", { cell: name, row, column }) });
+  if (mark) look.dataset.mark = mark;
+  redraw(look);
+}
+
+// Takes cells and states in turn, and returns what undoes the change.
+function change(values) {
+  const undo = [];
+  for (let n = 0; n < values.length; n += 2) {
+    undo.push(values[n], states[values[n]]);
+    states[values[n]] = values[n + 1];
+    stale.add(values[n]);
+  }
+  return undo;
+}
+
+function show(wanted, query = lasting()) {
+  const step = Math.min(Math.max(wanted, 0), last);
+  for (; at < step; at += 1) before.push(change(steps[at + 1].slice(4)));
+  for (; at > step; at -= 1) change(before.pop());
+
+  // The note on a move is shown on the position before it.
+  const note = byId(`note-${at}`);
+  const marks = JSON.parse(note?.dataset.marks ?? "{}");
+  const marked = Object.keys(marks).map(Number);
+  if (badgeAt(at)) marked.push(steps[at][2]);
+  for (const number of [...stale, ...marked]) draw(number, marks[number]);
+  stale = new Set(marked);
+  if (badges[0]) byId("mover").textContent = badgeAt(at)?.[2] ?? "";
+  byId("advice").replaceChildren(note?.content.cloneNode(true) ?? "");
+
+  pointedAt?.classList.remove("pointed");
+  pointedAt = cells[steps[at][2]];
+  if (!note) pointedAt?.classList.add("pointed");
+  viewport.showMarks();
+  if (pointedAt && !note) viewport.show(pointedAt);
+
+  const status = at === last ? replay.dataset.result : "playing";
+  board.dataset.status = status;
+  byId("face").dataset.mood = status;
+  byId("mines-left").textContent = steps[at][1];
+  byId("clock").textContent = Math.floor(clockAt(at) / 1000);
+  showCursor(clockAt(at));
+  byId("at").textContent = at;
+  for (const [id, target] of Object.entries(JUMPS)) {
+    byId(id).ariaDisabled = Math.min(Math.max(target(), 0), last) === at;
+  }
+  scrubber.value = at;
+  scrubber.setAttribute("aria-valuetext", say("step", { at, last }));
+  byId("hint").ariaDisabled = at === last;
+  Object.assign(byId("play-from") ?? {}, { value: at, disabled: at === last });
+  byId("play-from")?.removeAttribute("aria-disabled");
+  ask(query);
+}
+
+function stop() {
+  cancelAnimationFrame(timer);
+  play.setAttribute("aria-pressed", "false");
+}
+
+function start() {
+  if (at === last) show(0);
+  play.setAttribute("aria-pressed", "true");
+  let [clock, previous] = [clockAt(at), performance.now()];
+  const advance = () => {
+    const now = performance.now();
+    clock += (now - previous) * Number(byId("speed").value);
+    previous = now;
+    let step = at;
+    while (step < last && clockAt(step + 1) <= clock) step += 1;
+    if (step !== at) show(step);
+    if (at === last) return stop();
+    byId("clock").textContent = Math.floor(clock / 1000);
+    showCursor(clock);
+    timer = requestAnimationFrame(advance);
+  };
+  advance();
+}
+
+function goTo(step) {
+  stop();
+  show(step);
+}
+
+const toggle = () => (isPlaying() ? goTo(at) : start());
+
+function useTool({ id, search }) {
+  stop();
+  const query = id === "hint" || id === "odds" ? lasting() : new URLSearchParams(search);
+  if (id === "odds") {
+    show(at, new URLSearchParams(asked.has("odds") ? "" : "odds=on"));
+    return;
+  }
+  // As in a game, Hint goes on to the next step.
+  const onward = asked.has("hint") && byId("next-step");
+  if (id === "hint" && onward) return useTool(onward);
+  if (id === "hint") query.set("hint", 0);
+  ask(query);
+}
+
+const JUMPS = {
+  "to-first": () => 0,
+  "step-back": () => at - 1,
+  "step-on": () => at + 1,
+  "to-last": () => last,
+};
+const KEYS = { Home: "to-first", ArrowLeft: "step-back", ArrowRight: "step-on", End: "to-last" };
+
+play.addEventListener("click", toggle);
+scrubber.addEventListener("input", () => goTo(Number(scrubber.value)));
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (link?.matches("#study a, [data-study]") && !(event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    return useTool(link);
+  }
+  if (!link || !(link.id in JUMPS || link.dataset.step) || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  goTo(link.dataset.step ? Number(link.dataset.step) : JUMPS[link.id]());
+  if (link.closest("#review")) window.scrollTo(0, 0);
+});
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const ownsArrows = cellUnder(target) || target.matches("input, select");
+  const ownsSpace = target.matches("button, select") && !cellUnder(target);
+  if (key === "k" || (key === " " && !ownsSpace)) toggle();
+  else if (key === "h" || key === "o") useTool(byId(key === "h" ? "hint" : "odds"));
+  else if (key in KEYS && !ownsArrows) goTo(JUMPS[KEYS[key]]());
+  else return;
+  event.preventDefault();
+});
+
+makeOneTabStop(board);
+listenToPinch(() => viewport);
+show(Number(replay.dataset.at), asked);

@@ -1,0 +1,61 @@
+// A member's board in a round: a racer's waits, and the moves of others on a shared board.
+
+import { boardState, byId } from "../board/cells.js";
+import { page } from "../game/page.js";
+import { oneAtATime } from "../net/live.js";
+import { followRoom } from "./follow-room.js";
+
+// Nobody can act on a change that appeared less than this long before their press.
+const REACTION = 250;
+const SEEING_THE_END = 2500;
+
+// Makes each move name the version that the player was looking at when they began it.
+function followVersions() {
+  const shown = [[Number.NEGATIVE_INFINITY, boardState().version]];
+  let pressedAt = 0;
+  new MutationObserver(() => {
+    shown.push([performance.now(), boardState().version]);
+    if (shown.length > 200) shown.shift();
+  }).observe(byId("board"), { attributeFilter: ["data-version"] });
+  for (const type of ["mousedown", "pointerdown", "keydown", "click"]) {
+    const note = ({ timeStamp, detail }) => {
+      // A click with no press before it comes from a screen reader.
+      if (type !== "click" || !detail) pressedAt = timeStamp;
+    };
+    window.addEventListener(type, note, { capture: true });
+  }
+  page.game.seen = () => (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
+}
+
+// The server drops moves during a wait. This only shows how long it lasts.
+function showWaits() {
+  const advice = byId("advice");
+  const sign = document.querySelector(".well").appendChild(document.createElement("div"));
+  Object.assign(sign, { id: "wait", ariaHidden: true });
+  let timer;
+  const follow = () => {
+    const end = performance.now() + 1000 * (advice.dataset.later ?? 0);
+    const draw = () => {
+      const left = end - performance.now();
+      clearTimeout(timer);
+      if (left > 0) timer = setTimeout(draw, left % 1000);
+      sign.textContent = left > 0 ? Math.ceil(left / 1000) : "";
+    };
+    draw();
+  };
+  new MutationObserver(follow).observe(advice, { attributeFilter: ["data-later"] });
+  follow();
+}
+
+const isShared = "shared" in byId("game").dataset;
+if (isShared) followVersions();
+else showWaits();
+
+followRoom({
+  onBoard: oneAtATime(async () => isShared && page.game.askForNews()),
+  // A board that has just ended is left in view. At any other change it is still wanted.
+  linger: () => {
+    if (isShared && !page.game.over) return SEEING_THE_END;
+    return Math.max(SEEING_THE_END - (performance.now() - page.game.endedAt), 0);
+  },
+});

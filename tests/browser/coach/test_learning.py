@@ -1,0 +1,133 @@
+import pytest
+from playwright.sync_api import expect
+
+from minesweeper.formats.position_code import write_code
+from minesweeper.play.coach.course import LESSONS
+from minesweeper.play.coach.lessons import Attempt
+from minesweeper.rules.minefield import Move
+from tests.browser.game.test_strays import Presses, key
+from tests.solver.positions import drawn
+from tests.support.learner import right_moves
+
+CODE = write_code(drawn(2, "1.1..."))
+# Asks for hints, and opens what they mark as safe, until the game ends. In the page, since the
+# hundreds of presses would take a minute as taps.
+FOLLOW_HINTS = """async () => {
+  const press = async (controls) => {
+    for (const control of controls) control.click();
+    do await new Promise((done) => setTimeout(done)); while (window.busy);
+  };
+  for (let presses = 0; presses < 3000 && board.dataset.status === "playing"; presses++) {
+    const safe = document.querySelectorAll("#board [data-mark=safe][data-state=hidden]");
+    await press(safe.length ? safe : [document.getElementById("hint")]);
+  }
+}"""
+
+
+def aim_and_tap(phone, target):
+    # No finger is this quick, and only a key between two taps tells them from a double tap.
+    phone.keyboard.press("Shift")
+    target.tap(force=True)
+
+
+def tap(phone, target):
+    """Tap something on a study page, and wait for the page that it leads to."""
+    before = phone.page.url
+    aim_and_tap(phone, target)
+    phone.page.wait_for_function("before => location.href !== before", arg=before, polling=5)
+
+
+def take(phone, lesson):
+    for number, task in enumerate(lesson.tasks):
+        if number:
+            tap(phone, phone["#go-on"])
+        attempt, side = Attempt(task), "reveal"
+        for move, cell in right_moves(attempt):
+            attempt.play(move, cell)
+            wanted = "flag" if move is Move.FLAG else "reveal"
+            if side != wanted:
+                side = wanted
+                aim_and_tap(phone, phone[f"#switch .{side}"])
+            tap(phone, phone.cell("{},{}".format(*attempt.view.size.locate(cell))))
+    expect(phone["#advice"]).to_contain_text("Lesson done!")
+
+
+def test_a_newcomer_goes_through_the_lessons_to_a_win_on_hints_alone(phone):
+    phone.page.goto("/")
+    phone["#welcome a"].tap()
+    phone.page.wait_for_url("**/learn/*")
+    for lesson in LESSONS.values():
+        take(phone, lesson)
+        tap(phone, phone["#go-on"])
+    expect(phone["#caption"]).to_have_text("Intermediate · No guessing")
+    phone.page.wait_for_selector("html[data-ready]")
+    aim_and_tap(phone, phone.cell("8,8"))
+    phone.expect_status("playing")
+    phone.page.evaluate(FOLLOW_HINTS)
+    phone.expect_status("won")
+
+
+def double(tab, phone, selector, *, brings):
+    """Press a control twice, with the second press coming once the page has changed."""
+    tab.keyboard.press("Shift")
+    box = tab[selector].bounding_box()
+    press, point = Presses(tab, phone), (box["x"] + box["width"] - 20, box["y"] + 20)
+    press(point)
+    expect(tab[brings]).to_be_visible()
+    assert tab.page.evaluate("at => document.elementFromPoint(...at).id", point) == brings[1:]
+    press(point)
+    return press, point
+
+
+def requests_of(tab):
+    """Returns a function that counts what the page's script has fetched since now."""
+    tab.page.evaluate(
+        """() => {
+          const { fetch } = window;
+          window.asked = 0;
+          window.fetch = (...given) => ++window.asked && fetch(...given);
+        }"""
+    )
+    return lambda: tab.page.evaluate("asked")
+
+
+@pytest.mark.parametrize("phone", [False, True], ids=["mouse", "finger"])
+def test_a_double_press_does_not_set_off_the_control_that_takes_the_place(open_tab, phone):
+    tab = open_tab(phone=phone)
+    # The next puzzle is this one again, so that the controls are in the same place.
+    tab.page.route("/puzzles", lambda it: it.continue_(url=f"{it.request.url}/{CODE}"))
+    for url, first, second in [
+        (f"/puzzles/{CODE}", "#give-up", "#go-on"),
+        (f"/puzzles/{CODE}?answer=-1", "#go-on", "#give-up"),
+        ("/learn/1-1", "#hint", "#task"),
+        (f"/analyse?position={CODE}", "#hint", "#odds"),
+    ]:
+        tab.page.goto(url)
+        asked = requests_of(tab)
+        press, point = double(tab, phone, first, brings=second)
+        assert asked() == 1, url
+        press(point, after=0.6)
+        tab.page.wait_for_function("() => asked === 2")
+        expect(tab[first]).to_be_visible()
+
+
+def test_enter_twice_on_show_me_keeps_the_answer_in_view(tab):
+    tab.page.goto(f"/puzzles/{CODE}")
+    tab["#give-up"].focus()
+    asked, at = requests_of(tab), tab.page.evaluate("Date.now()") / 1000
+    key(tab, "Enter", at)
+    expect(tab["#go-on, #next-step"].and_(tab[":focus"])).to_have_count(1)
+    key(tab, "Enter", at + 0.2)
+    assert asked() == 1
+    key(tab, "Enter", at + 0.8)
+    tab.page.wait_for_function("() => asked === 2")
+
+
+def test_a_refused_paste_keeps_what_was_just_drawn(tab):
+    tab.page.goto("/analyse")
+    tab.cell("0,0").click()
+    expect(tab.cell("0,0")).to_have_attribute("data-state", "1")
+    tab["#paste textarea"].fill("not a position")
+    tab["#paste button"].click()
+    expect(tab["#paste [role=alert]"]).to_be_visible()
+    expect(tab.cell("0,0")).to_have_attribute("data-state", "1")

@@ -1,0 +1,78 @@
+"""Which games Progress opens on, and what it says when it has nothing to chart."""
+
+import pytest
+
+from minesweeper.play.history.progress import LOSSES_TO_MOVE_ON
+
+pytestmark = pytest.mark.usefixtures("jobs_done")
+
+
+@pytest.fixture
+def begin(player, time):
+    def start(level, **fields):
+        time.advance(1)
+        game = player.deal(level, **fields)
+        game.send("reveal:4,4")
+        time.advance(9)
+        return game
+
+    return start
+
+
+def opened(player, history="/history"):
+    return player.get(player.get(history)["#to-progress"]["href"])
+
+
+def track(page):
+    return tuple(page.text(f"[data-choice={it}] [aria-current]") for it in ("level", "games"))
+
+
+def test_a_new_best_stays_in_view_after_a_few_other_games(player, begin):
+    begin("intermediate").win()
+    best = begin("intermediate", no_guess="on").win()["a[href*=replays]"]["href"]
+    begin("expert").lose()
+    begin("intermediate")
+    page = opened(player)
+    assert track(page) == ("Intermediate", "No guessing")
+    assert page["[data-best=time] a"]["href"] == best
+
+
+def test_an_old_win_gives_way_to_a_level_that_is_played_and_never_won(player, begin):
+    begin("intermediate").win()
+    for _ in range(LOSSES_TO_MOVE_ON - 1):
+        begin("expert").lose()
+    assert track(opened(player)) == ("Intermediate", "Dealt here")
+    begin("expert").lose()
+    assert track(opened(player)) == ("Expert", "Dealt here")
+
+
+def test_an_unfinished_game_decides_only_while_none_has_ended(player, begin):
+    game = begin("expert")
+    assert track(opened(player)) == ("Expert", "Dealt here")
+    game.lose()
+    begin("intermediate")
+    assert track(opened(player)) == ("Expert", "Dealt here")
+
+
+def test_a_filtered_history_leads_to_the_progress_of_those_games(player, begin):
+    begin("expert").lose()
+    begin("intermediate", no_guess="on").win()
+    for query, expected in {
+        "level=expert": ("Expert", "Dealt here"),
+        "boards=ordinary": ("Expert", "Dealt here"),
+        "level=beginner&boards=imported": ("Beginner", "Imported"),
+        "level=custom&boards=dealt": ("Intermediate", "No guessing"),
+    }.items():
+        assert track(opened(player, f"/history?{query}")) == expected
+
+
+def test_having_no_win_is_said_once(player, begin, time):
+    begin("intermediate").lose()
+    assert opened(player).text("main").count("No win") == 1
+    begin("intermediate").win()
+    assert opened(player).text("main").count("No win") == 0
+    time.advance(days=40)
+    begin("intermediate").lose()
+    month = player.get("/progress?span=month")
+    assert month.text("main").count("No win") == 1
+    assert (month.all("#trend-time"), len(month.all("[data-best]"))) == ([], 3)
