@@ -108,5 +108,7 @@ def test_every_link_works_for_a_player_who_has_used_every_feature(app, time, mon
         party.start(time)
         for visitor in party.host, Visitor(app):
             assert broken_links(visitor, party.url) == []
-    pages = {path.name for path in (TOP / "templates").glob("*.html")}
-    assert pages - shown == {"base.html", "page.html", "coach/study.html", "error.html"}
+    folder = TOP / "templates"
+    pages = (it for it in folder.rglob("*.html") if "{% extends" in it.read_text(encoding="utf-8"))
+    names = {path.relative_to(folder).as_posix() for path in pages}
+    assert names - shown == {"page.html", "coach/study.html", "error.html"}

@@ -123,7 +123,7 @@ def test_the_scripts_of_the_game_are_found_by_their_imports(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(source)
     listed = app_for(tmp_path).jinja_env.globals["game_files"]
-    assert listed == ["css/sizes.css", "js/input/mouse.js", "js/game/page.js", "js/words.js"]
+    assert listed == ["css/sizes.css", "js/game/page.js", "js/input/mouse.js", "js/words.js"]
 
 
 def test_the_daily_fetches_all_that_a_game_will_load(player):
