@@ -15,9 +15,7 @@ from minesweeper.play.game.solver_tasks import ShownOdds
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, WRONG_FLAG, View
 from minesweeper.web.board.team import Badge
-from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
-from minesweeper.web.words.catalogue import catalogue, say
-from minesweeper.web.words.names import (
+from minesweeper.web.board.words.cell_names import (
     BY,
     ESTIMATED_RISK,
     LABEL,
@@ -27,6 +25,8 @@ from minesweeper.web.words.names import (
     RISK,
     STATES,
 )
+from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
+from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.numbers import bare_percent
 
 MOST_PLACES_SPOKEN = 8

@@ -5,11 +5,12 @@ from functools import lru_cache
 from itertools import chain, count
 from typing import NamedTuple
 
+from minesweeper.messages import Message
 from minesweeper.model.seat import Seat
 from minesweeper.web.words.catalogue import say
-from minesweeper.web.words.names import UNNAMED
 
 COLOURS = 12
+UNNAMED = Message("No nickname")
 
 
 class Badge(NamedTuple):

@@ -8,8 +8,9 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from minesweeper.messages import Message
+from minesweeper.web.board.words.cell_names import BY, LABEL, MARKS, RISK, STATES
 from minesweeper.web.words.catalogue import catalogue
-from minesweeper.web.words.names import BOARD_TOO_LARGE, BY, LABEL, MARKS, PAUSED, RISK, STATES
+from minesweeper.web.words.names import BOARD_TOO_LARGE, PAUSED
 
 EVERY_PAGE = {"copied": Message("Copied"), "notCopied": Message("Could not copy")}
 MARK_NAMES = {f"mark {mark}": name for mark, (name, _) in MARKS.items()}
