@@ -19,7 +19,7 @@ try:
     german = player.ask(server.port, "GET", "/", headers={"Accept-Language": "de"}).text
     assert "Gewonnen!" in german
     static = Path(__file__).parents[1] / "static"
-    files = [f"/static/{it.relative_to(static)}" for it in static.rglob("*") if it.is_file()]
+    files = [f"/static/any/{it.relative_to(static)}" for it in static.rglob("*") if it.is_file()]
     for url in [*files, *re.findall(r'(?:src|href)="(/[^"]*)"', page)]:
         assert player.ask(server.port, "HEAD", url).status == 200, url
 finally:

@@ -31,7 +31,9 @@ GRID = """<div id="grid" class="grid" role="grid">
 PAGE = (
     """{% extends "base.html" %}{% from "board/cells.html" import shape %}
 {% set sheets = ["sizes", "frame", "cells", "game"] %}
-{% block head %}<script src="/static/vendor/htmx/htmx.min.js"></script>{% endblock %}
+{% block head %}
+<script src="{{ url_for('static', filename='vendor/htmx/htmx.min.js') }}"></script>
+{% endblock %}
 {% block main %}<div class="game" {{ shape(board.view.size) }}>
 <div class="frame"><div id="board">"""
     + GRID

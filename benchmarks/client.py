@@ -25,8 +25,7 @@ EXPERT = LEVELS["expert"]
 class Client:
     """Just enough HTTP that the load costs the machine little beside the server."""
 
-    def __init__(self, port: int, seed: int, stamps: bool = True) -> None:
-        self.stamps = stamps
+    def __init__(self, port: int, seed: int) -> None:
         self.socket = socket.create_connection(("127.0.0.1", port), timeout=120)
         self.rng, self.cookie, self.received = Random(seed), "", bytearray()
         self.body = b""
@@ -100,10 +99,9 @@ class Client:
                     wire.append("show-odds")
                 if hint_every and len(requests) % hint_every == 0:
                     wire.append("hint")
-                fields = {"page": "p", "first": done + 1, "version": done, "moves": " ".join(wire)}
-                if self.stamps:
-                    at = clock.now() + len(requests)
-                    fields |= {"moves": " ".join(f"{it}@{at}" for it in wire), "at": at}
+                at = clock.now() + len(requests)
+                moves = " ".join(f"{it}@{at}" for it in wire)
+                fields = {"page": "p", "first": done + 1, "version": done, "moves": moves, "at": at}
                 requests.append(self.request(url, **fields))
                 done += len(wire)
         return requests

@@ -16,19 +16,13 @@ from statistics import median, quantiles
 import psutil
 
 from benchmarks.client import CLIENTS, RUN, Client, paced, run
-from tests.support import release
 from tests.support.server import Server
 
 
 @contextmanager
-def served(*, released: bool = False) -> Iterator[Server]:
+def served() -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
-        database, options = f"{folder}/games.db", {}
-        if released:
-            python, environment = release.unpack(folder)
-            flags = "--no-browser", "--port", "0", "--database", database
-            options = {"command": [*python, "minesweeper", *flags], "environment": environment}
-        server = Server(database, **options)
+        server = Server(f"{folder}/games.db")
         try:
             yield server
         finally:
@@ -53,21 +47,20 @@ def streams(server: Server, count: int = 1000) -> Iterator[None]:
     return held_open(server, count, f"/daily/{datetime.now(UTC).date()}/live", b"data:")
 
 
-def moves_a_second(server: Server, *, stamps: bool = True) -> float:
-    clients = [Client(server.port, seed, stamps) for seed in range(CLIENTS)]
+def moves_a_second(server: Server) -> float:
+    clients = [Client(server.port, seed) for seed in range(CLIENTS)]
     return run({client: client.new_game()[:75] for client in clients})[0]
 
 
 def moves() -> None:
-    with served(released=True) as then, served() as now:
+    with served() as server:
         rounds = []
         for _ in range(5):
-            rates = moves_a_second(then, stamps=False), moves_a_second(now)
-            with streams(now):
-                rounds.append((*rates, moves_a_second(now)))
-    old, new, streaming = map(median, zip(*rounds, strict=True))
-    print(f"Moves a second: release {old:.0f}, today {new:.0f} ({new / old:.2f}x)")
-    print(f"  with 1,000 streams: {streaming:.0f} ({streaming / old:.2f}x the release)")
+            rate = moves_a_second(server)
+            with streams(server):
+                rounds.append((rate, moves_a_second(server)))
+    alone, streaming = map(median, zip(*rounds, strict=True))
+    print(f"Moves a second: {alone:.0f}, with 1,000 streams {streaming:.0f}")
 
 
 def newcomer() -> None:
@@ -87,10 +80,10 @@ def newcomer() -> None:
     print(f"First page: {none:.1f} ms, with 3,000 idle connections {many:.1f} ({many / none:.2f}x)")
 
 
-def pupils(server: Server, count: int, hint_every: int, *, stamps: bool = True) -> list[float]:
+def pupils(server: Server, count: int, hint_every: int) -> list[float]:
     work, seconds = {}, 40 if count == 10 else 10
     for seed in range(count):
-        client = Client(server.port, seed, stamps)
+        client = Client(server.port, seed)
         requests, begun = client.new_game(hint_every=hint_every), 1 + seed % 10
         for request in requests[:begun]:
             client.ask(request)
@@ -98,21 +91,19 @@ def pupils(server: Server, count: int, hint_every: int, *, stamps: bool = True) 
     return paced(work)
 
 
-def crowds(counts: list[int], hint_every: int, *, released: bool = False) -> None:
-    with served(released=released) as server:
+def crowds(counts: list[int], hint_every: int) -> None:
+    with served() as server:
         p95 = {}
         for count in 10, *counts:
-            times = pupils(server, count, hint_every, stamps=not released)
+            times = pupils(server, count, hint_every)
             p95[count] = quantiles(times, n=20)[18]
             figures = f"median {median(times):.1f} ms, p95 {p95[count]:.1f}"
-            which, ratio = "Release" if released else "Today", p95[count] / p95[10]
-            print(f"{which}, {count} players: {figures} ({ratio:.1f}x)", flush=True)
+            print(f"{count} players: {figures} ({p95[count] / p95[10]:.1f}x)", flush=True)
 
 
 def helped() -> None:
     print("With the odds on, and a hint every fifth move:")
     crowds([100, 200], hint_every=5)
-    crowds([50], hint_every=5, released=True)
 
 
 def plain() -> None:

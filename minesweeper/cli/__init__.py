@@ -18,7 +18,6 @@ from minesweeper.cli import (
     stats,
     unrank,
 )
-from minesweeper.cli.command import Group
 from minesweeper.cli.settings import setting_options
 from minesweeper.config import ConfigError
 from minesweeper.rules.size import BoardError
@@ -28,7 +27,6 @@ __all__ = ["main"]
 
 
 @click.group(
-    cls=Group,
     commands=[
         it.run
         for it in (serve, generate, solve, review, autoplay, backup, copy, stats, players, unrank)

@@ -10,14 +10,13 @@ from typing import Any
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.size_options import BoardOptions, size_options
 from minesweeper.solver import bot_wins
 
 INTERRUPTED = 130
 
 
-@click.command("autoplay", cls=Command, params=size_options())
+@click.command("autoplay", params=size_options())
 @click.option("--games", "total", type=click.IntRange(min=1), default=1000, help="How many games.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 def run(total: int, as_json: bool, **flags: Any) -> int:

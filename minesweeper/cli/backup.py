@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.store import Database
 
 
-@click.command("backup", cls=Command, params=setting_options("database"))
+@click.command("backup", params=setting_options("database"))
 @click.argument("file", type=Path)
 def run(file: Path) -> int:
     """Copy a SQLite database, even while it is in use.

@@ -4,13 +4,12 @@ from contextlib import closing
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.settings import has_flag, read_settings, setting_options
 from minesweeper.play.players import hosting
 from minesweeper.store import Database
 
 
-@click.command("copy", cls=Command, params=setting_options("database"))
+@click.command("copy", params=setting_options("database"))
 @click.argument("databases", nargs=-1, required=True, metavar="[SOURCE] TARGET")
 def run(databases: tuple[str, ...]) -> int:
     """Copy all of one database into an empty other, and check the copy.

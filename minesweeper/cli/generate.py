@@ -6,12 +6,11 @@ from typing import Any
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.size_options import BoardOptions, size_options
 from minesweeper.formats import write_grid
 
 
-@click.command("generate", cls=Command, params=size_options())
+@click.command("generate", params=size_options())
 @click.option("--count", type=click.IntRange(min=1), default=1, help="How many boards.")
 def run(count: int, **flags: Any) -> int:
     """Print random boards as text grids."""

@@ -5,7 +5,6 @@ from contextlib import closing
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.config import Config
 from minesweeper.play.players import linking, players
@@ -14,7 +13,7 @@ from minesweeper.store import Database
 from minesweeper.web import network
 
 
-@click.command("players", cls=Command, params=setting_options("database", "host", "port"))
+@click.command("players", params=setting_options("database", "host", "port"))
 @click.option("--link", "player_id", metavar="ID", help="Print this player's private link.")
 def run(player_id: str | None) -> int:
     """List the players, or give one their history back.

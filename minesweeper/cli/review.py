@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.files import FAILED, read
 from minesweeper.formats.replays import LARGEST_FILE
 from minesweeper.play.history.import_tasks import ReadGame, read_game
@@ -23,7 +22,7 @@ GRADES = {
 }
 
 
-@click.command("review", cls=Command)
+@click.command("review")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
 def run(files: tuple[str, ...], as_json: bool) -> int:

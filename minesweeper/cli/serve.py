@@ -10,7 +10,6 @@ import webbrowser
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.config import Config, ConfigError
 from minesweeper.web import create_app, network
@@ -20,7 +19,7 @@ from minesweeper.web.server import serve
 LOOPBACK = {4: "127.0.0.1", 6: "::1"}
 
 
-@click.command("serve", cls=Command, params=setting_options())
+@click.command("serve", params=setting_options())
 def run() -> int:
     """Serve the game and open it in a browser."""
     config = read_settings()

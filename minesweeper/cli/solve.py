@@ -5,7 +5,6 @@ import sys
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.files import FAILED, read
 from minesweeper.formats import read_position
 from minesweeper.formats.encoding import LARGEST_SOURCE
@@ -21,7 +20,7 @@ from minesweeper.web.words.numbers import percent
 LEGEND = "S safe, * mine, 12% chance of a mine, . empty, [ ] best move"
 
 
-@click.command("solve", cls=Command)
+@click.command("solve")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
 def run(files: tuple[str, ...], as_json: bool) -> int:

@@ -4,13 +4,12 @@ from contextlib import closing
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.play.players import hosting
 from minesweeper.store import Database
 
 
-@click.command("stats", cls=Command, params=setting_options("database"))
+@click.command("stats", params=setting_options("database"))
 def run() -> int:
     """Count a database's players and games, even while it is in use."""
     with closing(Database.existing(read_settings().database, read_only=True)) as db:

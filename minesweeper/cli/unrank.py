@@ -1,29 +1,16 @@
 """`minesweeper unrank`"""
 
-import re
 import sys
 import unicodedata
 from datetime import date
 
 import click
 
-from minesweeper.cli.command import Command
 from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.play import nicknames
 from minesweeper.play.daily import daily
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database
-
-# A nickname such as "-1" or "-= Ann =-", which no flag looks like. "--database=a b" is a flag.
-DASHED_NICKNAME = re.compile(r"-[\d.]+|-(?!-d\w*=).* .*")
-
-
-class _NicknameCommand(Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        dashed = list(filter(DASHED_NICKNAME.fullmatch, args))
-        if dashed and "--" not in args:
-            args = [*(arg for arg in args if arg not in dashed), "--", *dashed]
-        return super().parse_args(ctx, args)
 
 
 def _day(text: str) -> date:
@@ -41,14 +28,15 @@ def _nickname(text: str) -> str:
     return nickname
 
 
-@click.command("unrank", cls=_NicknameCommand, params=setting_options("database"))
+@click.command("unrank", params=setting_options("database"))
 @click.argument("day", type=_day)
 @click.argument("level", type=click.Choice(list(LEVELS)))
 @click.argument("nickname", type=_nickname)
 def run(day: date, level: str, nickname: str) -> int:
     """Remove an entry from a daily ranking.
 
-    DAY is the daily's day, as YYYY-MM-DD. NICKNAME is as the ranking has it.
+    DAY is the daily's day, as YYYY-MM-DD. NICKNAME is as the ranking has it. Put -- before one
+    that starts with a dash.
     """
     db = Database.existing(read_settings().database)
     db.prepare()

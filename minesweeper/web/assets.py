@@ -44,16 +44,14 @@ def install(app: Flask, folder: Path) -> None:
     @app.url_defaults
     def add_version(endpoint: str, values: dict[str, str]) -> None:
         if endpoint == "static":
-            values["filename"] = f"{version}/{values['filename']}"
+            values["asked"] = version
 
-    @app.get("/static/<path:filename>")
-    def static(filename: str) -> Response:
-        asked, _, name = filename.partition("/")
-        if filename in files:
-            name = filename
-        if name not in files:
+    @app.get("/static/<asked>/<path:filename>")
+    def static(asked: str, filename: str) -> Response:
+        if filename not in files:
             abort(404)
-        response = Response(files[name], mimetype=TYPES.get(Path(name).suffix, "text/plain"))
+        mimetype = TYPES.get(Path(filename).suffix, "text/plain")
+        response = Response(files[filename], mimetype=mimetype)
         forever = "public, max-age=31536000, immutable"
         response.headers["Cache-Control"] = forever if asked == version else "no-cache"
         return response

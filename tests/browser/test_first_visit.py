@@ -19,7 +19,7 @@ def test_a_first_visit_stays_under_80_kb(tab):
 
 def test_minified_style_sheets_mean_what_their_sources_do(tab):
     for path in (ROOT / "static/css").glob("*.css"):
-        served = tab.page.request.get(f"/static/css/{path.name}").text()
+        served = tab.page.request.get(f"/static/any/css/{path.name}").text()
         rules = tab.page.evaluate(RULES, path.read_text(encoding="utf-8"))
         assert rules
         assert tab.page.evaluate(RULES, served) == rules

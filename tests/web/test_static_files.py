@@ -66,10 +66,9 @@ def test_no_script_nests_template_literals():
 def test_files_are_cached_for_good_only_under_their_own_version(app, player, name):
     current = player.client.get(address(app, name))
     assert current.headers.getlist("Cache-Control") == ["public, max-age=31536000, immutable"]
-    for other in f"/static/older/{name}", f"/static/{name}":
-        answer = player.client.get(other)
-        assert (answer.status_code, answer.headers["Cache-Control"]) == (200, "no-cache")
-        assert answer.data == current.data
+    answer = player.client.get(f"/static/older/{name}")
+    assert (answer.status_code, answer.headers["Cache-Control"]) == (200, "no-cache")
+    assert answer.data == current.data
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from sqlalchemy import Connection, MetaData, Row, Table, inspect, select
 
 from minesweeper.store import migrations
 from minesweeper.store.database import engines
-from minesweeper.store.database.database import Database, StoreError
+from minesweeper.store.database.database import Database
+from minesweeper.store.database.engines import StoreError
 from minesweeper.store.tables import metadata, players
 
 ROWS_AT_ONCE = 2000

@@ -15,8 +15,6 @@ from minesweeper.store.database import engines
 from minesweeper.store.database.engines import PATIENCE_SECONDS, StoreError
 from minesweeper.store.database.syncing import LogSyncer, sync_file
 
-__all__ = ["Database", "StoreError"]
-
 # More than a move on the largest board writes.
 PROBE_BYTES = 48 * 1024
 
