@@ -5,8 +5,8 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
+from scripts.catalogues import TOP
 from tests.support.needs import missing
-from tests.support.release import TOP
 from tests.support.server import free_port, is_listening, wait_for
 
 CONFIGURATION = """

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
-from flask import make_response, redirect, render_template, request, session, url_for
+from flask import make_response, redirect, render_template, session, url_for
 from werkzeug import Response
 
 from minesweeper.formats import Board
@@ -114,11 +114,12 @@ class Refusal(NamedTuple):
     error: Message | str
 
 
-def is_from_older_page() -> bool:
-    """Whether a page from before an upgrade is asking. Its scripts may not suit today's markup."""
-    headers = request.headers
-    scripts = headers.get("Page-Scripts")
-    return "HX-Current-URL" in headers and scripts != url_for("static", filename="js/")
+def page_version() -> str:
+    """Return a text that changes with the player's settings and with the static files.
+
+    An open page compares it with its own, and reloads if they differ.
+    """
+    return url_for("static", filename="") + visitor.settings_version()
 
 
 def note_reading(game: Game, board: Board) -> None:
@@ -145,7 +146,7 @@ def context(
         "refusal": refusal,
         "no_guess_refusal": again and dealing.no_guess_refusal(again),
         "reading": reading if read_game == game.id else None,
-        "settings_version": visitor.settings_version(),
+        "page_version": page_version(),
         "last_move": last_move if last_game == game.id else "reveal",
         "last_cell": last_cell if last_game == game.id else "",
         "welcome": session.get("first_game") == game.id,
@@ -160,8 +161,6 @@ def show(game: Game, refusal: Refusal | None = None) -> Response:
     html = render_template(template, **context(game, refusal))
     response = make_response(html)
     response.headers["Game-Version"] = str(game.version)
-    if is_from_older_page():
-        response.headers["HX-Redirect"] = url_for("games.game", game_id=game.id)
     response.vary.add("HX-Request")
     return response
 

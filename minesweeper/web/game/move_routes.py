@@ -81,7 +81,7 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
     response = Response(html, content_type="text/html; charset=utf-8")
     response.headers.add("Game-Version", game.version)
     response.headers.add("Game-Time", shown.now)
-    response.headers.add("Game-Settings", visitor.settings_version())
+    response.headers.add("Page-Version", game_page.page_version())
     is_news = outcome.applied if batch.version is None else batch.version < game.version
     if game.over and is_news:
         response.headers.add("HX-Trigger", f"game-{game.status}")

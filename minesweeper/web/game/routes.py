@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, abort, flash, get_template_attribute, redirect, session, url_for
+from flask import Blueprint, flash, get_template_attribute, redirect, session, url_for
 from werkzeug import Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -118,8 +118,6 @@ def _current_or_fresh() -> Game:
 
 def _refuse(form: NewGameForm, menu: str, error: Message | str, status: int) -> Response:
     """Hand a form back as it was filled in, with its menu open."""
-    if game_page.is_from_older_page():
-        abort(status, error)
     if from_htmx():
         visitor.known_player()
         macro = get_template_attribute("game/menus.html", menu)

@@ -51,7 +51,6 @@ class ShownGame:
     version: int
     now: int  # The game's own time, for the page to stamp its actions with.
     milliseconds: int
-    running: bool
     odds_on: bool
     assisted: bool
     no_guess: bool
@@ -89,7 +88,6 @@ class ShownGame:
             version=game.version,
             now=now,
             milliseconds=game_clock.reading(game, now if at is None else at),
-            running=game.status is Status.PLAYING and not paused,
             odds_on=seat.odds,
             assisted=game.assisted,
             no_guess=game.no_guess,

@@ -7,8 +7,6 @@ import { isFromGame, isRefusal, problemOf, sleep } from "./protocol.js";
 
 const SLOW_AFTER = 1500;
 const ASK_AGAIN_AFTER = 2000;
-// It names this version of the scripts, so the server can tell a page from before an upgrade.
-const SCRIPTS = new URL("..", import.meta.url).pathname;
 
 export class GameRequests {
   #awaited = null;
@@ -73,7 +71,6 @@ export class GameRequests {
   }
 
   #await(ctx) {
-    ctx.request.headers["Page-Scripts"] = SCRIPTS;
     this.#awaited = ctx;
     this.#early ??= [];
     setTimeout(() => this.#early && ctx === this.#awaited && notify(say("slowStart")), SLOW_AFTER);

@@ -9,7 +9,6 @@ import { Presence } from "./game-clock.js";
 import { Outbox } from "./outbox.js";
 import { GameTime } from "./time.js";
 import { Tracer } from "./tracer.js";
-import { adoptFromOldPage } from "./unsent-moves.js";
 
 const OPPOSITES = [
   ["pause", "resume"],
@@ -58,7 +57,6 @@ export class OpenGame {
     this.#otherTabs.onmessage = ({ data }) => {
       if (data > Number(this.#state.version) && !document.hidden) this.#outbox.send();
     };
-    adoptFromOldPage(this.url, movesUrl);
     this.#outbox.inherit();
     if (this.#refresh()) this.#outbox.send();
   }

@@ -155,7 +155,7 @@ export class Outbox {
     this.#settle(next);
     if (ctx.status === "swapped") {
       const serverTime = Number(ctx.response.headers.get("Game-Time"));
-      const settings = ctx.response.headers.get("Game-Settings");
+      const settings = ctx.response.headers.get("Page-Version");
       this.#listener.onAnswer({ serverTime, settings, ...request });
     }
     this.#listener.onChange();

@@ -25,7 +25,7 @@ class GamePage {
   #requests = new GameRequests((early) => this.#switchGame(early));
   #game;
   #viewport;
-  #settings = byId("game").dataset.settings;
+  #settings = byId("game").dataset.pageVersion;
   #settingsPage = new BroadcastChannel("minesweeper settings");
 
   constructor() {
@@ -57,7 +57,7 @@ class GamePage {
   }
 
   #open(receivedAt, tabStopId) {
-    const { url, settings } = byId("game").dataset;
+    const { url, pageVersion } = byId("game").dataset;
     makeOneTabStop(byId("board"), tabStopId);
     restoreSwitch();
     showSoundToggle();
@@ -68,7 +68,7 @@ class GamePage {
       onRefusal: (sentence) => this.#requests.fetchAfresh(sentence),
       onSettings: (version) => this.#followSettings(version),
     });
-    this.#followSettings(settings);
+    this.#followSettings(pageVersion);
   }
 
   // They reach the theme, the words and the gestures, and a reload loses nothing.

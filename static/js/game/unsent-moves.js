@@ -30,14 +30,6 @@ export function sendPath(movesUrl, path) {
   start(key, owed);
 }
 
-// Release 1.0 kept them for a reload only, under the game's address and without stamps.
-export function adoptFromOldPage(gameUrl, url) {
-  const old = recall("sessionStorage", gameUrl);
-  if (!old) return;
-  keep(url, old.page, { first: old.first, actions: old.moves, version: 0 });
-  remember("sessionStorage", gameUrl, null);
-}
-
 // Starts on all that is owed, except by the page `ownPage`. Returns each with its `done` promise.
 export function deliverOwed(ownPage) {
   for (const key of storedKeys(PREFIX)) {

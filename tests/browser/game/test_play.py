@@ -40,10 +40,7 @@ def test_flags_chords_and_a_loss_that_leaves_the_board_alone(tab):
     tab.start()
     box = tab["#board"].bounding_box()
     tab.flag("0,0", "0,1", "0,2", "0,3", "3,0")
-    assert (tab["#mines-left"].inner_text(), tab["#clock"].get_attribute("data-running")) == (
-        "-2",
-        None,
-    )
+    assert (tab["#mines-left"].inner_text(), tab["#clock"].inner_text()) == ("-2", "0")
     tab.click("0,0")
     tab.expect_status("ready")
     tab.flag("0,0", "0,1", "0,2", "0,3")
@@ -65,8 +62,8 @@ def test_the_clock_ticks_and_stops(tab):
     tab.start().click("0,0")
     expect(tab["#clock"]).not_to_have_text("0")
     tab.click("2,0")
+    tab.page.wait_for_timeout(1100)
     assert tab["#clock"].inner_text() == tab["[data-stat=time]"].inner_text().partition(".")[0]
-    assert tab["#clock"].get_attribute("data-running") is None
 
 
 def test_the_form_hands_back_a_bad_size_and_then_starts(tab):

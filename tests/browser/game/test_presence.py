@@ -5,11 +5,8 @@ A game's time is held between moments that the test measures, so a slow machine 
 
 import time
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.support import release
-from tests.support.server import free_port
 from tests.support.tab import Tab
 
 OPENED = "00000 11011 .101. .212. ....."
@@ -137,40 +134,3 @@ def test_time_asleep_is_not_counted(tab):
     tab.click("2,4")
     assert tab.stored.clock <= now() - began + 5000
     assert int(tab["#clock"].inner_text()) == tab.stored.clock // 1000
-
-
-@pytest.mark.parametrize("reloads", [False, True])
-def test_a_page_of_the_first_release_that_owes_moves_outlives_the_upgrade(
-    open_tab, serve, tmp_path, reloads
-):
-    python, environment = release.unpack(tmp_path) or pytest.skip("needs the git history")
-    port, database = free_port(), tmp_path / "games.db"
-    command = [*python, "minesweeper", "--no-browser", "--port", str(port)]
-    old = serve(command=[*command, "--database", database], environment=environment)
-    tab = open_tab(old).start()
-    assert tab["#game"].get_attribute("data-now") is None
-    tab.click("0,0")
-    tab.flag("2,0")
-    old.kill()
-    tab.page.route("**/moves", lambda route: route.abort())
-    tab.flag("2,4", "4,4")
-    serve(port=port)
-    if reloads:
-        tab.page.reload()
-    tab.page.unroute("**/moves")
-    expect(tab["#mines-left"]).to_have_text("0")
-    assert (tab.picture, len(tab.log)) == (FLAGGED, 4)
-    tab.press("p")
-    tab["#resume"].click()
-    tab.expect_status("playing")
-    if not reloads:
-        tab["#more summary"].click()
-        tab["textarea"].fill("*.\n.")
-        tab["#new-game button"].click()
-        expect(tab["#notice"]).to_contain_text("Every row must be equally long")
-    # The next game brings the new scripts.
-    tab["#level-expert"].click()
-    expect(tab["#mines-left"]).to_have_text("99")
-    tab.page.wait_for_load_state()
-    tab.click("8,8")
-    assert [page.reports for page in tab.stored.seats[0].pages.values()] == [True]

@@ -22,8 +22,8 @@ from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.view import HIDDEN, QUESTION
+from scripts.catalogues import TOP
 from tests.support.needs import sample
-from tests.support.release import TOP
 from tests.support.replay_files import NAME, STARTED, evf, toollib_reads
 
 
