@@ -11,10 +11,10 @@ from minesweeper.formats.encoding import LARGEST_SOURCE
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.solver import Odds, Proof, best_move, hint, odds
+from minesweeper.web.board.words.cell_names import MARKS
 from minesweeper.web.board.words.notes import Note
 from minesweeper.web.board.words.patterns import step_name
 from minesweeper.web.board.words.proofs import all_notes
-from minesweeper.web.words.names import MARKS
 from minesweeper.web.words.numbers import percent
 
 LEGEND = "S safe, * mine, 12% chance of a mine, . empty, [ ] best move"
