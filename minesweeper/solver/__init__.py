@@ -1,11 +1,12 @@
-"""An exact solver and what is built on it. It works from the player's view, and never trusts flags.
+"""An exact Minesweeper solver, and the hints, grades, puzzles and boards that are built on it.
 
-It returns data, never words. Nothing here is shared between calls, so any thread may call it.
+It reads only the player's view, and returns data rather than words. Its functions share no state
+between calls, so any thread may call them. See docs/solver.md.
 """
 
 from minesweeper.solver.clashes import Clash, clash
 from minesweeper.solver.counting.analysis import Odds, odds
-from minesweeper.solver.deduction import Rule
+from minesweeper.solver.deduction import Fault, Rule
 from minesweeper.solver.generating.generator import (
     OutOfBudgetError,
     check_no_guess,
@@ -14,8 +15,8 @@ from minesweeper.solver.generating.generator import (
     no_guess_size,
 )
 from minesweeper.solver.glance import Glance
-from minesweeper.solver.guessing.bot import Bot, best_move, bot_wins, first_move
-from minesweeper.solver.guessing.guess import Reason
+from minesweeper.solver.guessing.bot import Bot, best_move, bot_wins
+from minesweeper.solver.guessing.guess import Reason, first_move
 from minesweeper.solver.position import ContradictionError, frontier
 from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
 from minesweeper.solver.proofs.hints import (
@@ -25,17 +26,15 @@ from minesweeper.solver.proofs.hints import (
     proof_of_blunder,
     proof_of_safety,
 )
-from minesweeper.solver.proofs.proof import Case, Fault, Pattern, Proof, ProofStep
-from minesweeper.solver.puzzles.cutting import Cut, cut
+from minesweeper.solver.proofs.proof import Pattern, Proof, ProofStep
+from minesweeper.solver.puzzles.cutting import cut
 from minesweeper.solver.puzzles.supply import PUZZLE_PATTERNS, puzzle
 
 __all__ = [
     "PUZZLE_PATTERNS",
     "Bot",
-    "Case",
     "Clash",
     "ContradictionError",
-    "Cut",
     "Fault",
     "Glance",
     "Grade",

@@ -1,23 +1,21 @@
 """Limits on work, in steps and not in seconds, so that the same input gives the same answer."""
 
-# A step is about a microsecond. This many go to one position.
+# The steps allowed for one position. A step takes about a microsecond.
 POSITION_STEPS = 250_000
 
 
 class OutOfStepsError(Exception):
-    """The work was abandoned. The solver's public functions catch this and answer otherwise."""
+    """A budget has run out. The solver's public functions catch this, so callers never see it."""
 
 
 class Budget:
     """The steps that a piece of work has left."""
 
-    __slots__ = ("left",)
-
     def __init__(self, steps: int = POSITION_STEPS) -> None:
         self.left = steps
 
     def spend(self, steps: int) -> None:
-        """Pay for work before doing it. Work that is refused costs nothing."""
+        """Take `steps` from the budget, or take none and raise `OutOfStepsError`."""
         if steps > self.left:
             raise OutOfStepsError
         self.left -= steps

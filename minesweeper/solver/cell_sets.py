@@ -21,7 +21,7 @@ _BINARY = bytes.maketrans(b"01", bytes([0, 1]))
 
 
 def bits(cells: CellSet) -> list[Bit]:
-    """The members of a set, in reading order.
+    """Return the place of each bit that is set, lowest first, which is reading order.
 
     >>> bits(0b1010)
     [1, 3]
@@ -36,19 +36,17 @@ def bits(cells: CellSet) -> list[Bit]:
 
 
 def first_bit(cells: CellSet) -> Bit:
-    """The first member, in reading order, of a set that is not empty."""
+    """Return the place of the lowest bit that is set. The set must not be empty."""
     return (cells & -cells).bit_length() - 1  # type: ignore[return-value]
 
 
 class Geometry:
-    """For one width and height: converts between cells and bits, and finds neighbours.
+    """Converts between cells and bits, and finds neighbours, for one width and height.
 
     >>> geometry = Geometry(3, 2)
     >>> geometry.cells(geometry.around(geometry.set_of([2])))
     (1, 2, 4, 5)
     """
-
-    __slots__ = ("_block", "everything", "height", "rim", "stride", "width")
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
@@ -59,42 +57,45 @@ class Geometry:
         self._block = 7 | 7 << stride | 7 << 2 * stride
 
     def bit(self, cell: Cell) -> Bit:
+        """Return the place that a cell has in a `CellSet`."""
         return Bit(cell + cell // self.width)
 
     def cell(self, bit: Bit) -> Cell:
+        """Return the number of the cell that has this place in a `CellSet`."""
         return bit - bit // self.stride
 
     def set_of(self, cells: Iterable[Cell]) -> CellSet:
+        """Return the `CellSet` that holds the given cell numbers."""
         found, width = 0, self.width
         for cell in cells:
             found |= 1 << cell + cell // width
         return found
 
     def cells(self, cells: CellSet) -> tuple[Cell, ...]:
-        """The members of a set as cell numbers, in reading order."""
+        """Return the members of a set as cell numbers, in reading order."""
         stride = self.stride
         return tuple([bit - bit // stride for bit in bits(cells)])
 
     def by_bit(self, states: bytes, padding: bytes) -> bytes:
-        """A byte per cell, spaced out to a byte per bit."""
+        """Return a byte per cell with `padding` between the rows, so that a `Bit` indexes it."""
         width = self.width
         return padding.join([states[at : at + width] for at in range(0, len(states), width)])
 
     def spread(self, cells: CellSet) -> int:
-        """The set with a whole byte for each bit, which leaves room to add sets up."""
+        """Return the set with each bit widened to a byte, so that sets can be added up."""
         return int.from_bytes(f"{cells:b}".encode().translate(_BINARY))
 
     def block(self, bit: int) -> CellSet:
-        """A cell and its neighbours. It spills over the edges: intersect it with real cells."""
+        """Return the 3×3 block around a cell. At an edge it includes bits that are no cell."""
         return self._block << bit >> self.stride + 1
 
     def around(self, cells: CellSet) -> CellSet:
-        """The cells and all their neighbours."""
+        """Return the given cells together with all their neighbours."""
         wide = cells | cells << 1 | cells >> 1
         return (wide | wide << self.stride | wide >> self.stride) & self.everything
 
     def count_around(self, cells: CellSet) -> Digits:
-        """How many of `cells` lie in each cell's block: binary addition, on all cells at once."""
+        """Count, for every cell at once, how many of `cells` lie in its 3×3 block."""
         stride = self.stride
         row_ones, row_twos = _add(cells << 1, cells, cells >> 1)
         ones, carry = _add(row_ones << stride, row_ones, row_ones >> stride)
@@ -104,10 +105,12 @@ class Geometry:
 
 
 def _add(a: CellSet, b: CellSet, c: CellSet) -> tuple[CellSet, CellSet]:
+    """Add three sets cell by cell, and return the ones and the twos of the sums."""
     odd = a ^ b
     return odd ^ c, a & b | odd & c
 
 
 @lru_cache(maxsize=32)
 def geometry_of(width: int, height: int) -> Geometry:
+    """Return the `Geometry` for a width and height, from a cache."""
     return Geometry(width, height)

@@ -1,4 +1,8 @@
-"""Which numbers make a position impossible."""
+"""Finding the numbers that make a position impossible.
+
+Start with all the numbers. Leave out half of them, then a quarter, and so on down to one at a time.
+Whenever the rest still fit no layout, go on with the rest.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -14,12 +18,17 @@ from minesweeper.solver.position import ContradictionError, Position
 
 
 class Clash(NamedTuple):
+    """Open numbers that no layout fits together."""
+
     numbers: tuple[Cell, ...]
-    with_mine_count: bool  # They would fit some other number of mines.
+    with_mine_count: bool  # They clash only with the mine count, and would fit another.
 
 
 def clash(view: View) -> Clash:
-    """For a view that contradicts itself: numbers that no layout fits, with none to spare."""
+    """Return numbers of an impossible view that contradict each other.
+
+    Each of them is needed for the contradiction, unless the budget ran out first.
+    """
     position, budget = Position.of(view), Budget(2 * POSITION_STEPS)
     counter = LayoutCounter(budget)
 
@@ -39,7 +48,6 @@ def clash(view: View) -> Clash:
     numbers, counted = bits(position.opened), False
     with suppress(OutOfStepsError):
         counted = not fails(numbers, counted=False)
-        # Leave out halves, then quarters, and so on, for as long as the rest still fail.
         chunk = len(numbers)
         while chunk:
             for at in reversed(range(0, len(numbers), chunk)):

@@ -1,4 +1,12 @@
-"""The cheap rules: what one number proves, and what two that overlap prove."""
+"""The record of one step of reasoning, and the two cheap rules that prove most cells.
+
+One number: if it has all its mines, its other covered neighbours are safe. If it has only as many
+covered neighbours as it needs mines, they are all mines.
+
+A pair: take two numbers that share some cells, and call the rest of each one's cells its own. If
+the first needs as many more mines than the second as it has own cells, those are all mines. The
+shared cells then satisfy the second, so its own cells are safe.
+"""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -20,15 +28,57 @@ class Rule(Enum):
     RUN = auto()  # Three or four numbers in a line.
     SUM = auto()  # The mines that are left.
     SUPPOSE = auto()
-    # Counting says so, and no reasoning short enough to show was found.
+    # Only counting proves it, since no reasoning short enough to show was found. The first counts
+    # one group of numbers, and the second also uses the mine count.
     ALL_LAYOUTS = auto()
     ALL_LAYOUTS_OF_BOARD = auto()
 
 
-class Deduction(NamedTuple):
-    """`numbers` prove `safe` and `mines`, given what was known `before`.
+# How hard each rule is to follow, where one number is 1. Players know a run by sight.
+EFFORT = {Rule.ONE_NUMBER: 1, Rule.PAIR: 5, Rule.RUN: 4, Rule.SUM: 6, Rule.SUPPOSE: 3}
 
-    A pair lists first the number whose own cells are mines.
+
+class Fault(Enum):
+    """How a supposition fails."""
+
+    TOO_MANY = auto()  # One number touches more mines than it shows.
+    TOO_FEW = auto()  # One number has too few cells left.
+    PAIR = auto()  # The first of two cannot get its mines without giving the second too many.
+    NEED_MORE = auto()  # Numbers that share no cell need more mines than the board has left.
+    NO_ROOM = auto()  # Such numbers and all the other cells cannot take the mines that are left.
+
+
+class DeadEnd(NamedTuple):
+    """A refuted supposition: `safe` and `mines` lead by `steps` to a `fault` at `numbers`."""
+
+    safe: CellSet
+    mines: CellSet
+    steps: "list[Deduction]"
+    fault: Fault
+    numbers: tuple[Bit, ...]
+
+    @property
+    def all_numbers(self) -> tuple[Bit, ...]:
+        """The numbers that any step uses or that fail, in reading order."""
+        return tuple(sorted({*self.numbers, *(n for step in self.steps for n in step.numbers)}))
+
+    @property
+    def uses_mine_count(self) -> bool:
+        """Whether any step, or the failure, relies on the board's mine count."""
+        counted = self.fault in (Fault.NEED_MORE, Fault.NO_ROOM)
+        return counted or any(step.uses_mine_count for step in self.steps)
+
+    @property
+    def effort(self) -> int:
+        """How hard the steps and the failure are to follow, added up from `EFFORT`."""
+        rule = Rule.ONE_NUMBER if self.fault in (Fault.TOO_MANY, Fault.TOO_FEW) else Rule.PAIR
+        return EFFORT[rule] + effort(self.steps)
+
+
+class Deduction(NamedTuple):
+    """One step of reasoning: `numbers` prove `safe` and `mines`, given what was known `before`.
+
+    A pair lists first the number whose own cells are mines. A supposition has a `dead_end`.
     """
 
     rule: Rule
@@ -36,18 +86,62 @@ class Deduction(NamedTuple):
     numbers: tuple[Bit, ...]
     safe: CellSet
     mines: CellSet
+    dead_end: DeadEnd | None = None
+
+    @property
+    def decided(self) -> CellSet:
+        return self.safe | self.mines
+
+    @property
+    def after(self) -> Position:
+        """The position once this step's cells are known."""
+        return self.before.knowing(self.safe, self.mines)
+
+    @property
+    def uses_mine_count(self) -> bool:
+        """Whether this step relies on the board's mine count."""
+        if self.dead_end:
+            return self.dead_end.uses_mine_count
+        return self.rule in (Rule.SUM, Rule.ALL_LAYOUTS_OF_BOARD)
+
+    @property
+    def givens(self) -> CellSet:
+        """The cells, proved earlier, that this step relies on."""
+        before = self.before
+        if self.rule is Rule.ONE_NUMBER:
+            near = before.geometry.block(self.numbers[0])
+            return near & (before.mines if self.safe else before.safe)
+        return decided_around(before, self.numbers, everywhere=self.uses_mine_count)
+
+
+def decided_around(position: Position, numbers: tuple[Bit, ...], *, everywhere: bool) -> CellSet:
+    """Return the proved cells that touch `numbers`, or with `everywhere` all proved cells."""
+    decided = position.safe | position.mines
+    if everywhere:
+        return decided
+    return decided & position.geometry.around(sum([1 << number for number in numbers]))
+
+
+def effort(steps: list[Deduction]) -> int:
+    """Return how hard some steps are to follow, added up from `EFFORT`."""
+    return sum([EFFORT[it.rule] + (it.dead_end.effort if it.dead_end else 0) for it in steps])
 
 
 class Round(NamedTuple):
-    """One rule, applied everywhere at once."""
+    """The result of applying one cheap rule to the whole board at once."""
 
     before: Position
     after: Position
     pairs: list[Deduction]  # Empty in a round of the one-number rule.
 
+    @property
+    def decided(self) -> CellSet:
+        """The cells that this round proves safe or mined."""
+        return self.before.unknown ^ self.after.unknown
+
 
 def one_number(position: Position) -> tuple[CellSet, CellSet]:
-    """The safe cells and the mines that some number proves by itself."""
+    """Return the safe cells and the mines that any single number proves by itself."""
     around, unknown = position.geometry.around, position.unknown
     satisfied = position.numbers_matching(position.mines)
     crowded = position.numbers_matching(position.mines | unknown)
@@ -55,11 +149,7 @@ def one_number(position: Position) -> tuple[CellSet, CellSet]:
 
 
 def pairs(position: Position, budget: Budget) -> list[Deduction]:
-    """What overlapping numbers prove.
-
-    When one needs as many more mines than the other as it has cells of its own, those cells are
-    mines, the shared cells satisfy the other, and the other's own cells are safe.
-    """
+    """Return a deduction for each pair of overlapping numbers that proves some cell."""
     geometry = position.geometry
     frontier = geometry.around(position.unknown) & position.opened
     budget.spend(frontier.bit_count() * (2 + len(position.states) // 1500))
@@ -84,9 +174,9 @@ def pairs(position: Position, budget: Budget) -> list[Deduction]:
 
 
 def rounds(position: Position, budget: Budget) -> Iterator[Round]:
-    """Apply the simplest rule that proves something, until none does.
+    """Yield a round of the simplest cheap rule that proves something, until neither does.
 
-    Only pairs draw on the budget: the one-number rule is too cheap to ration.
+    Only pairs draw on the budget. The rounds end early if it runs out.
     """
     while True:
         safe, mines = one_number(position)

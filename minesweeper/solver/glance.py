@@ -1,4 +1,4 @@
-"""Odds and hints for the great majority of positions, which take a millisecond or so."""
+"""Odds and hints on a small budget, which is enough for most positions."""
 
 from functools import cached_property
 
@@ -13,15 +13,17 @@ GLANCE_STEPS = 3000
 
 
 class Glance:
-    """Each method answers None where the position needs more work than that."""
+    """Solves one view if that takes only a millisecond or so."""
 
     def __init__(self, view: View) -> None:
         self._view = view
 
     def odds(self) -> Odds | None:
+        """Return the exact odds, or None if they need more work than a glance."""
         return self._analysis.odds() if self._analysis.exact else None
 
     def hint(self) -> Hint | None:
+        """Return the hint if the cheap rules prove its safe cell within a glance, else None."""
         return simple_hint(self._analysis) if self._analysis.exact else None
 
     @cached_property

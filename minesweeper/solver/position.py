@@ -29,11 +29,11 @@ class ContradictionError(BoardError):
 
 @dataclass(slots=True)
 class Position:
-    """A view with the cells proved so far. It never changes, and ignores flags."""
+    """A view with the cells proved so far. It is never changed, and a flag proves nothing."""
 
     view: View
     geometry: Geometry
-    states: bytes  # By bit.
+    states: bytes  # The view's cells, indexed by `Bit`.
     digits: Digits
     opened: CellSet
     # The covered cells, in three parts.
@@ -43,7 +43,7 @@ class Position:
 
     @classmethod
     def of(cls, view: View) -> "Position":
-        """The position of a view, with nothing proved yet."""
+        """Return the position of a view, in which only exploded mines are known."""
         geometry = geometry_of(view.size.width, view.size.height)
         states = geometry.by_bit(view.cells, bytes([HIDDEN]))
         backwards = states[::-1]
@@ -57,10 +57,11 @@ class Position:
 
     @property
     def flags(self) -> CellSet:
+        """The cells that the player has flagged, rightly or not."""
         return _showing(self.states, FLAG)
 
     def knowing(self, safe: CellSet, mines: CellSet) -> "Position":
-        """The position once more cells are proved."""
+        """Return a copy in which the unknown cells among `safe` and `mines` count as proved."""
         mines &= self.unknown
         safe &= self.unknown ^ mines
         return Position(
@@ -76,21 +77,25 @@ class Position:
 
     @property
     def mines_left(self) -> int:
+        """How many mines are not yet proved."""
         return self.view.size.mines - self.mines.bit_count()
 
     def numbers_matching(self, cells: CellSet) -> CellSet:
-        """The numbers that touch exactly as many of `cells` as they show."""
+        """Return the open numbers that touch exactly as many of `cells` as they show."""
         a, b, c, d = self.geometry.count_around(cells)
         ones, twos, fours, eights = self.digits
         return self.opened & ~(a ^ ones | b ^ twos | c ^ fours | d ^ eights)
 
     def clue(self, number: Bit) -> Clue:
-        """The unknown cells around a number, and how many mines it still needs."""
+        """Return the unknown cells around a number, and how many mines it still needs."""
         block = self.geometry.block(number)
         return block & self.unknown, self.states[number] - (block & self.mines).bit_count()
 
     def clues(self) -> dict[Bit, Clue]:
-        """The clue of each number that touches an unknown cell."""
+        """Return the clue of each number that touches an unknown cell.
+
+        Raises `ContradictionError` if a number has too many mines or too few cells.
+        """
         frontier = self.geometry.around(self.unknown) & self.opened
         if broken := self.opened & ~(frontier | self.numbers_matching(self.mines)):
             raise self.contradiction(first_bit(broken))
@@ -102,7 +107,7 @@ class Position:
         return clues
 
     def contradiction(self, number: Bit) -> ContradictionError:
-        """The error for a number that cannot be satisfied."""
+        """Return the error to raise for a number that cannot be satisfied."""
         return ContradictionError(
             Message(
                 "This position contradicts itself: no layout fits the %(number)s at row %(row)s, "
@@ -112,7 +117,7 @@ class Position:
         )
 
     def wrong_total(self) -> ContradictionError:
-        """The error for numbers that cannot be satisfied with the board's mine count."""
+        """Return the error to raise when the numbers do not fit the board's mine count."""
         total, around = self.view.size.mines, self.geometry.around
         numbers = around(self.unknown) & self.opened or around(self.mines) & self.opened
         if numbers := numbers or self.opened:
@@ -135,7 +140,7 @@ class Position:
         )
 
     def _describe(self, number: Bit) -> dict[str, int]:
-        """What a number shows and where it is, for a player, who counts from 1."""
+        """Return what a number shows, and its row and column counted from 1."""
         row, col = self.view.size.locate(self.geometry.cell(number))
         return {"number": self.states[number], "row": row + 1, "column": col + 1}
 
@@ -145,7 +150,7 @@ def _showing(states: bytes, state: int) -> CellSet:
 
 
 def frontier(view: View) -> frozenset[Cell]:
-    """The covered cells that touch an open one. All the others share one chance of a mine."""
+    """Return the covered cells that touch an open number."""
     position = Position.of(view)
     geometry = position.geometry
     return frozenset(geometry.cells(geometry.around(position.opened) & position.unknown))

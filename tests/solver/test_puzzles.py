@@ -14,10 +14,10 @@ from tests.support.needs import sample
 
 
 @pytest.mark.parametrize("pattern", solver.PUZZLE_PATTERNS)
-def test_there_are_ever_new_puzzles_of_each_pattern_that_fit_a_phone(pattern):
-    rng, count = Random(1), sample(2, thorough=50)
-    views = {solver.puzzle(pattern, rng).view for _ in range(count)}
-    assert len(views) == count
+def test_a_new_puzzle_needs_its_pattern_fits_a_phone_and_differs_from_the_last(pattern):
+    rng = Random(1)
+    views = [solver.puzzle(pattern, rng) for _ in range(sample(2, thorough=50))]
+    assert len(set(views)) == len(views)
     for view in views:
         proof = solver.hint(view).proof
         assert proof.pattern == pattern
@@ -35,7 +35,7 @@ def test_a_cut_shows_part_of_the_board_with_the_same_safe_cells():
             safe = solver.odds(field.view).safe
             if part := solver.cut(proof, layout, safe):
                 made += 1
-                assert any(is_window(part.view, field.view, layout, safe, at) for at in range(480))
+                assert any(is_window(part, field.view, layout, safe, at) for at in range(480))
             for cell in safe:
                 field.play(Move.REVEAL, cell)
     assert made > 0.8 * tried

@@ -62,7 +62,7 @@ def study(view: View) -> Studied:
 
 
 def new_puzzle(pattern: solver.Pattern) -> View:
-    return solver.puzzle(pattern, SystemRandom()).view
+    return solver.puzzle(pattern, SystemRandom())
 
 
 def shown_odds(view: View, odds: solver.Odds | None = None) -> ShownOdds:

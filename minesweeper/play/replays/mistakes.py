@@ -31,5 +31,5 @@ def as_puzzle(
     # The player should know the spot again, but it may be too far from anything safe.
     for spot in (move.cell, *view.size.neighbours(move.cell)), (move.cell,), ():
         if part := solver.cut(proof, layout, safe, spot):
-            return Mistake(number, seat, move.judgement.grade, part.pattern, write_code(part.view))
+            return Mistake(number, seat, move.judgement.grade, proof.pattern, write_code(part))
     return None

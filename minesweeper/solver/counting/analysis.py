@@ -1,4 +1,9 @@
-"""Everything that can be known about a position: cheap rules first, then counting."""
+"""Working out all that can be known about a position.
+
+The cheap rules go first, since each cell that they prove leaves less to count. Then the layouts of
+the remaining cells are counted. A cell's chance of a mine is the share of those layouts that have a
+mine there. If counting runs out of steps, the chances are estimated instead.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -48,10 +53,11 @@ class Analysis:
 
     @property
     def exact(self) -> bool:
+        """Whether all layouts were counted within the budget."""
         return self.count is not None
 
     def chances(self) -> list[tuple[CellSet, float]]:
-        """The cells that nothing proves, in sets that share a chance of a mine."""
+        """Return the unproved cells in sets, each with the chance of a mine in one of its cells."""
         if self.count is None:
             proved = self.proved
             return estimate(proved.clues().values(), proved.unknown, proved.mines_left)
@@ -61,6 +67,7 @@ class Analysis:
         ]
 
     def odds(self) -> Odds:
+        """Return each covered cell's chance of a mine, and the cells that are proved."""
         view, cells = self.proved.view, self.proved.geometry.cells
         boxes = self.chances()
         # Most covered cells share one chance, so start them all from it.
@@ -78,7 +85,7 @@ class Analysis:
 
 
 def share(part: int, whole: int) -> float:
-    """A fraction strictly between 0 and 1, which rounding must not turn into a certainty."""
+    """Return `part / whole`, kept strictly between 0 and 1 so that it never looks certain."""
     return min(part / whole or _NEARLY_0, _NEARLY_1)
 
 
@@ -94,14 +101,14 @@ def analyse(position: Position, counter: LayoutCounter) -> Analysis:
         raise settled.wrong_total()
     parts = components(clues.values())
     component_counts = {}
-    # Smallest first: one that eats the budget must not cost the others their proofs.
+    # The smallest go first, so that they are counted even if a large one uses up the budget.
     for part in sorted(parts, key=len):
         try:
             component_counts[part] = counter.count_component(part)
         except OutOfStepsError:
             continue
         if not component_counts[part].layouts:
-            raise settled.contradiction(_culprit(part, clues, counter))
+            raise settled.contradiction(_first_failing_number(part, clues, counter))
     count = None
     if len(component_counts) == len(parts):
         with suppress(OutOfStepsError):
@@ -118,8 +125,8 @@ def analyse(position: Position, counter: LayoutCounter) -> Analysis:
     return Analysis(history, settled, clues, component_counts, count, settled.knowing(safe, mines))
 
 
-def _culprit(part: Component, clues: dict[Bit, Clue], counter: LayoutCounter) -> Bit:
-    """A number of a contradictory component: the first that cannot join those before it."""
+def _first_failing_number(part: Component, clues: dict[Bit, Clue], counter: LayoutCounter) -> Bit:
+    """Return the first number of an impossible component that contradicts those before it."""
     fits, fails = 0, len(part)
     with suppress(OutOfStepsError):
         while fails - fits > 1:
@@ -132,12 +139,14 @@ def _culprit(part: Component, clues: dict[Bit, Clue], counter: LayoutCounter) ->
 
 
 def analyse_view(view: View) -> Analysis:
-    """Analyse a view from nothing, with the budget of one position."""
+    """Apply the cheap rules to a view and count its layouts, with a fresh budget."""
     return analyse(Position.of(view), LayoutCounter(Budget()))
 
 
 def odds(view: View) -> Odds:
-    """Every covered cell's chance of a mine, all layouts that fit being equally likely.
+    """Return every covered cell's chance of a mine, taking all fitting layouts as equally likely.
+
+    Raises `ContradictionError` if no layout fits.
 
     >>> from minesweeper.rules.size import Size
     >>> odds(View(Size(4, 1, 1), bytes([10, 1, 10, 10]))).chances

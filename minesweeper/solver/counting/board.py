@@ -1,4 +1,10 @@
-"""Exact counting: independent components, joined through the number of mines left."""
+"""Counting the layouts of a whole board exactly.
+
+The clues fall into components that share no cell. Each is counted by itself, once for each number
+of mines that it might hold. They depend on each other only through the mine count: whatever they
+leave goes in the free cells, which touch no number. So for each way to share out the mines,
+multiply the components' layouts and the ways to lay the rest in the free cells, and add these up.
+"""
 
 from collections.abc import Iterable
 from math import comb
@@ -22,13 +28,13 @@ class BoardCount(NamedTuple):
     boxes: list[tuple[CellSet, int]]
 
     def proved(self) -> tuple[CellSet, CellSet]:
-        """The safe cells and the mines."""
+        """Return the cells that are safe in every layout, and those that are mines in every one."""
         safe = sum([box for box, mined in self.boxes if not mined])
         return safe, sum([box for box, mined in self.boxes if mined == self.layouts])
 
 
 def components(clues: Iterable[Clue]) -> list[Component]:
-    """Split clues into groups that share no cell. The last clue ends the last group."""
+    """Split clues into groups that share no cell. The last clue comes last in the last group."""
     groups: list[tuple[CellSet, list[Clue]]] = []
     seen = 0
     for clue in dict.fromkeys(clues):
@@ -49,7 +55,7 @@ def components(clues: Iterable[Clue]) -> list[Component]:
 
 
 class LayoutCounter:
-    """Counts layouts within one budget. It remembers components, as most moves change few."""
+    """Counts layouts within one budget. It caches components, since a move changes few of them."""
 
     def __init__(
         self, budget: Budget, known: dict[Component, ComponentCount] | None = None
@@ -77,7 +83,7 @@ class LayoutCounter:
     def count_given(
         self, safe: CellSet, mined: CellSet, clues: Iterable[Clue], unknown: CellSet, mines: int
     ) -> int:
-        """How many layouts fit the clues with mines in all of `mined` and none in `safe`."""
+        """Count the layouts that fit the clues with mines in all of `mined` and none in `safe`."""
         others, rest = unknown & ~(safe | mined), []
         for own, need in clues:
             need -= (own & mined).bit_count()
@@ -92,7 +98,7 @@ class LayoutCounter:
 def combine(
     parts: list[ComponentCount], unknown: CellSet, mines: int, budget: Budget
 ) -> BoardCount:
-    """Join components with the free cells, which touch no number and take the other mines."""
+    """Count the whole board from its components' counts, with `mines` mines in `unknown`."""
     free, spread = unknown, 0
     for part in parts:
         if not part.layouts:
@@ -128,12 +134,13 @@ def combine(
 
 
 def _cost(parts: list[ComponentCount], spread: int, room: int) -> int:
-    """Steps for `combine`, whose integers grow with the free cells and the components."""
+    """Estimate the steps of `combine`, whose integers grow with the free cells and components."""
     terms = sum([len(part.layouts) * (spread + 1) + len(part.boxes) for part in parts])
     return 5 + room // 10 + terms * (1 + (room + 4 * len(parts)) * len(parts) // 150_000)
 
 
 def _product(left: list[int], right: list[int]) -> list[int]:
+    """Multiply two polynomials, each given as its coefficients."""
     product = [0] * (len(left) + len(right) - 1)
     for shift, factor in enumerate(right):
         for index, ways in enumerate(left, shift):
@@ -142,7 +149,7 @@ def _product(left: list[int], right: list[int]) -> list[int]:
 
 
 def _free_layouts(room: int, mines: int, spread: int) -> list[int]:
-    """The ways to lay `mines` in `room` cells, then one mine fewer, and so on."""
+    """Return the ways to lay `mines` in `room` cells, then one mine fewer, and so on."""
     row, ways = [], 0
     for left in range(mines, mines - spread - 1, -1):
         ways = ways * (left + 1) // (room - left) if ways else comb(room, left)

@@ -44,13 +44,13 @@ class ComponentCount(NamedTuple):
     boxes: list[tuple[CellSet, list[int]]]
 
     def proved(self) -> tuple[CellSet, CellSet]:
-        """The safe cells and the mines that hold whatever the mine count is."""
+        """Return the safe cells and the mines that are certain whatever the mine count is."""
         safe = sum(box for box, mined in self.boxes if not any(mined))
         return safe, sum(box for box, mined in self.boxes if mined == self.layouts)
 
 
 def plan(clues: Sequence[Clue], budget: Budget) -> list[Box]:
-    """The boxes of a component, in an order that keeps few clues half filled at a time."""
+    """Return a component's boxes, in an order that keeps few clues half filled at a time."""
     budget.spend(len(clues) * (3 + clues[-1][0].bit_length() // 1000 + len(clues) // 100))
     touching: dict[int, int] = {}
     for index, (cells, _) in enumerate(clues):
@@ -89,7 +89,7 @@ def count_component(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> 
     cells = sum([box for box, _ in boxes])
     width = cells.bit_count()
     if width > _SMALL:
-        # With digits of no width, the ways all add up: no digit can be larger than that.
+        # A pass with a width of 0 gives the total, which no digit can exceed.
         width = sum(_forward(clues, boxes, 0, budget)[-1].values()).bit_length()
     layers = _forward(clues, boxes, width, budget)
     if not layers[-1]:
@@ -106,7 +106,7 @@ def count_component(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> 
 
 
 def _forward(clues: Sequence[Clue], boxes: list[Box], width: int, budget: Budget) -> list[Layer]:
-    """The ways to reach each state, before each box and after the last."""
+    """Return the number of ways to reach each state, before each box and after the last."""
     start = guards = room = 0
     for cells, need in reversed(clues):
         start = start << _FIELD | 15 - need
@@ -119,7 +119,7 @@ def _forward(clues: Sequence[Clue], boxes: list[Box], width: int, budget: Budget
     state_bits = guards.bit_length()
     for box, unit in boxes:
         size = box.bit_count()
-        # Long integers cost time and memory alike.
+        # Longer integers take more time and memory, so they cost more steps.
         budget.spend(len(layer) * (2 + (ways.bit_length() + state_bits) // 400))
         room -= size * unit
         choices = _CHOICES[size]
@@ -138,7 +138,7 @@ def _forward(clues: Sequence[Clue], boxes: list[Box], width: int, budget: Budget
 def _backward(
     boxes: list[Box], layers: list[Layer], finished: int, width: int, budget: Budget
 ) -> list[tuple[CellSet, int]]:
-    """For each box, the layouts in which one given cell of it is a mine."""
+    """Return each box with the number of layouts in which one given cell of it is a mine."""
     shares = []
     later = {finished: 1}
     for box, unit in reversed(boxes):

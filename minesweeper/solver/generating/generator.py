@@ -1,4 +1,12 @@
-"""Boards that can be cleared by logic alone from their first reveal."""
+"""Making boards that can be cleared by logic alone from their first reveal.
+
+The first method is to draw random layouts until the solver clears one. That makes every no-guess
+layout equally likely, but on a dense board it would take too long.
+
+The second is to repair one layout. Play it by the cheap rules, and wherever they get stuck, move a
+mine from there to a random cell. A moved mine changes numbers that earlier deductions used, so the
+board is then played again from the start, until it plays through with no change.
+"""
 
 from contextlib import suppress
 from random import Random
@@ -11,8 +19,7 @@ from minesweeper.solver.cell_sets import Bit, CellSet, Geometry, bits, geometry_
 from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
 
-# Up to expert's density, drawing whole layouts until one works is quick. Past it, only small
-# boards stand a chance.
+# Drawing is quick up to expert's density. Above that, it is tried only on small boards.
 _DRAWING_DENSITY = 0.21
 _SMALL_BOARD = 64
 _DRAWING_STEPS = 100_000
@@ -24,7 +31,7 @@ class OutOfBudgetError(BoardError):
 
 
 def most_no_guess_mines(width: int, height: int) -> int:
-    """The most mines that can be served from any start, as can every smaller number.
+    """Return the most mines that a no-guess board of this size may have, or 0 if there is none.
 
     >>> most_no_guess_mines(30, 16), most_no_guess_mines(100, 100), most_no_guess_mines(2, 50)
     (168, 3000, 0)
@@ -65,7 +72,7 @@ def check_no_guess(size: Size) -> None:
 
 
 def no_guess_size(width: int, height: int, mines: int) -> Size:
-    """Like `custom_size`, but a refusal names the tighter limit that no guessing sets."""
+    """Return the `Size` for a no-guess board, or raise `BoardError` naming the limit broken."""
     check_sides(width, height)
     size = Size(width, height, mines)
     check_no_guess(size)
@@ -73,13 +80,13 @@ def no_guess_size(width: int, height: int, mines: int) -> Size:
 
 
 def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_STEPS) -> Layout:
-    """A layout that opens an area at `start`, and needs no guess from there.
+    """Return a random layout that opens an area at `start`, and needs no guess from there.
 
     Raises `OutOfBudgetError` if none is found within `steps`.
     """
     check_no_guess(size)
     geometry = geometry_of(size.width, size.height)
-    # One draw from the caller's generator, which may be the system's slow one.
+    # The caller's generator may be the system's slow one, so it only seeds a fast one.
     dealer = _Dealer(geometry, size.mines, geometry.bit(start), Random(rng.getrandbits(256)))
     drawable = size.mines <= _DRAWING_DENSITY * size.cells or size.cells <= _SMALL_BOARD
     for method, allowed in (
@@ -94,7 +101,7 @@ def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_S
 
 
 def _counts(geometry: Geometry, mines: CellSet) -> bytes:
-    """What `Layout.of` would work out cell by cell, for all the cells at once."""
+    """Return the `counts` of a layout. This is faster than `Layout.of`, which goes cell by cell."""
     safe = geometry.everything ^ mines
     counts = MINED * geometry.spread(mines)
     for place, digit in enumerate(geometry.count_around(mines)):
@@ -113,7 +120,7 @@ class _Dealer:
         self.room = geometry.everything ^ self.start
 
     def draw(self, budget: Budget) -> CellSet:
-        """Draw until a layout needs no guess: every such layout is equally likely."""
+        """Return the mines of the first random layout that needs no guess."""
         counter = LayoutCounter(budget)
         while True:
             mines = self._scatter(budget)
@@ -123,10 +130,7 @@ class _Dealer:
                 return mines
 
     def repair(self, budget: Budget) -> CellSet:
-        """Move a mine wherever logic sticks, until the board plays through untouched.
-
-        A moved mine changes numbers that earlier deductions used, hence the fresh start.
-        """
+        """Return the mines of a random layout, moved until the cheap rules clear the board."""
         mines = self._scatter(budget)
         while True:
             rehearsal = Rehearsal(self.geometry, mines, self.start, budget)
@@ -143,11 +147,12 @@ class _Dealer:
         reached = around(rehearsal.opened) & rehearsal.mines
         stuck = reached & rehearsal.unknown or reached & around(rehearsal.unknown) or reached
         source = 1 << self.rng.choice(bits(stuck))
-        # Anywhere will do. Using only unexplored cells would crowd the mines to the edges.
+        # It may move to any safe cell. Using only unexplored ones would crowd the mines to the
+        # edges.
         rehearsal.mines ^= source | self._any_of(self.room ^ rehearsal.mines)
 
     def _scatter(self, budget: Budget) -> CellSet:
-        """A uniformly random layout: toss a weighted coin for every cell, then mend the total."""
+        """Lay mines uniformly: toss a weighted coin for every cell, then correct the total."""
         room, length = self.room, self.room.bit_length()
         budget.spend(10 + length // 50)
         weight = 256 * self.mines // room.bit_count()

@@ -24,10 +24,11 @@ class Rehearsal:
 
     @property
     def opened(self) -> CellSet:
+        """The safe cells that have been opened so far."""
         return self.geometry.everything & ~(self.unknown | self.mines)
 
     def play_cheaply(self) -> bool:
-        """Go as far as single numbers and pairs lead, and say whether that cleared the board."""
+        """Play as far as single numbers and pairs lead. Return whether that cleared the board."""
         stride, mines, unknown = self.geometry.stride, self.mines, self.unknown
         safe = self.geometry.everything ^ mines
         rounds = 0
@@ -54,7 +55,7 @@ class Rehearsal:
         return not (unknown & safe and unknown & mines)
 
     def play(self, counter: LayoutCounter) -> bool:
-        """Go as far as any logic leads, and say whether that cleared the board."""
+        """Play as far as the cheap rules and counting lead. Return whether the board is cleared."""
         while not self.play_cheaply():
             safe, mines = self._counted(counter)
             if not safe:
@@ -63,7 +64,7 @@ class Rehearsal:
         return True
 
     def _counted(self, counter: LayoutCounter) -> tuple[CellSet, CellSet]:
-        """Some safe cells and mines that counting proves: no safe cell only if there is none."""
+        """Return some safe cells and mines that counting proves, with a safe one if any is."""
         geometry, unknown, opened = self.geometry, self.unknown, self.opened
         mines = self.mines & unknown
         numbers = bits(geometry.around(unknown) & opened)
@@ -76,23 +77,24 @@ class Rehearsal:
             return counter.count_board(clues, unknown, left).proved()
         # The free cells can take whatever the frontier leaves, so the mine count proves nothing.
         for component in sorted(components(clues), key=len):
-            if len(component) > 2:  # The cheap rules know all there is to know about the others.
+            # The cheap rules have already proved all that one or two clues can.
+            if len(component) > 2:
                 safe, mined = counter.count_component(component).proved()
                 if safe:
                     return safe, mined
         return 0, 0
 
     def _pairs(self, numbers: CellSet, safe: CellSet, mines: CellSet) -> CellSet:
-        """What pairs prove: one number's own cells are all mines, and the other's all safe.
+        """Return the cells that pairs prove: one number's own are all mines, the other's all safe.
 
         A number's own cells are the rows and columns of its block that the other's does not reach.
-        Lists here are indexed by the step to the other number, from -2 to 2.
+        Lists here are indexed by the offset to the other number, from -2 to 2.
         """
         stride = self.geometry.stride
-        mined_rows = _with_none(numbers, safe, stride, 1)
-        mined_cols = _with_none(numbers, safe, 1, stride)
-        safe_rows = _with_none(numbers, mines, stride, 1)
-        safe_cols = _with_none(numbers, mines, 1, stride)
+        mined_rows = _without_own(numbers, safe, stride, 1)
+        mined_cols = _without_own(numbers, safe, 1, stride)
+        safe_rows = _without_own(numbers, mines, stride, 1)
+        safe_cols = _without_own(numbers, mines, 1, stride)
         rows, cols = [0] * 5, [0] * 5
         for down, side in PAIR_OFFSETS:
             gap = down * stride + side
@@ -109,8 +111,8 @@ class Rehearsal:
         return _own_lines(rows, stride, 1) | _own_lines(cols, 1, stride)
 
 
-def _with_none(numbers: CellSet, cells: CellSet, along: int, across: int) -> list[CellSet]:
-    """For each step `along`, the numbers with none of `cells` in the lines it leaves behind."""
+def _without_own(numbers: CellSet, cells: CellSet, along: int, across: int) -> list[CellSet]:
+    """For each offset to another number, return the numbers whose own lines lack `cells`."""
     line = cells | cells << across | cells >> across
     behind, ahead = numbers & line << along, numbers & line >> along
     level = numbers & line
@@ -124,14 +126,14 @@ def _with_none(numbers: CellSet, cells: CellSet, along: int, across: int) -> lis
 
 
 def _own_lines(by_step: list[CellSet], along: int, across: int) -> CellSet:
-    """The lines that these numbers leave behind with their steps."""
+    """Return the cells in these numbers' own lines, given the offset to each one's partner."""
     far = by_step[2] | by_step[-2]
     middles = (by_step[1] | by_step[2]) >> along | far | (by_step[-1] | by_step[-2]) << along
     return middles | middles << across | middles >> across
 
 
 def has_coin_flip(geometry: Geometry, mines: CellSet) -> bool:
-    """Whether mines could swap with the safe cells beside them, and change no other number."""
+    """Return whether mines could swap with safe cells beside them, and change no other number."""
     stride, safe = geometry.stride, geometry.everything ^ mines
     for along, across in (1, stride), (stride, 1):
         # The cells that could tell are the three before a pair and the three after it.

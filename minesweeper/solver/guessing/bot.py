@@ -2,14 +2,14 @@
 
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Move, Status
-from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.cell_sets import CellSet, first_bit, geometry_of
+from minesweeper.solver.cell_sets import CellSet, first_bit
 from minesweeper.solver.counting.analysis import analyse, analyse_view
 from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import rounds
-from minesweeper.solver.guessing.guess import best_guess, opening
+from minesweeper.solver.guessing.guess import best_guess
 from minesweeper.solver.position import Position
 
 
@@ -20,7 +20,7 @@ class Bot:
         self._mines: CellSet = 0
 
     def choose(self, view: View) -> tuple[Cell, ...]:
-        """The cells to reveal next, on a board that is still in play."""
+        """Return the cells to reveal next: some that are proved safe, or else one best guess."""
         position, budget = Position.of(view).knowing(0, self._mines), Budget()
         for round_ in rounds(position, budget):
             position = round_.after
@@ -36,7 +36,7 @@ class Bot:
 
 
 def best_move(view: View) -> Cell | None:
-    """A safe cell, else the best guess. None when only mines are covered."""
+    """Return a safe cell, else the best guess, or None if only mines are covered."""
     analysis = analyse_view(view)
     proved = analysis.proved
     if proved.safe:
@@ -44,14 +44,8 @@ def best_move(view: View) -> Cell | None:
     return proved.geometry.cell(best_guess(analysis).bit) if proved.unknown else None
 
 
-def first_move(size: Size) -> Cell:
-    """The cell that the bot reveals first on a board of this size."""
-    geometry = geometry_of(size.width, size.height)
-    return geometry.cell(opening(geometry))
-
-
 def bot_wins(layout: Layout, start: Cell) -> bool:
-    """Let the bot play `layout` from `start` by the ordinary rules, and say whether it won."""
+    """Let the bot play `layout` from `start`, and return whether it won."""
     minefield, bot = Minefield.new(layout.size, layout, flag_win=False), Bot()
     minefield.play(Move.REVEAL, start)
     while not minefield.over:

@@ -18,6 +18,8 @@ _MOST_MISSING = 2
 
 
 class CoinFlip(NamedTuple):
+    """Two sets of cells, `heads` and `tails`, between which mines might swap unseen."""
+
     heads: CellSet
     tails: CellSet
     walls: CellSet  # The unknown cells that could tell the two apart, unless they are mines.
@@ -25,7 +27,7 @@ class CoinFlip(NamedTuple):
 
 
 def coin_flips(analysis: Analysis, counter: LayoutCounter) -> Iterator[CoinFlip]:
-    """The coin flips that may lie ahead."""
+    """Yield each coin flip near the open numbers that some fitting layout contains."""
     settled = analysis.settled
     for heads, tails, walls in _shapes(analysis.proved):
         layouts = counter.count_given(

@@ -1,6 +1,10 @@
 """Perfect play, by searching every way the game can go, once few layouts are left.
 
-Here a set of layouts is an integer too: bit `i` stands for the `i`-th layout.
+List all the layouts that fit. Revealing a cell loses those with a mine there, and splits the rest
+by the number that it shows. Each part is a smaller game of the same kind, and a part of one layout
+is won. The best cell is the one whose parts win the most layouts in all.
+
+A set of layouts is an integer here: bit `i` stands for the `i`-th layout.
 """
 
 from collections.abc import Iterable
@@ -20,7 +24,7 @@ Option = tuple[Bit, Layouts, list[Layouts]]
 def list_layouts(
     clues: Iterable[Clue], cells: CellSet, mines: int, budget: Budget
 ) -> list[CellSet]:
-    """Every way to lay `mines` in `cells` that fits the clues."""
+    """Return every way to lay `mines` in `cells` that fits the clues, each as its set of mines."""
     layouts, unfilled = [0], cells
     for own, need in [*clues, (cells, mines)]:
         fresh = [1 << bit for bit in bits(own & unfilled)]
@@ -39,7 +43,10 @@ def list_layouts(
 def best_play(
     geometry: Geometry, cells: CellSet, layouts: list[CellSet], budget: Budget
 ) -> tuple[Bit, int]:
-    """The cell to reveal that wins the most layouts, and how many. No cell may be safe in all."""
+    """Return the cell to reveal that wins the most of `layouts`, and how many it wins.
+
+    There must be no cell that is safe in all of them.
+    """
     everything = (1 << len(layouts)) - 1
     budget.spend(len(layouts) * cells.bit_count() // 10)
     mined = {
@@ -64,7 +71,7 @@ class _Search:
         self._wins: dict[Layouts, int] = {}
 
     def best(self, alive: Layouts, options: list[Option]) -> tuple[int, Bit]:
-        """How many of the layouts perfect play wins, and its first cell."""
+        """Return how many of the `alive` layouts perfect play wins, and its first cell."""
         self._budget.spend(2 + len(options) // 2)
         telling, guesses = [], []
         for option in options:
@@ -76,7 +83,7 @@ class _Search:
                 if part & safe:
                     break
             if part & safe == safe:
-                continue  # It can only show one number, so revealing it can wait for ever.
+                continue  # It can show only one number, so revealing it would teach nothing.
             if safe == alive:
                 return sum([self._won(part & alive, options) for part in by_number]), bit
             telling.append(option)

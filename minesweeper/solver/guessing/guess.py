@@ -1,12 +1,19 @@
-"""The guess most likely to win the game, when no cell is safe.
+"""Choosing the guess most likely to win the game, when no cell is safe.
 
-The safest cell is not always that guess: it may teach nothing, and leave another guess to make.
+The safest cell is not always best: it may teach nothing, and leave another guess to make. So the
+first of these that applies is taken:
+
+1. With few layouts left, on the board or in a closed pocket, search to the end (`endgame`).
+2. Take a cell that is only ever a mine as one side of a coin flip (`coin_flips`).
+3. Score the safest few cells by the chance of surviving this move and the next (`lookahead`). Add
+   credit for the safe cells that each would prove, and for risk that a coin flip would cost anyway.
 """
 
 from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
+from minesweeper.rules.size import Cell, Size
 from minesweeper.solver.budget import Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import Bit, CellSet, Geometry, bits, first_bit
 from minesweeper.solver.counting.analysis import Analysis
@@ -21,7 +28,7 @@ _SEARCH_CELLS = 100  # The search recurses once for each.
 _SEARCH_STEPS = 50_000
 _LOOKAHEAD_STEPS = 50_000
 
-# Which cells get a look ahead: at most so many, nearly as safe as the safest.
+# Only a few cells are looked ahead from, and each must be nearly as safe as the safest.
 _MOST_CANDIDATES = 20
 _MOST_FREE_CANDIDATES = 8
 _NEARLY = 0.8
@@ -38,12 +45,14 @@ class Reason(Enum):
 
     START = auto()  # Nothing is open.
     PLAYED_OUT = auto()  # It wins the most layouts.
-    COIN_FLIP = auto()  # Its risk must be run some time.
+    COIN_FLIP = auto()  # It is one side of a coin flip, which has to be guessed at some point.
     OUTLOOK = auto()  # It has the best chance of surviving this move and the next.
     SAFEST = auto()
 
 
 class Guess(NamedTuple):
+    """The cell to guess, and why it was chosen."""
+
     bit: Bit
     reason: Reason
 
@@ -55,9 +64,10 @@ class _Candidate(NamedTuple):
 
 
 def best_guess(analysis: Analysis) -> Guess:
-    """The cell to reveal in a position that has an unknown cell, and no safe one."""
-    if not analysis.settled.opened:
-        return Guess(opening(analysis.settled.geometry), Reason.START)
+    """Return the guess most likely to win. There must be an unknown cell, and no safe one."""
+    settled = analysis.settled
+    if not settled.opened:
+        return Guess(settled.geometry.bit(first_move(settled.view.size)), Reason.START)
     if analysis.count:
         with suppress(OutOfStepsError):
             if (searched := _by_search(analysis, analysis.count)) is not None:
@@ -67,20 +77,16 @@ def best_guess(analysis: Analysis) -> Guess:
     return Guess(first_bit(min(analysis.chances(), key=lambda box: box[1])[0]), Reason.SAFEST)
 
 
-def opening(geometry: Geometry) -> Bit:
-    """The cell to reveal first: a little way in from a corner, since it always opens an area."""
-    inset = 3 if geometry.width * geometry.height > 256 else 2
-    row, col = min(inset, geometry.height // 2), min(inset, geometry.width // 2)
-    return Bit(row * geometry.stride + col)
+def first_move(size: Size) -> Cell:
+    """Return the best cell to reveal first on a covered board: a little way in from a corner."""
+    inset = 3 if size.cells > 256 else 2
+    return size.cell(min(inset, size.height // 2), min(inset, size.width // 2))
 
 
 def _by_search(analysis: Analysis, count: BoardCount) -> Bit | None:
-    """Perfect play in an endgame, or in a pocket that nothing outside it can shed light on."""
-    settled, geometry, unknown = (
-        analysis.settled,
-        analysis.settled.geometry,
-        analysis.proved.unknown,
-    )
+    """Return the perfect move in an endgame or a closed pocket, or None if there is neither."""
+    settled, unknown = analysis.settled, analysis.proved.unknown
+    geometry = settled.geometry
     regions = [
         (component, counted.cells, counted.fewest)
         for component, counted in analysis.component_counts.items()
@@ -98,7 +104,7 @@ def _by_search(analysis: Analysis, count: BoardCount) -> Bit | None:
 
 
 def _by_lookahead(analysis: Analysis, count: BoardCount) -> Guess:
-    """The cell with the best chance of surviving both this move and the next."""
+    """Return the guess with the best chance of surviving both this move and the next."""
     counter = LayoutCounter(Budget(_LOOKAHEAD_STEPS), analysis.component_counts)
     flips = list(coin_flips(analysis, counter))
     for flip in flips:
@@ -138,7 +144,7 @@ def _candidates(position: Position, count: BoardCount, flips: list[CoinFlip]) ->
 
 
 def _promising(geometry: Geometry, free: CellSet, frontier: CellSet) -> list[Bit]:
-    """Free cells are equally safe. Those with the fewest free neighbours say the most."""
+    """Return the few free cells that would tell the most: those with the fewest free neighbours."""
     kinds: dict[tuple[int, CellSet], Bit] = {}
     beyond = geometry.everything ^ free
     edges = free & (geometry.around(beyond) | geometry.rim)
@@ -150,12 +156,12 @@ def _promising(geometry: Geometry, free: CellSet, frontier: CellSet) -> list[Bit
 
 
 def _outlook(geometry: Geometry, future: BoardCount) -> float:
-    """Roughly the chance of surviving the next move, and a little more for safe cells to spare."""
+    """Estimate the chance of surviving the next move, plus a little for each further safe cell."""
     risky = sorted((mined, box) for box, mined in future.boxes if 0 < mined < future.layouts)
     if not risky:
         return 1 + _SAFE_CELLS_BONUS
     safe = sum([box for box, mined in future.boxes if not mined])
-    # A safe cell that touches no unknown one leads nowhere.
+    # A safe cell that touches no unknown one gives no information.
     if useful := safe & geometry.around(sum([box for _, box in risky])):
         return 1 + _SAFE_CELLS_BONUS * (1 - 1 / useful.bit_count())
     least, safest = risky[0]

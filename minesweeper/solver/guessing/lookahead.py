@@ -11,7 +11,10 @@ _UNSEEN = -1
 
 
 def outcomes(analysis: Analysis, bit: Bit, counter: LayoutCounter) -> Iterator[BoardCount]:
-    """The count after each number that the cell could show. Only nearby components change."""
+    """Yield a count of the board's layouts for each number that revealing a cell could show.
+
+    Only the components beside the cell are counted again.
+    """
     settled, budget = analysis.settled, counter.budget
     unknown, mines = settled.unknown ^ 1 << bit, settled.mines_left
     block = settled.geometry.block(bit)

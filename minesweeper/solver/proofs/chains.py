@@ -1,83 +1,93 @@
-"""The easiest chain of cheap steps to a wanted cell."""
+"""Finding the easiest chain of cheap deductions that proves a wanted cell.
+
+Apply the cheap rules in rounds until one proves a wanted cell. Then walk back through the rounds,
+and keep only the deductions that it relies on. Several wanted cells are traced like this, and the
+chain with the least effort is chosen.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from minesweeper.solver.cell_sets import CellSet, bits
-from minesweeper.solver.deduction import Round, Rule
+from minesweeper.solver.deduction import EFFORT, Deduction, Round, Rule, effort
 from minesweeper.solver.position import Position
-from minesweeper.solver.proofs.links import EFFORT, Link, alone, effort, runs, together
+from minesweeper.solver.proofs.steps import by_number, by_pair, runs
 
-# Of a round's conclusions, so many are looked at, and so many of those are traced back.
+# How many of a round's deductions are considered, and how many of those are traced back.
 _MOST_SEEN, _MOST_TRACED = 200, 8
-# A chain harder than this is compared with those that end up to so many rounds later.
+# If a chain takes more effort than `_EASY`, a few more rounds are searched for an easier one.
 _EASY, _FURTHER_ROUNDS = EFFORT[Rule.PAIR] + 1, 2
 
 
 def easiest(
     start: Position, rounds: Iterable[Round], targets: CellSet
-) -> tuple[list[Link], list[Round]]:
-    """A chain to one of `targets`, and the rounds gone through. The chain is empty if none is."""
+) -> tuple[list[Deduction], list[Round]]:
+    """Return the easiest chain of deductions to one of `targets`, and the rounds that it read.
+
+    The chain is empty if the rounds prove no target.
+    """
     history: list[Round] = []
-    best: list[Link] = []
+    best: list[Deduction] = []
     further = _FURTHER_ROUNDS
     for round_ in rounds:
-        if wanted := targets & (round_.before.unknown ^ round_.after.unknown):
+        if wanted := targets & round_.decided:
             found = _easiest_of(round_, wanted, history)
             best = found if not best or effort(found) < effort(best) else best
         history.append(round_)
         if best and (effort(best) <= _EASY or (further := further - 1) < 0):
             break
-    return as_drawn(start, best, targets), history
+    return one_at_a_time(start, best, targets), history
 
 
-def leading_to(givens: CellSet, history: list[Round]) -> list[Link]:
-    """The steps that decide some cells, in order: found by walking back through the rounds."""
+def leading_to(givens: CellSet, history: list[Round]) -> list[Deduction]:
+    """Return the deductions from the rounds in `history` that prove `givens`, in order."""
     chain = []
     for round_ in reversed(history):
-        if due := givens & (round_.before.unknown ^ round_.after.unknown):
-            for link in _covering(round_, due):
-                chain.append(link)
-                givens |= link.givens
+        if due := givens & round_.decided:
+            for step in _covering(round_, due):
+                chain.append(step)
+                givens |= step.givens
     chain.reverse()
     return chain
 
 
-def as_drawn(position: Position, chain: list[Link], targets: CellSet = 0) -> list[Link]:
-    """Each step as a player sees it, who knows only the steps before it, up to a target.
+def one_at_a_time(
+    position: Position, chain: list[Deduction], targets: CellSet = 0
+) -> list[Deduction]:
+    """Redo a chain so that each step uses only the steps before it, until a target is proved.
 
-    A round knows more than that, and applies its rule to many numbers at once.
+    The chain's deductions come from rounds, which know more cells than a player who follows it.
     """
     drawn = []
-    for link in chain:
-        while link.decided & position.unknown:
-            drawn.append(again := _again(position, link))
+    for step in chain:
+        while step.decided & position.unknown:
+            drawn.append(again := _rederive(position, step))
             if again.decided & targets:
                 return drawn
             position = again.after
     return drawn
 
 
-def _again(position: Position, link: Link) -> Link:
-    if link.rule is Rule.RUN:
-        return link._replace(before=position)
-    if link.rule is Rule.PAIR and (pair := together(position, *link.numbers)):
+def _rederive(position: Position, step: Deduction) -> Deduction:
+    if step.rule is Rule.RUN:
+        return step._replace(before=position)
+    if step.rule is Rule.PAIR and (pair := by_pair(position, *step.numbers)):
         return pair
     # Earlier steps can leave a pair with nothing that its numbers do not prove alone.
-    return next(one for number in link.numbers if (one := alone(position, number)))
+    return next(one for number in step.numbers if (one := by_number(position, number)))
 
 
-def _easiest_of(round_: Round, targets: CellSet, history: list[Round]) -> list[Link]:
+def _easiest_of(round_: Round, targets: CellSet, history: list[Round]) -> list[Deduction]:
     known = history[0].before.mines if history else round_.before.mines
-    found = list(islice(_links(round_, targets), _MOST_SEEN))
+    found = list(islice(_deductions(round_, targets), _MOST_SEEN))
     if round_.pairs:
         found += [run for run in runs(round_.pairs) if run.decided & targets]
 
-    def at_first_sight(link: Link) -> tuple[int, int]:
-        givens = link.givens
-        return EFFORT[link.rule] + (givens & ~known).bit_count(), givens.bit_count()
+    def at_first_sight(step: Deduction) -> tuple[int, int]:
+        givens = step.givens
+        return EFFORT[step.rule] + (givens & ~known).bit_count(), givens.bit_count()
 
-    best: list[Link] = []
+    best: list[Deduction] = []
     for last in sorted(found, key=at_first_sight)[:_MOST_TRACED]:
         chain = [*leading_to(last.givens, history), last]
         best = chain if not best or effort(chain) < effort(best) else best
@@ -86,30 +96,30 @@ def _easiest_of(round_: Round, targets: CellSet, history: list[Round]) -> list[L
     return best
 
 
-def _links(round_: Round, targets: CellSet) -> Iterator[Link]:
-    """The deductions of a round that decide any of `targets`."""
+def _deductions(round_: Round, targets: CellSet) -> Iterator[Deduction]:
+    """Yield the deductions of a round that prove any of `targets`."""
     before = round_.before
     if round_.pairs:
-        yield from (Link(*pair) for pair in round_.pairs if (pair.safe | pair.mines) & targets)
+        yield from (pair for pair in round_.pairs if (pair.safe | pair.mines) & targets)
     else:
         for number in bits(before.geometry.around(targets) & before.opened):
-            if link := alone(before, number):
-                yield link
+            if step := by_number(before, number):
+                yield step
 
 
-def _covering(round_: Round, due: CellSet) -> Iterator[Link]:
-    """Few deductions of a round, last first, that decide `due` with none of them to spare."""
+def _covering(round_: Round, due: CellSet) -> Iterator[Deduction]:
+    """Yield, last first, a few deductions of a round that together prove all of `due`."""
 
-    def worth(link: Link) -> tuple[int, int]:
-        return -(link.decided & due).bit_count(), (link.decided | link.givens).bit_count()
+    def worth(step: Deduction) -> tuple[int, int]:
+        return -(step.decided & due).bit_count(), (step.decided | step.givens).bit_count()
 
     useful, left = [], due
-    for link in sorted(_links(round_, due), key=worth):
-        if fresh := left & link.decided:
-            useful.append((link, fresh))
+    for step in sorted(_deductions(round_, due), key=worth):
+        if fresh := left & step.decided:
+            useful.append((step, fresh))
             left ^= fresh
     # A later deduction may decide all that an earlier one was picked for.
-    for link, fresh in reversed(useful):
+    for step, fresh in reversed(useful):
         if fresh & due:
-            yield link
-            due &= ~link.decided
+            yield step
+            due &= ~step.decided

@@ -19,6 +19,8 @@ REVIEW_STEPS = 8 * POSITION_STEPS
 
 
 class Grade(StrEnum):
+    """How sound a move was, given what the player could see."""
+
     CERTAIN = "certain"  # Proved safe.
     FORCED = "forced"  # A guess, when no cell was provably safe.
     NEEDLESS = "needless"  # A guess, while some cell was provably safe.
@@ -49,7 +51,7 @@ def judge(view: View, cells: Sequence[Cell]) -> Judgement:
 class Judge:
     """Grades the moves of one game, in order, within one budget for them all.
 
-    A proof holds for the rest of the game, so most moves need no solving at all.
+    It remembers the cells that it has proved, so most moves need no solving.
     """
 
     def __init__(self, steps: int = REVIEW_STEPS) -> None:
@@ -60,7 +62,7 @@ class Judge:
         self._safe_cells: set[Cell] = set()
 
     def judge(self, view: View, cells: Sequence[Cell]) -> Judgement | None:
-        """As `judge`, or None for a move that needs more work than the game has left."""
+        """Grade revealing `cells`, or return None if the game's budget is too low for that."""
         if self._safe_cells.issuperset(cells):
             return _certain(cells)
         allowed = min(self._steps, POSITION_STEPS)
@@ -85,7 +87,7 @@ class Judge:
                 return _certain(cells)
             return _judgement(analysis, cells) if allowed == POSITION_STEPS else None
         judgement = _judgement(analysis, cells, budget)
-        # Listing clues and cells is work too, which counting does not pay for.
+        # Counting does not charge for listing the clues and the cells, so that is added here.
         listing = 3 * len(analysis.clues) + len(judgement.safe) + view.size.cells // 20
         self._steps = max(self._steps - (allowed - budget.left) - listing, 0)
         return judgement
@@ -126,7 +128,7 @@ def _judgement(
 def _risk(
     analysis: Analysis, chances: list[tuple[CellSet, float]], targets: CellSet, budget: Budget
 ) -> tuple[float, bool]:
-    """The chance that any of the targets is a mine, and whether it is exact."""
+    """Return the chance that any of the targets is a mine, and whether that chance is exact."""
     if targets.bit_count() == 1:
         return next(chance for box, chance in chances if box & targets), analysis.exact
     if analysis.count:

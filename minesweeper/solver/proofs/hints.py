@@ -1,4 +1,4 @@
-"""The most useful thing to tell a player who is stuck."""
+"""Hints, and proofs about the cells that a caller names."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _PATTERN_STEPS = 10_000
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    """A proof of a safe cell whenever there is one. Otherwise a guess, unless all are open."""
+    """The proof of a safe cell, or else the best guess. It has neither if only mines are left."""
 
     proof: Proof | None = None
     guess: Cell | None = None
@@ -33,7 +33,7 @@ class Hint:
 
 
 def hint(view: View) -> Hint:
-    """A wrong flag if one can be proved, else the easiest safe cell, else the best guess."""
+    """Return a hint: a provably wrong flag, else the easiest safe cell, else the best guess."""
     analysis = analyse_view(view)
     proved = analysis.proved
     if proved.safe:
@@ -48,13 +48,13 @@ def hint(view: View) -> Hint:
 
 
 def simple_hint(analysis: Analysis) -> Hint | None:
-    """The same hint, if it is of a safe cell that the cheap rules prove."""
+    """Return the same as `hint` if the cheap rules prove its safe cell, and otherwise None."""
     targets, flags = _targets(analysis.proved)
     return Hint(prove(analysis, targets, flags)) if targets & analysis.settled.safe else None
 
 
 def proof_of_safety(view: View, cells: Collection[Cell]) -> Proof | None:
-    """Why the easiest of some cells is safe. None if none can be proved so."""
+    """Return a proof that the easiest of `cells` is safe, or None if none can be proved."""
     analysis = analyse_view(view)
     proved = analysis.proved
     safe = proved.geometry.set_of(cells) & proved.safe
@@ -62,9 +62,9 @@ def proof_of_safety(view: View, cells: Collection[Cell]) -> Proof | None:
 
 
 def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
-    """Why revealing some cells, which `judge` calls a blunder, must hit a mine.
+    """Return a proof that revealing `cells`, which `judge` calls a blunder, must hit a mine.
 
-    None if that was proved earlier in a game, and the view has since grown too tangled.
+    Return None if the view is too hard to solve within the budget.
     """
     analysis = analyse_view(view)
     proved = analysis.proved
@@ -77,7 +77,10 @@ def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
 
 
 def pattern_of(view: View, cells: Collection[Cell]) -> Pattern | None:
-    """What it takes to decide the first of some cells. It is quick, and trusts the flags."""
+    """Return the pattern needed to prove one of `cells`, or None if a quick search finds none.
+
+    Unlike the rest of the solver, this takes every flag to be a mine.
+    """
     bare = Position.of(view)
     start, targets = bare.knowing(0, bare.flags), bare.geometry.set_of(cells)
     budget = Budget(_PATTERN_STEPS)
@@ -91,6 +94,6 @@ def pattern_of(view: View, cells: Collection[Cell]) -> Pattern | None:
 
 
 def _targets(proved: Position) -> tuple[CellSet, CellSet]:
-    """The safe cells that are most worth proving, and the flags."""
+    """Return the safe cells to prove, which are the flagged ones if any are, and all the flags."""
     flags = proved.flags
     return proved.safe & flags or proved.safe, flags

@@ -1,12 +1,12 @@
 """A proof as plain data: steps in cell numbers, with no words."""
 
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
-from minesweeper.solver.deduction import Rule
+from minesweeper.solver.deduction import Fault, Rule
 
 
 class Pattern(StrEnum):
@@ -22,16 +22,6 @@ class Pattern(StrEnum):
     ONE_TWO_TWO_ONE = "1-2-2-1"
     SUPPOSE = "suppose"
     COUNT = "count"
-
-
-class Fault(Enum):
-    """How a supposition fails."""
-
-    TOO_MANY = auto()  # One number touches more mines than it shows.
-    TOO_FEW = auto()  # One number has too few cells left.
-    PAIR = auto()  # The first of two cannot get its mines without giving the second too many.
-    NEED_MORE = auto()  # Numbers that share no cell need more mines than the board has left.
-    NO_ROOM = auto()  # Such numbers and all the other cells cannot take the mines that are left.
 
 
 class Case(NamedTuple):
@@ -57,8 +47,9 @@ class ProofStep(NamedTuple):
     mines: tuple[Cell, ...] = ()
     reduced: bool = False  # Its numbers make the pattern only once known mines are taken off.
     uses_mine_count: bool = False
-    case: Case | None = None  # The opposite of what it concludes.
-    # Cells that hide at least one mine, though none is proved to: all that dooms some chords.
+    case: Case | None = None  # For a supposition: the opposite case, and how it fails.
+    # Cells of which at least one is a mine, though it is not known which. This explains a bad
+    # chord.
     not_all_safe: tuple[Cell, ...] = ()
 
 
@@ -77,7 +68,7 @@ class Proof:
 
     @property
     def pattern(self) -> Pattern:
-        """That of its hardest step."""
+        """The pattern of the proof's hardest step."""
         return max(map(_family, self.steps), key=[*Pattern].index)
 
 

@@ -1,4 +1,13 @@
-"""Finding the easiest proof of a cell that the analysis has decided."""
+"""Finding the easiest proof of a cell that the analysis has already decided.
+
+Counting shows that a cell is safe or a mine, but gives no reason that a player could follow. So
+these are tried in order, and the first that works is the proof:
+
+1. A chain of single numbers, pairs and runs (`chains`).
+2. A sum of the mines that are left (`sums`), if the cell depends on the mine count.
+3. Supposing the opposite, and following it to a contradiction (`supposing`).
+4. Saying only that all layouts agree.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,11 +17,11 @@ from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import CellSet, bits, first_bit
 from minesweeper.solver.counting.analysis import Analysis, analyse
 from minesweeper.solver.counting.board import LayoutCounter
-from minesweeper.solver.deduction import Round, Rule, rounds
+from minesweeper.solver.deduction import DeadEnd, Deduction, Round, Rule, rounds
 from minesweeper.solver.position import Position
 from minesweeper.solver.proofs import chains
-from minesweeper.solver.proofs.links import DeadEnd, Link, as_step, together
 from minesweeper.solver.proofs.proof import Proof
+from minesweeper.solver.proofs.steps import as_step, by_pair
 from minesweeper.solver.proofs.sums import by_sum
 from minesweeper.solver.proofs.supposing import DEEPEST, Supposer, refuting
 
@@ -20,15 +29,17 @@ _MOST_SUPPOSED = 12
 
 
 def prove(analysis: Analysis, targets: CellSet, flags: CellSet = 0) -> Proof:
-    """Prove one of `targets`, all of which the analysis of a bare view has decided.
+    """Return the easiest proof of one of `targets`, which the analysis must all have decided.
 
-    The proof starts from those of `flags` that the analysis has proved too.
+    The analysis must be of a view with nothing proved beforehand. The proof takes as given those of
+    `flags` that the analysis has proved to be mines.
     """
     start = _start(analysis, flags & ~targets)
     found = rounds(start, Budget()) if start.mines else analysis.history
     chain, history = chains.easiest(start, found, targets)
     if not chain:
-        first, *rest = _counted(_settled(analysis, start, history), targets, analysis.proved.mines)
+        settled = _settled(analysis, start, history)
+        first, *rest = _advanced_steps(settled, targets, analysis.proved.mines)
         chain = _with_givens(start, history, first) + rest
     if chain[-1].mines & targets:
         chain[-1] = _only_the_mines(chain[-1], targets)
@@ -36,7 +47,7 @@ def prove(analysis: Analysis, targets: CellSet, flags: CellSet = 0) -> Proof:
 
 
 def prove_not_all_safe(analysis: Analysis, targets: CellSet, flags: CellSet) -> Proof:
-    """For a chord that must hit a mine, though none of its cells is proved to be one."""
+    """Return a proof that one of `targets` is a mine, where no single one is proved to be."""
     start = _start(analysis, flags)
     history = list(rounds(start, Budget()))
     settled = history[-1].after if history else start
@@ -48,15 +59,16 @@ def prove_not_all_safe(analysis: Analysis, targets: CellSet, flags: CellSet) -> 
     return replace(proof, steps=(*proof.steps[:-1], doomed))
 
 
-def as_proof(start: Position, chain: list[Link]) -> Proof:
+def as_proof(start: Position, chain: list[Deduction]) -> Proof:
+    """Convert a chain of deductions that begins at `start` to a `Proof`."""
     return Proof(start.view, tuple(map(as_step, chain)), start.geometry.cells(start.mines))
 
 
-def _only_the_mines(last: Link, targets: CellSet) -> Link:
-    """The proof of a mine must end on that mine, and not on what else its numbers show."""
+def _only_the_mines(last: Deduction, targets: CellSet) -> Deduction:
+    """Trim the last step in the proof of a mine, so that it concludes no safe cell as well."""
     if last.rule is Rule.RUN:
         ends = last.numbers[1::-1], last.numbers[-2:]
-        pairs = (together(last.before, *end) for end in ends)
+        pairs = (by_pair(last.before, *end) for end in ends)
         last = next((it for it in pairs if it and it.mines & targets), last)
     return last._replace(safe=0) if last.rule is Rule.PAIR else last
 
@@ -67,22 +79,19 @@ def _start(analysis: Analysis, flags: CellSet) -> Position:
 
 
 def _settled(analysis: Analysis, start: Position, history: list[Round]) -> Analysis:
-    """The analysis from where the rounds end, which a flag can take further than the bare view."""
+    """Return the analysis for where the rounds ended, which flags may have taken further."""
     settled = history[-1].after if history else start
     if settled.unknown == analysis.settled.unknown:
         return analysis
     return replace(analyse(settled, LayoutCounter(Budget())), settled=settled)
 
 
-def _with_givens(start: Position, history: list[Round], last: Link) -> list[Link]:
-    return [*chains.as_drawn(start, chains.leading_to(last.givens, history)), last]
+def _with_givens(start: Position, history: list[Round], last: Deduction) -> list[Deduction]:
+    return [*chains.one_at_a_time(start, chains.leading_to(last.givens, history)), last]
 
 
-def _counted(analysis: Analysis, targets: CellSet, mines: CellSet) -> list[Link]:
-    """A step that takes more than two numbers, and cheap ones after it if it is only a sum.
-
-    It does without the mine count if it can.
-    """
+def _advanced_steps(analysis: Analysis, targets: CellSet, mines: CellSet) -> list[Deduction]:
+    """Prove a target that the cheap rules cannot, without the mine count if that is possible."""
     settled, local, group = analysis.settled, [], 0
     for counted in analysis.component_counts.values():
         proved = sum(counted.proved()) & targets
@@ -90,7 +99,7 @@ def _counted(analysis: Analysis, targets: CellSet, mines: CellSet) -> list[Link]
         group = group or (counted.cells if proved else 0)
     if not local and (summed := _by_sum(settled, targets)):
         return summed
-    # Cells that touch no number are all alike, and last.
+    # Cells that touch no number are all alike, so only one of them is tried, and last.
     frontier = settled.geometry.around(settled.opened)
     far = islice(bits(targets & ~frontier), 1)
     cells = local or [1 << bit for bit in (*bits(targets & frontier)[: _MOST_SUPPOSED - 1], *far)]
@@ -100,20 +109,20 @@ def _counted(analysis: Analysis, targets: CellSet, mines: CellSet) -> list[Link]
     return [_all_layouts(settled, cells[0] & ~mines, cells[0] & mines, group)]
 
 
-def _by_sum(settled: Position, targets: CellSet) -> list[Link]:
+def _by_sum(settled: Position, targets: CellSet) -> list[Deduction]:
     with suppress(OutOfStepsError):
-        if isinstance(link := by_sum(settled, Budget()), Link):
-            if link.decided & targets:
-                return [link]
-            rest, _ = chains.easiest(link.after, rounds(link.after, Budget()), targets)
-            return [link, *rest] if rest else []
+        if isinstance(step := by_sum(settled, Budget()), Deduction):
+            if step.decided & targets:
+                return [step]
+            rest, _ = chains.easiest(step.after, rounds(step.after, Budget()), targets)
+            return [step, *rest] if rest else []
     return []
 
 
 def _dead_end(
     settled: Position, cases: list[tuple[CellSet, CellSet]], *, may_count: bool
 ) -> DeadEnd | None:
-    """The easiest of some suppositions to refute, splitting into cases only if all need it."""
+    """Return the easiest refutation of one of `cases`, nested no deeper than is needed."""
     supposer, ends = Supposer(Budget(POSITION_STEPS), may_count=may_count), []
     for depth in range(DEEPEST + 1):
         try:
@@ -127,8 +136,8 @@ def _dead_end(
     return min(ends, key=lambda end: end.effort, default=None)
 
 
-def _all_layouts(settled: Position, safe: CellSet, mines: CellSet, group: CellSet = 0) -> Link:
-    """The last resort, which shows no reasoning: the numbers of a group, or of the whole board."""
+def _all_layouts(settled: Position, safe: CellSet, mines: CellSet, group: CellSet = 0) -> Deduction:
+    """Return a step with no reasoning, which cites the numbers of a group or of the whole board."""
     numbers = bits(settled.geometry.around(group or settled.unknown) & settled.opened)
     rule = Rule.ALL_LAYOUTS if group else Rule.ALL_LAYOUTS_OF_BOARD
-    return Link(rule, settled, tuple(numbers), safe, mines)
+    return Deduction(rule, settled, tuple(numbers), safe, mines)

@@ -1,46 +1,51 @@
-"""Counting the mines that are left, as a sum that a player can check.
+"""Reasoning from the mine count, as a sum that a player can check.
 
-Numbers that share no cell need at least the sum of their mines. The board can take at most that
-sum and a mine in every other cell.
+Pick numbers that share no cell, and add up the mines that they need. If that is all the mines that
+are left, every other cell is safe. If the rest of the mines only just fit in the other cells, those
+are all mines. The best numbers to pick are found by dynamic programming, in reading order.
 """
 
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import Bit, CellSet, bits
-from minesweeper.solver.deduction import Rule
+from minesweeper.solver.deduction import Deduction, Fault, Rule
 from minesweeper.solver.position import Position
-from minesweeper.solver.proofs.links import Link
-from minesweeper.solver.proofs.proof import Fault
+
+# How a position fails, and the numbers that show it.
+Failure = tuple[Fault, tuple[Bit, ...]]
 
 
 class Sum(NamedTuple):
+    """Numbers that share no cell, and how many mines they need in all."""
+
     numbers: tuple[Bit, ...]
     need: int
     others: CellSet  # The unknown cells that none of them touches.
 
 
-def by_sum(position: Position, budget: Budget) -> Link | tuple[Fault, tuple[Bit, ...]] | None:
-    """What a sum proves, or how one fails."""
+def by_sum(position: Position, budget: Budget) -> Deduction | Failure | None:
+    """Return what the mine count proves, or a failure if it cannot be met, or else None."""
     left = position.mines_left
     if left <= 0 or left >= position.unknown.bit_count():
         least = most = Sum((), 0, position.unknown)
     else:
-        least, most = _apart(position, budget, mines=True), _apart(position, budget, mines=False)
+        least = _best_disjoint(position, budget, mines=True)
+        most = _best_disjoint(position, budget, mines=False)
     room = most.need + most.others.bit_count()
     if left < least.need:
         return Fault.NEED_MORE, least.numbers
     if left > room:
         return Fault.NO_ROOM, most.numbers
     if left == least.need and least.others:
-        return Link(Rule.SUM, position, least.numbers, least.others, 0)
+        return Deduction(Rule.SUM, position, least.numbers, least.others, 0)
     if left == room and most.others:
-        return Link(Rule.SUM, position, most.numbers, 0, most.others)
+        return Deduction(Rule.SUM, position, most.numbers, 0, most.others)
     return None
 
 
-def _apart(position: Position, budget: Budget, *, mines: bool) -> Sum:
-    """Numbers that share no cell, and account for as many mines, or safe cells, as can be."""
+def _best_disjoint(position: Position, budget: Budget, *, mines: bool) -> Sum:
+    """Return numbers that share no cell and account for the most mines, or the most safe cells."""
     numbers = bits(position.geometry.around(position.unknown) & position.opened)
     clues = [position.clue(number) for number in numbers]
     ahead = [0]

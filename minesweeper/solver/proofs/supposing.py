@@ -1,7 +1,9 @@
-"""Supposing the opposite, and following it to a number that fails.
+"""Proof by contradiction: suppose the opposite, and follow it until a number fails.
 
-It starts from a position in which the cheap rules prove nothing, so only the numbers beside a cell
-that the supposition decides can have anything to say.
+After the supposition, apply single numbers and pairs, one deduction at a time. Only the numbers
+beside the newly decided cells need checking, since the cheap rules had nothing left to prove
+before. If that stalls, make a second supposition inside the first. Once a number fails, drop the
+deductions that the failure does not rely on.
 """
 
 from contextlib import suppress
@@ -9,36 +11,45 @@ from dataclasses import replace
 
 from minesweeper.solver.budget import Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import Bit, CellSet, bits
-from minesweeper.solver.deduction import PAIR_OFFSETS, Rule
+from minesweeper.solver.deduction import (
+    PAIR_OFFSETS,
+    DeadEnd,
+    Deduction,
+    Fault,
+    Rule,
+    decided_around,
+)
 from minesweeper.solver.position import Position
-from minesweeper.solver.proofs.links import DeadEnd, Link, alone, decided_around, together
-from minesweeper.solver.proofs.proof import Fault
-from minesweeper.solver.proofs.sums import by_sum
+from minesweeper.solver.proofs.steps import by_number, by_pair
+from minesweeper.solver.proofs.sums import Failure, by_sum
 
-Failure = tuple[Fault, tuple[Bit, ...]]
-
-# Cases within cases. Nobody could follow more.
+# How deep suppositions may nest. A player could not follow more.
 DEEPEST = 2
 
 
 class Supposer:
+    """Refutes suppositions within one budget. It uses the mine count only if `may_count`."""
+
     def __init__(self, budget: Budget, *, may_count: bool) -> None:
         self._budget, self._may_count = budget, may_count
 
     def dead_end(self, at: Position, safe: CellSet, mines: CellSet, depth: int) -> DeadEnd | None:
-        """Follow a supposition, splitting into cases `depth` deep. None if it does not fail."""
-        position, links = at.knowing(safe, mines), list[Link]()
+        """Suppose `safe` and `mines`, and return how that fails, or None if no failure is found.
+
+        Further suppositions may be nested `depth` deep inside it.
+        """
+        position, steps = at.knowing(safe, mines), list[Deduction]()
         while True:
             found = self._next(position, at.unknown ^ position.unknown)
             if found is None and depth:
                 found = self._by_cases(position, at.unknown ^ position.unknown, depth - 1)
-            if not isinstance(found, Link):
-                return found and _needed(DeadEnd(safe, mines, links, *found), position)
-            links.append(found)
+            if not isinstance(found, Deduction):
+                return found and _drop_unused_steps(DeadEnd(safe, mines, steps, *found), position)
+            steps.append(found)
             position = found.after
 
     def shortest(self, at: Position, end: DeadEnd, depth: int) -> DeadEnd:
-        """Do without each number in turn, and keep what is easier."""
+        """Return the easiest version of a refutation found by leaving out each number in turn."""
         with suppress(OutOfStepsError):
             for number in end.all_numbers:
                 rest = sum(1 << other for other in end.all_numbers if other != number)
@@ -46,8 +57,8 @@ class Supposer:
                 end = other if other and other.effort <= end.effort else end
         return end
 
-    def _next(self, position: Position, decided: CellSet) -> Link | Failure | None:
-        """The simplest thing that follows, and a failure before a deduction."""
+    def _next(self, position: Position, decided: CellSet) -> Deduction | Failure | None:
+        """Return the simplest failure or deduction that follows, or None."""
         numbers = bits(position.geometry.around(decided) & position.opened)
         self._budget.spend(len(numbers) * (3 + len(position.states) // 1000))
         live = []
@@ -58,15 +69,15 @@ class Supposer:
             if cells:
                 live.append(number)
         for number in live:
-            if link := alone(position, number):
-                return link
+            if step := by_number(position, number):
+                return step
         found = self._by_pairs(position, live)
-        if not isinstance(found, Link) and found:
+        if not isinstance(found, Deduction) and found:
             return found
         counted = by_sum(position, self._budget) if self._may_count else None
-        return counted if counted and not isinstance(counted, Link) else found or counted
+        return counted if counted and not isinstance(counted, Deduction) else found or counted
 
-    def _by_pairs(self, position: Position, numbers: list[Bit]) -> Link | Failure | None:
+    def _by_pairs(self, position: Position, numbers: list[Bit]) -> Deduction | Failure | None:
         stride, found = position.geometry.stride, None
         offsets = [sign * (down * stride + on) for down, on in PAIR_OFFSETS for sign in (1, -1)]
         frontier = position.geometry.around(position.unknown) & position.opened
@@ -79,11 +90,11 @@ class Supposer:
                     (cells, need), (others, most) = position.clue(more), position.clue(less)
                     if need - most > (cells & ~others).bit_count():
                         return Fault.PAIR, (more, less)
-                    found = found or together(position, more, less)
+                    found = found or by_pair(position, more, less)
         return found
 
-    def _by_cases(self, position: Position, decided: CellSet, depth: int) -> Link | None:
-        """A nearby cell that fails one way. Best is one that then soon fails the other way too."""
+    def _by_cases(self, position: Position, decided: CellSet, depth: int) -> Deduction | None:
+        """Decide a nearby cell by a nested supposition. Prefer a cell that fails both ways."""
         around = position.geometry.around
         near = around(around(decided) & position.opened) & position.unknown
         if self._may_count:
@@ -96,18 +107,18 @@ class Supposer:
         return refuting(position, min(choices)[-1]) if choices else None
 
 
-def refuting(position: Position, end: DeadEnd) -> Link:
-    """The step that concludes the opposite of what was supposed."""
+def refuting(position: Position, end: DeadEnd) -> Deduction:
+    """Return the deduction that concludes the opposite of a refuted supposition."""
     safe, mines = end.mines, end.safe if end.safe.bit_count() == 1 else 0
-    return Link(Rule.SUPPOSE, position, end.all_numbers, safe, mines, end)
+    return Deduction(Rule.SUPPOSE, position, end.all_numbers, safe, mines, end)
 
 
-def _needed(end: DeadEnd, last: Position) -> DeadEnd:
-    """Without the steps that lead elsewhere."""
+def _drop_unused_steps(end: DeadEnd, last: Position) -> DeadEnd:
+    """Return the dead end without the steps that its failure does not rely on."""
     counted = end.fault in (Fault.NEED_MORE, Fault.NO_ROOM)
     owed, kept = decided_around(last, end.numbers, everywhere=counted), []
-    for link in reversed(end.links):
-        if link.decided & owed:
-            kept.append(link)
-            owed |= decided_around(link.before, link.numbers, everywhere=link.uses_mine_count)
-    return end._replace(links=kept[::-1])
+    for step in reversed(end.steps):
+        if step.decided & owed:
+            kept.append(step)
+            owed |= decided_around(step.before, step.numbers, everywhere=step.uses_mine_count)
+    return end._replace(steps=kept[::-1])

@@ -1,34 +1,33 @@
-"""Cutting a part out of a position, so that it fits a phone and has the same safe cells."""
+"""Cutting a puzzle out of a position, small enough for a phone.
+
+Windows around a proof are tried in turn. A number that touches a covered cell outside the window is
+left blank, and the mine count is that of the window. The first window is kept in which the solver
+finds the same safe cells as on the whole board, by the same pattern.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
-from typing import NamedTuple
 
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import BLANK, FLAG, HIDDEN, View, is_open
 from minesweeper.solver.counting.analysis import analyse_view
-from minesweeper.solver.proofs.proof import Pattern, Proof
+from minesweeper.solver.proofs.proof import Proof
 from minesweeper.solver.proofs.search import prove
 
-# Cells of 32 pixels on the narrowest phone.
+# So many cells of 32 pixels fit on the narrowest phone.
 LONGEST_SIDE = 9
 _SHORTEST_SIDE = 5
 _MOST_TRIED = 40
 
 
-class Cut(NamedTuple):
-    view: View
-    pattern: Pattern  # What its easiest safe cell takes.
-
-
 def cut(
     proof: Proof, layout: Layout, safe: frozenset[Cell], also: Iterable[Cell] = ()
-) -> Cut | None:
-    """A part around a proof and `also`, in which exactly the cells of `safe` can be proved safe.
+) -> View | None:
+    """Return a small part of the proof's view as a puzzle, or None if no part will do.
 
-    It keeps the flags that the proof starts from. A number that touches a covered cell outside is
-    left blank, and the mine count is that of the part. None if no part will do.
+    The part holds the proof, its flags and the cells in `also`. Its provably safe cells are just
+    those of `safe` that lie inside it, and the easiest of them needs the proof's pattern.
     """
     size = proof.view.size
     states = bytearray(state if is_open(state) else HIDDEN for state in proof.view.cells)
@@ -42,14 +41,14 @@ def cut(
         analysis = analyse_view(part)
         proved = analysis.proved
         found = {cells[cell] for cell in proved.geometry.cells(proved.safe)}
-        if mines and found and found == safe.intersection(cells):
-            pattern = prove(analysis, proved.safe, proved.flags).pattern
-            if pattern is proof.pattern:
-                return Cut(part, pattern)
+        same_safe = mines and found and found == safe.intersection(cells)
+        if same_safe and prove(analysis, proved.safe, proved.flags).pattern is proof.pattern:
+            return part
     return None
 
 
 def _states(view: View, cells: list[Cell]) -> bytes:
+    """Return the states of `cells`, with each number blank that touches a covered cell outside."""
     inside, states, around = set(cells), view.cells, view.size.neighbours
 
     def reaches_out(cell: Cell) -> bool:
@@ -59,7 +58,7 @@ def _states(view: View, cells: list[Cell]) -> bytes:
 
 
 def _windows(proof: Proof, also: Iterable[Cell]) -> Iterator[tuple[range, range]]:
-    """Rows and columns that hold what the proof needs, nearest to a comfortable size first."""
+    """Return the rows and columns of each window around the proof, those nearest 6×7 first."""
     size = proof.view.size
     needed = set(also)
     for step in proof.steps:

@@ -1,4 +1,4 @@
-"""An endless supply of puzzles: games are played until one comes to need the wanted pattern."""
+"""Making new puzzles, by playing random games until one needs the wanted pattern."""
 
 from collections.abc import Iterator
 from random import Random
@@ -12,10 +12,10 @@ from minesweeper.solver.cell_sets import bits
 from minesweeper.solver.counting.analysis import analyse_view
 from minesweeper.solver.deduction import one_number, pairs
 from minesweeper.solver.position import Position
-from minesweeper.solver.proofs.links import runs
 from minesweeper.solver.proofs.proof import Pattern
 from minesweeper.solver.proofs.search import prove
-from minesweeper.solver.puzzles.cutting import Cut, cut
+from minesweeper.solver.proofs.steps import runs
+from minesweeper.solver.puzzles.cutting import cut
 
 # A satisfied number is only a puzzle when its mines must be found first, which is `CORNER`.
 PUZZLE_PATTERNS = tuple(pattern for pattern in Pattern if pattern is not Pattern.SATISFIED)
@@ -24,8 +24,11 @@ _BOARD, _SMALL_BOARD = Size(16, 16, 52), Size(9, 9, 16)
 _RUN_LENGTHS = {Pattern.ONE_TWO_ONE: 3, Pattern.ONE_TWO_TWO_ONE: 4}
 
 
-def puzzle(pattern: Pattern, rng: Random) -> Cut:
-    """A position whose easiest safe cell takes one of the `PUZZLE_PATTERNS`."""
+def puzzle(pattern: Pattern, rng: Random) -> View:
+    """Return a small random position whose easiest safe cell needs `pattern`.
+
+    The pattern must be one of `PUZZLE_PATTERNS`.
+    """
     size = _SMALL_BOARD if pattern is Pattern.COUNT else _BOARD
     while True:
         start = rng.randrange(size.cells)
@@ -45,7 +48,7 @@ def puzzle(pattern: Pattern, rng: Random) -> Cut:
 
 
 def _may_hold(view: View, pattern: Pattern) -> bool:
-    """A quick look for the rarest patterns."""
+    """Return False if a quick check shows that the view cannot need the pattern."""
     if pattern in (Pattern.CORNER, Pattern.COUNT):
         return True
     position = Position.of(view)
@@ -56,7 +59,11 @@ def _may_hold(view: View, pattern: Pattern) -> bool:
 
 
 def _views(minefield: Minefield, rng: Random, *, stuck: bool) -> Iterator[View]:
-    """A game by a lucky player who only knows single numbers: wherever those fail, or unflagged."""
+    """Play a game by single numbers and lucky guesses, and yield views of it.
+
+    With `stuck`, these are the views in which no single number helps. Otherwise they are all the
+    views, without their flags.
+    """
     assert minefield.layout
     counts = minefield.layout.counts
     while not minefield.over:
