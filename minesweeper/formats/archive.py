@@ -18,7 +18,7 @@ FORMAT, VERSION = "minesweeper-data", 1
 MB = 1024 * 1024
 LARGEST_ZIP = 256 * MB
 MOST_ENTRIES = 1000
-# Unpacked, a zip may be this many times as large as it is, or else have the size after that.
+# A zip may unpack to `MOST_EXPANSION` times its size, or to `ALWAYS_UNPACKED` if that is more.
 MOST_EXPANSION, ALWAYS_UNPACKED = 200, 32 * MB
 LARGEST_UNPACKED = 2048 * MB
 LONGEST_LINE = 4 * MB
@@ -44,20 +44,23 @@ class ArchiveError(ExplainedError):
 
 
 def is_zip(start: bytes) -> bool:
+    """Return whether a file's first bytes are those of a zip archive."""
     return start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 def games_file(number: int) -> str:
+    """Return the path in the zip of the file of games with this number."""
     return f"games/{number:04}.jsonl"
 
 
 class _Pipe(io.BytesIO):
-    """Takes what zipfile writes. Since it cannot seek, zipfile never goes back to change it."""
+    """A buffer that claims not to be seekable, so that zipfile writes to it strictly in order."""
 
     def tell(self) -> int:
         raise OSError
 
     def drain(self) -> bytes:
+        """Return the bytes written so far, and empty the buffer."""
         written = self.getvalue()
         self.seek(0)
         self.truncate()
@@ -65,9 +68,9 @@ class _Pipe(io.BytesIO):
 
 
 def write(texts: Iterable[tuple[str, str]], made: tuple[int, ...]) -> Iterator[bytes]:
-    """A zip file, with a piece, perhaps empty, for each name and text.
+    """Yield the bytes of a zip file in pieces, from pairs of a file name and some text.
 
-    Texts that follow each other under one name make one file. `made` is its date and time.
+    Texts that follow each other under one name make one file. `made` is the files' date and time.
     """
     with zipfile.ZipFile(pipe := _Pipe(), "w") as archive:
         for name, parts in groupby(texts, itemgetter(0)):
@@ -90,12 +93,14 @@ class Fields:
 
     @classmethod
     def parse(cls, text: str) -> "Fields":
+        """Parse text as a JSON object, or raise `ArchiveError`."""
         try:
             return cls(json.loads(text))
         except (ValueError, RecursionError):
             raise ArchiveError(Message("This is not a JSON object.")) from None
 
     def get(self, name: str, kind: type[T], is_valid: Callable[[T], object] = lambda _: True) -> T:
+        """Return a field that has exactly the type `kind` and passes `is_valid`."""
         value = self.values.get(name)
         # Not isinstance, for which True is a number.
         if type(value) is not kind or not is_valid(value):
@@ -103,39 +108,49 @@ class Fields:
         return value
 
     def has(self, name: str) -> bool:
+        """Return whether a field is present and not null."""
         return self.values.get(name) is not None
 
     def flag(self, name: str) -> bool:
+        """Return a field that is true or false."""
         return self.get(name, bool)
 
     def number(self, name: str, least: int, most: int) -> int:
+        """Return a field that is a whole number from `least` to `most`."""
         return self.get(name, int, lambda it: least <= it <= most)
 
     def number_or_none(self, name: str, least: int, most: int) -> int | None:
+        """Return a whole number from `least` to `most`, or None if it is missing or null."""
         return self.number(name, least, most) if self.has(name) else None
 
     def choice(self, name: str, choices: Collection[str]) -> str:
+        """Return a field that is one of the strings in `choices`."""
         return self.get(name, str, choices.__contains__)
 
     def part(self, name: str) -> "Fields":
+        """Return a field that is itself a JSON object."""
         return Fields(self.get(name, dict))
 
     def items(self, name: str, kind: type[T], most: int) -> list[T]:
+        """Return a field that is a list of at most `most` values, all of the type `kind`."""
         return self.get(name, list, lambda it: len(it) <= most and set(map(type, it)) <= {kind})
 
 
 def wrong(name: str) -> ArchiveError:
+    """Return the error to raise for a field that is missing or has a bad value."""
     return ArchiveError(Message("The field “%(name)s” is missing or wrong.", name=name))
 
 
 class Line(NamedTuple):
+    """A line of a file in the zip, with the file's name and the line's number from 1."""
+
     file: str
     number: int
     text: str
 
 
 class _SmallReads:
-    """Keeps zipfile from reading a huge list of entries, which it does in one piece."""
+    """Wraps a file and refuses reads over 1 MB, so that zipfile cannot load a huge file list."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self.seek, self.tell = file, file.seek, file.tell
@@ -150,7 +165,10 @@ class _SmallReads:
 
 
 class Archive:
-    """A data.zip that is within the limits. It is unpacked only as its lines are read."""
+    """Reads a player's data.zip, unpacking it only as its lines are asked for.
+
+    Raises `ArchiveError` if the zip is damaged, too large, not ours or from a newer version.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         if (size := file.seek(0, io.SEEK_END)) > LARGEST_ZIP:
@@ -171,12 +189,15 @@ class Archive:
 
     @property
     def percent_read(self) -> int:
+        """Roughly how much of the unpacked data has been read so far, from 0 to 100."""
         return 100 * self._characters_read // self._size
 
     def object(self, name: str) -> Fields:
+        """Read a whole file of the zip as one JSON object."""
         return Fields.parse("".join(self._texts(name, LONGEST_LINE)))
 
     def lines(self, name: str) -> Iterator[Line]:
+        """Yield the lines of a file of the zip that are not blank."""
         for number, text in enumerate(self._texts(name, LARGEST_UNPACKED), 1):
             if not text.isspace():
                 yield Line(name, number, text)
@@ -226,7 +247,7 @@ class Archive:
 
 
 def _our_entries(entries: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
-    """The data files by their paths from the manifest's folder, which need not be the top."""
+    """Return the data files by their paths from the manifest's folder, wherever that is."""
     if len(entries) > MOST_ENTRIES:
         raise ArchiveError(_TOO_MANY)
     # Windows PowerShell writes paths with backslashes.

@@ -1,4 +1,4 @@
-"""From a file's bytes to text, however it was saved."""
+"""Turning a file's bytes into text."""
 
 import json
 
@@ -9,14 +9,15 @@ LARGEST_SOURCE = 1024 * 1024
 
 
 def check_length(source: str | bytes) -> None:
+    """Raise `BoardError` if pasted text or an uploaded file is over 1 MB."""
     if len(source) > LARGEST_SOURCE:
         raise BoardError(Message("This is over 1 MB, which is far more than any board needs."))
 
 
 def decode(data: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16 or UTF-32.
+    """Return the text of a file in UTF-8, UTF-16 or UTF-32, or raise `BoardError` if it is cut off.
 
-    Any other byte stays as a stand-in, which is harmless in a title.
+    A byte that is not UTF-8 becomes a lone surrogate, so a title in a code page does no harm.
     """
     try:
         return data.decode(json.detect_encoding(data), errors="surrogateescape")

@@ -1,4 +1,4 @@
-"""A position as a short word, for links and for the database."""
+"""A position as a short code, for links and for the database."""
 
 import base64
 import re
@@ -13,7 +13,8 @@ BROKEN = Message("This link does not hold a whole position. Part of it may have 
 
 
 def write_code(view: View) -> str:
-    """
+    """Return a view as a short code that is safe in a URL.
+
     >>> read_code(write_code(View(Size(3, 1, 1), bytes([1, 10, 10])))).cells
     b'\\x01\\n\\n'
     """
@@ -22,6 +23,7 @@ def write_code(view: View) -> str:
 
 
 def read_code(code: str) -> View:
+    """Return the view that `write_code` encoded, or raise `BoardError` if the code is broken."""
     found = _CODE.fullmatch(code)
     if not found:
         raise BoardError(BROKEN)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from minesweeper.messages import Message
-from minesweeper.rules.size import BoardError
+from minesweeper.rules.size import LONGEST_SIDE, BoardError
 
 # Enough for the largest board as hex, however it is spaced. They bound the work of detection.
 MOST_LINES = 45_000
@@ -18,7 +18,7 @@ PLAIN = str.maketrans(
     | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad", "")  # Invisible.
     | dict.fromkeys('"“”', "")
     | {"…": "...", "×": "x"}
-    # The same signs, as `decode` leaves them from Windows-1252.
+    # The same signs in Windows-1252, whose bytes `decode` leaves as surrogates.
     | {0xDC85: "...", 0xDCD7: "x", 0xDCA0: " ", 0xDCAD: "", 0xDC93: "", 0xDC94: ""}
 )
 # What `decode` leaves for a byte that is not UTF-8.
@@ -31,14 +31,14 @@ NO_SEPARATORS = str.maketrans("", "", SEPARATORS)
 BLANK = re.compile(" *+|` ++`")
 EMPTY_CELL = re.compile(r"[,;] *+[,;]|\t *+\t")
 JOINED_CELLS = re.compile(f"[^{SEPARATORS}]{{2}}")
-# A line of cells or of hex, or one with a link's or an ID's parts.
+# Matches a line of cells or of hex, or one with a part of a link or an ID.
 MORE_BOARD = re.compile(
     r"^(?![a-z]*?[a-e][a-z]*+$)[0-9a-fhm?*.x \t,;]++$|\b[bm]=|\dx\d\w{0,30}[:#]\S", re.ASCII | re.I
 )
 
 
 class Line(NamedTuple):
-    """A line that is not blank, without the separators at its ends."""
+    """A line of the text. Its `text` is without the separators at its ends."""
 
     number: int  # From 1, as the player's editor shows it.
     text: str
@@ -47,10 +47,12 @@ class Line(NamedTuple):
 
     @property
     def characters(self) -> str:
+        """The line's text without any spaces, tabs, commas or semicolons."""
         return self.text.translate(NO_SEPARATORS)
 
     @property
     def fields(self) -> list[str]:
+        """The line's text, split at spaces, tabs, commas and semicolons."""
         return re.split(f"[{SEPARATORS}]+", self.text)
 
     @property
@@ -60,7 +62,9 @@ class Line(NamedTuple):
 
 
 def clean_lines(text: str) -> list[Line]:
-    r"""The lines that say something. Code fences and a spreadsheet's empty rows do not.
+    r"""Split text into numbered lines, leaving out blank ones, code fences and empty table rows.
+
+    Look-alike characters become plain ones. Raises `BoardError` if the text is too long.
 
     >>> clean_lines('```csv\r\n"*",".",\r\n,,\r\n```')
     [Line(number=2, text='*,.', indent=0, raw='*,.,')]
@@ -86,7 +90,7 @@ def clean_lines(text: str) -> list[Line]:
 
 
 def blank_lines(text: str) -> list[Line]:
-    """The lines that are empty or have only spaces, perhaps as inline code."""
+    """Return the lines that are empty or have only spaces, perhaps between backticks."""
     numbered = enumerate(_plain_lines(text)[:MOST_LINES], 1)
     return [Line(n, "", 0, raw.replace("`", "")) for n, raw in numbered if BLANK.fullmatch(raw)]
 
@@ -96,7 +100,10 @@ def _plain_lines(text: str) -> list[str]:
 
 
 def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
-    """A character per cell, from a row in which either all cells are separated or none is."""
+    """Return a row's cells, a lower-case character each. `first` is the board's first row.
+
+    Raises `BoardError` for a sign outside `alphabet`, an empty cell or uneven separators.
+    """
     cells = check_characters(line, line.characters, alphabet, advice)
     # Closing up a gap would move the cells after it, and might still leave a rectangle.
     if line.indent != first.indent or EMPTY_CELL.search(line.text):
@@ -110,6 +117,7 @@ def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
 
 
 def partly_separated(line: Line) -> BoardError:
+    """Return the error to raise for a row that has separators between only some of its cells."""
     return BoardError(
         Message(
             "Line %(line)s separates some cells but not others. Separate all or none.",
@@ -119,7 +127,7 @@ def partly_separated(line: Line) -> BoardError:
 
 
 def check_characters(line: Line, characters: str, alphabet: str, advice: Message) -> str:
-    """`characters` in lower case, provided that `alphabet` has them all."""
+    """Return `characters` in lower case, or raise `BoardError` for one that `alphabet` lacks."""
     if unknown := characters.lstrip(alphabet + alphabet.upper()):
         check_decoded([line])
         character = unknown[0]
@@ -145,7 +153,7 @@ def check_characters(line: Line, characters: str, alphabet: str, advice: Message
 
 
 def check_decoded(lines: Sequence[Line]) -> None:
-    """Name the encoding as the cause, where it may be why `lines` make no sense."""
+    """Raise `BoardError`, with the advice to save as UTF-8, if a line has an undecoded byte."""
     for line in lines:
         if UNDECODED.search(line.text):
             raise BoardError(
@@ -157,14 +165,35 @@ def check_decoded(lines: Sequence[Line]) -> None:
             )
 
 
+def check_sides_on_line(width: int, height: int, line: Line) -> None:
+    """Raise `BoardError`, naming the line, if the width or height that it gives is out of range."""
+    if not 1 <= width <= LONGEST_SIDE:
+        raise BoardError(
+            Message(
+                "The width on line %(line)s must be from 1 to %(most)s.",
+                line=line.number,
+                most=LONGEST_SIDE,
+            )
+        )
+    if not 1 <= height <= LONGEST_SIDE:
+        raise BoardError(
+            Message(
+                "The height on line %(line)s must be from 1 to %(most)s.",
+                line=line.number,
+                most=LONGEST_SIDE,
+            )
+        )
+
+
 def check_comments(below: Sequence[Line]) -> None:
-    """Once a board has the size that it states, anything may follow but more of a board."""
+    """Raise `BoardError` if any of the lines below a complete board looks like more of a board."""
     for line in below:
         if MORE_BOARD.search(line.text):
             raise after_the_end(line)
 
 
 def after_the_end(line: Line) -> BoardError:
+    """Return the error to raise for a line that looks like a board but follows a complete one."""
     return BoardError(
         Message(
             "Line %(line)s comes after the end of the board, and looks like more of one. "
@@ -175,5 +204,5 @@ def after_the_end(line: Line) -> BoardError:
 
 
 def whole_number(digits: str) -> int:
-    """The value of ASCII digits, cut short once it is far too large: `int` is slow on long ones."""
+    """Return the value of ASCII digits. Only the first nine count, since `int` is slow on many."""
     return int(digits.lstrip("0")[:9] or "0")

@@ -10,7 +10,7 @@ MOVES_PER_GAME = 50_000
 
 
 class Control(StrEnum):
-    """What a log holds besides moves."""
+    """The kinds of event that a log holds besides moves."""
 
     PAUSE = "pause"
     RESUME = "resume"
@@ -21,14 +21,14 @@ class Control(StrEnum):
     HIDE_ODDS = "hide-odds"
     TAKE_BACK = "take-back"
     TIME_UP = "time-up"  # The game's round has ended.
-    # A player wanted a flag as another had just left it.
+    # A player set or cleared a flag just after a teammate had done the same.
     AGREE = "agree"
     # A page was hidden. Only games from schema 0001 log this.
     AWAY = "away"
 
 
 class Event(NamedTuple):
-    """Times are in milliseconds."""
+    """One entry in a game's log: a move or a control, by one seat. Times are in milliseconds."""
 
     at: int  # When it was made.
     clock: int  # What the game's clock read then.

@@ -12,7 +12,7 @@ MINED = 9
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """A byte per cell: `MINED`, or how many mines the cell touches.
+    """A board's mines. `counts` has a byte per cell: `MINED`, or how many mines the cell touches.
 
     >>> list(Layout.of(3, 1, mines=[0]).counts)
     [9, 1, 0]
@@ -23,6 +23,10 @@ class Layout:
 
     @classmethod
     def of(cls, width: int, height: int, mines: Iterable[Cell]) -> "Layout":
+        """Return the layout with mines on the given cells.
+
+        Raises `BoardError` if a side is out of range, or there is no mine or no safe cell.
+        """
         check_sides(width, height)
         mined = set(mines)
         size = Size(width, height, len(mined))
@@ -38,11 +42,17 @@ class Layout:
 
     @property
     def mines(self) -> list[Cell]:
+        """The cells that hold a mine, in reading order."""
         return [cell for cell, count in enumerate(self.counts) if count == MINED]
+
+    def rows(self, mine: str, safe: str) -> list[str]:
+        """Return a string for each row, with one of the two signs for each cell."""
+        cells = "".join(mine if count == MINED else safe for count in self.counts)
+        return [cells[at : at + self.size.width] for at in range(0, len(cells), self.size.width)]
 
 
 def random_layout(size: Size, start: Cell, rng: Random) -> Layout:
-    """Lay mines uniformly, but never on `start` or its neighbours."""
+    """Return a layout with mines laid at random, but never on `start` or its neighbours."""
     clear = {start, *size.neighbours(start)}
     room = [cell for cell in range(size.cells) if cell not in clear]
     return Layout.of(size.width, size.height, rng.sample(room, size.mines))

@@ -19,6 +19,8 @@ class Button(IntEnum):
 
 
 class Click(NamedTuple):
+    """A move and the cell that it is made on."""
+
     move: Move
     cell: Cell
 
@@ -32,7 +34,7 @@ class _Armed(Enum):
 
 @dataclass(slots=True)
 class Mouse:
-    """A mouse over a minefield. A cell of None is off the board.
+    """Turns presses and releases into moves, without playing them. A cell of None is off the board.
 
     >>> from minesweeper.rules.size import Size
     >>> mouse = Mouse(Minefield.new(Size(4, 4, 1)))
@@ -45,13 +47,16 @@ class Mouse:
     question_marks: bool = False
     _held: int = 0
     _armed: _Armed | None = None
-    # The open cell of a right press: half of a chord if the left follows, and else a wasted click.
+    # The open cell under a right press. It starts a chord if a left press follows, and is otherwise
+    # a wasted click.
     _undecided: Cell | None = None
 
     def holds(self, button: Button) -> bool:
+        """Return whether a button is down."""
         return bool(self._held & 1 << button)
 
     def press(self, button: Button, cell: Cell | None) -> Click | None:
+        """Note that a button went down, and return the move that this makes, if any."""
         self._held |= 1 << button
         self._undecided = None
         if cell is None and not self._armed:
@@ -67,11 +72,12 @@ class Mouse:
         return None
 
     def release(self, button: Button, cell: Cell | None) -> Click | None:
+        """Note that a button came up, and return the move that this makes, if any."""
         self._held &= ~(1 << button)
         armed, self._armed = self._armed, None
         undecided, self._undecided = self._undecided, None
         if undecided is not None and not armed:
-            # It counts wherever it ends, and must flag nothing.
+            # It counts as a click wherever it ends, but on an open cell, so that it flags nothing.
             return self._flag(cell if cell is not None and self._is_open(cell) else undecided)
         if armed is None or cell is None:
             return None

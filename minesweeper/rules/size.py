@@ -33,24 +33,28 @@ class Size:
 
     @property
     def level(self) -> str:
+        """The name of the standard level of this size, or "custom"."""
         return next((name for name, size in LEVELS.items() if size == self), CUSTOM)
 
     def contains(self, row: int, col: int) -> bool:
+        """Return whether a row and column are on the board."""
         return 0 <= row < self.height and 0 <= col < self.width
 
     def cell(self, row: int, col: int) -> Cell:
+        """Return the number of the cell at a row and column."""
         return row * self.width + col
 
     def locate(self, cell: Cell) -> tuple[int, int]:
-        """The cell's row and column."""
+        """Return the row and column of a cell."""
         return divmod(cell, self.width)
 
     def place(self, cell: Cell) -> str:
-        """Where the cell is, in English, for a player, who counts from 1."""
+        """Return English such as "row 2, column 5" for a cell, counting from 1."""
         row, col = self.locate(cell)
         return f"row {row + 1}, column {col + 1}"
 
     def neighbours(self, cell: Cell) -> list[Cell]:
+        """Return the cells that touch a cell, diagonals included, in reading order."""
         width = self.width
         row, col = divmod(cell, width)
         if 0 < row < self.height - 1 and 0 < col < width - 1:
@@ -73,6 +77,7 @@ LEVELS = {
 
 
 def check_sides(width: int, height: int) -> None:
+    """Raise `BoardError` unless the width and height are from 1 to `LONGEST_SIDE`."""
     if not 1 <= width <= LONGEST_SIDE:
         raise BoardError(
             Message("The width must be a whole number from 1 to %(most)s.", most=LONGEST_SIDE)
@@ -84,12 +89,12 @@ def check_sides(width: int, height: int) -> None:
 
 
 def most_mines(width: int, height: int) -> int:
-    """How many mines fit while any first reveal and its neighbours stay clear."""
+    """Return how many mines fit while any first reveal and its neighbours stay clear."""
     return width * height - min(width, 3) * min(height, 3)
 
 
 def custom_size(width: int, height: int, mines: int) -> Size:
-    """A size on which mines can be laid at random.
+    """Return the `Size` for a random board, or raise `BoardError` with the limit that it breaks.
 
     >>> custom_size(5, 5, 24)
     Traceback (most recent call last):

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-# From and until, in milliseconds.
+# A start and an end, in milliseconds.
 Span = tuple[int, int]
 
-# A report that is later than this many other gaps can no longer fill its own.
+# Only the latest gaps are remembered. A late report cannot fill an older one.
 MOST_GAPS = 32
 
 
 @dataclass(slots=True)
 class Stopwatch:
-    """Each moment from the start up to `latest` is either counted or lies in one of the `gaps`.
+    """Adds up spans of time, and counts no moment twice.
+
+    Each moment from the start up to `latest` is either `counted` or lies in one of the `gaps`.
 
     >>> watch = Stopwatch(latest=100)
     >>> for span in (90, 110), (130, 140), (105, 120):
@@ -28,13 +30,13 @@ class Stopwatch:
 
     @property
     def started_at(self) -> int | None:
-        """When it was started, unless it has had too many gaps to remember them all."""
+        """The time at which it was started, or None if it may have forgotten some gaps."""
         if len(self.gaps) == MOST_GAPS:
             return None
         return self.latest - self.counted - sum(until - since for since, until in self.gaps)
 
     def count(self, since: int, until: int) -> None:
-        """Count whatever part of a span is not counted yet."""
+        """Add to the total whatever part of a span is not counted yet."""
         if until <= since:
             return
         if until > self.latest:
@@ -50,7 +52,7 @@ class Stopwatch:
         self.gaps = left[-MOST_GAPS:]
 
     def reading(self, assumed: Iterable[Span]) -> int:
-        """What would be counted with these spans too. The stopwatch is left as it is."""
+        """Return the total as it would be with the `assumed` spans too, without adding them."""
         trial = Stopwatch(self.latest, self.counted, self.gaps.copy())
         for span in assumed:
             trial.count(*span)
@@ -58,9 +60,9 @@ class Stopwatch:
 
 
 def corrected(readings: Sequence[int]) -> list[int]:
-    """A log's readings, with none above a later one.
+    """Return a log's clock readings, each lowered so that it is not above any later one.
 
-    One is too high if a page that was assumed to be in view later said otherwise.
+    A reading is too high if a page was assumed to be in view, and later reported that it was not.
 
     >>> corrected([0, 900, 400, 700])
     [0, 400, 400, 700]

@@ -16,20 +16,23 @@ WRONG_FLAG = 15
 
 
 def is_open(state: int) -> bool:
+    """Return whether a cell's state is an open number, from 0 to 8."""
     return state <= 8
 
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """A state per cell. It has no place for a hidden mine, so it is safe to render and to solve."""
+    """A board as its player sees it, with a state for each cell. It never holds a hidden mine."""
 
     size: Size
     cells: bytes
 
     @classmethod
     def covered(cls, size: Size) -> "View":
+        """Return the view of a board before any move, with every cell hidden."""
         return cls(size, bytes([HIDDEN]) * size.cells)
 
     @property
     def mines_left(self) -> int:
+        """The board's mines less the flags placed, which may be negative."""
         return self.size.mines - self.cells.count(FLAG) - self.cells.count(WRONG_FLAG)

@@ -4,7 +4,7 @@ import re
 
 from minesweeper.formats.text import NO_SEPARATORS
 
-# A grid takes one line of each table. A sign from another line is then a slip, and is refused.
+# A grid uses one entry of each tuple. A sign from another entry is refused as a typing mistake.
 MINES = ("*xX", "💣💥", "9")
 # Replays write 0 in every safe cell, so only the other digits say anything about mines.
 SAFE = (".0", "_", "-", "\u2010\u2011\u2012\u2013\u2014\u2212", "·•∙⋅・", "␣", "⬜◻▫□0", "🟦0")
@@ -23,7 +23,7 @@ CHAT_NAMES = {
     "white_large_square": "⬜",
     "blue_square": "🟦",
 }
-# An emoji's name; or a spoiler's bars, an escape, or what makes a digit a keycap.
+# Matches an emoji's name, a spoiler's bars, a backslash escape, or what makes a digit a keycap.
 CHAT = re.compile(rf":({'|'.join(CHAT_NAMES)}):|\|\|`(?!`)|`?\|\||\\(?=[*_])|[\ufe0e\ufe0f\u20e3]")
 
 ANY_CELL = "".join((*MINES, *SAFE, CLUES))
@@ -32,7 +32,8 @@ SURE_MINE = re.compile(f"[{''.join(MINES).replace('9', '')}]")
 
 
 def without_chat(text: str) -> str:
-    """
+    """Return text with chat markup removed, and emoji names replaced by their signs.
+
     >>> without_chat("||:zero:||||:one:||||:bomb:||")
     '01💣'
     """
@@ -40,12 +41,13 @@ def without_chat(text: str) -> str:
 
 
 def all_cells(text: str, cells: str = ANY_CELL) -> bool:
+    """Return whether text has at least one of the signs in `cells`, and else only separators."""
     characters = text.translate(NO_SEPARATORS)
     return bool(characters) and not characters.strip(cells)
 
 
 class Alphabet:
-    """The signs that most of a grid is drawn with.
+    """The signs for mines and safe cells that a grid uses most, chosen from its text.
 
     >>> Alphabet("_19_11").plain("_ 1 9")
     '. 1 *'
@@ -59,4 +61,5 @@ class Alphabet:
         self._plain = str.maketrans(mines + safe, "*" * len(mines) + "." * len(safe))
 
     def plain(self, text: str) -> str:
+        """Return text with this alphabet's mines written as `*`, and its safe signs as `.`."""
         return text.translate(self._plain)

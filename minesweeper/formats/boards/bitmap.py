@@ -10,7 +10,10 @@ DIGITS = "0123456789abcdefghijklmnopqrstuv"
 
 
 def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: int) -> str:
-    """The 0s and 1s of `digits`, which end `lines[0]` and may be wrapped onto the lines below."""
+    """Return a bitmap's digits as 0s and 1s, or raise `BoardError` if they do not fit `cells`.
+
+    `digits` is the end of `lines[0]`. If it is too short, it is continued from the lines below.
+    """
     alphabet = DIGITS[: 2**bits_per_digit]
     advice = Message("The mines are written with 0-9 and a-%(last)s.", last=alphabet[-1])
     needed = -(-cells // bits_per_digit)
@@ -48,6 +51,7 @@ def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: in
 
 
 def mines_of(bits: str, cells: int, line: Line) -> list[Cell]:
+    """Return the cells whose bit is 1, or raise `BoardError` if one is past the last cell."""
     if "1" in bits[cells:]:
         raise BoardError(
             Message(

@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 
 from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LONGEST_SIDE, Cell
-
-SIDES = range(1, LONGEST_SIDE + 1)
+from minesweeper.rules.size import Cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +13,6 @@ class Board:
 
     layout: Layout
     start: Cell | None
-    # What it was read from. The same board in another format is equal.
+    # These say what it was read from, and do not count when boards are compared.
     format: Message | None = field(default=None, compare=False)
     from_replay: bool = field(default=False, compare=False)

@@ -1,9 +1,11 @@
-"""Which format a pasted text or an uploaded file is in: the first whose signature it has."""
+"""Telling which format a pasted text or an uploaded file is in, and reading it.
+
+The first format whose signature fits is used. docs/formats.md lists the signatures in order.
+"""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from minesweeper.formats import replays
 from minesweeper.formats.boards import alphabets, heading, mbf_hex, position, ptt, tatham, text_grid
@@ -50,16 +52,8 @@ FOREIGN_FILES = {
 }
 
 
-class Text(NamedTuple):
-    lines: list[Line]
-    blanks: list[Line]
-
-    def first(self, test: Callable[[Line], bool]) -> int | None:
-        return next((index for index, line in enumerate(self.lines) if test(line)), None)
-
-
 def read_board(source: str | bytes) -> Board:
-    r"""Read pasted text or an uploaded file, in any layout format.
+    r"""Read a board from pasted text or a file's bytes, in any format, or raise `BoardError`.
 
     >>> read_board("My board\n..*\n...").layout.mines
     [2]
@@ -70,21 +64,46 @@ def read_board(source: str | bytes) -> Board:
     if isinstance(source, str):
         pasted = source.encode(errors="replace")
         return _replay(pasted) if _is_replay(pasted) else _read_text(source)
-    read = next(read for has_signature, read in FILES if has_signature(source))
-    return read(source)
+    # MBF comes first, because it can start like anything: "PK\3\4" is 80×75 with 772 mines.
+    if is_mbf(source):
+        return Board(read_mbf(source), None, MBF)
+    for start, refusal in FOREIGN_FILES.items():
+        if source.startswith(start):
+            raise BoardError(refusal)
+    if _is_replay(source):
+        return _replay(source)
+    text = decode(source)
+    # One stray control character after the start does not make a file binary.
+    if CONTROL.search(text[:4]) or len(CONTROL.findall(text[:1024])) > 1:
+        return _broken_mbf(source)
+    return _read_text(text)
 
 
 def _read_text(source: str) -> Board:
     source = alphabets.without_chat(source)
-    text = Text(clean_lines(source), blank_lines(source))
-    if not text.lines:
+    lines = clean_lines(source)
+    if not lines:
         raise BoardError(Message("There is no board here: the text is empty."))
-    read = next(read for has_signature, read in TEXTS if has_signature(text.lines))
-    return read(text)
+    if not any(map(text_grid.is_mined_row, lines)) and (board := _read_other_than_grid(lines)):
+        return board
+    return Board(text_grid.read_grid(lines, blank_lines(source)), None, GRID)
 
 
-def _refuse_foreign(data: bytes) -> Board:
-    raise BoardError(next(why for start, why in FOREIGN_FILES.items() if data.startswith(start)))
+def _read_other_than_grid(lines: Sequence[Line]) -> Board | None:
+    """Read a link, an ID, a position or hex. Return None if the lines are more like a grid."""
+    for index, line in enumerate(lines):
+        if ptt.holds_link(line) or tatham.holds_id(line):
+            return _link_or_id(lines[:index], lines[index:])
+    if (start := position.find_position(lines)) is not None:
+        return Board(position.read_as_layout(lines[start:]), None, POSITION)
+    if mbf_hex.holds_hex(lines):
+        return Board(mbf_hex.read_hex(lines), None, HEX)
+    # A broken board goes to its own reader too, which can say what is wrong with it.
+    if tatham.resembles_id(lines[-1]) or ptt.resembles_link(lines[-1]):
+        return _link_or_id(lines[:-1], lines[-1:])
+    if _is_grid_of_digits(lines) or _is_table(lines) or "*" in lines[-1].text:
+        return None
+    return _broken_hex(lines) if any(map(mbf_hex.starts_hex, lines)) else None
 
 
 def _is_replay(data: bytes) -> bool:
@@ -97,14 +116,8 @@ def _replay(data: bytes) -> Board:
     return Board(replays.read_recording(data).layout, None, name, from_replay=True)
 
 
-def _is_binary(data: bytes) -> bool:
-    """One stray control character further in does not make a text so."""
-    text = decode(data)
-    return bool(CONTROL.search(text[:4])) or len(CONTROL.findall(text[:1024])) > 1
-
-
 def _is_grid_of_digits(lines: Sequence[Line]) -> bool:
-    """Whether the only mines hide among digits, as in "1x1" or "191" over "111"."""
+    """Return whether the lines are a grid with mines among digits, as "1x1" or "191" are."""
     rows = [line for line in lines if alphabets.all_cells(line.text)]
     if any(line.grouped for line in rows):
         return False
@@ -114,20 +127,12 @@ def _is_grid_of_digits(lines: Sequence[Line]) -> bool:
 
 
 def _is_table(lines: Sequence[Line]) -> bool:
-    """Whether most of what is separated is single cells. Hex comes in pairs."""
+    """Return whether most separated numbers are single digits, unlike hex, which comes in pairs."""
     fields = [it for line in lines if len(line.fields) > 1 for it in line.fields if it.isdigit()]
     return 2 * sum(len(it) == 1 for it in fields) > len(fields) > 1
 
 
-def _grid(text: Text) -> Board:
-    return Board(text_grid.read_grid(text.lines, text.blanks), None, GRID)
-
-
-def _link_or_id(text: Text) -> Board:
-    """A broken one goes to its own reader too, which can say what is wrong with it."""
-    start = text.first(_holds_link_or_id)
-    start = len(text.lines) - 1 if start is None else start
-    title, lines = text.lines[:start], text.lines[start:]
+def _link_or_id(title: Sequence[Line], lines: Sequence[Line]) -> Board:
     if mbf_hex.holds_hex(title):
         raise after_the_end(lines[0])
     if tatham.resembles_id(lines[0]) and not ptt.holds_link(lines[0]):
@@ -135,24 +140,11 @@ def _link_or_id(text: Text) -> Board:
     return Board(ptt.read_link(lines), None, LINK)
 
 
-def _holds_link_or_id(line: Line) -> bool:
-    return ptt.holds_link(line) or tatham.holds_id(line)
-
-
-def _position(text: Text) -> Board:
-    lines = text.lines[position.find_position(text.lines) :]
-    return Board(position.read_as_layout(lines), None, POSITION)
-
-
-def _hex(text: Text) -> Board:
-    return Board(mbf_hex.read_hex(text.lines), None, HEX)
-
-
-def _broken_hex(text: Text) -> Board:
+def _broken_hex(lines: Sequence[Line]) -> Board:
     try:
-        return _hex(text)
+        return Board(mbf_hex.read_hex(lines), None, HEX)
     except BoardError as error:
-        if any(line.grouped or not line.characters.isdigit() for line in text.lines[-2:]):
+        if any(line.grouped or not line.characters.isdigit() for line in lines[-2:]):
             raise
         raise BoardError(
             Message(
@@ -162,40 +154,12 @@ def _broken_hex(text: Text) -> Board:
         ) from None
 
 
-def _mbf(data: bytes) -> Board:
-    return Board(read_mbf(data), None, MBF)
-
-
 def _broken_mbf(data: bytes) -> Board:
     try:
-        return _mbf(data)
+        return Board(read_mbf(data), None, MBF)
     except BoardError as error:
         raise BoardError(
             Message(
                 "This file is not text, nor a replay, nor whole MBF. %(cause)s", cause=error.message
             )
         ) from None
-
-
-# Each table has signatures and their readers. The whole formats come first, and then what is left
-# of broken ones, so that a refusal names the right format.
-FILES: list[tuple[Callable[[bytes], bool], Callable[[bytes], Board]]] = [
-    # MBF can start like anything: "PK\3\4" is 80×75 with 772 mines.
-    (is_mbf, _mbf),
-    (lambda data: data.startswith(tuple(FOREIGN_FILES)), _refuse_foreign),
-    (_is_replay, _replay),
-    (_is_binary, _broken_mbf),
-    (lambda _: True, lambda data: _read_text(decode(data))),
-]
-TEXTS: list[tuple[Callable[[Sequence[Line]], bool], Callable[[Text], Board]]] = [
-    (lambda lines: any(map(text_grid.is_mined_row, lines)), _grid),
-    (lambda lines: any(map(_holds_link_or_id, lines)), _link_or_id),
-    (lambda lines: position.find_position(lines) is not None, _position),
-    (mbf_hex.holds_hex, _hex),
-    (lambda lines: tatham.resembles_id(lines[-1]) or ptt.resembles_link(lines[-1]), _link_or_id),
-    (_is_grid_of_digits, _grid),
-    (_is_table, _grid),
-    (lambda lines: any("*" in line.text for line in lines[-1:]), _grid),
-    (lambda lines: any(map(mbf_hex.starts_hex, lines)), _broken_hex),
-    (lambda _: True, _grid),
-]

@@ -9,18 +9,20 @@ from minesweeper.formats.text import UNDECODED, Line, whole_number
 SIZE = re.compile(r"(\d++)(?:[ \t,;]++| *+x *+)(\d++)(?:[ \t,;x]++(\d++))?", re.ASCII | re.I)
 SIZE_WITH_TIMES = re.compile(r"\d++ *+x *+\d++(?: *+x *+\d++)?", re.ASCII | re.I)
 LETTER = re.compile(r"[^\W\d_xX]")
-# No sentence has its dots like this.
+# Matches dots and stars as a row has them and a sentence does not.
 PART_OF_ROW = re.compile(r"^\**+\.++(?![^\W\d_xX]{3})|\*\.\.|\.\*\.")
 FIELDS = re.compile("[,;\t]")
 
 
 def is_size(line: Line) -> bool:
-    """Whether a line is such as "16x16", which is also a row of cells."""
+    """Return whether a line is a size such as "16x16", which could also pass for a row."""
     return bool(SIZE_WITH_TIMES.fullmatch(line.text))
 
 
 def stated_size(line: Line) -> list[int] | None:
-    """Two sides in either order, and perhaps the mines.
+    """Return the two or three numbers of a size line, or None if the line is not one.
+
+    They are the sides in either order, and perhaps the mines.
 
     >>> stated_size(Line(1, "16 x 30")), stated_size(Line(1, "2 3 1"))
     ([16, 30], [2, 3, 1])
@@ -29,8 +31,8 @@ def stated_size(line: Line) -> list[int] | None:
     return [whole_number(digits) for digits in found.groups() if digits] if found else None
 
 
-def titles(above: Sequence[Line], row: Line, alphabet: Alphabet) -> int:
-    """How many of the lines above a row can be skipped without losing a spoilt row."""
+def count_titles(above: Sequence[Line], row: Line, alphabet: Alphabet) -> int:
+    """Return how many of the first lines `above` a row are titles, and not mistyped rows."""
     for index, line in enumerate(above):
         if not _is_title(line, row, alphabet, topmost=index == 0):
             return index
@@ -52,7 +54,7 @@ def _is_title(line: Line, row: Line, alphabet: Alphabet, *, topmost: bool) -> bo
 
 
 def _holds_row(line: Line, row: Line, alphabet: Alphabet) -> bool:
-    """Whether a line is a row with something typed into it, as "00ab*0" and "Board: ..*" are."""
+    """Return whether a line is a row with other text in it, as "00ab*0" and "Board: ..*" are."""
     characters, width = line.characters, len(row.characters)
     junk = characters.strip(alphabet.cells)
     before, _, after = characters.partition(junk) if junk else (characters, "", "")
@@ -67,11 +69,11 @@ def _holds_row(line: Line, row: Line, alphabet: Alphabet) -> bool:
 
 
 def _has_fields_of(row: Line, line: Line, alphabet: Alphabet) -> bool:
-    """Whether a line is divided like a row and has cells in it, as "*,.,#REF!" is."""
+    """Return whether a line is divided like a row and has cells in it, as "*,.,#REF!" has."""
     fields = FIELDS.split(line.text) if FIELDS.search(row.text) else line.text.split()
     cells = [it for it in fields if len(it.strip()) == 1 and all_cells(it, alphabet.cells)]
     is_divided = row.text != row.characters and len(fields) == len(row.characters)
-    # One digit among words, as in "Board 1", is a title's.
+    # A line with one digit among words, such as "Board 1", is a title.
     has_words = LETTER.search(line.text) and not FIELDS.search(row.text)
     is_numbered = has_words and len(cells) == 1 and cells[0].isalnum()
     return is_divided and bool(cells) and not is_numbered

@@ -2,7 +2,6 @@
 
 import struct
 
-from minesweeper.formats.boards.board import SIDES
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import LONGEST_SIDE, BoardError, Cell, Size
@@ -11,7 +10,8 @@ HEADER = struct.Struct(">BBH")
 
 
 def write_mbf(layout: Layout) -> bytes:
-    """
+    """Return a layout as the bytes of an MBF file.
+
     >>> write_mbf(Layout.of(3, 2, mines=[5])).hex(" ")
     '03 02 00 01 02 01'
     """
@@ -22,11 +22,12 @@ def write_mbf(layout: Layout) -> bytes:
 
 
 def stated_length(header: bytes) -> int:
+    """Return how many bytes an MBF file must have, going by the mine count in its header."""
     return HEADER.size + 2 * int.from_bytes(header[2 : HEADER.size])
 
 
 def is_mbf(data: bytes) -> bool:
-    """MBF's only signature: its header gives its length, and bounds every byte after it."""
+    """Return whether data is as long as its MBF header says, with every mine on that board."""
     if not HEADER.size < len(data) == stated_length(data):
         return False
     width, height, mines = HEADER.unpack_from(data)
@@ -35,7 +36,7 @@ def is_mbf(data: bytes) -> bool:
 
 
 def read_mbf(data: bytes) -> Layout:
-    """Messages count bytes from 1, as they do lines."""
+    """Read the layout of an MBF file, or raise `BoardError` naming the byte that is wrong."""
     size = _read_header(data)
     mines: set[Cell] = set()
     for offset in range(HEADER.size, len(data), 2):
@@ -75,13 +76,13 @@ def _read_header(data: bytes) -> Size:
             )
         )
     size = Size(*HEADER.unpack_from(data))
-    if size.width not in SIDES:
+    if not 1 <= size.width <= LONGEST_SIDE:
         raise BoardError(
             Message(
                 "The width in byte 1 of the MBF data must be from 1 to %(most)s.", most=LONGEST_SIDE
             )
         )
-    if size.height not in SIDES:
+    if not 1 <= size.height <= LONGEST_SIDE:
         raise BoardError(
             Message(
                 "The height in byte 2 of the MBF data must be from 1 to %(most)s.",

@@ -13,24 +13,26 @@ from minesweeper.rules.size import BoardError
 HEX = "0123456789abcdef"
 FLAGS = re.ASCII | re.IGNORECASE
 DIGITS = re.compile("[0-9a-f]++", FLAGS)
-# A width is below 0x65, so hex starts with a decimal digit. A long line may have one slip, if it
-# has more digits than a title such as "Decade 12".
+# A width is below 0x65, so hex starts with a decimal digit. A long line may have one wrong
+# character, if it has more digits than a title such as "Decade 12".
 START = re.compile(r"\d[0-9a-f]*+|(?=.{8})(?=(?:\D*+\d){3})[0-9a-f]*+.?[0-9a-f]*+", FLAGS)
 ADVICE = Message("MBF hex is written with 0-9 and a-f.")
 
 
 def starts_hex(line: Line) -> bool:
+    """Return whether a line looks like the first line of MBF hex, perhaps with one typo."""
     return bool(START.fullmatch(line.characters))
 
 
 def holds_hex(lines: Sequence[Line]) -> bool:
-    """Whether there are exactly as many digits as the header asks for, and all fit its board."""
+    """Return whether the lines below any title are the hex of a complete MBF file."""
     body = takewhile(DIGITS.fullmatch, (line.characters for line in _below_title(lines)))
     digits = "".join(body)
     return len(digits) % 2 == 0 and is_mbf(bytes.fromhex(digits))
 
 
 def read_hex(lines: Sequence[Line]) -> Layout:
+    """Read a layout from lines of MBF hex, skipping a title, or raise `BoardError`."""
     body, digits = _below_title(lines), ""
     for count, line in enumerate(body, 1):
         digits += check_characters(line, line.characters, HEX, ADVICE)

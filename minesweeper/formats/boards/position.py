@@ -3,20 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from minesweeper.formats.boards.board import SIDES
 from minesweeper.formats.boards.text_grid import check_clues
 from minesweeper.formats.encoding import check_length, decode
 from minesweeper.formats.text import (
     Line,
     check_comments,
     check_decoded,
+    check_sides_on_line,
     clean_lines,
     row_cells,
     whole_number,
 )
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LONGEST_SIDE, BoardError, Size
+from minesweeper.rules.size import BoardError, Size
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
 
 HEADER = re.compile(r"(\d++) *+x *+(\d++) *+x *+(\d++)", re.ASCII | re.IGNORECASE)
@@ -25,7 +25,7 @@ ADVICE = Message("Write 0-8 for an open cell, H for a covered one, and F, M or ?
 
 
 def read_position(data: bytes) -> View:
-    r"""Read a position. Whether its clues agree with each other is the solver's question.
+    r"""Read a `.mine` file as a view, or raise `BoardError`. Its numbers may still contradict.
 
     >>> list(read_position(b"3x1x1\n1FH\n").cells) == [1, FLAG, HIDDEN]
     True
@@ -35,8 +35,8 @@ def read_position(data: bytes) -> View:
     if not lines:
         raise BoardError(Message("The file is empty."))
     for index, line in enumerate(lines):
-        if header := HEADER.fullmatch(line.text):
-            return _read_rows(_read_size(header, line), line, lines[index + 1 :])
+        if HEADER.fullmatch(line.text):
+            return _read_view(line, lines[index + 1 :])
     check_decoded(lines)
     raise BoardError(
         Message(
@@ -48,7 +48,10 @@ def read_position(data: bytes) -> View:
 
 
 def find_position(lines: Sequence[Line]) -> int | None:
-    """Where a position's header is. Without a covered cell, "1x2x1" may be a row or a title."""
+    """Return the index of the line that starts a position, or None if there is no position.
+
+    The rows must have a covered cell, since "1x2x1" alone may be a grid's row or a title.
+    """
     for index, line in enumerate(lines):
         if header := HEADER.fullmatch(line.text):
             rows = [row.characters.lower() for row in lines[index + 1 :][: whole_number(header[2])]]
@@ -60,10 +63,11 @@ def find_position(lines: Sequence[Line]) -> int | None:
 
 
 def read_as_layout(lines: Sequence[Line]) -> Layout:
-    """Read the position that `lines` start, which is a layout if it marks all its mines."""
-    header = HEADER.fullmatch(lines[0].text)
-    assert header is not None
-    view = _read_rows(_read_size(header, lines[0]), lines[0], lines[1:])
+    """Read a position as the layout whose mines are its marked cells.
+
+    Raises `BoardError` unless it has as many marks as mines, and its numbers agree with them.
+    """
+    view = _read_view(lines[0], lines[1:])
     size = view.size
     if view.mines_left:
         raise BoardError(
@@ -90,24 +94,9 @@ def read_as_layout(lines: Sequence[Line]) -> Layout:
     return layout
 
 
-def _read_size(header: re.Match[str], line: Line) -> Size:
-    size = Size(*map(whole_number, header.groups()))
-    if size.width not in SIDES:
-        raise BoardError(
-            Message(
-                "The width on line %(line)s must be from 1 to %(most)s.",
-                line=line.number,
-                most=LONGEST_SIDE,
-            )
-        )
-    if size.height not in SIDES:
-        raise BoardError(
-            Message(
-                "The height on line %(line)s must be from 1 to %(most)s.",
-                line=line.number,
-                most=LONGEST_SIDE,
-            )
-        )
+def _read_size(line: Line) -> Size:
+    size = Size(*map(whole_number, re.findall("[0-9]+", line.text)))
+    check_sides_on_line(size.width, size.height, line)
     if not 0 < size.mines < size.cells:
         raise BoardError(
             Message(
@@ -119,8 +108,8 @@ def _read_size(header: re.Match[str], line: Line) -> Size:
     return size
 
 
-def _read_rows(size: Size, header: Line, lines: Sequence[Line]) -> View:
-    cells = bytearray()
+def _read_view(header: Line, lines: Sequence[Line]) -> View:
+    size, cells = _read_size(header), bytearray()
     for line in lines[: size.height]:
         row = row_cells(line, lines[0], "".join(STATES), ADVICE)
         if len(row) != size.width:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 
 from minesweeper.formats.boards.bitmap import mines_of, read_bits
-from minesweeper.formats.boards.board import SIDES
-from minesweeper.formats.text import Line, whole_number
+from minesweeper.formats.text import Line, check_sides_on_line, whole_number
 from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LEVELS, LONGEST_SIDE, BoardError
+from minesweeper.rules.size import LEVELS, BoardError
 
 # `;` comes before a name in HTML's `&amp;`. Brackets close a link in Markdown and in mail.
 PARAMETER = re.compile(r"(?:^|[?&#; ])([bm])=([^&#)\]> \t]*+)", re.ASCII | re.IGNORECASE)
@@ -17,15 +16,17 @@ BITS_PER_DIGIT = 5
 
 
 def holds_link(line: Line) -> bool:
+    """Return whether a line has both parameters of a PTT link, `b=` and `m=`."""
     return {name.lower() for name, _ in PARAMETER.findall(line.text)} == {"b", "m"}
 
 
 def resembles_link(line: Line) -> bool:
+    """Return whether a line has a URL, or at least one parameter of a PTT link."""
     return "://" in line.text or bool(PARAMETER.search(line.text))
 
 
 def read_link(lines: Sequence[Line]) -> Layout:
-    """Read the link on the first of `lines`."""
+    """Read the layout of the PTT link on the first of `lines`, or raise `BoardError`."""
     line = lines[0]
     if (code := _parameter(line, "b")) is None:
         raise BoardError(
@@ -73,20 +74,5 @@ def _sides(code: str, line: Line) -> tuple[int, int]:
         )
     half = len(code) // 2  # Of an odd number of digits, the width has fewer.
     width, height = whole_number(code[:half]), whole_number(code[half:])
-    if width not in SIDES:
-        raise BoardError(
-            Message(
-                "The width in the link on line %(line)s must be from 1 to %(most)s.",
-                line=line.number,
-                most=LONGEST_SIDE,
-            )
-        )
-    if height not in SIDES:
-        raise BoardError(
-            Message(
-                "The height in the link on line %(line)s must be from 1 to %(most)s.",
-                line=line.number,
-                most=LONGEST_SIDE,
-            )
-        )
+    check_sides_on_line(width, height, line)
     return width, height

@@ -18,27 +18,27 @@ _AS_SHAPE = str.maketrans(CLUES, "*" * len(CLUES))
 
 
 def may_be_cells(rows: Sequence[Line], alphabet: Alphabet) -> bool:
-    """Whether a grid has no other sign for an empty cell."""
+    """Return whether a grid's spaces may be cells, as it has no other sign for an empty cell."""
     return not any(alphabet.plain(row.text).strip(SEPARATORS + "*" + CLUES) for row in rows)
 
 
 def are_alike(rows: Sequence[Line], alphabet: Alphabet) -> bool:
-    """Whether all rows have their spaces in the same places, as margins and separators are."""
+    """Return whether all rows have spaces in the same places, as margins and separators do."""
     drawn = (alphabet.plain(row.raw).rstrip(SEPARATORS) for row in rows)
     return len({row.translate(_AS_SHAPE) for row in drawn}) == 1
 
 
 def can_be_dropped(rows: Sequence[Line], alphabet: Alphabet) -> bool:
-    """Whether dropping the spaces surely moves no cell."""
+    """Return whether a grid's spaces can be removed with no risk of moving a cell."""
     if all(FIELDS.search(row.text) for row in rows):
         return True
-    # A margin is no column of empty cells if it touches a mine.
+    # A margin that touches a mine cannot be a column of empty cells.
     touches_mine = any(alphabet.plain(row.text).startswith("*") for row in rows)
     return are_alike(rows, alphabet) and (touches_mine or not rows[0].raw.startswith(" "))
 
 
 def check_no_row_is_lost(rows: Sequence[Line], blanks: Sequence[Line], layout: Layout) -> None:
-    """Refuse a blank line beside the grid that may be what an editor left of a row of spaces."""
+    """Raise `BoardError` if a blank line beside the grid may once have been a row of spaces."""
     empty, width = {line.number for line in blanks}, layout.size.width
     has_numbers = any(digit in row.text for row in rows for digit in CLUES)
     edges = {rows[0].number - 1: layout.counts[:width], rows[-1].number + 1: layout.counts[-width:]}
@@ -54,11 +54,13 @@ def check_no_row_is_lost(rows: Sequence[Line], blanks: Sequence[Line], layout: L
             )
 
 
-def filled(rows: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet) -> list[Line] | None:
-    """The grid with a dot for each space, if its spaces can be cells.
+def with_dots(
+    rows: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet
+) -> list[Line] | None:
+    """Return the grid's rows with a dot for each space, or None if its spaces cannot be cells.
 
-    They can if they square it off, and agree with its numbers. `blanks` are the text's blank
-    lines, of which those with spaces may be rows.
+    They can be if they make all rows equally long, and agree with the numbers. `blanks` are the
+    text's blank lines, of which those with spaces may be rows.
     """
     spaced = {line.number: line for line in blanks if line.raw}
     first, last = rows[0].number, rows[-1].number
@@ -87,7 +89,7 @@ def _has_numbers(drawn: Sequence[str]) -> bool:
 
 
 def _agrees(drawn: Sequence[str]) -> bool:
-    """Where there are numbers, a space stands for 0, and so touches no mine."""
+    """Return False if the grid has numbers, so that a space is a 0, yet a space touches a mine."""
     cells, size = "".join(drawn), Size(len(drawn[0]), len(drawn), 0)
     mines = (cell for cell, sign in enumerate(cells) if sign == "*")
     touched = (cells[near] for mine in mines for near in size.neighbours(mine))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from minesweeper.formats.boards.bitmap import mines_of, read_bits
-from minesweeper.formats.boards.board import SIDES, Board
+from minesweeper.formats.boards.board import Board
 from minesweeper.formats.boards.tatham_mask import mask, unmask
-from minesweeper.formats.text import Line, whole_number
+from minesweeper.formats.text import Line, check_sides_on_line, whole_number
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
-from minesweeper.rules.size import LONGEST_SIDE, BoardError, Cell
+from minesweeper.rules.size import BoardError, Cell
 
 BITS_PER_DIGIT = 4
 FLAGS = re.ASCII | re.IGNORECASE
@@ -34,13 +34,13 @@ CLOSING_PUNCTUATION = ".!')>"
 
 
 def write_tatham(layout: Layout, start: Cell | None) -> str:
-    """The masked ID, as the game itself writes it.
+    """Return a layout and its start cell as a masked game ID for Tatham's Mines.
 
-    A start on a mine is left out, as the game would open it. So is the mine count: the game
-    takes that from the bitmap, and would refuse a dense board that stated it.
+    A start on a mine is left out, as that game would open it. So is the mine count: the game takes
+    that from the bitmap, and would refuse a dense board that stated it.
     """
     size = layout.size
-    bits = mask("".join("1" if count == MINED else "0" for count in layout.counts))
+    bits = mask("".join(layout.rows("1", "0")))
     groups = (bits[n : n + BITS_PER_DIGIT] for n in range(0, len(bits), BITS_PER_DIGIT))
     digits = "".join(f"{int(group.ljust(BITS_PER_DIGIT, '0'), 2):x}" for group in groups)
     place = ""
@@ -51,7 +51,7 @@ def write_tatham(layout: Layout, start: Cell | None) -> str:
 
 
 def holds_id(line: Line) -> bool:
-    """Whether a line has an ID, rather than a title such as "9x9: easy"."""
+    """Return whether a line has a Tatham game ID, rather than a title such as "9x9: easy"."""
     found = _search(line)
     if found is None:
         return False
@@ -59,11 +59,12 @@ def holds_id(line: Line) -> bool:
 
 
 def resembles_id(line: Line) -> bool:
+    """Return whether a line has the start of a Tatham game ID, such as "9x9:", valid or not."""
     return _search(line) is not None
 
 
 def read_id(lines: Sequence[Line]) -> Board:
-    """Read the ID on the first of `lines`."""
+    """Read the board of the Tatham game ID on the first of `lines`, or raise `BoardError`."""
     line = lines[0]
     found = _search(line)
     if found is None or found["unlaid"]:
@@ -90,22 +91,7 @@ def _search(line: Line) -> re.Match[str] | None:
 def _read_layout(found: re.Match[str], lines: Sequence[Line]) -> Layout:
     line = lines[0]
     width, height = whole_number(found["width"]), whole_number(found["height"])
-    if width not in SIDES:
-        raise BoardError(
-            Message(
-                "The width in the Tatham ID on line %(line)s must be from 1 to %(most)s.",
-                line=line.number,
-                most=LONGEST_SIDE,
-            )
-        )
-    if height not in SIDES:
-        raise BoardError(
-            Message(
-                "The height in the Tatham ID on line %(line)s must be from 1 to %(most)s.",
-                line=line.number,
-                most=LONGEST_SIDE,
-            )
-        )
+    check_sides_on_line(width, height, line)
     cells = width * height
     bits = read_bits(found["digits"], lines, cells, BITS_PER_DIGIT)
     if found["prefix"].lower() == "m":

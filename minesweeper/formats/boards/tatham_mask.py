@@ -8,7 +8,7 @@ from hashlib import sha1
 
 
 def mask(bits: str) -> str:
-    """Mask a string of 0s and 1s, one for each cell.
+    """Scramble a string of 0s and 1s, one for each cell, as Tatham's Mines does.
 
     >>> unmask(mask("100000001"))
     '100000001'
@@ -19,6 +19,7 @@ def mask(bits: str) -> str:
 
 
 def unmask(bits: str) -> str:
+    """Return the string of 0s and 1s that `mask` scrambled into `bits`."""
     first, second = _halves(bits)
     second = _xor(second, key=first)
     return _xor(first, key=second) + second

@@ -8,7 +8,7 @@ from minesweeper.formats.boards import heading, spaces
 from minesweeper.formats.boards.alphabets import CLUES, SURE_MINE, Alphabet, all_cells
 from minesweeper.formats.text import Line, after_the_end, check_decoded, partly_separated, row_cells
 from minesweeper.messages import Message, Plural
-from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import LONGEST_SIDE, BoardError
 
 ADVICE = Message("Write * or x for a mine, and . or a digit for a safe cell.")
@@ -16,17 +16,19 @@ FIRST_ROW_ADVICE = Message("%(advice)s If this line is a title, remove it.", adv
 
 
 def write_grid(layout: Layout) -> str:
-    r"""
+    r"""Return a layout as text, with a line per row, `*` for a mine and `.` for a safe cell.
+
     >>> write_grid(Layout.of(3, 2, mines=[1]))
     '.*.\n...\n'
     """
-    cells = "".join("*" if count == MINED else "." for count in layout.counts)
-    width = layout.size.width
-    return "".join(cells[first : first + width] + "\n" for first in range(0, len(cells), width))
+    return "".join(row + "\n" for row in layout.rows("*", "."))
 
 
 def is_mined_row(line: Line) -> bool:
-    """A grid's signature. Bombs alone are decoration, and an x among pairs is a slip in hex."""
+    """Return whether a line is surely a grid's row with a mine in it.
+
+    A line of only bombs is decoration, and an x among pairs of digits is mistyped hex.
+    """
     mine = SURE_MINE.search(line.text)
     if not (mine and all_cells(line.text)) or heading.is_size(line) or not line.text.strip("💣💥"):
         return False
@@ -34,12 +36,12 @@ def is_mined_row(line: Line) -> bool:
 
 
 def read_grid(lines: Sequence[Line], blanks: Sequence[Line]) -> Layout:
-    """Read a grid in any alphabet. `blanks` are the text's blank lines."""
+    """Read a grid's layout, skipping titles, or raise `BoardError`."""
     sample = _sample_row(lines)
     alike = (line for line in lines if len(line.characters) == len(sample.characters))
     rows = (line.text for line in alike if all_cells(line.text) and not heading.is_size(line))
     alphabet = Alphabet("".join(rows))
-    lines = lines[heading.titles(lines[: lines.index(sample)], sample, alphabet) :]
+    lines = lines[heading.count_titles(lines[: lines.index(sample)], sample, alphabet) :]
     size = heading.stated_size(lines[0]) if len(lines) > 1 else None
     if size is None:
         return _read_rows(lines, blanks, alphabet)
@@ -59,6 +61,10 @@ def read_grid(lines: Sequence[Line], blanks: Sequence[Line]) -> Layout:
 
 
 def check_clues(layout: Layout, cells: str, lines: Sequence[Line], clues: str = CLUES) -> None:
+    """Raise `BoardError` if a digit in `cells` is not the number of mines around that cell.
+
+    Only the digits in `clues` are checked. `lines` are the rows, for the error's line number.
+    """
     for cell, (written, count) in enumerate(zip(cells, layout.counts, strict=True)):
         if written in clues and int(written) != count:
             row, col = layout.size.locate(cell)
@@ -78,14 +84,14 @@ def check_clues(layout: Layout, cells: str, lines: Sequence[Line], clues: str = 
 
 
 def _is_written_like(line: Line, row: Line) -> bool:
-    """Whether both have as many cells, separated or not."""
+    """Return whether two lines have as many cells, and are both separated or both not."""
     if len(row.fields) > 1:
         return len(line.fields) == len(row.fields)
     return len(line.fields) == 1 and len(line.text) == len(row.text)
 
 
 def _sample_row(lines: Sequence[Line]) -> Line:
-    """The line that is most surely a row."""
+    """Return the line that is most surely a row."""
     rows = [line for line in lines if all_cells(line.text)]
     starred = [line for line in lines if "*" in line.text]
     mined = sorted(filter(is_mined_row, rows), key=lambda line: -len(line.characters))
@@ -104,10 +110,10 @@ def _sample_row(lines: Sequence[Line]) -> Line:
 def _read_sized(
     size: list[int], header: Line, lines: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet
 ) -> Layout:
-    """The rows below a size line. What follows them is comment."""
+    """Read the rows below a size line. The lines after them are a comment."""
     likely = list(takewhile(lambda line: all_cells(line.text), lines))
     if not likely or len(likely) not in size[:2]:
-        likely = list(lines)  # The next line is no comment, but a spoilt row.
+        likely = list(lines)  # The next line is a mistyped row, and not a comment.
     tries = [likely, *(lines[:height] for height in size[:2])]
     # Where spaces are cells, lines of spaces are among the rows.
     tries += [[it for it in lines if it.number <= header.number + height] for height in size[:2]]
@@ -133,14 +139,12 @@ def _read_sized(
 
 def _is_of_size(layout: Layout, stated: list[int]) -> bool:
     size = layout.size
-    return sorted(stated[:2]) == sorted((size.width, size.height)) and stated[2:] in (
-        [],
-        [size.mines],
-    )
+    has_the_sides = sorted(stated[:2]) == sorted((size.width, size.height))
+    return has_the_sides and stated[2:] in ([], [size.mines])
 
 
 def _check_comments(below: Sequence[Line], rows: Sequence[Line], alphabet: Alphabet) -> None:
-    """Anything may follow a grid of stated size, but for one more row, or a second board."""
+    """Raise `BoardError` if one more row, or a second board, follows a grid of stated size."""
     for line in below[:1]:
         is_alike = all_cells(line.text, alphabet.cells) and _is_written_like(line, rows[-1])
         if spaces.may_be_cells(rows, alphabet):
@@ -158,7 +162,7 @@ def _read_rows(lines: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet
     check_decoded(lines)
     if not spaces.may_be_cells(lines, alphabet):
         return _layout(lines, alphabet)
-    if filled := spaces.filled(lines, blanks, alphabet):
+    if filled := spaces.with_dots(lines, blanks, alphabet):
         layout = _layout(filled, Alphabet(""))
         may_be_margins = len(filled) == len(lines) and spaces.are_alike(lines, alphabet)
         if may_be_margins and _attempt(_layout, lines, alphabet):
@@ -206,7 +210,7 @@ def _layout(lines: Sequence[Line], alphabet: Alphabet) -> Layout:
 
 
 def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
-    # Blame the odd row out, even if it is the first.
+    # The error names the row whose length is unusual, even if it is the first.
     [(width, _)] = Counter(map(len, rows)).most_common(1)
     usual = next(line for line, row in zip(lines, rows, strict=True) if len(row) == width)
     for line, row in zip(lines, rows, strict=True):

@@ -24,7 +24,10 @@ _MOST_TRIES, _MOST_CHANGES = 2000, 100
 
 
 def layout_as_seen(end: Minefield, clicks: Sequence[Click]) -> Layout | None:
-    """A layout without added mines on which the last move loses. None if the file's must do."""
+    """Return a lost game's layout without the mines that were added to punish its last move.
+
+    That move still hits a mine. Return None if no mine was added, or no such layout is found.
+    """
     assert end.layout is not None
     size, counts, (last, cell) = end.size, end.layout.counts, clicks[-1]
     if last is Move.CHORD and is_open(end.cells[cell]):
@@ -52,7 +55,7 @@ def layout_as_seen(end: Minefield, clicks: Sequence[Click]) -> Layout | None:
 
 
 class _Search:
-    """Changes covered cells one by one, each to mend a kept number that those before it spoilt."""
+    """Adds and removes covered mines one at a time, until the `kept` numbers are right again."""
 
     def __init__(self, size: Size, mines: set[Cell], shown: set[Cell], kept: set[Cell]) -> None:
         self._size, self._mines, self._kept, self._tries = size, mines, kept, count()
@@ -63,13 +66,14 @@ class _Search:
         )
 
     def with_mine_on(self, cell: Cell) -> Iterator[set[Cell]]:
+        """Yield sets of mines that include `cell`, and keep the count and the `kept` numbers."""
         if cell in self._mines:
             yield self._mines
         else:
             yield from self._mend({cell: 1}, {cell})
 
     def _mend(self, changes: dict[Cell, int], settled: set[Cell]) -> Iterator[set[Cell]]:
-        """`changes` has 1 for each mine put down, and -1 for each taken away."""
+        """Yield ways to complete `changes`, in which 1 adds a mine and -1 removes one."""
         numbers = sorted(
             self._kept & {it for cell in changes for it in self._size.neighbours(cell)}
         )

@@ -43,6 +43,7 @@ _FIRST_EVENT = re.compile(b"[%s][\0-\7]\1.[\0-\x63][\0-\7]\0" % re.escape(bytes(
 
 
 def read(data: bytes) -> Recording:
+    """Read an AVF file, or raise `ReplayError`."""
     file = Reader(data, "AVF")
     level = file.take(6)[5]
     if level in _LEVELS:
@@ -74,7 +75,7 @@ def read(data: bytes) -> Recording:
 
 
 def iso_date(text: str) -> str | None:
-    """From Arbiter's way to write the player's local time. Its oldest versions give no year."""
+    """Return the date and time that Arbiter wrote in `text` in ISO form, or None if it has none."""
     if not (found := _DATE.search(text)):
         return None
     day, month, year, hour, minute, second, fraction = map(int, found.groups("0"))

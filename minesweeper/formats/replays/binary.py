@@ -1,4 +1,4 @@
-"""Taking a binary file apart, with a named refusal wherever it ends early."""
+"""Reading the fields of a binary replay file."""
 
 import struct
 from typing import Any
@@ -8,33 +8,42 @@ from minesweeper.messages import Message
 
 
 class Reader:
-    """Numbers are big-endian, as in all three binary formats."""
+    """Reads a file's bytes in order, and raises `ReplayError` if they end early.
+
+    Numbers are big-endian. `name` is the format's name, for errors.
+    """
 
     def __init__(self, data: bytes, name: str) -> None:
         self.data, self.at, self._name = data, 0, name
 
     def take(self, count: int) -> bytes:
+        """Read the next `count` bytes."""
         if self.at + count > len(self.data):
             raise self.cut_off()
         self.at += count
         return self.data[self.at - count : self.at]
 
     def number(self, size: int) -> int:
+        """Read an unsigned number of `size` bytes."""
         return int.from_bytes(self.take(size))
 
     def fields(self, layout: str) -> tuple[Any, ...]:
+        """Read the values that the `struct` format `layout` describes."""
         return struct.unpack(f">{layout}", self.take(struct.calcsize(f">{layout}")))
 
     def until(self, end: bytes = b"\0") -> bytes:
+        """Read past the next `end`, and return the bytes before it."""
         found = self.data.find(end, self.at)
         if found < 0:
             raise self.cut_off()
         return self.take(found + len(end) - self.at)[: -len(end)]
 
     def cut_off(self) -> ReplayError:
+        """Return the error to raise when the file ends early."""
         return cut_off(self._name)
 
     def damaged(self, at: int | None = None) -> ReplayError:
+        """Return the error to raise for a bad byte at offset `at`, or at the current offset."""
         byte = (self.at if at is None else at) + 1
         return ReplayError(
             Message(
@@ -44,7 +53,10 @@ class Reader:
 
 
 def column(count: int, code: str, *planes: bytes) -> tuple[int, ...]:
-    """Numbers of the `struct` type `code`, from a plane for each of their bytes, highest first."""
+    """Return `count` numbers of the `struct` type `code`, whose bytes are given apart.
+
+    The last of `planes` has the lowest byte of every number, the one before it the next, and so on.
+    """
     size = struct.calcsize(f">{code}")
     joined = bytearray(count * size)
     for place, plane in enumerate(planes, size - len(planes)):

@@ -1,4 +1,4 @@
-"""Telling replay files apart by how they begin. Their names are never asked."""
+"""Telling replay files apart by their first bytes, and reading them."""
 
 import json
 
@@ -23,7 +23,10 @@ _MAGIC = {
 
 
 def format_of(data: bytes) -> str | None:
-    """AVF, EVF, RMV or RAWVF; MVF, EVFS or a kind of archive, which are only named; or None."""
+    """Return the name of a file's format, going by its first bytes, or None if it is unknown.
+
+    AVF, EVF, RMV and RAWVF can be read. MVF, EVFS and archives are named only to refuse them.
+    """
     for magic, name in _MAGIC.items():
         if data.startswith(magic):
             return name
@@ -40,6 +43,7 @@ def format_of(data: bytes) -> str | None:
 
 
 def read_recording(data: bytes) -> Recording:
+    """Read a replay file in any supported format, or raise `ReplayError` with the cause."""
     if len(data) > LARGEST_FILE:
         raise ReplayError(TOO_LARGE)
     match format_of(data):

@@ -16,14 +16,14 @@ from minesweeper.formats.replays.recording import (
     Act,
     Events,
     Recording,
-    check_board,
+    check_longest_side,
     layout_of,
-    newer,
+    read_timestamp,
     rules_of_mode,
-    since_1970,
     too_many_events,
+    unsupported_version,
 )
-from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Status
 
 NEWEST = 4
@@ -37,7 +37,7 @@ _CHECKSUM_FOLLOWS, _NO_CHECKSUM, _OLD_CHECKSUM_SIZE = 0, 255, 32
 # Version 4 has more kinds of event, and each holds changes from the one before.
 _END, _NUMBER, _TEXT, _WAIT = 0, 200, 201, 255
 _GAME_STATES = range(80, 100)
-# Those of the mouse, and those that say what a cell shows, which here only move the cursor.
+# Matches mouse events, and events that say what a cell shows, which here only move the cursor.
 _PLACED_EVENTS = re.compile(rb"(?:[\x01-\x0c\x64-\x79].....){1,1000}", re.DOTALL)
 _TO_ACT = bytes(code if code <= Act.MIDDLE else Act.MOVE for code in range(256))
 _CHANGE = struct.Struct(">BBhh")
@@ -47,7 +47,7 @@ _BUNDLE = re.compile(rb"\0..[^\0-\x1f]{0,1000}+\0\0...", re.DOTALL)
 
 
 def has_signature(data: bytes) -> bool:
-    """The format has no magic number, so this asks whether the header makes sense."""
+    """Return whether data starts with a plausible EVF header. The format has no magic number."""
     head = data[2:10] if data[:1] < b"\3" else data[3:11]
     if len(head) < 8 or data[0] > 9 or data[1] & 0x07:
         return False
@@ -56,20 +56,21 @@ def has_signature(data: bytes) -> bool:
 
 
 def is_bundle(data: bytes) -> bool:
-    """Whether this is EVFS, which holds the EVF files of a whole sitting."""
+    """Return whether data is an EVFS file, which bundles several EVF files."""
     found = _BUNDLE.match(data)
     return bool(found and has_signature(data[found.end() : found.end() + 11]))
 
 
 def read(data: bytes) -> Recording:
+    """Read an EVF file of version 0 to 4, or raise `ReplayError`."""
     file = Reader(data, "EVF")
     version, summary = file.take(2)
     if version > NEWEST:
-        raise newer("EVF", version)
+        raise unsupported_version("EVF", version)
     # The settings have a bit for question marks, which programs set both ways round.
     file.take(1 if version >= 3 else 0)
     height, width, mines, cell_pixels, mode, _ = file.fields("BBHBHH")
-    check_board(width, height)
+    check_longest_side(width, height)
     milliseconds = file.number(4 if version == NEWEST else 3)
     if version == NEWEST:
         _, microseconds, _ = file.fields("HQQ")
@@ -78,14 +79,14 @@ def read(data: bytes) -> Recording:
         started = microseconds // 1000
     else:
         program, _, _, _, digits, *_ = (file.until() for _ in range(8 if version >= 2 else 7))
-        started = since_1970(digits)
+        started = read_timestamp(digits)
     rules = rules_of_mode(mode, question_marks=None, flag_win=program == _WITH_FLAG_WIN)
     bits = "".join(f"{byte:08b}" for byte in file.take((width * height + 7) // 8))
     places = [divmod(cell, width) for cell, bit in enumerate(bits) if bit == "1"]
     return Recording(
         layout=layout_of(width, height, mines, places),
         rules=rules,
-        events=_changes(file) if version == NEWEST else _fixed_events(file),
+        events=_relative_events(file) if version == NEWEST else _fixed_events(file),
         cell_pixels=cell_pixels,
         started=started,
         status=Status.WON if summary & _WON else Status.LOST,
@@ -94,7 +95,7 @@ def read(data: bytes) -> Recording:
 
 
 def _fixed_events(file: Reader) -> Events:
-    """Eight bytes each: the act, three of time, two of x and two of y."""
+    """Read the events of versions 0 to 3: a byte for the act, three for time, two for x and y."""
     end = _NO_MOUSE_EVENT.search(file.data[file.at :: 8])
     if end is None:
         raise file.cut_off()
@@ -109,7 +110,8 @@ def _fixed_events(file: Reader) -> Events:
     return Events(acts, column(count, "I", *planes[:3]), xs, ys)
 
 
-def _changes(file: Reader) -> Events:
+def _relative_events(file: Reader) -> Events:
+    """Read the events of version 4, each of which gives its time and place from the one before."""
     for _ in range(file.number(2)):
         file.until()  # The name of a measure.
     # The events that have a place are gathered, and the time that others take is added to them.
@@ -141,7 +143,7 @@ def _positions(changes: Sequence[int]) -> list[int]:
 
 
 def _other_event(file: Reader, code: int) -> int:
-    """Pass over it, and return the time that it adds."""
+    """Skip an event that has no place, and return the milliseconds that it adds."""
     if code == _WAIT:
         return file.number(2)
     if code not in (_NUMBER, _TEXT) and code not in _GAME_STATES:
@@ -157,7 +159,10 @@ def _other_event(file: Reader, code: int) -> int:
 
 
 def write_evf(recording: Recording, started: int) -> bytes:
-    """`started` is in milliseconds since 1970. The recording must be one made `for_evf`."""
+    """Return a recording as an EVF 4 file. It must come from `record` with `for_evf` set.
+
+    `started` is in milliseconds since 1970.
+    """
     size, rules, events = recording.layout.size, recording.rules, recording.events
     milliseconds = recording.milliseconds or 0
     summary = _WON if recording.status is Status.WON else 0
@@ -183,6 +188,6 @@ def write_evf(recording: Recording, started: int) -> bytes:
 
 
 def _bitmap(layout: Layout) -> bytes:
-    bits = "".join("1" if count == MINED else "0" for count in layout.counts)
+    bits = "".join(layout.rows("1", "0"))
     size = (len(bits) + 7) // 8
     return int(bits.ljust(8 * size, "0"), 2).to_bytes(size)

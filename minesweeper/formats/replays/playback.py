@@ -1,4 +1,4 @@
-"""Playing a recording by our own rules, and holding the game against what the file claims."""
+"""Playing a recording by our own rules, and checking the game against what the file claims."""
 
 import re
 from itertools import accumulate
@@ -17,25 +17,28 @@ from minesweeper.rules.mouse import Button, Click, Mouse
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, is_open
 
-# A program reads its clock apart from stamping an event, so the two may differ by this many ms.
+# A file's stated time may differ from that of its last event by this many milliseconds.
 TIME_SLACK = 500
-# 1.9 may stand for 1.009.
+# The slack is wider for a time with few decimals, since some writers' 1.9 means 1.009.
 ROUGH_TIME_SLACK = 1000
 
 _NOT_A_MOVE = re.compile(b"[^%c]" % Act.MOVE)
 _DOWN = {Act.LEFT_DOWN: Button.LEFT, Act.RIGHT_DOWN: Button.RIGHT, Act.MIDDLE_DOWN: Button.MIDDLE}
 _UP = {Act.LEFT_UP: Button.LEFT, Act.RIGHT_UP: Button.RIGHT, Act.MIDDLE_UP: Button.MIDDLE}
 _EITHER = {Act.LEFT: Button.LEFT, Act.RIGHT: Button.RIGHT, Act.MIDDLE: Button.MIDDLE}
-_ACTS = {act.value: act for act in Act}
 
 
 class TimedMove(NamedTuple):
+    """A move on a cell, with the game's clock in milliseconds when it was made."""
+
     clock: int
     move: Move
     cell: Cell
 
 
 class Played(NamedTuple):
+    """The finished game that a recording holds."""
+
     minefield: Minefield  # At the end.
     moves: list[TimedMove]  # Wasted ones too. The last one's clock is the game's time.
     # The first cell revealed, unless it was a mine. These programs promise that it is none.
@@ -57,7 +60,11 @@ class _Step(NamedTuple):
 
 
 def play_back(recording: Recording) -> Played:
-    """The finished game. Raises `ReplayError` unless it is the one that the file says it holds."""
+    """Play a recording's mouse events by our rules, and return the finished game.
+
+    Raises `ReplayError` if the game is unfinished, or disagrees with the file's result, time or
+    3BV.
+    """
     marks = recording.rules.question_marks
     try:
         return _play(recording, question_marks=bool(marks))
@@ -106,7 +113,7 @@ def _play(recording: Recording, *, question_marks: bool) -> Played:
 def _follow(
     recording: Recording, layout: Layout, question_marks: bool
 ) -> tuple[Minefield, list[_Step], int]:
-    """Play the events until the game ends. The number says which step is the first reveal."""
+    """Play the events until the game ends. Also return the steps, and the first reveal's index."""
     rules, pixels, size = recording.rules, recording.cell_pixels, layout.size
     acts, _, xs, ys = recording.events
     minefield = Minefield.new(size, layout, flag_win=rules.flag_win)
@@ -116,7 +123,7 @@ def _follow(
         place = found.start()
         row, col = ys[place] // pixels, xs[place] // pixels
         cell = size.cell(row, col) if size.contains(row, col) else None
-        if not (click := _click(mouse, _ACTS[acts[place]], cell)):
+        if not (click := _click(mouse, Act(acts[place]), cell)):
             continue
         unflagged = _flags_in_the_way(minefield, click) if rules.destructive_openings else []
         if (moves := moves + len(unflagged) + 1) > MOVES_PER_GAME:
@@ -150,7 +157,7 @@ def _click(mouse: Mouse, act: Act, cell: Cell | None) -> Click | None:
 
 
 def _flags_in_the_way(minefield: Minefield, click: Click) -> list[Cell]:
-    """The flags in the openings that a click is about to make, and on their edges."""
+    """Return the flags in the openings that a click is about to make, and on their edges."""
     assert minefield.layout is not None
     size, counts = minefield.size, minefield.layout.counts
     zeros = [cell for cell in minefield.targets(*click) if counts[cell] == 0]
@@ -165,7 +172,7 @@ def _flags_in_the_way(minefield: Minefield, click: Click) -> list[Cell]:
 
 
 def _clocks(stamps: list[int], start: int, milliseconds: int) -> list[int]:
-    """They run from the stamp at `start`, never back, and end at `milliseconds`."""
+    """Return a clock for each stamp: 0 up to `start`, never falling, and last `milliseconds`."""
     running = accumulate((stamp - stamps[start] for stamp in stamps[start:-1]), max)
     return [0] * start + [min(clock, milliseconds) for clock in running] + [milliseconds]
 
@@ -207,7 +214,7 @@ def _agreed_time(recording: Recording, found: int) -> int:
 
 
 def _path(recording: Recording, presses: list[int], milliseconds: int) -> Path:
-    """From the first reveal to the last move, while the cursor was over the board."""
+    """Return the cursor's path over the board, from the first reveal to the last move."""
     _, times, xs, ys = recording.events
     size, pixels, start = recording.layout.size, recording.cell_pixels, presses[0]
     right, bottom, zero = size.width * pixels, size.height * pixels, times[start]

@@ -19,16 +19,16 @@ from minesweeper.formats.replays.recording import (
     Recording,
     ReplayError,
     Rules,
-    check_board,
+    check_longest_side,
     cut_off,
-    lacking,
     layout_of,
+    read_timestamp,
     rules_of_mode,
-    since_1970,
     too_many_events,
+    unsupported_rule,
 )
 from minesweeper.messages import Message
-from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import Size
 
@@ -89,6 +89,7 @@ Lines = Iterator[re.Match[str]]
 
 
 def read(text: str) -> Recording:
+    """Read the text of a RAWVF file, or raise `ReplayError`."""
     lines = _LINE.finditer(text)
     header = _header(lines)
     rules, layout = _rules(header), _board(header, lines)
@@ -101,7 +102,7 @@ def read(text: str) -> Recording:
         cell_pixels=_number(header, "SquareSize", 16),
         started=stamp.upper()
         if _ISO_DATE.match(stamp)
-        else avf.iso_date(stamp) or since_1970(stamp),
+        else avf.iso_date(stamp) or read_timestamp(stamp),
         status=_ENDINGS.get(header.get("status", ""), ending),
         milliseconds=_milliseconds(*time.groups()) if time else None,
         # Some writers do not pad the fraction, so their 1.45 is 1.045.
@@ -130,14 +131,14 @@ def _rules(header: dict[str, str]) -> Rules:
     switched_on = {key for key, value in header.items() if value in _ON}
     for name in _OTHER_RULES:
         if name.lower() in switched_on:
-            raise lacking(name)
+            raise unsupported_rule(name)
     for key, value in header.items():
         if value == "on" and key not in _KNOWN_SWITCHES:
-            raise lacking(ascii(key[:30]))
+            raise unsupported_rule(ascii(key[:30]))
     if header.get("level") == "marathon":
-        raise lacking("Marathon")
+        raise unsupported_rule("Marathon")
     if header.get("lives", "") not in ("", "0", "1", "off"):
-        raise lacking("Lives")
+        raise unsupported_rule("Lives")
     rules = rules_of_mode(
         _mode(header),
         question_marks=bool(switched_on & {"marks", "questionmarks"}),
@@ -152,13 +153,13 @@ def _rules(header: dict[str, str]) -> Rules:
 
 
 def _mode(header: dict[str, str]) -> int:
-    """By its number in EVF."""
+    """Return the header's mode as the number that EVF gives it."""
     written = header.get("mode", "")
     name = re.sub(r"[\W_]", "", written)
     if _NO_GUESS_MODE.fullmatch(name) or (not name and header.get("level") in _NO_GUESS_LEVELS):
         return NO_GUESS
     if name not in _MODES:
-        raise lacking(Message("mode %(number)s", number=ascii(written[:20])))
+        raise unsupported_rule(Message("mode %(number)s", number=ascii(written[:20])))
     return _MODES[name]
 
 
@@ -166,7 +167,7 @@ def _board(header: dict[str, str], lines: Lines) -> Layout:
     level = _LEVELS.get(header.get("level", ""))
     width = _number(header, "Width", level.width if level else None)
     height = _number(header, "Height", level.height if level else None)
-    check_board(width, height)
+    check_longest_side(width, height)
     places = []
     for row in range(height):
         if (line := next(lines, None)) is None:
@@ -212,7 +213,7 @@ def _unreadable(line: re.Match[str]) -> ReplayError:
 
 
 def write_rawvf(recording: Recording, started: str) -> str:
-    """`started` is the date and time in ISO form."""
+    """Return a recording as the text of a RAWVF file. `started` is an ISO date and time."""
     size, rules, pixels = recording.layout.size, recording.rules, recording.cell_pixels
     seconds = f"{(recording.milliseconds or 0) / 1000:.3f}"
     ending = "won" if recording.status is Status.WON else "boom"
@@ -234,10 +235,8 @@ def write_rawvf(recording: Recording, started: str) -> str:
         "BBBV": recording.three_bv,
         "Status": ending,
     }
-    cells = "".join("*" if count == MINED else "0" for count in recording.layout.counts)
     lines = [f"{key}: {value}" for key, value in header.items()]
-    lines += ["Board:", *(cells[at : at + size.width] for at in range(0, size.cells, size.width))]
-    lines += ["Events:", "0.000 start"]
+    lines += ["Board:", *recording.layout.rows("*", "0"), "Events:", "0.000 start"]
     lines += [
         f"{time / 1000:.3f} {_WORDS[Act(act)]} {x // pixels + 1} {y // pixels + 1} ({x} {y})"
         for act, time, x, y in zip(*recording.events, strict=True)

@@ -33,7 +33,11 @@ def record(
     assisted: bool,
     for_evf: bool,
 ) -> Recording:
-    """Of a game that its last move ended."""
+    """Return a recording, with mouse events, that plays a finished game's moves.
+
+    The last of `moves` must have ended the game. With `for_evf`, moves that EVF's readers would
+    misplay are replaced by others that have the same effect.
+    """
     assert finished.layout is not None
     if for_evf:
         moves = list(_for_evf(finished.untouched(), moves))
@@ -64,7 +68,7 @@ def record(
 
 
 def _for_evf(minefield: Minefield, moves: Sequence[TimedMove]) -> Iterator[TimedMove]:
-    """The same game, without the three things that programs which read EVF get wrong."""
+    """Yield the same game's moves, without the three kinds that EVF's readers get wrong."""
     for clock, move, cell in moves:
         state = minefield.cells[cell]
         if move is Move.CHORD and state == 0 and (targets := minefield.targets(move, cell)):
@@ -84,7 +88,7 @@ def _for_evf(minefield: Minefield, moves: Sequence[TimedMove]) -> Iterator[Timed
 
 
 def _reveals_left(finished: Minefield) -> Iterator[Cell]:
-    """Other programs have no flag win, so after one the rest is opened in no time."""
+    """Yield the cells still to reveal after a win by flags, which other programs do not have."""
     if finished.status is Status.WON and finished.layout:
         going_on = replace(finished, cells=finished.cells.copy(), flag_win=False)
         going_on.status = Status.PLAYING
@@ -95,7 +99,7 @@ def _reveals_left(finished: Minefield) -> Iterator[Cell]:
 
 
 def _place(size: Size, cell: Cell, path: Path, clock: int) -> tuple[int, int]:
-    """Where in the cell the cursor was at that time, or else the cell's centre."""
+    """Return where in the cell the cursor was at that time, or else the cell's centre."""
     row, col = size.locate(cell)
     # A path keeps one point for each step, which may be a little later than the press.
     after, too_late = (bisect_right(path.clocks, it) for it in (clock, clock + STEP))

@@ -39,7 +39,7 @@ class Act(IntEnum):
 
 
 class Events(NamedTuple):
-    """In columns, since nearly all only move the cursor and need no work of their own."""
+    """Mouse events as parallel sequences, which is fast since most events only move the cursor."""
 
     acts: bytes
     times: Sequence[int]  # In milliseconds, from any start.
@@ -49,12 +49,15 @@ class Events(NamedTuple):
 
     @classmethod
     def of(cls, rows: Sequence[tuple[int, int, int, int]]) -> "Events":
+        """Return the events for rows of act, time, x and y."""
         acts, times, xs, ys = zip(*rows, strict=True) if rows else [(), (), (), ()]
         return cls(bytes(acts), times, xs, ys)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
+    """The rules that a recorded game was played by."""
+
     question_marks: bool | None = False  # None if the format cannot be trusted to say.
     click_chords: bool = False
     flag_win: bool = False
@@ -66,7 +69,7 @@ class Rules:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Recording:
-    """There is no place here for a player's name."""
+    """A replay file's layout, rules, mouse events and claims. It never has a player's name."""
 
     layout: Layout
     rules: Rules
@@ -89,12 +92,13 @@ _PLAIN_MODES, _PUNISHING_MODES, _RECURSIVE_MODES = {STANDARD, 3, 4}, {6, 7}, ran
 
 
 def rules_of_mode(mode: int, *, question_marks: bool | None, flag_win: bool = False) -> Rules:
+    """Return the rules for an EVF or RMV mode number, or raise `ReplayError` if we lack them."""
     if mode == CHEAT:
-        raise lacking(Message("cheat mode"))
+        raise unsupported_rule(Message("cheat mode"))
     if mode in _RECURSIVE_MODES:
-        raise lacking(Message("recursive chords or flags"))
+        raise unsupported_rule(Message("recursive chords or flags"))
     if mode not in _PLAIN_MODES | _ASSISTED_MODES | _NO_GUESS_MODES:
-        raise lacking(Message("mode %(number)s", number=mode))
+        raise unsupported_rule(Message("mode %(number)s", number=mode))
     return Rules(
         question_marks=question_marks,
         flag_win=flag_win,
@@ -104,13 +108,15 @@ def rules_of_mode(mode: int, *, question_marks: bool | None, flag_win: bool = Fa
     )
 
 
-def lacking(rule: Message | str) -> ReplayError:
+def unsupported_rule(rule: Message | str) -> ReplayError:
+    """Return the error to raise for a game played by a rule that we do not have."""
     return ReplayError(
         Message("This game was played by rules that we do not have: %(rule)s.", rule=rule)
     )
 
 
-def newer(name: str, version: int) -> ReplayError:
+def unsupported_version(name: str, version: int) -> ReplayError:
+    """Return the error to raise for a version of the format `name` that we cannot read."""
     return ReplayError(
         Message(
             "This is version %(version)s of %(format)s, which we cannot read yet.",
@@ -121,15 +127,18 @@ def newer(name: str, version: int) -> ReplayError:
 
 
 def cut_off(name: str) -> ReplayError:
+    """Return the error to raise when a file in the format `name` ends early."""
     return ReplayError(Message("This %(format)s file is cut off.", format=name))
 
 
 def too_many_events() -> ReplayError:
+    """Return the error to raise for a file with more than `MOST_EVENTS` events."""
     most = Figure(MOST_EVENTS)
     return ReplayError(Message("A replay file can hold at most %(most)s events.", most=most))
 
 
-def check_board(width: int, height: int) -> None:
+def check_longest_side(width: int, height: int) -> None:
+    """Raise `ReplayError` if a side of the board is longer than `LONGEST_SIDE`."""
     if max(width, height) > LONGEST_SIDE:
         raise ReplayError(
             Message(
@@ -142,16 +151,22 @@ def check_board(width: int, height: int) -> None:
 
 
 def layout_of(width: int, height: int, count: int, places: Iterable[tuple[int, int]]) -> Layout:
-    """From the row and column of each mine."""
-    check_board(width, height)
+    """Return the layout with a mine at each row and column in `places`.
+
+    Raises `ReplayError` if the board is too large, or does not then have exactly `count` mines.
+    """
+    check_longest_side(width, height)
     mines = {row * width + col for row, col in places if 0 <= row < height and 0 <= col < width}
     if len(mines) != count or not 0 < count < width * height:
         raise ReplayError(Message("The file is damaged: its mines do not fit its board."))
     return Layout.of(width, height, mines)
 
 
-def since_1970(digits: str | bytes) -> int | None:
-    """Milliseconds, from seconds or any finer unit. That holds for dates from 2002 to 2286."""
+def read_timestamp(digits: str | bytes) -> int | None:
+    """Return milliseconds since 1970 for a Unix time in seconds or finer, or None if it is not one.
+
+    The unit is told by the number of digits, which works for dates from 2002 to 2286.
+    """
     if not (digits.isascii() and digits.isdigit() and 10 <= len(digits) <= 19):
         return None
     return int(digits[:13]) * 1000 // int(10 ** (len(digits[:13]) - 10))

@@ -10,9 +10,9 @@ from minesweeper.formats.replays.recording import (
     Events,
     Recording,
     layout_of,
-    newer,
     rules_of_mode,
     too_many_events,
+    unsupported_version,
 )
 from minesweeper.rules.minefield import Status
 
@@ -33,6 +33,7 @@ Row = tuple[int, int, int, int]
 
 
 def read(data: bytes) -> Recording:
+    """Read an RMV file of version 1 or 2, or raise `ReplayError`."""
     file = Reader(data, "RMV")
     _, version = file.fields("4sH")
     if version == 1:
@@ -44,7 +45,7 @@ def read(data: bytes) -> Recording:
         )
         result = 0
     else:
-        raise newer("RMV", version)
+        raise unsupported_version("RMV", version)
     file.take(result + program + player)
     seconds, width, height, mines = file.fields("IBBH")
     layout = layout_of(width, height, mines, _places(file, mines))
@@ -86,7 +87,7 @@ def _places(file: Reader, count: int) -> list[tuple[int, int]]:
 
 
 def _mouse_events(file: Reader, left: int, top: int) -> Events:
-    """Up to the event that ends the game. What cells showed is passed over."""
+    """Read the mouse events up to the one that ends the game, and skip the other kinds."""
     data, at, passed_over = file.data, file.at, 0
     acts, times, xs, ys = bytearray(), list[int](), list[int](), list[int]()
     time = x = y = 0
