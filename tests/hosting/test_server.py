@@ -70,6 +70,15 @@ def test_idle_connections_give_way_to_a_newcomer(cramped, connect, sent):
         assert idle[0].recv(1) == b""
 
 
+def test_connections_that_have_had_their_answer_give_way_too(cramped, connect):
+    answered = []
+    for _ in range(200):
+        answered.append(connect(cramped, GET.format("/manifest.webmanifest")))
+        assert b" 200 " in read_until(answered[-1], b"\r\n")
+    with suppress(ConnectionResetError):
+        assert answered[0].makefile("rb").read().endswith(b"}\n")
+
+
 def test_slow_senders_hold_no_thread_and_past_the_limit_a_request_is_refused(cramped, connect):
     slow = [connect(cramped, UPLOAD) for _ in range(120)]
     assert Remote().ask(cramped.port, "GET", "/").status == 200
@@ -100,8 +109,8 @@ def test_past_the_most_streams_a_page_is_told_to_poll_until_one_ends(cramped, co
 def test_a_stream_hears_of_a_change_in_another_process(cramped, connect):
     stream = connect(cramped, STREAM)
     read_until(stream, b"data:\n\n")
-    with closing(Database(cramped.database)) as db, closing(Notifications(db)) as nudges:
-        nudges.send(f"daily {TODAY}")
+    with closing(Database(cramped.database)) as db, closing(Notifications(db)) as notifications:
+        notifications.send(f"daily {TODAY}")
         read_until(stream, b"data:ranking\n\n")
 
 
