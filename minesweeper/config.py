@@ -1,4 +1,4 @@
-"""Every setting of the server, once: its name, type, default and help."""
+"""The server's settings. Each is declared once, with its name, type, default and help."""
 
 import os
 from contextlib import suppress
@@ -42,6 +42,8 @@ def _zone(name: str) -> str:
 
 @dataclass(frozen=True)
 class Config:
+    """The settings that the server runs with."""
+
     host: str = _setting("127.0.0.1", "Address to listen on; 0.0.0.0 serves your network.")
     port: int = _number(8000, "Port to listen on; 0 picks a free one.", most=65535)
     database: str = _setting(_default_database, "SQLite file or postgresql:// URL.")
@@ -55,7 +57,10 @@ class Config:
 
     @classmethod
     def load(cls, **flags: str | None) -> "Config":
-        """Take each setting from its flag, else from the environment, else its default."""
+        """Read each setting from its flag, else from the environment, else use its default.
+
+        Raise `ConfigError` for a value that is not allowed.
+        """
         values = {}
         for setting in fields(cls):
             source, text = flag_name(setting.name), flags.get(setting.name)
@@ -73,8 +78,10 @@ class Config:
 
 
 def flag_name(setting: str) -> str:
+    """Return a setting's command-line flag, such as --time-zone for time_zone."""
     return "--" + setting.replace("_", "-")
 
 
 def variable_name(setting: str) -> str:
+    """Return a setting's environment variable, such as MINESWEEPER_PORT for port."""
     return "MINESWEEPER_" + setting.upper()

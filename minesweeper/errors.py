@@ -1,4 +1,4 @@
-"""Why a use case says no."""
+"""The errors with which a use case refuses a request."""
 
 from minesweeper.messages import ExplainedError, Message
 
@@ -8,15 +8,15 @@ NO_SUCH_GAME = Message(
 
 
 class NotFoundError(ExplainedError):
-    """There is no such thing, or it is someone else's."""
+    """What was asked for does not exist, or belongs to someone else."""
 
 
 class RefusedError(ExplainedError):
-    """The thing exists, but the rules do not allow this now."""
+    """What was asked for exists, but the rules do not allow this now."""
 
 
 class RetryLaterError(ExplainedError):
-    """It cannot be done just now. Asking again after `retry_after` seconds may work."""
+    """The request cannot be served now. Asking again after `retry_after` seconds may work."""
 
     def __init__(self, message: Message, retry_after: int = 1) -> None:
         super().__init__(message)

@@ -12,18 +12,17 @@ ENGLISH = NullTranslations()
 
 
 class Figure(Decimal):
-    """A value with thousands or decimals, which each language sets apart in its own way."""
+    """A number in a message that is written with the language's thousands and decimal marks."""
 
 
 class Message:
-    """
+    """An English text with named blanks, and their values. It is translated when it is shown.
+
     >>> str(Message("Line %(line)s is too long.", line=3))
     'Line 3 is too long.'
     >>> str(Message("At most %(most)s.", most=Figure(50_000)))
     'At most 50,000.'
     """
-
-    __slots__ = ("text", "values")
 
     def __init__(self, text: str, /, **values: object) -> None:
         self.text, self.values = text, values
@@ -37,6 +36,11 @@ class Message:
     def translated(
         self, catalogue: NullTranslations, styled: Callable[[Decimal], str] = "{:,}".format
     ) -> str:
+        """Return the text in the catalogue's language, with its blanks filled in.
+
+        `styled` writes each value that is a `Figure`.
+        """
+
         def written(value: object) -> object:
             if isinstance(value, Message):
                 return value.translated(catalogue, styled)
@@ -45,7 +49,7 @@ class Message:
         return self.pattern(catalogue) % {name: written(it) for name, it in self.values.items()}
 
     def pattern(self, catalogue: NullTranslations) -> str:
-        """The translated text, with its blanks not yet filled."""
+        """Return the translated text, with its blanks not yet filled in."""
         return catalogue.gettext(self.text)
 
 
@@ -56,13 +60,12 @@ class Plural(Message):
     '2 mines left.'
     """
 
-    __slots__ = ("count", "several")
-
     def __init__(self, one: str, several: str, count: int, /, **values: object) -> None:
         super().__init__(one, **{"num": count} | values)
         self.several, self.count = several, count
 
     def pattern(self, catalogue: NullTranslations) -> str:
+        """Return the translated form that suits the count, with its blanks not yet filled in."""
         return catalogue.ngettext(self.text, self.several, self.count)
 
 

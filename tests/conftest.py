@@ -30,7 +30,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-# So that a busy machine puts nothing off.
+# On a busy machine a job may be slow, and its request must still wait for it.
 workers.PATIENCE_SECONDS = 120
 
 

@@ -1,4 +1,4 @@
-"""`minesweeper autoplay`"""
+"""`minesweeper autoplay`: let the bot play many games."""
 
 import json
 import sys
@@ -39,7 +39,7 @@ def run(total: int, as_json: bool, **flags: Any) -> int:
 
 
 def confidence_interval(wins: int, games: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays honest near 0% and 100%."""
+    """Return Wilson's 95% interval for the win rate, which is also right near 0% and 100%."""
     z = NormalDist().inv_cdf(0.975)
     middle = (wins + z * z / 2) / (games + z * z)
     margin = z * sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
@@ -47,7 +47,7 @@ def confidence_interval(wins: int, games: int) -> tuple[float, float]:
 
 
 def _show_progress(games: int, wins: int, total: int) -> None:
-    """One line kept current on a terminal, and a line for each tenth in a log."""
+    """Print progress: one line that is rewritten on a terminal, or else a line for each tenth."""
     line = f"{games:,} of {total:,} played, {wins / games:.1%} won"
     if not sys.stderr.isatty():
         if games * 10 // total > (games - 1) * 10 // total:

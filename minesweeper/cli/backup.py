@@ -1,4 +1,4 @@
-"""`minesweeper backup`"""
+"""`minesweeper backup`: copy a SQLite database to a file."""
 
 from contextlib import closing
 from pathlib import Path

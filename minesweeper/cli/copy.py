@@ -1,4 +1,4 @@
-"""`minesweeper copy`"""
+"""`minesweeper copy`: copy one database into another, of either kind."""
 
 from contextlib import closing
 

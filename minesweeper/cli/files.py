@@ -4,12 +4,15 @@ import click
 
 from minesweeper.rules.size import BoardError
 
-# The exit status if any of them could not be used.
+# The exit status if any file could not be used.
 FAILED = 2
 
 
 def read(name: str, largest: int) -> bytes:
-    """The file, or standard input for -. Of a longer one, just enough to show that it is."""
+    """Return the bytes of a file, or of standard input for -. Raise `BoardError` on failure.
+
+    At most `largest` + 1 bytes are read, which lets the caller see that a file is too large.
+    """
     try:
         with click.open_file(name, "rb") as file:
             data: bytes = file.read(largest + 1)

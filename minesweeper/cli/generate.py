@@ -1,4 +1,4 @@
-"""`minesweeper generate`"""
+"""`minesweeper generate`: print random boards."""
 
 import sys
 from random import Random

@@ -1,4 +1,4 @@
-"""`minesweeper players`"""
+"""`minesweeper players`: list the players, or print one's private link."""
 
 import sys
 from contextlib import closing

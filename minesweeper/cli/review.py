@@ -1,4 +1,4 @@
-"""`minesweeper review`"""
+"""`minesweeper review`: grade the moves in replay files."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""`minesweeper serve`"""
+"""`minesweeper serve`: run the web server."""
 
 import errno
 import os
@@ -29,7 +29,8 @@ def run() -> int:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         port = listener.getsockname()[1]
         served = _families(listener) if config.host.strip("[]") in network.EVERY_ADDRESS else []
-        # A browser keeps a cookie for each name, so the host always gets the default's name.
+        # A browser keeps a separate cookie for each host name. Opening the same name as without
+        # --host lets the person at this machine keep their games.
         url = _url(LOOPBACK[served[0]] if served else config.host, port)
         print(f"Minesweeper is at {url} (Ctrl+C stops it)", flush=True)
         if served:
@@ -62,13 +63,13 @@ def _url(host: str, port: int) -> str:
 
 
 def _families(listener: socket.socket) -> list[int]:
-    """The versions of IP that it serves."""
+    """Return the versions of IP on which the socket accepts connections."""
     if listener.family == socket.AF_INET:
         return [4]
     return [6] if listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY) else [4, 6]
 
 
 def _has_display() -> bool:
-    """On a bare Linux console, `webbrowser` would take over the terminal with a text browser."""
+    """Return False on a bare Linux console, where a text browser would take over the terminal."""
     wanted = "DISPLAY", "WAYLAND_DISPLAY", "BROWSER"
     return sys.platform != "linux" or any(os.environ.get(name) for name in wanted)

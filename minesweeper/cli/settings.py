@@ -1,7 +1,7 @@
 """The flags that stand for settings, which may come before the command or after it.
 
-They are only collected here. `Config.load` weighs them against the environment once all are in,
-so a bad variable matters only where it is used.
+They are only collected here. `Config.load` checks them and the environment later, so a bad variable
+stops only a command that reads the settings.
 """
 
 from dataclasses import MISSING, Field, fields
@@ -13,15 +13,17 @@ from minesweeper.config import Config, flag_name, variable_name
 
 
 def setting_options(*names: str) -> list[click.Parameter]:
-    """The options for the named settings, or for all of them."""
+    """Return click's options for the named settings, or for all of them if none is named."""
     return [_option(it) for it in fields(Config) if it.name in names or not names]
 
 
 def read_settings() -> Config:
+    """Return the settings from the running command's flags, the environment and the defaults."""
     return Config.load(**click.get_current_context().meta.get(__name__, {}))
 
 
 def has_flag(name: str) -> bool:
+    """Return whether the setting of this name was given on the command line."""
     return name in click.get_current_context().meta.get(__name__, {})
 
 

@@ -13,6 +13,7 @@ DEFAULT_LEVEL = "expert"
 
 
 def size_options() -> list[click.Parameter]:
+    """Return click's options for a board: its size, start cell, seed and --no-guess."""
     return [
         click.Option(
             ["--level"],
@@ -50,6 +51,7 @@ class BoardOptions:
     seed: int | None
 
     def chosen_size(self) -> Size:
+        """Return the level's size or the custom one. Raise `BoardError` if the options conflict."""
         custom = {"--width": self.width, "--height": self.height, "--mines": self.mines}
         missing = [name for name, value in custom.items() if value is None]
         if len(missing) == len(custom):
@@ -65,6 +67,10 @@ class BoardOptions:
         return size
 
     def chosen_start(self, size: Size) -> Cell:
+        """Return the cell of --start, or else the bot's usual first move.
+
+        Raise `BoardError` if --start is off the board.
+        """
         if self.start is None:
             return first_move(size)
         if not size.contains(*self.start):
@@ -75,6 +81,7 @@ class BoardOptions:
         return size.cell(*self.start)
 
     def deal(self, size: Size, start: Cell, rng: Random) -> Layout:
+        """Return a random layout that is safe at `start`, and needs no guess if that was asked."""
         return (no_guess_layout if self.no_guess else random_layout)(size, start, rng)
 
 

@@ -1,4 +1,4 @@
-"""`minesweeper solve`"""
+"""`minesweeper solve`: solve positions from files."""
 
 import json
 import sys
@@ -55,7 +55,7 @@ def _rows(view: View) -> list[range]:
 
 
 def _unflagged(view: View) -> View:
-    """So that the proof is whole, and starts from no flag."""
+    """Return the view without its flags, so that a proof relies on none of them."""
     return View(view.size, view.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
 
 
@@ -79,6 +79,8 @@ def _as_json(view: View, found: Odds, best: Cell | None, proof: Proof | None) ->
 
 
 def _board(view: View, found: Odds, best: Cell | None) -> list[str]:
+    """Return the board as lines of text, with each covered cell's chance of a mine."""
+
     def label(cell: Cell) -> str:
         if cell not in found.chances:
             return str(view.cells[cell] or ".")
@@ -118,6 +120,7 @@ def _proof_lines(proof: Proof) -> list[str]:
 
 
 def _places(note: Note, view: View) -> list[str]:
+    """Return a line for each kind of mark in a proof's step, which lists the marked cells."""
     lines = []
     for mark, (_, sentence) in MARKS.items():
         places = [

@@ -1,4 +1,4 @@
-"""`minesweeper stats`"""
+"""`minesweeper stats`: count a database's players and games."""
 
 from contextlib import closing
 

@@ -1,4 +1,4 @@
-"""`minesweeper unrank`"""
+"""`minesweeper unrank`: remove a name from a daily ranking."""
 
 import sys
 import unicodedata
@@ -21,7 +21,7 @@ def _day(text: str) -> date:
 
 
 def _nickname(text: str) -> str:
-    """Looser than for a new name, so that any which a ranking holds can be given."""
+    """Check a nickname more loosely than a new one, so that any in a ranking can be given."""
     nickname = nicknames.tidy(text)
     if not nickname or any(unicodedata.category(it) in ("Cc", "Cs") for it in nickname):
         raise click.BadParameter("a nickname is made of visible characters")

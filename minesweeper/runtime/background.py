@@ -1,10 +1,15 @@
-"""A thread that exists only while it has work, so an app that is forked or dropped leaves none."""
+"""Running work in small steps on a background thread."""
 
 import threading
 from collections.abc import Callable
 
 
 class Background:
+    """Calls a function again and again on a thread, until it says that no work remains.
+
+    The thread exists only while there is work, so an app that is forked or dropped leaves none.
+    """
+
     def __init__(self, step: Callable[[], bool]) -> None:
         """`step` does a little of the work, and returns whether more remains."""
         self._step = step
@@ -13,7 +18,7 @@ class Background:
         self._woken = self._stopped = False
 
     def wake(self) -> None:
-        """See to it that a step begins after this call."""
+        """Make sure that a step begins after this call, and start the thread if there is none."""
         with self._lock:
             self._woken = True
             if not (self._stopped or (self._thread and self._thread.is_alive())):
@@ -21,7 +26,7 @@ class Background:
                 self._thread.start()
 
     def stop(self) -> None:
-        """Wait for the step under way, and begin no other."""
+        """Wait for the step under way to finish, and never begin another."""
         with self._lock:
             self._stopped, thread = True, self._thread
         if thread:

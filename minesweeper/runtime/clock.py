@@ -1,4 +1,4 @@
-"""The server's time, in milliseconds since 1970. Everything asks here, so that tests can set it."""
+"""The server's time, in milliseconds since 1970. All code reads it here, so tests can set it."""
 
 from datetime import UTC, datetime
 from time import monotonic_ns, time_ns
@@ -12,14 +12,14 @@ _ahead = time_ns() - monotonic_ns()
 
 
 def now() -> int:
-    """The system's clock, for dates."""
+    """Return the system's time, in milliseconds since 1970. Use it for dates."""
     return time_ns() // 1_000_000
 
 
 def steady() -> int:
-    """Like `now`, but it runs on evenly when the system's clock is set back. For timing games.
+    """Return the time like `now`, but keep running evenly if the system's clock is set back.
 
-    It does follow a jump forward, which may be the machine waking from sleep.
+    Use it to time games. It does follow a jump forward, which may be the machine waking from sleep.
     """
     global _ahead
     system, monotonic = time_ns(), monotonic_ns()
@@ -28,4 +28,5 @@ def steady() -> int:
 
 
 def moment(at: int) -> datetime:
+    """Convert milliseconds since 1970 to a datetime in UTC."""
     return datetime.fromtimestamp(at / 1000, UTC)

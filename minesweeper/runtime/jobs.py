@@ -1,4 +1,4 @@
-"""Solver work, described so that another process can do it, once."""
+"""Descriptions of solver work, which `workers.py` hands to other processes."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ MOST_EVENTS = 3000
 
 
 class Subject(NamedTuple):
-    """Stands in for the game of a job that has none."""
+    """Takes the place of the game in a job that has none, such as analysing a position."""
 
     id: str
     size: Size
@@ -23,8 +23,11 @@ class Subject(NamedTuple):
 
 
 class Kind(NamedTuple):
+    """A kind of solver job, and how requests wait for it."""
+
     name: str
-    # A board can be shown without the result, so it does not wait for other players' jobs.
+    # True if the board can be shown without the result. A request then waits only briefly behind
+    # other players' jobs.
     optional: bool
     # How many requests may hold a thread while they wait for large jobs of this kind.
     most_waiting: int
@@ -40,29 +43,38 @@ REVIEW = Kind("review", optional=False, most_waiting=32)
 
 @dataclass(frozen=True, slots=True)
 class Job(Generic[T]):
-    """A game has one job of each kind at a time. Its result is kept until the `key` changes."""
+    """One piece of solver work for a game.
+
+    A game has one job of each kind at a time. Its result is reused until the `key` changes.
+    """
 
     kind: Kind
     game: Game | Subject
     key: Hashable
     # Called only if the work is needed. What it returns is pickled, and called in a worker.
     prepare: Callable[[], Callable[[], T]]
-    # Tried first on a small board, where handing over can cost more than the work. It may give up.
+    # A quick attempt in this process, tried first on a small board, where handing the job to a
+    # worker can cost more than the work. It returns None if it gives up.
     shortcut: Callable[[], T | None] | None = None
 
     @property
     def large(self) -> bool:
+        """Whether the job may be slow, and so belongs to the workers for large games."""
         return has_large_review(self.game) if self.kind is REVIEW else has_large_board(self.game)
 
 
 class Solve(Protocol):
+    """A function that gets a job done."""
+
     def __call__(self, job: Job[T], /) -> T:
-        """The job's result. Raises `RetryLaterError` if that cannot be had soon."""
+        """Return the job's result. Raise `RetryLaterError` if that cannot be had soon."""
 
 
 def has_large_board(game: Game | Subject) -> bool:
+    """Return whether the board has so many cells that solving or drawing it is slow."""
     return game.size.cells > MOST_CELLS
 
 
 def has_large_review(game: Game | Subject) -> bool:
+    """Return whether the game has so many cells or events that reviewing it is slow."""
     return has_large_board(game) or game.version > MOST_EVENTS

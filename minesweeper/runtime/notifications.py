@@ -1,6 +1,7 @@
 """Telling listeners that something has changed, in this process and in others.
 
-A nudge names a channel and holds nothing else, so it has no secret, and a lost one costs only time.
+A notification names a channel and holds nothing else. So it cannot leak a secret, and a lost one
+only delays the news.
 """
 
 import threading
@@ -16,11 +17,14 @@ Listener = Callable[[], object]
 
 # Other processes hear through a counter in the database, which is written and read this often.
 RELAY_SECONDS = 0.1
-SHORTEST_SPACE = 0.3
+# `send_soon` waits at least this long, and longer if its listeners would ask faster than this.
+SHORTEST_DELAY_SECONDS = 0.3
 MOST_ASKS_A_SECOND = 25
 
 
 class Notifications:
+    """Passes notifications on named channels to listeners in every server process."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
         self._lock = threading.Lock()
@@ -31,27 +35,32 @@ class Notifications:
         self._relay = Background(self._relay_once)
 
     def send(self, channel: str) -> None:
-        """Call this after the change is committed."""
+        """Notify the channel's listeners: in this process at once, and in others shortly after.
+
+        Call this after the change is committed.
+        """
         with self._lock:
             self._unsent.add(channel)
         self._tell(channel)
         self._relay.wake()
 
     def send_soon(self, channel: str) -> None:
-        """For what changes all the time: however often this is called, nudges are spaced out.
+        """Notify the channel's listeners after a short delay, once for all calls made meanwhile.
 
-        Every listener will ask for the news, so the more there are, the wider the space.
+        Use it for what changes all the time. Every listener will ask for the news, so the delay
+        grows with their number.
         """
         with self._lock:
             if channel in self._due:
                 return
-            space = max(SHORTEST_SPACE, len(self._listeners.get(channel, ())) / MOST_ASKS_A_SECOND)
-            self._due[channel] = time.monotonic() + space
+            listeners = len(self._listeners.get(channel, ()))
+            delay = max(SHORTEST_DELAY_SECONDS, listeners / MOST_ASKS_A_SECOND)
+            self._due[channel] = time.monotonic() + delay
         self._relay.wake()
 
     @contextmanager
     def listening(self, channel: str, listener: Listener) -> Iterator[None]:
-        """The listener may be called on any thread."""
+        """Call `listener`, on any thread, at each notification on the channel inside the block."""
         with self._lock:
             self._listeners.setdefault(channel, set()).add(listener)
         self._relay.wake()
@@ -64,6 +73,7 @@ class Notifications:
                     del self._listeners[channel]
 
     def close(self) -> None:
+        """Stop passing notifications to and from other processes."""
         self._relay.stop()
 
     def _tell(self, channel: str) -> None:
@@ -73,6 +83,7 @@ class Notifications:
             listener()
 
     def _relay_once(self) -> bool:
+        """Send what is due, exchange news with other processes, and return whether to go on."""
         time.sleep(RELAY_SECONDS)
         for channel, due in self._due.copy().items():
             if due <= time.monotonic():

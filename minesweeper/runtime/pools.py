@@ -28,20 +28,26 @@ WORKER_DIED = Message("The server could not work this out: its solver stopped tw
 
 
 class WorkerDiedError(RetryLaterError):
-    """A job's worker died or did not start, and so did the next. Memory may be short for now."""
+    """A job's worker process died or did not start, twice. Memory may be short for now."""
 
     def __init__(self) -> None:
         super().__init__(WORKER_DIED, retry_after=60)
 
 
 class Done(NamedTuple):
+    """What a call in a worker returned or raised, and how long it took."""
+
     result: Any
     error: Exception | None
     seconds: float  # Of processor time.
 
 
 class Pool:
-    """Each worker has a loky pool to itself, since one that dies fails every job in its pool."""
+    """A fixed number of worker processes, with one queue of calls.
+
+    Each worker has a loky executor to itself, because a worker that dies fails every call in its
+    executor.
+    """
 
     def __init__(self, size: int, niceness: int, idle_seconds: int | None) -> None:
         self.size = size
@@ -58,12 +64,14 @@ class Pool:
         return self.size - len(self._unfinished)
 
     def submit(self, call: Callable[[], Any]) -> Future[Done]:
+        """Queue a picklable call for a worker. An error that it raises is returned in `Done`."""
         future = self._threads.submit(self._run, call)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
         return future
 
     def cancel_queued(self) -> None:
+        """Cancel every call that no worker has started yet."""
         for future in self._unfinished.copy():
             future.cancel()
 
@@ -83,6 +91,7 @@ class _Worker:
         self._executor: Executor | None = None
 
     def run(self, call: Callable[[], Any]) -> Done:
+        """Run the call in the process. If the process dies, try once more in a new one."""
         began = time.monotonic()
         # The first death may have nothing to do with this job.
         for _ in range(2):
@@ -107,7 +116,9 @@ class _Worker:
 
 
 def _become_worker(lifeline: Connection, niceness: int) -> None:
-    # A terminal or a service manager signals every process, and the server still has answers due.
+    """Set up a new worker process: lower its priority, and make it exit with the server."""
+    # A terminal or a service manager signals every process at once, but the server still needs its
+    # workers to finish the requests under way.
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, signal.SIG_IGN)
     if hasattr(os, "nice"):
@@ -132,6 +143,6 @@ def _timed(call: Callable[[], Any]) -> Done:
 
 
 _SIZE = max(2, min((os.cpu_count() or 1) // 2, 4))
-# Apart, so that a hint never queues behind the review of a huge board.
+# There are two pools, so that a hint never queues behind the review of a huge board.
 SMALL = Pool(_SIZE, niceness=0, idle_seconds=None)
 LARGE = Pool(_SIZE, niceness=10, idle_seconds=120)

@@ -4,5 +4,5 @@ import secrets
 
 
 def new_token(size: int = 12) -> str:
-    """`size` random bytes, written so that they are safe in a URL."""
+    """Return `size` random bytes as text that is safe in a URL and cannot be guessed."""
     return secrets.token_urlsafe(size)

@@ -1,4 +1,4 @@
-"""Getting jobs done off the path of moves: each once, however many ask, and never for long."""
+"""Running solver jobs in worker processes, so that they do not delay moves."""
 
 import threading
 import time
@@ -21,8 +21,9 @@ from minesweeper.runtime import pools
 from minesweeper.runtime.jobs import Job, Kind, T
 
 BUSY = Message("The server is still working this out.")
+# How long a request waits for its job.
 PATIENCE_SECONDS = 10
-# For an optional job that is behind other players' jobs, by whether it is large.
+# The same for an optional job that is queued behind others, by whether it is large.
 SHORT_PATIENCE = {False: 1.0, True: 0.0}
 MOST_QUEUED = 200
 # Results are kept for this many cells of boards in all, which is some 10 MB.
@@ -30,14 +31,19 @@ KEPT_CELLS = 200_000
 
 
 class Share(Protocol):
-    """The asker's allowance of processor time."""
+    """A player's allowance of processor time."""
 
-    def check(self) -> None: ...
-    def charge(self, seconds: float) -> None: ...
+    def check(self) -> None:
+        """Raise `RetryLaterError` if the allowance is used up."""
+
+    def charge(self, seconds: float) -> None:
+        """Take so many seconds of processor time from the allowance."""
 
 
 @dataclass
 class _Work:
+    """One run of a job, under way or finished."""
+
     key: Hashable
     cells: int
     queued: bool
@@ -49,6 +55,8 @@ class _Work:
 
 
 class Workers:
+    """Runs jobs in worker processes and keeps recent results. Requests for a job share one run."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._latest: LRUCache[Hashable, _Work] = LRUCache(KEPT_CELLS, lambda work: work.cells)
@@ -60,13 +68,18 @@ class Workers:
             pools.SMALL.submit(partial(solver.odds, View.covered(LEVELS["beginner"])))
 
     def close(self) -> None:
+        """Cancel the jobs that have not started."""
         for pool in pools.SMALL, pools.LARGE:
             pool.cancel_queued()
 
     def run(
         self, job: Job[T], share: Share, while_waiting: Callable[[], AbstractContextManager[None]]
     ) -> T:
-        """A job that is put off goes on, so asking again later finds it done."""
+        """Return the job's result: a kept one, or else from a worker, whose time `share` pays for.
+
+        Any wait happens inside `while_waiting()`. Raise `RetryLaterError` if the wait is too long
+        or the share is spent. A job that has started goes on, so asking again later finds it done.
+        """
         deadline = time.monotonic() + PATIENCE_SECONDS
         # Another round follows if the game's earlier job had to end first.
         for _ in range(3):
@@ -116,13 +129,14 @@ class Workers:
         return new
 
     def _usable(self, slot: Hashable, key: Hashable) -> _Work | None:
-        """The slot's work, if it is the one wanted or must be waited for."""
+        """Return the slot's work if it is the one wanted, or another that must finish first."""
         work = self._latest.get(slot)
         if work and not work.failed and (work.key == key or not work.done.done()):
             return work
         return None
 
     def _wait(self, job: Job[T], work: _Work, seconds: float) -> None:
+        """Wait for the work, unless too many requests already wait for large jobs of its kind."""
         kind = job.kind
         if kind.optional and work.queued:
             seconds = min(seconds, SHORT_PATIENCE[job.large])

@@ -27,10 +27,14 @@ ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 
 class AnyNameRequest(Request):
+    """A request whose uploaded files may have names in any encoding."""
+
     form_data_parser_class = AnyNameParser
 
 
 class App(Flask):
+    """Flask, with answers that wait for the disk and with underscores allowed in host names."""
+
     request_class = AnyNameRequest
 
     def dispatch_request(self) -> ResponseReturnValue:
@@ -39,7 +43,10 @@ class App(Flask):
             return super().dispatch_request()
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
-        """Werkzeug blanks a host name with an underscore, which school networks do hand out."""
+        """Bind the routes to a request as Flask does, but accept an underscore in the host name.
+
+        Werkzeug blanks such a name, and school networks do hand them out.
+        """
         adapter = super().create_url_adapter(request)
         if adapter and request and not request.host:
             host = request.environ.get("HTTP_HOST", "").lower()
@@ -49,7 +56,7 @@ class App(Flask):
 
 
 class TokenConverter(BaseConverter):
-    """Only what could be one of our tokens reaches the database."""
+    """Matches a part of a URL that could be one of our tokens, so other text gets a 404."""
 
     regex = r"[A-Za-z0-9_-]{1,64}"
 

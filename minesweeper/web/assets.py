@@ -21,7 +21,7 @@ TYPES = {
     ".woff2": "font/woff2",
 }
 SIZES = "css/sizes.css"
-# With what these import, all that the game's page loads beyond the style sheets of every page.
+# The game's page loads these and what they import, besides the style sheets of every page.
 GAME_FILES = (
     "js/site.js",
     "js/game/page.js",
@@ -33,12 +33,16 @@ IMPORT = re.compile(rb'^import [^";]*"(.+)";', re.MULTILINE)
 
 
 def install(app: Flask, folder: Path) -> None:
-    """Read every file once, and serve it from memory."""
+    """Read and minify the files in `folder`, and serve them from memory at /static/VERSION/.
+
+    Browsers may keep the current version for good. Any other version gets the same files, uncached.
+    Templates get `game_files`, the list of what the game's page loads.
+    """
     paths = sorted(filter(Path.is_file, folder.rglob("*")))
     sources = {SIZES: app.jinja_env.get_template("sizes.css").render(longest=LONGEST_SIDE).encode()}
     sources |= {it.relative_to(folder).as_posix(): it.read_bytes() for it in paths}
     files = {name: _minified(name, source) for name, source in sources.items()}
-    # One version for all, in the path, so that relative imports and images carry it too.
+    # All files share one version. It is in the path, so relative imports and images carry it too.
     version = hashlib.sha256(repr(files).encode()).hexdigest()[:10]
 
     @app.url_defaults
@@ -61,7 +65,7 @@ def install(app: Flask, folder: Path) -> None:
 
 
 def _with_imports(names: Iterable[str], sources: Mapping[str, bytes]) -> set[str]:
-    """These files, and the scripts that they import, however indirectly."""
+    """Return these files and the scripts that they import, directly or not."""
     found = list(names)
     for name in found:
         for relative in IMPORT.findall(sources.get(name, b"")):
@@ -72,6 +76,6 @@ def _with_imports(names: Iterable[str], sources: Mapping[str, bytes]) -> set[str
 
 
 def _minified(name: str, source: bytes) -> bytes:
-    """Our own scripts and styles lose their comments and spaces, a sixth of a first visit."""
+    """Strip comments and spaces from our own scripts and styles. Return other files unchanged."""
     minify = {"js": jsmin, "css": cssmin}.get(name.partition("/")[0])
     return minify(source) if minify else source

@@ -10,11 +10,14 @@ TIMELINE_BARS = 120
 
 @dataclass(frozen=True)
 class TimesChart:
+    """A chart of winning times: x, y and game for each dot, and y and seconds for each tick."""
+
     points: list[tuple[float, float, PastGame]]
-    ticks: list[tuple[float, float]]  # With their seconds.
+    ticks: list[tuple[float, float]]
 
 
 def times_chart(wins: list[PastGame]) -> TimesChart:
+    """Lay out the wins from left to right, each at the height of its time. There must be one."""
     slowest = max(win.clock for win in wins) / 1000
     tick = round_step(slowest / 4)
     steps = math.ceil(slowest / tick)
@@ -32,7 +35,10 @@ def times_chart(wins: list[PastGame]) -> TimesChart:
 
 
 def thought_bars(thoughts: list[int]) -> list[tuple[float, float, float]]:
-    """Left, width and height of a bar for the longest thought in each stretch of the game."""
+    """Return the left edge, width and height, in percent, of each bar of a replay's timeline.
+
+    `thoughts` holds the time taken before each move. A bar shows the longest in its run of moves.
+    """
     per_bar = math.ceil(len(thoughts) / TIMELINE_BARS)
     longest = max(thoughts) or 1
     bars = []
@@ -46,6 +52,6 @@ def thought_bars(thoughts: list[int]) -> list[tuple[float, float, float]]:
 
 
 def round_step(least: float) -> float:
-    """The first of 1, 2, 5, 10, 20... (or tenths of them) that is at least `least`."""
+    """Return the smallest 1, 2 or 5 times a power of ten that is at least `least`."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)

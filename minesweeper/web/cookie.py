@@ -1,4 +1,4 @@
-"""The signed cookie. It is a player's only key, so no wrong clock may cost them it."""
+"""The signed cookie that identifies a player."""
 
 import hashlib
 from copy import deepcopy
@@ -15,24 +15,33 @@ LIFETIME = timedelta(days=365)
 
 
 class Cookie(SecureCookieSessionInterface):
+    """Keeps Flask's session in a signed cookie that stays valid whatever the server's clock says.
+
+    The cookie is a player's only key to their games, so a wrong clock must not make it expire.
+    """
+
     digest_method = staticmethod(hashlib.sha256)
 
     def __init__(self, app: Flask) -> None:
         signer = self.get_signing_serializer(app)
         assert signer is not None
         self._signer: URLSafeTimedSerializer = signer
-        # Checking a signature is a tenth of a move's work, and each move brings the same one.
+        # Checking a signature is 8% of a move's work, and each move brings the same cookie.
         self._read = lru_cache(maxsize=4096)(signer.loads)
         self._name = self.get_cookie_name(app)
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
-        """Unlike Flask's, this ignores when the cookie was signed. The browser expires it."""
+        """Return the session in the request's cookie, or an empty one if its signature is bad.
+
+        Unlike Flask's, this ignores when the cookie was signed. The browser expires it.
+        """
         try:
             return self.session_class(deepcopy(self._read(request.cookies.get(self._name, ""))))
         except BadSignature:
             return self.session_class()
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        """Set the cookie for another year if the session has changed, or remove it if empty."""
         if not session.modified:
             return
         # Path and security follow the address that the player sees, which a proxy may change.
@@ -49,6 +58,7 @@ class Cookie(SecureCookieSessionInterface):
 
 
 def install(app: Flask, secret: str) -> None:
+    """Make the app keep its sessions in a cookie that is signed with `secret`."""
     app.config.update(
         SECRET_KEY=secret,
         # Ports share cookies, so two servers on one machine need different names.

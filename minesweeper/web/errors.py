@@ -42,6 +42,7 @@ UNAVAILABLE = Message(
 
 
 def install(app: Flask) -> None:
+    """Register handlers that answer each kind of error with its status and a plain sentence."""
     for kind, status in STATUS_OF.items():
         app.register_error_handler(
             kind, lambda error, status=status: _answer(status, error.message)
@@ -60,7 +61,7 @@ def install(app: Flask) -> None:
         return _answer(429, error.message, retry_after=error.retry_after)
 
     @app.errorhandler(RetryLaterError)
-    def put_off(error: RetryLaterError) -> Response:
+    def retry_later(error: RetryLaterError) -> Response:
         response = _answer(503, error.message, error.retry_after, title=NOT_READY)
         if request.method == "GET":
             response.headers["Refresh"] = str(error.retry_after)
@@ -89,7 +90,7 @@ def _answer(
 ) -> Response:
     if sentence is not UNAVAILABLE:
         with suppress(StoreError):
-            visitor.recall()  # For their language and theme.
+            visitor.recall()  # The answer is in the player's language and theme.
     # With a malformed Host header no link can be built, and so no page.
     if from_htmx() or isinstance(request.routing_exception, BadHost):
         response = Response(say(sentence), status, mimetype="text/plain")

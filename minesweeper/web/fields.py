@@ -10,12 +10,14 @@ from minesweeper.messages import ExplainedError, Message
 
 
 class InvalidError(ExplainedError):
-    """A field holds what it may not."""
+    """A form's field has a value that is not allowed."""
 
 
 class DeclaredForm(Form):
+    """A form whose validators raise `InvalidError`, so validation stops at the first fault."""
+
     def fault(self) -> Message | str | None:
-        """What is wrong with the first field that is wrong."""
+        """Validate the form, and return the message for the first invalid field, or None."""
         try:
             self.validate()
         except InvalidError as error:
@@ -23,13 +25,13 @@ class DeclaredForm(Form):
         return None
 
     def check(self) -> None:
-        """Refuse a malformed request. For forms that our own pages always get right."""
+        """Validate the form, and abort the request with a 400 if a field is invalid."""
         if fault := self.fault():
             abort(400, fault)
 
 
 class Allowed:
-    """Validates that a field holds one of some values. One that is left out keeps its default."""
+    """Validates that a field holds one of `values`. Unless `required`, it may be left out."""
 
     def __init__(self, values: Container[Any], fault: Message, *, required: bool = False) -> None:
         self.values, self.fault, self.required = values, fault, required
@@ -42,6 +44,7 @@ class Allowed:
 
 
 def one_of(name: str, values: Iterable[str]) -> StringField:
+    """Return a field for the filter `name`, which must be empty or one of `values`."""
     fault = Message(
         "The filter “%(name)s” is one of: %(values)s.", name=name, values=", ".join(values)
     )
@@ -49,7 +52,7 @@ def one_of(name: str, values: Iterable[str]) -> StringField:
 
 
 class Checkbox(BooleanField):
-    """Programs write an unticked box in many ways."""
+    """A checkbox that also reads 0, false, off and no as unticked, since programs send those."""
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         self.data = bool(valuelist) and valuelist[0].lower() not in ("", "0", "false", "off", "no")

@@ -10,11 +10,16 @@ from minesweeper.web.services import services
 
 
 def is_private() -> bool:
+    """Return whether this server can be reached only from its own machine."""
     return network.is_private(services().config)
 
 
 def public_url(endpoint: str, **values: Any) -> str:
-    """With the machine's address on its network, if the asker reached it by loopback."""
+    """Return an absolute URL for the endpoint, to be opened on another device.
+
+    If the request came to localhost and other devices can reach the server, the URL has the
+    machine's address on its network instead.
+    """
     url = urlsplit(url_for(endpoint, _external=True, **values))
     config = services().config
     if is_private() or config.proxies or not network.is_loopback(url.hostname or ""):

@@ -7,10 +7,13 @@ STREAM = "minesweeper.stream"
 
 
 def stream(**channels: str) -> Response:
-    """A stream of nudges, each with its channel's name here. A 204 tells the page to poll."""
+    """Return an event stream that sends a keyword's name whenever its channel is notified.
+
+    If the server cannot hold a stream, return a 204, which tells the page to poll.
+    """
     hold = request.environ.get(STREAM)
     if hold is None or request.method != "GET":
         return Response(status=204)
     hold(channels)
-    # The header stops nginx from holding nudges back.
+    # The header stops nginx from buffering the events.
     return Response(mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})

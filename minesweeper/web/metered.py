@@ -1,4 +1,4 @@
-"""A request's heavy work: where it runs, and whose share pays for it."""
+"""Running a request's heavy work, and charging it to the player's share of processor time."""
 
 import time
 from collections.abc import Iterator
@@ -11,14 +11,21 @@ from minesweeper.web.services import services
 
 
 def solve(job: Job[T]) -> T:
-    """In a worker. Raises `RetryLaterError` if that is busy, or if the share is spent."""
+    """Run a solver job in a worker, charge its time to the player, and return its result.
+
+    Raise `RetryLaterError` if the workers are busy, or if the player's share is spent.
+    """
     share = services().limits.share(visitor.login_key(), large=job.large)
     return services().workers.run(job, share, request_queue.given_up)
 
 
 @contextmanager
 def in_request(*, large: bool) -> Iterator[None]:
-    """For work that needs the database or the templates."""
+    """Charge the block's processor time to the player, or raise if their share is spent.
+
+    It is for heavy work that needs the database or the templates, and so cannot go to a worker.
+    `large` work moves the request to the queue for large ones.
+    """
     share = services().limits.share(visitor.login_key(), large=large)
     share.check()
     if large:

@@ -11,13 +11,14 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def is_private(config: Config) -> bool:
-    """Whether no other device can reach this server."""
+    """Return whether no other device can reach the server: it is on loopback, with no proxy."""
     return is_loopback(config.host) and not config.proxies
 
 
 def is_loopback(host: str) -> bool:
+    """Return whether a host name or address always means this machine, as localhost does."""
     host = host.lower().rstrip(".").strip("[]")
-    if host in ("127.0.0.1", "localhost") or host.endswith(".localhost"):
+    if host == "localhost" or host.endswith(".localhost"):
         return True
     try:
         return ip_address(host).is_loopback
@@ -26,13 +27,16 @@ def is_loopback(host: str) -> bool:
 
 
 def netloc(host: str, port: int | None) -> str:
-    """As a URL has them, with an IPv6 address in brackets."""
+    """Return host:port as a URL has it, with an IPv6 address in brackets."""
     host = f"[{host.strip('[]')}]" if ":" in host else host
     return f"{host}:{port}" if port else host
 
 
 def addresses(versions: list[int]) -> list[str]:
-    """Its addresses in these versions of IP that another could open, or failing that its name."""
+    """Return this machine's addresses, in these versions of IP, that another device could open.
+
+    The likeliest comes first. If there is none, the list holds the machine's name.
+    """
     found = [
         ip_address(it.ip if isinstance(it.ip, str) else it.ip[0])
         for adapter in ifaddr.get_adapters()

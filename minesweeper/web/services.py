@@ -1,4 +1,4 @@
-"""What an app keeps for its whole life, and views reach for."""
+"""The long-lived objects that views use."""
 
 from zoneinfo import ZoneInfo
 
@@ -16,6 +16,8 @@ from minesweeper.web.guards.limits import Limits
 
 
 class Services:
+    """The database, settings, rate limits, workers and background tasks of one app."""
+
     def __init__(self, db: Database, config: Config) -> None:
         self.db, self.config, self.zone = db, config, ZoneInfo(config.time_zone)
         self.limits, self.workers, self.drawn = Limits(), Workers(), Drawn()
@@ -23,24 +25,28 @@ class Services:
         self.rooms = Rooms(db, self.notifications)
 
     def start(self) -> None:
-        """Optional: each part also starts when it is first needed."""
+        """Start the workers and resume unfinished background tasks, ahead of their first use."""
         self.workers.warm_up()
         self.chores.resume()
 
     def close(self) -> None:
+        """Stop the background tasks, cancel queued jobs and close the database."""
         # The database goes last. Closing folds SQLite's log back in, so one file holds everything.
         for part in self.workers, self.chores, self.notifications, self.db:
             part.close()
 
 
 def services() -> Services:
+    """Return the current app's `Services`."""
     found: Services = current_app.extensions["minesweeper"]
     return found
 
 
 def database() -> Database:
+    """Return the current app's database."""
     return services().db
 
 
 def from_htmx() -> bool:
-    return "HTTP_HX_REQUEST" in request.environ
+    """Return whether htmx sent the current request."""
+    return "HX-Request" in request.headers

@@ -14,23 +14,27 @@ blueprint = Blueprint("site", __name__)
 
 @blueprint.get("/help")
 def help_page() -> str:
+    """Show the page that explains how to play."""
     visitor.known_player()
     return render_template("help.html", pictures=pictures)
 
 
 @blueprint.get("/healthz")
 def health() -> Response:
+    """Answer 200 if the database can store a move now, and 503 if not."""
     database().check()
     return Response("ok\n", mimetype="text/plain")
 
 
 @blueprint.get("/favicon.ico")
 def favicon() -> Response:
+    """Redirect to the game's icon."""
     return redirect(url_for("static", filename="images/icon-192.png"))
 
 
 @blueprint.get("/manifest.webmanifest")
 def manifest() -> Response:
+    """Return the web app manifest, with which a browser can install the game."""
     icons = [
         {
             "src": url_for("static", filename=f"images/icon-{side}.png"),

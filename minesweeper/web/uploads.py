@@ -10,9 +10,10 @@ from werkzeug.formparser import FormDataParser
 
 
 class AnyNameParser(FormDataParser):
-    """Werkzeug gives an empty form if the headers of any one part are not UTF-8.
+    """A form parser that accepts file names that are not UTF-8.
 
-    Programs such as curl send a file's name as the disk has it, so its other bytes are replaced.
+    Programs such as curl send a file's name as the disk has it, and Werkzeug then gives an empty
+    form.
     """
 
     def parse(
@@ -22,11 +23,12 @@ class AnyNameParser(FormDataParser):
         content_length: int | None,
         options: dict[str, str] | None = None,
     ) -> tuple[IO[bytes], MultiDict[str, str], MultiDict[str, FileStorage]]:
+        """Parse the body as Werkzeug does, after replacing bad UTF-8 in each part's headers."""
         if mimetype == "multipart/form-data" and (boundary := (options or {}).get("boundary")):
             start = re.escape(f"--{boundary}".encode())
-            # A boundary at the start of a line, and the lines from there to an empty one.
+            # This matches a boundary at the start of a line, and the header lines after it.
             headers = re.compile(rb"%s(?<![^\n]%s)\r\n(?:[^\r\n]++\r\n)*+" % (start, start))
-            # In pieces, since only then does a stream that passes its limit say so.
+            # The stream is read in pieces, since only then does it raise at its size limit.
             body = b"".join(iter(partial(stream.read, 64 * 1024), b""))
             stream = BytesIO(headers.sub(_as_utf8, body, self.max_form_parts or 0))
         return super().parse(stream, mimetype, content_length, options)

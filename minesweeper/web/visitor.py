@@ -1,7 +1,6 @@
-"""Who is asking: the signed cookie, and the player it points to."""
+"""Finding the player who sent the current request, by their cookie."""
 
 import zlib
-from functools import lru_cache
 
 from flask import Response, g, request, session
 
@@ -15,19 +14,19 @@ DEFAULT_SETTINGS = Settings()
 
 
 def login_key() -> str:
-    """The key of the cookie's login, which is empty for a stranger."""
+    """Return the login key in the request's cookie, or an empty string for a stranger."""
     return str(session.get("player", ""))
 
 
 def known_player() -> Player | None:
-    """The cookie's player, if there is one. Looking them up renews the cookie's year."""
+    """Return the cookie's player, or None for a stranger, and renew the cookie for a year."""
     if "player" not in g and (found := recall()):
         become(found, login_key())
     return recall()
 
 
 def recall() -> Player | None:
-    """The cookie's player, with the cookie left alone."""
+    """Return the cookie's player, or None for a stranger, without renewing the cookie."""
     if "player" not in g:
         g.player = players.find(database(), login_key()) if login_key() else None
     player: Player | None = g.player
@@ -35,12 +34,12 @@ def recall() -> Player | None:
 
 
 def recognise(player: Player) -> None:
-    """Use this reading of the player for the rest of the request. The cookie is left alone."""
+    """Use this already loaded player for the rest of the request. The cookie is not changed."""
     g.player = player
 
 
 def owner() -> Player:
-    """The player, on a route about a game. A stranger has none."""
+    """Return the cookie's player. For a stranger, raise `NotFoundError`: they have no games."""
     player = known_player()
     if player is None:
         raise NotFoundError(NO_SUCH_GAME)
@@ -48,16 +47,16 @@ def owner() -> Player:
 
 
 def reader() -> Player:
-    """The player, on a page that lists what is theirs. For a stranger, one who has nothing."""
+    """Return the cookie's player. For a stranger, return an unsaved player who has nothing."""
     return known_player() or Player("")
 
 
 def promise_id(response: Response) -> Response:
-    """With a stranger's page, put the key that their login will get into the cookie.
+    """On a page for a stranger, put the key that their future login will have into the cookie.
 
     A form that they send twice then makes one player, since both requests name the same key.
     """
-    # Not after a post: one from another site comes without the cookie, which this would replace.
+    # A post from another site comes without the player's cookie. Setting one then would replace it.
     is_page = request.method == "GET" and response.mimetype == "text/html" and not response.location
     if is_page and not g.get("player", login_key()) and "promised_id" not in session:
         session["promised_id"] = new_token(16)
@@ -65,6 +64,7 @@ def promise_id(response: Response) -> Response:
 
 
 def ensure_player() -> Player:
+    """Return the cookie's player. For a stranger, create one, within the rate limit, and log in."""
     player = known_player()
     if player is None:
         services().limits.count_new_player()
@@ -74,7 +74,11 @@ def ensure_player() -> Player:
 
 
 def starter() -> Player:
-    """The player, who is about to start a game."""
+    """Return the player who is about to start a game, and create one for a stranger.
+
+    This counts the game against their rate limit. It also clears unplayed games and idle rooms when
+    that is due.
+    """
     player = ensure_player()
     services().limits.count_new_game(player)
     if services().sweeper.sweep_if_due():
@@ -84,38 +88,41 @@ def starter() -> Player:
 
 
 def new_key() -> str:
-    """The key for a stranger's login."""
+    """Return the key for a stranger's new login: the one promised in their cookie, or a new one."""
     return str(session.get("promised_id") or new_token(16))
 
 
 def become(player: Player, key: str) -> None:
+    """Log the browser in as `player`, by putting the login's `key` into its cookie."""
     g.player = player
     session["player"] = key
     session.pop("promised_id", None)
 
 
 def note_room(code: str | None) -> None:
-    """Other pages lead back to the room that the player is in, until they open a game alone."""
+    """Remember in the cookie which room the player is in, so that other pages lead back to it.
+
+    None means that they are in no room.
+    """
     if session.get("room") != code:
         session["room"] = code
 
 
 def forget() -> None:
+    """Log the browser out, by emptying its cookie."""
     g.player = None
     session.clear()
 
 
 def settings() -> Settings:
-    """Never asks the database, so that an error page can use it."""
+    """Return the settings of the player whom this request has loaded, or else the defaults.
+
+    It never asks the database, so an error page can use it.
+    """
     player: Player | None = g.get("player")
     return player.settings if player else DEFAULT_SETTINGS
 
 
 def settings_version() -> str:
-    """Differs once the settings do, which tells an open page to load them."""
-    return _digest(settings())
-
-
-@lru_cache(maxsize=256)
-def _digest(of: Settings) -> str:
-    return f"{zlib.crc32(repr(of).encode()):x}"
+    """Return a short checksum of the player's settings, which changes whenever they do."""
+    return f"{zlib.crc32(repr(settings()).encode()):x}"

@@ -45,5 +45,5 @@ def test_an_interrupted_run_reports_the_games_played(capsys, monkeypatch):
 @pytest.mark.parametrize(
     ("wins", "games", "interval"), [(50, 100, (0.4038, 0.5962)), (0, 10, (0, 0.2775))]
 )
-def test_the_interval_is_wilsons(wins, games, interval):
+def test_the_confidence_interval_is_wilsons(wins, games, interval):
     assert autoplay.confidence_interval(wins, games) == pytest.approx(interval, abs=1e-4)

@@ -30,7 +30,7 @@ def test_a_seed_decides_the_boards(capsys):
     assert first == again != other
 
 
-def test_the_start_is_clear(capsys):
+def test_the_start_cell_has_no_mine_near_it(capsys):
     out = generate(capsys, "--width 5 --height 3 --mines 6 --start 1,3 --seed 1").out
     assert out == "**...\n" * 3
 

@@ -34,14 +34,14 @@ def refusal(capsys, tmp_path, monkeypatch):
     return run
 
 
-def test_a_busy_port(refusal):
+def test_a_busy_port_is_named_in_one_line(refusal):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         for arguments in ["--port", port], ["serve", "--port", port], ["--port", port, "serve"]:
             assert f"Port {port} is in use" in refusal(*arguments)
 
 
-def test_a_database_that_cannot_be_used(refusal, tmp_path):
+def test_a_database_that_cannot_be_used_is_named_in_one_line(refusal, tmp_path):
     text = tmp_path / "notes.txt"
     text.write_text("Not a database. " * 20)
     for location in text, text / "games.db", tmp_path:
@@ -55,7 +55,7 @@ def test_a_database_that_cannot_be_used(refusal, tmp_path):
     )
 
 
-def test_a_database_from_a_newer_version(refusal, new_location):
+def test_a_database_from_a_newer_version_is_refused(refusal, new_location):
     location = new_location()
     with closing(Database(location)) as db:
         db.prepare()
@@ -102,7 +102,7 @@ def test_it_prints_its_address_and_opens_a_browser_there(serve, tmp_path):
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::"])
-def test_on_every_address_it_names_the_defaults_own_and_one_for_others(
+def test_on_every_address_it_prints_the_loopback_url_and_one_for_other_devices(
     host, monkeypatch, tmp_path, capsys
 ):
     if host == "::" and not socket.has_dualstack_ipv6():
@@ -122,7 +122,7 @@ def test_on_every_address_it_names_the_defaults_own_and_one_for_others(
     assert main(["--host", host, *flags]) == 0
 
 
-def test_with_no_home_folder_only_the_default_database_is_missed(tmp_path):
+def test_with_no_home_folder_only_the_default_database_is_an_error(tmp_path):
     script = (
         "import os, pwd, sys; os.environ.clear(); pwd.getpwuid = {}.__getitem__; "
         "from minesweeper.cli import main; from minesweeper.config import Config; "

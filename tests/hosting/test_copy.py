@@ -30,7 +30,7 @@ def rows_of(location):
         return {it.name: set(tx.execute(it.select())) for it in tables.metadata.sorted_tables}
 
 
-def test_to_postgresql_and_back(source, cluster, tmp_path, capsys):
+def test_a_copy_to_postgresql_and_back_keeps_everything(source, cluster, tmp_path, capsys):
     (location, release), back = source, str(tmp_path / "back.db")
     middle = cluster.create_database("copied")
     create_app(Config(database=middle))  # A host may well try the new database first.

@@ -70,7 +70,7 @@ class Load:
 @pytest.mark.parametrize(
     "how", ["SIGKILL", pytest.param("SIGTERM", marks=pytest.mark.sqlite_suffices)]
 )
-def test_a_server_that_ends_in_mid_load(serve, new_location, how):
+def test_no_move_is_lost_when_a_server_ends_under_load(serve, new_location, how):
     server = serve(new_location(), whole=how == "SIGTERM")
     load = Load(server.port)
     os.kill(server.process.pid, signal.Signals[how])
@@ -86,7 +86,7 @@ def test_a_server_that_ends_in_mid_load(serve, new_location, how):
 
 
 @pytest.mark.usefixtures("cluster")
-def test_postgresql_crashes_and_comes_back_in_mid_load(serve):
+def test_no_move_is_lost_when_postgresql_crashes_under_load(serve):
     with Cluster() as own:
         server = serve(own.create_database("games"))
         load = Load(server.port)

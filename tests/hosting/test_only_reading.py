@@ -55,7 +55,7 @@ def assert_only_read(source, tmp_path):
 
 @pytest.mark.parametrize("journal", ["WAL", "DELETE"])
 @pytest.mark.parametrize("version", [OLDEST, NEWEST])
-def test_a_closed_file(source, tmp_path, version, journal):
+def test_a_closed_file_is_read_and_left_unchanged(source, tmp_path, version, journal):
     fill(source, version)
     with closing(sqlite3.connect(source)) as file:
         file.execute(f"PRAGMA journal_mode = {journal}")
@@ -64,7 +64,7 @@ def test_a_closed_file(source, tmp_path, version, journal):
 
 
 @pytest.mark.parametrize("killed", [False, True], ids=["running", "killed"])
-def test_a_file_whose_latest_game_is_only_in_a_servers_log(source, tmp_path, serve, killed):
+def test_a_game_that_is_only_in_the_write_ahead_log_is_read_too(source, tmp_path, serve, killed):
     server = serve(source)
     game = Remote().start(server.port)
     if killed:
@@ -77,7 +77,7 @@ def test_a_file_whose_latest_game_is_only_in_a_servers_log(source, tmp_path, ser
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's permissions")
 @pytest.mark.parametrize("protected", ["file", "folder"])
-def test_a_file_or_folder_that_may_not_be_written(source, tmp_path, protected):
+def test_a_file_or_folder_that_may_not_be_written_can_still_be_read(source, tmp_path, protected):
     fill(source, NEWEST)
     (source if protected == "file" else source.parent).chmod(0o500)
     before = files_beside(source)

@@ -32,7 +32,7 @@ def test_a_frozen_server_is_a_503_until_it_thaws(cluster, monkeypatch):
 
 
 @pytest.mark.parametrize("mode", ["session", "transaction"])
-def test_pgbouncer_with_its_defaults(cluster, mode):
+def test_the_game_works_through_pgbouncer_with_its_defaults(cluster, mode):
     program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
     if not program:
         missing("PgBouncer")

@@ -36,7 +36,7 @@ def nginx_port(gunicorn, tmp_path):
         yield port
 
 
-def test_a_game_through_the_proxy(gunicorn, nginx_port, tmp_path):
+def test_a_game_can_be_played_through_the_proxy(gunicorn, nginx_port, tmp_path):
     tls = ssl.create_default_context(cafile=tmp_path / "cert.pem")
     # Linux has all of 127/8, so the client can have an address that the proxy does not.
     client = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"

@@ -46,7 +46,7 @@ def ask_again(game):
     return game.post_batch([], game.next, game.version, awaits="advice")
 
 
-def test_odds_that_must_queue_are_put_off_with_a_word_and_then_follow(player, backlog):
+def test_odds_that_must_queue_are_announced_and_then_follow(player, backlog):
     game = player.paste()
     answer = game.send("reveal:0,0", "show-odds")
     assert (answer.cells["0,0"], answer["#advice"]["data-later"]) == ("0", "1")

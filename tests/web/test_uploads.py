@@ -28,19 +28,19 @@ def test_a_name_that_is_not_utf8_loses_no_replay(player):
     assert [line.text for line in lines] == ["caf\ufffd", "né"]
 
 
-def test_a_board_or_a_position_may_have_such_a_name(player):
+def test_a_board_or_a_position_may_have_a_name_that_is_not_utf8(player):
     assert upload(player, "/games", (LATIN_NAME, b"*..\n...")).code == 303
     assert upload(player, "/analyse", (LATIN_NAME, b"3x1x1\n1HH")).code == 303
 
 
-def test_only_names_are_changed(app):
+def test_only_the_names_of_files_are_changed_and_never_their_content(app):
     with app.test_request_context(
         "/imports", method="POST", data=form(*REPLAYS), content_type=TYPE
     ):
         assert [data for _, data in posted_files()] == [data for _, data in REPLAYS]
 
 
-def test_the_real_server_takes_such_a_name(serve):
+def test_the_real_server_takes_a_name_that_is_not_utf8(serve):
     connection = HTTPConnection("127.0.0.1", serve().port, timeout=60)
     connection.request("POST", "/imports", form(*REPLAYS), {"Content-Type": TYPE})
     answer = connection.getresponse()

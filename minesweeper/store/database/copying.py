@@ -19,7 +19,11 @@ ROWS_AT_ONCE = 2000
 
 
 def open_target(source: Database, location: str) -> Database:
-    """Open a database to copy `source` into. If either will not do, nothing is changed or made."""
+    """Open the database at `location` to copy `source` into, and create its file if need be.
+
+    Raise `StoreError`, with nothing changed, if the source is not a Minesweeper database, or if the
+    target has players or is the source.
+    """
     _version(source)
     url = engines.parse_location(location)
     is_file, name = url.drivername == "sqlite", engines.describe(url)
@@ -34,9 +38,9 @@ def open_target(source: Database, location: str) -> Database:
 
 
 def copy(source: Database, target: Database) -> int:
-    """Copy one moment of `source`, which is only read, and return how many rows `target` has.
+    """Copy a consistent snapshot of `source` into `target`, and return the number of rows.
 
-    A copy that fails or is killed leaves the target empty.
+    The source is only read. A copy that fails or is killed leaves the target empty.
     """
     version = _version(source)
     target.migrate()
@@ -51,12 +55,13 @@ def copy(source: Database, target: Database) -> int:
 
 
 def _copy_rows(source: Database, target: Database, schema: MetaData) -> int:
-    """It is one transaction, which commits only if all that is read back is what was read."""
+    """Copy every table in one transaction, which commits only if the rows read back match."""
     with source.at_length() as reader, target.at_length() as writer:
         _begin(reader, "BEGIN", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         _begin(writer, "BEGIN IMMEDIATE", f"LOCK TABLE {players.name}")
         _require_empty(target, writer)
-        # A server that was started on it has left a secret of its own, which no cookie carries.
+        # A server that was started on the target has left its own cookie secret there. The target
+        # has no players, so nobody needs that.
         for table in reversed(schema.sorted_tables):
             writer.execute(table.delete())
         count = 0
@@ -82,7 +87,7 @@ def _version(db: Database) -> str:
 
 
 def _schema_of(db: Database) -> MetaData:
-    """Its tables, with types that either kind of database can read."""
+    """Return the database's tables, with column types that both kinds of database can read."""
     with db.at_length() as tx:
         (schema := MetaData()).reflect(tx, only=lambda name, _: name != "alembic_version")
     for table in schema.tables.values():
@@ -101,7 +106,7 @@ def _begin(tx: Connection, sqlite: str, postgres: str) -> None:
         tx.exec_driver_sql(sqlite)
     else:
         tx.exec_driver_sql(postgres)
-        # Each side sits idle while the other works.
+        # Each transaction sits idle while the other works, and must not be ended for that.
         tx.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
@@ -112,5 +117,5 @@ def _parts(db: Database, tx: Connection, table: Table) -> Iterator[Sequence[Row[
 
 
 def _digest(rows: Sequence[Row[Any]]) -> int:
-    """A sum, because the two kinds of database return rows in different orders."""
+    """Return the sum of the rows' hashes, which does not depend on the order of the rows."""
     return sum(int.from_bytes(hashlib.sha256(repr(tuple(row)).encode()).digest()) for row in rows)

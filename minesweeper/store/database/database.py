@@ -15,7 +15,7 @@ from minesweeper.store.database import engines
 from minesweeper.store.database.engines import PATIENCE_SECONDS, StoreError
 from minesweeper.store.database.syncing import LogSyncer, sync_file
 
-# More than a move on the largest board writes.
+# `check` writes this much, which is more than a move on the largest board does.
 PROBE_BYTES = 48 * 1024
 
 
@@ -27,6 +27,11 @@ class _Answer(threading.local):
 
 
 class Database:
+    """A SQLite or PostgreSQL database, which hands out transactions.
+
+    When the database cannot be used, its methods raise `StoreError`.
+    """
+
     def __init__(self, location: str, *, read_only: bool = False) -> None:
         """Connect to a path or URL. Nothing is read until `prepare` or a transaction."""
         self._url = engines.parse_location(location)
@@ -44,7 +49,7 @@ class Database:
 
     @classmethod
     def existing(cls, location: str, *, read_only: bool = False) -> "Database":
-        """Like the constructor, but a mistyped path or another program's file is an error."""
+        """Open a database, but raise `StoreError` if its file is missing or another program's."""
         url = engines.parse_location(location)
         if url.drivername == "sqlite":
             if not Path(str(url.database)).is_file():
@@ -67,12 +72,16 @@ class Database:
         return secret
 
     def migrate(self, to: str = "head") -> None:
+        """Upgrade the schema to the version `to`, by default the newest."""
         with self.at_length() as connection:
             migrations.upgrade(connection, to)
 
     @contextmanager
     def at_length(self) -> Iterator[Connection]:
-        """A connection of its own, on which a statement may take any time. The caller commits."""
+        """Yield a connection for slow work, with no time limit on statements.
+
+        The caller commits. The connection is closed afterwards.
+        """
         with self.explained(), self._engine.connect() as connection:
             if not self.is_sqlite:
                 connection.connection.dbapi_connection.answer_seconds = None  # type: ignore[union-attr]
@@ -84,17 +93,18 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        # It may see a commit that is not on the disk yet.
+        """Yield a connection for queries that change nothing."""
+        # A read may see a commit that is not on the disk yet.
         self._answer.needs_sync = True
         with self.explained(), self._engine.connect() as tx:
             yield tx
 
     @contextmanager
     def write(self, *, durable: bool = True) -> Iterator[Connection]:
-        """A transaction that commits when the block ends without an error.
+        """Yield a transaction, which commits when the block ends without an error.
 
-        It is then on the disk, or within `answering`, when that ends. With `durable=False`,
-        SQLite's is not waited for, and a power cut may undo it.
+        The commit is on the disk when the block ends or, inside `answering`, when that ends. With
+        `durable=False` SQLite does not wait for the disk, and a power cut may undo the commit.
         """
         self._answer.needs_sync |= durable
         with self._write_sqlite() if self.is_sqlite else self._write_postgres() as tx:
@@ -104,7 +114,11 @@ class Database:
 
     @contextmanager
     def answering(self, before_waiting: Callable[[], object]) -> Iterator[None]:
-        """Wait for the disk once, at the end, for all that this thread writes or reads inside."""
+        """Wait for the disk once, after the block, for all that this thread wrote or read in it.
+
+        Wrap a request in this, so that its answer shows nothing that a power cut could undo.
+        `before_waiting` is called first, if there is anything to wait for.
+        """
         self._answer.is_under_way, self._answer.needs_sync = True, False
         try:
             yield
@@ -170,7 +184,7 @@ class Database:
             tx.execute(tables.probes.delete())
 
     def size(self) -> int:
-        """In bytes on the disk."""
+        """Return how many bytes the database takes on the disk."""
         if self.is_sqlite:
             files = Path(self.name), Path(f"{self.name}-wal")
             return sum(file.stat().st_size for file in files if file.exists())
@@ -180,7 +194,11 @@ class Database:
             )
 
     def checkpoint(self) -> None:
-        """Fold SQLite's log in now, or a commit will, while every writer waits for the disk."""
+        """Copy SQLite's write-ahead log into the database file now. Do nothing on PostgreSQL.
+
+        Call this during long runs of writes. Otherwise some commit does it, while every other
+        writer waits.
+        """
         if self.is_sqlite:
             with self.read() as tx:
                 tx.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
@@ -204,6 +222,7 @@ class Database:
             raise StoreError(f"Cannot copy {self.name} to {target}: {cause}.") from error
 
     def close(self) -> None:
+        """Close every connection. A later transaction opens a new one."""
         self._syncer.close()
         self._drop_writer()
         self._engine.dispose()

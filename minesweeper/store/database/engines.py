@@ -21,6 +21,7 @@ class StoreError(Exception):
 
 
 def parse_location(location: str) -> URL:
+    """Turn a file's path or a database's URL into a SQLAlchemy URL, or raise `StoreError`."""
     if "://" not in location:
         try:
             return URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
@@ -40,13 +41,14 @@ def parse_location(location: str) -> URL:
 
 
 def describe(url: URL) -> str:
-    """The database's name for a message, with no password."""
+    """Return the database's name for a message: its path, or its URL with no user or password."""
     if url.drivername == "sqlite":
         return str(url.database)
     return URL.create("postgresql", None, None, url.host, url.port, url.database).render_as_string()
 
 
 def connect(url: URL, *, read_only: bool) -> Engine:
+    """Return a SQLAlchemy engine for the URL. Unless `read_only`, create a missing SQLite file."""
     if url.drivername == "sqlite":
         return _sqlite_for_reading(url) if read_only else _sqlite(url)
     engine = _postgres(url)
@@ -56,12 +58,12 @@ def connect(url: URL, *, read_only: bool) -> Engine:
 
 
 def dialect_insert(tx: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """An insert that can say what to do about a conflict."""
+    """Return an INSERT for this kind of database, which can take an ON CONFLICT clause."""
     return sqlite.insert(table) if tx.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def insert_if_new(tx: Connection, table: Table, **values: Any) -> None:
-    """Insert a row, unless another process got there first."""
+    """Insert a row, or do nothing if one with the same key exists."""
     tx.execute(dialect_insert(tx, table).values(values).on_conflict_do_nothing())
 
 
@@ -95,7 +97,7 @@ def _sqlite(url: URL) -> Engine:
 
 
 def _sqlite_for_reading(url: URL) -> Engine:
-    """Its connections leave the database and any log as they are, and leave no new files."""
+    """Return an engine that leaves the database and its log as they are, and leaves no new file."""
     path = Path(str(url.database)).resolve()
     if any(Path(f"{path}-{log}").exists() for log in ("wal", "journal")):
         # A connection that may write would fold the log into the database.

@@ -14,8 +14,8 @@ PING_AFTER_SECONDS = 1
 PING_SECONDS = 2
 # Longer than the wait for a lock, which the server ends by itself with a better message.
 ANSWER_SECONDS = 5
-# Poolers refuse these as start-up options. One that the host has set is left as it is.
-# The second frees a game that was locked by a machine that has since died.
+# These timeouts are set by a query, because poolers refuse them as start-up options. One that the
+# host has set is left as it is. The second frees a game that was locked by a machine that has died.
 SET_UP = """
 SELECT pg_backend_pid(), count(set_config(name, ours, false)) FROM pg_settings
 JOIN (VALUES ('lock_timeout', %s), ('idle_in_transaction_session_timeout', '60s')) AS v (name, ours)
@@ -24,11 +24,15 @@ USING (name) WHERE source = 'default'
 
 
 class Connection(psycopg.Connection[Any]):
-    """Gives up on a silent server. TCP would not: the kernel still answers for a frozen one."""
+    """A connection that gives up when the server does not answer within `answer_seconds`.
+
+    TCP's own timeouts do not help, because the kernel still answers for a frozen server.
+    """
 
     answer_seconds: float | None = ANSWER_SECONDS
 
     def wait(self, gen: PQGen[Any], interval: float = 0.1, timeout: float | None = None) -> Any:
+        """Wait for the server as psycopg does, but close the connection if that takes too long."""
         try:
             return super().wait(gen, interval, timeout or self.answer_seconds)
         except psycopg.OperationalError as error:
@@ -39,7 +43,7 @@ class Connection(psycopg.Connection[Any]):
 
 
 def connect(url: URL, patience: int) -> Engine:
-    """`patience` is the seconds to wait for a lock or a connection."""
+    """Return an engine that waits at most `patience` seconds for a lock or a connection."""
     engine = create_engine(url, pool_size=8, pool_timeout=patience, hide_parameters=True)
 
     @event.listens_for(engine, "do_connect")
@@ -50,7 +54,7 @@ def connect(url: URL, patience: int) -> Engine:
         [(backend, _)] = connection.execute(SET_UP, [f"{patience}s"])
         connection.commit()
         if backend != connection.info.backend_pid:
-            # A pooler, which may send the next statement to a backend that has not prepared it.
+            # This is a pooler. It may send a statement to a backend that has not prepared it.
             connection.prepare_threshold = None
         return connection
 

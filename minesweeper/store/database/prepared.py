@@ -1,8 +1,4 @@
-"""The statements of a move and of a game's page, which skip SQLAlchemy's work at every execution.
-
-That work takes longer than the database's own. SQLAlchemy still writes the SQL for each
-dialect, once. Values pass unconverted, so from SQLite a boolean is 0 or 1, and a date is text.
-"""
+"""Running the statements of a move and of a game's page with less work than SQLAlchemy takes."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,12 +8,20 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 
 class Prepared:
+    """A statement that is compiled once for each dialect, and then run on the driver's cursor.
+
+    Values are not converted, so from SQLite a boolean is 0 or 1, and a date is text.
+    """
+
     def __init__(self, statement: ClauseElement) -> None:
         self._statement = statement
         self._compiled: dict[str, SQLCompiler] = {}
 
     def run(self, tx: Connection, *rows: Mapping[str, object]) -> Sequence[Sequence[Any]]:
-        """Run with each of `rows`, and return any result. Every call must give the same keys."""
+        """Execute the statement with each of `rows` as parameters, and return any rows it gives.
+
+        Every call must give the same keys. With several `rows`, nothing is returned.
+        """
         dialect = tx.dialect
         compiled = self._compiled.get(dialect.name)
         if compiled is None:

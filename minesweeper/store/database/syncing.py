@@ -18,7 +18,8 @@ if sys.platform == "darwin":
     import fcntl
 
     def sync_file(descriptor: int) -> None:
-        # Here, fsync leaves the data in the drive's cache.
+        """Wait until all that was written to the open file is on the disk."""
+        # On macOS, fsync leaves the data in the drive's cache.
         fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 else:
@@ -26,6 +27,8 @@ else:
 
 
 class LogSyncer:
+    """Syncs SQLite's write-ahead log to the disk. Threads that wait together share one sync."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._state = threading.Condition(threading.Lock())
@@ -54,14 +57,16 @@ class LogSyncer:
                 self._state.notify_all()
 
     def close(self) -> None:
+        """Wait for any sync under way, then close the log and the connection that watches it."""
         with self._state:
             self._state.wait_for(lambda: not self._is_syncing)
             self._opened.close()
             self._connection = self._data_version = None
 
     def _count_changes(self) -> int:
+        """Return how many times the database has been seen to change, after looking once more."""
         self._connection = self._connection or self._open()
-        # It differs after a commit by any other connection, and this one never writes.
+        # This number changes after a commit by any other connection, and this one never writes.
         [(version,)] = self._connection.execute("PRAGMA data_version")
         if version != self._data_version:
             self._changes, self._data_version = self._changes + 1, version
@@ -77,7 +82,8 @@ class LogSyncer:
             connection.execute("PRAGMA data_version").fetchall()
             [(_, _, path)] = connection.execute("PRAGMA database_list")
             # Closing a descriptor drops this process's locks on its file, but the log has none.
-            # It stays open so as to hear of every failed write. Windows syncs only if it may write.
+            # The log stays open, since only then does a sync report every failed write. It is
+            # opened for writing because Windows syncs no other file.
             self._log = os.open(f"{path}-wal", os.O_RDWR)
             opened.callback(os.close, self._log)
             self._opened = opened.pop_all()

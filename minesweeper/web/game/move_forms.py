@@ -13,6 +13,7 @@ from minesweeper.rules.minefield import Move
 from minesweeper.web.fields import Allowed, DeclaredForm
 
 ON_A_CELL = {move.value: move for move in (Move.REVEAL, Move.FLAG, Move.CHORD)}
+# Only the server logs these, so a request may not send them.
 SERVERS_OWN = Control.TAKE_BACK, Control.TIME_UP, Control.AGREE
 CONTROLS: dict[str, Control | Presence] = {
     kind.value: kind for kind in (*Control, *Presence) if kind not in SERVERS_OWN
@@ -31,6 +32,8 @@ def _number(name: str, values: range, *, required: bool = False) -> IntegerField
 
 
 class PlainMoveForm(DeclaredForm):
+    """One move, as a page without JavaScript or a simple program posts it."""
+
     move = StringField()
     cell = StringField()
     version = _number("version", range(10**9))
@@ -38,6 +41,7 @@ class PlainMoveForm(DeclaredForm):
     seen = _number("seen", range(10**9))  # The version that it showed, if the board is shared.
 
     def batch(self) -> Batch:
+        """Return the move as a batch, after a note of when its page was shown, if that is given."""
         actions = [
             _action(self.move.data or "", self.cell.data or "")._replace(seen=self.seen.data)
         ]
@@ -47,6 +51,8 @@ class PlainMoveForm(DeclaredForm):
 
 
 class BatchForm(DeclaredForm):
+    """A numbered run of actions, as the page's script posts it."""
+
     moves = StringField()
     page = StringField()
     first = _number("first", range(1, 10**9), required=True)
@@ -55,6 +61,7 @@ class BatchForm(DeclaredForm):
     awaits = StringField()
 
     def batch(self) -> Batch:
+        """Parse the actions into a batch. Abort with a 400 if one, or the page's id, is bad."""
         page = self.page.data or ""
         if not PAGE.fullmatch(page):
             abort(400, Message("The field “page” must be up to 32 letters and digits."))
@@ -66,7 +73,7 @@ class BatchForm(DeclaredForm):
 
 
 class _Forms(threading.local):
-    """Making a form is a tenth of a move's work, so each thread fills the same ones again."""
+    """One of each form for each thread to reuse, since making one is 8% of a move's work."""
 
     def __init__(self) -> None:
         self.batch, self.plain = BatchForm(), PlainMoveForm()
@@ -76,6 +83,7 @@ _forms = _Forms()
 
 
 def posted_batch() -> Batch:
+    """Return the moves that the request posts, in either form. Abort with a 400 if malformed."""
     fields = request.form
     form = _forms.batch if "moves" in fields else _forms.plain
     form.process(fields)

@@ -1,1 +1,1 @@
-"""What stands between a request and its view, and between an answer and the network."""
+"""The checks, limits, headers and logging that apply to every request."""

@@ -9,11 +9,13 @@ from flask import Flask, Response, g, request
 
 log = logging.getLogger("minesweeper.requests")
 
-# Wherever it stands in the path, so that a mangled link is hidden too.
+# It matches anywhere in the path, so that a mangled link is hidden too.
 PRIVATE = re.compile(r"/(link|replays|rooms|challenges)/+[^/]+", re.IGNORECASE)
 
 
 def install(app: Flask) -> None:
+    """Log each request's address, method, path, status and duration, with secret links masked."""
+
     @app.before_request
     def start() -> None:
         g.began = time.perf_counter()
@@ -32,6 +34,6 @@ def install(app: Flask) -> None:
 
 
 def log_to_stderr() -> None:
-    """For entry points. A program that has set up logging itself is left alone."""
+    """Send the game's log to standard error, unless the program already has a log handler."""
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("minesweeper").setLevel(logging.INFO)

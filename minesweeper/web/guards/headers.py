@@ -22,15 +22,18 @@ SECURITY = [
 WORTH_COMPRESSING = 700
 
 _zip_page = partial(gzip.compress, compresslevel=4)
-# Fetched once and then kept, so worth the most effort whatever its size.
+# A static file is compressed only once, so it gets the highest level.
 _zip_static = lru_cache(maxsize=256)(partial(gzip.compress, compresslevel=9))
 
 
 def install(app: Flask) -> None:
+    """Add security headers to every answer and gzip it. Forbid caching of all but static files."""
+
     @app.after_request
     def finish(response: Response) -> Response:
         static = request.endpoint == "static" and response.status_code == 200
-        # Of static files only an SVG can be a document, and a first visit fetches forty others.
+        # Only documents need all the headers, and of the static files only an SVG can be one. That
+        # saves bytes on the forty files of a first visit.
         inert = static and response.mimetype != "image/svg+xml"
         for name, value in [NO_SNIFFING] if inert else SECURITY:
             response.headers.add(name, value)

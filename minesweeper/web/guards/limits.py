@@ -1,4 +1,4 @@
-"""Rate limits, far above real play. Each process counts for itself."""
+"""Rate limits, set far above real play. Each server process keeps its own counts."""
 
 import ipaddress
 import math
@@ -44,6 +44,8 @@ TOO_MUCH_SOLVING = Message(
 
 
 class OverLimitError(RetryLaterError):
+    """A rate limit has been reached. The message says which, and how long to wait."""
+
     def __init__(self, cause: Message, retry_after: int) -> None:
         super().__init__(
             Message(
@@ -54,33 +56,43 @@ class OverLimitError(RetryLaterError):
 
 
 class Limits:
+    """Counts what each player and address has used this minute."""
+
     def __init__(self) -> None:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     def count_new_game(self, player: Player) -> None:
+        """Count a game that the player starts. Raise `OverLimitError` past the limit."""
         cause = Message("You can start %(most)s games a minute.", most=GAMES_PER_PLAYER.amount)
         self._count(GAMES_PER_PLAYER, player.id, cause)
 
     def count_round(self, player: Player) -> None:
+        """Count a room or round that the player starts. Raise `OverLimitError` past the limit."""
         most = ROUNDS_PER_PLAYER.amount
         cause = Message("You can start %(most)s rooms and rounds a minute.", most=most)
         self._count(ROUNDS_PER_PLAYER, player.id, cause)
 
     def count_new_player(self) -> None:
+        """Count a new player from the request's address. Raise `OverLimitError` past the limit."""
         self._count(PLAYERS_PER_ADDRESS, _address(), TOO_MANY_PLAYERS)
 
     def share(self, player_id: str, *, large: bool) -> "Share":
-        """Large jobs have shares of their own, so they cannot use up a classmate's hints."""
+        """Return the allowance of solver time for this player and the request's address.
+
+        Large jobs have a separate allowance, so they cannot use up a classmate's hints.
+        """
         budgets = [(SOLVING_PER_ADDRESS[large], _address())]
         if player_id:
             budgets.append((SOLVING_PER_PLAYER[large], player_id))
         return Share(self._limiter, budgets, TOO_MUCH_SOLVING)
 
     def import_share(self, player_id: str) -> "Share":
+        """Return the allowance of time for imports, for this player and the request's address."""
         budgets = [(READING_PER_ADDRESS, _address()), (READING_PER_PLAYER, player_id)]
         return Share(self._limiter, budgets, TOO_MUCH_READING)
 
     def wrong_codes(self, browser: str) -> "Share":
+        """Return the allowance of wrong room codes for this browser. An empty name has no limit."""
         budgets = [(CODES_PER_BROWSER, browser)] if browser else []
         return Share(self._limiter, budgets, TOO_MANY_CODES)
 
@@ -90,26 +102,30 @@ class Limits:
 
 
 class Share(NamedTuple):
-    """An allowance that is charged afterwards, since nobody knows the cost beforehand."""
+    """An allowance that is checked before some work, and charged after it."""
 
     limiter: RateLimiter
     budgets: Sequence[tuple[RateLimitItem, str]]
     cause: Message
 
     def check(self) -> None:
+        """Raise `OverLimitError` if any of the budgets is used up."""
         for limit, key in self.budgets:
             if not self.limiter.test(limit, key):
                 _refuse(self.limiter, self.cause, limit, key)
 
     def charge(self, seconds: float) -> None:
+        """Take so many seconds of processor time from each budget."""
         self.spend(math.ceil(seconds * 1000))
 
     def spend(self, cost: int) -> None:
+        """Take `cost` from each budget, in the budget's own unit."""
         for limit, key in self.budgets:
             self.limiter.hit(limit, key, cost=cost)
 
 
 def _refuse(limiter: RateLimiter, cause: Message, limit: RateLimitItem, key: str) -> None:
+    """Raise `OverLimitError` with the time left in the limit's window."""
     wait = limiter.get_window_stats(limit, key).reset_time - time.time()
     if wait <= limit.get_expiry():
         raise OverLimitError(cause, max(math.ceil(wait), 1))
@@ -118,7 +134,7 @@ def _refuse(limiter: RateLimiter, cause: Message, limit: RateLimitItem, key: str
 
 
 def _address() -> str:
-    """The client's address. With IPv6, one household holds a whole /64."""
+    """Return the client's address, or for IPv6 its /64, since one household has all of that."""
     address = request.remote_addr or ""
     try:
         six = ipaddress.IPv6Address(address)

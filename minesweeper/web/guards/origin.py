@@ -10,7 +10,8 @@ from minesweeper.web import network
 
 
 def install(app: Flask, config: Config) -> None:
-    # A site can point its own name at 127.0.0.1. Behind a proxy, the proxy chooses the names.
+    """Refuse posts from other sites. On a loopback-only server, refuse other host names too."""
+    # Another site could point its own name at 127.0.0.1, and so reach a server that is private.
     local_only = network.is_private(config)
 
     @app.before_request

@@ -1,7 +1,8 @@
-"""Requests take turns: moves among themselves, and pages among themselves.
+"""Queues that let only a few requests run at once.
 
-Python runs one thread at a time, and threads that compete for that waste much of it. So more at
-once would be served later, not sooner, and a crowd of pages would slow everybody's moves.
+Python runs one thread at a time, and threads that compete for it waste much of that time. Moves and
+pages have separate queues, so that a crowd of pages does not slow the moves. Each has a second
+queue for large requests.
 """
 
 import threading
@@ -27,7 +28,7 @@ class _Queue:
         self._waiting: deque[threading.Lock] = deque()
 
     def enter(self) -> bool:
-        """False if it gave up waiting, and so has no place to leave."""
+        """Wait for a place and return True, or return False without one if the queue is stuck."""
         with self._lock:
             if self._free:
                 self._free, self._moved_at = self._free - 1, time.monotonic()
@@ -42,6 +43,7 @@ class _Queue:
         return True
 
     def leave(self) -> None:
+        """Give the place to the thread that has waited longest."""
         with self._lock:
             self._moved_at = time.monotonic()
             if self._waiting:
@@ -51,11 +53,13 @@ class _Queue:
 
 
 class _Turn(threading.local):
+    """The queue that this thread's request is in, and whether it holds a place there."""
+
     queue: _Queue | None = None
     has_place = False
 
     def change_to(self, queue: _Queue | None) -> _Queue | None:
-        """Returns the queue that it has left."""
+        """Leave the current queue, wait for a place in `queue`, and return the one left."""
         left = self.queue
         if left and self.has_place:
             left.leave()
@@ -67,11 +71,16 @@ _turn = _Turn()
 
 
 def is_move(path: str) -> bool:
+    """Return whether a request for this URL path sends moves."""
     return path.endswith("/moves")
 
 
 def install(app: Flask, *, local_database: bool) -> None:
-    """A database across a network leaves time for other threads while each waits for it."""
+    """Make each request wait for a place in the queue for moves or the one for pages.
+
+    With a local database, each queue runs one request at a time. With PostgreSQL it runs several,
+    since each spends time waiting for the server.
+    """
     moves = _Queue(1 if local_database else 8, _Queue(1))
     pages = _Queue(1 if local_database else 3, _Queue(1))
     inner = app.wsgi_app
@@ -87,13 +96,16 @@ def install(app: Flask, *, local_database: bool) -> None:
 
 
 def end() -> None:
-    """Let the next request run. The little that is left of this one needs no turn."""
+    """Give up this request's place in its queue for good, so that the next request can run."""
     _turn.change_to(None)
 
 
 @contextmanager
 def given_up() -> Iterator[None]:
-    """Let another request run while this one waits."""
+    """Give up this request's place in its queue inside the block, and queue again after it.
+
+    Wrap a wait in this, so that other requests run meanwhile.
+    """
     queue = _turn.change_to(None)
     try:
         yield
@@ -102,6 +114,6 @@ def given_up() -> Iterator[None]:
 
 
 def step_aside() -> None:
-    """Finish this request in the queue for large ones, so that ordinary ones need not wait."""
+    """Move this request to the queue for large ones, so that ordinary ones need not wait for it."""
     if _turn.queue and _turn.queue is not _turn.queue.for_large:
         _turn.change_to(_turn.queue.for_large)

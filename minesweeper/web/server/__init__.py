@@ -21,8 +21,9 @@ from minesweeper.web.services import services
 
 BACKLOG = 2048
 # How long requests that are under way get to finish, once the server is told to stop.
-LAST_CALL_SECONDS = 20
-# A move gives Python's lock up at each query. Beside a long page, it waits this long for it again.
+SHUTDOWN_SECONDS = 20
+# A move releases Python's global lock at each query. While another thread renders a page, the move
+# waits this long to get the lock back. The default is 5 ms.
 SWITCH_SECONDS = 0.0002
 
 
@@ -32,6 +33,7 @@ class _Server(uvicorn.Server):
         self._streams = streams
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """End the streams, accept the connections that are waiting, and then stop as usual."""
         self._streams.end_all()
         # Connections that the system has accepted, and we have not, would be reset.
         deadline = time.monotonic() + 2
@@ -42,11 +44,11 @@ class _Server(uvicorn.Server):
 
 
 def serve(app: Flask, listener: socket.socket) -> None:
-    """Serve until Ctrl+C or SIGTERM, and then answer every request that has arrived."""
+    """Serve the app until Ctrl+C or SIGTERM, and then answer every request that has arrived."""
     with app.app_context():
         kept = services()
     most = most_connections()
-    # Streams must leave connections for the moves that they announce.
+    # Streams get at most half of the connections, so that there are always some left for moves.
     streams = Streams(kept.notifications, most // 2)
     config = uvicorn.Config(
         Bridge(app, streams),
@@ -56,7 +58,7 @@ def serve(app: Flask, listener: socket.socket) -> None:
         backlog=BACKLOG,
         limit_concurrency=most + 1,
         timeout_keep_alive=2 * IDLE_SECONDS,
-        timeout_graceful_shutdown=LAST_CALL_SECONDS,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         # The app writes the log, and decides whether to believe a proxy.
         log_config=None,
         access_log=False,
@@ -65,7 +67,7 @@ def serve(app: Flask, listener: socket.socket) -> None:
     )
     sys.setswitchinterval(SWITCH_SECONDS)
     kept.start()
-    # What start-up made lives for ever, so the collector need not pause to look through it.
+    # Objects made at start-up are never freed, so the garbage collector need not pause for them.
     gc.freeze()
     try:
         with suppress(KeyboardInterrupt):

@@ -1,8 +1,8 @@
-"""Running the Flask app for the event loop, with one hand-over to a thread for each request.
+"""Running the Flask app (WSGI) under uvicorn (ASGI).
 
-The general adapters hand over for every chunk, which costs a third of the moves a second, and
-they read a body on the thread, where slow senders can hold them all. Here only an answer of unknown
-length, such as a player's data.zip, is taken from the app a chunk at a time.
+General adapters such as a2wsgi read a request's body on a thread, so slow senders can hold every
+thread. Here the event loop reads the body first, and a request is handed to a thread once. Only an
+answer of unknown length, such as a player's data.zip, is taken from the app a chunk at a time.
 """
 
 import asyncio
@@ -24,21 +24,23 @@ from minesweeper.web.guards.request_queue import is_move
 from minesweeper.web.live import STREAM
 from minesweeper.web.server.streams import Receive, Send, Streams
 
-# Most of them only ever wait: for the database, a worker, or a page's turn.
+# Most threads only wait: for the database, a worker, or a place in a request queue.
 THREADS = 64
-# For a request's body to arrive, and for a client to take a chunk of a long answer.
+# How long a request's body may take to arrive, and a client to take a chunk of a long answer.
 BODY_SECONDS = 60
-# A body gets a second more for each so many bytes of it that have arrived.
+# In bytes a second. A body gets one more second each time that so many bytes have arrived.
 SLOWEST_UPLOAD = 50_000
-# How many imports may be held at once that are larger than any other request can be.
+# How many imports over `LARGEST_BODY` are handled at once.
 LARGE_BODIES = 8
-# A request that no thread has begun by then is refused, unseen by the app.
+# A request that has waited this long for a thread gets a 503.
 QUEUE_SECONDS = 10
 
 InThread = Callable[..., Awaitable[Any]]
 
 
 class Answer(NamedTuple):
+    """An HTTP response, with either its whole body or the chunks still to be sent."""
+
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes = b""
@@ -56,9 +58,11 @@ NO_ROOM = _refusal(507, b"The server has no room for this upload.\n")
 
 
 class Bridge:
+    """An ASGI app that reads each request whole, and then runs the WSGI app on a thread."""
+
     def __init__(self, app: Callable[..., Any], streams: Streams) -> None:
         self._app, self._streams = app, streams
-        # Apart, so that no number of pages can leave a move without a thread.
+        # Moves have their own threads, so that no number of pages can leave a move without one.
         self._for_moves = ThreadPoolExecutor(THREADS // 2, "move")
         self._for_pages = ThreadPoolExecutor(THREADS, "page")
         self._large_bodies = asyncio.Semaphore(LARGE_BODIES)
@@ -96,6 +100,7 @@ class Bridge:
         return await _send(answer, send)
 
     def _run(self, environ: WSGIEnvironment, deadline: float) -> Answer:
+        """Call the WSGI app, unless the request has waited for a thread past its deadline."""
         if time.monotonic() > deadline:
             return BUSY
         started: list[Any] = []
@@ -109,6 +114,7 @@ class Bridge:
 
 
 def _environ(scope: dict[str, Any]) -> WSGIEnvironment:
+    """Return the WSGI environment for an ASGI request, without its body."""
     host, port = scope["server"]
     environ = {
         "REQUEST_METHOD": scope["method"],
@@ -150,7 +156,10 @@ def _stated_length(environ: WSGIEnvironment) -> int | None:
 async def _read_body(
     environ: WSGIEnvironment, body: IO[bytes], largest: int, receive: Receive
 ) -> bool:
-    """False if the client has gone. Past the limit a body is only measured: the app refuses it."""
+    """Read the request's body into `body`, and return False if the client has gone.
+
+    A body over `largest` is only measured, and the app then refuses it by its length.
+    """
     stated, length = _stated_length(environ) or 0, 0
     kept = largest if stated <= largest else 0
     deadline = asyncio.get_running_loop().time() + BODY_SECONDS

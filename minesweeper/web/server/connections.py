@@ -1,4 +1,4 @@
-"""How many connections are held, and which give way."""
+"""Limiting the number of open connections, and closing idle ones to make room."""
 
 import asyncio
 import sys
@@ -8,13 +8,13 @@ from typing import Any
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MOST_CONNECTIONS = 10_000
-# For the database, the workers' pipes, and connections that are being closed.
+# Files kept free for the database, the workers' pipes, and connections that are being closed.
 SPARE_FILES = 100
 IDLE_SECONDS = 120
 
 
 def most_connections() -> int:
-    """As many as the open-file limit allows, once that is raised as far as it may be."""
+    """Raise the process's limit on open files if allowed, and return how many connections fit."""
     if sys.platform == "win32":
         return MOST_CONNECTIONS
     import resource
@@ -32,10 +32,13 @@ def most_connections() -> int:
 
 
 def limited_to(most: int) -> type[HttpToolsProtocol]:
-    """A protocol under which a newcomer takes the place of the connection longest idle.
+    """Return a uvicorn protocol that, past `most` connections, closes the one longest idle.
 
-    A browser keeps six connections and opens another when it needs one, so nobody loses by it.
-    One that has sent only part of a request counts as idle.
+    A browser opens another when it needs one. A connection that has sent only part of its headers
+    counts as idle. uvicorn's own limit would refuse the newcomer instead.
+
+    The methods overridden here are not public in uvicorn. tests/hosting/test_server.py fails if a
+    new version stops calling them.
     """
     idle: dict[Any, asyncio.TimerHandle] = {}
 
@@ -44,31 +47,32 @@ def limited_to(most: int) -> type[HttpToolsProtocol]:
             super().connection_made(transport)
             if len(self.connections) > most and idle:
                 next(iter(idle)).drop()
-            self._rest()
+            self._mark_idle()
 
         def on_headers_complete(self) -> None:
-            self._wake()
+            self._mark_busy()
             super().on_headers_complete()
 
         def on_response_complete(self) -> None:
             if not self.pipeline:
-                self._rest()
+                self._mark_idle()
             super().on_response_complete()
 
         def connection_lost(self, exc: Exception | None) -> None:
-            self._wake()
+            self._mark_busy()
             super().connection_lost(exc)
 
         def drop(self) -> None:
-            self._wake()
+            """Close the connection at once, and stop counting it."""
+            self._mark_busy()
             self.connections.discard(self)
             self.transport.abort()
 
-        def _rest(self) -> None:
-            self._wake()
+        def _mark_idle(self) -> None:
+            self._mark_busy()
             idle[self] = self.loop.call_later(IDLE_SECONDS, self.drop)
 
-        def _wake(self) -> None:
+        def _mark_busy(self) -> None:
             if timer := idle.pop(self, None):
                 timer.cancel()
 

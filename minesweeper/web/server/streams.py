@@ -1,4 +1,4 @@
-"""Holding event streams on the loop. All that a stream ever says is "something has changed"."""
+"""Server-sent event streams, held on the event loop. An event only says that something changed."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -12,21 +12,25 @@ Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 ANYTHING = ""
-# A nudge comes at least this often. It keeps proxies from hanging up, and makes good a lost one.
+# An event is sent at least this often. It keeps proxies from hanging up, and replaces a lost one.
 QUIET_SECONDS = 25
 
 
 class Streams:
-    def __init__(self, nudges: Notifications, most: int) -> None:
-        self._notifications, self._most = nudges, most
+    """The open event streams, of which there may be `most`."""
+
+    def __init__(self, notifications: Notifications, most: int) -> None:
+        self._notifications, self._most = notifications, most
         self._open: set[asyncio.Event] = set()
         self._ended = False
 
     @property
     def has_room(self) -> bool:
+        """Whether another stream may be opened."""
         return len(self._open) < self._most and not self._ended
 
     def end_all(self) -> None:
+        """End every open stream, and allow no new one."""
         self._ended = True
         for changed in self._open:
             changed.set()
@@ -38,7 +42,11 @@ class Streams:
         receive: Receive,
         send: Send,
     ) -> None:
-        """Until the client goes. The first nudge is for what changed before it was listening."""
+        """Send an event whenever one of the channels is notified, until the client disconnects.
+
+        `channels` maps the name that each event carries to its channel. One event is sent at once,
+        in case something changed before the client was listening.
+        """
         loop, changed, names = asyncio.get_running_loop(), asyncio.Event(), {ANYTHING}
 
         def note(name: str) -> None:

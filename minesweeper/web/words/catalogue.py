@@ -1,4 +1,4 @@
-"""The catalogue that a request is answered from: the player's language, in their theme."""
+"""Choosing the translations for a request, by the player's language and theme."""
 
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -25,7 +25,10 @@ SPACE = "space"
 
 
 def language() -> str:
-    """The player's choice, else their browser's. Commands, which have no request, are English."""
+    """Return the code of the player's chosen language, or else of their browser's.
+
+    Outside a request it is English.
+    """
     if not has_request_context():
         return "en"
     chosen = visitor.settings().language
@@ -33,16 +36,18 @@ def language() -> str:
 
 
 def locale() -> Locale:
+    """Return Babel's locale for the request's language, to format numbers and dates with."""
     return LANGUAGES[language()]
 
 
 def catalogue() -> NullTranslations:
+    """Return the translations for the request's language and the player's theme."""
     code, in_space = language(), visitor.settings().theme == SPACE
     return ENGLISH if code == "en" and not in_space else _compiled(code, in_space)
 
 
 def say(message: Message | str) -> str:
-    """A message in the words of the player who is asking. Plain text is left as it is."""
+    """Return a message translated for the player who is asking. Plain text is left as it is."""
     if isinstance(message, str):
         return message
     return message.translated(catalogue(), _figure)
@@ -54,6 +59,7 @@ def _figure(value: Decimal) -> str:
 
 @lru_cache(maxsize=256)
 def _best(accepted: str | None) -> str:
+    """Return the code of our language that best suits an Accept-Language header."""
     ranked = sorted(parse_accept_header(accepted), key=lambda it: -it[1])
     wanted = [tag.lower().replace("-", "_") for tag, quality in ranked if quality]
     codes = {code.lower(): code for code in LANGUAGES}
@@ -62,7 +68,10 @@ def _best(accepted: str | None) -> str:
 
 @cache
 def _compiled(code: str, in_space: bool) -> NullTranslations:
-    """Compiled in memory when first asked for, so that no install has a step for it."""
+    """Compile a language's .po file in memory, so that installing needs no step for it.
+
+    In the Space theme, its own wording replaces the usual one.
+    """
     with (FOLDER / f"{code}.po").open("rb") as source:
         messages = read_po(source)
     for renamed in [it for it in messages if in_space and it.context == SPACE and it.string]:

@@ -1,9 +1,7 @@
 """Dates and times as a player reads them, in the style of their language."""
 
 from datetime import UTC, date, tzinfo
-from functools import lru_cache
 
-from babel import Locale
 from babel.dates import format_date, format_time
 
 from minesweeper.runtime.clock import moment
@@ -11,15 +9,16 @@ from minesweeper.web.words import catalogue
 
 
 def day(when: date, length: str = "medium") -> str:
-    """
+    """Write a date in the player's language. `length` is one of Babel's, such as "full".
+
     >>> day(date(2027, 1, 5))
     '5 Jan 2027'
     """
-    return _day(when, length, catalogue.locale())
+    return format_date(when, length, catalogue.locale())
 
 
 def time_of_day(at: int, zone: tzinfo) -> str:
-    """With the zone's name, which may be an offset."""
+    """Write the hour and minute of `at` (ms since 1970) in `zone`, with the zone's name."""
     when = moment(at).astimezone(zone)
     name = when.tzname() or ""
     prefix = "UTC" if name.startswith(("+", "-")) else ""
@@ -27,10 +26,5 @@ def time_of_day(at: int, zone: tzinfo) -> str:
 
 
 def day_and_time(at: int) -> str:
-    """In UTC, for a page whose script does not put it into the browser's zone."""
+    """Write the date and time of `at` (ms since 1970) in UTC, in the player's language."""
     return f"{day(moment(at).date())}, {time_of_day(at, UTC)}"
-
-
-@lru_cache(maxsize=1024)
-def _day(when: date, length: str, locale: Locale) -> str:
-    return format_date(when, length, locale)

@@ -10,7 +10,7 @@ from minesweeper.web.words import catalogue
 
 
 def decimal(value: float | Decimal, places: int | None = None) -> str:
-    """With so many decimal places, or else with as many as it needs, up to three.
+    """Write a number in the player's language, with `places` decimals, or else up to three.
 
     >>> decimal(2.5, 2), decimal(2.5), decimal(250_000)
     ('2.50', '2.5', '250,000')
@@ -19,15 +19,19 @@ def decimal(value: float | Decimal, places: int | None = None) -> str:
 
 
 def in_percent(hundredths: float, places: int | None = None) -> str:
-    """
+    """Write a number that is already a percentage, with the language's percent sign.
+
     >>> in_percent(112), in_percent(99.54, 1), in_percent(99.5)
     ('112%', '99.5%', '99.5%')
     """
-    return _percent_pattern(catalogue.locale()).format(decimal(hundredths, places))
+    return _with_percent_sign(decimal(hundredths, places))
 
 
 def bare_percent(chance: float) -> str:
-    """A chance in whole hundredths that never rounds a doubt away."""
+    """Write a chance from 0 to 1 as a whole percentage with no sign.
+
+    Only a certainty gives 0 or 100. A chance close to either gives <1 or >99.
+    """
     if 0 < chance < 0.01:
         return "<1"
     if 0.99 < chance < 1:
@@ -36,20 +40,22 @@ def bare_percent(chance: float) -> str:
 
 
 def percent(chance: float) -> str:
-    """
+    """Write a chance from 0 to 1 as a whole percentage, never rounded to 0% or 100%.
+
     >>> [percent(chance) for chance in (0, 0.004, 0.123, 0.996, 1)]
     ['0%', '<1%', '12%', '>99%', '100%']
     """
-    return _percent_pattern(catalogue.locale()).format(bare_percent(chance))
+    return _with_percent_sign(bare_percent(chance))
 
 
 def hundredths(milliseconds: int) -> Decimal:
-    """Seconds, cut rather than rounded, so that they agree with the clock."""
+    """Convert milliseconds to seconds, cut to two decimals so that they agree with the clock."""
     return Decimal(milliseconds // 10).scaleb(-2)
 
 
 def seconds(milliseconds: int) -> str:
-    """
+    """Write milliseconds as seconds with two decimals and no unit, in the player's language.
+
     >>> seconds(27_509), seconds(1_234_000)
     ('27.50', '1234.00')
     """
@@ -62,6 +68,5 @@ def _decimal(value: float | Decimal, places: int | None, locale: Locale) -> str:
     return format_decimal(value, pattern, locale)
 
 
-@lru_cache
-def _percent_pattern(locale: Locale) -> str:
-    return format_percent(0, locale=locale).replace("0", "{}")
+def _with_percent_sign(number: str) -> str:
+    return format_percent(0, locale=catalogue.locale()).replace("0", number)

@@ -19,6 +19,7 @@ from minesweeper.web.words.scripts import script_words
 
 
 def install(app: Flask) -> None:
+    """Give templates the functions that translate, and filters for numbers, dates and names."""
     jinja = app.jinja_env
     jinja.globals.update(
         _=_gettext,
@@ -50,13 +51,14 @@ def install(app: Flask) -> None:
         "duration": lambda time: say(Message("%(seconds)s\u00a0s", seconds=seconds(time))),
     }
     for name, function in filters.items():
-        # Jinja runs a plain filter on a literal once, when compiling, and so in one player's words.
+        # Without `pass_context`, Jinja would run a filter on a literal only once, when it compiles
+        # the template, and every player would get the first one's language.
         jinja.filters[name] = pass_context(lambda _, *values, function=function: function(*values))
     jinja.filters.update(moment=moment, hundredths=hundredths)
 
 
-# These work like those of Jinja's i18n extension, with less work for each call. A text may hold
-# markup, and its values are escaped.
+# These work like those of Jinja's i18n extension, with which a page takes over a tenth longer. A
+# text may hold markup, and its values are escaped.
 
 
 def _gettext(text: str, /, **values: object) -> Markup:
