@@ -7,5 +7,7 @@ from minesweeper.rules.size import Cell
 
 
 class BoardWithStart(NamedTuple):
+    """A layout, and the safe cell that is opened for each player as their game begins."""
+
     layout: Layout
     start: Cell  # It is opened for the players.

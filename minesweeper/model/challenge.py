@@ -1,4 +1,4 @@
-"""A board that friends play at different times."""
+"""A challenge: one board that friends play at different times, with a table of results."""
 
 from typing import NamedTuple
 

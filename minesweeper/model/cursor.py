@@ -22,15 +22,20 @@ class Path(NamedTuple):
     ys: Sequence[int] = ()
 
     def pack(self) -> bytes | None:
+        """Return the path as compressed bytes for the database, or None if it is empty."""
         return packing.pack(*self) if self.clocks else None
 
     @classmethod
     def unpack(cls, packed: bytes | None) -> "Path":
+        """Return the path that `pack` made into these bytes. None gives an empty path."""
         return cls(*packing.unpack(packed, 3)) if packed else cls()
 
     @classmethod
     def of(cls, points: Sequence[tuple[int, int, int]]) -> "Path":
-        """From a clock, an x and a y each. A clock that goes back is held where it was."""
+        """Make a path from (clock, x, y) points, dropping those at which the cursor did not move.
+
+        A clock reading that is earlier than the one before it is raised to that one.
+        """
         if not points:
             return cls()
         moved = [it for before, it in pairwise(points) if it[1] != before[1] or it[2] != before[2]]
@@ -39,7 +44,11 @@ class Path(NamedTuple):
 
 
 def worth_keeping(times: Sequence[int], presses: Collection[int] = ()) -> list[int]:
-    """The places in `times` of the presses, and of the last position in each step."""
+    """Thin out a cursor's positions, given their times, and return the indexes of those to keep.
+
+    These are the indexes in `presses`, and the last position in each `STEP` milliseconds. If that
+    makes more than `MOST_POINTS`, they are thinned evenly.
+    """
     places, place = set(presses), 0
     while place < len(times):
         place = bisect_left(times, (times[place] // STEP + 1) * STEP, place + 1)

@@ -23,7 +23,7 @@ class Forfeit(StrEnum):
 
 
 class Entry(NamedTuple):
-    """Names the game that is a player's try at a daily board, and says how it stands."""
+    """A player's one try at a daily board: its game, its result and its entry in the ranking."""
 
     day: date
     level: str
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
     game_id: str
     nickname: str | None
     ranked_time: int | None  # Set while it stands in the ranking.
-    removed: bool  # By the host.
+    removed: bool  # The server's host has taken it out of the ranking.
     forfeit: str | None
     status: str
     clock: int
@@ -44,8 +44,10 @@ class Entry(NamedTuple):
 
     @property
     def counts_as_win(self) -> bool:
+        """Whether the try was won and not forfeited."""
         return self.status == Status.WON and not self.forfeit
 
     @property
     def may_enter_ranking(self) -> bool:
+        """Whether the try counts as a win, and the host has not removed it from the ranking."""
         return self.counts_as_win and not self.removed

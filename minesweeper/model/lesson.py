@@ -31,30 +31,36 @@ class Task:
 
     picture: str
     asks: Message
-    then: Message  # Said once it is done.
+    then: Message  # Shown once the task is done.
     goal: Goal = Goal.PROVE
     helped: bool = True  # Its numbers are highlighted, or for a guess the odds are shown.
 
     def cells(self, signs: str) -> list[Cell]:
+        """Return the cells whose sign in the task's picture is one of `signs`."""
         return cells_of(self.picture, signs)
 
     def minefield(self) -> Minefield:
+        """Return a new minefield in the task's starting position."""
         return read_picture(self.picture)
 
 
 @dataclass(frozen=True)
 class Lesson:
-    name: str  # In its address, and in the database.
+    """A titled series of tasks, which are played in order."""
+
+    name: str  # Used in its address and in the database.
     title: Message
     tasks: tuple[Task, ...]
-    pattern: str | None = None  # What its puzzles are of.
+    pattern: str | None = None  # The pattern of the puzzles that it links to.
 
 
 def cells_of(picture: str, signs: str) -> list[Cell]:
+    """Return the cells whose sign in a picture is one of `signs`. `Task` lists the signs."""
     return [cell for cell, sign in enumerate(picture.replace(" ", "")) if sign in signs]
 
 
 def read_picture(picture: str) -> Minefield:
+    """Return a minefield with a picture's mines, open cells and flags. `Task` lists the signs."""
     rows = picture.split()
     layout = Layout.of(len(rows[0]), len(rows), cells_of(picture, "*mF"))
     field = Minefield.new(layout.size, layout, flag_win=False)

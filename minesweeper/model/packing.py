@@ -1,4 +1,4 @@
-"""Columns of whole numbers in few bytes."""
+"""Compressing columns of whole numbers, such as a game's log or a cursor's path."""
 
 import struct
 import zlib
@@ -8,16 +8,18 @@ from operator import sub
 
 
 def pack(*columns: Sequence[int]) -> bytes:
-    """Equally long columns. Neighbours that differ little take about a byte each."""
+    """Compress equally long columns of integers, at about a byte for each small change."""
     changes = [change for column in columns for change in map(sub, column, [0, *column])]
     # With the sign in the lowest bit, a small change leaves the higher bytes zero.
     folded = struct.pack(f"<{len(changes)}Q", *[(it << 1) ^ (it >> 63) for it in changes])
-    # Such bytes have runs but few repeats, and looking for those would triple the time.
+    # Grouping the bytes by significance gives long runs of zeros. Run-length coding finds those
+    # in a third of the time that the default strategy takes.
     packer = zlib.compressobj(wbits=-zlib.MAX_WBITS, strategy=zlib.Z_RLE)
     return packer.compress(b"".join(folded[n::8] for n in range(8))) + packer.flush()
 
 
 def unpack(packed: bytes, columns: int) -> list[list[int]]:
+    """Return the columns that `pack` compressed. The caller must say how many there were."""
     planes = zlib.decompress(packed, wbits=-zlib.MAX_WBITS)
     count, folded = len(planes) // 8, bytearray(len(planes))
     for n in range(8):

@@ -6,24 +6,26 @@ from typing import NamedTuple
 
 @dataclass(frozen=True, slots=True)
 class Puzzle:
+    """One player's record of one puzzle: its source, their first answer, and when it is due."""
+
     player_id: str
-    position: str  # As a code.
+    position: str  # As a position code.
     pattern: str
-    # Set for a mistake from one of their games.
+    # These three are set if the puzzle comes from a mistake in one of the player's games.
     game_id: str | None = None
     move: int | None = None
     grade: str | None = None
-    due_at: int | None = None  # When it is to be asked, if at all.
+    due_at: int | None = None  # When it is next to be asked. None means never.
     streak: int = 0  # Right answers since it was last missed.
-    # The first answer, which is the one that measures them.
+    # These three describe the first answer, which alone counts in the player's scores.
     answered_at: int | None = None
     solved: bool | None = None
-    took: int | None = None
+    took: int | None = None  # In milliseconds.
 
 
 class Score(NamedTuple):
-    """A player's latest first answers at one pattern."""
+    """How a player did at their latest puzzles of one pattern, counting first answers only."""
 
     tried: int = 0
     solved: int = 0
-    time: int | None = None  # The median of those solved, in milliseconds.
+    time: int | None = None  # The median time of the right answers, in milliseconds.

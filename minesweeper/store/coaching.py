@@ -15,10 +15,12 @@ _SOURCE = "game_id", "move", "grade"
 
 
 def finish_lesson(tx: Connection, player_id: str, lesson: str) -> None:
+    """Store that a player has finished a lesson, unless that is already stored."""
     insert_if_new(tx, lessons, player_id=player_id, lesson=lesson)
 
 
 def finished_lessons(tx: Connection, player_id: str) -> set[str]:
+    """Return the names of the lessons that a player has finished."""
     return set(tx.scalars(select(lessons.c.lesson).filter_by(player_id=player_id)))
 
 
@@ -36,7 +38,7 @@ def add_puzzle(tx: Connection, puzzle: Puzzle) -> None:
 
 
 def keep_answered(tx: Connection, game_ids: Sequence[str]) -> None:
-    """Untie the answered puzzles from games that are about to be removed."""
+    """Unlink answered puzzles from these games, so that they survive the games' removal."""
     answered = puzzles.c.game_id.in_(game_ids), puzzles.c.answered_at.is_not(None)
     tx.execute(update(puzzles).where(*answered).values(dict.fromkeys(_SOURCE)))
 
@@ -46,42 +48,48 @@ def _is_imported(game_id: str | ColumnElement[str]) -> Exists:
 
 
 def save_puzzle(tx: Connection, puzzle: Puzzle) -> None:
+    """Overwrite a player's existing record of a puzzle."""
     row = update(puzzles).filter_by(player_id=puzzle.player_id, position=puzzle.position)
     tx.execute(row.values(asdict(puzzle)))
 
 
 def find_puzzle(tx: Connection, player_id: str, position: str) -> Puzzle | None:
+    """Return a player's record of the puzzle with this position code, if they have one."""
     row = tx.execute(select(puzzles).filter_by(player_id=player_id, position=position)).first()
     return Puzzle(*row) if row else None
 
 
 def all_puzzles(tx: Connection, player_id: str) -> list[Puzzle]:
+    """Return all of a player's puzzles, in the order of their position codes."""
     query = select(puzzles).filter_by(player_id=player_id).order_by(puzzles.c.position)
     return [Puzzle(*row) for row in tx.execute(query)]
 
 
 def due(tx: Connection, player_id: str, now: int, most: int) -> list[Puzzle]:
-    """Those that have come due last are first, while their games are still remembered."""
+    """Return up to `most` of a player's puzzles that are due by `now`, the latest due first."""
     query = select(puzzles).filter_by(player_id=player_id).where(puzzles.c.due_at <= now)
     order = puzzles.c.due_at.desc(), puzzles.c.position
     return [Puzzle(*row) for row in tx.execute(query.order_by(*order).limit(most))]
 
 
 def latest_answers(tx: Connection, player_id: str, pattern: str, most: int) -> list[Puzzle]:
+    """Return up to `most` puzzles of a pattern that a player has answered, newest first."""
     query = select(puzzles).filter_by(player_id=player_id, pattern=pattern)
     query = query.where(puzzles.c.answered_at.is_not(None)).order_by(puzzles.c.answered_at.desc())
     return [Puzzle(*row) for row in tx.execute(query.limit(most))]
 
 
 def replay_of(tx: Connection, puzzle: Puzzle) -> str | None:
+    """Return the replay token of the game that a puzzle was made from, if there is one."""
     token: str | None = tx.scalar(select(games.c.replay).filter_by(id=puzzle.game_id))
     return token
 
 
 def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:
-    """Move the lessons and a few puzzles to another player. False if no puzzle was left.
+    """Move all finished lessons, and up to `most` puzzles, from one player to another.
 
-    Of a puzzle that both have, the heir's is kept, unless only the other has been answered.
+    Returns False if there was no puzzle left to move. Of a puzzle that both have, the new player's
+    record is kept, unless only the old player has answered it.
     """
     for lesson in finished_lessons(tx, old_id):
         finish_lesson(tx, new_id, lesson)

@@ -16,18 +16,19 @@ _FIND = Prepared(
 
 
 def find(tx: Connection, key: str) -> tuple[Player, int] | None:
-    """The login's player, and when it was last noted as used."""
+    """Return the player of the login with this key and the time it was last used, or None."""
     for seen_at, *player in _FIND.run(tx, {"key": key}):
         return stored_players.from_row(player), seen_at
     return None
 
 
 def add_if_new(tx: Connection, key: str, player_id: str, now: int) -> None:
+    """Store a login for a player, unless a login with this key exists."""
     insert_if_new(tx, logins, key=key, player_id=player_id, seen_at=now)
 
 
 def point_at(tx: Connection, key: str, player_id: str, now: int) -> None:
-    """Add a login, or make an existing one this player's."""
+    """Store a login for a player. If one with this key exists, it is given to that player."""
     values = {"player_id": player_id, "seen_at": now}
     upsert = dialect_insert(tx, logins).on_conflict_do_update(
         index_elements=[logins.c.key], set_=values
@@ -36,17 +37,23 @@ def point_at(tx: Connection, key: str, player_id: str, now: int) -> None:
 
 
 def note_use(tx: Connection, key: str, now: int) -> None:
+    """Store the time at which a login was last used."""
     tx.execute(update(logins).filter_by(key=key).values(seen_at=now))
 
 
 def is_shared(tx: Connection, key: str) -> bool:
-    """Whether several devices may hold this key. Up to schema 0007 all held their player's id."""
+    """Return whether several devices may hold this key, because it is a player's id.
+
+    Cookies that were given out up to schema 0007 hold such a key.
+    """
     return tx.scalar(select(players.c.id).filter_by(id=key)) is not None
 
 
 def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
+    """Give all of one player's logins to another player."""
     tx.execute(update(logins).filter_by(player_id=old_player_id).values(player_id=new_player_id))
 
 
 def remove_all(tx: Connection, player_id: str, *, but: str = "") -> None:
+    """Delete all of a player's logins except the one with the key `but`, signing them out."""
     tx.execute(delete(logins).filter_by(player_id=player_id).where(logins.c.key != but))

@@ -1,18 +1,15 @@
-"""A counter for each channel of nudges, which is how processes hear of each other's."""
+"""A counter for each channel, by which processes learn of each other's notifications."""
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy import Connection, delete, select
 
 from minesweeper.store.database.engines import dialect_insert
 from minesweeper.store.tables import nudges
 
-_COUNTS = select(nudges.c.channel, nudges.c.number).where(
-    nudges.c.channel.in_(bindparam("channels", expanding=True))
-)
-
 
 def count(tx: Connection, channels: Collection[str], now: int) -> None:
+    """Add one to the counter of each channel, creating any that are new, and note the time."""
     upsert = dialect_insert(tx, nudges).on_conflict_do_update(
         index_elements=[nudges.c.channel], set_={"number": nudges.c.number + 1, "at": now}
     )
@@ -21,8 +18,11 @@ def count(tx: Connection, channels: Collection[str], now: int) -> None:
 
 
 def counts(tx: Connection, channels: list[str]) -> dict[str, int]:
-    return {row.channel: row.number for row in tx.execute(_COUNTS, {"channels": channels})}
+    """Return the counter of each of these channels that has one."""
+    query = select(nudges).where(nudges.c.channel.in_(channels))
+    return {row.channel: row.number for row in tx.execute(query)}
 
 
 def clear(tx: Connection, before: int) -> None:
+    """Delete the counters that have not changed since the time `before`."""
     tx.execute(delete(nudges).where(nudges.c.at < before))

@@ -11,7 +11,7 @@ from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import recordings
 
-# Stored by their place here, so new ones go last.
+# A kind is stored as its index in this tuple, so add new ones at the end.
 _KINDS: tuple[Move | Control, ...] = (
     *(Move.REVEAL, Move.FLAG, Move.CHORD, Move.MARK),
     *(Control.PAUSE, Control.RESUME, Control.HINT, Control.STEP_BACK, Control.ANSWER),
@@ -26,7 +26,7 @@ _LOG = Prepared(select(recordings.c.log).where(recordings.c.game_id == bindparam
 
 
 def add(tx: Connection, game_id: str, events: Sequence[Event], path: bytes | None) -> None:
-    """Keep a log that will not grow, in a small part of the room that rows would take."""
+    """Store a finished game's whole log, compressed into one row, with its packed cursor path."""
     log = packing.pack(
         [it.at - it.clock for it in events],
         [it.clock for it in events],
@@ -37,7 +37,7 @@ def add(tx: Connection, game_id: str, events: Sequence[Event], path: bytes | Non
 
 
 def log_of(tx: Connection, game_id: str) -> list[Event]:
-    """Empty unless the game was imported or restored."""
+    """Return the events that `add` stored. Only an imported or restored game has any."""
     found = _LOG.run(tx, {"game_id": game_id})
     if not (found and found[0][0]):
         return []
@@ -48,10 +48,11 @@ def log_of(tx: Connection, game_id: str) -> list[Event]:
 
 
 def keep_path(tx: Connection, game_id: str, path: bytes) -> None:
-    """The first path that arrives is the game's."""
+    """Store a game's packed cursor path, unless the game already has a recording."""
     insert_if_new(tx, recordings, game_id=game_id, path=path)
 
 
 def path_of(tx: Connection, game_id: str) -> bytes | None:
+    """Return a game's packed cursor path, or None if it has none."""
     path: bytes | None = tx.scalar(select(recordings.c.path).filter_by(game_id=game_id))
     return path

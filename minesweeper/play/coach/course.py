@@ -341,8 +341,10 @@ _COURSE = (
     ),
 )
 LESSONS = {lesson.name: lesson for lesson in _COURSE}
+# Every other pattern is taught in the lesson that has its name.
 _TAUGHT_IN = {Pattern.OVERLAP: "1-2"}
 
 
 def lesson_on(pattern: Pattern, *, reduced: bool = False) -> Lesson:
+    """Return the lesson that teaches a pattern, or the lesson on reduction if it is `reduced`."""
     return LESSONS["reduction" if reduced else _TAUGHT_IN.get(pattern, pattern)]

@@ -16,22 +16,24 @@ from minesweeper.store import Database, coaching
 
 
 class Slip(Enum):
-    """Why a move is not taken."""
+    """Why a lesson refuses a move."""
 
-    NOT_MARKED = auto()
-    OTHER_NUMBER = auto()
-    MINE = auto()
-    UNPROVED_SAFE = auto()
-    SAFE = auto()  # It was flagged.
-    UNPROVED_MINE = auto()
-    FLAGGED = auto()
+    NOT_MARKED = auto()  # It is not on the marked start cell.
+    OTHER_NUMBER = auto()  # The cell would show another number than the one asked for.
+    MINE = auto()  # It would open a provable mine.
+    UNPROVED_SAFE = auto()  # It would open a cell that may be a mine.
+    SAFE = auto()  # It would flag a safe cell.
+    UNPROVED_MINE = auto()  # It would flag a cell that may be safe.
+    FLAGGED = auto()  # It would open a cell that has a flag.
     NO_CHORD = auto()  # The number does not have its flags, or has nothing left to open.
     WANTS_CHORD = auto()
     WANTS_REVEAL = auto()
-    RISKIER = auto()
+    RISKIER = auto()  # Another guess has a lower risk.
 
 
 class Refusal(NamedTuple):
+    """A move that a lesson refused, with the proof or the chance of a mine that shows why."""
+
     slip: Slip
     cell: Cell
     proof: Proof | None = None
@@ -39,9 +41,10 @@ class Refusal(NamedTuple):
 
 
 class Attempt:
-    """A task with the right moves that have been made in it."""
+    """A lesson's task in play: its minefield, and the right moves that have been made so far."""
 
     def __init__(self, task: Task, moves: Iterable[tuple[Move, Cell]] = ()) -> None:
+        """Start the task and play `moves` in it, skipping any that it refuses."""
         self.task, self.minefield = task, task.minefield()
         self.made: list[tuple[Move, Cell]] = []
         for move, cell in moves:
@@ -53,20 +56,26 @@ class Attempt:
 
     @property
     def to_open(self) -> list[Cell]:
+        """The cells that the task asks to have opened, and that are still covered."""
         return [it for it in self.task.cells("oW") if not is_open(self.minefield.cells[it])]
 
     @property
     def to_flag(self) -> list[Cell]:
+        """The mines that the task asks to have flagged, and that have no flag yet."""
         return [it for it in self.task.cells("m") if self.minefield.cells[it] != FLAG]
 
     @property
     def done(self) -> bool:
+        """Whether the task has been completed."""
         if self.task.goal in (Goal.READ, Goal.GUESS):
             return bool(self.made)
         return self.minefield.over or not (self.to_open or self.to_flag)
 
     def play(self, move: Move, cell: Cell) -> Refusal | None:
-        """Make a move, or leave the board as it is and say why."""
+        """Make a move and return None, or leave the board as it is and return why it is refused.
+
+        Any move on an open cell is taken as a chord. Once the task is done, moves are ignored.
+        """
         if self.done:
             return None
         if is_open(self.minefield.cells[cell]):
@@ -74,13 +83,13 @@ class Attempt:
         if refusal := self._refusal(move, cell):
             return refusal
         self.made.append((move, cell))
-        # A good guess is right whatever lies under it.
+        # The best guess is the right answer even if it hides a mine, so it is not opened.
         if self.task.goal is not Goal.GUESS:
             self.minefield.play(move, cell)
         return None
 
     def next_step(self) -> Proof | None:
-        """The proof of something that is still to do."""
+        """Return the proof of a cell still to open or flag, or None if the task needs no proof."""
         if self.done or self.task.goal not in (Goal.PROVE, Goal.CHORD):
             return None
         if self.to_open:
@@ -107,9 +116,9 @@ class Attempt:
             return Refusal(Slip.MINE, cell, solver.proof_of_blunder(view, targets))
         if judgement.grade is not Grade.CERTAIN:
             return Refusal(Slip.UNPROVED_SAFE, cell, chance=judgement.chance)
-        return (
-            Refusal(Slip.WANTS_CHORD, cell) if (goal, move) == (Goal.CHORD, Move.REVEAL) else None
-        )
+        if goal is Goal.CHORD and move is Move.REVEAL:
+            return Refusal(Slip.WANTS_CHORD, cell)
+        return None
 
 
 def _refuse_flag(view: View, cell: Cell) -> Refusal | None:
@@ -120,13 +129,13 @@ def _refuse_flag(view: View, cell: Cell) -> Refusal | None:
 
 
 def finish(db: Database, player: Player, lesson: Lesson) -> None:
+    """Store that the player has finished a lesson."""
     with db.write() as tx:
         games.lock_player(tx, player)
         coaching.finish_lesson(tx, player.id, lesson.name)
 
 
-def finished(db: Database, player: Player | None) -> set[str]:
-    if player is None:
-        return set()
+def finished(db: Database, player: Player) -> set[str]:
+    """Return the names of the lessons that the player has finished."""
     with db.read() as tx:
         return coaching.finished_lessons(tx, player.id)

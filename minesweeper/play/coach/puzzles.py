@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 from statistics import median_low
 
-from minesweeper.formats.position_code import read_code
 from minesweeper.model.player import Player
 from minesweeper.model.puzzle import Puzzle, Score
 from minesweeper.play.game import games, solver_tasks
@@ -16,30 +15,35 @@ from minesweeper.runtime.tokens import new_token
 from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from minesweeper.store import Database, coaching
 
-# A miss comes back after the first of these, and each right answer moves it on to the next.
-RETURNS = 5 * clock.MINUTE, clock.DAY, 7 * clock.DAY
-SCORED = 20
-# A pattern is offered until it has had so many tries, before a harder one is.
+# A missed puzzle is asked again after the first of these waits, and after each right answer the
+# next one.
+REPEAT_AFTER = 5 * clock.MINUTE, clock.DAY, 7 * clock.DAY
+ANSWERS_SCORED = 20
+# A pattern is tried this many times before a harder one is offered.
 FIRST_TRIES = 3
-# Whoever takes longer has gone away.
+# A slower answer is not timed, since the player was probably away.
 LONGEST_THOUGHT = 2 * clock.MINUTE
-MOST_COUNTED = 100
+MOST_DUE = 100
 
 
-def scores(db: Database, player: Player | None) -> dict[Pattern, Score]:
-    found: dict[Pattern, Score] = dict.fromkeys(PUZZLE_PATTERNS, Score())
-    if player:
-        with db.read() as tx:
-            for pattern in found:
-                answers = coaching.latest_answers(tx, player.id, pattern, SCORED)
-                times = [it.took for it in answers if it.solved and it.took is not None]
-                solved = sum(bool(it.solved) for it in answers)
-                found[pattern] = Score(len(answers), solved, median_low(times) if times else None)
+def scores(db: Database, player: Player) -> dict[Pattern, Score]:
+    """Return the player's score for each pattern that has puzzles, the easiest pattern first."""
+    found: dict[Pattern, Score] = {}
+    with db.read() as tx:
+        for pattern in PUZZLE_PATTERNS:
+            answers = coaching.latest_answers(tx, player.id, pattern, ANSWERS_SCORED)
+            times = [it.took for it in answers if it.solved and it.took is not None]
+            solved = sum(bool(it.solved) for it in answers)
+            found[pattern] = Score(len(answers), solved, median_low(times) if times else None)
     return found
 
 
 def weakest(scored: dict[Pattern, Score]) -> Pattern:
-    """The easiest that is hardly tried or mostly missed; else the most missed, then the slowest."""
+    """Return the pattern that a player with these scores should practise next.
+
+    That is the easiest one that they have hardly tried or mostly missed. If there is none, it is
+    the one that they miss most often, and of equals the slowest.
+    """
     for pattern, score in scored.items():
         if score.tried < FIRST_TRIES or 2 * score.solved < score.tried:
             return pattern
@@ -48,27 +52,24 @@ def weakest(scored: dict[Pattern, Score]) -> Pattern:
     )
 
 
-def due(db: Database, player: Player | None) -> list[Puzzle]:
-    """Mistakes from the player's games, and misses whose time has come."""
-    if player is None:
-        return []
+def due(db: Database, player: Player) -> list[Puzzle]:
+    """Return the puzzles now waiting for the player: their own mistakes, and misses to repeat."""
     with db.read() as tx:
-        return coaching.due(tx, player.id, clock.now(), MOST_COUNTED)
+        return coaching.due(tx, player.id, clock.now(), MOST_DUE)
 
 
-def fresh(pattern: Pattern, solve: Solve) -> View:
+def generate(pattern: Pattern, solve: Solve) -> View:
+    """Make a new random puzzle of a pattern in a worker, and return its position."""
     subject = Subject(new_token(), LEVELS["beginner"])
     return solve(Job(jobs.STUDY, subject, None, lambda: partial(solver_tasks.new_puzzle, pattern)))
 
 
-def position(puzzle: Puzzle) -> View:
-    return read_code(puzzle.position)
+def find(db: Database, player: Player, code: str) -> tuple[Puzzle | None, str | None]:
+    """Return the player's record of the puzzle with this position code, and a replay's token.
 
-
-def find(db: Database, player: Player | None, code: str) -> tuple[Puzzle | None, str | None]:
-    """What is kept of the player's meeting with a puzzle, and the replay that it comes from."""
-    if player is None:
-        return None, None
+    The record is None if they have not met the puzzle. The token is None unless it comes from one
+    of their games.
+    """
     with db.read() as tx:
         puzzle = coaching.find_puzzle(tx, player.id, code)
         return puzzle, coaching.replay_of(tx, puzzle) if puzzle and puzzle.game_id else None
@@ -77,7 +78,11 @@ def find(db: Database, player: Player | None, code: str) -> tuple[Puzzle | None,
 def answer(
     db: Database, player: Player, code: str, pattern: Pattern, *, right: bool, shown: int | None
 ) -> None:
-    """Only an answer to a new or a due puzzle counts, so a second click or tab changes nothing."""
+    """Record a player's answer to a puzzle, and schedule when it is to be asked again.
+
+    `shown` is the time at which the puzzle appeared. Only an answer to a new or a due puzzle
+    counts, so a second click or tab changes nothing.
+    """
     now = clock.now()
     took = now - shown if shown is not None and 0 <= now - shown <= LONGEST_THOUGHT else None
     with db.write() as tx:
@@ -89,6 +94,6 @@ def answer(
         streak = puzzle.streak + 1 if right else 0
         if puzzle.answered_at is None:
             puzzle = replace(puzzle, answered_at=now, solved=right, took=took)
-            streak = len(RETURNS) if right else 0
-        due_at = now + RETURNS[streak] if streak < len(RETURNS) else None
+            streak = len(REPEAT_AFTER) if right else 0
+        due_at = now + REPEAT_AFTER[streak] if streak < len(REPEAT_AFTER) else None
         coaching.save_puzzle(tx, replace(puzzle, streak=streak, due_at=due_at))

@@ -1,4 +1,4 @@
-"""The solver's word on a position in no live game: a replay's, a puzzle's or a drawn one."""
+"""Asking the solver about a position outside a live game: a replay's, a puzzle's or a drawn one."""
 
 from functools import partial
 
@@ -12,33 +12,38 @@ from minesweeper.runtime import jobs
 from minesweeper.runtime.jobs import Job, Solve, Subject
 
 
-def position(view: View, solve: Solve) -> Studied:
+def analyse(view: View, solve: Solve) -> Studied:
+    """Return a position's odds, hint and safe cells, or the numbers that make it impossible."""
+
     def at_a_glance() -> Studied | None:
         glance = solver.Glance(view)
         try:
             odds, hint = glance.odds(), glance.hint()
         except solver.ContradictionError:
             return None
-        return (
-            Studied(solver_tasks.shown_odds(view, odds), hint, odds.safe) if odds and hint else None
-        )
+        if odds and hint:
+            return Studied(solver_tasks.shown_odds(view, odds), hint, odds.safe)
+        return None
 
     work = partial(solver_tasks.study, view)
     return solve(Job(jobs.STUDY, _subject(view), None, lambda: work, at_a_glance))
 
 
-def move(view: View, cell: Cell, solve: Solve) -> GradedMove:
-    """The grade of a reveal, with its proof."""
+def grade_reveal(view: View, cell: Cell, solve: Solve) -> GradedMove:
+    """Return the grade that revealing a cell would get, with a proof if the cell is safe."""
     work = partial(solver_tasks.judge_cell, view, cell)
     return solve(Job(jobs.STUDY, _subject(view, "reveal", cell), None, lambda: work))
 
 
-def reviewed(view: View, graded: GradedMove, targets: list[Cell], solve: Solve) -> GradedMove:
-    """A move from a review, with the proof that reviews do not keep."""
+def add_proof(view: View, graded: GradedMove, targets: list[Cell], solve: Solve) -> GradedMove:
+    """Return a review's graded move with the proof of why it was a blunder or a needless guess.
+
+    `view` is the position before the move, and `targets` are the cells that it revealed.
+    """
     work = partial(solver_tasks.with_proof, graded, view, targets)
     return solve(Job(jobs.STUDY, _subject(view, *graded[:2], *targets), None, lambda: work))
 
 
 def _subject(view: View, *question: object) -> Subject:
-    """Whoever asks the same of the same position shares the work."""
+    """Name a job by its position and question, so that equal requests share one run."""
     return Subject(f"{write_code(view)} {question}", view.size)

@@ -28,13 +28,15 @@ RANKING_LENGTH = 20
 
 @dataclass(frozen=True)
 class Standing:
+    """The ranking of one daily board, the viewer's own try at it, and counts of the others."""
+
     level: str
     ranking: list[Entry]
     own: Entry | None
     own_place: int | None
     # Why the player's try does not count, or would not if it ended now.
     forfeit: Forfeit | None
-    playing: int
+    playing: int  # How many tries are unfinished.
     lost: int
 
     @property
@@ -44,6 +46,8 @@ class Standing:
 
 
 class WeekLine(NamedTuple):
+    """One player's row in the week's table: how many boards they ranked on, and their points."""
+
     player_id: str
     nickname: str
     boards: int
@@ -52,6 +56,8 @@ class WeekLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
+    """All that the page of one day shows. `earlier` and `later` are the days that it links to."""
+
     day: date
     ends_at: int
     is_today: bool
@@ -63,17 +69,22 @@ class Overview:
 
 
 def channel(day: date) -> str:
-    """Nudged when a try at the day's boards begins, ends or is ranked."""
+    """Return the name of the channel that is notified when a day's tries or rankings change."""
     return f"daily {day}"
 
 
 def today(db: Database, zone: tzinfo) -> Day:
+    """Return the current day of the daily challenge, with the times when it begins and ends."""
     with db.read() as tx:
         return days.today(tx, zone)
 
 
 def overview(db: Database, player: Player | None, day: date, today: Day) -> Overview:
-    """All that the page of one day shows."""
+    """Return a day's rankings, the week's table, and the player's own tries and streak.
+
+    Generates today's boards if they are missing. Raises `NotFoundError` for any other day that has
+    none.
+    """
     boards = _boards(db, day, today)
     with db.read() as tx:
         standings = [_standing(tx, player, day, boards[level]) for level in LEVELS]
@@ -83,22 +94,14 @@ def overview(db: Database, player: Player | None, day: date, today: Day) -> Over
     assert times is not None
     if day < today.day:
         later = later or today.day
-    return Overview(
-        day,
-        times.ends_at,
-        day == today.day,
-        standings,
-        earlier,
-        later,
-        streak,
-        week,
-    )
+    is_today = day == today.day
+    return Overview(day, times.ends_at, is_today, standings, earlier, later, streak, week)
 
 
 def start(db: Database, player: Player, day: date, level: str, today: Day) -> str | None:
-    """Begin a player's one try at a board, or go back to it, and return its game's id.
+    """Begin a player's one ranked try at a daily board, or find it again, and return its game's id.
 
-    Returns None if they have not begun it and its day is over.
+    Returns None if the day is over, unless they have an unfinished try from it.
     """
     board = _boards(db, day, today)[level]
     with db.write() as tx:
@@ -111,22 +114,26 @@ def start(db: Database, player: Player, day: date, level: str, today: Day) -> st
         game = _new_game(player, modes.DAILY, board)
         game.day, game.seats[0].unseen = day, True
         daily.add_entry(tx, player.id, day, level, game.id)
-        return _open(tx, player, game)
+        return _store_opened(tx, player, game)
 
 
 def practise(db: Database, player: Player, day: date, level: str, today: Day) -> str:
-    """Start a game on the board of a day that is over, and return its id."""
+    """Start an unranked game on the board of a day that is over, and return the game's id."""
     game = _new_game(player, modes.REPEAT, _boards(db, day, today)[level])
     if day >= today.day:
         raise RefusedError(Message("A daily board can be practised once its day is over."))
     with db.write() as tx:
         if leaders := daily.ranking(tx, day, level, limit=1):
             game.time_to_beat = leaders[0].clock
-        return _open(tx, player, game)
+        return _store_opened(tx, player, game)
 
 
 def enter_ranking(db: Database, player: Player, day: date, level: str, nickname: str) -> None:
-    """A nickname is one player's for the week, and changing it renames all their entries in it."""
+    """Put a player's win into a daily board's ranking under a nickname, or rename it there.
+
+    A nickname belongs to one player for a week, so all their entries in that week are renamed.
+    Raises `RefusedError` if the try may not be ranked, and `NicknameError` for a bad or taken name.
+    """
     nickname = nicknames.clean(nickname)
     with db.write() as tx:
         games.lock_player(tx, player)
@@ -147,12 +154,16 @@ def enter_ranking(db: Database, player: Player, day: date, level: str, nickname:
 
 
 def remove_from_ranking(db: Database, day: date, level: str, nickname: str) -> int:
+    """Take a nickname's entries out of one board's ranking for good, and return how many."""
     with db.write() as tx:
         return daily.unrank(tx, day, level, nickname)
 
 
 def own_entry(db: Database, player: Player, game: Game) -> Entry | None:
-    """The player's entry for the board of a daily game, which may be someone else's game."""
+    """Return the player's own try at the daily board on which `game`, anyone's, was played.
+
+    Returns None if it is not a daily game, or if they have not tried that board.
+    """
     if game.day is None:
         return None
     with db.read() as tx:
@@ -160,7 +171,7 @@ def own_entry(db: Database, player: Player, game: Game) -> Entry | None:
 
 
 def tried_levels(db: Database, player: Player, day: date) -> set[str]:
-    """The levels at which the player has begun a try on a day."""
+    """Return the levels at which the player has begun a try on a day."""
     with db.read() as tx:
         return {level for level in LEVELS if daily.find_entry(tx, player.id, day, level)}
 
@@ -172,8 +183,8 @@ def _new_game(player: Player, mode: modes.Mode, board: BoardWithStart) -> Game:
     return game
 
 
-def _open(tx: Transaction, player: Player, game: Game) -> str:
-    """Store a game, with its start cell revealed for the player."""
+def _store_opened(tx: Transaction, player: Player, game: Game) -> str:
+    """Store a game as the player's current one, reveal its start cell, and return its id."""
     games.make_current(tx, player, game)
     update = GameUpdate(game, games.seat_of(game, player))
     update.open_start(update.now)
@@ -182,7 +193,7 @@ def _open(tx: Transaction, player: Player, game: Game) -> str:
 
 
 def _boards(db: Database, day: date, today: Day) -> dict[str, BoardWithStart]:
-    """A day's boards. Today's are drawn by whichever process is asked first."""
+    """Return a day's boards by level. The first request of a day generates and stores them."""
     with db.read() as tx:
         boards = daily.boards_of(tx, day)
     if boards and day <= today.day:
@@ -211,13 +222,12 @@ def _standing(tx: Transaction, player: Player | None, day: date, board: BoardWit
 
 
 def _week(tx: Transaction, day: date) -> list[WeekLine]:
-    """Each ranking gives its first place as many points as it has places, and its last one."""
+    """Return the table of a day's week. A first place earns 20 points, and a twentieth 1."""
     points, boards, names = Counter[str](), Counter[str](), {}
     for each in days.week_of(day):
         for level in LEVELS:
-            for at, (player_id, nickname) in enumerate(
-                daily.leaders(tx, each, level, RANKING_LENGTH)
-            ):
+            leaders = daily.leaders(tx, each, level, RANKING_LENGTH)
+            for at, (player_id, nickname) in enumerate(leaders):
                 points[player_id] += RANKING_LENGTH - at
                 boards[player_id] += 1
                 names[player_id] = nickname

@@ -16,7 +16,7 @@ class Clash(NamedTuple):
 
 
 def clashes(entries: Iterable[Entry]) -> list[Clash]:
-    """Among two players' entries, those for the same board.
+    """Find the boards that two players have both tried, and say which try a merge keeps.
 
     The earlier try is kept, since it may have been a preview for the later. But a finished one is
     kept over an unfinished one, which could otherwise be won with the solution in hand.
@@ -27,7 +27,7 @@ def clashes(entries: Iterable[Entry]) -> list[Clash]:
 
 
 def streak(days_won: set[date], today: date) -> int:
-    """Days in a row with a win. Today does not break it before it is over."""
+    """Return how many days in a row have a win, up to today or, if today has none, yesterday."""
     last = today if today in days_won else today - timedelta(days=1)
     days = 0
     while last - timedelta(days=days) in days_won:

@@ -14,6 +14,7 @@ ONE_DAY = timedelta(days=1)
 
 
 def today(tx: Transaction, zone: tzinfo) -> Day:
+    """Return the stored day that is under way, or else a new, unstored one by the zone's date."""
     now = clock.now()
     if stored := days.at(tx, now):
         return stored
@@ -24,7 +25,7 @@ def today(tx: Transaction, zone: tzinfo) -> Day:
 
 
 def week_of(day: date) -> list[date]:
-    """The days of a day's week, from Monday to Sunday."""
+    """Return the seven dates of a day's week, from Monday to Sunday."""
     return [day + timedelta(days=n - day.weekday()) for n in range(7)]
 
 

@@ -9,12 +9,16 @@ from minesweeper.model.cursor import PER_CELL, Path, worth_keeping
 from minesweeper.model.game import Game
 from minesweeper.store import Database, games, log, recordings
 
-# A stamp like those of the page's moves, and an x and a y as in a `Path`.
+# A time, as on the page's moves, and an x and a y as in a `Path`.
 Point = tuple[int, int, int]
 
 
 def keep(db: Database, game: Game, points: Sequence[Point]) -> None:
-    """Keep what lies on the board, and in the time that the clock ran."""
+    """Store the cursor's path for a finished one-player game, unless it already has one.
+
+    Points off the board, or from when the clock was stopped, are dropped, and the rest are thinned.
+    Raises `RefusedError` for any other game.
+    """
     if not game.over or game.team:
         raise RefusedError(Message("Only a finished game of one player can have a cursor’s path."))
     with db.read() as tx:
@@ -23,7 +27,7 @@ def keep(db: Database, game: Game, points: Sequence[Point]) -> None:
     for stamp, x, y in points:
         following = bisect_left(stamps, stamp)
         if 0 < following < len(events) and game.size.contains(y // PER_CELL, x // PER_CELL):
-            # Counted back from the next event, which the cursor was on its way to.
+            # Find the clock's reading by counting back from the next event in the log.
             reading = events[following].clock - (stamps[following] - stamp)
             if events[following - 1].clock <= reading <= game.clock:
                 on_clock.append((reading, x, y))
@@ -35,5 +39,6 @@ def keep(db: Database, game: Game, points: Sequence[Point]) -> None:
 
 
 def path_of(db: Database, game: Game) -> Path:
+    """Return the stored path of the cursor in a game. It is empty if none was stored."""
     with db.read() as tx:
         return Path.unpack(recordings.path_of(tx, game.id))

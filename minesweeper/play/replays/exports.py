@@ -14,7 +14,7 @@ from minesweeper.store import Database, log
 
 
 def obstacle(game: Game) -> Message | None:
-    """Why no replay file can hold this finished game."""
+    """Return why a finished game cannot be written as a replay file, or None if it can."""
     minefield = game.minefield
     if game.clock > replays.LONGEST_GAME:
         return Message("A replay file cannot hold a game that took more than 49 days.")
@@ -26,22 +26,25 @@ def obstacle(game: Game) -> Message | None:
 
 
 def board(db: Database, game: Game) -> Board:
+    """Return a game's layout and start cell. Raise `RefusedError` while the layout is secret."""
     secrecy.check_layout_is_public(db, game)
     assert game.minefield.layout is not None
     return Board(game.minefield.layout, games.start_cell(db, game))
 
 
 def evf(db: Database, game: Game) -> bytes:
-    return replays.write_evf(_record(db, game, for_evf=True), game.started_at or 0)
+    """Return a game as an EVF file. Raise `RefusedError` if it is secret or has an `obstacle`."""
+    return replays.write_evf(_recording(db, game, for_evf=True), game.started_at or 0)
 
 
 def rawvf(db: Database, game: Game) -> bytes:
-    recording = _record(db, game, for_evf=False)
+    """Return a game as a RAWVF file. Raise `RefusedError` if it is secret or has an `obstacle`."""
+    recording = _recording(db, game, for_evf=False)
     started = clock.moment(game.started_at or 0).isoformat(timespec="milliseconds")
     return replays.write_rawvf(recording, started).encode()
 
 
-def _record(db: Database, game: Game, *, for_evf: bool) -> Recording:
+def _recording(db: Database, game: Game, *, for_evf: bool) -> Recording:
     secrecy.check_layout_is_public(db, game)
     if cause := obstacle(game):
         raise RefusedError(cause)

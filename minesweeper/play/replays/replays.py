@@ -1,4 +1,4 @@
-"""Who may see a replay, and keeping its review."""
+"""Deciding who may see a replay, and making and storing its review."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -33,11 +33,16 @@ from minesweeper.store import (
 from minesweeper.store import daily as stored_daily
 from minesweeper.store import games as stored_games
 
+# The most unreviewed games that one request looks up.
 MOST_COUNTED = 1000
 
 
 def find(db: Database, viewer: Player | None, token: str) -> Game:
-    """The game of a replay's link, unless its board must stay secret from this viewer."""
+    """Return the game that a replay's token names, if this viewer may see it.
+
+    Raises `NotFoundError` if there is none, and `RefusedError` if it would give away a board that
+    is still being played in a room or as a daily.
+    """
     with db.read() as tx:
         game = stored_games.find_by_replay(tx, token)
     if game is None:
@@ -45,7 +50,7 @@ def find(db: Database, viewer: Player | None, token: str) -> Game:
     secrecy.check_round_is_over(db, game)
     if secrecy.is_secret_for_the_day(db, game):
         own = daily.own_entry(db, viewer, game) if viewer else None
-        # A win shows where every mine is, so it opens only to those who know that already.
+        # A replay can give the layout away, so only winners see other players' replays.
         if not (own and own.over and (own.status == Status.WON or own.game_id == game.id)):
             raise RefusedError(
                 Message(
@@ -68,25 +73,24 @@ def find(db: Database, viewer: Player | None, token: str) -> Game:
 
 
 def packed_review(db: Database, game: Game, solve: Solve) -> bytes:
-    """The game's review, which is made when it is first needed."""
+    """Return a game's review for `Review.unpack`, making and storing it if there is none yet."""
     with db.read() as tx:
         packed = reviews.find(tx, game.id, review.FORMAT)
-    return packed or _make(db, game, solve)
+    return packed or _review_and_store(db, game, solve)
 
 
-def catch_up(db: Database, player: Player, solve: Solve, *, seconds: float) -> int:
-    """Review the player's newest games that have had no review, for about so long.
-
-    Returns how many remain, counting no further than `MOST_COUNTED`.
-    """
+def catch_up(db: Database, player: Player, solve: Solve, *, seconds: float) -> None:
+    """Review the player's unreviewed games, newest first, for about `seconds`."""
     with db.read() as tx:
         waiting = reviews.unreviewed(tx, player.id, MOST_COUNTED)
-    left = review_some(db, waiting, solve, seconds=seconds)
-    return MOST_COUNTED if len(waiting) == MOST_COUNTED else left
+    review_some(db, waiting, solve, seconds=seconds)
 
 
 def review_some(db: Database, waiting: Sequence[str], solve: Solve, *, seconds: float) -> int:
-    """Review the first of some games, for about so long, and return how many are left."""
+    """Review the games with these ids in order, for about `seconds`, and return how many are left.
+
+    Skips a game that cannot be reviewed, and stops early if the workers are busy.
+    """
     deadline, left = time.monotonic() + seconds, len(waiting)
     with suppress(RetryLaterError):
         for game_id in waiting:
@@ -95,35 +99,36 @@ def review_some(db: Database, waiting: Sequence[str], solve: Solve, *, seconds: 
             with suppress(RefusedError, WorkerDiedError):
                 if game:
                     secrecy.check_round_is_over(db, game)
-                    _make(db, game, solve)
+                    _review_and_store(db, game, solve)
             left -= 1
             if time.monotonic() > deadline:
                 break
     return left
 
 
-def _make(db: Database, game: Game, solve: Solve) -> bytes:
-    """Review a game, and keep the review and each player's findings."""
+def _review_and_store(db: Database, game: Game, solve: Solve) -> bytes:
+    """Review a game in a worker, store the review and each player's findings, and return it."""
     packed = solve(Job(jobs.REVIEW, game, None, partial(_prepare, db, game)))
     # With a full disk, or a game that has been removed meanwhile, the page can still be shown.
     with suppress(StoreError), db.write(durable=False) as tx:
-        # A player who is being merged or deleted is left to their heir's next visit.
+        # A player who is being merged or deleted cannot be locked, and is skipped. After a merge,
+        # the game is reviewed again for the player who takes it over.
         waiting = [it for it in sorted(reviews.awaited_by(tx, game.id)) if players.lock(tx, it)]
         if locked := stored_games.find_any(tx, game.id, lock=True):
             made = Review.unpack(game.size, packed)
             for player_id in set(waiting).intersection(reviews.awaited_by(tx, game.id)):
-                _keep_findings(tx, locked, player_id, made)
+                _store_findings(tx, locked, player_id, made)
             reviews.keep(tx, game.id, review.FORMAT, packed)
     return packed
 
 
-def _keep_findings(tx: Transaction, game: Game, player_id: str, made: Review) -> None:
-    """Keep one player's accuracy and patterns, and make puzzles of their own mistakes."""
+def _store_findings(tx: Transaction, game: Game, player_id: str, made: Review) -> None:
+    """Store one player's accuracy and patterns, and make puzzles of their own mistakes."""
     own = {seat.number for seat in game.seats if seat.player_id == player_id}
     findings = Findings.total([it for seat, it in made.findings.items() if seat in own])
     scores.note_findings(tx, game.id, player_id, findings)
     day = game.day and days.find(tx, game.day)
-    # A daily board is secret until nobody can still be playing it.
+    # A puzzle shows part of the layout, so a daily board's must wait until no try can count.
     due_at = (
         day.ends_at + forfeits.OVERTIME if day else game.result.finished_at if game.result else 0
     )

@@ -24,20 +24,21 @@ from minesweeper.solver import Grade, Judgement
 # Raise this when `Review` or the grading changes. Kept reviews are then made again.
 FORMAT = 4
 GUESSES = (Grade.FORCED, Grade.NEEDLESS)
-# Enough to learn from. A page with thousands would be slow.
+# The most guesses and blunders that a review lists. A page with thousands would be slow.
 MOST_NOTED = 200
-# A quicker move took no thought, only the hand. In milliseconds.
+# Milliseconds. No pattern is looked for behind a quicker move, since it needed no thought.
 SHORTEST_THOUGHT = 400
+# After a wait of this many milliseconds, a replay shows what could have been found.
 LONG_THOUGHT = 3000
-# In the boards on which patterns, or else puzzles, are sought: 200 of expert's.
+# Limits the search for patterns, and that for puzzles, to as many cells as 200 expert boards have.
 _MOST_CELLS_LOOKED_AT = 100_000
 
-# A move, its cell, its seat, and the clock.
+# A move's name, its cell, the seat that made it, and the clock's reading.
 Played = tuple[str, Cell, int, int]
 
 
 class Noted(NamedTuple):
-    """A move that was not certain."""
+    """A guess or a blunder, as a review lists it."""
 
     number: int  # From 1. Step 0 is the covered board.
     seat: int
@@ -47,6 +48,8 @@ class Noted(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
+    """A finished game's steps for the replay, with its grades, thinking times and mistakes."""
+
     size: Size
     # JSON, since only the page's script reads it all. A step is the clock, the mines left, the
     # cell played and the seat, and then each cell that changed with its new state.
@@ -60,7 +63,7 @@ class Review:
     noted: list[Noted]
     # Why it was lost: the fatal move's grade, "chord" for a wrong flag, or "other".
     ending: str | None
-    findings: dict[int, Findings]  # For each seat that made a move, in its own moves.
+    findings: dict[int, Findings]  # For each seat that made a move, about its own moves.
     mistakes: list[Mistake]
 
     @property
@@ -71,17 +74,18 @@ class Review:
 
     @property
     def guesses(self) -> int:
+        """How many moves were guesses, forced or needless."""
         return sum(self.counts[grade] for grade in GUESSES)
 
     @property
     def longest_thoughts(self) -> list[tuple[int, int]]:
-        """The numbers of three moves, each with its thought."""
+        """The three longest waits before a move, each as the move's number and milliseconds."""
         longest = sorted(range(len(self.thoughts)), key=self.thoughts.__getitem__, reverse=True)
         return [(at + 1, self.thoughts[at]) for at in longest[:3] if self.thoughts[at]]
 
     @property
     def long_thoughts(self) -> set[int]:
-        """The numbers of the moves before which a replay shows what could have been found."""
+        """The numbers of the moves that took so long that a replay shows what was there to find."""
         long = {
             number for number, thought in enumerate(self.thoughts, 1) if thought >= LONG_THOUGHT
         }
@@ -92,11 +96,11 @@ class Review:
 
     @property
     def opening_step(self) -> int:
-        """A loss is shown as it stood before the fatal move."""
+        """The step at which the replay opens: just before a loss's last move, and otherwise 0."""
         return max(len(self.thoughts) - 1, 0) if self.ending else 0
 
     def after(self, number: int) -> tuple[View, list[list[int]]]:
-        """The board after so many moves, and those steps."""
+        """Return the board after `number` moves, and the steps that lead to it."""
         cells = bytearray(View.covered(self.size).cells)
         steps = json.loads(self.steps)[:number] if number else []
         for step in steps:
@@ -105,7 +109,7 @@ class Review:
         return View(self.size, bytes(cells)), steps
 
     def without_mines(self) -> "Review":
-        """The review of a loss whose last step shows no mine but those that were hit."""
+        """Return a copy whose last step does not uncover the other mines and the wrong flags."""
         *steps, last = json.loads(self.steps)
         changes = zip(last[4::2], last[5::2], strict=True)
         last[4:] = chain(*(it for it in changes if it[1] not in (MINE, WRONG_FLAG)))
@@ -113,6 +117,7 @@ class Review:
 
     @classmethod
     def unpack(cls, size: Size, packed: bytes) -> "Review":
+        """Return the review that `packed_review` made into these bytes."""
         kept = json.loads(zlib.decompress(packed))
         kept["noted"] = [
             Noted(number, seat, targets, GradedMove(_judgement(*judgement), cell))
@@ -127,11 +132,15 @@ class Review:
 def packed_review(
     minefield: Minefield, start: Cell | None, moves: Sequence[Played], *, shared: bool = False
 ) -> bytes:
-    """Play the moves on an untouched minefield, and return what `Review.unpack` reads."""
+    """Play a game's moves on its untouched minefield, grade them, and return the review as bytes.
+
+    `start` is the cell that was promised to be safe, and `shared` is true for a co-op game.
+    `Review.unpack` reads the result.
+    """
     assert minefield.layout
     clocks = corrected([clock for *_, clock in moves])
     thoughts = [clock - before for before, clock in zip([0, *clocks], clocks, strict=False)]
-    thought_over = _thought_over(thoughts, minefield.size)
+    slowest = _slowest_moves(thoughts, minefield.size)
     judge, survival, unlucky, ending = solver.Judge(), 1.0, False, None
     steps, noted, slips = [], list[Noted](), dict[int, deque[tuple[Noted, View]]]()
     counts, time_spent = Counter[str](), Counter[str]()
@@ -152,7 +161,7 @@ def packed_review(
         # The start of a shared board is opened for the team, and is nobody's move.
         own_counts[seat][activity] += number > 1 or not shared
         time_spent[activity] += thoughts[number - 1]
-        if number in thought_over and activity in (Grade.CERTAIN, "flag"):
+        if number in slowest and activity in (Grade.CERTAIN, "flag"):
             pattern = _pattern(before, minefield.layout, targets or [cell])
             pattern_time[seat].update({pattern: thoughts[number - 1]} if pattern else {})
         if minefield.status is Status.LOST:
@@ -190,15 +199,15 @@ def _graded_and_accurate(counts: Counter[str]) -> tuple[int, int]:
     return sum(counts[grade] for grade in Grade), counts[Grade.CERTAIN] + counts[Grade.FORCED]
 
 
-def _thought_over(thoughts: list[int], size: Size) -> set[int]:
-    """The numbers of the moves whose pattern is worth finding."""
+def _slowest_moves(thoughts: list[int], size: Size) -> set[int]:
+    """Return the numbers of the moves that took long enough to have their pattern looked for."""
     long = [number for number, thought in enumerate(thoughts, 1) if thought >= SHORTEST_THOUGHT]
     most = _MOST_CELLS_LOOKED_AT // size.cells
     return set(nlargest(most, long, key=lambda number: thoughts[number - 1]))
 
 
 def _pattern(before: View, layout: Layout, cells: list[Cell]) -> str | None:
-    """What a move took to find, for a player who trusts their right flags."""
+    """Return the pattern that decides these cells, counting the player's right flags as known."""
     states = bytearray(before.cells)
     for flag in re.finditer(bytes([FLAG]), before.cells):
         if layout.counts[flag.start()] != MINED:

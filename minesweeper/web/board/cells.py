@@ -33,36 +33,40 @@ MOST_PLACES_SPOKEN = 8
 
 
 class Look(NamedTuple):
-    """All about a cell but its place. A board has few different ones."""
+    """Everything that decides a cell's HTML except its place. A board has few different looks."""
 
     state: int
     mark: Mark | None = None
     risk: str = ""  # Its chance of a mine, in percent.
-    exact: bool = True
-    shade: int | None = None  # Set if the risk is drawn, and not only spoken.
+    exact: bool = True  # False if the risk is an estimate.
+    shade: int | None = None  # Set if the risk is written on the cell, besides being in its name.
     focused: bool = False
     by: Badge | None = None  # On a shared board: whose flag it is, or whose latest move.
-    latest: bool = False
-    letter: str = ""  # What a note calls it.
+    latest: bool = False  # It is that player's latest move.
+    letter: str = ""  # The letter by which a note refers to it.
 
 
 _PLAIN = {state: Look(state) for state in STATES}
 
 
 class Drawing:
-    """A board's cells as markup. The macro runs once for each look, and places are filled in."""
+    """Renders a position's cells as HTML, with a note's marks and the odds on them.
+
+    For speed, the `cell` macro runs once for each look, and each cell's place is filled in after.
+    """
 
     def __init__(self, view: View, note: Note = NO_NOTE, odds: ShownOdds | None = None) -> None:
         self.size, self._states = view.size, view.cells
+        # Most cells look as their state says. Those with a mark, odds or a badge are special.
         self._by_state, self._special = _PLAIN, {}
         if odds:
             self._special = {
-                cell: _risky(view.cells[cell], chance, odds.exact, True)
+                cell: _look_with_risk(view.cells[cell], chance, odds.exact, True)
                 for cell, chance in odds.frontier.items()
             }
         if odds and odds.far is not None:
             self._by_state = _PLAIN | {
-                state: _risky(state, odds.far, odds.exact, odds.far_is_drawn)
+                state: _look_with_risk(state, odds.far, odds.exact, odds.far_is_drawn)
                 for state in (HIDDEN, FLAG, QUESTION)
             }
         for cell, mark in note.marks.items():
@@ -70,6 +74,7 @@ class Drawing:
             self._special[cell] = self._look(cell)._replace(mark=mark, letter=letter)
 
     def credit(self, team: Team, badges: Mapping[int, Badge]) -> None:
+        """Put each player's badge on their flags and on their latest move, on a shared board."""
         for seat, cell in team.last.items():
             self._special[cell] = self._look(cell)._replace(by=badges.get(seat), latest=True)
         for cell, seat in team.flags.items():
@@ -77,25 +82,24 @@ class Drawing:
             self._special[cell] = self._look(cell)._replace(by=badges.get(seat), latest=latest)
 
     def looks(self) -> list[Look]:
-        found = list(map(self._by_state.__getitem__, self._states))
+        """Return the look of every cell, in reading order."""
+        found = [self._by_state[state] for state in self._states]
         for cell, look in self._special.items():
             found[cell] = look
         return found
 
     def cells(self, wanted: Iterable[Cell] | None = None) -> Markup:
+        """Return the HTML buttons of the `wanted` cells, or of all cells."""
         if wanted is None:
             return Markup("".join(self._buttons(enumerate(self.looks()))))
         return Markup("".join(self._buttons((cell, self._look(cell)) for cell in wanted)))
 
     def special_cells(self) -> Markup:
-        """Those that look otherwise than their state alone would make them."""
-        looks = enumerate(self.looks())
-        return Markup(
-            "".join(self._buttons((cell, it) for cell, it in looks if it != _PLAIN[it.state]))
-        )
+        """Return the HTML buttons of only the cells that have a mark, odds or a badge."""
+        return self.cells(cell for cell, it in enumerate(self.looks()) if it != _PLAIN[it.state])
 
     def rows(self, focus: str = "") -> list[Markup]:
-        """Each row's grid cells. `focus` is a ROW,COL."""
+        """Return the HTML of each row of the grid. The cell at `focus`, ROW,COL, gets autofocus."""
         looks, width = self.looks(), self.size.width
         if focus:
             cell = self.size.cell(*map(int, focus.split(",")))
@@ -104,7 +108,7 @@ class Drawing:
         return [Markup("".join(buttons[at : at + width])) for at in range(0, len(looks), width)]
 
     def picture(self) -> list[Markup]:
-        """Each row's cells with no place, to stand in a page beside other boards."""
+        """Return the HTML of each row for an illustration, whose cells have no ids or values."""
         macro, states = get_template_attribute("board/cells.html", "cell"), _states(catalogue())
         drawn = [macro("", "", *states[it.state], it.mark, letter=it.letter) for it in self.looks()]
         width = self.size.width
@@ -117,12 +121,12 @@ class Drawing:
         width, words, found = self.size.width, catalogue(), []
         for cell, look in looks:
             row, col = divmod(cell, width)
-            found.append(_pattern(words, look, in_grid).format(row, col, row + 1, col + 1))
+            found.append(_html_format(words, look, in_grid).format(row, col, row + 1, col + 1))
         return found
 
 
 def palette() -> Markup:
-    """A cell in each state, with no place, for the replay's script to copy from."""
+    """Return the HTML of one cell in each state, for the replay's script to copy from."""
     macro = get_template_attribute("board/cells.html", "cell")
     return Markup("").join(
         macro(f"state-{number}", "", *about) for number, about in _states(catalogue()).items()
@@ -130,7 +134,7 @@ def palette() -> Markup:
 
 
 def places(note: Note, size: Size) -> str:
-    """Where a note's marks are, for a player who cannot see them."""
+    """Return sentences for screen readers that give the row and column of a note's marks."""
     sentences = []
     for mark, (_, sentence) in MARKS.items():
         cells = sorted(cell for cell, its_mark in note.marks.items() if its_mark is mark)
@@ -157,15 +161,15 @@ def _place(note: Note, size: Size, cell: Cell) -> Message:
 
 
 @lru_cache(maxsize=1024)
-def _risky(state: int, chance: float, exact: bool, drawn: bool) -> Look:
+def _look_with_risk(state: int, chance: float, exact: bool, drawn: bool) -> Look:
     # 0 is certainly safe, 6 certainly a mine, and 1 to 5 are the fifths between.
     shade = 6 if chance == 1 else math.ceil(chance * 5)
     return Look(state, None, bare_percent(chance), exact, shade if drawn else None)
 
 
 @lru_cache(maxsize=4096)
-def _pattern(words: NullTranslations, look: Look, in_grid: bool) -> str:
-    """For `str.format`, with the row and column from 0, and then from 1."""
+def _html_format(words: NullTranslations, look: Look, in_grid: bool) -> str:
+    """Return a cell's HTML as a format string that takes row and column from 0, then from 1."""
     state, name, text = _states(words)[look.state]
     if look.letter.isalpha():
         name = LETTERED.pattern(words) % {"cell": name, "letter": look.letter}
@@ -179,7 +183,7 @@ def _pattern(words: NullTranslations, look: Look, in_grid: bool) -> str:
     if by:
         whose = BY if look.state in (FLAG, WRONG_FLAG) else LATEST
         name = whose.pattern(words) % {"cell": name, "nickname": by.nickname}
-        # A nickname is never a blank to fill.
+        # Braces in a nickname must not be taken for fields by `str.format`.
         name = name.replace("{", "{{").replace("}", "}}")
     label = LABEL.pattern(words) % {"cell": name, "row": "{2}", "column": "{3}"}
     macro = get_template_attribute("board/cells.html", "cell")
@@ -189,7 +193,7 @@ def _pattern(words: NullTranslations, look: Look, in_grid: bool) -> str:
 
 @cache
 def _states(words: NullTranslations) -> dict[int, tuple[str, str, str]]:
-    """For each state: its `data-state`, its spoken name, and its visible text."""
+    """Return for each state its `data-state`, its spoken name and its visible text."""
     return {
         state: (key, name, name) if isinstance(name, str) else (key, name.translated(words), "")
         for state, (key, name) in STATES.items()

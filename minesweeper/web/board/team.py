@@ -1,7 +1,6 @@
 """How the players at a shared board are told apart: by a colour, a letter and a name."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -14,21 +13,20 @@ UNNAMED = Message("No nickname")
 
 
 class Badge(NamedTuple):
+    """What marks one player's flags and moves on a shared board."""
+
     colour: int
     letter: str
     nickname: str
 
 
 def badges(seats: Iterable[Seat]) -> dict[int, Badge]:
-    """By seat."""
-    return _badges(tuple(seat.nickname or say(UNNAMED) for seat in seats))
-
-
-@lru_cache(maxsize=256)
-def _badges(nicknames: tuple[str, ...]) -> dict[int, Badge]:
+    """Return a badge for each seat number, with a letter of the nickname that no other has."""
     found: dict[int, Badge] = {}
-    for seat, nickname in enumerate(nicknames):
+    for number, seat in enumerate(seats):
+        nickname = seat.nickname or say(UNNAMED)
         taken = {badge.letter for badge in found.values()}
         choices = chain((it for it in nickname.upper() if it.isalpha()), map(str, count(1)))
-        found[seat] = Badge(seat % COLOURS, next(it for it in choices if it not in taken), nickname)
+        letter = next(it for it in choices if it not in taken)
+        found[number] = Badge(number % COLOURS, letter, nickname)
     return found

@@ -11,7 +11,7 @@ BRUSHES = {"covered": HIDDEN, "flag": FLAG} | {str(number): number for number in
 
 
 def pasted() -> View:
-    """A file is taken before text, as when a game is started."""
+    """Return the position in the request's uploaded file or, without one, in its pasted text."""
     upload = request.files.get("file")
     data = upload.read() if upload else request.form.get("text", "").encode()
     if not (upload or data.strip()):
@@ -20,7 +20,10 @@ def pasted() -> View:
 
 
 def resized(view: View) -> View:
-    """With the sides and the mine count that were sent. Cells keep their rows and columns."""
+    """Return the position with the request's width, height and mine count.
+
+    Cells keep their rows and columns, and new ones are covered. Raises `BoardError` for a bad size.
+    """
     old = view.size
     width, height, mines = (
         request.values.get(name, 0, type=int) if name in request.values else getattr(old, name)
@@ -39,7 +42,7 @@ def resized(view: View) -> View:
 
 
 def painted(view: View, cell: Cell) -> View:
-    """A second stroke of the same brush covers the cell again."""
+    """Return the position with the request's brush put on a cell, or taken off if it is there."""
     name = "flag" if request.values.get("move") == "flag" else request.values.get("brush", "")
     if name not in BRUSHES:
         raise BoardError(Message("Choose what to draw: a covered cell, a flag or a number."))

@@ -13,6 +13,7 @@ from minesweeper.web import metered, visitor
 from minesweeper.web.board.diagram import Diagram, proof_step
 from minesweeper.web.board.words.advice import with_odds
 from minesweeper.web.board.words.hints import hint_note
+from minesweeper.web.board.words.notes import Note
 from minesweeper.web.coach import analysis_forms as forms
 from minesweeper.web.coach.analysis_words import clash_note, summary
 from minesweeper.web.coach.forms import chosen_cell
@@ -22,11 +23,13 @@ blueprint = Blueprint("analysis", __name__)
 
 @blueprint.get("/analyse")
 def page() -> str:
+    """Show the analysis board with the position in the address, or an empty beginner board."""
     return _show(_position())
 
 
 @blueprint.post("/analyse")
 def change() -> Response | tuple[str, int]:
+    """Paint a cell, paste a position or resize the board, and redirect to the new position."""
     view = _position()
     try:
         if "cell" in request.form:
@@ -47,14 +50,14 @@ def _position() -> View:
 
 
 def _show(view: View, error: Message | str | None = None) -> str:
-    visitor.known_player()
-    found, step, code = study.position(view, metered.solve), proof_step(), write_code(view)
+    visitor.known_player()  # Loads their theme and language.
+    found, step, code = study.analyse(view, metered.solve), proof_step(), write_code(view)
     if found.clash:
         board = Diagram(view, clash_note(found.clash, view))
     elif step and found.hint:
         board = Diagram(view, hint_note(found.hint, view, step))
     else:
-        board = Diagram(view, with_odds(summary(found, view), found.odds), found.odds)
+        board = Diagram(view, with_odds(Note([summary(found, view)]), found.odds), found.odds)
     with metered.in_request(large=view.size.cells > jobs.MOST_CELLS):
         return render_template(
             "coach/analyse.html",

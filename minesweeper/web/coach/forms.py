@@ -15,6 +15,7 @@ _MOVE = re.compile(r"([rfc])([0-9]{1,4})")
 
 
 def chosen_cell(size: Size) -> Cell:
+    """Return the cell in the request's `cell` field. Abort with 400 if it is not on the board."""
     found = CELL.fullmatch(request.values.get("cell", ""))
     if not found or not size.contains(*(place := [int(it) for it in found.groups()])):
         abort(400, Message("A cell is written ROW,COL, both counted from 0."))
@@ -22,6 +23,7 @@ def chosen_cell(size: Size) -> Cell:
 
 
 def chosen_move() -> Move:
+    """Return the move in the request's `move` field, by default a reveal. Abort with 400 if bad."""
     move = ON_A_CELL.get(request.values.get("move", "reveal"))
     if move is None:
         abort(400, Message("A move is reveal, flag or chord."))
@@ -29,10 +31,11 @@ def chosen_move() -> Move:
 
 
 def moves_in(field: str, size: Size) -> list[tuple[Move, Cell]]:
-    """Moves that an earlier page put into an address. What is not one of them is passed over."""
+    """Return the moves that `as_field` wrote into a field of the request, skipping bad ones."""
     found = _MOVE.findall(request.values.get(field, ""))[:MOST_MOVES]
     return [(_BY_INITIAL[kind], int(cell)) for kind, cell in found if int(cell) < size.cells]
 
 
 def as_field(moves: list[tuple[Move, Cell]]) -> str | None:
+    """Write moves as short text for an address, such as "r12f7". Return None if there are none."""
     return "".join(f"{move[0]}{cell}" for move, cell in moves[:MOST_MOVES]) or None

@@ -26,7 +26,8 @@ blueprint = Blueprint("lessons", __name__)
 
 @blueprint.get("/learn")
 def page() -> str:
-    finished = lessons.finished(database(), visitor.known_player())
+    """Show the list of lessons, with the finished ones ticked and a link to the next."""
+    finished = lessons.finished(database(), visitor.reader())
     return render_template(
         "coach/learn.html",
         lessons={it: Diagram(it.tasks[0].minefield().view) for it in LESSONS.values()},
@@ -37,16 +38,16 @@ def page() -> str:
 
 @blueprint.get("/learn/<token:name>")
 def lesson(name: str) -> str:
-    visitor.known_player()
+    """Show one task of a lesson, after the moves in the address.
+
+    The query has the number of the `task`, the moves `made`, a refused move that was `tried`, and
+    the step of a proof as `why`.
+    """
+    visitor.known_player()  # Loads their theme and language.
     found, number, attempt = _attempt(name)
-    made, refusal = as_field(attempt.made), None
-    for tried in moves_in("tried", attempt.view.size)[:1]:
-        refusal = Attempt(attempt.task, attempt.made).play(*tried)
-    state: dict[str, Any] = {
-        "task": number,
-        "made": made,
-        "tried": refusal and request.args["tried"][:5],
-    }
+    made, tried = as_field(attempt.made), moves_in("tried", attempt.view.size)[:1]
+    refusal = Attempt(attempt.task, attempt.made).play(*tried[0]) if tried else None
+    state: dict[str, Any] = {"task": number, "made": made, "tried": refusal and as_field(tried)}
     later = [*LESSONS.values()][[*LESSONS].index(name) + 1 :]
     return render_template(
         "coach/lesson.html",
@@ -64,6 +65,7 @@ def lesson(name: str) -> str:
 
 @blueprint.post("/learn/<token:name>")
 def move(name: str) -> Response:
+    """Play a move in a lesson and redirect to the result. After the last, store it as finished."""
     found, number, attempt = _attempt(name)
     tried = chosen_move(), chosen_cell(attempt.view.size)
     refusal = attempt.play(*tried)

@@ -1,4 +1,4 @@
-"""What a lesson says of a move that it does not take."""
+"""What a lesson says about a move that it refuses."""
 
 from minesweeper.messages import Message, Plural
 from minesweeper.play.coach.lessons import Refusal, Slip
@@ -7,7 +7,7 @@ from minesweeper.web.board.words import proofs
 from minesweeper.web.board.words.notes import Chip, Mark, Note
 from minesweeper.web.words.numbers import percent
 
-PLAIN = {
+SENTENCES = {
     Slip.NOT_MARKED: Message("Nothing is known about that cell yet. Open the marked one."),
     Slip.FLAGGED: Message(
         "A flag guards that cell. To take it off, hold it, right-click or press F."
@@ -24,9 +24,10 @@ PLAIN = {
 
 
 def refusal_note(refusal: Refusal, view: View, step: int) -> Note:
+    """Return a note that says why a lesson refused a move, showing one step of any proof."""
     slip, cell, proof, chance = refusal
     if proof:
-        return proofs.step_note(proof, step).summed_up(PLAIN[slip])
+        return proofs.step_note(proof, step).prepend_at_last_step(SENTENCES[slip])
     flags = [it for it in view.size.neighbours(cell) if view.cells[it] == FLAG]
     if slip is Slip.OTHER_NUMBER:
         words = Plural(
@@ -38,26 +39,22 @@ def refusal_note(refusal: Refusal, view: View, step: int) -> Note:
         )
         return Note([words], {cell: Mark.TRIED}).marking(Mark.KNOWN_MINE, flags)
     if slip is Slip.NO_CHORD:
-        return _no_chord(view.cells[cell], len(flags)).marking(Mark.CLUE, [cell])
-    if slip in PLAIN:
-        return Note([PLAIN[slip]])
+        return Note([_no_chord(view.cells[cell], len(flags))], {cell: Mark.CLUE})
+    if slip in SENTENCES:
+        return Note([SENTENCES[slip]])
     return Note([_risk(slip, percent(chance))], {cell: Mark.TRIED})
 
 
-def _no_chord(shown: int, flags: int) -> Note:
+def _no_chord(shown: int, flags: int) -> Message:
     if shown == flags:
-        return Note([Message("That cell is open already, and so is all that it can open.")])
-    return Note(
-        [
-            Plural(
-                "This %(number)s is open already. It opens its neighbours only when it has "
-                "exactly one flag.",
-                "This %(number)s is open already. It opens its neighbours only when it has "
-                "exactly %(num)s flags.",
-                shown,
-                number=Chip(str(shown)),
-            )
-        ]
+        return Message("That cell is open already, and so is all that it can open.")
+    return Plural(
+        "This %(number)s is open already. It opens its neighbours only when it has "
+        "exactly one flag.",
+        "This %(number)s is open already. It opens its neighbours only when it has "
+        "exactly %(num)s flags.",
+        shown,
+        number=Chip(str(shown)),
     )
 
 

@@ -24,51 +24,53 @@ from minesweeper.web.services import database, services
 
 blueprint = Blueprint("puzzles", __name__)
 
-# For reviewing the games that were played since the last visit.
+# How long a request may spend on reviewing new games, whose mistakes become puzzles.
 CATCH_UP_SECONDS = 0.4
 MOST_CELLS = 100
-GAVE_UP = -1
+GAVE_UP = -1  # Stands for the cell in the answer of a player who pressed Show me.
 TASK = Message("Find a cell that is certainly safe, and open it.")
 
 
 @blueprint.get("/puzzles")
 def next_puzzle() -> str:
-    player, pattern = visitor.known_player(), _chosen_pattern()
-    if player and not pattern:
+    """Show a new puzzle of the chosen pattern. With none, show a due one, or one of the weakest."""
+    player, pattern = visitor.reader(), _chosen_pattern()
+    if not pattern:
         replays.catch_up(database(), player, metered.solve, seconds=CATCH_UP_SECONDS)
-        for puzzle in puzzles.due(database(), player)[:1]:
-            return _show(puzzles.position(puzzle))
-    pattern = pattern or puzzles.weakest(puzzles.scores(database(), player))
-    return _show(puzzles.fresh(pattern, metered.solve))
+        if due := puzzles.due(database(), player):
+            return _show(read_code(due[0].position))
+        pattern = puzzles.weakest(puzzles.scores(database(), player))
+    return _show(puzzles.generate(pattern, metered.solve))
 
 
 @blueprint.get("/puzzles/<code>")
 def puzzle(code: str) -> str:
+    """Show the puzzle with this position code, or the verdict on the answer in the address."""
     return _show(read_code(code))
 
 
 @blueprint.post("/puzzles/<code>")
 def move(code: str) -> Response:
+    """Toggle a flag in a puzzle, or record an answer or giving up, and redirect to the result."""
     view, shown = read_code(code), request.form.get("shown", type=int)
     proof, safe = _solution(view)
     answer = GAVE_UP
     if "give_up" not in request.form:
         answer, flags = chosen_cell(view.size), _flags(view)
-        if view.cells[answer] != HIDDEN:
-            return redirect(_url(view, flags, shown=shown), 303)
-        if chosen_move() is Move.FLAG:
-            return redirect(_url(view, flags ^ {answer}, shown=shown), 303)
-        if answer in flags:
-            return redirect(_url(view, flags, shown=shown), 303)
+        is_covered = view.cells[answer] == HIDDEN
+        if is_covered and chosen_move() is Move.FLAG:
+            return redirect(_url(view, flags=_flags_field(flags ^ {answer}), shown=shown), 303)
+        if not is_covered or answer in flags:
+            return redirect(_url(view, flags=_flags_field(flags), shown=shown), 303)
     player = visitor.ensure_player()
     services().limits.count_new_game(player)
     right = answer in safe
     puzzles.answer(database(), player, write_code(view), proof.pattern, right=right, shown=shown)
-    return redirect(_url(view, set(), answer=answer), 303)
+    return redirect(_url(view, answer=answer), 303)
 
 
 def _show(view: View) -> str:
-    player, code = visitor.known_player(), write_code(view)
+    player, code = visitor.reader(), write_code(view)
     (proof, safe), flags = _solution(view), _flags(view)
     answer = request.args.get("answer", type=int)
     if answer not in (GAVE_UP, *(cell for cell, state in enumerate(view.cells) if state == HIDDEN)):
@@ -84,11 +86,11 @@ def _show(view: View) -> str:
         "coach/puzzle.html",
         board=board,
         code=code,
-        flags=as_field([(Move.FLAG, cell) for cell in sorted(flags)]),
+        flags=_flags_field(flags),
         shown=request.args.get("shown", clock.now(), type=int),
         answered=answer is not None,
         right=answer in safe,
-        step_url=lambda why: _url(view, set(), answer=answer, why=why),
+        step_url=lambda why: _url(view, answer=answer, why=why),
         chosen=_chosen_pattern(),
         kept=kept,
         replay=replay,
@@ -99,28 +101,32 @@ def _show(view: View) -> str:
 
 
 def _verdict(view: View, answer: Cell, easiest: Proof, safe: frozenset[Cell]) -> Note:
-    """A miss shows the proof from its first step. A right answer shows how its own proof ends."""
+    """Return the note on an answer. A miss starts at the proof's first step, a hit at its last."""
     if answer == GAVE_UP:
         return proofs.step_note(easiest, proof_step() or 1)
-    graded = study.move(view, answer, metered.solve)
+    graded = study.grade_reveal(view, answer, metered.solve)
     if answer in safe and graded.proof:
         return proofs.step_note(graded.proof, proof_step() or ANSWER)
     note = proofs.step_note(easiest, proof_step() or 1)
     if note.step == 1:
-        note = note.after(verdicts.missed(graded.judgement))
+        note = note.prepend(verdicts.puzzle_missed(graded.judgement))
     return note.marking(Mark.TRIED, [answer])
 
 
 def _solution(view: View) -> tuple[Proof, frozenset[Cell]]:
-    found = study.position(view, metered.solve) if view.size.cells <= MOST_CELLS else None
+    found = study.analyse(view, metered.solve) if view.size.cells <= MOST_CELLS else None
     if not (found and found.hint and found.hint.proof):
         abort(404, Message("This position is not a puzzle."))
     return found.hint.proof, found.safe
 
 
 def _flags(view: View) -> set[Cell]:
-    """The player's own, which are only notes."""
+    """Return the cells that the player has flagged, which the request carries."""
     return {cell for _, cell in moves_in("flags", view.size) if view.cells[cell] == HIDDEN}
+
+
+def _flags_field(flags: set[Cell]) -> str | None:
+    return as_field([(Move.FLAG, cell) for cell in sorted(flags)])
 
 
 def _chosen_pattern() -> Pattern | None:
@@ -130,6 +136,5 @@ def _chosen_pattern() -> Pattern | None:
     return Pattern(name) if name else None
 
 
-def _url(view: View, flags: set[Cell], **more: Any) -> str:
-    noted = as_field([(Move.FLAG, cell) for cell in sorted(flags)])
-    return url_for(".puzzle", code=write_code(view), pattern=_chosen_pattern(), flags=noted, **more)
+def _url(view: View, **query: Any) -> str:
+    return url_for(".puzzle", code=write_code(view), pattern=_chosen_pattern(), **query)

@@ -19,13 +19,13 @@ ALREADY_TRIED = Message("This browser has had its try at this board. New boards 
 
 
 def tried_levels(day: date) -> set[str]:
-    """The levels at which this browser has used up its try on a day."""
+    """Return the levels that this browser's cookie says it has already tried on a day."""
     marked_day, *levels = request.cookies.get(_name(), "").split(".")
     return set(levels) if marked_day == day.isoformat() else set()
 
 
-def leave(response: Response, today: Day, levels: Iterable[str]) -> None:
-    """Add levels to the browser's mark for today."""
+def add_levels(response: Response, today: Day, levels: Iterable[str]) -> None:
+    """Set the cookie on a response, adding these levels to those that it lists for today."""
     if tried := tried_levels(today.day).union(levels):
         response.set_cookie(
             _name(),

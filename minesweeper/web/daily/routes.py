@@ -25,17 +25,23 @@ BOARD = "/daily/<day>/<any(beginner, intermediate, expert):level>"
 @blueprint.get("/daily")
 @blueprint.get("/daily/<day>")
 def page(day: str | None = None) -> str:
+    """Show the daily boards and rankings of a day, by default today."""
     return _render(_date(day) if day else None)
 
 
 @blueprint.get("/daily/<day>/live")
 def stream(day: str) -> Response:
+    """Open an event stream that tells the page when a day's tries or rankings change."""
     return live.stream(ranking=daily.channel(_date(day)))
 
 
 @blueprint.post(BOARD)
 def start(day: str, level: str) -> Response:
-    """The query `ranked` tells Start from Practise, on a page that was left open over midnight."""
+    """Start or resume the ranked try at a daily board, or practise a past one, and redirect to it.
+
+    The Start button sends the query `ranked`, so that on a page left open over midnight it leads to
+    today's boards and not to practice.
+    """
     db, player, asked = database(), visitor.starter(), _date(day)
     today = daily.today(db, services().zone)
     if "ranked" not in request.args and asked != today.day:
@@ -52,6 +58,7 @@ def start(day: str, level: str) -> Response:
 
 @blueprint.post(BOARD + "/ranking")
 def enter_ranking(day: str, level: str) -> Response | tuple[str, int]:
+    """Put the player's win into a ranking under the posted nickname, or show why it is refused."""
     nickname = request.form.get("nickname", "")
     try:
         daily.enter_ranking(database(), visitor.owner(), _date(day), level, nickname)
@@ -63,7 +70,7 @@ def enter_ranking(day: str, level: str) -> Response | tuple[str, int]:
 
 @blueprint.get(BOARD + "/ranking")
 def ranking(day: str, level: str) -> Response:
-    """Where the address bar is left after a refused nickname."""
+    """Redirect to the day's page. A browser asks for this address after a refused nickname."""
     return redirect(url_for(".page", day=_date(day), _anchor=level), 303)
 
 

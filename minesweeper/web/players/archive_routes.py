@@ -16,9 +16,10 @@ blueprint = Blueprint("archive", __name__)
 
 @blueprint.get("/data.zip")
 def download() -> Response:
+    """Stream all of the player's data as a zip file to save."""
     player = visitor.reader()
     zipped = pieces(database(), player, services().limits.import_share(player.id))
-    # Taken here, so that a refusal still gets an error page.
+    # Make the first piece before the response starts, so that a refusal gets an error page.
     with request_queue.given_up():
         first = next(zipped)
     name = f"minesweeper-data-{clock.moment(clock.now()):%Y-%m-%d}.zip"

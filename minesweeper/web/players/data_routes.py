@@ -16,16 +16,18 @@ from minesweeper.web.services import database, services
 from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("data", __name__)
-blueprint.before_app_request(one_address.lead)
+blueprint.before_app_request(one_address.redirect_other_names)
 
 
 @blueprint.get("/data")
 def page() -> str:
+    """Show the Your data page, with the private link, the downloads and the form to delete."""
     return _render()
 
 
 @blueprint.post("/data/link")
 def replace_link() -> Response:
+    """Make a new private link for the player, and sign out their other devices."""
     player = visitor.ensure_player()
     linking.replace_link(database(), player, _own_key(player))
     if player.link:
@@ -35,12 +37,13 @@ def replace_link() -> Response:
 
 @blueprint.post("/data/delete")
 def delete() -> Response | tuple[str, int]:
+    """Delete all of the player's data and sign them out, if they ticked the box to confirm."""
     if "sure" not in request.form:
         return _render(Message("Tick the box to confirm. Nothing has been deleted.")), 422
     response = redirect(url_for(".page"), 303)
     if player := visitor.known_player():
         today = daily.today(database(), services().zone)
-        daily_mark.leave(response, today, daily.tried_levels(database(), player, today.day))
+        daily_mark.add_levels(response, today, daily.tried_levels(database(), player, today.day))
         services().rooms.announce(players.delete(database(), player))
         _begin_chore(player)
     visitor.forget()
@@ -50,12 +53,16 @@ def delete() -> Response | tuple[str, int]:
 
 @blueprint.get("/link/<token:link>")
 def link(link: str) -> str:
-    """Only asks: a chat app's preview of the link must change nothing."""
+    """Ask whether to connect this device to a private link's player.
+
+    This changes nothing, since a chat app may fetch the link for a preview.
+    """
     return _ask(linking.owner_of(database(), link))
 
 
 @blueprint.post("/link/<token:link>")
 def follow_link(link: str) -> Response:
+    """Connect this device to a private link's player, merging its own history into theirs."""
     _connect(linking.owner_of(database(), link))
     flash(say(Message("This device now shares that history.")))
     return redirect(url_for("history.page"), 303)
@@ -63,7 +70,7 @@ def follow_link(link: str) -> Response:
 
 @blueprint.get("/link/<token>/merge")
 def offer_merge(token: str) -> Response | str:
-    """Offer to merge the history that this browser has under another name of this machine."""
+    """Ask whether to merge this browser's histories at `localhost` and at 127.0.0.1."""
     owner, address, path = one_address.read_token(token)
     player = visitor.known_player()
     if player and player.id == owner.id:
@@ -73,6 +80,7 @@ def offer_merge(token: str) -> Response | str:
 
 @blueprint.post("/link/<token>/merge")
 def merge(token: str) -> Response:
+    """Merge the two histories that `offer_merge` asked about, and go to the page first wanted."""
     owner, _, path = one_address.read_token(token)
     _connect(owner)
     return redirect(path, 303)
@@ -80,13 +88,13 @@ def merge(token: str) -> Response:
 
 @blueprint.get("/data/stay")
 def stay() -> Response:
-    """Keep this browser's history under the host name that it has asked by."""
+    """Stop redirecting this browser from `localhost` to 127.0.0.1, and go to the game."""
     session["stays"] = True
     return redirect(url_for("games.home"))
 
 
 def _ask(owner: Player, address: str | None = None) -> str:
-    """The page that says what connecting to the owner's history would lose."""
+    """Render the page that says what connecting to the owner's history would lose."""
     player = visitor.known_player()
     linked = player is not None and player.id == owner.id
     losses = None
@@ -103,7 +111,7 @@ def _ask(owner: Player, address: str | None = None) -> str:
 
 
 def _connect(owner: Player) -> None:
-    """Make this browser the owner's, who gains whatever it had."""
+    """Sign this browser in as the owner, and merge any history that it had into theirs."""
     player = visitor.known_player()
     if player is None:
         linking.join(database(), key := visitor.new_key(), owner)
@@ -114,7 +122,7 @@ def _connect(owner: Player) -> None:
 
 
 def _own_key(player: Player) -> str:
-    """See that this device's login is its own, so that the others can be signed out."""
+    """Give this device a login that no other device shares, and return its key."""
     key = players.own_key(database(), player, visitor.login_key())
     visitor.become(player, key)
     return key
@@ -128,6 +136,7 @@ def _begin_chore(player: Player) -> None:
 def _render(error: Message | None = None) -> str:
     player = visitor.known_player()
     if player:
-        # Now rather than when the link is replaced, since that answer could be lost.
+        # Give the device its own login now. If that waited until the link is replaced, a lost
+        # answer would sign this device out with the others.
         _own_key(player)
     return render_template("players/data.html", link=player and player.link, error=error)

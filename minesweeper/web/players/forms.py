@@ -24,7 +24,7 @@ CELL_SIZES = {
     "medium": Message("Medium"),
     "large": Message("Large"),
 }
-# Each in its own words, so that a player who is lost in another can find it.
+# Each language is named in itself, so that a player can find theirs from any other.
 LANGUAGE_NAMES: dict[str, Message | str] = {"": Message("As your browser")} | {
     code: Markup('<bdi lang="{}">{}</bdi>').format(it.language, str(it.language_name).capitalize())
     for code, it in LANGUAGES.items()
@@ -42,6 +42,8 @@ BAD_HOLD_TIME = Message(
 
 
 class SettingsForm(DeclaredForm):
+    """The fields of the Settings page, each with the values that it allows."""
+
     theme = StringField(validators=[Allowed(THEMES, BAD_THEME)])
     cell_size = StringField(validators=[Allowed(CELL_SIZES, BAD_CELL_SIZE)])
     click_chords = Checkbox()
@@ -52,11 +54,11 @@ class SettingsForm(DeclaredForm):
 
 
 def as_shown(settings: Settings) -> str:
-    """For a hidden field, by which a later post tells what the player changed on the page."""
+    """Encode settings for a hidden field, so that `differences` can tell what was changed."""
     return urlencode(asdict(settings))
 
 
 def differences(values: dict[str, Any], shown: str) -> dict[str, Any]:
-    """Those of the values that are not as the page showed them."""
+    """Return those of the posted values that differ from the settings encoded by `as_shown`."""
     before = dict(parse_qsl(shown, keep_blank_values=True))
     return {name: value for name, value in values.items() if str(value) != before.get(name)}

@@ -1,4 +1,4 @@
-"""Leading a browser on this machine to 127.0.0.1.
+"""Redirecting a browser on this machine from `localhost` to 127.0.0.1.
 
 A browser keeps a cookie for each host name, so `localhost` would be a second player. If it has a
 history already, the browser takes a short-lived token along, and is offered to merge the two.
@@ -23,8 +23,11 @@ TOKEN_SECONDS = 3600
 EXPIRED = Message("This offer has expired. Open the game at its other address again.")
 
 
-def lead() -> Response | None:
-    """Redirect a browser that opens a page under another name, unless its player chose to stay."""
+def redirect_other_names() -> Response | None:
+    """Redirect a page opened at `localhost` or ::1 to 127.0.0.1. Return None for other requests.
+
+    A player with a history there is sent to an offer to merge it, unless they have chosen to stay.
+    """
     url, config = urlsplit(request.host_url), services().config
     is_served = config.host.strip("[]") in (ADDRESS, "localhost", *network.EVERY_ADDRESS)
     if url.hostname not in OTHER_NAMES or config.proxies or not is_served:
@@ -46,7 +49,10 @@ def lead() -> Response | None:
 
 
 def read_token(token: str) -> tuple[Player, str, str]:
-    """The player under the other name, that name as in a URL, and the path that was asked for."""
+    """Return a merge offer's player, the host that they came from, and the path that they wanted.
+
+    Raises `NotFoundError` if the token is forged or has expired.
+    """
     try:
         key, name, path = _signer().loads(token, max_age=TOKEN_SECONDS)
     except BadSignature:

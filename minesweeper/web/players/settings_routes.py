@@ -26,16 +26,17 @@ blueprint = Blueprint("settings", __name__)
 
 @blueprint.get("/settings")
 def page() -> str:
-    visitor.known_player()
+    """Show the Settings page, filled in with the player's settings."""
+    visitor.known_player()  # Loads their settings.
     return _render(SettingsForm(obj=visitor.settings()))
 
 
 @blueprint.post("/settings")
 def save() -> Response | tuple[str, int]:
-    """Save only what the player changed, since the page may be older than the stored settings.
+    """Save only the settings that the player changed, since the page may be out of date.
 
-    The page's script asks as htmx does, sends just the changed fields, and gets a bare answer.
-    A plain form sends every field, and what they were when it was shown.
+    The page's script asks as htmx does, sends just the changed fields, and gets a bare answer. A
+    plain form sends every field, and what they were when it was shown.
     """
     player = visitor.ensure_player()
     form = SettingsForm(request.form, obj=player.settings)

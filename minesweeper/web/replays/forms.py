@@ -13,7 +13,11 @@ _POINT = re.compile(r"(\d{1,15}),(\d{1,4}),(\d{1,4})", re.ASCII)
 
 
 def posted_path() -> list[Point]:
-    """Each point is "WAIT,X,Y". The first wait is since 1970, as in a move's stamp."""
+    """Return the cursor's (time, x, y) points from the request. Refuse a malformed or huge path.
+
+    Each is sent as "WAIT,X,Y", with the milliseconds since the point before, or for the first since
+    1970.
+    """
     words = request.form.get("path", "").split()
     if len(words) > MOST_POINTS:
         raise TooManyError(Message("A path holds at most %(most)s points.", most=MOST_POINTS))

@@ -1,4 +1,4 @@
-"""A finished game's cursor path coming in, and its replay files going out."""
+"""Receiving a finished game's cursor path, and sending its replay files."""
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -13,13 +13,14 @@ from minesweeper.web.words.numbers import hundredths
 
 blueprint = Blueprint("recordings", __name__)
 
-# Bytes. More than two minutes of moving the mouse.
+# A path of more bytes than this, or about two minutes of movement, counts as heavy work.
 LARGE_PATH = 60_000
 FORMATS = {"evf": (exports.evf, "application/octet-stream"), "rawvf": (exports.rawvf, "text/plain")}
 
 
 @blueprint.post("/games/<token:game_id>/path")
 def keep_path(game_id: str) -> Response:
+    """Store the cursor's path that the page of a finished game has posted."""
     game = games.find(database(), visitor.owner(), game_id)
     is_long = (request.content_length or 0) > LARGE_PATH
     with metered.in_request(large=is_long or jobs.has_large_review(game)):
@@ -30,6 +31,7 @@ def keep_path(game_id: str) -> Response:
 
 @blueprint.get("/games/<token:game_id>/replay.<any(evf, rawvf):extension>")
 def download(game_id: str, extension: str) -> Response:
+    """Send one of the player's finished games as an EVF or RAWVF file to save."""
     game = games.find(database(), visitor.owner(), game_id)
     write, mimetype = FORMATS[extension]
     with metered.in_request(large=True):

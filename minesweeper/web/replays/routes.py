@@ -22,6 +22,7 @@ blueprint = Blueprint("replays", __name__)
 
 @blueprint.get("/replays/<token:token>")
 def replay(token: str) -> str:
+    """Show a finished game's replay and review, at the step that the address asks for."""
     game, review = _reviewed(token)
     asked = replay_study.Asked.of(review)
     board = replay_study.board(review, asked)
@@ -45,7 +46,7 @@ def replay(token: str) -> str:
 
 @blueprint.get("/replays/<token:token>/study")
 def study(token: str) -> str:
-    """For the page's script: the advice at one move, and the cells that it draws on."""
+    """Return the advice at one step of a replay, and the cells it marks, as an HTML fragment."""
     game, review = _reviewed(token)
     asked = replay_study.Asked.of(review)
     board = replay_study.board(review, asked)
@@ -55,6 +56,7 @@ def study(token: str) -> str:
 
 @blueprint.post("/replays/<token:token>/play")
 def play(token: str) -> Response:
+    """Start a practice game on a replay's board, from the start or after the posted `step`."""
     original = replays.find(database(), visitor.known_player(), token)
     moves = request.form.get("step", 0, type=int)
     if moves <= 0:
@@ -65,6 +67,7 @@ def play(token: str) -> Response:
 
 
 def _reviewed(token: str) -> tuple[Game, Review]:
+    """Return a replay's game and review, without the mines if its board is still secret."""
     game = replays.find(database(), visitor.known_player(), token)
     packed = replays.packed_review(database(), game, metered.solve)
     with metered.in_request(large=jobs.has_large_review(game)):

@@ -22,7 +22,7 @@ from minesweeper.web.board.words.verdicts import explain
 
 
 class NotedMove(NamedTuple):
-    """Its note belongs to the position before it."""
+    """A guess or a blunder, with the note to show on the position before it."""
 
     number: int
     seat: int
@@ -33,6 +33,8 @@ class NotedMove(NamedTuple):
 
 @dataclass(frozen=True)
 class Replay:
+    """What the replay's page draws at one step: the board, the counters and the timeline."""
+
     at: int  # How many moves have been made on the board that the page opens with.
     clock: int
     mines_left: int
@@ -40,11 +42,12 @@ class Replay:
     badges: dict[int, Badge]
     drawing: Drawing
     palette: Markup
-    noted: dict[int, NotedMove]  # By the moves made before it.
-    bars: list[tuple[float, float, float]]
+    noted: dict[int, NotedMove]  # Each is keyed by the number of moves made before it.
+    bars: list[tuple[float, float, float]]  # The timeline's bars: x, width and height in percent.
 
     @classmethod
     def of(cls, review: Review, at: int, board: Diagram, badges: dict[int, Badge]) -> "Replay":
+        """Prepare the page after `at` moves. `badges` is empty unless the board was shared."""
         noted = {it.number - 1: _noted_move(it, review.size) for it in review.noted}
         view, steps = review.after(at)
         drawing, mover = board.drawing, None
@@ -62,8 +65,9 @@ class Replay:
 
 
 def noted_note(noted: Noted, step: int = ANSWER) -> Note:
+    """Return the note that explains a replay's next move, a guess or a blunder, and marks it."""
     note = explain(noted.move, step).marking(Mark.PLAYED, noted.targets)
-    return note.summed_up(Message("Next, move %(number)s.", number=noted.number))
+    return note.prepend_at_last_step(Message("Next, move %(number)s.", number=noted.number))
 
 
 def _noted_move(noted: Noted, size: Size) -> NotedMove:

@@ -16,22 +16,26 @@ blueprint = Blueprint("challenges", __name__)
 
 @blueprint.post("/games/<token:game_id>/challenge")
 def make(game_id: str) -> Response:
+    """Make a challenge of the player's finished game, unless it has one, and redirect to it."""
     token = challenges.make(database(), visitor.owner(), game_id)
     return redirect(url_for(".page", token=token), 303)
 
 
 @blueprint.get("/challenges/<token:token>")
 def page(token: str) -> str:
+    """Show a challenge's table of results, with a form to take it up or a link to share."""
     return _render(token)
 
 
 @blueprint.get("/challenges/<token:token>/live")
 def stream(token: str) -> Response:
+    """Open an event stream that tells a challenge's page when its table changes."""
     return live.stream(table=challenges.channel(token))
 
 
 @blueprint.post("/challenges/<token:token>")
 def take_up(token: str) -> Response | tuple[str, int]:
+    """Start the player's one try at a challenge under the posted nickname, or rename their try."""
     nickname = request.form.get("nickname", "")
     try:
         found = challenges.take_up(database(), visitor.starter(), token, nickname)

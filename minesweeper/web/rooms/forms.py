@@ -11,6 +11,8 @@ from minesweeper.web.game.forms import SizeForm
 
 
 class RoomForm(SizeForm):
+    """The fields for a room's options, and for the nickname and role of whoever makes it."""
+
     mode = StringField(default="race", filters=[str.strip, str.lower])
     sudden_death = Checkbox()
     may_guess = Checkbox()
@@ -19,16 +21,19 @@ class RoomForm(SizeForm):
 
     @classmethod
     def of(cls, options: RoomOptions, nickname: str | None = None) -> "RoomForm":
+        """Return the form filled in with a room's options and a nickname."""
         switches = {name: getattr(options, name) for name in ("mode", "sudden_death", "may_guess")}
         return cls(obj=options.size, nickname=nickname or "", **switches)
 
     @classmethod
     def posted(cls) -> "RoomForm":
+        """Return the form as posted. With no level, it is custom given a width, else beginner."""
         form = cls(request.form)
         form.level.data = form.level.data or (CUSTOM if request.form.get("width") else "beginner")
         return form
 
     def options(self) -> RoomOptions:
+        """Return the options that the form holds. Raise `BoardError` for a bad mode or size."""
         mode = self.mode.data or "race"
         if mode not in MOST_PLAYERS:
             raise BoardError(Message("Choose race or coop."))

@@ -12,4 +12,5 @@ from minesweeper.web.services import services
 
 
 def wrong_codes() -> Share:
+    """Return this browser's allowance of wrong room codes, for the caller to check and spend."""
     return services().limits.wrong_codes(visitor.login_key() or session.get("promised_id", ""))

@@ -23,9 +23,9 @@ from minesweeper.web.rooms.view import ShownRoom
 from minesweeper.web.services import database, services
 from minesweeper.web.words.catalogue import catalogue
 
-# In a race with more players than this, all who ask at about the same time get the same list.
+# In a race with more players than this, the rendered standings are cached for a moment.
 CROWD = 12
-# Each is kept with the number of events that its round had had.
+# Each rendering is kept with the number of events that its round had at the time.
 _lists: TTLCache[Hashable, tuple[Markup, int]] = TTLCache(maxsize=64, ttl=0.7)
 _lock = threading.Lock()
 
@@ -38,7 +38,11 @@ def show(
     error: Message | str | None = None,
     name_error: Message | str | None = None,
 ) -> str:
-    """The whole page. A `form` is one that was refused, to be shown as it was filled in."""
+    """Render a room's whole page for a member: their board if they are playing, else the lobby.
+
+    `form` is a refused form of options, shown as it was filled in with its `error`. `name_error`
+    says why a new nickname was refused.
+    """
     shown = _shown(room, member)
     common = {
         "here": shown,
@@ -60,10 +64,10 @@ def show(
 
 
 def news(room: Room, member: Member) -> str:
-    """The page's `data-live` parts."""
+    """Render the parts of a member's page that change while it is open, such as the standings."""
     shown = ShownRoom(room, member, [])
     is_crowd = room.options.is_race and len(room.players) > CROWD
-    # Working out the standings is also what ends a round, which must not be late.
+    # Working out the standings is what ends a round, so skip the cache once the time is up.
     if is_crowd and room.open_round and shown.seconds_left != 0:
         shown, standings = _shared_standings(shown, room.open_round.id)
     else:
@@ -74,10 +78,10 @@ def news(room: Room, member: Member) -> str:
 
 
 def _shared_standings(shown: ShownRoom, round_id: str) -> tuple[ShownRoom, Markup]:
-    """A list that was rendered a moment ago, if there is one.
+    """Return the standings as rendered a moment ago for another member, or else render them.
 
-    If moves have been made since, the pages are nudged again. They would otherwise keep that list
-    until the next move.
+    If moves have been made since, the pages are notified again. They would otherwise show the old
+    standings until the next move.
     """
     room, events = shown.room, services().rooms.events_in(shown.room)
     with _lock:
@@ -103,7 +107,7 @@ def _standings(shown: ShownRoom) -> Markup:
 
 
 def _watched(shown: ShownRoom) -> ShownGame | None:
-    """The shared board, which has no secret from those who watch."""
+    """Return the co-op board for a member who only watches, or None if there is none."""
     if shown.shared is None:
         return None
     if jobs.has_large_board(shown.shared):

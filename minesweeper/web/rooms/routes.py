@@ -4,7 +4,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, s
 from werkzeug import Response
 
 from minesweeper.errors import NotFoundError, RefusedError
-from minesweeper.messages import ExplainedError, Message
+from minesweeper.messages import Message
 from minesweeper.model.room import Member, Role, Room, RoomOptions
 from minesweeper.play import nicknames
 from minesweeper.play.nicknames import NicknameError
@@ -23,6 +23,7 @@ Page = Response | str | tuple[str, int]
 
 @blueprint.get("")
 def start_page() -> Page:
+    """Show the forms to join and to make a room, or redirect to the room whose code was typed."""
     if code := rooms.read_code(request.args.get("code", "")):
         return _to_room(code)
     return _start_page()
@@ -30,6 +31,7 @@ def start_page() -> Page:
 
 @blueprint.post("")
 def create() -> Page:
+    """Make a room with the posted options and the visitor as its host, and redirect to it."""
     form = RoomForm.posted()
     role = Role.WATCHER if form.watching.data else Role.PLAYER
     try:
@@ -37,13 +39,15 @@ def create() -> Page:
         services().limits.count_round(player)
         room = services().rooms.create(player, form.nickname.data or "", options, role)
     except (BoardError, NicknameError) as error:
-        return _start_page(form, error=error), 422
+        return _start_page(form, error=error.message), 422
     return _to_room(room.code)
 
 
 @blueprint.get("/<code>")
 def page(code: str) -> Page:
+    """Show a room to a member, and the form for joining it to anyone else."""
     if from_htmx():
+        # A script was redirected here, and a room's page cannot be swapped into another page.
         return Response(status=200, headers={"HX-Refresh": "true"})
     try:
         room, member = _find(code)
@@ -53,7 +57,7 @@ def page(code: str) -> Page:
         if was_in:
             flash(say(Message("That room has been cleared, since nobody had it open.")))
             return redirect(url_for(".start_page"), 303)
-        return _start_page(code=rooms.read_code(code), code_error=error), 404
+        return _start_page(code=rooms.read_code(code), code_error=error.message), 404
     if code != room.code:
         return _to_room(room.code)
     visitor.note_room(room.code if member else None)
@@ -62,13 +66,14 @@ def page(code: str) -> Page:
 
 @blueprint.post("/<code>/join")
 def join(code: str) -> Page:
+    """Add the visitor to a room under the posted nickname, or change a member's nickname."""
     (room, member), nickname = _find(code), request.form.get("nickname", "")
     try:
         services().rooms.join(room.code, visitor.ensure_player(), nickname)
     except NicknameError as error:
         if member:
             return room_page.show(room, member, name_error=error.message), 422
-        return _join_page(room, nickname, error), 422
+        return _join_page(room, nickname, error.message), 422
     if member and nicknames.tidy(nickname) != member.nickname:
         flash(say(Message("Your nickname has been changed.")))
     return _to_room(room.code)
@@ -76,12 +81,13 @@ def join(code: str) -> Page:
 
 @blueprint.get("/<code>/news")
 def news(code: str) -> Page:
-    """The parts of the room's page that change while it is open."""
+    """Return the parts of a member's page that change while it is open, as an HTML fragment."""
     return room_page.news(*_as_member(code))
 
 
 @blueprint.get("/<code>/live")
 def stream(code: str) -> Response:
+    """Open an event stream that tells a member's page of changes to the room and its round."""
     room, _ = _as_member(code)
     channels = {"room": rooms.channel(room.id)}
     if round_ := room.open_round:
@@ -93,7 +99,7 @@ def stream(code: str) -> Response:
 @blueprint.post("/<code>/rounds")
 @blueprint.post("/<code>/options", endpoint="options")
 def start_round(code: str) -> Page:
-    """Either takes the room's options. Only the first starts a round, and needs none."""
+    """Save any posted options, and at `/rounds` also start a round. Only the host may."""
     (room, member), player, form = _as_member(code), visitor.owner(), RoomForm.posted()
     try:
         if "mode" in request.form:
@@ -111,6 +117,7 @@ def start_round(code: str) -> Page:
 
 @blueprint.post("/<code>/end")
 def end_round(code: str) -> Response:
+    """End the round with the posted number for everyone. Only the host may."""
     room, _ = _as_member(code)
     services().rooms.end_round(room.code, visitor.owner(), request.form.get("round", type=int))
     return _to_room(room.code)
@@ -118,6 +125,7 @@ def end_round(code: str) -> Response:
 
 @blueprint.post("/<code>/lock")
 def lock(code: str) -> Response:
+    """Lock a room against newcomers, or unlock it if `locked` is 0. Only the host may."""
     room, _ = _as_member(code)
     locked = request.form.get("locked") != "0"
     services().rooms.lock(room.code, visitor.owner(), locked=locked)
@@ -127,6 +135,7 @@ def lock(code: str) -> Response:
 
 @blueprint.post("/<code>/remove")
 def remove(code: str) -> Response:
+    """Remove the member with the posted number from a room. Only the host may."""
     room, _ = _as_member(code)
     services().rooms.remove(room.code, visitor.owner(), request.form.get("member", type=int))
     return _to_room(room.code)
@@ -134,6 +143,7 @@ def remove(code: str) -> Response:
 
 @blueprint.post("/<code>/role")
 def change_role(code: str) -> Response:
+    """Let a member play, only watch, or leave the room, as the posted `role` says."""
     room, role = _as_member(code)[0], request.form.get("role")
     if role not in (Role.PLAYER, Role.WATCHER, Role.LEFT):
         abort(400)
@@ -147,18 +157,18 @@ def change_role(code: str) -> Response:
 
 @blueprint.get("/<code>/<any(join, rounds, options):_form>")
 def after_refusal(code: str, _form: str) -> Response:
-    """Where the address bar is left after a refused form."""
+    """Redirect to the room. A browser asks for these addresses after a refused form."""
     return _to_room(rooms.read_code(code))
 
 
 def _find(code: str) -> tuple[Room, Member | None]:
-    """The room, and the visitor's place in it. A member's visit counts as being there."""
+    """Return a room, and the visitor as its member if they are one. Note a member's visit."""
     room, player = services().rooms.find(rooms.read_code(code)), visitor.known_player()
     member = room.member(player.id) if room and player else None
     if room and member and member.is_in:
         services().rooms.note_visit(room, member)
         return room, member
-    # Past the limit a right code is refused like a wrong one, or trying on would still find it.
+    # Past the limit even a right code is refused, or a guesser could still recognise it.
     tries = room_code_limit.wrong_codes()
     tries.check()
     if room is None:
@@ -181,22 +191,22 @@ def _to_room(code: str) -> Response:
 def _start_page(
     form: RoomForm | None = None,
     *,
-    error: ExplainedError | None = None,
+    error: Message | str | None = None,
     code: str = "",
-    code_error: ExplainedError | None = None,
+    code_error: Message | str | None = None,
 ) -> str:
     player = visitor.known_player()
     return render_template(
         "rooms/start.html",
         form=form or RoomForm.of(RoomOptions(), player.nickname if player else None),
-        error=error and error.message,
+        error=error,
         code=code,
-        code_error=code_error and code_error.message,
+        code_error=code_error,
         own_codes=services().rooms.codes_of(player) if player else [],
     )
 
 
-def _join_page(room: Room, nickname: str | None = None, error: ExplainedError | None = None) -> str:
+def _join_page(room: Room, nickname: str | None = None, error: Message | str | None = None) -> str:
     player, closed = visitor.known_player(), None
     try:
         rooms.check_admits(room, room.member(player.id) if player else None)
@@ -208,6 +218,6 @@ def _join_page(room: Room, nickname: str | None = None, error: ExplainedError | 
         "rooms/join.html",
         room=room,
         nickname=nickname,
-        error=error and error.message,
+        error=error,
         closed=closed,
     )

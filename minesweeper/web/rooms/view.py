@@ -16,6 +16,8 @@ from minesweeper.web.board.team import Badge
 
 @dataclass
 class ShownRoom:
+    """A room and its standings, for the templates of the member `me`."""
+
     room: Room
     me: Member
     lines: list[Standing]
@@ -23,19 +25,22 @@ class ShownRoom:
 
     @cached_property
     def host(self) -> Member | None:
+        """The host or, while they are gone, the member who stands in for them."""
         return self.room.acting_host(clock.now())
 
     @property
     def is_host(self) -> bool:
+        """Whether this member is acting as the host."""
         return self.host is not None and self.host.number == self.me.number
 
     @property
     def is_playing(self) -> bool:
+        """Whether this member has a board in the round that is under way."""
         return bool(self.room.open_round and self.me.game_id and self.me.role is Role.PLAYER)
 
     @property
     def scene(self) -> str:
-        """A page that finds this changed loads afresh. Anything less is patched in."""
+        """Text that changes whenever this member's page must reload instead of being patched."""
         round_ = self.room.round
         stage = f"{round_.number} {'over' if round_.over else 'on'}" if round_ else "lobby"
         # Someone in the middle of a game is not disturbed by becoming the host.
@@ -43,6 +48,7 @@ class ShownRoom:
 
     @property
     def seconds_left(self) -> int | None:
+        """The seconds until the round closes, or None if no such countdown is running."""
         round_ = self.room.open_round
         if round_ is None or round_.closes_at is None:
             return None
@@ -50,20 +56,23 @@ class ShownRoom:
 
     @cached_property
     def members(self) -> dict[int, Member]:
+        """The room's members by number."""
         return {it.number: it for it in self.room.members}
 
     @cached_property
     def away(self) -> set[int]:
+        """The numbers of the members who have left, or whose pages have fallen silent."""
         now = clock.now()
         return {it.number for it in self.room.members if not it.is_here(now)}
 
     @cached_property
     def badges(self) -> dict[int, Badge]:
+        """The badge of each seat at the co-op board. Empty if there is no such board."""
         return team.badges(self.shared.seats) if self.shared else {}
 
     @property
-    def roll(self) -> list[Standing]:
-        """For `#standings`. Between rounds it is by points, with each one's last progress."""
+    def ranked(self) -> list[Standing]:
+        """The standings to list: the round's own, or between rounds sorted by total points."""
         if self.room.open_round or not self.room.round:
             return self.lines
         last = {it.member: it.progress for it in self.room.round.results}
@@ -73,6 +82,6 @@ class ShownRoom:
 
 @lru_cache(maxsize=256)
 def qr_code(url: str) -> Markup:
-    """Black on white in every theme, since not every camera reads it the other way round."""
+    """Return an address as an SVG QR code, black on white so that any camera can read it."""
     svg = segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff", border=3)
     return Markup(svg)

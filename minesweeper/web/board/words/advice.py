@@ -1,7 +1,5 @@
 """What is said beside a live board: a hint, the odds, a verdict, or why there is none yet."""
 
-from collections.abc import Iterator
-
 from minesweeper.errors import RetryLaterError
 from minesweeper.messages import Message
 from minesweeper.play.game.advice import Advice, SafeStart
@@ -15,33 +13,41 @@ from minesweeper.web.words.numbers import percent
 
 
 def note_on(advice: Advice, view: View) -> Note:
-    """What to say and mark on the board that `advice` is about."""
+    """Return the note for a live game's advice: a hint, a verdict, or why the player must wait."""
     if advice.wait:
-        return Note([_wait(advice.wait, hit=EXPLODED in view.cells)])
+        return Note([_why_wait(advice.wait, hit=EXPLODED in view.cells)])
     if advice.put_off:
-        return Note([_later(advice.put_off, lost=EXPLODED in view.cells)])
+        return Note([_why_no_advice(advice.put_off, lost=EXPLODED in view.cells)])
     if isinstance(advice.verdict, GradedMove):
         return verdicts.explain(advice.verdict)
     if advice.verdict:
         return verdicts.wrong_chord(advice.verdict, view)
     if isinstance(advice.hint, SafeStart):
         return _safe_start(advice.hint)
-    return with_odds(
-        hint_note(advice.hint, view, advice.step) if advice.hint else NO_NOTE, advice.odds
-    )
+    note = hint_note(advice.hint, view, advice.step) if advice.hint else NO_NOTE
+    return with_odds(note, advice.odds)
 
 
 def with_odds(note: Note, odds: ShownOdds | None) -> Note:
-    return note.before(*_about_odds(odds, after_hint=bool(note.sentences))) if odds else note
+    """Return the note with any sentences that the odds need: the far cells' risk, or a caveat."""
+    if not odds:
+        return note
+    # Beside a hint, the caveat would only repeat what the hint says.
+    says_estimate = not odds.exact and not note.sentences
+    if odds.far is not None and not odds.far_is_drawn:
+        note = note.append(
+            Message("Cells with no figure: %(chance)s each.", chance=percent(odds.far))
+        )
+    return note.append(verdicts.ESTIMATE) if says_estimate else note
 
 
-def _wait(milliseconds: int, *, hit: bool) -> Message:
+def _why_wait(milliseconds: int, *, hit: bool) -> Message:
     if hit:
         return Message("You hit a mine. Wait %(seconds)s s.", seconds=-(-milliseconds // 1000))
     return Message("Get ready. The board opens in a moment.")
 
 
-def _later(put_off: RetryLaterError, *, lost: bool) -> Message:
+def _why_no_advice(put_off: RetryLaterError, *, lost: bool) -> Message:
     if isinstance(put_off, WorkerDiedError):
         return WORKER_DIED
     if put_off.retry_after > 1:
@@ -52,13 +58,6 @@ def _later(put_off: RetryLaterError, *, lost: bool) -> Message:
     if lost:
         return Message("The server is busy. The verdict on this move will follow.")
     return Message("The server is busy. Hints and odds will follow, and you can play on.")
-
-
-def _about_odds(shown: ShownOdds, *, after_hint: bool) -> Iterator[Message]:
-    if shown.far is not None and not shown.far_is_drawn:
-        yield Message("Cells with no figure: %(chance)s each.", chance=percent(shown.far))
-    if not (shown.exact or after_hint):
-        yield verdicts.ESTIMATE
 
 
 def _safe_start(start: SafeStart) -> Note:

@@ -9,7 +9,12 @@ from minesweeper.web.board.words.notes import Chip, Mark, Note
 from minesweeper.web.words.numbers import percent
 
 WHERE_TO_LOOK = 0
-REASONS = {
+ALL_OPEN = Message("Every safe cell is open.")
+NONE_SAFE = Message("No cell is certainly safe.")
+NONE_FOUND = Message(
+    "This position is too tangled to work out in full, and no safe cell was found."
+)
+WHY_THIS_GUESS = {
     Reason.PLAYED_OUT: Message("Played out to the end, no other choice wins more often."),
     Reason.COIN_FLIP: Message(
         "Its only risk is a coin flip that no later number can settle, so waiting gains nothing."
@@ -19,30 +24,31 @@ REASONS = {
 
 
 def hint_note(hint: Hint, view: View, step: int) -> Note:
-    """`step` is `WHERE_TO_LOOK`, or as for `proofs.step_note`."""
+    """Return the note for a hint: where to look, one step of its proof, or the best guess.
+
+    `step` is `WHERE_TO_LOOK`, or else is counted as in `proofs.step_note`.
+    """
     if hint.proof:
-        return proofs.step_note(hint.proof, step) if step else proofs.prompt(hint.proof)
+        return proofs.step_note(hint.proof, step) if step else proofs.where_to_look(hint.proof)
     if hint.guess is None:
-        return Note([Message("Every safe cell is open.")])
+        return Note([ALL_OPEN])
     if step == WHERE_TO_LOOK:
         return Note([_why_guess(hint)], steps=1)
     if hint.reason is Reason.START:
         note = Note([Message("The marked cell is a good place to start.")], step=1, steps=1)
         return note.marking(Mark.GUESS, [hint.guess])
-    note = _guess(hint, hint.guess).after(_why_guess(hint))
-    if hint.reason in REASONS:
-        note = note.before(REASONS[hint.reason])
+    note = _guess(hint, hint.guess).prepend(_why_guess(hint))
+    if hint.reason in WHY_THIS_GUESS:
+        note = note.append(WHY_THIS_GUESS[hint.reason])
     if view.cells[hint.guess] == FLAG:
-        note = note.before(Message("Nothing proves your flag on it."))
+        note = note.append(Message("Nothing proves your flag on it."))
     return note
 
 
 def _why_guess(hint: Hint) -> Message:
     if hint.reason is Reason.START:
         return Message("Nothing is open yet, so there is nothing to work out.")
-    if hint.exact:
-        return Message("No cell is certainly safe.")
-    return Message("This position is too tangled to work out in full, and no safe cell was found.")
+    return NONE_SAFE if hint.exact else NONE_FOUND
 
 
 def _guess(hint: Hint, guess: Cell) -> Note:

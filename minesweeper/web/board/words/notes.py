@@ -1,4 +1,4 @@
-"""Words about a board, with the cells that they speak of."""
+"""A note: sentences about a board, with marks on the cells that they mention."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,33 +13,35 @@ from minesweeper.web.words.catalogue import catalogue, say
 
 
 class Mark(StrEnum):
-    CLUE = "clue"
+    """How a note highlights a cell. The value is the cell's `data-mark`."""
+
+    CLUE = "clue"  # A number that the note talks about.
     FAILS = "fails"  # A number that cannot be satisfied.
-    SHARED = "shared"
+    SHARED = "shared"  # A cell that two numbers share, or that a sum includes.
     # What this step proves.
     SAFE = "safe"
     MINE = "mine"
-    # What it counts on.
+    # What this step relies on.
     KNOWN_SAFE = "known-safe"
     KNOWN_MINE = "known-mine"
     # What other steps have proved.
     EARLIER_SAFE = "earlier-safe"
     EARLIER_MINE = "earlier-mine"
-    # What is only so under a supposition.
+    # What would follow from a supposition.
     IF_SAFE = "if-safe"
     IF_MINE = "if-mine"
-    UNPROVED = "unproved"  # A flag.
-    GUESS = "guess"
-    SAFER = "safer"
+    UNPROVED = "unproved"  # A flag that the proof does not rely on.
+    GUESS = "guess"  # The best guess.
+    SAFER = "safer"  # The lowest risk, where that is not the best guess.
     WRONG_FLAG = "wrong"
-    PLAYED = "played"
-    TRIED = "tried"  # In a lesson or a puzzle.
+    PLAYED = "played"  # The next move of a replay.
+    TRIED = "tried"  # The player's choice in a lesson or a puzzle.
     START = "start"
 
 
 @dataclass(frozen=True)
 class Chip:
-    """A value in a sentence that is coloured like its cell."""
+    """A number or letter in a sentence, coloured like the cell that has the same `letter`."""
 
     text: str
     letter: str = ""
@@ -53,7 +55,7 @@ class Chip:
 
 @dataclass(frozen=True)
 class Chips:
-    """A formula."""
+    """A formula in a sentence, made of chips and plain text with spaces between them."""
 
     parts: Sequence[Chip | str]
 
@@ -66,35 +68,41 @@ class Chips:
 
 @dataclass(frozen=True)
 class Note:
+    """Sentences about a position, with the marks and letters to draw on its cells."""
+
     sentences: Sequence[Message] = ()
     marks: Mapping[Cell, Mark] = field(default_factory=dict)
     letters: Mapping[Cell, str] = field(default_factory=dict)
-    # For a step of a proof: its number from 1, how many there are, and what it is called.
+    # For a step of a proof: its number from 1, the number of steps, and its pattern.
     step: int = 0
     steps: int = 0
     pattern: Pattern | None = None
-    reduced: bool = False
+    reduced: bool = False  # The pattern shows only once known mines are taken off.
 
     @property
     def text(self) -> str:
+        """The sentences as plain text, in the player's language."""
         return " ".join(map(say, self.sentences))
 
     @property
     def html(self) -> Markup:
+        """The sentences as HTML with coloured chips, in the player's language."""
         return Markup(" ").join(map(_as_html, self.sentences))
 
-    def after(self, *sentences: Message) -> "Note":
-        return replace(self, sentences=[*sentences, *self.sentences])
+    def append(self, sentence: Message) -> "Note":
+        """Return a copy with one more sentence at the end."""
+        return replace(self, sentences=[*self.sentences, sentence])
 
-    def summed_up(self, *sentences: Message) -> "Note":
-        """With words about the whole proof, which only its answer has room for."""
-        return self.after(*sentences) if self.step == self.steps else self
+    def prepend(self, sentence: Message) -> "Note":
+        """Return a copy with one more sentence at the start."""
+        return replace(self, sentences=[sentence, *self.sentences])
 
-    def before(self, *sentences: Message) -> "Note":
-        return replace(self, sentences=[*self.sentences, *sentences])
+    def prepend_at_last_step(self, sentence: Message) -> "Note":
+        """Like `prepend`, but return the note unchanged if its proof has later steps."""
+        return self.prepend(sentence) if self.step == self.steps else self
 
     def marking(self, mark: Mark, cells: Iterable[Cell]) -> "Note":
-        """With more marks, on cells that have none."""
+        """Return a copy with `mark` on those of the cells that have no mark yet."""
         return replace(self, marks={**dict.fromkeys(cells, mark), **self.marks})
 
 

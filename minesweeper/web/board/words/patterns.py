@@ -19,12 +19,14 @@ PATTERN_NAMES: dict[str, Message] = {
 
 
 def step_name(note: Note) -> Message | str:
+    """Return the name of the pattern in a note's step, or "" if it has none."""
     if note.pattern and note.reduced:
         return Message("Reduced %(numbers)s", numbers=note.pattern.value)
     return PATTERN_NAMES[note.pattern] if note.pattern else ""
 
 
 def step_count(note: Note) -> Message | str:
+    """Return "Step 2 of 5." for a note, or "" unless it is one of several steps."""
     if note.step and note.steps > 1:
         return Message("Step %(step)s of %(steps)s.", step=note.step, steps=note.steps)
     return ""

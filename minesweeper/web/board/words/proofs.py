@@ -1,4 +1,4 @@
-"""Drawing a proof: for each scene, its sentences and the marks on every cell that they rest on."""
+"""Turning a proof into notes: one for each scene, with marks on the cells that it relies on."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,12 +14,12 @@ from minesweeper.web.board.words.steps import Number
 
 LETTERS = "ABCDEFGHIJKL"
 SUPPOSED_LETTERS = "XYZ"
-# A first press points at the whole of a chain that has no more numbers than this.
+# The first press of Hint highlights all of a proof's numbers if there are at most this many.
 MOST_POINTED_AT = 5
 
 
-def prompt(proof: Proof) -> Note:
-    """Where to look, without the answer."""
+def where_to_look(proof: Proof) -> Note:
+    """Return a note that highlights the numbers that a proof uses, without giving the answer."""
     last = proof.conclusion
     numbers = {number for step in proof.steps for number in step.numbers}
     numbers = numbers if len(numbers) <= MOST_POINTED_AT else set(last.numbers)
@@ -37,18 +37,22 @@ def prompt(proof: Proof) -> Note:
 
 
 def step_note(proof: Proof, step: int) -> Note:
-    """One scene, counted from 1 or back from -1. Past either end is that end."""
+    """Return the note for one step of a proof, counted from 1 or back from -1.
+
+    A step past either end gives the step at that end.
+    """
     shown = scenes(proof)
     step = min(max(step if step > 0 else len(shown) + 1 + step, 1), len(shown))
-    return replace(_Stage(proof.view, shown[step - 1]).note(), step=step, steps=len(shown))
+    return replace(_NoteBuilder(proof.view, shown[step - 1]).note(), step=step, steps=len(shown))
 
 
 def all_notes(proof: Proof) -> list[Note]:
-    return [_Stage(proof.view, scene).note() for scene in scenes(proof)]
+    """Return a note for each step of a proof, in order."""
+    return [_NoteBuilder(proof.view, scene).note() for scene in scenes(proof)]
 
 
-class _Stage:
-    """The marks of one scene, which grow as its sentences name things."""
+class _NoteBuilder:
+    """Builds the note for one scene, marking each cell as a sentence comes to mention it."""
 
     def __init__(self, view: View, scene: Scene) -> None:
         self.view, self.part, self.step, self.known = view, scene.part, scene.step, scene.known
@@ -57,6 +61,7 @@ class _Stage:
         self.letters: dict[Cell, str] = {}
 
     def note(self) -> Note:
+        """Return the scene's sentences, marks and letters as a note."""
         sentences = self._sentences()
         if self.part not in (Part.SUPPOSED, Part.FAILED):
             self._mark_conclusion()
@@ -67,7 +72,7 @@ class _Stage:
             crossed = Plural("The crossed flag is wrong.", "The crossed flags are wrong.", wrong)
             sentences.append(crossed)
         self._mark_what_is_known()
-        named = self.part is Part.CONCLUDED or self.part is Part.SUPPOSED or not self.supposing
+        named = self.part in (Part.CONCLUDED, Part.SUPPOSED) or not self.supposing
         pattern = self.step.pattern if named else None
         return Note(sentences, self.marks, self.letters, pattern=pattern, reduced=self.step.reduced)
 
@@ -78,21 +83,22 @@ class _Stage:
             return self._supposition()
         if self.part is Part.SEVERAL:
             self._numbers(step.numbers, lettered=False)
-            return steps.several(safe=bool(step.safe), supposing=supposing)
+            return [steps.several_numbers(safe=bool(step.safe), supposing=supposing)]
         if step.rule is Rule.ONE_NUMBER:
-            [one] = self._numbers(step.numbers)
+            [one] = self._numbers(step.numbers, lettered=False)
             if step.safe:
                 return steps.satisfied(one, decided, supposing=supposing)
-            return steps.crowded(one, supposing=supposing)
+            return [steps.all_mines(one, supposing=supposing)]
         if step.rule is Rule.PAIR:
             more, less = self._pair(step.numbers)
-            words = steps.all_shared if step.safe else steps.too_few_shared
+            words = steps.pair_proves_safe if step.safe else steps.pair_proves_mines
             return words(more, less, decided, supposing=supposing)
         if step.rule is Rule.SUM:
             count = self._count(step.numbers)
-            return steps.by_sum(count, decided, safe=bool(step.safe), supposing=supposing)
+            return steps.by_mine_count(count, decided, safe=bool(step.safe), supposing=supposing)
         self._numbers(step.numbers, lettered=False)
-        return steps.all_layouts(safe=bool(step.safe), counted=step.uses_mine_count)
+        outcome = steps.all_layouts(safe=bool(step.safe), counted=step.uses_mine_count)
+        return [steps.TOO_LONG, outcome]
 
     def _supposition(self) -> list[Message]:
         assert self.step.case
@@ -103,21 +109,20 @@ class _Stage:
         supposed = steps.Supposed(Chip(letter, letter), bool(mines), len(safe) > 1, depth > 0)
         counted = fault in (Fault.NEED_MORE, Fault.NO_ROOM)
         if self.part is Part.SUPPOSED:
-            return steps.suppose(supposed)
+            return [steps.suppose(supposed)]
         if self.part is Part.CONCLUDED:
             self.marks.update(dict.fromkeys(() if counted else numbers, Mark.FAILS))
-            return steps.conclude(supposed, counted=counted)
+            return [steps.conclude(supposed, counted=counted)]
         if counted:
-            return steps.wrong_sum(self._count(numbers), too_many=fault is Fault.NEED_MORE)
+            return steps.count_fails(self._count(numbers), too_many=fault is Fault.NEED_MORE)
         if fault is Fault.PAIR:
-            return steps.starved(*self._pair(numbers))
-        [one] = self._numbers(numbers)
+            return steps.pair_fails(*self._pair(numbers))
+        [one] = self._numbers(numbers, lettered=False)
         self.marks[numbers[0]], self.letters[numbers[0]] = Mark.FAILS, "!"
-        return steps.fails(one._replace(chip=Chip(str(one.shown), "!")))
+        return [steps.number_fails(one._replace(chip=Chip(str(one.shown), "!")))]
 
-    def _numbers(self, cells: tuple[Cell, ...], *, lettered: bool | None = None) -> list[Number]:
-        """Mark some numbers and the known cells around them. Letters go in reading order."""
-        lettered = len(cells) > 1 if lettered is None else lettered
+    def _numbers(self, cells: tuple[Cell, ...], *, lettered: bool) -> list[Number]:
+        """Mark and describe some numbers, and mark the known cells around them."""
         letters = dict(zip(sorted(cells), LETTERS, strict=False)) if lettered else {}
         self.letters.update(letters)
         found, known = [], self.known
@@ -137,7 +142,7 @@ class _Stage:
         return found
 
     def _pair(self, cells: tuple[Cell, ...]) -> list[Number]:
-        more, less = pair = self._numbers(cells)
+        more, less = pair = self._numbers(cells, lettered=True)
         self.marks.update(dict.fromkeys(sorted(more.cells & less.cells), Mark.SHARED))
         return pair
 
@@ -188,7 +193,7 @@ class _Stage:
 
 
 def _need(number: Number, *, bracketed: bool) -> str:
-    """With its flags taken off in plain sight, or "A = 1" would seem to contradict a 3."""
+    """Write what a number needs as "3 − 2", since "A = 1" alone would seem to contradict the 3."""
     if not number.reduced:
         return str(number.need)
     difference = f"{number.shown}\u00a0−\u00a0{number.shown - number.need}"

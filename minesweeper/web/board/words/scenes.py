@@ -1,4 +1,4 @@
-"""A proof as the scenes in which it is shown, each small enough for a sentence or two."""
+"""Splitting a proof into scenes, which a player sees as its steps. Each needs a sentence or two."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,14 +8,16 @@ from minesweeper.rules.size import Cell, Size
 from minesweeper.solver import Proof, ProofStep, Rule
 
 Cells = tuple[Cell, ...]
-# In a longer proof, like steps of one number are shown together.
+# In a proof with more steps than this, similar one-number steps are shown together.
 MOST_SINGLE_STEPS = 10
 
 
 class Part(Enum):
-    WHOLE = auto()
-    SEVERAL = auto()  # Steps of one number that do not rest on each other.
-    # A supposition is made, followed, seen to fail, and concluded from.
+    """Which part of a proof's step a scene shows."""
+
+    WHOLE = auto()  # One ordinary step.
+    SEVERAL = auto()  # Several one-number steps that do not depend on each other.
+    # The three scenes of a supposition. The steps that follow from it come after the first.
     SUPPOSED = auto()
     FAILED = auto()
     CONCLUDED = auto()
@@ -23,32 +25,36 @@ class Part(Enum):
 
 @dataclass(frozen=True)
 class Known:
-    """What is drawn before a scene."""
+    """The cells that are known or supposed to be safe or mines when a scene begins."""
 
     safe: frozenset[Cell] = frozenset()
     mines: frozenset[Cell] = frozenset()
     supposed: tuple[Cells, ...] = ()  # The outermost supposition first.
-    doubtful: frozenset[Cell] = frozenset()  # Those of the cells that rest on one.
+    doubtful: frozenset[Cell] = frozenset()  # The safe cells and mines that depend on one.
 
     def after(self, safe: Sequence[Cell], mines: Sequence[Cell]) -> "Known":
+        """Return what is known once these cells have also been found to be safe or mines."""
         doubtful = self.doubtful.union(safe, mines) if self.supposed else self.doubtful
         return Known(self.safe.union(safe), self.mines.union(mines), self.supposed, doubtful)
 
 
 @dataclass(frozen=True)
 class Scene:
+    """One step as a player sees it: part or all of a solver's step, and what is known by then."""
+
     part: Part
     step: ProofStep
     known: Known
 
 
 def scenes(proof: Proof) -> list[Scene]:
+    """Return a proof's scenes in order, splitting hard steps and merging runs of easy ones."""
     return list(_scenes(proof.view.size, proof.steps, Known(mines=frozenset(proof.flags))))
 
 
 def _scenes(size: Size, steps: Sequence[ProofStep], known: Known) -> Iterator[Scene]:
-    together = _together(steps) if len(steps) > MOST_SINGLE_STEPS else steps
-    for step in together:
+    shown = _merge_similar(steps) if len(steps) > MOST_SINGLE_STEPS else steps
+    for step in shown:
         if step.case:
             safe, mines, inner, *_ = step.case
             within = replace(known, supposed=(*known.supposed, safe + mines)).after(safe, mines)
@@ -62,15 +68,15 @@ def _scenes(size: Size, steps: Sequence[ProofStep], known: Known) -> Iterator[Sc
             yield Scene(Part.WHOLE, step._replace(safe=()), known)
             yield Scene(Part.WHOLE, step._replace(mines=()), known.after((), step.mines))
         elif step.rule is Rule.RUN:
-            yield from _run(size, step, known)
+            yield from _split_run(size, step, known)
         else:
             several = step.rule is Rule.ONE_NUMBER and len(step.numbers) > 1
             yield Scene(Part.SEVERAL if several else Part.WHOLE, step, known)
         known = known.after(step.safe, step.mines)
 
 
-def _run(size: Size, step: ProofStep, known: Known) -> Iterator[Scene]:
-    """A 1-2-1 or 1-2-2-1: the 1-2 at one end, and then single numbers, back from the other."""
+def _split_run(size: Size, step: ProofStep, known: Known) -> Iterator[Scene]:
+    """Show a 1-2-1 or 1-2-2-1 as the 1-2 at one end, and then one number at a time."""
     (first, second), (next_to_last, last) = step.numbers[:2], step.numbers[-2:]
     near = tuple(mine for mine in step.mines if mine in size.neighbours(first))
     far = tuple(mine for mine in step.mines if mine not in near)
@@ -87,8 +93,11 @@ def _run(size: Size, step: ProofStep, known: Known) -> Iterator[Scene]:
     yield Scene(Part.SEVERAL, ends, known.after((), step.mines))
 
 
-def _together(steps: Sequence[ProofStep]) -> list[ProofStep]:
-    """Mines never help one number to find mines, nor safe cells to find safe ones."""
+def _merge_similar(steps: Sequence[ProofStep]) -> list[ProofStep]:
+    """Merge consecutive one-number steps that all find mines, or all find safe cells.
+
+    Such steps cannot depend on each other. The conclusion stays a step of its own.
+    """
     joined = [steps[0]]
     for step in steps[1:-1]:
         last = joined[-1]

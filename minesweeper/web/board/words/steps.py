@@ -1,4 +1,8 @@
-"""The sentences of a proof's steps. Under a supposition, cells only "would be" safe or mines."""
+"""The sentences for each kind of step in a proof.
+
+With `supposing`, a step follows from a supposition, so its cells only "would be" safe or mines.
+Every variant is a whole sentence, so that it can be translated.
+"""
 
 from typing import NamedTuple
 
@@ -6,36 +10,46 @@ from minesweeper.messages import Message, Plural
 from minesweeper.rules.size import Cell
 from minesweeper.web.board.words.notes import Chip, Chips
 
+TOO_LONG = Message("This reasoning is too long to draw.")
+
 
 class Number(NamedTuple):
+    """An open number that a step uses, and what is known of the cells around it."""
+
     chip: Chip
     shown: int
-    need: int  # Beyond the mines that are drawn.
-    cells: frozenset[Cell]  # Its undecided ones.
-    ticked: int
+    need: int  # The mines that it still needs, besides those already known.
+    cells: frozenset[Cell]  # Its neighbours that are neither known mines nor known safe.
+    ticked: int  # How many of its covered neighbours are known to be safe.
 
     @property
     def reduced(self) -> bool:
+        """Whether some of its mines are already known."""
         return self.need != self.shown
 
 
 class Count(NamedTuple):
+    """The figures for a step that counts the mines left on the board."""
+
     total: int
-    flagged: int  # By the player, as the mine counter has them.
-    found: int  # By the steps so far.
-    numbers: int
-    formula: Chips | None  # What the outlined cells hold.
-    others: int  # The undecided cells outside them.
+    flagged: int  # Known mines that the player has flagged.
+    found: int  # Known mines that have no flag.
+    numbers: int  # How many numbers are added up.
+    formula: Chips | None  # The sum of the mines that those numbers need.
+    others: int  # How many undecided cells touch none of those numbers.
 
 
 class Supposed(NamedTuple):
+    """What a supposition assumes, and the letter that marks its cells."""
+
     chip: Chip
-    mine: bool
-    several: bool
-    is_case: bool  # It is made within another.
+    mine: bool  # False if it is supposed to be safe.
+    several: bool  # It is about several cells.
+    is_nested: bool  # It is made within another supposition.
 
 
 def satisfied(one: Number, safe: int, *, supposing: bool) -> list[Message]:
+    """Return sentences saying that a number has all its mines, so `safe` other cells are safe."""
     if not one.shown:
         has = Message("An empty cell touches no mine.")
     elif supposing:
@@ -53,105 +67,87 @@ def satisfied(one: Number, safe: int, *, supposing: bool) -> list[Message]:
             number=one.chip,
         )
     if supposing:
-        return [
-            has,
-            Plural(
-                "So its other covered neighbour would be safe.",
-                "So its other covered neighbours would be safe.",
-                safe,
-            ),
-        ]
-    return [
-        has,
-        Plural(
+        so = Plural(
+            "So its other covered neighbour would be safe.",
+            "So its other covered neighbours would be safe.",
+            safe,
+        )
+    else:
+        so = Plural(
             "So its other covered neighbour is safe.",
             "So its other covered neighbours are safe.",
             safe,
-        ),
-    ]
+        )
+    return [has, so]
 
 
-def crowded(one: Number, *, supposing: bool) -> list[Message]:
+def all_mines(one: Number, *, supposing: bool) -> Message:
+    """Return the sentence that a number needs all its remaining cells, so they are mines."""
     if supposing and one.reduced:
-        return [
-            Plural(
-                "Then this %(number)s has only one cell left for its last mine, so that would be "
-                "a mine.",
-                "Then this %(number)s has only %(num)s cells left for its last %(num)s mines, so "
-                "they would be mines.",
-                one.need,
-                number=one.chip,
-            )
-        ]
+        return Plural(
+            "Then this %(number)s has only one cell left for its last mine, so that would be "
+            "a mine.",
+            "Then this %(number)s has only %(num)s cells left for its last %(num)s mines, so "
+            "they would be mines.",
+            one.need,
+            number=one.chip,
+        )
     if supposing:
-        return [
-            Plural(
-                "Then this %(number)s has only one cell left, so that would be a mine.",
-                "Then this %(number)s has only %(num)s cells left, so they would be mines.",
-                one.need,
-                number=one.chip,
-            )
-        ]
+        return Plural(
+            "Then this %(number)s has only one cell left, so that would be a mine.",
+            "Then this %(number)s has only %(num)s cells left, so they would be mines.",
+            one.need,
+            number=one.chip,
+        )
     if one.ticked:
-        return [
-            Plural(
-                "Leaving out the ticks, this %(number)s touches only one covered cell, so it is a "
-                "mine.",
-                "Leaving out the ticks, this %(number)s touches only %(num)s covered cells, so "
-                "each is a mine.",
-                one.shown,
-                number=one.chip,
-            )
-        ]
-    if one.reduced:
-        return [
-            Plural(
-                "Counting flags, this %(number)s needs one more mine. It has only one cell left, "
-                "so that is a mine.",
-                "Counting flags, this %(number)s needs %(num)s more mines. It has only %(num)s "
-                "cells left, so each is a mine.",
-                one.need,
-                number=one.chip,
-            )
-        ]
-    return [
-        Plural(
-            "This %(number)s touches only one covered cell, so it is a mine.",
-            "This %(number)s touches only %(num)s covered cells, so each is a mine.",
+        return Plural(
+            "Leaving out the ticks, this %(number)s touches only one covered cell, so it is a "
+            "mine.",
+            "Leaving out the ticks, this %(number)s touches only %(num)s covered cells, so "
+            "each is a mine.",
             one.shown,
             number=one.chip,
         )
-    ]
-
-
-def several(*, safe: bool, supposing: bool) -> list[Message]:
-    if safe and supposing:
-        return [
-            Message(
-                "Then each highlighted number has all its mines, so its other neighbours would be "
-                "safe."
-            )
-        ]
-    if safe:
-        return [
-            Message("Each highlighted number has all its mines, so its other neighbours are safe.")
-        ]
-    if supposing:
-        return [
-            Message(
-                "Then each highlighted number has just as many cells left as it needs, so those "
-                "would be mines."
-            )
-        ]
-    return [
-        Message(
-            "Each highlighted number has just as many covered cells left as it needs, so those "
-            "are mines."
+    if one.reduced:
+        return Plural(
+            "Counting flags, this %(number)s needs one more mine. It has only one cell left, "
+            "so that is a mine.",
+            "Counting flags, this %(number)s needs %(num)s more mines. It has only %(num)s "
+            "cells left, so each is a mine.",
+            one.need,
+            number=one.chip,
         )
-    ]
+    return Plural(
+        "This %(number)s touches only one covered cell, so it is a mine.",
+        "This %(number)s touches only %(num)s covered cells, so each is a mine.",
+        one.shown,
+        number=one.chip,
+    )
 
 
-def all_shared(inner: Number, outer: Number, safe: int, *, supposing: bool) -> list[Message]:
+def several_numbers(*, safe: bool, supposing: bool) -> Message:
+    """Return one sentence for several numbers that each prove safe cells, or each prove mines."""
+    if safe and supposing:
+        return Message(
+            "Then each highlighted number has all its mines, so its other neighbours would be safe."
+        )
+    if safe:
+        return Message(
+            "Each highlighted number has all its mines, so its other neighbours are safe."
+        )
+    if supposing:
+        return Message(
+            "Then each highlighted number has just as many cells left as it needs, so those "
+            "would be mines."
+        )
+    return Message(
+        "Each highlighted number has just as many covered cells left as it needs, so those "
+        "are mines."
+    )
+
+
+def pair_proves_safe(inner: Number, outer: Number, safe: int, *, supposing: bool) -> list[Message]:
+    """Return sentences saying that `inner`'s mines satisfy `outer`, whose other cells are safe."""
     if inner.reduced:
         needs = Plural(
             "Counting flags, the %(number)s has its last mine in the outlined cells.",
@@ -193,7 +189,8 @@ def all_shared(inner: Number, outer: Number, safe: int, *, supposing: bool) -> l
     return [needs, so]
 
 
-def too_few_shared(more: Number, less: Number, mines: int, *, supposing: bool) -> list[Message]:
+def pair_proves_mines(more: Number, less: Number, mines: int, *, supposing: bool) -> list[Message]:
+    """Return sentences saying that `less` limits the shared cells, so `more`'s others are mines."""
     values = {"number": more.chip, "need": more.need}
     if supposing:
         so = Plural(
@@ -235,7 +232,7 @@ def _allows(less: Number) -> Message:
     )
 
 
-def _left(count: Count) -> Message:
+def _mines_left(count: Count) -> Message:
     total, flagged, found = count.total, count.flagged, count.found
     ends = {"total": total, "left": total - flagged - found}
     if flagged and found:
@@ -256,20 +253,17 @@ def _left(count: Count) -> Message:
     return Plural("The board has %(num)s mine.", "The board has %(num)s mines.", total)
 
 
-def by_sum(count: Count, decided: int, *, safe: bool, supposing: bool) -> list[Message]:
+def by_mine_count(count: Count, decided: int, *, safe: bool, supposing: bool) -> list[Message]:
+    """Return sentences that count the mines left, and so prove `decided` cells safe or mines."""
     formula = count.formula
-    if not formula and safe:
-        so = (
-            Message("So every other cell would be safe.")
-            if supposing
-            else Message("So every other covered cell is safe.")
-        )
+    if not formula and safe and supposing:
+        so = Message("So every other cell would be safe.")
+    elif not formula and safe:
+        so = Message("So every other covered cell is safe.")
+    elif not formula and supposing:
+        so = Message("Just as many cells are left, so each would be a mine.")
     elif not formula:
-        so = (
-            Message("Just as many cells are left, so each would be a mine.")
-            if supposing
-            else Message("Just as many cells are left, so each is a mine.")
-        )
+        so = Message("Just as many cells are left, so each is a mine.")
     elif safe and supposing:
         so = Message(
             "The outlined cells take that many (%(sum)s), so every other cell would be safe.",
@@ -298,85 +292,71 @@ def by_sum(count: Count, decided: int, *, safe: bool, supposing: bool) -> list[M
             decided,
             sum=formula,
         )
-    return [_left(count), so]
+    return [_mines_left(count), so]
 
 
-def suppose(it: Supposed) -> list[Message]:
-    if it.several:
-        return [Message("Suppose that the cells marked %(cell)s were all safe.", cell=it.chip)]
-    if it.is_case and it.mine:
-        return [
-            Message(
-                "Now there are two cases. First, suppose that %(cell)s were a mine.", cell=it.chip
-            )
-        ]
-    if it.is_case:
-        return [
-            Message(
-                "Now there are two cases. First, suppose that %(cell)s were safe.", cell=it.chip
-            )
-        ]
-    if it.mine:
-        return [
-            Message(
-                "Suppose this cell, %(cell)s, were a mine. Follow what that would mean.",
-                cell=it.chip,
-            )
-        ]
-    return [
-        Message(
-            "Suppose this cell, %(cell)s, were safe. Follow what that would mean.", cell=it.chip
+def suppose(supposed: Supposed) -> Message:
+    """Return the sentence that begins a supposition, such as "Suppose this cell were a mine"."""
+    if supposed.several:
+        return Message("Suppose that the cells marked %(cell)s were all safe.", cell=supposed.chip)
+    if supposed.is_nested and supposed.mine:
+        return Message(
+            "Now there are two cases. First, suppose that %(cell)s were a mine.", cell=supposed.chip
         )
-    ]
+    if supposed.is_nested:
+        return Message(
+            "Now there are two cases. First, suppose that %(cell)s were safe.", cell=supposed.chip
+        )
+    if supposed.mine:
+        return Message(
+            "Suppose this cell, %(cell)s, were a mine. Follow what that would mean.",
+            cell=supposed.chip,
+        )
+    return Message(
+        "Suppose this cell, %(cell)s, were safe. Follow what that would mean.", cell=supposed.chip
+    )
 
 
-def fails(one: Number) -> list[Message]:
+def number_fails(one: Number) -> Message:
+    """Return the sentence that a supposition gives one number too many mines, or too few."""
     touched = one.shown - one.need
     if one.need < 0:
-        return [
-            Plural(
-                "But then this %(number)s would touch %(num)s mine, which is too many.",
-                "But then this %(number)s would touch %(num)s mines, which is too many.",
-                touched,
-                number=one.chip,
-            )
-        ]
+        return Plural(
+            "But then this %(number)s would touch %(num)s mine, which is too many.",
+            "But then this %(number)s would touch %(num)s mines, which is too many.",
+            touched,
+            number=one.chip,
+        )
     if room := touched + len(one.cells):
-        return [
-            Plural(
-                "But then this %(number)s could touch only %(num)s mine, which is too few.",
-                "But then this %(number)s could touch only %(num)s mines, which is too few.",
-                room,
-                number=one.chip,
-            )
-        ]
-    return [
-        Message("But then this %(number)s would have no cell left for a mine.", number=one.chip)
-    ]
+        return Plural(
+            "But then this %(number)s could touch only %(num)s mine, which is too few.",
+            "But then this %(number)s could touch only %(num)s mines, which is too few.",
+            room,
+            number=one.chip,
+        )
+    return Message("But then this %(number)s would have no cell left for a mine.", number=one.chip)
 
 
-def starved(more: Number, less: Number) -> list[Message]:
-    own = len(more.cells - less.cells)
-    if not own:
-        return [
-            _allows(less),
-            Message(
-                "But the %(number)s would need %(need)s there.", number=more.chip, need=more.need
-            ),
-        ]
-    return [
-        _allows(less),
-        Plural(
+def pair_fails(more: Number, less: Number) -> list[Message]:
+    """Return sentences saying that a supposition leaves two numbers that cannot both be met."""
+    but: Message
+    if own := len(more.cells - less.cells):
+        but = Plural(
             "But the %(number)s would still need %(need)s, with only one other cell.",
             "But the %(number)s would still need %(need)s, with only %(num)s other cells.",
             own,
             number=more.chip,
             need=more.need,
-        ),
-    ]
+        )
+    else:
+        but = Message(
+            "But the %(number)s would need %(need)s there.", number=more.chip, need=more.need
+        )
+    return [_allows(less), but]
 
 
-def wrong_sum(count: Count, *, too_many: bool) -> list[Message]:
+def count_fails(count: Count, *, too_many: bool) -> list[Message]:
+    """Return sentences saying that a supposition needs too many mines, or leaves too few cells."""
     if too_many and not count.formula:
         return [
             Message(
@@ -386,96 +366,68 @@ def wrong_sum(count: Count, *, too_many: bool) -> list[Message]:
             )
         ]
     if too_many:
-        return [
-            _left(count),
-            Message("But the outlined cells would need more: %(sum)s.", sum=count.formula),
-        ]
-    if not count.formula:
-        return [
-            _left(count),
-            Message("But fewer cells would be left for them: %(cells)s.", cells=count.others),
-        ]
-    return [
-        _left(count),
-        Message(
+        but = Message("But the outlined cells would need more: %(sum)s.", sum=count.formula)
+    elif not count.formula:
+        but = Message("But fewer cells would be left for them: %(cells)s.", cells=count.others)
+    else:
+        but = Message(
             "But there would be too little room: %(sum)s in the outlined cells, and %(cells)s "
             "elsewhere.",
             sum=count.formula,
             cells=count.others,
-        ),
-    ]
-
-
-def conclude(it: Supposed, *, counted: bool) -> list[Message]:
-    if it.is_case and it.mine:
-        return [
-            Message(
-                "That case fails. So take the second, in which %(cell)s would be safe.",
-                cell=it.chip,
-            )
-        ]
-    if it.is_case:
-        return [
-            Message(
-                "That case fails. So take the second, in which %(cell)s would be a mine.",
-                cell=it.chip,
-            )
-        ]
-    if it.several:
-        return [
-            Message(
-                "The cells marked %(cell)s cannot all be safe, so at least one is a mine.",
-                cell=it.chip,
-            )
-        ]
-    if counted and it.mine:
-        return [
-            Message("A mine on %(cell)s breaks the mine count. So %(cell)s is safe.", cell=it.chip)
-        ]
-    if counted:
-        return [
-            Message(
-                "With %(cell)s safe, the mine count fails. So %(cell)s is a mine.", cell=it.chip
-            )
-        ]
-    if it.mine:
-        return [
-            Message(
-                "A mine on %(cell)s leads to a failure, marked in red. So %(cell)s is safe.",
-                cell=it.chip,
-            )
-        ]
-    return [
-        Message(
-            "With %(cell)s safe, what is marked in red would fail. So %(cell)s is a mine.",
-            cell=it.chip,
         )
-    ]
+    return [_mines_left(count), but]
 
 
-def all_layouts(*, safe: bool, counted: bool) -> list[Message]:
-    """For the rare position whose reasoning is too long to show."""
-    too_long = Message("This reasoning is too long to draw.")
-    if safe and counted:
-        return [
-            too_long,
-            Message(
-                "No layout that fits the numbers and the mine count has a mine on the ticked cell."
-            ),
-        ]
-    if safe:
-        return [
-            too_long,
-            Message("No layout that fits the highlighted numbers has a mine on the ticked cell."),
-        ]
+def conclude(supposed: Supposed, *, counted: bool) -> Message:
+    """Return the sentence that ends a failed supposition by concluding its opposite.
+
+    `counted` is true if it failed on the mine count, and false if it failed on numbers.
+    """
+    if supposed.is_nested and supposed.mine:
+        return Message(
+            "That case fails. So take the second, in which %(cell)s would be safe.",
+            cell=supposed.chip,
+        )
+    if supposed.is_nested:
+        return Message(
+            "That case fails. So take the second, in which %(cell)s would be a mine.",
+            cell=supposed.chip,
+        )
+    if supposed.several:
+        return Message(
+            "The cells marked %(cell)s cannot all be safe, so at least one is a mine.",
+            cell=supposed.chip,
+        )
+    if counted and supposed.mine:
+        return Message(
+            "A mine on %(cell)s breaks the mine count. So %(cell)s is safe.", cell=supposed.chip
+        )
     if counted:
-        return [
-            too_long,
-            Message(
-                "Every layout that fits the numbers and the mine count has a mine where marked."
-            ),
-        ]
-    return [
-        too_long,
-        Message("Every layout that fits the highlighted numbers has a mine where marked."),
-    ]
+        return Message(
+            "With %(cell)s safe, the mine count fails. So %(cell)s is a mine.", cell=supposed.chip
+        )
+    if supposed.mine:
+        return Message(
+            "A mine on %(cell)s leads to a failure, marked in red. So %(cell)s is safe.",
+            cell=supposed.chip,
+        )
+    return Message(
+        "With %(cell)s safe, what is marked in red would fail. So %(cell)s is a mine.",
+        cell=supposed.chip,
+    )
+
+
+def all_layouts(*, safe: bool, counted: bool) -> Message:
+    """Return the sentence that all possible layouts agree on a cell, in place of a long proof."""
+    if safe and counted:
+        return Message(
+            "No layout that fits the numbers and the mine count has a mine on the ticked cell."
+        )
+    if safe:
+        return Message("No layout that fits the highlighted numbers has a mine on the ticked cell.")
+    if counted:
+        return Message(
+            "Every layout that fits the numbers and the mine count has a mine where marked."
+        )
+    return Message("Every layout that fits the highlighted numbers has a mine where marked.")

@@ -14,32 +14,29 @@ ESTIMATE = Message("The odds are an estimate: this position is too tangled to co
 
 
 def explain(move: GradedMove, step: int = ANSWER) -> Note:
-    """With one step of its proof, if it has been given one."""
-    judgement, note = move.judgement, Note()
-    if move.proof:
-        note = step_note(move.proof, step)
+    """Return a note that says why a move got its grade, showing one step of any proof it has."""
+    judgement = move.judgement
+    note = step_note(move.proof, step) if move.proof else Note()
     match judgement.grade:
         case Grade.BLUNDER:
-            return note.summed_up(Message("That was provably a mine."))
+            return note.prepend_at_last_step(Message("That was provably a mine."))
         case Grade.NEEDLESS if move.proof:
-            chance = percent(judgement.chance)
-            note = note.summed_up(
-                Message(
-                    "A needless guess, with a %(chance)s risk: there was a safe cell.",
-                    chance=chance,
-                )
+            verdict = Message(
+                "A needless guess, with a %(chance)s risk: there was a safe cell.",
+                chance=percent(judgement.chance),
             )
+            note = note.prepend_at_last_step(verdict)
         case Grade.NEEDLESS:
             note = _needless_guess(judgement)
         case Grade.FORCED:
             note = _forced_guess(judgement)
         case _:
             return Note([Message("That was provably safe.")])
-    return note if judgement.exact else note.before(ESTIMATE)
+    return note if judgement.exact else note.append(ESTIMATE)
 
 
-def missed(judgement: Judgement) -> Message:
-    """For a puzzle."""
+def puzzle_missed(judgement: Judgement) -> Message:
+    """Return the sentence for a wrong answer to a puzzle: it was a mine, or it was a guess."""
     if judgement.grade is Grade.BLUNDER:
         return Message("No: that cell is a mine. Here is the way.")
     return Message(
@@ -49,6 +46,7 @@ def missed(judgement: Judgement) -> Message:
 
 
 def wrong_chord(chord: WrongChord, view: View) -> Note:
+    """Return the note for a chord that hit a mine, with the wrong flags that it trusted marked."""
     verdict = Plural(
         "Your chord on the highlighted %(number)s trusted a wrong flag, now crossed out.",
         "Your chord on the highlighted %(number)s trusted %(num)s wrong flags, now crossed out.",
@@ -72,7 +70,7 @@ def _forced_guess(judgement: Judgement) -> Note:
     chance = percent(judgement.chance)
     note = Note([Message("A forced guess: no cell was provably safe.")])
     if judgement.best is None or judgement.chance <= judgement.best_chance + 1e-9:
-        return note.before(
+        return note.append(
             Message("The risk was %(chance)s, and no cell had better odds.", chance=chance)
         )
     risk = Message(
@@ -80,4 +78,4 @@ def _forced_guess(judgement: Judgement) -> Note:
         chance=chance,
         best=percent(judgement.best_chance),
     )
-    return note.before(risk).marking(Mark.GUESS, [judgement.best])
+    return note.append(risk).marking(Mark.GUESS, [judgement.best])
