@@ -1,15 +1,19 @@
 """Fills a database with finished games, for benchmarks of how pages and moves scale."""
 
+import json
+from dataclasses import asdict
 from datetime import UTC
 from random import Random
 
-from minesweeper.model.player import Options, Player
+from minesweeper.model.player import Player
 from minesweeper.model.progress import DEALT, NO_GUESS, Track
 from minesweeper.play.daily import daily
 from minesweeper.play.game import dealing, moves, records
 from minesweeper.play.game.batch import Action, Batch
 from minesweeper.play.players import players
+from minesweeper.rules.measures import Stats
 from minesweeper.rules.minefield import Move
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime.jobs import Job, T
 from minesweeper.runtime.tokens import new_token
@@ -31,11 +35,12 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
     """
     db.prepare()
     rng, regular, day = Random(1), players.create(db), daily.today(db, UTC).day
-    saved = dealing.deal(db, regular, Options(LEVELS["expert"]))
+    saved = dealing.deal(db, regular, Options(size=LEVELS["expert"]))
     clicks = [Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
     moves.send(db, regular.id, saved.id, Batch(clicks), solve_here)
     with db.read() as tx:
         model = tx.execute(tables.games.select().filter_by(id=saved.id)).one()._asdict()
+        state = tx.execute(tables.game_states.select().filter_by(game_id=saved.id)).one()._asdict()
         seat = tx.execute(tables.seats.select().filter_by(game_id=saved.id)).one()._asdict()
     for first in range(0, count, BATCH):
         rows = {table.name: [] for table in tables.metadata.sorted_tables}
@@ -45,21 +50,28 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
             won, began = rng.random() < 0.4 or owner != regular.id, model["started_at"] - n * apart
             no_guess, three_bv = rng.random() < 0.2, rng.randrange(120, 220)
             solved, clicks = three_bv if won else rng.randrange(three_bv), rng.randrange(200, 400)
-            both = {"no_guess": no_guess, "status": "won" if won else "lost"}
-            both |= {"three_bv": three_bv, "started_at": began}
+            key, status = {"game_id": game_id}, {"status": "won" if won else "lost"}
+            rate, efficiency = Stats(time, three_bv, solved, clicks).in_whole_numbers
             rows["games"].append(
                 model
-                | both
-                | {"id": game_id, "replay": new_token(), "solved": solved, "clicks": clicks}
-                | {"clock": time, "record_time": time if won else None, "finished_at": began + 1}
-                | {"start_order": began, "end_order": began + 1}
+                | {"id": game_id, "started_at": began, "start_order": began}
+                | asdict(LEVELS[level])
+                | {"options": json.dumps({"no_guess": no_guess})}
+            )
+            rows["game_states"].append(state | key | status | {"clicks": clicks, "clock": time})
+            rows["results"].append(
+                key
+                | {"replay": new_token(), "three_bv": three_bv, "solved": solved}
+                | {"finished_at": began + 1, "end_order": began + 1, "personal_best": False}
             )
             rows["history"].append(
-                both
-                | {"game_id": game_id, "player_id": owner, "mode": DEALT, "level": level}
+                key
+                | status
+                | {"player_id": owner, "mode": DEALT, "level": level, "no_guess": no_guess}
                 | {"track": str(Track(level, NO_GUESS if no_guess else DEALT))}
-                | {"final_time": time, "plain_win": won or None}
-                | {"rate": solved * 1000 / time, "efficiency": solved * 100 / clicks}
+                | {"started_at": began, "final_time": time, "three_bv": three_bv}
+                | {"rate": rate, "efficiency": efficiency}
+                | {"timed_win": won, "plain_win": won or None}
                 | {"ending": None if won else rng.choice(["blunder", "needless", "forced"])}
                 | {"graded": 200, "accurate": rng.randrange(190, 201)}
                 | {"pattern_time": '{"1-2": 900, "1-1": 500}'}

@@ -2,36 +2,51 @@
 
 from dataclasses import dataclass
 from datetime import date
+from enum import Enum, auto
 
 from minesweeper.model.progress import Track
 from minesweeper.model.seat import Seat
 from minesweeper.model.team import Team
+from minesweeper.rules.measures import Stats
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import Mode
-from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.options import Options
+from minesweeper.rules.size import LEVELS, Cell, Size
 from minesweeper.rules.stopwatch import Stopwatch
+
+
+class NoRecord(Enum):
+    """Why a win sets no best time."""
+
+    ASSISTED = auto()
+    TESTED_FLAGS = auto()
+    PAUSED = auto()
+    FIRST_REVEAL = auto()  # Luck, and unbeatable.
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """What is known of a game only once it has ended."""
+
     finished_at: int
     replay: str  # The token of its public link.
     three_bv: int
     solved: int
     was_paused: bool | None  # Known for a win in a game that may pause.
-    record_time: int | None = None  # Set only if the game may count as a best time.
     personal_best: bool = False
+    end_order: int | None = None  # Like `Game.start_order`, for its end.
 
 
 @dataclass(slots=True)
 class Game:
+    """One game, with all that is stored about it except its log."""
+
     id: str
     created_at: int
     mode: Mode
     minefield: Minefield
     seats: list[Seat]  # By number.
     stopwatch: Stopwatch
-    no_guess: bool = False
     start: Cell | None = None  # The cell that was promised to be safe.
     day: date | None = None  # Set for a try at a daily board.
     time_to_beat: int | None = None
@@ -42,9 +57,8 @@ class Game:
     time_shift: int = 0  # How far the server's clock has been set back since it was made.
     started_at: int | None = None
     result: Result | None = None
-    # Where its start and its end stand among those that its player's totals count.
+    # Where its start stands among the starts and ends that its player's totals count.
     start_order: int | None = None
-    end_order: int | None = None
     beats_assisted: bool = False  # The time to beat was made with help.
     round_id: str | None = None
     team: Team | None = None  # Set if the board is shared.
@@ -53,7 +67,7 @@ class Game:
 
     @property
     def original_id(self) -> str:
-        """The same for a game and every restored copy of it."""
+        """The id that it had where it was played, which its restored copies share."""
         return self.restored_from or self.id
 
     @property
@@ -65,6 +79,10 @@ class Game:
     def player_id(self) -> str:
         """The player of a game that is not shared. Empty if they have been deleted."""
         return self.seats[0].player_id or ""
+
+    @property
+    def options(self) -> Options:
+        return self.minefield.options
 
     @property
     def size(self) -> Size:
@@ -80,16 +98,40 @@ class Game:
 
     @property
     def track(self) -> Track | None:
-        return Track.of(self.mode, self.size, no_guess=self.no_guess)
+        """The games that Progress compares it with, or None if it has no such kind."""
+        return Track.of(self.mode, self.size, no_guess=self.options.no_guess)
+
+    @property
+    def stats(self) -> Stats | None:
+        """The measures of a finished game, or None."""
+        result = self.result
+        return Stats(self.clock, result.three_bv, result.solved, self.clicks) if result else None
+
+    @property
+    def counts_in_records(self) -> bool:
+        """Whether it counts in its player's win rate, streak and best times."""
+        return self.mode.counts_in_records and self.size.level in LEVELS
+
+    @property
+    def untimed_because(self) -> NoRecord | None:
+        """Why a win's time says nothing about the player's speed, or None if it does."""
+        if self.assisted:
+            return NoRecord.ASSISTED
+        if self.minefield.tested_flags:
+            return NoRecord.TESTED_FLAGS
+        return None if self.clock else NoRecord.FIRST_REVEAL
+
+    @property
+    def is_timed_win(self) -> bool:
+        """Whether it is a win whose time Progress charts."""
+        return self.status is Status.WON and not self.untimed_because
 
     @property
     def can_be_best(self) -> bool:
-        """Whether it is a win on a track, without help or pause, that took any time."""
-        if not (self.track and self.result and self.status is Status.WON and self.clock):
-            return False
-        return not (self.assisted or self.minefield.tested_flags or self.result.was_paused)
+        """Whether it is a timed win on a track, with a clock that never stood still."""
+        return bool(self.track and self.result and self.is_timed_win and not self.result.was_paused)
 
     def seat_of(self, player_id: str) -> Seat | None:
-        """The player's seat. Linking two devices can give them two, of which one is vacated."""
+        """Return the player's seat, if any. Of two, from linked devices, the one still in use."""
         own = [seat for seat in self.seats if seat.player_id == player_id]
         return min(own, key=lambda seat: seat.vacated, default=None)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from minesweeper.rules.measures import Stats
 from minesweeper.rules.modes import Mode
+from minesweeper.rules.options import Options
 
 # A game that is lost or left within these milliseconds was only a try for a good start.
 QUICK_RESET = 3000
@@ -14,45 +16,55 @@ BESTS = "time", "rate", "efficiency"
 
 
 class PastGame(NamedTuple):
-    """A line of history: a game without its cells."""
+    """A line of a player's history: a game without its cells, with what its review found."""
 
     mode: Mode
+    options: Options
     id: str
     started_at: int
     finished_at: int | None
-    level: str
-    width: int
-    height: int
-    mines: int
-    no_guess: bool
     status: str
     assisted: bool
     clock: int
     clicks: int
     three_bv: int | None
     solved: int | None
-    record_time: int | None
     replay: str | None
-    start_order: int | None
+    start_order: int | None  # Set if it counts in the player's totals.
     end_order: int | None
-    rate: float | None
-    efficiency: float | None
-    was_paused: bool | None  # Known for a win in a game that may pause.
+    was_paused: bool | None  # Known for an unassisted win in a game that may pause.
+    plain_win: bool | None  # Set for a win that can be a best. False if flags won it.
     graded: int | None
     accurate: int | None
     ending: str | None
 
     @property
+    def stats(self) -> Stats | None:
+        """The measures of a finished game, or None."""
+        if self.three_bv is None or self.solved is None:
+            return None
+        return Stats(self.clock, self.three_bv, self.solved, self.clicks)
+
+    @property
+    def counts_for_records(self) -> bool:
+        """Whether it is a win that could be a best time in History."""
+        return self.plain_win is not None and self.start_order is not None
+
+    @property
     def won_by_flags(self) -> bool:
+        """Whether the flag win ended it while some of its 3BV was unsolved."""
         return self.status == "won" and self.solved != self.three_bv
 
     @property
     def is_quick_reset(self) -> bool:
+        """Whether it was lost or left so soon that it was only a try for a good start."""
         return self.mode.has_progress and self.status != "won" and self.clock < QUICK_RESET
 
 
 @dataclass(frozen=True)
 class Filter:
+    """Which games a list shows. None lets every value through."""
+
     level: str | None = None
     status: str | None = None
     no_guess: bool | None = None
@@ -60,6 +72,8 @@ class Filter:
 
 
 class Order(NamedTuple):
+    """What a list of games is sorted by, and in which direction."""
+
     by: str = DATE
     descending: bool = True
 
@@ -74,12 +88,11 @@ class Bookmark(NamedTuple):
 
     @classmethod
     def at(cls, game: PastGame, by: str = DATE) -> "Bookmark":
-        measures = game.clock, game.three_bv, game.rate, game.efficiency
-        value = dict(zip(SORTS, (game.started_at, *measures), strict=True))[by]
-        if by != DATE and game.finished_at is None:
-            return cls(game.started_at, game.id, in_unfinished=True)
-        assert value is not None
-        return cls(value, game.id)
+        """Return the place of a game in a list that is sorted by one of `SORTS`."""
+        if by == DATE or game.stats is None:
+            return cls(game.started_at, game.id, in_unfinished=by != DATE)
+        values = game.started_at, game.clock, game.stats.three_bv, *game.stats.in_whole_numbers
+        return cls(dict(zip(SORTS, values, strict=True))[by], game.id)
 
 
 @dataclass

@@ -1,12 +1,14 @@
 """A player and their preferences."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from minesweeper.rules.size import LEVELS, Size
+from minesweeper.rules.options import Options
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """What a player chooses on the Settings page."""
+
     theme: str = "classic"
     cell_size: str = "fit"
     click_chords: bool = True
@@ -17,19 +19,12 @@ class Settings:
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
-    """What the new-game form chooses."""
-
-    size: Size = LEVELS["beginner"]
-    flag_win: bool = True
-    no_guess: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Player:
+    """Whoever a history belongs to. There are no accounts."""
+
     id: str
     settings: Settings = Settings()
-    options: Options = Options()
+    options: Options = field(default_factory=Options)  # Those of their next game.
     current_game: str | None = None
     nickname: str | None = None
     link: str | None = None

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS, Size
 
 # A page asks for news at least every 25 s, and once a minute if the browser has slowed it.
@@ -32,6 +33,11 @@ class RoomOptions:
             return 1
         # Clicking blindly hits nearly every mine, so it puts a racer out.
         return max(self.size.mines // 2 + 1, 3) if self.is_race else 3
+
+    @property
+    def for_games(self) -> Options:
+        """The options of the games in a round."""
+        return Options(size=self.size, lives=self.lives, no_guess=self.no_guess, flag_win=False)
 
 
 class Role(StrEnum):

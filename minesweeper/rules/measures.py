@@ -1,8 +1,12 @@
-"""3BV: the fewest clicks that clear a board without flags."""
+"""The measures of a board and of a game: 3BV, openings, rate and efficiency.
+
+3BV is the fewest clicks that clear a board without flags.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
+from typing import NamedTuple
 
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import Cell
@@ -12,8 +16,38 @@ _Cells = Callable[[bytes], Sequence[int]]
 _OPEN = bytes(map(is_open, range(256)))
 
 
+class Stats(NamedTuple):
+    """A finished game's time, 3BV and clicks, and the measures that follow from them."""
+
+    milliseconds: int
+    three_bv: int
+    solved: int
+    clicks: int
+
+    @property
+    def rate(self) -> float | None:
+        """Solved 3BV a second. A game that its first reveal ended took no time, and has none."""
+        return self.solved * 1000 / self.milliseconds if self.milliseconds else None
+
+    @property
+    def efficiency(self) -> int:
+        """Solved 3BV over clicks, in whole percent."""
+        return round(100 * self.solved / self.clicks)
+
+    @property
+    def estimate(self) -> int | None:
+        """The milliseconds that the whole board would have taken at this rate."""
+        return self.milliseconds * self.three_bv // self.solved if self.rate else None
+
+    @property
+    def in_whole_numbers(self) -> tuple[int, int]:
+        """The rate in thousandths and the efficiency in hundredths, which add up exactly."""
+        rate = self.solved * 1_000_000 // self.milliseconds if self.milliseconds else 0
+        return rate, self.solved * 10_000 // self.clicks
+
+
 def three_bv(layout: Layout, states: Sequence[int]) -> tuple[int, int]:
-    """How much of the board's 3BV is open in `states`, and the whole 3BV.
+    """Return how much of the board's 3BV is open in `states`, and its whole 3BV.
 
     >>> three_bv(Layout.of(5, 1, mines=[1]), [1, 10, 10, 10, 10])
     (1, 2)
@@ -23,7 +57,7 @@ def three_bv(layout: Layout, states: Sequence[int]) -> tuple[int, int]:
 
 
 def openings_and_islands(layout: Layout) -> tuple[int, int]:
-    """How many regions of zeros there are, and how many of numbers that touch no zero.
+    """Count the regions of zeros, and the groups of numbers that touch no zero.
 
     >>> openings_and_islands(Layout.of(8, 1, mines=[1, 3, 4]))
     (1, 2)
@@ -42,7 +76,7 @@ def openings_and_islands(layout: Layout) -> tuple[int, int]:
 
 
 def progress(layout: Layout, states: bytes) -> tuple[int, int]:
-    """The same as `three_bv`, but quicker for many games on one layout."""
+    """Return the same as `three_bv`, but more quickly for many games on one layout."""
     openings, numbers, total = _clicks_of(layout)
     opened = states.translate(_OPEN)
     solved = sum(all(zeros(opened)) for zeros in openings) + sum(numbers(opened + b"\0"))

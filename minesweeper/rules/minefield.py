@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from minesweeper.rules.layout import MINED, Layout
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import (
     EXPLODED,
@@ -18,6 +20,8 @@ from minesweeper.rules.view import (
 
 
 class Status(StrEnum):
+    """How far a game has come. It is ready until its first reveal."""
+
     READY = "ready"
     PLAYING = "playing"
     WON = "won"
@@ -25,6 +29,8 @@ class Status(StrEnum):
 
 
 class Move(StrEnum):
+    """What a player can do to a cell."""
+
     REVEAL = "reveal"
     FLAG = "flag"
     CHORD = "chord"
@@ -42,7 +48,10 @@ _IS_FLAG, _IS_MINED = (bytes(byte == it for byte in range(256)) for it in (FLAG,
 
 @dataclass(slots=True)
 class Minefield:
-    """The mines, and what has been opened and marked. `layout` may be None until the first reveal.
+    """A layout in play: what has been opened and marked, and whether that has won or lost.
+
+    The layout may be None until the first reveal. With several lives, a mine that has been hit
+    stays shown, and counts as a flag.
 
     >>> layout = Layout.of(4, 1, mines=[0])
     >>> mines = Minefield.new(layout.size, layout)
@@ -50,33 +59,39 @@ class Minefield:
     ([3, 2, 1, 0], 'won')
     """
 
-    size: Size
+    options: Options
     layout: Layout | None
-    flag_win: bool
     # What the player has opened and marked. `view` adds what an ending shows.
     cells: bytearray
     status: Status = Status.READY
     # A full but wrong set of flags did not win, which told the player something for free.
     tested_flags: bool = False
-    lives: int = 1  # Hitting this many mines loses. Those hit before stay shown, and act as flags.
     keeps_secret: bool = field(default=False, compare=False)  # A loss shows no other mine.
 
     @classmethod
-    def new(
-        cls, size: Size, layout: Layout | None = None, *, flag_win: bool = True, lives: int = 1
-    ) -> "Minefield":
-        return cls(size, layout, flag_win, bytearray([HIDDEN]) * size.cells, lives=lives)
+    def of(cls, options: Options, layout: Layout | None = None) -> "Minefield":
+        """Return a minefield with every cell covered."""
+        return cls(options, layout, bytearray([HIDDEN]) * options.size.cells)
+
+    @classmethod
+    def new(cls, size: Size, layout: Layout | None = None, **options: Any) -> "Minefield":
+        """Return a covered minefield, with the default for each option that is not given."""
+        return cls.of(Options(size=size, **options), layout)
 
     def untouched(self) -> "Minefield":
-        """The same layout before any move."""
-        return self.new(self.size, self.layout, flag_win=self.flag_win, lives=self.lives)
+        """Return the same layout and options as they were before any move."""
+        return self.of(self.options, self.layout)
 
     def before_losing_reveal(self, cell: Cell) -> "Minefield":
-        """A lost minefield as it was before the mine at `cell` was revealed."""
+        """Return a lost minefield as it was before the mine at `cell` was revealed."""
         cells = self.cells.copy()
         cells[cell] = HIDDEN
         status = Status.PLAYING if is_open(min(cells)) else Status.READY
         return replace(self, cells=cells, status=status)
+
+    @property
+    def size(self) -> Size:
+        return self.options.size
 
     @property
     def over(self) -> bool:
@@ -84,24 +99,28 @@ class Minefield:
 
     @property
     def hits(self) -> int:
+        """How many mines have been hit."""
         return self.cells.count(EXPLODED)
 
     @property
     def mines_left(self) -> int:
-        """The mine that loses an ordinary game is not counted as found."""
+        """What the counter shows: the mines, less the flags and the mines that were survived."""
         if self.status is Status.WON:
             return 0
-        return self.size.mines - self.cells.count(FLAG) - (self.hits if self.lives > 1 else 0)
+        return (
+            self.size.mines - self.cells.count(FLAG) - (self.hits if self.options.lives > 1 else 0)
+        )
 
     @property
     def view(self) -> View:
+        """What the player sees. The end of a game shows the mines, unless a loss must keep them."""
         if not self.over or (self.keeps_secret and self.status is Status.LOST):
             return View(self.size, bytes(self.cells))
         shown = _after_win if self.status is Status.WON else _after_loss
         return View(self.size, bytes(map(shown, self.cells, self._counts)))
 
     def targets(self, move: Move, cell: Cell) -> list[Cell]:
-        """The cells that a move would reveal directly."""
+        """Return the cells that a move would reveal directly, without those of an opening."""
         cells = self.cells
         if move is Move.REVEAL and cells[cell] in REVEALABLE:
             return [cell]
@@ -148,7 +167,7 @@ class Minefield:
             cells[cell] = counts[cell]
             if counts[cell] == MINED:
                 cells[cell] = EXPLODED
-                if self.hits >= self.lives:
+                if self.hits >= self.options.lives:
                     self.status = Status.LOST
         opened = list(targets)
         for cell in opened:  # The list is its own queue: it grows as the opening spreads.
@@ -162,10 +181,10 @@ class Minefield:
     def _check_win(self) -> None:
         cells, mines = self.cells, self.size.mines
         flags = cells.count(FLAG)
-        hits = self.hits if self.lives > 1 else 0
+        hits = self.hits if self.options.lives > 1 else 0
         if flags + hits + cells.count(HIDDEN) + cells.count(QUESTION) == mines:
             self.status = Status.WON
-        elif self.flag_win and flags == mines:
+        elif self.options.flag_win and flags == mines:
             if cells.translate(_IS_FLAG) == self._counts.translate(_IS_MINED):
                 self.status = Status.WON
             else:

@@ -26,9 +26,9 @@ def take(tx: Connection, since: int) -> Census:
     if schema.has_table(history.name):
         lines = select(history.c.game_id, history.c.player_id, *history.c["status", "started_at"])
     else:
-        # Before schema 0008 a game's own row named its player.
-        owned = games.c.id.label("game_id"), column("player_id", Text)
-        lines = select(*owned, *games.c["status", "started_at"])
+        # Before schema 0008 a game's own row had its player and its status.
+        gone = (column(name, Text) for name in ("player_id", "status"))
+        lines = select(games.c.id.label("game_id"), *gone, games.c.started_at)
     it = lines.subquery().c
     kept = players.alias()
     heirs = select(kept.c.id).where(kept.c.merged_into.is_(None))

@@ -4,19 +4,19 @@ from sqlalchemy import Connection, func, select, update
 
 from minesweeper.model.challenge import Attempt
 from minesweeper.store.players import NOBODY
-from minesweeper.store.tables import games, players, seats
+from minesweeper.store.tables import columns, games, players, seats, whole_games
 
 _OWNER = func.coalesce(players.c.merged_into, players.c.id)
 _ATTEMPTS = (
-    select(games.c.id, _OWNER, seats.c.nickname, *games.c[Attempt._fields[3:]])
-    .select_from(games.join(seats).join(players))
+    select(games.c.id, _OWNER, seats.c.nickname, *columns(Attempt._fields[3:]))
+    .select_from(whole_games.join(seats, seats.c.game_id == games.c.id).join(players))
     .where(_OWNER != NOBODY)
     .order_by(games.c.created_at, games.c.id)
 )
 
 
 def attempts(tx: Connection, token: str) -> list[Attempt]:
-    """The oldest first."""
+    """Return the games that bear a challenge's token, the oldest first."""
     return [Attempt(*row) for row in tx.execute(_ATTEMPTS.where(games.c.challenge == token))]
 
 
@@ -28,5 +28,6 @@ def lock(tx: Connection, token: str) -> None:
 
 
 def name(tx: Connection, game_id: str, token: str, nickname: str | None) -> None:
+    """Enter a game in a challenge under a nickname, or change the nickname that it has there."""
     tx.execute(update(games).filter_by(id=game_id).values(challenge=token))
     tx.execute(update(seats).filter_by(game_id=game_id).values(nickname=nickname))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, delete, exists, select
 
-from minesweeper.store.tables import games, lessons, members, players, puzzles, seats
+from minesweeper.store.tables import game_states, games, lessons, members, players, puzzles, seats
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ class Leftovers:
 
 _pointers = players.alias()
 
-UNTOUCHED_BOARDS = Leftovers(games, and_(games.c.started_at.is_(None), games.c.version == 0))
+_NO_EVENTS = exists().where(game_states.c.game_id == games.c.id, game_states.c.version == 0)
+UNTOUCHED_BOARDS = Leftovers(games, and_(games.c.started_at.is_(None), _NO_EVENTS))
 EMPTY_PLAYERS = Leftovers(
     players,
     and_(

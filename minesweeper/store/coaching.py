@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Exists, delete, exists, select
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.rules.modes import IMPORTED
 from minesweeper.store.database.engines import insert_if_new
-from minesweeper.store.tables import games, lessons, puzzles
+from minesweeper.store.tables import games, lessons, puzzles, results
 
 # The columns that say which mistake a puzzle comes from.
 _SOURCE = "game_id", "move", "grade"
@@ -81,7 +81,7 @@ def latest_answers(tx: Connection, player_id: str, pattern: str, most: int) -> l
 
 def replay_of(tx: Connection, puzzle: Puzzle) -> str | None:
     """Return the replay token of the game that a puzzle was made from, if there is one."""
-    token: str | None = tx.scalar(select(games.c.replay).filter_by(id=puzzle.game_id))
+    token: str | None = tx.scalar(select(results.c.replay).filter_by(game_id=puzzle.game_id))
     return token
 
 

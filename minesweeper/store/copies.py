@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, func, or_, select, update
 
 from minesweeper.model.game import Game
-from minesweeper.rules.modes import IMPORTED
+from minesweeper.rules.modes import COOP, IMPORTED
 from minesweeper.store import games as stored_games
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import games, history, puzzles, seats
+from minesweeper.store.tables import columns, games, history, puzzles, seats, whole_games
 
 _OWN = history.c.player_id == bindparam("player")
-_OWN_GAMES = select(games.c.id).join_from(history, games).where(_OWN)
+_OWN_GAMES = (
+    select(games.c.id).join_from(history, whole_games, history.c.game_id == games.c.id).where(_OWN)
+)
 ORIGINAL_ID = func.coalesce(games.c.restored_from, games.c.id)
 _BY_ORIGINAL = Prepared(
     select(games.c.id).where(
@@ -23,7 +25,7 @@ _BY_FINGERPRINT = Prepared(_OWN_GAMES.where(history.c.fingerprint == bindparam("
 _BY_FACTS = Prepared(
     _OWN_GAMES.where(
         *(history.c[name] == bindparam(name) for name in ("status", "started_at")),
-        *(games.c[name] == bindparam(name) for name in ("clock", "width", "layout", "solved")),
+        *(it == bindparam(it.name) for it in columns(["clock", "width", "layout", "solved"])),
     )
 )
 
@@ -99,7 +101,7 @@ def keep_one_of_each(tx: Connection, player_id: str, heir: str, game_ids: Sequen
 def remove_nickname(tx: Connection, player_id: str, game_ids: Sequence[str]) -> None:
     """Take a player's nickname off the restored copies of these games, if they were shared."""
     own = select(ORIGINAL_ID, seats.c.number).join_from(games, seats)
-    own = own.where(games.c.id.in_(game_ids), games.c.team.is_not(None))
+    own = own.where(games.c.id.in_(game_ids), games.c.mode == COOP.name)
     for original, number in tx.execute(own.where(seats.c.player_id == player_id)).all():
         restored = select(games.c.id).filter_by(restored_from=original)
         rows = update(seats).filter_by(number=number, player_id=None)

@@ -22,14 +22,12 @@ from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.database.prepared import Prepared
+from minesweeper.store.tables import columns, days, games, results, whole_games
 from minesweeper.store.tables import daily_boards as boards
 from minesweeper.store.tables import daily_tries as tries
-from minesweeper.store.tables import days, games
 
-_TRIES = tries.join(games, games.c.id == tries.c.game_id)
-_ENTRY = select(
-    *(tries.c[name] if name in tries.c else games.c[name] for name in Entry._fields)
-).select_from(_TRIES)
+_TRIES = tries.join(whole_games, games.c.id == tries.c.game_id)
+_ENTRY = select(*columns(Entry._fields, tries)).select_from(_TRIES)
 _BOARD = tries.c.day == bindparam("day"), tries.c.level == bindparam("level")
 _OWN = _ENTRY.where(*_BOARD, tries.c.player_id == bindparam("player"))
 _RANKING = (
@@ -127,8 +125,8 @@ def place(tx: Connection, day: date, level: str, entry: Entry) -> int:
 
 
 def days_won(tx: Connection, player_id: str) -> set[date]:
-    query = select(tries.c.day).select_from(_TRIES).where(tries.c.player_id == player_id)
-    return set(tx.scalars(query.where(games.c.status == "won", tries.c.forfeit.is_(None))))
+    query = select(tries.c.day).where(tries.c.player_id == player_id)
+    return set(tx.scalars(query.where(tries.c.status == "won", tries.c.forfeit.is_(None))))
 
 
 def entries_of(tx: Connection, *player_ids: str) -> list[Entry]:
@@ -139,7 +137,7 @@ def is_trying(tx: Connection, player_id: str, layout: Layout, since: int) -> boo
     """Whether the player has an unfinished try at this layout, from a day not over at `since`."""
     recent = select(days.c.day).where(days.c.ends_at > since)
     mine = tries.c.player_id == player_id, tries.c.day.in_(recent)
-    query = _ENTRY.where(*mine, games.c.replay.is_(None), games.c.layout == layout.counts)
+    query = _ENTRY.where(*mine, results.c.replay.is_(None), games.c.layout == layout.counts)
     return tx.execute(query).first() is not None
 
 

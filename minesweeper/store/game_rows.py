@@ -1,7 +1,8 @@
-"""A game and its seats as columns, and back."""
+"""Turning a game, its result and its seats into rows, and back."""
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import date
 from typing import Any
 
@@ -11,78 +12,54 @@ from minesweeper.model.team import Team
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import MODES, RESTORED
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import Size
 from minesweeper.rules.stopwatch import Stopwatch
-from minesweeper.store.tables import games, seats
+from minesweeper.store.tables import game_states, games, seats
 
-_COLUMNS = games.columns.keys()
-# A game is read as a row for each seat: the game's columns, the seat's, and any others.
+_COLUMNS = [*games.columns.keys(), *game_states.columns.keys()]
+# A game is read as a row for each seat: its own columns and its state's, the seat's, any others.
 SEAT = slice(len(_COLUMNS), len(_COLUMNS) + len(seats.columns))
-SEAT_SNAPSHOT = "paused", "hint_step", "odds", "pages", "unseen", "seen", "waits_until"
+
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def fixed(game: Game) -> dict[str, object]:
-    """The columns that are set when a game is made."""
-    size = game.size
-    return {
+def game_row(game: Game) -> dict[str, object]:
+    """Return the game's row of `games`."""
+    size, options = game.size, game.options
+    return start_columns(game) | {
         "id": game.id,
         "created_at": game.created_at,
         "mode": game.mode.name,
         "width": size.width,
         "height": size.height,
         "mines": size.mines,
-        "flag_win": game.minefield.flag_win,
-        "no_guess": game.no_guess,
+        "options": _to_json({name: it for name, it in asdict(options).items() if name != "size"}),
         "day": game.day,
         "time_to_beat": game.time_to_beat,
         "beats_assisted": game.beats_assisted,
-        "lives": game.minefield.lives,
         "round_id": game.round_id,
         "challenge": game.challenge,
         "restored_from": game.restored_from,
     }
 
 
-def milestones(game: Game) -> dict[str, object]:
-    """The columns that change when it starts or ends."""
+def start_columns(game: Game) -> dict[str, object]:
+    """Return the columns of `games` that the first reveal sets."""
     layout = game.minefield.layout
     return {
-        "status": game.status.value,
-        "started_at": game.started_at,
         "start": game.start,
-        "start_order": game.start_order,
-        "end_order": game.end_order,
-        "layout": layout.counts if layout else None,
-    } | {name: getattr(game.result, name, None) for name in Result.__slots__}
-
-
-def history_line(game: Game) -> dict[str, object]:
-    """The columns of `history` that are the same for each of a started game's players."""
-    line: dict[str, object] = {
-        "game_id": game.id,
-        "mode": game.mode.name,
-        "level": game.size.level,
-        "no_guess": game.no_guess,
-        "track": game.track and str(game.track),
         "started_at": game.started_at,
-        "status": game.status.value,
-    }
-    if not (result := game.result):
-        return line | dict.fromkeys(["final_time", "three_bv", "rate", "efficiency", "plain_win"])
-    return line | {
-        "final_time": game.clock,
-        "three_bv": result.three_bv,
-        "rate": result.solved * 1000 / game.clock if game.clock else 0,
-        "efficiency": result.solved * 100 / game.clicks if game.clicks else 0,
-        "plain_win": result.solved == result.three_bv if game.can_be_best else None,
+        "start_order": game.start_order,
+        "layout": layout.counts if layout else None,
     }
 
 
-def snapshot(game: Game) -> dict[str, object]:
-    """The columns that any move may change."""
+def state_row(game: Game) -> dict[str, object]:
+    """Return the game's row of `game_states`, without its key."""
     watch, team = game.stopwatch, game.team
     return {
+        "status": game.status.value,
         "version": game.version,
         "clicks": game.clicks,
         "clock": game.clock,
@@ -98,7 +75,8 @@ def snapshot(game: Game) -> dict[str, object]:
     }
 
 
-def seat_snapshot(seat: Seat) -> dict[str, object]:
+def seat_row(seat: Seat) -> dict[str, object]:
+    """Return the columns of `seats` that moves and the room change."""
     pages = {
         page_id: [it.done, it.heard_at, it.showing, it.assumed_until, it.reports]
         for page_id, it in seat.pages.items()
@@ -109,34 +87,61 @@ def seat_snapshot(seat: Seat) -> dict[str, object]:
         "odds": seat.odds,
         "pages": _to_json(pages),
         "unseen": seat.unseen,
+        "nickname": seat.nickname,
         "seen": seat.seen,
         "waits_until": seat.waits_until,
+        "vacated": seat.vacated,
     }
 
 
+def history_line(game: Game) -> dict[str, object]:
+    """Return the columns of `history` that are the same for each of a started game's players."""
+    stats = game.stats
+    rate, efficiency = stats.in_whole_numbers if stats else (None, None)
+    return {
+        "game_id": game.id,
+        "mode": game.mode.name,
+        "level": game.size.level,
+        "no_guess": game.options.no_guess,
+        "track": game.track and str(game.track),
+        "started_at": game.started_at,
+        "status": game.status.value,
+        "final_time": game.clock if stats else None,
+        "three_bv": stats.three_bv if stats else None,
+        "rate": rate,
+        "efficiency": efficiency,
+        "timed_win": game.is_timed_win,
+        "plain_win": stats.solved == stats.three_bv if stats and game.can_be_best else None,
+    }
+
+
+def to_options(width: int, height: int, mines: int, others: str) -> Options:
+    """Return the options that these columns of `games` hold."""
+    return Options(size=Size(width, height, mines), **json.loads(others))
+
+
 def to_game(rows: Sequence[Sequence[Any]]) -> Game:
+    """Return the game, without its result, from its row for each seat. See `SEAT`."""
     # A dict, because reading a row by name is several times slower.
     row = dict(zip(_COLUMNS, rows[0], strict=False))
-    size = Size(row["width"], row["height"], row["mines"])
+    options = to_options(row["width"], row["height"], row["mines"], row["options"])
+    mode = (RESTORED if row["restored_from"] else MODES)[row["mode"]]
     minefield = Minefield(
-        size,
-        Layout(size, row["layout"]) if row["layout"] else None,
-        bool(row["flag_win"]),
+        options,
+        Layout(options.size, row["layout"]) if row["layout"] else None,
         bytearray(row["cells"]),
         Status(row["status"]),
         bool(row["tested_flags"]),
-        row["lives"],
-        keeps_secret=MODES[row["mode"]].hides_mines,
+        keeps_secret=mode.hides_mines,
     )
     latest, counted, gaps = json.loads(row["stopwatch"])
     game = Game(
         row["id"],
         row["created_at"],
-        (RESTORED if row["restored_from"] else MODES)[row["mode"]],
+        mode,
         minefield,
         [_seat(each[SEAT]) for each in rows],
         Stopwatch(latest, counted, [(since, until) for since, until in gaps]),
-        no_guess=bool(row["no_guess"]),
         start=row["start"],
         day=date.fromisoformat(str(row["day"])) if row["day"] else None,
         time_to_beat=row["time_to_beat"],
@@ -146,9 +151,7 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
         clock=row["clock"],
         time_shift=row["time_shift"],
         started_at=row["started_at"],
-        result=_result(row) if row["replay"] else None,
         start_order=row["start_order"],
-        end_order=row["end_order"],
         beats_assisted=bool(row["beats_assisted"]),
         round_id=row["round_id"],
         team=_team(row["team"]) if row["team"] else None,
@@ -162,6 +165,13 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
     return game
 
 
+def to_result(row: Sequence[Any]) -> Result:
+    """Return the result that a row of `results` holds."""
+    _, finished_at, replay, three_bv, solved, was_paused, is_best, end_order = row
+    paused = None if was_paused is None else bool(was_paused)
+    return Result(finished_at, replay, three_bv, solved, paused, bool(is_best), end_order)
+
+
 def _seat(row: Sequence[Any]) -> Seat:
     _, number, player_id, paused, hint_step, odds, stored, unseen, *rest, vacated = row
     pages = {page_id: Page(*values) for page_id, values in json.loads(stored).items()}
@@ -173,9 +183,3 @@ def _seat(row: Sequence[Any]) -> Seat:
 def _team(stored: str) -> Team:
     flags, last, opened, hits = json.loads(stored)
     return Team(dict(flags), dict(last), dict(opened), [(seat, version) for seat, version in hits])
-
-
-def _result(row: dict[str, Any]) -> Result:
-    was_paused = None if row["was_paused"] is None else bool(row["was_paused"])
-    measures = row["three_bv"], row["solved"], was_paused, row["record_time"]
-    return Result(row["finished_at"], row["replay"], *measures, bool(row["personal_best"]))

@@ -1,6 +1,8 @@
-"""Finding, locking and saving games and their seats."""
+"""Finding, locking and saving games with their seats and results."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
@@ -10,41 +12,45 @@ from minesweeper.model.seat import Seat
 from minesweeper.store import game_rows, history, tallies
 from minesweeper.store import players as stored_players
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import daily_tries, games, logins, players, seats
+from minesweeper.store.tables import (
+    daily_tries,
+    game_states,
+    games,
+    logins,
+    players,
+    results,
+    seats,
+)
 
-# Built once: making a statement costs more than running it.
-_WITH_SEATS = select(games, seats).join_from(games, seats).order_by(seats.c.number)
-_BY_ID = _WITH_SEATS.where(games.c.id == bindparam("id"))
+_BY_ID = (
+    select(games, game_states, seats)
+    .select_from(games.join(game_states).join(seats, seats.c.game_id == games.c.id))
+    .where(games.c.id == bindparam("id"))
+    .order_by(seats.c.number)
+)
 # PostgreSQL reads a row afresh after waiting for a lock only if that row is locked too.
-_LOCKED = _BY_ID.with_for_update(of=[games, seats])
+_LOCKED = _BY_ID.with_for_update(of=[games, game_states, seats])
 _FIND = {False: Prepared(_BY_ID), True: Prepared(_LOCKED)}
 _PLAYER_ID = select(logins.c.player_id).where(logins.c.key == bindparam("key"))
 _WITH_PLAYER = Prepared(
     _LOCKED.add_columns(players).join(players, players.c.id == _PLAYER_ID.scalar_subquery())
 )
-_UPDATE = update(games).where(games.c.id == bindparam("game"))
-_SAVE_SNAPSHOT = Prepared(_UPDATE)
-_UPDATE_SEAT = (
-    update(seats)
-    .where(seats.c.game_id == bindparam("game"), seats.c.number == bindparam("seat"))
-    .values({name: bindparam(f"seat_{name}") for name in game_rows.SEAT_SNAPSHOT})
+_RESULT = Prepared(select(results).where(results.c.game_id == bindparam("id")))
+_SAVE_STATE = Prepared(update(game_states).where(game_states.c.game_id == bindparam("game")))
+_SAVE_SEAT = Prepared(
+    update(seats).where(seats.c.game_id == bindparam("game"), seats.c.number == bindparam("seat"))
 )
-_SAVE_SEAT = Prepared(_UPDATE_SEAT)
-# PostgreSQL takes both in one statement, which spares a move a round trip.
-_SAVE_BOTH = Prepared(_UPDATE.add_cte(_UPDATE_SEAT.cte("saved_seat")))
-_INSERT, _INSERT_SEAT = insert(games), Prepared(insert(seats))
+_ADD_STATE, _ADD_SEAT, _ADD_RESULT = (Prepared(insert(it)) for it in (game_states, seats, results))
 
 
 def add(tx: Connection, game: Game, *, fingerprint: int | None = None) -> None:
     """Store a new game. An imported one has a fingerprint, by which it is found again."""
-    tx.execute(
-        _INSERT, game_rows.fixed(game) | game_rows.milestones(game) | game_rows.snapshot(game)
-    )
+    tx.execute(insert(games), game_rows.game_row(game))
+    _ADD_STATE.run(tx, {"game_id": game.id} | game_rows.state_row(game))
     for seat in game.seats:
         _insert_seat(tx, game, seat)
     if game.started_at is not None:
-        history.write_lines(tx, game, fingerprint)
-        tallies.add(tx, game.id)
+        _note_status(tx, game, fingerprint)
 
 
 def add_seat(tx: Connection, game: Game, seat: Seat) -> None:
@@ -53,72 +59,49 @@ def add_seat(tx: Connection, game: Game, seat: Seat) -> None:
     history.write_lines(tx, game)
 
 
-def _insert_seat(tx: Connection, game: Game, seat: Seat) -> None:
-    keys = {"game_id": game.id, "number": seat.number, "player_id": seat.player_id}
-    holder = {"nickname": seat.nickname, "vacated": seat.vacated}
-    _INSERT_SEAT.run(tx, keys | holder | game_rows.seat_snapshot(seat))
+def save(tx: Connection, game: Game, seat: Seat, *, status_changed: bool = False) -> None:
+    """Write a locked game's state and one of its seats.
+
+    If it has just started or ended, also write its layout, result and lines of history.
+    """
+    _SAVE_STATE.run(tx, game_rows.state_row(game) | {"game": game.id})
+    save_seat(tx, game, seat)
+    if status_changed:
+        tallies.take(tx, game.id)
+        tx.execute(update(games).filter_by(id=game.id), game_rows.start_columns(game))
+        _note_status(tx, game)
 
 
-def rewrite_seat(tx: Connection, game: Game, seat: Seat) -> None:
-    """Write a seat with its nickname and whether it is vacated, which `save` leaves alone."""
-    row = update(seats).filter_by(game_id=game.id, number=seat.number)
-    holder = {"nickname": seat.nickname, "vacated": seat.vacated}
-    tx.execute(row.values(holder | game_rows.seat_snapshot(seat)))
+def save_seat(tx: Connection, game: Game, seat: Seat) -> None:
+    """Write one seat of a locked game. Whose seat it is stays as stored."""
+    _SAVE_SEAT.run(tx, game_rows.seat_row(seat) | {"game": game.id, "seat": seat.number})
 
 
 def remove(tx: Connection, game_ids: Sequence[str]) -> None:
+    """Delete games with all that belongs to them, and take them out of the tallies."""
     tallies.forget(tx, game_ids)
     tx.execute(delete(games).where(games.c.id.in_(game_ids)))
 
 
 def find_any(tx: Connection, game_id: str, *, lock: bool = False) -> Game | None:
-    rows = _FIND[lock].run(tx, {"id": game_id})
-    return game_rows.to_game(rows) if rows else None
-
-
-def lock_all(tx: Connection, game_ids: Sequence[str]) -> None:
-    query = select(games.c.id).where(games.c.id.in_(game_ids)).order_by(games.c.id)
-    tx.execute(query.with_for_update()).all()
-
-
-def lock_round(tx: Connection, round_id: str) -> list[Game]:
-    ids = tx.scalars(select(games.c.id).filter_by(round_id=round_id).order_by(games.c.id)).all()
-    return [game for game_id in ids if (game := find_any(tx, game_id, lock=True))]
+    """Return the game with this id, whoever it belongs to, or None."""
+    return _game_in(tx, _FIND[lock].run(tx, {"id": game_id}))
 
 
 def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) -> Game | None:
-    """The game, if the player has a seat at it."""
+    """Return the game with this id if the player has a seat at it, or else None."""
     game = find_any(tx, game_id, lock=lock)
-    return game if game and seat_at(tx, game, player_id) else None
-
-
-def lock_with_player(tx: Connection, key: str, game_id: str) -> tuple[Game, Seat, Player] | None:
-    """All that a move needs, in one query. The player is that of the login `key`."""
-    # After waiting for a merge, the seat is read afresh but the player is not. So ask again.
-    for _ in range(2):
-        if rows := _WITH_PLAYER.run(tx, {"id": game_id, "key": key}):
-            game, player = (
-                game_rows.to_game(rows),
-                stored_players.from_row(rows[0][game_rows.SEAT.stop :]),
-            )
-            if seat := seat_at(tx, game, player.id):
-                return game, seat, player
-    return None
-
-
-def lock_tries(tx: Connection, *player_ids: str) -> None:
-    """Wait for the moves under way in these players' daily tries, and hold off further ones."""
-    tried = select(daily_tries.c.game_id).where(daily_tries.c.player_id.in_(player_ids))
-    query = select(games.c.id).where(games.c.id.in_(tried), games.c.replay.is_(None))
-    tx.execute(query.order_by(games.c.id).with_for_update()).all()
+    return game if game and _seat_at(tx, game, player_id) else None
 
 
 def find_by_replay(tx: Connection, token: str) -> Game | None:
-    """The game, with its seats as they will be once merging and deleting have caught up."""
-    rows = tx.execute(_WITH_SEATS.where(games.c.replay == token)).all()
-    if not rows:
+    """Return the game of a replay link, or None if there is none or all its players are deleted.
+
+    Its seats are as they will be once merging and deleting have caught up.
+    """
+    game_id = tx.scalar(select(results.c.game_id).filter_by(replay=token))
+    if not (game_id and (game := find_any(tx, game_id))):
         return None
-    game = game_rows.to_game(rows)
     for seat in game.seats:
         if seat.player_id and (player := stored_players.find(tx, seat.player_id)):
             seat.player_id = player.id
@@ -127,26 +110,66 @@ def find_by_replay(tx: Connection, token: str) -> Game | None:
     return game if any(seat.player_id for seat in game.seats) else None
 
 
-def save(tx: Connection, game: Game, seat: Seat, *, status_changed: bool = False) -> None:
-    """Write the snapshot and one seat. Indexed columns change only at the start and the end."""
-    values = game_rows.snapshot(game) | {"game": game.id}
-    of_seat = {f"seat_{name}": value for name, value in game_rows.seat_snapshot(seat).items()}
-    of_seat |= {"game": game.id, "seat": seat.number}
-    if status_changed:
-        tallies.take(tx, game.id)
-        tx.execute(_UPDATE, values | game_rows.milestones(game))
-        history.write_lines(tx, game)
-        tallies.add(tx, game.id)
-    elif tx.dialect.name == "postgresql":
-        _SAVE_BOTH.run(tx, values | of_seat)
-        return
-    else:
-        _SAVE_SNAPSHOT.run(tx, values)
-    _SAVE_SEAT.run(tx, of_seat)
+def lock_with_player(tx: Connection, key: str, game_id: str) -> tuple[Game, Seat, Player] | None:
+    """Lock a game, and return it with the seat and the player of the login `key`.
+
+    Returns None if that player has no seat at it. For a game in play, this is one query.
+    """
+    # After waiting for a merge, the seat is read afresh but the player is not. So ask again.
+    for _ in range(2):
+        rows = _WITH_PLAYER.run(tx, {"id": game_id, "key": key})
+        if game := _game_in(tx, rows):
+            player = stored_players.from_row(rows[0][game_rows.SEAT.stop :])
+            if seat := _seat_at(tx, game, player.id):
+                return game, seat, player
+    return None
 
 
-def seat_at(tx: Connection, game: Game, player_id: str) -> Seat | None:
-    """The player's seat, even while a merge has yet to hand this game over to them."""
+def lock_all(tx: Connection, game_ids: Sequence[str]) -> None:
+    """Lock these games until the transaction ends, without reading them."""
+    query = select(games.c.id).where(games.c.id.in_(game_ids)).order_by(games.c.id)
+    tx.execute(query.with_for_update()).all()
+
+
+def lock_round(tx: Connection, round_id: str) -> list[Game]:
+    """Lock and return all the games of a room's round."""
+    ids = tx.scalars(select(games.c.id).filter_by(round_id=round_id).order_by(games.c.id)).all()
+    return [game for game_id in ids if (game := find_any(tx, game_id, lock=True))]
+
+
+def lock_tries(tx: Connection, *player_ids: str) -> None:
+    """Lock the games of these players' unfinished tries at daily boards."""
+    tried = select(daily_tries.c.game_id).filter_by(status="playing")
+    lock_all(tx, tx.scalars(tried.where(daily_tries.c.player_id.in_(player_ids))).all())
+
+
+def _insert_seat(tx: Connection, game: Game, seat: Seat) -> None:
+    keys = {"game_id": game.id, "number": seat.number, "player_id": seat.player_id}
+    _ADD_SEAT.run(tx, keys | game_rows.seat_row(seat))
+
+
+def _note_status(tx: Connection, game: Game, fingerprint: int | None = None) -> None:
+    """Store a started game's result, if it has one, and count the game in history and tallies."""
+    if game.result:
+        _ADD_RESULT.run(tx, {"game_id": game.id} | asdict(game.result))
+    history.write_lines(tx, game, fingerprint)
+    tallies.add(tx, game.id)
+
+
+def _game_in(tx: Connection, rows: Sequence[Sequence[Any]]) -> Game | None:
+    """Return the game that some rows hold, with its result if it is over."""
+    game = game_rows.to_game(rows) if rows else None
+    if game and game.over:
+        # Not in the same query, which on PostgreSQL would miss a result that it had waited for.
+        found = _RESULT.run(tx, {"id": game.id})
+        if not found:
+            return None
+        game.result = game_rows.to_result(found[0])
+    return game
+
+
+def _seat_at(tx: Connection, game: Game, player_id: str) -> Seat | None:
+    """Return the player's seat, even while a merge has yet to hand this game over to them."""
     if seat := game.seat_of(player_id):
         return seat
     for seat in game.seats:

@@ -1,24 +1,24 @@
 """Lists of a player's games. They are read through indexes, a page at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, desc, select, text, tuple_
 
-from minesweeper.model.game import Game, Result
+from minesweeper.model.game import Game
 from minesweeper.model.history import BESTS, DATE, SORTS, Bookmark, Filter, Order, PastGame
 from minesweeper.model.progress import Track
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
 from minesweeper.store import game_rows
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import games, history
+from minesweeper.store.tables import columns, games, history, results, whole_games
 
 UNFINISHED = "playing"
 _PAST = select(
-    *(history.c[name] if name in history.c else games.c[name] for name in PastGame._fields)
-).join_from(history, games)
+    *columns(["mode", "width", "height", "mines", "options", *PastGame._fields[2:]], history)
+).join_from(history, whole_games, history.c.game_id == games.c.id)
 _SORTED_BY = {
     DATE: history.c.started_at,
     "time": history.c.final_time,
@@ -40,13 +40,15 @@ _BEST = {
 _WRITE_LINES = Prepared(
     text(
         """INSERT INTO history (game_id, player_id, mode, level, no_guess, track, started_at,
-            status, final_time, three_bv, rate, efficiency, plain_win, fingerprint)
+            status, final_time, three_bv, rate, efficiency, timed_win, plain_win, fingerprint)
         SELECT :game_id, id, :mode, :level, :no_guess, :track, :started_at,
-            :status, :final_time, :three_bv, :rate, :efficiency, :plain_win, :fingerprint
+            :status, :final_time, :three_bv, :rate, :efficiency, :timed_win, :plain_win,
+            :fingerprint
         FROM players WHERE id IN (SELECT player_id FROM seats WHERE game_id = :game_id)
         ON CONFLICT (game_id, player_id) DO UPDATE SET status = excluded.status,
             final_time = excluded.final_time, three_bv = excluded.three_bv, rate = excluded.rate,
-            efficiency = excluded.efficiency, plain_win = excluded.plain_win"""
+            efficiency = excluded.efficiency, timed_win = excluded.timed_win,
+            plain_win = excluded.plain_win"""
     )
 )
 
@@ -59,12 +61,17 @@ def write_lines(tx: Connection, game: Game, fingerprint: int | None = None) -> N
 def newest(
     tx: Connection, player_id: str, wanted: Filter, before: Bookmark | None, limit: int
 ) -> list[PastGame]:
+    """Return up to `limit` of the player's games that are older than a bookmark, newest first."""
     return _page(tx, _games_of(player_id, wanted), Order(), before, limit)
 
 
 def in_order(
     tx: Connection, player_id: str, wanted: Filter, order: Order, after: Bookmark | None, limit: int
 ) -> list[PastGame]:
+    """Return up to `limit` of the player's games in some order, from after a bookmark.
+
+    Unfinished games have no measures, so in any order but by date they follow the others.
+    """
     query, found = _games_of(player_id, wanted), []
     if not (after and after.in_unfinished) and (order.by == DATE or wanted.status != UNFINISHED):
         found, after = _page(tx, query, order, after, limit), None
@@ -78,6 +85,10 @@ def in_order(
 def best(
     tx: Connection, player_id: str, track: Track, measure: str, limit: int, *, plain_only: bool
 ) -> list[PastGame]:
+    """Return the player's best wins on a track by time, rate or efficiency, the best first.
+
+    With `plain_only`, flag wins are left out.
+    """
     values = {"player_id": player_id, "track": str(track), "most": limit}
     found = [
         game
@@ -89,13 +100,16 @@ def best(
 
 
 def best_time(
-    tx: Connection, player_ids: Sequence[str], track: Track, beaten_by: Result | None = None
+    tx: Connection, player_ids: Sequence[str], track: Track, beaten_by: Game | None = None
 ) -> int | None:
-    """The best time of these players on a track, or the one that a personal best has beaten."""
+    """Return the best time of these players on a track, or None.
+
+    With `beaten_by`, return the best time that stood when that game beat it.
+    """
     query = _BEST["time"]
-    if beaten_by:
-        slower = history.c.final_time > beaten_by.record_time
-        query = query.where(slower, games.c.finished_at <= beaten_by.finished_at)
+    if beaten_by and beaten_by.result:
+        slower = history.c.final_time > beaten_by.clock
+        query = query.where(slower, results.c.finished_at <= beaten_by.result.finished_at)
     times = [
         game.clock
         for player_id in player_ids
@@ -106,6 +120,7 @@ def best_time(
 
 
 def on_layout(tx: Connection, player_id: str, layout: Layout, since: int) -> list[PastGame]:
+    """Return the player's games on exactly this layout that were started since a time."""
     query = _games_of(player_id, Filter(layout.size.level))
     return _run(tx, query.where(history.c.started_at >= since, games.c.layout == layout.counts))
 
@@ -127,4 +142,8 @@ def _page(
 
 
 def _run(tx: Connection, query: Select[Any], **values: object) -> list[PastGame]:
-    return [PastGame._make((MODES[row.mode], *row[1:])) for row in tx.execute(query, values)]
+    rows: Iterable[Any] = tx.execute(query, values)
+    return [
+        PastGame(MODES[mode], game_rows.to_options(width, height, mines, others), *rest)
+        for mode, width, height, mines, others, *rest in rows
+    ]

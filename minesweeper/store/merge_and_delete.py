@@ -9,7 +9,17 @@ from minesweeper.model.progress import Findings
 from minesweeper.store import archive, copies, tallies
 from minesweeper.store import games as stored_games
 from minesweeper.store.players import NOBODY
-from minesweeper.store.tables import chores, events, games, history, players, rooms, seats, totals
+from minesweeper.store.tables import (
+    chores,
+    events,
+    game_states,
+    games,
+    history,
+    players,
+    rooms,
+    seats,
+    totals,
+)
 
 
 class Chore(NamedTuple):
@@ -46,15 +56,15 @@ def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int
         exists().where(seats.c.game_id == games.c.id, seats.c.player_id != player_id),
         exists().where(rooms.c.open_round == games.c.round_id),
     )
-    found = tx.execute(select(games.c.id, games.c.version, needed).where(games.c.id.in_(ids))).all()
-    for game_id, version, is_needed in found:
+    found = select(games.c.id, game_states.c.version, needed).join_from(games, game_states)
+    for game_id, version, is_needed in tx.execute(found.where(games.c.id.in_(ids))).all():
         if is_needed:
             _give_up_seats(tx, game_id, player_id)
         elif (most_events := most_events - version) >= 0:
             tx.execute(delete(games).filter_by(id=game_id))
         else:
             left = -most_events
-            tx.execute(update(games).filter_by(id=game_id).values(version=left))
+            tx.execute(update(game_states).filter_by(game_id=game_id).values(version=left))
             tx.execute(delete(events).where(events.c.game_id == game_id, events.c.version > left))
             break
     return bool(ids)

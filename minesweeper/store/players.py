@@ -8,7 +8,8 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
-from minesweeper.model.player import Options, Player, Settings
+from minesweeper.model.player import Player, Settings
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import Size
 from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import players

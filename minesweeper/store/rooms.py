@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, literal_colu
 from minesweeper.model.room import Member, Role, Room, RoomOptions, Round, Standing
 from minesweeper.rules.size import Size
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import games, members, rooms
+from minesweeper.store.tables import game_states, games, members, rooms
 
 _BY_CODE = select(rooms).where(rooms.c.code == bindparam("code"))
 _FIND = {False: Prepared(_BY_CODE), True: Prepared(_BY_CODE.with_for_update())}
@@ -27,11 +27,15 @@ _CHANGING = "player_id", "nickname", "seen_at", "points", "game_id", "seat"
 _NOTE_ROOM = update(rooms).where(rooms.c.id == bindparam("room"))
 _PLAYING = Prepared(select(rooms.c.code).where(rooms.c.open_round == bindparam("round")))
 _RACERS = Prepared(
-    select(games.c.id, games.c.status, games.c.clock, games.c.cells).where(
-        games.c.round_id == bindparam("round")
-    )
+    select(*game_states.c["game_id", "status", "clock", "cells"])
+    .join(games)
+    .where(games.c.round_id == bindparam("round"))
 )
-_EVENTS = Prepared(select(func.sum(games.c.version)).where(games.c.round_id == bindparam("round")))
+_EVENTS = Prepared(
+    select(func.sum(game_states.c.version))
+    .join_from(game_states, games)
+    .where(games.c.round_id == bindparam("round"))
+)
 _LAYOUT = Prepared(
     select(games.c.layout, games.c.start)
     .where(games.c.round_id == bindparam("round"))

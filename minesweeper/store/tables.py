@@ -1,11 +1,15 @@
-"""The schema as it stands. A change here needs a new migration."""
+"""The schema as it stands. A change here needs a new migration. Times are in milliseconds."""
+
+from collections.abc import Iterable
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
     Boolean,
+    CheckConstraint,
     Column,
+    ColumnElement,
     Date,
-    Double,
     ForeignKey,
     Index,
     Integer,
@@ -20,6 +24,16 @@ from sqlalchemy import (
 metadata = MetaData()
 # A query must say it in these very words for SQLite to use the index.
 UNREVIEWED = "final_time IS NOT NULL AND graded IS NULL"
+
+
+def _game_id() -> Column[str]:
+    """Return a key column whose rows are deleted with their game."""
+    return Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)
+
+
+def _player_id() -> Column[str]:
+    """Return a key column whose rows are deleted with their player."""
+    return Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True)
 
 
 def _index_where(name: str, condition: str, *columns: str) -> Index:
@@ -59,40 +73,41 @@ logins = Table(
     sqlite_with_rowid=False,
 )
 
-# A game belongs to whoever has a seat at it.
+# What is chosen for a game, and set once at its first reveal. It belongs to whoever has a seat.
 games = Table(
     "games",
     metadata,
-    # Fixed when the game is made.
     Column("id", Text, primary_key=True),
     Column("created_at", BigInteger, nullable=False),
     Column("mode", Text, nullable=False),
     Column("width", Integer, nullable=False),
     Column("height", Integer, nullable=False),
     Column("mines", Integer, nullable=False),
-    Column("flag_win", Boolean, nullable=False),
-    Column("no_guess", Boolean, nullable=False),
-    Column("lives", Integer, nullable=False),
+    # The other options as JSON, so that a new one needs no migration.
+    Column("options", Text, nullable=False),
     Column("day", Date),
     Column("round_id", Text),
     Column("challenge", Text),
     Column("time_to_beat", BigInteger),
-    Column("beats_assisted", Boolean, nullable=False),
+    Column("beats_assisted", Boolean, nullable=False, server_default=false()),
     Column("restored_from", Text),
-    # Written at the first reveal and at the end.
     Column("start", Integer),
-    Column("status", Text, nullable=False),
     Column("started_at", BigInteger),
-    Column("finished_at", BigInteger),
-    Column("replay", Text),
-    Column("three_bv", Integer),
-    Column("solved", Integer),
-    Column("was_paused", Boolean),
-    Column("record_time", BigInteger),
-    Column("personal_best", Boolean),
     Column("start_order", BigInteger),
-    Column("end_order", BigInteger),
-    # The snapshot, written at every move. No index covers these.
+    Column("layout", LargeBinary),
+    CheckConstraint("width > 0 AND height > 0 AND mines BETWEEN 0 AND width * height", "size"),
+    _index_where("games_by_round", "round_id IS NOT NULL", "round_id"),
+    _index_where("games_by_challenge", "challenge IS NOT NULL", "challenge"),
+    _index_where("games_by_original", "restored_from IS NOT NULL", "restored_from"),
+    _index_where("games_unstarted", "started_at IS NULL", "created_at"),
+)
+
+# What a move changes. Applying the game's log gives it again. No index covers these columns.
+game_states = Table(
+    "game_states",
+    metadata,
+    _game_id(),
+    Column("status", Text, nullable=False),
     Column("version", Integer, nullable=False),
     Column("clicks", Integer, nullable=False),
     Column("clock", BigInteger, nullable=False),
@@ -100,21 +115,33 @@ games = Table(
     Column("stopwatch", Text, nullable=False),
     Column("assisted", Boolean, nullable=False),
     Column("tested_flags", Boolean, nullable=False),
-    # Last, so that SQLite reads a line of history without walking over them.
     Column("team", Text),
     Column("cells", LargeBinary, nullable=False),
-    Column("layout", LargeBinary),
-    _index_where("games_by_round", "round_id IS NOT NULL", "round_id"),
-    _index_where("games_by_challenge", "challenge IS NOT NULL", "challenge"),
-    _index_where("games_by_original", "restored_from IS NOT NULL", "restored_from"),
-    _index_where("games_unstarted", "started_at IS NULL", "created_at"),
-    Index("games_by_replay", "replay", unique=True),
+    CheckConstraint("status IN ('ready', 'playing', 'won', 'lost')", "known_status"),
+    CheckConstraint("version >= 0 AND clicks >= 0", "counts"),
+)
+
+# Written once, when a game ends.
+results = Table(
+    "results",
+    metadata,
+    _game_id(),
+    Column("finished_at", BigInteger, nullable=False),
+    Column("replay", Text, nullable=False),
+    Column("three_bv", Integer, nullable=False),
+    Column("solved", Integer, nullable=False),
+    Column("was_paused", Boolean),
+    Column("personal_best", Boolean, nullable=False),
+    Column("end_order", BigInteger),
+    CheckConstraint("solved BETWEEN 0 AND three_bv", "solved_part"),
+    CheckConstraint("NOT (personal_best AND was_paused)", "unpaused_best"),
+    Index("results_by_replay", "replay", unique=True),
 )
 
 seats = Table(
     "seats",
     metadata,
-    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    _game_id(),
     Column("number", Integer, primary_key=True),
     # Empty once its player is deleted. The seat stays, since the log names it.
     Column("player_id", Text, ForeignKey("players.id", ondelete="SET NULL")),
@@ -136,8 +163,8 @@ seats = Table(
 history = Table(
     "history",
     metadata,
-    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _game_id(),
+    _player_id(),
     Column("mode", Text, nullable=False),
     Column("level", Text, nullable=False),
     Column("no_guess", Boolean, nullable=False),
@@ -147,8 +174,9 @@ history = Table(
     # Set at the end.
     Column("final_time", BigInteger),
     Column("three_bv", Integer),
-    Column("rate", Double),
-    Column("efficiency", Double),
+    Column("rate", BigInteger),  # These two are `Stats.in_whole_numbers`.
+    Column("efficiency", Integer),
+    Column("timed_win", Boolean, nullable=False),
     # Set for a win that can be a best. A plain one was not won by the flags.
     Column("plain_win", Boolean),
     # Set for an imported game: a hash of its layout, moves and time.
@@ -158,6 +186,10 @@ history = Table(
     Column("accurate", Integer),
     Column("ending", Text),
     Column("pattern_time", Text),
+    CheckConstraint("(status = 'playing') = (final_time IS NULL)", "time_once_over"),
+    CheckConstraint("status = 'won' OR NOT timed_win", "timed_win_is_won"),
+    CheckConstraint("timed_win OR plain_win IS NULL", "best_is_timed"),
+    CheckConstraint("accurate BETWEEN 0 AND graded", "accurate_part"),
     Index("history_by_start", "player_id", "started_at", "game_id"),
     Index("history_by_status", "player_id", "status", "started_at", "game_id"),
     Index("history_by_level", "player_id", "level", "started_at", "game_id"),
@@ -179,10 +211,11 @@ history = Table(
     ),
 )
 
+# Each game's log. `redrawn` lists the cells that a page must redraw for the event.
 events = Table(
     "events",
     metadata,
-    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    _game_id(),
     Column("version", Integer, primary_key=True),
     Column("at", BigInteger, nullable=False),
     Column("clock", BigInteger, nullable=False),
@@ -197,15 +230,16 @@ events = Table(
 recordings = Table(
     "recordings",
     metadata,
-    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    _game_id(),
     Column("log", LargeBinary),
     Column("path", LargeBinary),
 )
 
+# For History: a player's running counts at one level.
 totals = Table(
     "totals",
     metadata,
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _player_id(),
     Column("level", Text, primary_key=True),
     Column("no_guess", Boolean, primary_key=True),
     Column("played", Integer, nullable=False),
@@ -216,10 +250,11 @@ totals = Table(
     Column("last_order", BigInteger, nullable=False),
 )
 
+# For Progress: the sums over a player's games of one track on one day.
 tallies = Table(
     "tallies",
     metadata,
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _player_id(),
     Column("track", Text, primary_key=True),
     Column("day", Integer, primary_key=True),
     *(
@@ -233,7 +268,7 @@ tallies = Table(
 reviews = Table(
     "reviews",
     metadata,
-    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    _game_id(),
     Column("format", Integer, nullable=False),
     Column("data", LargeBinary, nullable=False),
 )
@@ -241,14 +276,14 @@ reviews = Table(
 lessons = Table(
     "lessons",
     metadata,
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _player_id(),
     Column("lesson", Text, primary_key=True),
 )
 
 puzzles = Table(
     "puzzles",
     metadata,
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _player_id(),
     Column("position", Text, primary_key=True),
     Column("pattern", Text, nullable=False),
     # Set for a mistake from one of the player's games.
@@ -270,9 +305,10 @@ puzzles = Table(
 chores = Table(
     "chores",
     metadata,
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _player_id(),
 )
 
+# A counter for each channel of notifications, by which processes hear of each other's.
 nudges = Table(
     "nudges",
     metadata,
@@ -305,7 +341,7 @@ daily_boards = Table(
 daily_tries = Table(
     "daily_tries",
     metadata,
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _player_id(),
     Column("day", Date, primary_key=True),
     Column("level", Text, primary_key=True),
     Column("game_id", Text, nullable=False),
@@ -324,7 +360,7 @@ daily_tries = Table(
 restored_days = Table(
     "restored_days",
     metadata,
-    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _player_id(),
     Column("day", Date, primary_key=True),
 )
 
@@ -357,5 +393,16 @@ members = Table(
     Column("points", Integer, nullable=False),
     Column("game_id", Text),
     Column("seat", Integer, nullable=False, server_default="0"),
+    CheckConstraint("role IN ('player', 'watcher', 'left', 'removed', 'merged')", "known_role"),
     Index("members_by_player", "player_id"),
 )
+
+
+# A game with its state and, if it is over, its result.
+whole_games = games.join(game_states).outerjoin(results, results.c.game_id == games.c.id)
+
+
+def columns(names: Iterable[str], *first: Table) -> list[ColumnElement[Any]]:
+    """Return the columns with these names, from the tables given or else from `whole_games`."""
+    tables = *first, games, game_states, results
+    return [next(it.c[name] for it in tables if name in it.c) for name in names]

@@ -1,6 +1,6 @@
 """Sums of each track's games by day, so that Progress reads days however many games there are.
 
-They always equal the sums over `games`: whatever changes a game takes its share out first, and
+They always equal the sums over `history`: whatever changes a game takes its share out first, and
 adds it again afterwards. That locks a row of them, which comes after games and totals.
 """
 
@@ -11,31 +11,30 @@ from sqlalchemy import BigInteger, Connection, Integer, bindparam, cast, func, s
 
 from minesweeper.model.progress import Dated, Tally, Track
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import games, tallies
+from minesweeper.store.tables import UNREVIEWED, games, tallies
 
 DAY = 86_400_000
-TIMED = "games.status = 'won' AND clock > 0 AND NOT assisted AND NOT tested_flags"
-# A game's share of each sum. None may change with a move, short of the game's start or end.
+# A game's share of each sum. Only its start, its end and its review change them.
 SHARES = {
     "played": "1",
-    "won": "CASE WHEN games.status = 'won' THEN 1 ELSE 0 END",
+    "won": "CASE WHEN history.status = 'won' THEN 1 ELSE 0 END",
     **{
-        name: f"CASE WHEN {TIMED} THEN {value} ELSE 0 END"
+        name: f"CASE WHEN timed_win THEN {value} ELSE 0 END"
         for name, value in [
             ("timed", "1"),
-            ("time", "clock"),
-            ("rate", "CAST(solved AS BIGINT) * 1000000 / clock"),
-            ("efficiency", "solved * 10000 / clicks"),
+            ("time", "final_time"),
+            ("rate", "history.rate"),
+            ("efficiency", "history.efficiency"),
         ]
     },
     **{
-        name: f"CASE WHEN assisted THEN 0 ELSE coalesce({name}, 0) END"
+        name: f"CASE WHEN assisted THEN 0 ELSE coalesce(history.{name}, 0) END"
         for name in ("graded", "accurate")
     },
-    "unreviewed": "CASE WHEN finished_at IS NOT NULL AND graded IS NULL THEN 1 ELSE 0 END",
+    "unreviewed": f"CASE WHEN {UNREVIEWED} THEN 1 ELSE 0 END",
 }
 _KEY = f"player_id, track, history.started_at / {DAY}"
-_GAME = "FROM games JOIN history ON game_id = id WHERE id = :game AND track IS NOT NULL"
+_GAME = "FROM history JOIN game_states USING (game_id) WHERE game_id = :game AND track IS NOT NULL"
 
 
 def _change(sign: str) -> Prepared:
@@ -85,16 +84,17 @@ _STRETCHES = (
 
 
 def add(tx: Connection, game_id: str) -> None:
+    """Add a started game's share to the sums of its player, track and day."""
     _ADD.run(tx, {"game": game_id})
 
 
 def take(tx: Connection, game_id: str) -> None:
-    """Take out the share of a game that is locked."""
+    """Subtract the share of a game that is locked from its sums."""
     _TAKE.run(tx, {"game": game_id})
 
 
 def forget(tx: Connection, game_ids: Sequence[str]) -> Sequence[str]:
-    """Lock some games and take their shares out. Returns those that still exist."""
+    """Lock some games and subtract their shares. Return the ids of those that still exist."""
     locked = tx.scalars(_LOCK, {"ids": game_ids}).all()
     for game_id in locked:
         take(tx, game_id)
@@ -104,7 +104,7 @@ def forget(tx: Connection, game_ids: Sequence[str]) -> Sequence[str]:
 
 @contextmanager
 def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
-    """Lock some games, and keep the sums right across a change to them."""
+    """Lock some games, and keep the sums right across whatever the block does to them."""
     locked = forget(tx, game_ids)
     yield
     for game_id in locked:
@@ -112,13 +112,16 @@ def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
 
 
 def days_played(tx: Connection, player_id: str, track: Track) -> range:
-    """From the first day to the last, counted in UTC from 1970."""
+    """Return the days from a track's first game to its last, counted in UTC from 1970."""
     [(first, last)] = _FIRST_AND_LAST.run(tx, {"player": player_id, "track": str(track)})
     return range(0) if first is None else range(first, last + 1)
 
 
 def stretches(tx: Connection, player_id: str, track: Track, span: range, days: int) -> list[Dated]:
-    """The sums for every so many days of a span, counted back from its end. Oldest first."""
+    """Return the sums for each run of so many days in a span, the oldest first.
+
+    The runs are counted back from the span's end.
+    """
     values = {"player": player_id, "track": str(track), "first": span[0], "last": span[-1]}
     return [
         Dated(max(span.stop - (back + 1) * days, span.start) * DAY, Tally(*sums))

@@ -193,7 +193,7 @@ def test_the_solver_never_holds_the_write_lock(player, db, monkeypatch, jobs_don
 
     def write_meanwhile(*arguments):
         with db.write() as tx:
-            calls.append(tx.exec_driver_sql("UPDATE games SET version = version").rowcount)
+            calls.append(tx.exec_driver_sql("UPDATE game_states SET version = version").rowcount)
         return real(*arguments)
 
     monkeypatch.setattr(solver, work, write_meanwhile)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper.play.game import events, game_clock
+from minesweeper.play.game import game_clock, update
 from tests.support.boards import SMALL, assert_log_gives_snapshot, events_of, stored
 from tests.support.needs import sample
 from tests.support.real_games import real_games
@@ -167,7 +167,7 @@ def test_moves_per_request_and_per_game_are_limited(player, monkeypatch):
     game = player.paste()
     refused = game.send(*["flag:0,0"] * 501)
     assert (refused.code, refused.response.text) == (413, "Send at most 500 moves in one request.")
-    monkeypatch.setattr(events, "MOVES_PER_GAME", 500)
+    monkeypatch.setattr(update, "MOVES_PER_GAME", 500)
     assert game.send(*["flag:0,0"] * 500).code == 200
     refused = game.send("flag:0,0")
     assert (refused.code, "Start a new one" in refused.response.text) == (413, True)

@@ -174,7 +174,7 @@ def test_a_page_from_before_a_choice_starts_a_game_with_it(player, db, form):
     over = game.lose()
     player.post("/options", flag_win="")
     again = player.enter(player.submit(over[form], level="expert"))
-    assert not stored(db, again.id).minefield.flag_win
+    assert not stored(db, again.id).minefield.options.flag_win
 
 
 def test_a_choice_holds_through_a_take_back(player):
@@ -191,7 +191,7 @@ def test_flag_win_holds_for_a_board_of_the_players_own(player, db, form, fields)
     page = player.paste(flag_win="on").look()
     player.post("/options", flag_win="")
     again = player.enter(player.submit(page[form], **fields))
-    assert not stored(db, again.id).minefield.flag_win
+    assert not stored(db, again.id).minefield.options.flag_win
 
 
 def test_without_javascript_a_level_takes_the_switch_as_it_stands(player):

@@ -177,7 +177,8 @@ def test_the_file_holds_no_secret(app, db, time):
     text = b"".join(unzip(download(player)).values()).decode()
     secrets = [it.key for it in rows(db, tables.logins)]
     secrets += [it for row in rows(db, tables.players) for it in (row.id, row.link)]
-    secrets += [it for row in rows(db, tables.games) for it in (row.replay, row.challenge)]
+    secrets += [it.challenge for it in rows(db, tables.games)]
+    secrets += [it.replay for it in rows(db, tables.results)]
     secrets += [it for row in rows(db, tables.rooms) for it in (row.id, row.code)]
     assert [it for it in secrets if it and it in text] == []
 
@@ -203,11 +204,12 @@ def test_a_secret_board_is_only_a_line_of_history_until_a_later_download(app, db
     assert "without a board, which was unfinished or still secret: 3." in report.text("#restored")
     assert (history(copy), totals(copy)) == (history(player), totals(player))
     boardless = [it for it in rows(db, tables.games) if it.layout is None]
+    replays = {it.game_id: it.replay for it in rows(db, tables.results)}
     assert len(boardless) == 3
     for game in boardless:
         assert copy.get(f"/games/{game.id}").code == 404
         assert OpenGame(copy, f"/games/{game.id}").send("reveal:0,0").code == 404
-        assert copy.get(f"/replays/{game.replay}").code == 404
+        assert copy.get(f"/replays/{replays.get(game.id)}").code == 404
     assert [copy.get(it).code for it in ("/progress", "/puzzles", "/")] == [200] * 3
 
     unfinished.win()

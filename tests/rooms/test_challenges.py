@@ -50,7 +50,7 @@ def test_the_link_spoils_nothing_and_results_come_back(app, db, player, link, ti
     ]
     assert (
         len(friend.get(link).all("[href*=replays]")),
-        stored(db, game.id).result.record_time,
+        stored(db, game.id).result.end_order,
     ) == (3, None)
     player.post("/data/delete", sure="on")
     assert [line[:2] for line in table(friend, link)] == ["Bo", "Cy", "Di"]

@@ -23,7 +23,7 @@ def test_the_same_board_opens_for_all_after_the_countdown(party, db, time):
     assert "Go!" in early.post_batch([], early.next, 0, awaits="advice").text("#said")
     pages = [party.look(it) for it in (party.host, *party.guests)]
     assert {(it.picture, it.text("#clock")) for it in pages} == {(pages[0].picture, "1")}
-    assert ("0" in pages[0].picture, stored(db, early.id).no_guess) == (True, True)
+    assert ("0" in pages[0].picture, stored(db, early.id).options.no_guess) == (True, True)
     flags = [f"flag:{it}" for it in early.places(mined=True)]
     page = early.play("pause", "hint", "show-odds", *flags)
     assert (page.status, page.all("#tools button, [data-odds]")) == ("playing", [])

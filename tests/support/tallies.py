@@ -1,5 +1,6 @@
 """Progress's sums by day, counted again from the games without any of its SQL."""
 
+import json
 from collections import Counter, defaultdict
 
 from sqlalchemy import select
@@ -13,14 +14,17 @@ LEVELS[30, 16, 99] = "expert"
 def assert_tallies_are_right(db):
     with db.read() as tx:
         lines = tables.history.c["player_id", "graded", "accurate"]
-        games = tx.execute(select(tables.games, *lines).join(tables.history)).all()
+        query = select(tables.whole_games, *lines)
+        query = query.join(tables.history, tables.history.c.game_id == tables.games.c.id)
+        games = tx.execute(query).all()
         kept = tx.execute(tables.tallies.select()).all()
     counted = defaultdict(Counter)
     for game in games:
         level = LEVELS.get((game.width, game.height, game.mines))
         if not (level and game.started_at and game.mode in ("dealt", "imported")):
             continue
-        source = "no-guess" if game.no_guess and game.mode == "dealt" else game.mode
+        no_guess = json.loads(game.options)["no_guess"]
+        source = "no-guess" if no_guess and game.mode == "dealt" else game.mode
         sums = counted[game.player_id, f"{level}/{source}", game.started_at // 86_400_000]
         sums.update(played=1, won=game.status == "won")
         sums.update(unreviewed=bool(game.finished_at) and game.graded is None)

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
+from sqlalchemy import select
 
 from minesweeper.formats.position_code import write_code
 from minesweeper.play.players import players
@@ -71,8 +72,9 @@ FIELDS = st.fixed_dictionaries(
 
 def rows_of(db, player_id):
     with db.read() as tx:
-        games = tables.games.select().join(tables.seats).filter_by(player_id=player_id)
-        games = games.order_by("id")
+        seated = select(tables.seats.c.game_id).filter_by(player_id=player_id)
+        games = select(tables.whole_games).order_by(tables.games.c.id)
+        games = games.where(tables.games.c.id.in_(seated))
         tries = tables.daily_tries.select().filter_by(player_id=player_id)
         player = tables.players.select().filter_by(id=player_id)
         return [tx.execute(query).all() for query in (games, tries, player)]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper.play.game import events, practice
+from minesweeper.play.game import practice, update
 from minesweeper.play.replays import review
 from minesweeper.rules.events import Event
 from minesweeper.rules.minefield import Minefield, Move
@@ -150,7 +150,8 @@ def test_a_mark_that_came_and_went_is_cleared_when_requests_overlap(player):
 
 
 def test_the_take_back_of_a_game_at_its_limit_can_be_played(player, db, monkeypatch):
-    monkeypatch.setattr(events, "MOVES_PER_GAME", 100)
+    for module in update, practice:
+        monkeypatch.setattr(module, "MOVES_PER_GAME", 100)
     monkeypatch.setattr(practice, "LONGEST_COPY", 10)
     lost = player.paste()
     before = lost.play("reveal:0,0", *["flag:4,4"] * 97, "reveal:0,0")

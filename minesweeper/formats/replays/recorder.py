@@ -90,7 +90,9 @@ def _for_evf(minefield: Minefield, moves: Sequence[TimedMove]) -> Iterator[Timed
 def _reveals_left(finished: Minefield) -> Iterator[Cell]:
     """Yield the cells still to reveal after a win by flags, which other programs do not have."""
     if finished.status is Status.WON and finished.layout:
-        going_on = replace(finished, cells=finished.cells.copy(), flag_win=False)
+        going_on = replace(
+            finished, cells=finished.cells.copy(), options=replace(finished.options, flag_win=False)
+        )
         going_on.status = Status.PLAYING
         for cell, count in enumerate(finished.layout.counts):
             if count != MINED and going_on.cells[cell] in REVEALABLE:

@@ -177,8 +177,8 @@ def tried_levels(db: Database, player: Player, day: date) -> set[str]:
 
 
 def _new_game(player: Player, mode: modes.Mode, board: BoardWithStart) -> Game:
-    minefield = Minefield.new(board.layout.size, board.layout, flag_win=False)
-    game = games.new_game(player, mode, minefield, no_guess=True)
+    minefield = Minefield.new(board.layout.size, board.layout, flag_win=False, no_guess=True)
+    game = games.new_game(player, mode, minefield)
     game.start = board.start
     return game
 

@@ -27,12 +27,16 @@ class SafeStart(NamedTuple):
 
 
 class WrongChord(NamedTuple):
+    """The verdict on a chord that lost the game because of wrong flags."""
+
     cell: Cell
     wrong_flags: list[Cell]
 
 
 @dataclass(frozen=True)
 class Advice:
+    """What the solver adds to a board at one seat."""
+
     hint: solver.Hint | SafeStart | None = None
     step: int = 0  # Of the hint's proof, from 1 or back from -1. At 0 it says where to look.
     odds: ShownOdds | None = None
@@ -45,7 +49,10 @@ NO_ADVICE = Advice()
 
 
 def advise(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
-    """What to show beside the board at one seat. The board never waits long for it."""
+    """Return the hint, odds or verdict that a seat should show now.
+
+    If the solver is busy, the advice says so instead, so that the board never waits for it.
+    """
     try:
         return _advice(db, game, seat, solve)
     except RetryLaterError as error:

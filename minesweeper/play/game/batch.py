@@ -12,7 +12,7 @@ ACTIONS_PER_BATCH = 500
 
 
 class Presence(StrEnum):
-    """Sent like a control, but never logged."""
+    """What a page says of showing the board. It is sent like a control, but never logged."""
 
     BACK = "back"  # The board has come into view.
     AWAY = "away"
@@ -20,6 +20,8 @@ class Presence(StrEnum):
 
 
 class Action(NamedTuple):
+    """One move, control or report of being in view, as a page or a program sends it."""
+
     kind: Move | Control | Presence
     row: int = 0
     col: int = 0
@@ -40,12 +42,14 @@ class Batch:
 
     @property
     def stamped(self) -> bool:
+        """Whether the sender says when it did things, as the page's script does."""
         return self.at is not None or any(action.at is not None for action in self.actions)
 
     @property
     def last(self) -> int:
+        """The page's number for the last action."""
         return self.first + len(self.actions) - 1
 
     def after(self, done: int) -> Sequence[Action]:
-        """The actions that remain once those numbered up to `done` have been applied."""
+        """Return the actions whose numbers come after `done`, or all if they have no numbers."""
         return self.actions[max(done - self.first + 1, 0) :] if self.first else self.actions

@@ -10,6 +10,8 @@ from minesweeper.store import Database, log
 
 
 class Breakdown(NamedTuple):
+    """How many clicks of each kind a game took, and how many regions its board had."""
+
     left: int
     right: int
     chords: int
@@ -19,6 +21,7 @@ class Breakdown(NamedTuple):
 
 
 def of(db: Database, game: Game) -> Breakdown:
+    """Count a finished game's clicks by kind, by playing its log again."""
     assert game.minefield.layout is not None
     with db.read() as tx:
         events = log.read(tx, game.id)

@@ -15,10 +15,11 @@ from minesweeper.store import log
 def as_meant(
     game: Game, seat: Seat, move: Move, cell: Cell, unseen: Sequence[log.Row]
 ) -> Move | Control | None:
-    """What to do for a move that was made without seeing some rows of the log. None is nothing.
+    """Return what to do for a co-op move whose player had not seen the rows `unseen` of the log.
 
-    A flag that someone else has just placed or removed stays that way, since both wanted it so. A
-    chord is made only if its number and the flags around it are as the player saw them.
+    That is the move itself, `Control.AGREE` or None for nothing. A flag that a teammate has just
+    placed or removed stays that way, since both wanted it so. A chord is made only if its number
+    and the flags around it are as the player saw them.
     """
     toggled, opened = set[Cell](), set[Cell]()
     for row in unseen:

@@ -6,10 +6,11 @@ from typing import Any
 from minesweeper import solver
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
-from minesweeper.model.player import Options, Player
+from minesweeper.model.player import Player
 from minesweeper.play.game.games import lock_current, make_current, new_game
 from minesweeper.rules import modes
 from minesweeper.rules.minefield import Minefield
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import BoardError, Size
 from minesweeper.store import Database, players
 
@@ -18,8 +19,7 @@ def deal(db: Database, player: Player, options: Options) -> Game:
     """Start a game whose mines are laid at the first reveal, and remember the options."""
     if options.no_guess:
         solver.check_no_guess(options.size)
-    minefield = Minefield.new(options.size, flag_win=options.flag_win)
-    game = new_game(player, modes.DEALT, minefield, no_guess=options.no_guess)
+    game = new_game(player, modes.DEALT, Minefield.of(options))
     with db.write() as tx:
         make_current(tx, player, game)
         if options != player.options:
@@ -28,7 +28,7 @@ def deal(db: Database, player: Player, options: Options) -> Game:
 
 
 def choose(db: Database, player: Player, **switches: Any) -> None:
-    """Set `flag_win` or `no_guess` for the player's next games, and leave the other as stored."""
+    """Store some switches for the player's next games, and leave the others as they are."""
     with db.write() as tx:
         stored = lock_current(tx, player)
         options = replace(stored.options, **switches)
@@ -39,7 +39,7 @@ def choose(db: Database, player: Player, **switches: Any) -> None:
 
 
 def no_guess_refusal(size: Size) -> Message | str | None:
-    """Why no-guess boards of this size cannot be made, or None if they can."""
+    """Return why no-guess boards of this size cannot be made, or None if they can."""
     try:
         solver.check_no_guess(size)
     except BoardError as error:
@@ -48,5 +48,5 @@ def no_guess_refusal(size: Size) -> Message | str | None:
 
 
 def again_size(game: Game) -> Size | None:
-    """The size that "Play again" deals, or None if it means the same layout once more."""
+    """Return the size that "Play again" deals, or None if it starts on the same layout."""
     return None if game.mode.is_players_own else game.size

@@ -3,7 +3,6 @@
 from minesweeper.model.game import Game
 from minesweeper.model.seat import ANSWER, MOST_HINT_STEPS, Seat
 from minesweeper.model.team import Team
-from minesweeper.rules.events import MOVES_PER_GAME as MOVES_PER_GAME
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
@@ -11,7 +10,7 @@ from minesweeper.rules.view import EXPLODED, FLAG, is_open
 
 
 def admits(game: Game, seat: Seat, kind: Move | Control) -> bool:
-    """Whether an event belongs in the log now. Wasted moves do: they count as clicks."""
+    """Return whether an event may be logged now. A move that changes nothing may: it is a click."""
     if game.over:
         return False
     match kind:
@@ -33,7 +32,7 @@ def admits(game: Game, seat: Seat, kind: Move | Control) -> bool:
 
 
 def apply(game: Game, event: Event) -> list[Cell]:
-    """Add an event that the game admits, and return the cells that it changed."""
+    """Change a game and a seat as an event says, and return the cells that it changed."""
     seat = game.seats[event.seat]
     game.version += 1
     game.clock = event.clock
@@ -66,6 +65,7 @@ def apply(game: Game, event: Event) -> list[Cell]:
 
 
 def _credit(game: Game, team: Team, event: Event, changed: list[Cell]) -> None:
+    """Note on a shared board who made a move, and who placed, opened or hit what it changed."""
     seat, cells = event.seat, game.minefield.cells
     team.last[seat] = event.cell
     if event.kind is Move.FLAG:

@@ -13,7 +13,7 @@ OVERTIME = clock.HOUR
 
 
 def note_result(tx: Transaction, game: Game) -> None:
-    """Judge a try as it ends. That catches every way to its layout, merged devices included."""
+    """If a game that has ended is a try at a daily board, store its result and any forfeit."""
     if game.day is None:
         return
     assert game.minefield.layout is not None
@@ -24,7 +24,7 @@ def note_result(tx: Transaction, game: Game) -> None:
 def forfeit_of(
     tx: Transaction, player_id: str, day: date, layout: Layout, game_id: str
 ) -> Forfeit | None:
-    """Why the try `game_id` would not count if it ended now."""
+    """Return why a try at a daily board would not count if it ended now, or None if it would."""
     times = days.find(tx, day)
     assert times is not None
     if clock.now() >= times.ends_at + OVERTIME:

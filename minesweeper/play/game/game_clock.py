@@ -1,8 +1,8 @@
 """A game's clock, which runs while some page shows the board.
 
-Each page reports the spans in which it did, and the stopwatch counts their union. The clock of a
-game that may not pause runs regardless. Times here are the game's own: the server's, kept from
-going back. Answers tell it to the page, which stamps what it sends with it.
+Each page reports the spans of time in which it did, and the stopwatch counts their union. The clock
+of a game that may not pause runs regardless. Times here are the game's own: the server's, kept from
+going back. Each answer tells the page that time, and the page stamps its actions with it.
 """
 
 from minesweeper.model.game import Game
@@ -19,7 +19,10 @@ PAGES_PER_SEAT = 32
 
 
 def time_now(game: Game) -> int:
-    """The game's time. Call it before any other function here."""
+    """Return the game's own time now, shifted if the system's clock was set back meanwhile.
+
+    Call it before any other function here.
+    """
     now = clock.steady() + game.time_shift
     behind = game.stopwatch.latest - now
     if behind > 2 * SLACK:
@@ -30,17 +33,17 @@ def time_now(game: Game) -> int:
 
 
 def bounded(game: Game, page: Page, stamp: int | None, now: int) -> int:
-    """When something happened on a page: at its stamp, as far as the server's times allow."""
-    # A shared clock is nobody's to set.
+    """Return when a page did something: at its stamp, within what the server's times allow."""
+    # On a shared board no one player's stamps may move the clock, so the server's time is used.
     if stamp is None or game.team:
         return max(now, page.heard_at)
-    # A ranked time is never less than its page measured, and nobody gains by a longer one.
+    # A late stamp can only lengthen a ranked time, so there it needs no tight bound.
     latest = now + (SLACK if game.mode.may_pause else clock.DAY)
     return max(min(stamp, latest), page.heard_at, game.created_at)
 
 
 def reading(game: Game, at: int) -> int:
-    """What the clock reads at a time, assuming that pages which are silent are still in view."""
+    """Return what the clock reads at a time, taking silent pages to be still in view."""
     if game.status is not Status.PLAYING:
         return game.clock
     if not game.mode.may_pause:
@@ -52,7 +55,7 @@ def reading(game: Game, at: int) -> int:
 
 
 def show_first(game: Game, seat: Seat) -> None:
-    """Start the clock of a game that was opened for its player, who is about to see it."""
+    """Start the clock of a daily try at the moment when its board is first sent to its player."""
     if seat.unseen:
         seat.unseen, game.clock = False, 0
         game.stopwatch = Stopwatch(latest=time_now(game))
@@ -68,6 +71,7 @@ def start_afresh(game: Game, at: int) -> None:
 
 
 def find_page(seat: Seat, page_id: str) -> Page:
+    """Return what a seat knows of a page load. A new one pushes out the one longest unheard."""
     page = seat.pages[page_id] = seat.pages.pop(page_id, Page())
     if len(seat.pages) > PAGES_PER_SEAT:
         del seat.pages[next(iter(seat.pages))]
@@ -75,7 +79,10 @@ def find_page(seat: Seat, page_id: str) -> Page:
 
 
 def hear(game: Game, page: Page, at: int, *, showing: bool, expires: bool = True) -> None:
-    """Note that a page stayed as it was up to `at`, and whether it shows the board from then on."""
+    """Count a page's time in view up to `at`, and note whether it shows the board from then on.
+
+    With `expires`, it is taken to stay in view for only a few seconds unless it reports again.
+    """
     if game.status is Status.PLAYING:
         if not game.mode.may_pause:
             game.stopwatch.count(0, at)
@@ -86,31 +93,35 @@ def hear(game: Game, page: Page, at: int, *, showing: bool, expires: bool = True
 
 
 def hear_of_return(game: Game, page: Page, at: int, *, showing: bool, expires: bool) -> None:
-    """As `hear`, for a page that has just come into view, whether or not it said that it left."""
+    """Like `hear`, for a page that has just come into view and may not have said that it left."""
     if page.showing:
         hear(game, page, _assumed_end(page, at), showing=False)
     hear(game, page, at, showing=showing, expires=expires)
 
 
-# Programs, and pages from before stamps, cannot say when they stop showing the board. So each is
-# taken to show it until one of the following happens. Its next move proves that it still did.
+# Programs and plain forms cannot say when they stop showing the board. So each is taken to show it
+# until one of the following happens. Its next move proves that it still did.
 
 
 def cover_silent_pages(game: Game, seat: Seat, at: int) -> None:
+    """Stop counting the seat's pages that cannot report, because the game has been paused."""
     for page in _in_view(seat):
         if not page.reports:
             hear(game, page, max(_assumed_end(page, at), page.heard_at), showing=False)
 
 
 def doubt_silent_pages(seat: Seat) -> None:
-    """The player has turned to a page that reports."""
+    """Stop counting a program soon, because its player has turned to a page that reports."""
     for page in _in_view(seat):
         if page.assumed_until is None:
             page.assumed_until = page.heard_at + GRACE
 
 
 def leave_silent_pages(game: Game, seat: Seat) -> bool:
-    """The player has started another game. Returns whether that has changed this one."""
+    """Stop a program's clock, because its player has started another game.
+
+    Returns whether that has changed this game.
+    """
     now, before = time_now(game), game.clock
     silent = [page for page in _in_view(seat) if page.assumed_until is None]
     for page in silent:
@@ -121,7 +132,7 @@ def leave_silent_pages(game: Game, seat: Seat) -> bool:
 
 
 def return_to_silent_pages(game: Game, seat: Seat) -> None:
-    """The player has come back from another game."""
+    """Start a program's clock again, because its player has come back from another game."""
     now = time_now(game)
     for page in _in_view(seat):
         if page.assumed_until == page.heard_at:

@@ -12,6 +12,7 @@ from minesweeper.play.game import game_clock, secrecy
 from minesweeper.rules import modes
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.modes import Mode
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import is_open
@@ -22,20 +23,20 @@ from minesweeper.store import Database, Transaction, games, log, players
 MOVED = Message("Your games have just been moved or deleted. Reload the page.")
 
 
-def new_game(player: Player, mode: Mode, minefield: Minefield, *, no_guess: bool = False) -> Game:
-    """A game for one player that is not stored yet."""
+def new_game(player: Player, mode: Mode, minefield: Minefield) -> Game:
+    """Return a game for one player that is not stored yet."""
     seats, stopwatch = [Seat(0, player.id)], Stopwatch(latest=clock.steady())
-    return Game(new_token(), clock.now(), mode, minefield, seats, stopwatch, no_guess)
+    return Game(new_token(), clock.now(), mode, minefield, seats, stopwatch)
 
 
 def lock_player(tx: Transaction, player: Player) -> None:
-    """Take the first lock of a transaction, which holds off a merge or a deletion."""
+    """Lock a player, which holds off a merge or a deletion. Refuse one that has had either."""
     if not players.lock(tx, player.id):
         raise NotFoundError(MOVED)
 
 
 def lock_current(tx: Transaction, player: Player) -> Player:
-    """Lock the player, or the one they have just been merged into, and read them afresh."""
+    """Lock the player, or the one they have just been merged into, and return them read afresh."""
     while found := players.find(tx, player.id):
         if players.lock(tx, found.id):
             return players.find(tx, found.id) or found
@@ -43,7 +44,7 @@ def lock_current(tx: Transaction, player: Player) -> Player:
 
 
 def make_current(tx: Transaction, player: Player, game: Game) -> None:
-    """Store a new game as the one that `/` shows."""
+    """Store a new game as the one that `/` shows its player, and stop the clock of the last."""
     lock_player(tx, player)
     left = player.current_game and games.find(tx, player.id, player.current_game, lock=True)
     playing = left and left.status is Status.PLAYING
@@ -53,9 +54,9 @@ def make_current(tx: Transaction, player: Player, game: Game) -> None:
     players.change(tx, player.id, current_game=game.id)
 
 
-def start_given(db: Database, player: Player, board: Board, *, flag_win: bool) -> Game:
+def start_given(db: Database, player: Player, board: Board, options: Options) -> Game:
     """Start a game on a board that the player has pasted or uploaded."""
-    minefield = Minefield.new(board.layout.size, board.layout, flag_win=flag_win)
+    minefield = Minefield.of(options.for_given_board(board.layout.size), board.layout)
     game = new_game(player, modes.GIVEN, minefield)
     game.start = board.start
     with db.write() as tx:
@@ -64,6 +65,7 @@ def start_given(db: Database, player: Player, board: Board, *, flag_win: bool) -
 
 
 def find(db: Database, player: Player, game_id: str) -> Game:
+    """Return one of the player's games, or raise `NotFoundError`."""
     with db.read() as tx:
         game = games.find(tx, player.id, game_id)
     if game is None:
@@ -72,6 +74,7 @@ def find(db: Database, player: Player, game_id: str) -> Game:
 
 
 def seat_of(game: Game, player: Player) -> Seat:
+    """Return the player's seat at a game, or raise `NotFoundError`."""
     seat = game.seat_of(player.id)
     if seat is None:
         raise NotFoundError(NO_SUCH_GAME)
@@ -79,7 +82,7 @@ def seat_of(game: Game, player: Player) -> Seat:
 
 
 def visit(db: Database, player: Player, game_id: str) -> Game:
-    """Open a game in a page, which makes it the current one unless it is over."""
+    """Return a game for a page to show. One that is still to be played becomes the current game."""
     game = find(db, player, game_id)
     returns = game_id != player.current_game and not (game.over or game.round_id)
     if returns or seat_of(game, player).unseen:
@@ -98,14 +101,14 @@ def visit(db: Database, player: Player, game_id: str) -> Game:
 
 
 def current(db: Database, player: Player) -> Game | None:
-    """Visit the game that `/` shows, if the player still has one."""
+    """Visit and return the game that `/` shows, or None if the player has none."""
     with suppress(NotFoundError):
         return visit(db, player, player.current_game) if player.current_game else None
     return None
 
 
 def start_cell(db: Database, game: Game) -> Cell | None:
-    """Where to begin on this layout: its promised cell, or the first one revealed if safe."""
+    """Return where to begin on a game's layout: its promised cell, or its first safe reveal."""
     if game.start is not None:
         return game.start
     with db.read() as tx:

@@ -10,7 +10,7 @@ SHORTEST_PAUSE = 1000
 
 
 def was_paused(game: Game, events: Sequence[Event]) -> bool:
-    """Whether the player pressed Pause, or the clock stood still, as it does on a hidden page."""
+    """Return whether the player pressed Pause, or the clock stood still as on a hidden page."""
     if any(event.kind is Control.PAUSE for event in events):
         return True
     first_reveal = next(event for event in reversed(events) if not event.clock)

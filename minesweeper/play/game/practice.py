@@ -10,7 +10,7 @@ from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.play.game import events, games, secrecy
 from minesweeper.rules import modes
-from minesweeper.rules.events import Control, Event
+from minesweeper.rules.events import MOVES_PER_GAME, Control, Event
 from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move, Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.size import Cell
@@ -22,7 +22,7 @@ LONGEST_COPY = 5000
 
 
 def repeat(db: Database, player: Player, original: Game) -> Game:
-    """Start on the layout of another game, with its start cell marked and its time to beat."""
+    """Start a game on another game's layout, with its start cell marked and its time to beat."""
     if not original.mode.is_players_own:
         secrecy.check_layout_is_public(db, original)
     game = against(db, player, _own_mode(player, original) or modes.REPEAT, original)
@@ -32,7 +32,7 @@ def repeat(db: Database, player: Player, original: Game) -> Game:
 
 
 def against(db: Database, player: Player, mode: Mode, original: Game) -> Game:
-    """A game on another's layout that is not stored yet."""
+    """Return an unstored game on another's layout, with its start cell and its time to beat."""
     game = _on_same_layout(player, mode, original)
     game.start = games.start_cell(db, original)
     game.time_to_beat, game.beats_assisted = original.time_to_beat, original.beats_assisted
@@ -42,7 +42,7 @@ def against(db: Database, player: Player, mode: Mode, original: Game) -> Game:
 
 
 def take_back(db: Database, player: Player, lost: Game) -> Game:
-    """Copy a lost game up to its fatal move, as a practice game whose clock goes on from there."""
+    """Start a practice game from just before a lost game's fatal move, with its clock as then."""
     if lost.status is not Status.LOST or lost.mode.in_round:
         raise RefusedError(Message("Only the move that lost a game can be taken back."))
     secrecy.check_layout_is_public(db, lost)
@@ -52,7 +52,7 @@ def take_back(db: Database, player: Player, lost: Game) -> Game:
 
 
 def play_from(db: Database, player: Player, original: Game, moves: int) -> Game:
-    """Copy the first so many moves of anyone's finished game, as a practice game."""
+    """Start a practice game from the position after so many moves of anyone's finished game."""
     secrecy.check_layout_is_public(db, original)
     with db.read() as tx:
         made = [event for event in log.read(tx, original.id) if isinstance(event.kind, Move)]
@@ -71,7 +71,7 @@ def _go_on(db: Database, player: Player, original: Game, copied: list[Event], at
     for event in copied:
         events.apply(game, event)
     # It can be over if all that kept its flags from winning was one of the marks left out.
-    if game.over or game.version > events.MOVES_PER_GAME - LONGEST_COPY:
+    if game.over or game.version > MOVES_PER_GAME - LONGEST_COPY:
         raise RefusedError(Message("This game is too long to go on from. Play its board afresh."))
     game.stopwatch.counted = game.clock
     if game.status is Status.PLAYING:
@@ -83,20 +83,20 @@ def _go_on(db: Database, player: Player, original: Game, copied: list[Event], at
 
 
 def _own_mode(player: Player, original: Game) -> Mode | None:
-    """A board that this player gave stays their own, however they come back to it."""
+    """Return the original's mode if it is a board that this player gave, which stays their own."""
     is_own = original.mode.is_players_own and original.player_id == player.id
     return original.mode if is_own else None
 
 
 def _on_same_layout(player: Player, mode: Mode, original: Game) -> Game:
-    minefield = replace(original.minefield.untouched(), lives=1)
-    game = games.new_game(player, mode, minefield, no_guess=original.no_guess)
+    minefield = Minefield.of(replace(original.options, lives=1), original.minefield.layout)
+    game = games.new_game(player, mode, minefield)
     game.start = original.start
     return game
 
 
 def _alone(minefield: Minefield, moves: Iterable[Event]) -> list[Event]:
-    """The moves as one player with one life would make them: a mine that was hit gets a flag."""
+    """Return the moves as one player with one life would make them: a hit mine gets a flag."""
     kept = []
     for event in moves:
         assert isinstance(event.kind, Move)
@@ -113,7 +113,7 @@ def _alone(minefield: Minefield, moves: Iterable[Event]) -> list[Event]:
 
 
 def essential(minefield: Minefield, made: Iterable[Event]) -> list[Event]:
-    """Only the moves that are needed to bring an untouched minefield to the same position."""
+    """Return only the moves needed to bring an untouched minefield to the same position."""
     kept: list[Event] = []
     # For each cell marked since the last reveal: its states so far, and the moves between them.
     marked: dict[Cell, tuple[list[int], list[Event]]] = {}

@@ -1,88 +1,39 @@
 """Results, best times, win rates and streaks."""
 
+import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 
-from minesweeper.model.game import Game, Result
+from minesweeper.model.game import Game, NoRecord, Result
 from minesweeper.model.history import Bookmark, Filter, PastGame, Totals
 from minesweeper.play.game import pauses
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Status
-from minesweeper.rules.modes import Mode
-from minesweeper.rules.size import LEVELS
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
 from minesweeper.store import Database, Transaction, history, log, merge_and_delete, totals
 
 
-@dataclass(frozen=True)
-class Stats:
-    milliseconds: int
-    three_bv: int
-    solved: int
-    clicks: int
-
-    @classmethod
-    def of(cls, game: Game) -> "Stats | None":
-        result = game.result
-        return cls(game.clock, result.three_bv, result.solved, game.clicks) if result else None
-
-    @classmethod
-    def of_past(cls, past: PastGame) -> "Stats | None":
-        if past.three_bv is None or past.solved is None:
-            return None
-        return cls(past.clock, past.three_bv, past.solved, past.clicks)
-
-    @property
-    def rate(self) -> float | None:
-        """3BV a second. A game that its first reveal ended took no time, and has no rate."""
-        return self.solved * 1000 / self.milliseconds if self.milliseconds else None
-
-    @property
-    def estimate(self) -> int | None:
-        """The milliseconds that the whole board would have taken at this rate."""
-        return self.milliseconds * self.three_bv // self.solved if self.rate else None
-
-    @property
-    def efficiency(self) -> int:
-        return round(100 * self.solved / self.clicks)
-
-
-class NoRecord(Enum):
-    """Why a win that counts in the totals cannot be a best time."""
-
-    ASSISTED = auto()
-    TESTED_FLAGS = auto()
-    PAUSED = auto()
-    FIRST_REVEAL = auto()  # Luck, and unbeatable.
-
-
 def why_no_record(game: Game) -> NoRecord | None:
-    if game.status is not Status.WON or not _counts(game.mode, game.size.level):
+    """Return why a win that counts in the records sets no best time, or None in any other case."""
+    if not (game.result and game.status is Status.WON and game.counts_in_records):
         return None
-    if game.assisted:
-        return NoRecord.ASSISTED
-    if game.minefield.tested_flags:
-        return NoRecord.TESTED_FLAGS
-    if game.result and game.result.was_paused:
-        return NoRecord.PAUSED
-    return None if game.clock else NoRecord.FIRST_REVEAL
+    return game.untimed_because or (NoRecord.PAUSED if game.result.was_paused else None)
 
 
 def previous_best(db: Database, game: Game) -> int | None:
-    """The time that a personal best has beaten, if there was one before it."""
+    """Return the best time that a personal best has beaten, or None if there is none."""
     if not (game.result and game.result.personal_best):
         return None
     with db.read() as tx:
-        return _best_time(tx, game, beaten_by=game.result)
+        return _best_time(tx, game, beaten_by=game)
 
 
 def note_start(tx: Transaction, game: Game) -> None:
-    """Count a game in its player's totals, at its first reveal."""
+    """Set a game's start time at its first reveal, and count it in its player's totals."""
     game.started_at = clock.now()
-    if _counts(game.mode, game.size.level):
-        counted = totals.lock(tx, game.player_id, game.size.level, game.no_guess)
+    if game.counts_in_records:
+        counted = totals.lock(tx, game.player_id, game.size.level, game.options.no_guess)
         game.start_order = _next_order(counted)
         _count_start(counted, game.id, game.start_order)
         totals.save(tx, counted)
@@ -100,20 +51,17 @@ def note_result(tx: Transaction, game: Game) -> None:
     if won and game.mode.may_pause and not game.assisted:
         was_paused = pauses.was_paused(game, log.read(tx, game.id))
     game.result = Result(clock.now(), new_token(), total, solved, was_paused)
-    if not _counts(game.mode, level):
+    if not game.counts_in_records:
         return
-    counted = totals.lock(tx, game.player_id, level, game.no_guess)
-    game.end_order = _next_order(counted)
-    _count_result(counted, game.id, game.end_order, won=won, assisted=game.assisted)
+    counted = totals.lock(tx, game.player_id, level, game.options.no_guess)
+    _count_result(counted, game.id, order := _next_order(counted), won=won, assisted=game.assisted)
     totals.save(tx, counted)
-    if game.can_be_best:
-        best = _best_time(tx, game)
-        is_best = best is None or game.clock < best
-        game.result = replace(game.result, record_time=game.clock, personal_best=is_best)
+    is_best = game.can_be_best and game.clock < (_best_time(tx, game) or math.inf)
+    game.result = replace(game.result, personal_best=is_best, end_order=order)
 
 
 def all_games(db: Database, player_id: str, wanted: Filter) -> Iterator[PastGame]:
-    """Every matching game, newest first, read in parts so that no transaction stays open."""
+    """Yield each of a player's games that passes a filter, newest first, reading them in parts."""
     before = None
     while True:
         with db.read() as tx:
@@ -125,12 +73,12 @@ def all_games(db: Database, player_id: str, wanted: Filter) -> Iterator[PastGame
 
 
 def recount(db: Database, player_id: str) -> list[Totals]:
-    """A player's totals from all their games, in the order that those started and ended."""
+    """Work out a player's totals afresh from all their games, in the order of starts and ends."""
     by_kind: dict[tuple[str, bool], Totals] = {}
     steps: list[tuple[int, int, str, tuple[bool, ...], Totals]] = []
     for game in all_games(db, player_id, Filter()):
         if game.start_order is not None:
-            kind = game.level, game.no_guess
+            kind = game.options.size.level, game.options.no_guess
             counted = by_kind.setdefault(kind, Totals(player_id, *kind))
             steps.append((game.start_order, game.start_order, game.id, (), counted))
             if game.end_order is not None:
@@ -145,13 +93,13 @@ def recount(db: Database, player_id: str) -> list[Totals]:
 
 
 def with_longest_streak(counted: Totals, earlier: Iterable[Totals]) -> Totals:
-    """Keep a longest streak that was once reached, though merged games may cut through it."""
+    """Return recounted totals with a longest streak no shorter than in any earlier totals."""
     kind = counted.level, counted.no_guess
     reached = [it.best_streak for it in earlier if (it.level, it.no_guess) == kind]
     return replace(counted, best_streak=max([counted.best_streak, *reached]))
 
 
-def _best_time(tx: Transaction, game: Game, beaten_by: Result | None = None) -> int | None:
+def _best_time(tx: Transaction, game: Game, beaten_by: Game | None = None) -> int | None:
     """The player's best at this game's level, with the games that a merge has yet to hand over."""
     assert game.track is not None
     # Games move towards the last of these, so none is missed by moving between two queries.
@@ -159,12 +107,11 @@ def _best_time(tx: Transaction, game: Game, beaten_by: Result | None = None) -> 
     return history.best_time(tx, player_ids, game.track, beaten_by)
 
 
-def _counts(mode: Mode, level: str) -> bool:
-    return mode.counts_in_records and level in LEVELS
-
-
 def _next_order(counted: Totals) -> int:
-    """The time, so that merged histories interleave, but rising even if the clock is set back."""
+    """Return the next place in the order of a player's starts and ends.
+
+    It is the time, so that merged histories interleave, but it rises even if the clock is set back.
+    """
     return max(clock.now(), counted.last_order + 1)
 
 

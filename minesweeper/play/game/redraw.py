@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from minesweeper.model.game import Game
 from minesweeper.model.seat import Seat
+from minesweeper.play.game.batch import Batch, Presence
 from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
@@ -16,7 +17,7 @@ LONGEST_CATCH_UP = 1000
 
 
 class Redraw(NamedTuple):
-    """The counter and the clock are always sent."""
+    """Which parts of a game's page an answer holds. The counter and the clock are always sent."""
 
     cells: set[Cell] | None  # None for all of them.
     result: bool  # The face and the banner.
@@ -27,7 +28,7 @@ EVERYTHING = Redraw(None, result=True, advice=True)
 
 
 def for_event(kind: Move | Control, changed: list[Cell], *, had_help: bool) -> list[Cell] | None:
-    """The cells to redraw for one event, or None for all of them. The log keeps this."""
+    """Return the cells that a page must redraw for one event, or None for all of them."""
     if isinstance(kind, Move):
         # A move changes the odds everywhere, and takes a hint's marks away.
         return None if had_help and changed else changed
@@ -36,11 +37,12 @@ def for_event(kind: Move | Control, changed: list[Cell], *, had_help: bool) -> l
 
 
 def for_shared(moved_from: Cell, cell: Cell, changed: list[Cell]) -> list[Cell]:
-    """On a shared board, the mark of a player's latest move goes from one cell to another too."""
+    """Return the cells to redraw for a co-op move, which also moves its player's marker."""
     return [moved_from, cell, *changed]
 
 
 def changed_by_shared(row: log.Row) -> Sequence[Cell]:
+    """Return the cells that a logged co-op move changed, without those of its marker."""
     return (row.redrawn or ())[2:]
 
 
@@ -48,16 +50,11 @@ def for_page(
     tx: Transaction,
     game: Game,
     seat: Seat,
-    shown: int | None,
+    batch: Batch,
     added: Sequence[log.Row],
-    asked: bool,
 ) -> Redraw:
-    """For a page that shows the version `shown`.
-
-    `added` are the events of this request. `asked` is whether the player did anything in it, since
-    a page that only reports the time must not cost a hint's work again.
-    """
-    before = game.version - len(added)
+    """Return what the answer to a batch must hold, given the events that the batch has added."""
+    before, shown = game.version - len(added), None if batch.awaits_advice else batch.version
     if shown is None or not 0 <= before - shown <= LONGEST_CATCH_UP:
         return EVERYTHING
     missed = log.redrawn_between(tx, game.id, shown, before) if shown < before else []
@@ -66,6 +63,8 @@ def for_page(
         if redrawn is None:
             return EVERYTHING
         cells.update(redrawn)
+    # A page that only reports its time must not cost a hint's work again.
+    asked = not all(isinstance(action.kind, Presence) for action in batch.actions)
     news = asked or shown < game.version
     # After a mine in a round, the advice and the caption tell of the wait and the lives.
     has_advice = game.over or seat.odds or seat.hint_step != 0 or EXPLODED in game.minefield.cells

@@ -9,7 +9,7 @@ from minesweeper.store import Database, days, rooms
 
 
 def is_secret_for_the_day(db: Database, game: Game) -> bool:
-    """Whether others may still have this layout ahead of them."""
+    """Return whether the game is a try at a daily board whose day is not over."""
     if game.mode.layout_secret is not Secret.UNTIL_DAY_IS_OVER or game.day is None:
         return False
     with db.read() as tx:
@@ -18,6 +18,7 @@ def is_secret_for_the_day(db: Database, game: Game) -> bool:
 
 
 def check_round_is_over(db: Database, game: Game) -> None:
+    """Raise `RefusedError` if the game belongs to a room's round that is still under way."""
     if game.round_id:
         with db.read() as tx:
             if rooms.playing(tx, game.round_id):
@@ -25,7 +26,7 @@ def check_round_is_over(db: Database, game: Game) -> None:
 
 
 def check_layout_is_public(db: Database, game: Game) -> None:
-    """Refuse to export or copy a layout that must stay secret."""
+    """Raise `RefusedError` unless the game's layout may be exported or copied now."""
     check_round_is_over(db, game)
     if is_secret_for_the_day(db, game):
         raise RefusedError(Message("A daily board can be copied or exported once its day is over."))

@@ -1,4 +1,4 @@
-"""What workers ask of the solver. They import this, so it leaves the store alone."""
+"""The solver's work for games, as functions that a worker process can run without the store."""
 
 from dataclasses import replace
 from random import SystemRandom
@@ -18,12 +18,16 @@ SAFE_REACH = 1
 
 
 class GradedMove(NamedTuple):
+    """A reveal with its grade, and perhaps the proof of why it was a mistake."""
+
     judgement: Judgement  # Its safe cells are those near the move.
     cell: Cell
     proof: Proof | None = None  # Of the mine, or of a safe cell. See `with_proof`.
 
     @classmethod
     def of(cls, judgement: Judgement, cell: Cell, size: Size) -> "GradedMove":
+        """Return the graded move, keeping only the safe cells near the one closest to it."""
+
         def distance(one: Cell, other: Cell) -> int:
             (row, col), (other_row, other_col) = size.locate(one), size.locate(other)
             return max(abs(row - other_row), abs(col - other_col))
@@ -34,18 +38,20 @@ class GradedMove(NamedTuple):
 
 
 class ShownOdds(NamedTuple):
+    """The chances of a mine, in the form that a board shows them."""
+
     frontier: dict[Cell, float]  # The chance of a mine in each covered cell by an open one.
     far: float | None  # The chance that all other covered cells share, if there are any.
     exact: bool
 
     @property
     def far_is_drawn(self) -> bool:
-        """Only a certainty is. Any other chance is given once, in words."""
+        """Whether the far cells show their chance, which they do only if it is certain."""
         return self.far in (0, 1)
 
 
 class Studied(NamedTuple):
-    """For an impossible position, only its `clash`."""
+    """All that the solver says of a position. For an impossible one, only its `clash`."""
 
     odds: ShownOdds | None = None
     hint: solver.Hint | None = None
@@ -54,6 +60,7 @@ class Studied(NamedTuple):
 
 
 def study(view: View) -> Studied:
+    """Return a position's odds, hint and safe cells, or the numbers that make it impossible."""
     try:
         odds = solver.odds(view)
         return Studied(shown_odds(view, odds), solver.hint(view), odds.safe)
@@ -62,10 +69,12 @@ def study(view: View) -> Studied:
 
 
 def new_puzzle(pattern: solver.Pattern) -> View:
+    """Return a random position whose safe cell takes this pattern to find."""
     return solver.puzzle(pattern, SystemRandom())
 
 
 def shown_odds(view: View, odds: solver.Odds | None = None) -> ShownOdds:
+    """Return the odds for each cell beside an open one, and one figure for all the rest."""
     odds = odds or solver.odds(view)
     frontier = {cell: odds.chances[cell] for cell in solver.frontier(view)}
     far = next((chance for cell, chance in odds.chances.items() if cell not in frontier), None)
@@ -73,11 +82,12 @@ def shown_odds(view: View, odds: solver.Odds | None = None) -> ShownOdds:
 
 
 def no_guess_layout(size: Size, start: Cell) -> Layout:
+    """Return a random layout that logic alone clears from `start`."""
     return solver.no_guess_layout(size, start, SystemRandom())
 
 
 def board_with_start(size: Size, *, no_guess: bool = True) -> BoardWithStart:
-    """A board whose start is opened for its players, which must leave them something to do."""
+    """Return a random board with a start cell near the middle, which does not clear it alone."""
     rng, lay = SystemRandom(), solver.no_guess_layout if no_guess else random_layout
     for _ in range(200):
         # Near the middle, which is what a phone shows first of a board that does not fit.
@@ -91,7 +101,7 @@ def board_with_start(size: Size, *, no_guess: bool = True) -> BoardWithStart:
 
 
 def judge_start(before: Minefield, start: Cell | None, targets: list[Cell]) -> Judgement | None:
-    """Grade a first reveal where one cell was promised to be safe, which no view shows."""
+    """Grade a first reveal where one cell was promised to be safe. None for any other move."""
     if start is None or before.status is not Status.READY:
         return None
     judgement = solver.judge(before.view, targets)
@@ -101,17 +111,18 @@ def judge_start(before: Minefield, start: Cell | None, targets: list[Cell]) -> J
 
 
 def judge_reveal(before: Minefield, start: Cell | None, cell: Cell) -> GradedMove:
+    """Grade a reveal by the position before it, with a proof if it was a mistake."""
     judgement = judge_start(before, start, [cell]) or solver.judge(before.view, [cell])
     return with_proof(GradedMove.of(judgement, cell, before.size), before.view, [cell])
 
 
 def judge_cell(view: View, cell: Cell) -> GradedMove:
-    """With a proof only if the cell is safe."""
+    """Grade a reveal in a puzzle or lesson, with a proof only if the cell is safe."""
     return GradedMove(solver.judge(view, [cell]), cell, solver.proof_of_safety(view, [cell]))
 
 
 def with_proof(move: GradedMove, before: View, targets: list[Cell]) -> GradedMove:
-    """Add why a blunder was one, or why a needless guess was needless."""
+    """Return a graded move with the proof that it was a blunder or a needless guess, if it was."""
     if move.judgement.grade is Grade.BLUNDER:
         return move._replace(proof=solver.proof_of_blunder(before, targets))
     if move.judgement.grade is Grade.NEEDLESS:

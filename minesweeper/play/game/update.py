@@ -1,4 +1,4 @@
-"""Adding events to a locked game: its log, its snapshot and its player's records together."""
+"""Adding events to a locked game, and saving its log, state and player's records together."""
 
 from typing import NamedTuple
 
@@ -7,19 +7,19 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.seat import Seat
 from minesweeper.play.game import events, forfeits, game_clock, records, redraw
-from minesweeper.rules.events import Control, Event
+from minesweeper.rules.events import MOVES_PER_GAME, Control, Event
 from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import EXPLODED
 from minesweeper.store import Transaction, games, log
 
-TOO_LONG = Message(
-    "A game holds at most %(most)s moves. Start a new one.", most=events.MOVES_PER_GAME
-)
+TOO_LONG = Message("A game holds at most %(most)s moves. Start a new one.", most=MOVES_PER_GAME)
 
 
 class Applied(NamedTuple):
+    """An event that has just been applied, with what a screen reader should say of it."""
+
     event: Event
     changed: list[Cell]
     # As they were just after it: the state of its own cell, and of the first that it changed.
@@ -28,7 +28,7 @@ class Applied(NamedTuple):
 
 
 class GameUpdate:
-    """The events that one transaction adds from one seat."""
+    """Collects the events that one transaction adds to a game from one seat, and saves them."""
 
     def __init__(self, game: Game, seat: Seat) -> None:
         self.game, self.seat = game, seat
@@ -42,7 +42,7 @@ class GameUpdate:
         game = self.game
         if not events.admits(game, self.seat, kind):
             return
-        if game.version >= events.MOVES_PER_GAME:
+        if game.version >= MOVES_PER_GAME:
             if isinstance(kind, Move):
                 raise TooManyError(TOO_LONG)
             if kind not in (Control.RESUME, Control.TIME_UP):
@@ -72,20 +72,21 @@ class GameUpdate:
         )
 
     def open_start(self, at: int) -> None:
-        """Reveal the promised cell for the player."""
+        """Reveal the game's start cell for its player, as of the time `at`."""
         assert self.game.start is not None
         self.add(Move.REVEAL, self.game.start, at)
 
-    @property
-    def start_is_due(self) -> bool:
-        """A racer's board stays unopened, even in the store, until the countdown is over."""
-        game = self.game
-        return (
-            game.mode.in_round and game.status is Status.READY and self.now >= self.seat.waits_until
-        )
+    def open_start_if_due(self) -> None:
+        """Open a racer's board, as of the end of the countdown, if that has passed.
+
+        Until then it is unopened even in the store, so that nothing can show it early.
+        """
+        game, due = self.game, self.seat.waits_until
+        if game.mode.in_round and game.status is Status.READY and self.now >= due:
+            self.open_start(due)
 
     def save(self, tx: Transaction) -> None:
-        """Write the snapshot and the log, and count a start or a result in the records."""
+        """Write the new events and the game's state, and count a start or a result."""
         game = self.game
         status_changed = game.status is not self._status_before
         log.append(tx, game.id, self.rows)

@@ -57,7 +57,7 @@ def read(
         merging = bool(merge_and_delete.merging_into(tx, player.id))
     lines = _folded(games[:MOST_GAMES], player)[:PAGE_SIZE]
     older = Bookmark.at(lines[-1][-1], order.by) if len(games) > sum(map(len, lines)) else None
-    ranked = [win for win in reversed(wins) if win.record_time is not None]
+    ranked = [win for win in reversed(wins) if win.counts_for_records]
     return History(levels, lines, older, charted, ranked, merging)
 
 

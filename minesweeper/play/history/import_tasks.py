@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from minesweeper.formats.replays import TimedMove, play_back, read_recording
@@ -18,7 +19,6 @@ class ReadGame(NamedTuple):
     solved: int
     three_bv: int
     started: int | str | None  # As in a `Recording`.
-    no_guess: bool
     assisted: bool
     fingerprint: int
     clicks: int  # Fewer than the moves, where openings took flags off.
@@ -28,10 +28,11 @@ def read_game(data: bytes) -> ReadGame:
     """Raises `BoardError` with the cause if the file cannot be used."""
     recording = read_recording(data)
     minefield, moves, start, path, solved, three_bv, clicks, signature = play_back(recording)
+    minefield.options = replace(minefield.options, no_guess=recording.rules.no_guess)
     # Without the date or the kinds of move, which a file in another format may give otherwise.
     facts = minefield.size.width, recording.layout.mines, signature
     fingerprint = int.from_bytes(hashlib.sha256(repr(facts).encode()).digest()[:8], signed=True)
-    stated = recording.started, recording.rules.no_guess, recording.rules.assisted
+    stated = recording.started, recording.rules.assisted
     return ReadGame(
         minefield, moves, start, path.pack(), solved, three_bv, *stated, fingerprint, clicks
     )

@@ -196,7 +196,7 @@ def _start_of(read: ReadGame, zone: tzinfo) -> int | None:
 
 
 def _game_of(player: Player, read: ReadGame, started: int) -> tuple[Game, list[Event]]:
-    game = games.new_game(player, modes.IMPORTED, read.minefield, no_guess=read.no_guess)
+    game = games.new_game(player, modes.IMPORTED, read.minefield)
     game.assisted, game.started_at = read.assisted, started
     game.start = read.start
     game.version, game.clicks = len(read.moves), read.clicks

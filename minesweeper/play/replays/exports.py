@@ -18,7 +18,7 @@ def obstacle(game: Game) -> Message | None:
     minefield = game.minefield
     if game.clock > replays.LONGEST_GAME:
         return Message("A replay file cannot hold a game that took more than 49 days.")
-    if minefield.hits and minefield.lives > 1:
+    if minefield.hits and minefield.options.lives > 1:
         return Message("A replay file cannot hold a game that goes on after a mine.")
     if game.status is Status.LOST and not minefield.hits:
         return Message("A replay file cannot hold a game that the end of its round cut short.")
@@ -57,7 +57,7 @@ def _recording(db: Database, game: Game, *, for_evf: bool) -> Recording:
         game.minefield,
         moves,
         cursor.path_of(db, game),
-        no_guess=game.no_guess,
+        no_guess=game.options.no_guess,
         assisted=game.assisted,
         for_evf=for_evf,
     )

@@ -85,4 +85,4 @@ def _keep_one(tx: Transaction, room: Room, both: list[Member]) -> None:
     if kept.game_id == other.game_id and (game := rounds.shared_game(tx, room, lock=True)):
         # The other device's pages now move from this seat, and must not have a move applied twice.
         game.seats[kept.seat].pages |= game.seats[other.seat].pages
-        games.rewrite_seat(tx, game, game.seats[kept.seat])
+        games.save_seat(tx, game, game.seats[kept.seat])

@@ -64,7 +64,7 @@ def update_seat(tx: Transaction, room: Room, member: Member) -> None:
         if game := games.find_any(tx, member.game_id, lock=True):
             seat = game.seats[member.seat]
             seat.vacated, seat.nickname = not plays, member.nickname or None
-            games.rewrite_seat(tx, game, seat)
+            games.save_seat(tx, game, seat)
     elif plays and (game := shared_game(tx, room, lock=True)) and not game.over:
         if len(game.seats) >= MOST_SEATS:
             raise RefusedError(Message("This board has no seat left. Try again at the next round."))
@@ -153,8 +153,8 @@ def _is_over(room: Room, round_: Round, lines: list[Standing]) -> bool:
 def _new_game(round_: Round, board: BoardWithStart, members: list[Member]) -> Game:
     """A game that is not stored yet, with a seat for each of the members."""
     options = round_.options
-    minefield = Minefield.new(options.size, board.layout, flag_win=False, lives=options.lives)
-    game = new_game(Player(""), modes.MODES[options.mode], minefield, no_guess=options.no_guess)
+    minefield = Minefield.of(options.for_games, board.layout)
+    game = new_game(Player(""), modes.MODES[options.mode], minefield)
     game.start, game.round_id = board.start, round_.id
     game.seats = [Seat(n, it.player_id, nickname=it.nickname) for n, it in enumerate(members)]
     for number, member in enumerate(members):

@@ -177,7 +177,13 @@ class Database:
         """Raise `StoreError` unless a move could be stored now."""
         with self.write() as tx:
             # These change nothing, but wait for the same locks as a move.
-            for table in tables.players, tables.games, tables.seats, tables.events:
+            for table in (
+                tables.players,
+                tables.games,
+                tables.game_states,
+                tables.seats,
+                tables.events,
+            ):
                 tx.execute(table.delete().where(false()))
             tx.execute(tables.probes.insert(), {"filler": secrets.token_bytes(PROBE_BYTES)})
         with self.write(durable=False) as tx:

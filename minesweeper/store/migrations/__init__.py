@@ -1,12 +1,15 @@
 """Schema versions, run by Alembic. A released one is never edited."""
 
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import click
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
 from minesweeper.store.database.engines import StoreError
 
@@ -14,18 +17,23 @@ from minesweeper.store.database.engines import StoreError
 ADVISORY_LOCK = 0x6D696E6573
 # How many milliseconds to wait for another process that is migrating.
 LONGEST_MIGRATION = 60 * 60 * 1000
+# An upgrade of this many games shows a progress bar.
+MANY_GAMES = 2000
 FOLDER = Path(__file__).parent
 
 
 def versions() -> list[str]:
-    """Every schema version, oldest first."""
+    """Return every schema version, the oldest first."""
     scripts = ScriptDirectory(FOLDER)
     return [script.revision for script in scripts.walk_revisions()][::-1]
 
 
 def upgrade(connection: Connection, to: str) -> None:
-    """Migrate in one transaction, which processes that start together take in turn."""
-    if version_of(connection) == versions()[-1]:
+    """Migrate the database up to a version, in one transaction.
+
+    Processes that start together take turns, and an upgrade that is killed changes nothing.
+    """
+    if (version := version_of(connection)) == versions()[-1]:
         return
     sqlite = connection.dialect.name == "sqlite"
     if sqlite:
@@ -37,7 +45,10 @@ def upgrade(connection: Connection, to: str) -> None:
     else:
         connection.exec_driver_sql(f"SET LOCAL lock_timeout = {LONGEST_MIGRATION}")
         connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
-    config = Config(attributes={"connection": connection})
+    is_long = version and connection.scalar(text("SELECT count(*) FROM games")) >= MANY_GAMES
+    config = Config(
+        attributes={"connection": connection, "with_progress": _with_bar if is_long else iter}
+    )
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
     command.upgrade(config, to)
     if sqlite and (orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first()):
@@ -49,7 +60,10 @@ def upgrade(connection: Connection, to: str) -> None:
 
 
 def version_of(connection: Connection) -> str | None:
-    """None if it has no schema yet. One that is newer than this program is an error."""
+    """Return the database's schema version, or None if it is empty.
+
+    Raises `StoreError` if it is newer than this program.
+    """
     current = MigrationContext.configure(connection).get_current_revision()
     if current is not None and current not in versions():
         raise StoreError(
@@ -57,3 +71,9 @@ def version_of(connection: Connection) -> str | None:
             f"{versions()[-1]}). Upgrade Minesweeper, or choose another --database."
         )
     return current
+
+
+def _with_bar(steps: list[Callable[[], None]]) -> Iterator[Callable[[], None]]:
+    """Yield a migration's steps, while a bar on standard error shows how many are done."""
+    with click.progressbar(steps, label="Upgrading the database", file=sys.stderr) as bar:
+        yield from bar

@@ -1,20 +1,20 @@
 """The new-game form."""
 
+from dataclasses import replace
+
 from flask import request
 from wtforms import IntegerField, StringField
 from wtforms.widgets import TextInput
 
 from minesweeper.messages import Message
-from minesweeper.model.player import Options
+from minesweeper.rules.options import SWITCHES, Options
 from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, Size, custom_size
 from minesweeper.solver import no_guess_size
 from minesweeper.web.fields import Checkbox, DeclaredForm
 
-SWITCHES = "flag_win", "no_guess"
-
 
 class SizeForm(DeclaredForm):
-    """The rules judge a size, since what each number may be depends on the others."""
+    """A level, or a custom width, height and number of mines."""
 
     level = StringField(default="", filters=[str.strip, str.lower])
     width = IntegerField(widget=TextInput())
@@ -22,6 +22,7 @@ class SizeForm(DeclaredForm):
     mines = IntegerField(widget=TextInput())
 
     def size(self, *, no_guess: bool) -> Size:
+        """Return the size chosen, or raise `BoardError` saying what is allowed."""
         if self.level.data in LEVELS:
             return LEVELS[self.level.data]
         if self.level.data != CUSTOM:
@@ -32,18 +33,20 @@ class SizeForm(DeclaredForm):
 
 
 class NewGameForm(SizeForm):
-    flag_win = Checkbox()
-    no_guess = Checkbox()
+    """A size and a checkbox for each of the `SWITCHES`, or a board that is pasted or uploaded."""
+
     layout = StringField(default="")
     loading = Checkbox()  # Set by the form that only takes a board.
     remembered = Checkbox()  # A switch that is left out is as the player last set it, and not off.
 
     @classmethod
     def of(cls, options: Options) -> "NewGameForm":
-        return cls(obj=options.size, flag_win=options.flag_win, no_guess=options.no_guess)
+        """Return the form filled in with a player's options."""
+        return cls(obj=options.size, data=options.switches)
 
     @classmethod
     def posted(cls, last: Options) -> "NewGameForm":
+        """Return the form that the request has posted, with `last` for remembered switches."""
         form = cls(request.form)
         for name in SWITCHES:
             if form.remembered.data and name not in request.form:
@@ -54,20 +57,24 @@ class NewGameForm(SizeForm):
 
     @classmethod
     def posted_switches(cls) -> dict[str, bool]:
-        """Only those that the request names."""
+        """Return the switches that the request names, and whether each is on."""
         form = cls(request.form)
         return {name: form[name].data for name in SWITCHES if name in request.form}
 
     def options(self) -> Options:
-        size = self.size(no_guess=self.no_guess.data)
-        return Options(size, self.flag_win.data, self.no_guess.data)
+        """Return the options of a game to deal, or raise `BoardError` for a size not allowed."""
+        return replace(self.switches(), size=self.size(no_guess=self["no_guess"].data))
+
+    def switches(self) -> Options:
+        """Return options with the form's switches, and the default size."""
+        return Options(**{name: self[name].data for name in SWITCHES})
 
     @property
     def pasted(self) -> bool:
         return bool(self.layout.data and self.layout.data.strip())
 
     def given_board(self) -> str | bytes | None:
-        """An uploaded file, else pasted text, else None."""
+        """Return the uploaded file's bytes, or else the pasted text, or else None."""
         upload = request.files.get("file")
         if upload and upload.filename:
             if self.pasted and self.loading.data:
@@ -78,3 +85,7 @@ class NewGameForm(SizeForm):
         if self.loading.data and not self.pasted:
             raise BoardError(Message("Paste a board, or choose a file."))
         return self.layout.data if self.pasted else None
+
+
+for _name in SWITCHES:
+    setattr(NewGameForm, _name, Checkbox())

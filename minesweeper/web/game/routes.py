@@ -55,8 +55,7 @@ def start() -> Response:
         else:
             with metered.in_request(large=len(source) > LARGE_SOURCE):
                 board = formats.read_board(source)
-            flag_win = form.flag_win.data
-            started = games.start_given(database(), visitor.starter(), board, flag_win=flag_win)
+            started = games.start_given(database(), visitor.starter(), board, form.switches())
             game_page.note_reading(started, board)
             if form.pasted and isinstance(source, bytes):
                 flash(say(Message("This board is from the file. The pasted text was not used.")))
@@ -86,7 +85,7 @@ def repeat(game_id: str) -> Response:
     form = NewGameForm.posted(visitor.owner().options)
     # "Play again" on the player's own board. "Play this board" keeps the original's rules.
     if form.remembered.data:
-        original.minefield = replace(original.minefield, flag_win=form.flag_win.data)
+        original.minefield.options = form.switches().for_given_board(original.size)
     return game_page.go_to(practice.repeat(database(), visitor.starter(), original))
 
 

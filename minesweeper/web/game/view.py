@@ -8,15 +8,16 @@ from gettext import NullTranslations
 from flask import get_template_attribute
 from markupsafe import Markup
 
-from minesweeper.model.game import Game
+from minesweeper.model.game import Game, NoRecord
 from minesweeper.model.seat import Seat
 from minesweeper.model.team import Team
 from minesweeper.play.game import game_clock, records
 from minesweeper.play.game.advice import Advice
-from minesweeper.play.game.records import NoRecord, Stats
 from minesweeper.play.game.solver_tasks import ShownOdds
+from minesweeper.rules.measures import Stats
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.modes import Mode
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.board import cells
@@ -53,7 +54,7 @@ class ShownGame:
     milliseconds: int
     odds_on: bool
     assisted: bool
-    no_guess: bool
+    options: Options
     start: Cell | None
     time_to_beat: int | None
     stats: Stats | None
@@ -90,16 +91,16 @@ class ShownGame:
             milliseconds=game_clock.reading(game, now if at is None else at),
             odds_on=seat.odds,
             assisted=game.assisted,
-            no_guess=game.no_guess,
+            options=game.options,
             start=None if paused else game.start,
             time_to_beat=game.time_to_beat,
-            stats=Stats.of(game),
+            stats=game.stats,
             replay=result.replay if result else None,
             personal_best=bool(result and result.personal_best),
             no_record=records.why_no_record(game),
             beats_assisted=game.beats_assisted,
-            lives=max(field.lives - field.hits, 0) if field.lives > 1 else None,
-            timed_out=game.status is Status.LOST and field.hits < field.lives,
+            lives=max(field.options.lives - field.hits, 0) if field.options.lives > 1 else None,
+            timed_out=game.status is Status.LOST and field.hits < field.options.lives,
             seat=seat.number,
             team=game.team,
             badges=badges(game.seats) if game.team else {},

@@ -11,8 +11,8 @@ from werkzeug import Response
 from minesweeper.model.history import QUICK_RESET, PastGame
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.play.game import records
-from minesweeper.play.game.records import Stats
 from minesweeper.play.history import history
+from minesweeper.rules.options import SWITCHES
 from minesweeper.runtime import clock
 from minesweeper.web import charts, metered, visitor
 from minesweeper.web.history.forms import CHOICES, HistoryForm, bookmark_text
@@ -21,11 +21,14 @@ from minesweeper.web.words.numbers import hundredths
 
 blueprint = Blueprint("history", __name__)
 
+# These have their columns at the end, where the file may gain more.
+LATER_SWITCHES = [name for name in SWITCHES if name != "no_guess"]
 CSV_COLUMNS = [
     *("started_utc", "level", "width", "height", "mines", "no_guess", "origin", "result"),
     *("assisted", "seconds", "3bv", "3bv_solved", "3bv_per_second", "clicks", "efficiency"),
     "counts_for_records",
     *("estimated_seconds", "won_by_flags", "paused", "accuracy", "lost_by"),
+    *LATER_SWITCHES,
 ]
 LEARNING_COLUMNS = [
     "kind", "name", "pattern", "mistake", "answered_utc", "solved", "seconds", "due_utc",
@@ -49,7 +52,6 @@ def page() -> str:
         further=past.older and bookmark_text(past.older),
         quick_reset=QUICK_RESET // 1000,
         chart=charts.times_chart(past.chart_wins) if past.chart_wins else None,
-        stats_of=Stats.of_past,
     )
 
 
@@ -91,20 +93,21 @@ def _puzzle_row(it: Puzzle) -> list[object]:
 
 def _csv_row(game: PastGame) -> list[object]:
     """Numbers and our own words only, so no cell can be read as a formula."""
-    stats = Stats.of_past(game)
+    stats, options, size = game.stats, game.options, game.options.size
     return [
         _utc(game.started_at),
-        *(game.level, game.width, game.height, game.mines, int(game.no_guess), game.mode.name),
+        *(size.level, size.width, size.height, size.mines, int(options.no_guess), game.mode.name),
         game.status if stats else "unfinished",
         int(game.assisted),
         *(hundredths(game.clock), game.three_bv, game.solved),
         f"{stats.rate:.2f}" if stats and stats.rate is not None else None,
         game.clicks,
         stats.efficiency if stats else None,
-        int(game.record_time is not None),
+        int(game.counts_for_records),
         hundredths(stats.estimate) if stats and stats.estimate and game.status == "lost" else None,
         int(game.won_by_flags),
         None if game.was_paused is None else int(game.was_paused),
         f"{100 * (game.accurate or 0) / game.graded:.1f}" if game.graded else None,
         game.ending,
+        *(int(options.switches[name]) for name in LATER_SWITCHES),
     ]

@@ -5,7 +5,6 @@ from werkzeug import Response
 
 from minesweeper.model.game import Game
 from minesweeper.play.game import practice, secrecy
-from minesweeper.play.game.records import Stats
 from minesweeper.play.replays import replays
 from minesweeper.play.replays.review import Review
 from minesweeper.runtime import jobs
@@ -31,9 +30,9 @@ def replay(token: str) -> str:
             "replays/page.html",
             token=token,
             status=game.status.value,
-            no_guess=game.no_guess,
+            options=game.options,
             assisted=game.assisted,
-            stats=Stats.of(game),
+            stats=game.stats,
             may_play=not secrecy.is_secret_for_the_day(database(), game),
             recording=ShownRecording.of(database(), game, visitor.known_player()),
             review=review,

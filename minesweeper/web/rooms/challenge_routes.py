@@ -60,7 +60,7 @@ def _render(token: str, nickname: str | None = None, error: Message | str | None
         "rooms/challenge.html",
         token=token,
         size=first.size,
-        no_guess=first.no_guess,
+        options=first.options,
         challenger=first.id,
         attempts=challenge.attempts,
         own=challenge.own,

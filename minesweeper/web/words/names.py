@@ -2,7 +2,7 @@
 
 from minesweeper.messages import Message, Plural
 from minesweeper.model.daily import Forfeit
-from minesweeper.play.game.records import NoRecord
+from minesweeper.model.game import NoRecord
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import CUSTOM, Size
 

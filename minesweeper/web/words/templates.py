@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from minesweeper.formats.encoding import LARGEST_SOURCE
 from minesweeper.messages import Message
+from minesweeper.rules.options import SWITCHES
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime.clock import moment
 from minesweeper.web.board.words.patterns import PATTERN_NAMES, step_count, step_name
@@ -27,6 +28,7 @@ def install(app: Flask) -> None:
         pgettext=_pgettext,
         language=language,
         LEVELS=LEVELS,
+        SWITCHES=SWITCHES,
         LARGEST_SOURCE=LARGEST_SOURCE,
         LEVEL_NAMES=LEVEL_NAMES,
         RESULT_NAMES=RESULT_NAMES,

@@ -21,7 +21,7 @@ def test_both_switches_hold_after_a_reload(tab):
     expect(tab["#no-guess"]).to_be_checked()
     tab.press("n")
     expect(tab["#caption"]).to_have_text("Expert · No guessing")
-    assert not tab.stored.minefield.flag_win
+    assert not tab.stored.minefield.options.flag_win
 
 
 def test_a_choice_reaches_another_tab(tab):

@@ -120,11 +120,10 @@ def _about(db: Database, player: Player) -> dict[str, object]:
     with db.read() as tx:
         counted, lessons = totals.of_player(tx, player.id), coaching.finished_lessons(tx, player.id)
         days_won = daily.days_won(tx, player.id) | stored.days(tx, player.id)
-    options = asdict(player.options)
     return {
         "nickname": player.nickname,
         "settings": asdict(player.settings),
-        "options": options.pop("size") | options,
+        "options": asdict(player.options.size) | player.options.switches,
         "longest_streaks": [
             {"level": it.level, "no_guess": it.no_guess, "wins": it.best_streak}
             for it in sorted(counted, key=lambda it: (it.level, it.no_guess))

@@ -25,7 +25,8 @@ from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.modes import Mode
-from minesweeper.rules.size import LEVELS, LONGEST_SIDE, Cell, Size
+from minesweeper.rules.options import SWITCHES
+from minesweeper.rules.size import LONGEST_SIDE, Cell, Size
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
@@ -66,9 +67,8 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
         "width": size.width,
         "height": size.height,
         "mines": size.mines,
-        "no_guess": game.no_guess,
-        "flag_win": game.minefield.flag_win,
-        "lives": game.minefield.lives,
+        **game.options.switches,
+        "lives": game.options.lives,
         "status": game.status.value,
         "started_at": game.started_at,
         "finished_at": result and result.finished_at,
@@ -82,7 +82,7 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
         "time_to_beat": game.time_to_beat,
         "beats_assisted": game.beats_assisted,
         "start_order": game.start_order,
-        "end_order": game.end_order,
+        "end_order": result and result.end_order,
         "fingerprint": None if entry.fingerprint is None else _hex(entry.fingerprint),
         "review": entry.findings and entry.findings._asdict(),
         "seats": [
@@ -128,9 +128,11 @@ def read(text: str, latest: int) -> Entry:
     else:
         _take_as_stated(fields, game, len(log), latest)
     game.stopwatch.counted = game.clock
-    if _counts_in_records(game):
+    if game.counts_in_records:
         game.start_order = fields.number("start_order", 0, latest)
-        game.end_order = fields.number("end_order", game.start_order, latest) if game.over else None
+        if game.result:
+            end_order = fields.number("end_order", game.start_order, latest)
+            game.result = replace(game.result, end_order=end_order)
     fingerprint = None
     if game.mode.name == modes.IMPORTED.name:
         digits = fields.get("fingerprint", str, re.compile("[0-9a-f]{16}").fullmatch)
@@ -147,6 +149,11 @@ def size_in(fields: Fields) -> Size:
     return Size(width, height, fields.number("mines", 1, width * height - 1))
 
 
+def switches_in(fields: Fields) -> dict[str, Any]:
+    """Return the switches that an object states. A file from before a switch existed lacks it."""
+    return {name: fields.flag(name) for name in SWITCHES if fields.has(name)}
+
+
 def _untouched_game(fields: Fields, latest: int) -> Game:
     original_id = fields.get("id", str, GAME_ID.fullmatch)
     mode, size = modes.RESTORED[fields.choice("mode", modes.RESTORED)], size_in(fields)
@@ -158,10 +165,9 @@ def _untouched_game(fields: Fields, latest: int) -> Game:
         original_id + new_token(),
         started_at,
         mode,
-        Minefield.new(size, layout, flag_win=fields.flag("flag_win"), lives=lives),
+        Minefield.new(size, layout, lives=lives, **switches_in(fields)),
         [],
         Stopwatch(latest=started_at),
-        no_guess=fields.flag("no_guess"),
         start=_start(fields, size, layout),
         time_to_beat=fields.number_or_none("time_to_beat", 0, LONGEST_TIME),
         assisted=fields.flag("assisted"),
@@ -248,9 +254,9 @@ def _play(fields: Fields, game: Game, log: Sequence[Event], latest: int) -> None
         was_paused |= any(event.kind is Control.PAUSE for event in log)
     finished_at = fields.number("finished_at", 1, latest + LONGEST_TIME)
     game.result = Result(finished_at, new_token(), total, solved, was_paused)
-    if _counts_in_records(game) and game.can_be_best:
+    if game.counts_in_records and game.can_be_best:
         is_best = fields.flag("personal_best")
-        game.result = replace(game.result, record_time=game.clock, personal_best=is_best)
+        game.result = replace(game.result, personal_best=is_best)
 
 
 def _take_as_stated(fields: Fields, game: Game, version: int, latest: int) -> None:
@@ -266,10 +272,6 @@ def _take_as_stated(fields: Fields, game: Game, version: int, latest: int) -> No
         total = fields.number("three_bv", 1, game.size.cells)
         measures = total, fields.number("solved", 0, total), None
         game.result = Result(fields.number("finished_at", 1, latest), new_token(), *measures)
-
-
-def _counts_in_records(game: Game) -> bool:
-    return game.mode.counts_in_records and game.size.level in LEVELS
 
 
 def _path(fields: Fields, game: Game) -> bytes | None:

@@ -6,9 +6,10 @@ from datetime import date
 
 from minesweeper import solver
 from minesweeper.formats.archive import Fields, wrong
-from minesweeper.model.player import Options, Settings
+from minesweeper.model.player import Settings
 from minesweeper.play.coach.course import LESSONS
-from minesweeper.play.history.archive.game_json import size_in
+from minesweeper.play.history.archive.game_json import size_in, switches_in
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS, custom_size
 from minesweeper.runtime import clock
 
@@ -31,9 +32,10 @@ def options(fields: Fields) -> Options:
     stated = fields.part("options")
     size = size_in(stated)
     custom_size(size.width, size.height, size.mines)
-    if no_guess := stated.flag("no_guess"):
+    chosen = Options(size=size, **switches_in(stated))
+    if chosen.no_guess:
         solver.check_no_guess(size)
-    return Options(size, stated.flag("flag_win"), no_guess)
+    return chosen
 
 
 def longest_streaks(fields: Fields) -> dict[tuple[str, bool], int]:

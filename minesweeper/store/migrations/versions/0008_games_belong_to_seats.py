@@ -1,4 +1,4 @@
-"""A game belongs to its seats, each player's lists get a table, and a cookie names a login.
+"""A game's options, state and result come apart, it belongs to its seats, and logins are added.
 
 It also repairs what earlier versions stored wrongly: the times of games that the end of a round
 stopped, best times that were paused, and whose seat was whose in a finished co-op game.
@@ -6,68 +6,61 @@ stopped, best times that were paused, and whose seat was whose in a finished co-
 
 import json
 from collections import defaultdict
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby, pairwise
 from typing import Any
 
 import sqlalchemy as sa
-from alembic import op
+from alembic import context, op
 
 revision = "0008"
 down_revision = "0007"
 
 MOVES = "('reveal', 'flag', 'chord', 'mark')"
-GAME_COLUMNS: list[tuple[str, Any, bool]] = [
-    ("id", sa.Text, False),
-    ("created_at", sa.BigInteger, False),
-    ("mode", sa.Text, False),
-    *((name, sa.Integer, False) for name in ("width", "height", "mines")),
-    *((name, sa.Boolean, False) for name in ("flag_win", "no_guess")),
-    ("lives", sa.Integer, False),
-    ("day", sa.Date, True),
-    *((name, sa.Text, True) for name in ("round_id", "challenge")),
-    ("time_to_beat", sa.BigInteger, True),
-    ("beats_assisted", sa.Boolean, False),
-    ("restored_from", sa.Text, True),
-    ("start", sa.Integer, True),
-    ("status", sa.Text, False),
-    *((name, sa.BigInteger, True) for name in ("started_at", "finished_at")),
-    ("replay", sa.Text, True),
-    *((name, sa.Integer, True) for name in ("three_bv", "solved")),
-    ("was_paused", sa.Boolean, True),
-    ("record_time", sa.BigInteger, True),
-    ("personal_best", sa.Boolean, True),
-    *((name, sa.BigInteger, True) for name in ("start_order", "end_order")),
-    *((name, sa.Integer, False) for name in ("version", "clicks")),
-    *((name, sa.BigInteger, False) for name in ("clock", "time_shift")),
-    ("stopwatch", sa.Text, False),
-    *((name, sa.Boolean, False) for name in ("assisted", "tested_flags")),
-    ("team", sa.Text, True),
-    ("cells", sa.LargeBinary, False),
-    ("layout", sa.LargeBinary, True),
-]
+GAMES_PER_STEP = 2000
+KEPT_IN_GAMES = {
+    *("id", "created_at", "mode", "width", "height", "mines", "options", "day", "round_id"),
+    *("challenge", "time_to_beat", "beats_assisted", "restored_from", "start", "started_at"),
+    *("start_order", "layout"),
+}
+STATE = "status, version, clicks, clock, time_shift, stopwatch, assisted, tested_flags, team, cells"
+TIMED_WIN = "status = 'won' AND clock > 0 AND NOT assisted AND NOT tested_flags"
+LINE = f"""mode, level, no_guess, track, started_at, status,
+    CASE WHEN finished_at IS NOT NULL THEN clock END, three_bv,
+    CASE WHEN clock > 0 THEN CAST(solved AS BIGINT) * 1000000 / clock ELSE solved * 0 END,
+    CASE WHEN clicks > 0 THEN solved * 10000 / clicks ELSE solved * 0 END, {TIMED_WIN},
+    CASE WHEN plain_win IS NOT NULL AND NOT was_paused THEN solved = three_bv END,
+    fingerprint, graded, accurate, ending, pattern_time"""
 
 
 def upgrade() -> None:
-    _add_logins()
-    _loosen_seats_and_members()
-    _identify_seats_of_copies()
-    _drop_stand_ins()
-    _tie_members_to_seats()
-    _repair_times()
-    _repair_bests()
-    _repair_puzzles_of_imports()
-    _add_history()
-    _prepare_for_restoring()
-    _narrow_games()
-    _index("games_by_original", "games", ["restored_from"], "restored_from IS NOT NULL")
+    firsts = f"""SELECT id FROM (SELECT id, row_number() OVER (ORDER BY id) AS n FROM games) AS ids
+        WHERE n % {GAMES_PER_STEP} = 1 ORDER BY id"""
+    bounds: list[Any] = [*_run(firsts).scalars(), None]
+    steps: list[Callable[[], None]] = [
+        _add_logins,
+        _loosen_seats_and_members,
+        _identify_seats_of_copies,
+        _drop_stand_ins,
+        _tie_members_to_seats,
+        _repair_times,
+        _repair_bests,
+        _repair_puzzles_of_imports,
+        _add_tables,
+        *(partial(_split_games, first, end) for first, end in pairwise(bounds)),
+        _narrow_games,
+        *(
+            partial(_index, name, "history", keys, where)
+            for name, keys, where in _history_indexes()
+        ),
+    ]
+    for step in context.config.attributes["with_progress"](steps):
+        step()
 
 
 def _run(statement: str, **values: object) -> Any:
     return op.get_bind().execute(sa.text(statement), values)
-
-
-def _is_sqlite() -> bool:
-    return op.get_bind().dialect.name == "sqlite"
 
 
 def _index(name: str, table: str, columns: list[str], condition: str | None = None) -> None:
@@ -108,6 +101,9 @@ def _loosen_seats_and_members() -> None:
             table.alter_column("player_id", nullable=True)
             table.drop_constraint(key, type_="foreignkey")
             table.create_foreign_key(key, "players", ["player_id"], ["id"], ondelete="SET NULL")
+            if name == "members":
+                roles = "role IN ('player', 'watcher', 'left', 'removed', 'merged')"
+                table.create_check_constraint("known_role", roles)
     with op.batch_alter_table("rooms", naming_convention=names) as table:
         table.drop_constraint("rooms_id_fkey", type_="foreignkey")
 
@@ -276,32 +272,72 @@ def _repair_bests() -> None:
             FROM events WHERE game_id = games.id
         ) WHERE challenge IS NOT NULL AND status = 'won' AND NOT assisted"""
     )
-    _run("UPDATE games SET record_time = NULL, personal_best = false WHERE was_paused")
 
 
 def _repair_puzzles_of_imports() -> None:
     """A mistake in a game that was played here and also imported belongs to the one played here."""
-    imported: dict[tuple[str, bytes], list[str]] = defaultdict(list)
+    imported: dict[tuple[str, int], list[str]] = defaultdict(list)
     for it in _run(
         """SELECT DISTINCT games.player_id, id, layout FROM games JOIN puzzles ON game_id = id
         WHERE mode = 'imported'"""
     ):
-        imported[it.player_id, bytes(it.layout)].append(it.id)
+        imported[it.player_id, hash(bytes(it.layout))].append(it.id)
     played = """SELECT id, layout FROM games
         WHERE player_id = :id AND mode <> 'imported' AND finished_at IS NOT NULL"""
     for player_id in {player_id for player_id, _ in imported}:
-        for it in _run(played, id=player_id).all():
-            for copy in imported.pop((player_id, bytes(it.layout)), []):
+        for it in _run(played, id=player_id):
+            for copy in imported.pop((player_id, hash(bytes(it.layout))), []):
                 _run(
                     "UPDATE puzzles SET game_id = :own WHERE game_id = :copy", own=it.id, copy=copy
                 )
 
 
-def _add_history() -> None:
+def _key(name: str, table: str) -> sa.Column[str]:
+    return sa.Column(
+        name, sa.Text(), sa.ForeignKey(f"{table}.id", ondelete="CASCADE"), primary_key=True
+    )
+
+
+def _add_tables() -> None:
+    op.add_column("games", sa.Column("options", sa.Text()))
+    op.add_column("games", sa.Column("restored_from", sa.Text()))
+    op.create_table(
+        "restored_days", _key("player_id", "players"), sa.Column("day", sa.Date(), primary_key=True)
+    )
+    op.create_table(
+        "game_states",
+        _key("game_id", "games"),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("clicks", sa.Integer(), nullable=False),
+        sa.Column("clock", sa.BigInteger(), nullable=False),
+        sa.Column("time_shift", sa.BigInteger(), nullable=False),
+        sa.Column("stopwatch", sa.Text(), nullable=False),
+        sa.Column("assisted", sa.Boolean(), nullable=False),
+        sa.Column("tested_flags", sa.Boolean(), nullable=False),
+        sa.Column("team", sa.Text()),
+        sa.Column("cells", sa.LargeBinary(), nullable=False),
+        sa.CheckConstraint("status IN ('ready', 'playing', 'won', 'lost')", "known_status"),
+        sa.CheckConstraint("version >= 0 AND clicks >= 0", "counts"),
+    )
+    op.create_table(
+        "results",
+        _key("game_id", "games"),
+        sa.Column("finished_at", sa.BigInteger(), nullable=False),
+        sa.Column("replay", sa.Text(), nullable=False),
+        sa.Column("three_bv", sa.Integer(), nullable=False),
+        sa.Column("solved", sa.Integer(), nullable=False),
+        sa.Column("was_paused", sa.Boolean()),
+        sa.Column("personal_best", sa.Boolean(), nullable=False),
+        sa.Column("end_order", sa.BigInteger()),
+        sa.CheckConstraint("solved BETWEEN 0 AND three_bv", "solved_part"),
+        sa.CheckConstraint("NOT (personal_best AND was_paused)", "unpaused_best"),
+    )
+    op.create_index("results_by_replay", "results", ["replay"], unique=True)
     op.create_table(
         "history",
-        sa.Column("game_id", sa.Text(), primary_key=True),
-        sa.Column("player_id", sa.Text(), primary_key=True),
+        _key("game_id", "games"),
+        _key("player_id", "players"),
         sa.Column("mode", sa.Text(), nullable=False),
         sa.Column("level", sa.Text(), nullable=False),
         sa.Column("no_guess", sa.Boolean(), nullable=False),
@@ -310,82 +346,73 @@ def _add_history() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("final_time", sa.BigInteger()),
         sa.Column("three_bv", sa.Integer()),
-        sa.Column("rate", sa.Double()),
-        sa.Column("efficiency", sa.Double()),
+        sa.Column("rate", sa.BigInteger()),
+        sa.Column("efficiency", sa.Integer()),
+        sa.Column("timed_win", sa.Boolean(), nullable=False),
         sa.Column("plain_win", sa.Boolean()),
         sa.Column("fingerprint", sa.BigInteger()),
         sa.Column("graded", sa.Integer()),
         sa.Column("accurate", sa.Integer()),
         sa.Column("ending", sa.Text()),
         sa.Column("pattern_time", sa.Text()),
-        sa.ForeignKeyConstraint(["game_id"], ["games.id"], ondelete="CASCADE"),
-        sa.ForeignKeyConstraint(["player_id"], ["players.id"], ondelete="CASCADE"),
+        sa.CheckConstraint("(status = 'playing') = (final_time IS NULL)", "time_once_over"),
+        sa.CheckConstraint("status = 'won' OR NOT timed_win", "timed_win_is_won"),
+        sa.CheckConstraint("timed_win OR plain_win IS NULL", "best_is_timed"),
+        sa.CheckConstraint("accurate BETWEEN 0 AND graded", "accurate_part"),
     )
-    line = """mode, level, no_guess, track, started_at, status,
-        CASE WHEN finished_at IS NOT NULL THEN clock END, three_bv,
-        CASE WHEN round_id IS NOT NULL AND clock > 0 THEN solved * 1000.0 / clock ELSE rate END,
-        efficiency, CASE WHEN plain_win IS NOT NULL AND NOT was_paused THEN solved = three_bv END,
-        fingerprint, graded, accurate, ending, pattern_time"""
+
+
+def _split_games(first: str, end: str | None) -> None:
+    """Fill the new tables and the options from the games whose ids lie in a range."""
+    chosen = "games.id >= :first" + (" AND games.id < :end" if end else "")
     stand_ins = "SELECT id FROM players WHERE merged_into = '#'"
-    _run(
-        f"""INSERT INTO history SELECT id, player_id, {line} FROM games
-        WHERE started_at IS NOT NULL AND player_id NOT IN ({stand_ins})"""
-    )
-    _run(
-        f"""INSERT INTO history SELECT DISTINCT id, seats.player_id, {line}
+    is_on = "CASE WHEN {} THEN 'true' ELSE 'false' END".format
+    for statement in (
+        f"INSERT INTO game_states SELECT id, {STATE} FROM games WHERE {chosen}",
+        f"""INSERT INTO results SELECT id, finished_at, replay, three_bv, solved, was_paused,
+            coalesce(personal_best AND NOT coalesce(was_paused, false), false), end_order
+        FROM games WHERE {chosen} AND finished_at IS NOT NULL""",
+        f"""INSERT INTO history SELECT id, player_id, {LINE} FROM games
+        WHERE {chosen} AND started_at IS NOT NULL AND player_id NOT IN ({stand_ins})""",
+        f"""INSERT INTO history SELECT DISTINCT id, seats.player_id, {LINE}
         FROM games JOIN seats ON game_id = id
-        WHERE games.player_id IN ({stand_ins}) AND seats.player_id IS NOT NULL"""
-    )
-    for name, columns in {
-        "start": [],
-        "level": ["level"],
-        "status": ["status"],  # Of two indexes that fit a query alike, SQLite takes the later.
-        "kind": ["level", "no_guess", "status"],
-    }.items():
-        _index(f"history_by_{name}", "history", ["player_id", *columns, "started_at", "game_id"])
-    measures = "final_time", "rate", "efficiency"
-    for name, columns, condition in [
-        ("history_by_track", ["track", "status", "started_at"], "track IS NOT NULL"),
-        ("history_by_fingerprint", ["fingerprint"], "fingerprint IS NOT NULL"),
-        ("history_unreviewed", ["started_at"], "final_time IS NOT NULL AND graded IS NULL"),
-        *(
-            (f"history_by_{it}", [it, "game_id"], f"{it} IS NOT NULL")
-            for it in (*measures, "three_bv")
-        ),
-    ]:
-        _index(name, "history", ["player_id", *columns], condition)
-    for it in measures:
-        op.drop_index(f"bests_by_{it}", "games")
-        columns = ["player_id", "track", "plain_win", it]
-        _index(f"bests_by_{it}", "history", columns, "plain_win IS NOT NULL")
-
-
-def _prepare_for_restoring() -> None:
-    op.add_column("games", sa.Column("restored_from", sa.Text()))
-    player = sa.ForeignKey("players.id", ondelete="CASCADE")
-    op.create_table(
-        "restored_days",
-        sa.Column("player_id", sa.Text(), player, primary_key=True),
-        sa.Column("day", sa.Date(), primary_key=True),
-    )
+        WHERE {chosen} AND games.player_id IN ({stand_ins}) AND seats.player_id IS NOT NULL""",
+        f"""UPDATE games SET options = '{{"lives": ' || lives || ', "no_guess": '
+            || {is_on("no_guess")} || ', "flag_win": ' || {is_on("flag_win")} || '}}'
+        WHERE {chosen}""",
+    ):
+        _run(statement, first=first, end=end)
 
 
 def _narrow_games() -> None:
-    names = [name for name, _, _ in GAME_COLUMNS]
-    if _is_sqlite():
-        # A new table, which also puts the cells and the layout last.
-        columns = (sa.Column(name, kind(), nullable=null) for name, kind, null in GAME_COLUMNS)
-        op.create_table("new_games", *columns, sa.PrimaryKeyConstraint("id"))
-        _run(f"INSERT INTO new_games SELECT {', '.join(names)} FROM games")
-        op.drop_table("games")
-        op.rename_table("new_games", "games")
-        _index("games_by_round", "games", ["round_id"], "round_id IS NOT NULL")
-        _index("games_by_challenge", "games", ["challenge"], "challenge IS NOT NULL")
-        _index("games_unstarted", "games", ["created_at"], "started_at IS NULL")
-        op.create_index("games_by_replay", "games", ["replay"], unique=True)
-    else:
-        # Each takes its indexes with it.
-        for column in sa.inspect(op.get_bind()).get_columns("games"):
-            if column["name"] not in names:
-                op.drop_column("games", column["name"])
+    schema = sa.inspect(op.get_bind())
+    for index in schema.get_indexes("games"):
+        op.drop_index(str(index["name"]), "games")
+    with op.batch_alter_table("games") as table:
+        for column in schema.get_columns("games"):
+            if column["name"] not in KEPT_IN_GAMES:
+                table.drop_column(column["name"])
+        table.alter_column("options", nullable=False)
+        table.create_check_constraint(
+            "size", "width > 0 AND height > 0 AND mines BETWEEN 0 AND width * height"
+        )
+    _index("games_by_round", "games", ["round_id"], "round_id IS NOT NULL")
+    _index("games_by_challenge", "games", ["challenge"], "challenge IS NOT NULL")
+    _index("games_by_original", "games", ["restored_from"], "restored_from IS NOT NULL")
+    _index("games_unstarted", "games", ["created_at"], "started_at IS NULL")
     _run("DELETE FROM players WHERE merged_into = '#'")
+
+
+def _history_indexes() -> Iterator[tuple[str, list[str], str | None]]:
+    # Of two indexes that fit a query alike, SQLite takes the later. So status follows level.
+    filters = {"start": [], "level": ["level"], "status": ["status"]}
+    for name, keys in (filters | {"kind": ["level", "no_guess", "status"]}).items():
+        yield f"history_by_{name}", ["player_id", *keys, "started_at", "game_id"], None
+    yield "history_by_track", ["player_id", "track", "status", "started_at"], "track IS NOT NULL"
+    yield "history_by_fingerprint", ["player_id", "fingerprint"], "fingerprint IS NOT NULL"
+    unreviewed = "final_time IS NOT NULL AND graded IS NULL"
+    yield "history_unreviewed", ["player_id", "started_at"], unreviewed
+    for it in "final_time", "rate", "efficiency", "three_bv":
+        yield f"history_by_{it}", ["player_id", it, "game_id"], f"{it} IS NOT NULL"
+    for it in "final_time", "rate", "efficiency":
+        yield f"bests_by_{it}", ["player_id", "track", "plain_win", it], "plain_win IS NOT NULL"

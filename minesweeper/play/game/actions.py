@@ -1,0 +1,104 @@
+"""Playing a page's actions on a locked game, each at the time that it was made."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from minesweeper.messages import Message
+from minesweeper.play.game import coop_conflicts, game_clock, redraw
+from minesweeper.play.game.batch import Action, Batch, Presence
+from minesweeper.play.game.update import GameUpdate
+from minesweeper.rules.events import Control
+from minesweeper.rules.layout import Layout
+from minesweeper.rules.minefield import Move
+from minesweeper.rules.size import Cell
+from minesweeper.store import Transaction, log
+
+
+class Deal(NamedTuple):
+    """Mines laid for a first reveal at `start`, or why they could not be."""
+
+    start: Cell | None = None
+    layout: Layout | None = None
+    problem: Message | str | None = None
+
+
+class ActionPlayer:
+    """Turns one batch's actions into events, and notes when their page showed the board."""
+
+    def __init__(self, tx: Transaction, update: GameUpdate, batch: Batch, deal: Deal) -> None:
+        self._tx, self._update, self._batch, self._deal = tx, update, batch, deal
+        self._game, self._seat = update.game, update.seat
+        self._page = game_clock.find_page(update.seat, batch.page)
+        self._stamped = batch.stamped
+
+    def play(self, actions: Sequence[Action]) -> int:
+        """Play the batch's new actions, and return the time up to which its page is now heard."""
+        game, page, batch = self._game, self._page, self._batch
+        # A plain form only stamps the moment at which it was shown, and cannot learn of a pause.
+        page.reports = self._stamped and batch.first > 0
+        if self._stamped:
+            game_clock.doubt_silent_pages(self._seat)
+        for action in actions:
+            at = game_clock.bounded(game, page, action.at, self._update.now)
+            if isinstance(action.kind, Presence):
+                self._note_presence(action.kind, at)
+            elif isinstance(action.kind, Control):
+                self._control(action.kind, 0, at)
+            else:
+                self._move(action.kind, game.size.cell(action.row, action.col), action.seen, at)
+        page.done = max(page.done, batch.last)
+        # A request that a later one has overtaken knows nothing of what the page has done since.
+        if batch.at is not None and batch.last == page.done:
+            at = game_clock.bounded(game, page, batch.at, self._update.now)
+            game_clock.hear(game, page, at, showing=page.showing)
+        game.clock = game_clock.reading(game, page.heard_at)
+        return page.heard_at
+
+    def _note_presence(self, kind: Presence, at: int) -> None:
+        game, page = self._game, self._page
+        if kind is Presence.AWAY:
+            game_clock.hear(game, page, at, showing=False)
+            return
+        if kind is Presence.OPENED:
+            game_clock.start_afresh(game, at)
+        showing = page.reports or not self._seat.paused
+        game_clock.hear_of_return(game, page, at, showing=showing, expires=self._stamped)
+
+    def _control(self, kind: Control, cell: Cell, at: int) -> None:
+        game, seat, page = self._game, self._seat, self._page
+        game_clock.hear(game, page, at, showing=page.showing, expires=self._stamped)
+        if kind is Control.RESUME or page.showing or not seat.paused:
+            self._update.add(kind, cell, at)
+        if seat.paused:
+            game_clock.cover_silent_pages(game, seat, at)
+        elif not page.reports:
+            page.showing = True
+
+    def _move(self, move: Move, cell: Cell, seen: int | None, at: int) -> None:
+        game, seat, page = self._game, self._seat, self._page
+        # A page that has not yet heard of a pause made elsewhere still shows the board.
+        if min(at, self._update.now) < seat.waits_until or (seat.paused and not page.showing):
+            return
+        meant = self._as_meant(move, cell, seen)
+        if isinstance(meant, Control):
+            self._control(meant, cell, at)
+        if meant is not move:
+            return
+        game_clock.hear(game, page, at, showing=True, expires=self._stamped)
+        if game.minefield.layout is None and game.minefield.targets(move, cell):
+            if self._deal.layout is None:
+                return
+            game.minefield.layout, game.start = self._deal.layout, cell
+        self._update.add(move, cell, at)
+
+    def _as_meant(self, move: Move, cell: Cell, seen: int | None) -> Move | Control | None:
+        """Return what a move comes to, given teammates' moves that its player had not seen."""
+        game, seat = self._game, self._seat
+        if not game.team or move is Move.REVEAL:
+            return move
+        version = next(it for it in (seen, self._batch.version, seat.seen) if it is not None)
+        if version >= game.version:
+            return move
+        since = max(version, game.version - redraw.LONGEST_CATCH_UP)
+        unseen = log.rows_after(self._tx, game.id, since) + self._update.rows
+        return coop_conflicts.as_meant(game, seat, move, cell, unseen)
