@@ -37,6 +37,7 @@ class PastGame(NamedTuple):
     graded: int | None
     accurate: int | None
     ending: str | None
+    lacks_board: bool  # It was restored without its layout, so there is nothing to open.
 
     @property
     def stats(self) -> Stats | None:

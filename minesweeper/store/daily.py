@@ -20,6 +20,7 @@ from minesweeper.model.daily import Entry, Forfeit
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
+from minesweeper.store import archive
 from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import columns, days, games, results, whole_games
@@ -125,8 +126,8 @@ def place(tx: Connection, day: date, level: str, entry: Entry) -> int:
 
 
 def days_won(tx: Connection, player_id: str) -> set[date]:
-    query = select(tries.c.day).where(tries.c.player_id == player_id)
-    return set(tx.scalars(query.where(tries.c.status == "won", tries.c.forfeit.is_(None))))
+    query = select(tries.c.day).filter_by(player_id=player_id, status="won", forfeit=None)
+    return set(tx.scalars(query)) | archive.days(tx, player_id)
 
 
 def entries_of(tx: Connection, *player_ids: str) -> list[Entry]:

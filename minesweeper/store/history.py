@@ -17,7 +17,8 @@ from minesweeper.store.tables import columns, games, history, results, whole_gam
 
 UNFINISHED = "playing"
 _PAST = select(
-    *columns(["mode", "width", "height", "mines", "options", *PastGame._fields[2:]], history)
+    *columns(["mode", "width", "height", "mines", "options", *PastGame._fields[2:-1]], history),
+    games.c.restored_from.is_not(None) & games.c.layout.is_(None),
 ).join_from(history, whole_games, history.c.game_id == games.c.id)
 _SORTED_BY = {
     DATE: history.c.started_at,
@@ -34,6 +35,7 @@ _BEST = {
         history.c.plain_win.is_not(None),
     )
     .order_by(_SORTED_BY[measure].desc() if SORTS[measure] else _SORTED_BY[measure])
+    .order_by(history.c.started_at)
     .limit(bindparam("most"))
     for measure in BESTS
 }

@@ -6,7 +6,6 @@ import re
 import tracemalloc
 import zipfile
 from contextlib import closing
-from datetime import date
 
 import pytest
 from sqlalchemy import select
@@ -136,7 +135,7 @@ def test_everything_comes_back_on_another_server_and_never_twice(app, db, elsewh
     assert all_that_shows(moved) == before
     assert unzip(download(moved)) == unzip(data)
     assert_tallies_are_right(db)
-    assert [moved.get(it).code for it in links(moved, "games")].count(200) == count - 1
+    assert [moved.get(it).code for it in links(moved, "games")] == [200] * (count - 1)
     for again in moved, player:
         assert restore(again, download(moved)) == (0, count, [])
         assert all_that_shows(again) == before
@@ -246,7 +245,7 @@ def test_a_restored_game_enters_no_ranking_and_sets_no_challenge(app, db, elsewh
     restore(player, download(away))
     assert player.post("/daily/2027-01-15/beginner/ranking", nickname="Ann").code >= 400
     assert rows(db, tables.daily_tries) == []
-    assert [it.day for it in rows(db, tables.restored_days)] == [date(2027, 1, 15)]
+    assert player.get("/daily").text("#streak") == "Streak: 1 day"
     won = links(player, "games")[0]
     assert player.get(won).all("#challenge") == []
     assert player.post(f"{won}/challenge").code == 403

@@ -56,7 +56,7 @@ def test_a_game_comes_back_the_same_from_either_file(app, player, db, time):
     def facts(game):
         moves = [(it.clock, it.kind, it.cell) for it in events_of(db, game.id)]
         moves = [it for it in moves if it[1] in ("reveal", "flag", "chord")]
-        kind = game.no_guess, game.assisted, game.result.solved, game.clicks
+        kind = game.options.no_guess, game.assisted, game.result.solved, game.clicks
         return game.minefield.view, game.started_at, game.clock, moves, kind
 
     played = []

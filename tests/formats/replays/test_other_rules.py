@@ -36,7 +36,7 @@ def refusal(data):
 )
 def test_no_guessing_is_known_by_any_writers_name(mode):
     game = read_game(online(Mode=mode))
-    assert (game.no_guess, game.assisted) == (True, False)
+    assert (game.minefield.options.no_guess, game.assisted) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_no_guessing_is_known_by_any_writers_name(mode):
 )
 def test_headers_that_keep_our_rules(header, no_guess, assisted):
     game = read_game(online(**header))
-    assert (game.no_guess, game.assisted) == (no_guess, assisted)
+    assert (game.minefield.options.no_guess, game.assisted) == (no_guess, assisted)
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def _readable(values: object) -> str:
 def _about(db: Database, player: Player) -> dict[str, object]:
     with db.read() as tx:
         counted, lessons = totals.of_player(tx, player.id), coaching.finished_lessons(tx, player.id)
-        days_won = daily.days_won(tx, player.id) | stored.days(tx, player.id)
+        days_won = daily.days_won(tx, player.id)
     return {
         "nickname": player.nickname,
         "settings": asdict(player.settings),
