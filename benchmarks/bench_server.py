@@ -42,6 +42,7 @@ PAGE = (
 
 
 def add_baseline(app: Flask) -> None:
+    """Add routes that play a game in the usual htmx design, for comparison."""
     page, grid = app.jinja_env.from_string(PAGE), app.jinja_env.from_string(GRID)
 
     @app.get("/baseline/<game_id>")
@@ -58,7 +59,7 @@ def add_baseline(app: Flask) -> None:
 
 
 def add_empty_routes(app: Flask) -> None:
-    """/empty passes through the game's guards and log. /bare is a Flask app with nothing else."""
+    """Add /empty, which passes the game's guards and log, and /bare, which is plain Flask."""
     bare = Flask("bare")
     for flask_app, path in (app, "/empty"), (bare, "/bare"):
         flask_app.add_url_rule(path, "empty", lambda: "", methods=["GET", "POST"])
@@ -71,6 +72,7 @@ def add_empty_routes(app: Flask) -> None:
 
 
 def command(location: str) -> list[str]:
+    """Return the command line that starts this server on the given database."""
     return [sys.executable, "-m", "benchmarks.bench_server", location]
 
 

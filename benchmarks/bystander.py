@@ -39,6 +39,7 @@ Job = Callable[[Server], Iterator[Callable[[], str | None]]]
 
 
 def stand_by(port: int, stop: object, results: object) -> None:
+    """Make moves until `stop` is set, and then put their times into `results`."""
     client, times = Client(port, 0), []
     url = client.start(random_layout(LEVELS["expert"], 0, rng))
     while not stop.is_set():
@@ -54,6 +55,7 @@ def stand_by(port: int, stop: object, results: object) -> None:
 
 
 def beside(server: Server, work: Callable[[], str | None]) -> tuple[list[float], str | None]:
+    """Do `work` while another process plays, and return its moves' times and the work's remark."""
     stop, results = multiprocessing.Event(), multiprocessing.Queue()
     process = multiprocessing.Process(target=stand_by, args=(server.port, stop, results))
     process.start()
@@ -66,17 +68,20 @@ def beside(server: Server, work: Callable[[], str | None]) -> tuple[list[float],
 
 
 def together(count: int, work: Callable[[int], object]) -> list:
+    """Call `work` with each number below `count`, all at once, and return the results."""
     with ThreadPoolExecutor(count) as pool:
         return list(pool.map(work, range(count)))
 
 
 def play(client: Client, url: str, moves: list[str]) -> None:
+    """Send the moves to a new game, in batches of 500."""
     for done in range(0, len(moves), 500):
         batch = " ".join(moves[done : done + 500])
         client.ask(client.request(url, page="p", first=done + 1, version=done, moves=batch))
 
 
 def won_huge_game(server: Server) -> str:
+    """Win a 100x100 game, and return the URL of its replay."""
     client, layout = Client(server.port, 0), random_layout(HUGE, 0, rng)
     field = Minefield.new(HUGE, layout)
     safe = (cell for cell, count in enumerate(layout.counts) if count != MINED)
@@ -116,6 +121,7 @@ def odds(server: Server) -> Iterator[Callable[[], str]]:
 
 
 def with_history(server: Server) -> Client:
+    """Store 50,000 games for one player, and return a client who is logged in as them."""
     player = stock_games(Database(server.database), HISTORY, ranked=False)
     app, client = create_app(Config(database=server.database)), Client(server.port, 0)
     signed = app.session_interface.get_signing_serializer(app).dumps({"player": player.id})
@@ -124,6 +130,7 @@ def with_history(server: Server) -> Client:
 
 
 def until_done(server: Server, ask: Callable[[], object]) -> str:
+    """Call `ask`, wait for the background work that it starts, and describe how long each took."""
     began, log = time.perf_counter(), 0
     ask()
     answered = time.perf_counter() - began
@@ -214,6 +221,7 @@ def archive(server: Server) -> Iterator[Callable[[], str]]:
 
 
 def measure(job: Job) -> None:
+    """Print a player's move times on an idle server and during the job."""
     with tempfile.TemporaryDirectory() as folder:
         server, idle, busy = Server(f"{folder}/games.db"), [], []
         try:

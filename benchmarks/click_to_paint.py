@@ -56,6 +56,7 @@ rng = Random(1)
 
 
 def open_game(context: BrowserContext, layout: Layout, baseline: bool = False) -> Page:
+    """Start a game on this layout, and return its page, or with `baseline` the rival design's."""
     answer = context.request.post("/games", form={"layout": write_grid(layout)}, max_redirects=0)
     page, url = context.new_page(), answer.headers["location"]
     page.goto(url.replace("games", "baseline") if baseline else url)
@@ -64,13 +65,14 @@ def open_game(context: BrowserContext, layout: Layout, baseline: bool = False) -
 
 
 def numbers(layout: Layout) -> list[str]:
-    """Cells that open alone, within the part of any board that is on screen."""
+    """Return the ids of the cells that open alone, within the part of a board that is on screen."""
     size = layout.size
     places = [size.locate(cell) for cell, count in enumerate(layout.counts) if 0 < count < MINED]
     return [f"cell-{row}-{col}" for row, col in places if row < 16 and col < 30]
 
 
 def click(page: Page, cell: str) -> float:
+    """Click a cell, and return the milliseconds from the release until it is painted open."""
     box = page.locator(f"#{cell}").bounding_box()
     page.mouse.move(box["x"] + 10, box["y"] + 10)
     page.evaluate(ARM, cell)
@@ -82,6 +84,7 @@ def click(page: Page, cell: str) -> float:
 
 
 def measure_paint(context: BrowserContext, rounds: int) -> dict[str, float]:
+    """Return the median milliseconds from click to paint, for each case."""
     expert, huge = (random_layout(size, 0, rng) for size in (LEVELS["expert"], HUGE))
     cases = {
         "floor": (open_game(context, expert), numbers(expert)),
@@ -104,7 +107,7 @@ def measure_paint(context: BrowserContext, rounds: int) -> dict[str, float]:
 
 
 def measure_catch_up(context: BrowserContext) -> float:
-    """From the last of 100 moves, made at 15 a second over 150 ms of latency, to its paint."""
+    """Return the ms to paint the last of 100 moves, made at 15 a second over 150 ms of latency."""
     layout = random_layout(LEVELS["expert"], 0, rng)
     page, cells = open_game(context, layout), numbers(layout)[:100]
     *boxes, _ = (page.locator(f"#{cell}").bounding_box() for cell in cells)
@@ -123,6 +126,7 @@ def measure_catch_up(context: BrowserContext) -> float:
 
 
 def measure_bytes(browser: Browser, url: str) -> None:
+    """Print the bytes of a first visit, a later visit and the answer to a move."""
     page = browser.new_context(base_url=url).new_page()
     cdp, sizes = page.context.new_cdp_session(page), []
     cdp.send("Network.enable")

@@ -1,4 +1,4 @@
-"""A player for the benchmarks, and a closed loop of them."""
+"""A player for the benchmarks, and two ways to run many of them at once."""
 
 import gzip
 import heapq
@@ -23,7 +23,7 @@ EXPERT = LEVELS["expert"]
 
 
 class Client:
-    """Just enough HTTP that the load costs the machine little beside the server."""
+    """One player on one connection. It speaks HTTP by hand to save processor time."""
 
     def __init__(self, port: int, seed: int) -> None:
         self.socket = socket.create_connection(("127.0.0.1", port), timeout=120)
@@ -31,6 +31,7 @@ class Client:
         self.body = b""
 
     def request(self, path: str, method: str = "POST", **fields: object) -> bytes:
+        """Return the bytes of an htmx request with these form fields, without sending it."""
         body = urlencode(fields)
         return (
             f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nCookie: {self.cookie}\r\n"
@@ -40,6 +41,7 @@ class Client:
         ).encode()
 
     def upload(self, path: str, files: list[bytes]) -> bytes:
+        """Return the bytes of a request that uploads these files, without sending it."""
         part = b'--next-file\r\nContent-Disposition: form-data; name="file"; filename="f"\r\n\r\n'
         body = b"".join(part + it + b"\r\n" for it in files) + b"--next-file--\r\n"
         head = self.request(path).partition(b"Content-Type")[0]
@@ -47,7 +49,7 @@ class Client:
         return b"%b%bContent-Length: %d\r\n\r\n%b" % (head, kind, len(body), body)
 
     def receive(self) -> bytes | None:
-        """Read what has come, and return the answer once it is whole."""
+        """Read what has come. Once the answer is whole, keep its body and return its headers."""
         chunk = self.socket.recv(1 << 18)
         assert chunk, "the server hung up"
         self.received += chunk
@@ -59,13 +61,14 @@ class Client:
         return head
 
     def ask(self, request: bytes) -> str:
+        """Send a request, wait for the whole answer, and return its headers."""
         self.socket.sendall(request)
         while not (head := self.receive()):
             pass
         return head.decode()
 
     def browse(self, path: str, method: str = "GET", **fields: object) -> str:
-        """Ask as a browser without htmx does. Returns where a redirect leads, or else the page."""
+        """Ask as a browser without htmx does. Return where a redirect leads, or else the page."""
         head = self.ask(self.request(path, method, **fields).replace(b"HX-Request", b"No-Request"))
         if cookie := re.search(r"(?i)Set-Cookie: ([^;]+)", head):
             self.cookie = cookie[1]
@@ -74,10 +77,11 @@ class Client:
         return self.text(head)
 
     def text(self, head: str) -> str:
+        """Return the last answer's body as text, unzipped if its headers say so."""
         return (gzip.decompress(self.body) if "gzip" in head else self.body).decode()
 
     def start(self, layout: Layout) -> str:
-        """Returns where the game takes its moves."""
+        """Start a game on this layout, and return the URL that takes its moves."""
         return self.browse("/games", "POST", layout=write_grid(layout)) + "/moves"
 
     def new_game(self, earlier_moves: int = 0, *, hint_every: int = 0) -> list[bytes]:
@@ -108,7 +112,10 @@ class Client:
 
 
 def run(work: dict[Client, list[bytes]]) -> tuple[float, float, float]:
-    """Requests a second, and the median and 99th percentile of their times in milliseconds."""
+    """Send each client's requests with no pause between an answer and the next request.
+
+    Return the requests a second, and the median and 99th percentile of their times in milliseconds.
+    """
     waiting, times = selectors.DefaultSelector(), []
     queues: dict[Client, Iterator[bytes]] = {it: iter(work[it][: RUN // CLIENTS]) for it in work}
     sent: dict[Client, float] = {}
@@ -135,7 +142,7 @@ def run(work: dict[Client, list[bytes]]) -> tuple[float, float, float]:
 
 
 def paced(work: dict[Client, list[bytes]]) -> list[float]:
-    """Each client moves once a second, at any moment in it. Times are from when a move was due."""
+    """Send each client's requests one a second, and return each one's ms from when it was due."""
     rng, start, ready = Random(len(work)), time.perf_counter(), selectors.DefaultSelector()
     due = [
         (start + second + rng.random(), n, request)

@@ -36,7 +36,7 @@ NO_LIMIT = SimpleNamespace(check=lambda: None, charge=lambda _: None)
 
 
 def expert_file(seed: int) -> bytes:
-    """A win of about 50 s in EVF, with as many mouse events as a real one: 200 a second."""
+    """Return an EVF file of a 50 s expert win, with 200 mouse events a second like a real one."""
     rng, size = Random(seed), LEVELS["expert"]
     minefield = Minefield.new(size, layout := random_layout(size, 0, rng), flag_win=False)
     moves, points, clock, x, y = [], [], 0, 8, 8
@@ -55,19 +55,21 @@ def expert_file(seed: int) -> bytes:
 
 
 def analyse(data: bytes) -> None:
+    """Parse and analyse a replay file with ms_toollib."""
     video = RIVALS[format_of(data)](raw_data=data)
     video.parse()
     video.analyse()
 
 
 def cost(work: Callable[[], object]) -> float:
+    """Return the milliseconds of processor time that `work` takes."""
     began = time.process_time()
     work()
     return 1000 * (time.process_time() - began)
 
 
 def stored(data: bytes) -> tuple[float, float]:
-    """What a game adds to a SQLite file with its indexes, and the same once it is reviewed."""
+    """Return the bytes that importing the game adds to a SQLite file, before and after review."""
     with tempfile.TemporaryDirectory() as folder:
         db, sizes = Database(f"{folder}/games.db"), []
 

@@ -19,10 +19,12 @@ from tests.support.server import Server
 
 
 def connect(servers: list[Server]) -> list[Client]:
+    """Return sixteen clients, spread over the servers."""
     return [Client(servers[n % len(servers)].port, seed=n) for n in range(CLIENTS)]
 
 
 def compare(small: list[Server], large: list[Server], rounds: int) -> None:
+    """Print the rate and times of each case, on servers with few games and with many."""
     few, many = connect(small), connect(large)
     cases = {
         "bare Flask": lambda: {it: [it.request("/bare")] * RUN for it in few},

@@ -38,12 +38,14 @@ URLS = [
 
 
 def milliseconds(client: FlaskClient, url: str) -> float:
+    """Return how long a GET of the URL takes."""
     began = time.perf_counter()
     assert client.get(url).status_code == 200
     return 1000 * (time.perf_counter() - began)
 
 
 def regular_player(location: str, games: int, **options: int) -> Visitor:
+    """Fill a database with so many games, and return a visitor who is logged in as their player."""
     player = stock_games(Database(location), games, **options)
     visitor = Visitor(create_app(Config(database=location)))
     with visitor.client.session_transaction() as session:
@@ -52,6 +54,7 @@ def regular_player(location: str, games: int, **options: int) -> Visitor:
 
 
 def compare(few: Visitor, many: Visitor, urls: list[str]) -> None:
+    """Print each URL's median time for a player with few games and for one with many."""
     print(f"{'10,000 games, 100,000 games, ratio':>77}")
     for url in urls:
         times = defaultdict(list)

@@ -37,11 +37,13 @@ WATCH = """(id) => {
 
 
 def minefield_of(server: Server, url: str) -> Minefield:
+    """Read from the server's database the minefield of the game at this URL."""
     with closing(Database(server.database)) as db:
         return stored(db, url.split("/")[2]).minefield
 
 
 def paint() -> None:
+    """Print how soon a co-op move is painted in its own browser and in another."""
     with served() as server, sync_playwright() as playwright:
         window = {"width": 1366, "height": 768}
         mover, other = (
@@ -65,6 +67,7 @@ def paint() -> None:
 
 
 def click(mover: Page, other: Page, cell: int) -> tuple[float, float]:
+    """Click a cell in one page, and return the milliseconds until each page has painted it."""
     cell_id = "cell-{}-{}".format(*EXPERT.locate(cell))
     for page in mover, other:
         page.evaluate(WATCH, cell_id)
@@ -75,6 +78,7 @@ def click(mover: Page, other: Page, cell: int) -> tuple[float, float]:
 
 
 async def ask(link: tuple[asyncio.StreamReader, asyncio.StreamWriter], request: bytes) -> None:
+    """Send a request on the connection, and read its whole answer."""
     reader, writer = link
     writer.write(request)
     head = await reader.readuntil(b"\r\n\r\n")
@@ -83,7 +87,7 @@ async def ask(link: tuple[asyncio.StreamReader, asyncio.StreamWriter], request: 
 
 
 async def follow(server: Server, client: Client, room: str, count: int) -> None:
-    """As the page does: ask for the standings a moment after each nudge."""
+    """Ask for the standings a moment after each event on the room's stream, as the page does."""
     (nudges, stream), link = [
         await asyncio.open_connection("127.0.0.1", server.port) for _ in range(2)
     ]
@@ -95,6 +99,7 @@ async def follow(server: Server, client: Client, room: str, count: int) -> None:
 
 
 async def race_on(server: Server, client: Client, url: str, times: list[float]) -> None:
+    """Play the game at two moves a second, and add each move's milliseconds to `times`."""
     field, link = minefield_of(server, url), await asyncio.open_connection("127.0.0.1", server.port)
     moves = []
     for cell, count in enumerate(field.layout.counts):
@@ -111,6 +116,7 @@ async def race_on(server: Server, client: Client, url: str, times: list[float]) 
 
 
 def racers(server: Server, count: int) -> list[float]:
+    """Run a race of `count` players, and return the milliseconds of each move."""
     host, *guests = clients = [Client(server.port, seed) for seed in range(count)]
     room = host.browse("/rooms", "POST", nickname="Host", level="expert")
     for n, guest in enumerate(guests):
@@ -132,6 +138,7 @@ def racers(server: Server, count: int) -> list[float]:
 
 
 def race() -> None:
+    """Print the times of moves in races of 1, 30, 60 and 100 players."""
     with served() as server:
         lone = quantiles([time for _ in range(3) for time in racers(server, 1)], n=20)[18]
         print(f"1 racer: p95 {lone:.1f} ms")

@@ -21,6 +21,7 @@ from tests.support.server import Server
 
 @contextmanager
 def served() -> Iterator[Server]:
+    """Run a server on a new SQLite database inside the block."""
     with tempfile.TemporaryDirectory() as folder:
         server = Server(f"{folder}/games.db")
         try:
@@ -31,7 +32,7 @@ def served() -> Iterator[Server]:
 
 @contextmanager
 def held_open(server: Server, count: int, path: str, answer_ends: bytes) -> Iterator[None]:
-    """Connections that have each had one answer begun, and then say nothing."""
+    """Hold `count` idle connections inside the block. Each has first asked for `path`."""
     with ExitStack() as stack:
         for _ in range(count):
             opened = stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
@@ -44,15 +45,18 @@ def held_open(server: Server, count: int, path: str, answer_ends: bytes) -> Iter
 
 
 def streams(server: Server, count: int = 1000) -> Iterator[None]:
+    """Hold `count` event streams open inside the block."""
     return held_open(server, count, f"/daily/{datetime.now(UTC).date()}/live", b"data:")
 
 
 def moves_a_second(server: Server) -> float:
+    """Return how many moves a second the server takes from sixteen clients who never pause."""
     clients = [Client(server.port, seed) for seed in range(CLIENTS)]
     return run({client: client.new_game()[:75] for client in clients})[0]
 
 
 def moves() -> None:
+    """Print the moves a second, without and with 1,000 open streams."""
     with served() as server:
         rounds = []
         for _ in range(5):
@@ -64,6 +68,8 @@ def moves() -> None:
 
 
 def newcomer() -> None:
+    """Print the time of a first page, without and with 3,000 idle connections."""
+
     def first_pages(server: Server) -> Iterator[float]:
         for seed in range(25):
             began = time.perf_counter()
@@ -81,6 +87,7 @@ def newcomer() -> None:
 
 
 def pupils(server: Server, count: int, hint_every: int) -> list[float]:
+    """Return the time of each move, in ms, while `count` players move once a second."""
     work, seconds = {}, 40 if count == 10 else 10
     for seed in range(count):
         client = Client(server.port, seed)
@@ -92,6 +99,7 @@ def pupils(server: Server, count: int, hint_every: int) -> list[float]:
 
 
 def crowds(counts: list[int], hint_every: int) -> None:
+    """Print the times of moves for ten players, and for each of `counts`."""
     with served() as server:
         p95 = {}
         for count in 10, *counts:
@@ -102,16 +110,19 @@ def crowds(counts: list[int], hint_every: int) -> None:
 
 
 def helped() -> None:
+    """Print the times of moves for crowds that use odds and hints."""
     print("With the odds on, and a hint every fifth move:")
     crowds([100, 200], hint_every=5)
 
 
 def plain() -> None:
+    """Print the times of moves for crowds that use no help."""
     print("With no help:")
     crowds([100, 200, 300], hint_every=0)
 
 
 def memory() -> None:
+    """Print the memory of the server's processes in the course of 100,000 moves."""
     with served() as server, streams(server):
         main, runs = psutil.Process(server.process.pid), -(-100_000 // RUN)
         clients = [Client(server.port, seed) for seed in range(CLIENTS)]

@@ -22,6 +22,7 @@ HUGE = Size(100, 100, 2000)
 
 
 def milliseconds(work: Callable[[], object]) -> float:
+    """Return the processor time that `work` takes."""
     began = process_time()
     work()
     return (process_time() - began) * 1000
@@ -36,13 +37,14 @@ def spread(times: list[float]) -> str:
 
 
 def started(layout: Layout, start: Cell) -> Minefield:
+    """Return a minefield on this layout, with its start cell revealed."""
     minefield = Minefield.new(layout.size, layout, flag_win=False)
     minefield.play(Move.REVEAL, start)
     return minefield
 
 
 def bot_positions(size: Size, rng: Random) -> Iterator[View]:
-    """Every position at which the bot stops to think, game after game."""
+    """Yield every position at which the bot runs the solver, game after game."""
     start = first_move(size)
     while True:
         minefield, bot = started(random_layout(size, start, rng), start), Bot()
@@ -53,15 +55,18 @@ def bot_positions(size: Size, rng: Random) -> Iterator[View]:
 
 
 def oracle_board(view: View) -> list[list[int]]:
+    """Return the view in the form that ms_toollib takes."""
     width = view.size.width
     return [list(view.cells[at : at + width]) for at in range(0, view.size.cells, width)]
 
 
 def oracle_odds(board: list[list[int]]) -> list[list[float]]:
+    """Return ms_toollib's chance of a mine for each cell of an expert board."""
     return ms_toollib.cal_probability_onboard(board, EXPERT.mines)[0]
 
 
 def probabilities() -> None:
+    """Print the times of odds and hints on expert positions, beside ms_toollib's."""
     for label, keep in ("any", lambda view: True), ("no safe cell", lambda v: not odds(v).safe):
         views = filter(keep, bot_positions(EXPERT, Random(1)))
         ours, theirs, hints, error = [], [], [], 0.0
@@ -78,7 +83,10 @@ def probabilities() -> None:
 
 
 def generation() -> None:
-    """Both are unseeded: ms_toollib takes no seed, and the server uses the system's generator."""
+    """Print the times to make no-guess boards, beside ms_toollib's.
+
+    Both are unseeded: ms_toollib takes no seed, and the server uses the system's generator.
+    """
     for size, boards, rival in (
         (EXPERT, 3000, ms_toollib.laymine_solvable),
         (Size(30, 16, 130), 300, ms_toollib.laymine_solvable_adjust),
@@ -102,7 +110,7 @@ def generation() -> None:
 
 
 def bias() -> None:
-    """Our expert boards beside plain random ones that the oracle clears without a guess."""
+    """Compare our no-guess expert boards with random ones that ms_toollib clears with no guess."""
     rng, start, boards = Random(2), EXPERT.cell(8, 15), 1000
     fair: list[Layout] = []
     while len(fair) < boards:
@@ -128,6 +136,7 @@ def bias() -> None:
 
 
 def lattices() -> None:
+    """Print the time and memory of odds on positions that are too hard to count exactly."""
     for size in Size(30, 16, 99), Size(30, 16, 130), Size(100, 100, 2500):
         rows, cols = range(1, size.height, 2), range(1, size.width, 2)
         opened = {size.cell(row, col) for row in rows for col in cols}
@@ -151,7 +160,7 @@ def lattices() -> None:
 
 
 def review_cost(size: Size, carelessness: float, rng: Random) -> tuple[float, int, int]:
-    """Time, moves and ungraded moves for a lucky player who reveals one cell at a time."""
+    """Play a game, and return the time to grade it, its moves, and how many stay ungraded."""
     start = first_move(size)
     layout = random_layout(size, start, rng)
     minefield, bot, judge = started(layout, start), Bot(), Judge()
@@ -171,6 +180,7 @@ def review_cost(size: Size, carelessness: float, rng: Random) -> tuple[float, in
 
 
 def review() -> None:
+    """Print the time to grade whole games, for several sizes and kinds of player."""
     rng = Random(3)
     for size, games, carelessness in (
         (EXPERT, 50, 0),

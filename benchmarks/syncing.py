@@ -35,6 +35,7 @@ Games = dict[Client, list[bytes]]
 
 
 def sync_times(folder: str) -> Iterator[float]:
+    """Yield the milliseconds of 100 syncs of a file in the folder."""
     with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
         for _ in range(100):
             file.write(bytes(16_384))
@@ -44,6 +45,7 @@ def sync_times(folder: str) -> Iterator[float]:
 
 
 def start_servers(folder: str, stack: ExitStack) -> dict[str, Server]:
+    """Start a server for each disk, with and without syncing, and return them by name."""
     disks = {"this disk": {}, "5 ms disk": FakeDisk(folder, sync_milliseconds=5).environment}
     programs = {"no sync": ["-c", WITHOUT_SYNC], "synced": ["-m", "minesweeper"]}
     servers = {}
@@ -59,6 +61,7 @@ def start_servers(folder: str, stack: ExitStack) -> dict[str, Server]:
 
 
 def new_games(server: Server, players: int) -> Games:
+    """Start a game for each of so many players, and return each one's requests."""
     clients = (Client(server.port, seed) for seed in range(players))
     return {client: client.new_game() for client in clients}
 
@@ -69,6 +72,7 @@ def take(games: Games, moves: int) -> Games:
 
 
 def compare(servers: dict[str, Server], players: int) -> None:
+    """Print each server's rate and times of moves with so many players."""
     games = {name: new_games(server, players) for name, server in servers.items()}
     runs = defaultdict(list)
     for _ in range(ROUNDS):

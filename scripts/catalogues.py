@@ -21,7 +21,7 @@ HEADER = "# Entries with the context “space” are for the theme in which mine
 
 @cache
 def extracted() -> list[tuple[str | tuple[str, ...], str | None, str]]:
-    """Each use of a message: its text or its singular and plural, its context, and its file."""
+    """Return each use of a message: its text or its singular and plural, its context, its file."""
     return [
         (message, context, f"{folder}/{name}")
         for folder, pattern, method in SOURCES
@@ -32,7 +32,7 @@ def extracted() -> list[tuple[str | tuple[str, ...], str | None, str]]:
 
 
 def template(language: str) -> Catalog:
-    """What a language must translate. The source is in English, which needs only Space."""
+    """Return the messages that a language must translate. English needs only the Space theme's."""
     wanted = Catalog()
     for message, context, path in extracted():
         if language != "en":
@@ -43,11 +43,13 @@ def template(language: str) -> Catalog:
 
 
 def read(language: str) -> Catalog:
+    """Return the language's catalogue, from its .po file."""
     with (FOLDER / f"{language}.po").open("rb") as source:
         return read_po(source)
 
 
 def blank(language: str) -> Catalog:
+    """Return an empty catalogue for a new language."""
     # Babel would fill these with sample names and addresses.
     nobody = dict.fromkeys(["last_translator", "language_team", "msgid_bugs_address"], "none")
     about = {"header_comment": HEADER, "project": "Minesweeper", "version": "1"}
@@ -55,10 +57,12 @@ def blank(language: str) -> Catalog:
 
 
 def is_translated(message: Message) -> bool:
+    """Return whether every form of the message has a translation that is not marked fuzzy."""
     return not message.fuzzy and all(message.string if message.pluralizable else [message.string])
 
 
 def update(language: str) -> None:
+    """Add new messages to the language's .po file, drop old ones, and print how many are left."""
     path = FOLDER / f"{language}.po"
     catalogue = read(language) if path.exists() else blank(language)
     catalogue.update(template(language), no_fuzzy_matching=True, update_creation_date=False)

@@ -31,7 +31,7 @@ HALF_WIDTH, GAP = 62, 16
 
 
 def outline(segment: str) -> list[tuple[int, int]]:
-    """A bar with pointed ends, clockwise."""
+    """Return the corners, clockwise, of one segment of a digit: a bar with pointed ends."""
     if segment in "agd":
         y = {"a": TOP, "g": MIDDLE, "d": BOTTOM}[segment]
         return _bar(LEFT, RIGHT, y)
@@ -48,6 +48,7 @@ def _bar(start: int, end: int, middle: int) -> list[tuple[int, int]]:
 
 
 def draw_font() -> None:
+    """Write the seven-segment font of the counters."""
     glyphs, metrics = {}, {}
     for name, segments in {".notdef": "", **{f"u{ord(c)}": lit for c, lit in LIT.items()}}.items():
         pen = TTGlyphPen(None)
@@ -73,6 +74,7 @@ def draw_font() -> None:
 
 
 def draw_icons() -> None:
+    """Write the PNG icons, drawn from images/icon.svg."""
     picture = (STATIC / "images/icon.svg").read_text()
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()

@@ -37,7 +37,8 @@ def test_only_the_names_of_files_are_changed_and_never_their_content(app):
     with app.test_request_context(
         "/imports", method="POST", data=form(*REPLAYS), content_type=TYPE
     ):
-        assert [data for _, data in posted_files()] == [data for _, data in REPLAYS]
+        replays, zips = posted_files()
+    assert ([data for _, data in replays], zips) == ([data for _, data in REPLAYS], [])
 
 
 def test_the_real_server_takes_a_name_that_is_not_utf8(serve):
