@@ -67,7 +67,7 @@ def test_every_pattern_has_a_lesson():
 
 
 @pytest.mark.parametrize("board", [*pictures.RULES, *pictures.HINTS])
-def test_the_pictures_in_help_are_true(board):
+def test_the_solver_agrees_with_the_pictures_on_the_help_page(board):
     odds = solver.odds(board.view)
     marked = {
         kind: {at for at, it in board.note.marks.items() if it == kind} for kind in ("safe", "mine")

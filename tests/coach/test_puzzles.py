@@ -58,7 +58,7 @@ def test_a_mine_or_a_lucky_guess_is_a_miss_that_shows_the_proof(player, cell, wh
     assert score(missed) == ["0 of 1", "–"]
 
 
-def test_a_flag_is_only_a_note_and_guards_its_cell(player):
+def test_a_flag_in_a_puzzle_is_no_answer_and_stops_its_cell_from_being_opened(player):
     flagged = answer(player, player.get(URL), "0,1", move="flag")
     assert answer(player, flagged, "0,1").picture == flagged.picture == "1F1..."
     assert score(answer(player, flagged, "0,3"))[0] == "1 of 1"
@@ -89,7 +89,7 @@ def test_a_blunder_becomes_a_puzzle_that_leads_back_to_its_game(app, player):
     assert not is_own(player.get("/puzzles"))
 
 
-def test_a_mistake_is_its_players_whoever_reviews_it_and_follows_a_merge(app, player):
+def test_a_mistake_is_a_puzzle_for_its_player_not_the_viewer_and_survives_a_merge(app, player):
     phone = Visitor(app)
     player.get(blunder(phone)["a.button[href*=replays]"]["href"])
     assert not is_own(player.get("/puzzles"))
@@ -144,7 +144,7 @@ def test_the_weakest_pattern_is_offered_next():
     assert puzzles.weakest(scored | {Pattern.SUPPOSE: Score(5, 4, 100)}) is Pattern.SUPPOSE
 
 
-def test_a_chosen_pattern_stays_chosen(player):
+def test_the_next_puzzle_keeps_the_chosen_pattern(player):
     solved = solve(player, player.get("/puzzles?pattern=1-2-1"))
     assert score(solved, "1-2-1")[0] == "1 of 1"
     assert solved["#go-on"]["href"] == "/puzzles?pattern=1-2-1"

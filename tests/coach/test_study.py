@@ -122,7 +122,7 @@ def test_a_refused_paste_keeps_the_drawing(player, text):
     assert player.submit(refused["#paste"], text=text).picture == "1F."
 
 
-def test_a_link_that_is_cut_off_says_so(player):
+def test_a_truncated_position_link_gets_an_error_that_says_so(player):
     link = player.get("/analyse")[".copyable input"]["value"]
     for missing in range(1, 12):
         assert "cut off" in player.get(link[:-missing]).text("[role=alert]")

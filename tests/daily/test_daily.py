@@ -51,7 +51,7 @@ def test_a_ranked_try_has_no_pause_help_or_flag_win(player, db, time):
     assert (page.status, page.text("#clock")) == ("playing", "30")
 
 
-def test_there_is_one_try(player):
+def test_a_lost_daily_cannot_be_tried_again_or_ranked(player):
     game = start(player)
     game.lose()
     assert player.get("/daily").all("#beginner form") == []
@@ -82,7 +82,7 @@ def test_the_board_stays_secret_until_the_day_ends(app, player, stranger, time):
     assert Visitor(app).get(replay).code == 200
 
 
-def test_winners_are_ranked_by_time_under_names_that_stay_text(app, time):
+def test_winners_are_ranked_by_time_and_their_nicknames_are_escaped(app, time):
     for seconds, name in (
         (30, "<img src=x>"),
         (10, "  地雷  探し "),
@@ -113,7 +113,7 @@ def test_winners_are_ranked_by_time_under_names_that_stay_text(app, time):
     "name",
     ["", "  ", "x" * 25, "a\0b", "\u202eabc", "\u200d", "\u0301", "\u3164", "\u2800", "a\uffa0"],
 )
-def test_a_bad_nickname_is_handed_back(player, name):
+def test_a_bad_nickname_is_refused_and_stays_in_the_form(player, name):
     start(player).win()
     page = enter(player, name)
     assert (page.code, page.text("[role=alert]").startswith("A nickname")) == (422, True)
@@ -172,7 +172,7 @@ def test_merging_keeps_the_earlier_of_two_finished_tries_and_says_so_first(playe
 
 
 @pytest.mark.parametrize("winner_follows", [True, False])
-def test_a_finished_try_outlives_an_open_one_which_can_no_longer_rank(
+def test_a_merge_keeps_a_finished_try_and_the_unfinished_one_can_no_longer_rank(
     player, stranger, time, winner_follows
 ):
     unfinished = start(stranger)
@@ -190,7 +190,7 @@ def test_a_finished_try_outlives_an_open_one_which_can_no_longer_rank(
     assert (ranking(stranger), streak(stranger)) == (["1 Ada 60.00 s"], 1)
 
 
-def test_of_two_open_tries_one_cannot_scout_for_the_other(player, stranger, time):
+def test_after_a_merge_finishing_the_dropped_try_forfeits_the_kept_one(player, stranger, time):
     kept = start(player)
     time.advance(1)
     scout = start(stranger)
@@ -200,7 +200,7 @@ def test_of_two_open_tries_one_cannot_scout_for_the_other(player, stranger, time
     assert (enter(player, "Scout").code, streak(player)) == (403, 0)
 
 
-def test_a_merge_does_not_undo_the_hosts_removal(player, stranger, db, time):
+def test_a_player_removed_from_a_ranking_cannot_return_by_merging(player, stranger, db, time):
     start(stranger).win()
     time.advance(1)
     start(player).win()
@@ -245,7 +245,9 @@ def test_practising_a_board_forfeits_an_open_try_at_it(
     assert (enter(player, "Owl").code, ranking(player, TODAY), streak(player)) == (403, [], 0)
 
 
-def test_no_replay_shows_a_board_to_a_try_that_can_still_count(player, stranger, overnight, time):
+def test_replays_of_a_board_are_refused_to_a_player_whose_try_at_it_can_still_count(
+    player, stranger, overnight, time
+):
     practice = stranger.enter(stranger.post(f"{TODAY}/beginner"))
     replay = practice.lose()["#banner a.button[href*=replays]"]["href"]
     assert (player.get(replay).code, player.post(f"{replay}/play").code) == (403, 403)
@@ -273,7 +275,7 @@ def test_a_ranked_time_is_true_though_the_servers_clock_is_set_back(player, time
     assert page.win().stats["time"] == "20.00"
 
 
-def test_that_holds_for_a_client_that_sends_no_stamps(player, time):
+def test_a_ranked_time_without_stamps_is_true_though_the_servers_clock_is_set_back(player, time):
     game = start(player)
     time.advance(10)
     time.set_back(60)
@@ -301,7 +303,9 @@ def test_the_page_counts_who_is_playing_and_who_lost(app, player):
     assert player.get("/daily").text("#beginner .tally") == "Playing: 2. Lost: 1."
 
 
-def test_the_week_adds_up_places_under_names_that_are_one_players(app, player, stranger, time):
+def test_the_weeks_table_adds_up_points_and_a_nickname_belongs_to_one_player_for_the_week(
+    app, player, stranger, time
+):
     def win(visitor, nickname, seconds):
         game = start(visitor)
         time.advance(seconds)

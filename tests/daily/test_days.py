@@ -72,14 +72,14 @@ def test_the_ranked_clock_starts_when_the_board_is_first_shown_and_only_then(pla
     assert game.win().stats["time"] == "5.00"
 
 
-def test_a_board_that_was_seen_in_an_answer_does_not_get_its_time_back(player, time):
+def test_the_ranked_clock_also_starts_when_a_moves_answer_first_shows_the_board(player, time):
     game = player.enter(player.post("/daily/2027-01-15/expert"))
     assert game.send().cells
     time.advance(30)
     assert game.look().text("#clock") == "30"
 
 
-def test_the_daily_page_fetches_ahead_all_that_the_games_page_needs(player):
+def test_the_daily_page_prefetches_every_file_that_the_game_page_needs(player):
     def files(url):
         page = player.get(url)
         return {it.get("href") or it["src"] for it in page.all("link[href], script[src]")}

@@ -54,7 +54,7 @@ def test_replacing_the_link_signs_out_every_other_device(app, player):
     assert games_of(fresh) == 1
 
 
-def test_devices_with_one_cookie_from_before_logins_are_told_apart(app, db):
+def test_replacing_the_link_signs_out_a_device_that_shares_an_old_cookie(app, db):
     one, other, player = Visitor(app), Visitor(app), players.create(db)
     for device in one, other:
         with device.client.session_transaction() as session:
@@ -69,7 +69,7 @@ def test_devices_with_one_cookie_from_before_logins_are_told_apart(app, db):
     assert (games_of(one), games_of(other)) == (1, 0)
 
 
-def test_settings_saved_during_a_merge_reach_the_joint_player(app, db, player):
+def test_settings_saved_during_a_merge_apply_to_the_merged_player(app, db, player):
     (phone := Visitor(app)).get("/")
     before = Player(identity(phone)[0])
     connect(phone, player)
@@ -91,7 +91,9 @@ def test_a_merge_keeps_the_longest_streak_and_warns_of_the_current_one(app, play
     assert [it.text for it in card.select("dd")][1:] == ["4/5", "3", "4"]
 
 
-def test_no_best_is_announced_that_games_still_on_their_way_beat(app, player, time, monkeypatch):
+def test_a_personal_best_must_also_beat_the_games_that_a_merge_has_yet_to_move(
+    app, player, time, monkeypatch
+):
     monkeypatch.setattr(merge_and_delete, "FIRST_STEPS", 0)
     app.extensions["minesweeper"].chores.close()
     win(phone := Visitor(app), time, 10)
@@ -126,7 +128,7 @@ def test_a_paused_win_is_marked_in_a_challenge_and_ranked_after_the_others(app, 
     assert rows[:2] == ["Cy Won 9.00 s", "Bo Won With a pause 1.00 s"]
 
 
-def test_one_of_many_gets_a_challenges_nickname_while_its_maker_is_deleted(app):
+def test_only_one_of_several_rivals_gets_a_nickname_in_a_challenge_while_its_maker_is_deleted(app):
     for _ in range(5):
         maker, first, *rivals = (Visitor(app) for _ in range(6))
         link = maker.submit(maker.paste().win()["#challenge"]).response.location
@@ -159,7 +161,7 @@ def play_at(visitor, site):
     visitor.post(f"{site}{game}/moves", move="reveal", cell="4,4")
 
 
-def test_a_browser_with_nothing_at_localhost_is_led_to_the_one_address(player):
+def test_a_browser_with_no_history_at_localhost_is_redirected_to_127_0_0_1(player):
     assert player.get(f"{LOCALHOST}/").code == 200
     assert browse(player, f"{LOCALHOST}/history?level=expert") == f"{LOOPBACK}/history?level=expert"
 
@@ -207,7 +209,9 @@ def test_the_host_can_list_players_and_give_a_history_back(new_location, time, c
     app.extensions["minesweeper"].db.close()
 
 
-def test_a_player_is_told_once_how_to_keep_a_history_when_there_is_one(app, player, time):
+def test_the_tip_on_keeping_a_history_appears_once_at_ten_games_or_a_first_best_time(
+    app, player, time
+):
     told = [bool(player.paste().lose().all("#keep")) for _ in range(12)]
     assert told == [False] * 9 + [True, False, False]
     winner, linked = Visitor(app), Visitor(app)

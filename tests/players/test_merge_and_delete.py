@@ -1,4 +1,4 @@
-"""A large history is deleted or merged at once to its player, and in small steps underneath."""
+"""Deleting or merging a large history: the player sees it done at once, and rows move in steps."""
 
 import pytest
 from sqlalchemy import func, select
@@ -41,7 +41,9 @@ def with_history(app, time):
     return player, left, won["a[href*=replays]"]["href"]
 
 
-def test_a_deleted_history_is_gone_at_once_and_cleared_after_a_restart(app, db, time, monkeypatch):
+def test_a_deleted_history_is_hidden_at_once_and_its_rows_are_removed_after_a_restart(
+    app, db, time, monkeypatch
+):
     (player, left, replay), name = with_history(app, time), app.config["SESSION_COOKIE_NAME"]
     player.get(replay)
     player.enter(player.post("/daily/2027-01-15/beginner")).win()
@@ -75,7 +77,9 @@ def test_games_that_a_merge_has_yet_to_move_can_be_played(app, player, db, time)
 
 
 @pytest.mark.parametrize("then", ["delete", "merge"])
-def test_a_merge_under_way_follows_its_heir(app, player, db, time, then, monkeypatch):
+def test_an_unfinished_merge_completes_though_its_target_is_deleted_or_merged_again(
+    app, player, db, time, then, monkeypatch
+):
     connect(with_history(app, time)[0], player)
     monkeypatch.setattr(merge_and_delete, "EVENTS_PER_STEP", 1000)
     if then == "delete":

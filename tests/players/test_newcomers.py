@@ -137,7 +137,7 @@ def test_a_deleted_players_other_device_becomes_one_new_player(db, player):
     assert player_ids(db) != deleted
 
 
-def test_a_post_from_another_site_does_not_replace_the_cookie_that_it_came_without(player):
+def test_a_post_from_another_site_is_refused_and_sets_no_cookie(player):
     refused = player.post("/games", {"Sec-Fetch-Site": "cross-site"})
     assert (refused.code, cookie_of(player)) == (403, None)
 

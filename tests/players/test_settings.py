@@ -75,7 +75,7 @@ def test_the_script_changes_only_the_settings_that_it_names(player):
     assert chosen(player) == before | {"theme": "dark"}
 
 
-def test_the_script_gets_bare_answers_and_leaves_no_message_for_a_later_page(player):
+def test_saving_by_script_gets_a_bare_answer_and_leaves_no_message_for_a_later_page(player):
     assert player.post("/settings", HTMX, theme="dark").code == 204
     refusal = player.post("/settings", HTMX, theme="space", hold_time="5")
     assert refusal.code == 422
@@ -84,7 +84,7 @@ def test_the_script_gets_bare_answers_and_leaves_no_message_for_a_later_page(pla
     assert (page["html"]["data-theme"], page.all(".success")) == ("dark", [])
 
 
-def test_question_marks_replay_without_the_setting(player, db):
+def test_the_log_still_gives_the_board_after_question_marks_are_switched_off(player, db):
     game = player.paste()
     player.post("/settings", question_marks="on")
     assert game.send("flag:0,0", "flag:0,0").cells == {"0,0": "question"}
@@ -93,7 +93,7 @@ def test_question_marks_replay_without_the_setting(player, db):
     assert_log_gives_snapshot(db, game.id)
 
 
-def test_in_space_no_page_speaks_of_mines(player):
+def test_no_page_says_mine_in_the_space_theme(player):
     player.post("/settings", theme="space")
     game = player.paste()
     pages = [

@@ -23,7 +23,7 @@ def path_of(db, game):
 
 
 @pytest.mark.parametrize("extension", ["evf", "rawvf"])
-def test_a_games_own_file_is_known_and_another_game_on_its_board_is_not(
+def test_importing_an_export_finds_the_same_game_but_adds_another_game_on_its_board(
     app, player, time, extension
 ):
     game, other = played_with_path(player, time), played_with_path(Visitor(app), time)
@@ -39,7 +39,7 @@ def test_a_games_own_file_is_known_and_another_game_on_its_board_is_not(
     assert len(imported_games(player)) == 1
 
 
-def test_a_game_comes_back_the_same_from_either_file(app, player, db, time):
+def test_a_game_is_unchanged_by_export_and_import_as_evf_or_rawvf(app, player, db, time):
     def by_flags(game):
         return [f"flag:{it}" for it in game.places(mined=True)]
 
@@ -83,7 +83,7 @@ def test_a_game_comes_back_the_same_from_either_file(app, player, db, time):
     ]
 
 
-def test_presses_fall_on_the_path_or_else_on_cell_centres(player, time):
+def test_exported_presses_lie_on_the_cursors_path_or_else_on_cell_centres(player, time):
     game = played_with_path(player, time)
     for extension in "evf", "rawvf":
         assert list(zip(*read_recording(download(game, extension)).events, strict=True)) == [
@@ -112,7 +112,7 @@ def test_a_replay_shows_the_path_to_all_and_offers_files_to_its_player(player, s
     assert stranger.get(files[0]).code == stranger.post(f"{game.url}/path").code == 404
 
 
-def test_a_path_is_set_on_the_games_clock_and_kept_once(player, db, time):
+def test_a_path_is_timed_by_the_games_clock_and_only_the_first_is_stored(player, db, time):
     game = player.paste().in_browser(time)
     began = game.now
     for actions in ["back", "reveal:0,0"], ["pause", "away"], ["resume", "back"]:
@@ -132,13 +132,13 @@ def test_a_path_is_set_on_the_games_clock_and_kept_once(player, db, time):
     [("1,2", 400), ("1,2,-3", 400), ("²,1,1", 400), ("1,1,1 " * (MOST_POINTS + 1), 413), ("", 204)],
     ids=range(5),
 )
-def test_a_malformed_or_endless_path_is_not_kept(player, db, path, code):
+def test_a_malformed_empty_or_too_long_path_is_not_stored(player, db, path, code):
     game = player.paste()
     game.send("reveal:2,0")
     assert (player.post(f"{game.url}/path", path=path).code, path_of(db, game)) == (code, [])
 
 
-def test_a_file_is_as_secret_as_its_layout(app, player, time):
+def test_replay_files_are_refused_while_the_layout_is_secret(app, player, time):
     playing = player.paste()
     playing.send("reveal:0,0")
     daily = player.enter(player.post("/daily/2027-01-15/beginner"))

@@ -24,7 +24,7 @@ def lost(player, time):
     return game
 
 
-def test_the_review_grades_from_what_could_be_seen(player, lost):
+def test_the_review_grades_each_move_by_what_the_player_could_see(player, lost):
     page = player.get(replay_url(lost))
     assert [(it["data-grade"], it.span.text) for it in page.all("#marks li")] == [
         ("forced", "25% risk"),
@@ -63,14 +63,14 @@ def test_the_last_step_has_the_markup_of_the_live_board(player, lost):
     assert cells(player.get(replay_url(lost) + "?step=999")) == cells(lost.look())
 
 
-def test_a_safe_start_is_no_guess(player):
+def test_a_safe_first_reveal_is_not_graded_as_a_guess(player):
     game = player.deal("expert")
     game.send("reveal:8,8")
     game.lose()
     assert len(player.get(replay_url(game)).all("#marks li")) == 1
 
 
-def test_a_replay_is_public_and_leads_to_nothing_else(app, lost):
+def test_anyone_can_open_a_replay_and_it_does_not_give_away_the_games_id(app, lost):
     visitor = Visitor(app)
     page = visitor.get(replay_url(lost))
     assert (page.code, lost.id in page.response.text) == (200, False)

@@ -20,7 +20,7 @@ def table(visitor, link):
     return [" ".join(it.get_text(" ").split()) for it in visitor.get(link).all("tbody tr")]
 
 
-def test_the_link_spoils_nothing_and_results_come_back(app, db, player, link, time):
+def test_a_challenge_hides_its_board_and_lists_each_friends_first_try(app, db, player, link, time):
     player.submit(player.get(link)["#rename"], nickname="Ann")
     friend, other, slow = Visitor(app), Visitor(app), Visitor(app)
     assert friend.get(link).all("[name=cell], [href*=replays], [href*='/games/']") == []
@@ -64,7 +64,9 @@ def test_a_deleted_challenge_and_a_secret_board_are_refused(player, stranger, li
     assert [stranger.get(link).code, stranger.post(link, nickname="Bo").code] == [404, 404]
 
 
-def test_a_friends_pasted_board_is_not_your_own(player, stranger, link):
+def test_a_pasted_board_is_captioned_your_own_board_only_for_the_player_who_pasted_it(
+    player, stranger, link
+):
     replay = player.get(link)["[href*=replays]"]["href"]
     captions = [
         it.enter(it.post(f"{replay}/play")).look().text("#caption") for it in (player, stranger)

@@ -100,7 +100,9 @@ def by_program(game, move, place, _page):
 
 
 @pytest.mark.parametrize("make", [by_script, by_form, by_program])
-def test_flags_made_together_agree_and_a_chord_needs_the_flags_that_were_seen(party, time, make):
+def test_simultaneous_flags_do_not_cancel_and_a_chord_needs_the_flags_that_its_player_saw(
+    party, time, make
+):
     def together(*moves):
         games = [party.board(it) for it in (party.host, *party.guests)]
         for game, move, page in zip(games, moves, [it.look() for it in games], strict=False):
@@ -115,7 +117,7 @@ def test_flags_made_together_agree_and_a_chord_needs_the_flags_that_were_seen(pa
     assert together("chord:2,1")["3,0"] == "1"
 
 
-def test_a_move_goes_by_the_version_it_was_aimed_at_though_the_page_has_moved_on(party, time):
+def test_a_move_is_judged_by_the_version_that_it_names_though_the_page_has_a_newer_one(party, time):
     ann, bo, _ = party.start(time)
     ann.send("flag:2,0", "reveal:3,0")
     bo.send()
@@ -187,7 +189,9 @@ class Screen:
 @pytest.mark.sqlite_suffices
 @settings(max_examples=200)
 @given(st.lists(STEPS, min_size=15, max_size=40))
-def test_any_interleaving_leaves_everyone_the_board_that_the_log_gives(new_party, db, time, steps):
+def test_all_pages_end_with_the_same_board_however_requests_are_reordered_repeated_or_lost(
+    new_party, db, time, steps
+):
     party = new_party()
     screens, reveals = [Screen(game) for game in party.start(time)], 1
     for what, who, which, move in steps:

@@ -54,7 +54,9 @@ WAYS_TO_GO = pytest.mark.parametrize(
 
 
 @WAYS_TO_GO
-def test_a_winner_who_goes_stays_first_and_no_newcomer_inherits_it(party_of, time, how, name):
+def test_a_winner_who_leaves_keeps_first_place_and_a_newcomer_does_not_get_it(
+    party_of, time, how, name
+):
     party = party_of("race", "Bo")
     ann, bo = party.start(time)
     time.advance(5)
@@ -69,7 +71,9 @@ def test_a_winner_who_goes_stays_first_and_no_newcomer_inherits_it(party_of, tim
     assert {party.host.get(it["href"]).code for it in party.look().all("#results a")} == {200}
 
 
-def test_a_winner_deleted_after_the_round_is_unnamed_and_their_number_unused(party_of, db, time):
+def test_a_winner_deleted_after_the_round_loses_their_name_and_no_newcomer_gets_their_result(
+    party_of, db, time
+):
     party = party_of("race", "Bodo")
     for game in reversed(party.start(time)):
         time.advance(1)
@@ -81,7 +85,9 @@ def test_a_winner_deleted_after_the_round_is_unnamed_and_their_number_unused(par
 
 
 @WAYS_TO_GO
-def test_one_who_stops_playing_in_coop_keeps_their_share_and_cannot_move(party_of, time, how, name):
+def test_a_player_who_stops_playing_in_coop_keeps_their_share_and_cannot_move(
+    party_of, time, how, name
+):
     party = party_of("coop")
     ann, bo, _ = party.start(time)
     bo.send("reveal:3,0", "reveal:3,4", "reveal:4,0")
@@ -94,7 +100,7 @@ def test_one_who_stops_playing_in_coop_keeps_their_share_and_cannot_move(party_o
 
 
 @pytest.mark.parametrize("mode", ["race", "coop"])
-def test_one_who_comes_back_plays_on_from_their_seat(party_of, time, mode):
+def test_a_player_who_leaves_and_rejoins_continues_the_same_game(party_of, time, mode):
     party = party_of(mode)
     _, bo, _ = party.start(time)
     bo.send("flag:2,0")
@@ -234,7 +240,9 @@ def test_a_round_that_ends_during_a_link_or_a_deletion_loses_nothing(
         assert [it["result"] for it in history(ann.visitor)] == ["lost"]
 
 
-def test_a_crowd_that_got_older_standings_is_nudged_again(app, party_of, time, monkeypatch):
+def test_pages_that_got_outdated_cached_standings_are_notified_again(
+    app, party_of, time, monkeypatch
+):
     monkeypatch.setattr(room_page, "CROWD", 1)
     monkeypatch.setattr(room_page, "_lists", {})
     party = party_of("race")

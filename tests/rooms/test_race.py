@@ -62,7 +62,7 @@ def test_blind_clicking_ends_behind_someone_who_plays_slowly(app, time):
     assert [line.split()[:2] for line in party.results()] == [["1.", "Bo"], ["2.", "Ann"]]
 
 
-def test_nothing_tells_of_a_cell_until_the_round_ends(app, db, time):
+def test_no_page_export_or_replay_shows_an_unopened_cell_until_the_round_ends(app, db, time):
     party = Party(app, "Bo", "Cy", "Di", sudden_death="on", watching="on")
     party.post("rounds")
     time.advance(3)
@@ -103,7 +103,7 @@ def test_nothing_tells_of_a_cell_until_the_round_ends(app, db, time):
     assert party.look(late).status == "ready"
 
 
-def test_the_grace_time_the_podium_and_the_running_points(party, db, time):
+def test_a_race_ends_a_minute_after_the_first_finish_and_points_add_up_over_rounds(party, db, time):
     ann, bo, cy = party.start(time)
     ann.send(*(f"reveal:{it}" for it in ann.places(mined=False)[:60]))
     hit(cy)
@@ -133,7 +133,7 @@ def test_the_grace_time_the_podium_and_the_running_points(party, db, time):
     assert party.look().text("#start-round > button") == "Next round"
 
 
-def test_nobody_waits_for_a_racer_who_never_came_but_a_round_waits_for_its_first(party, time):
+def test_a_round_does_not_wait_for_an_absent_racer_once_another_has_finished(party, time):
     party.post("role", role="watcher")
     time.advance(80)
     party.post("rounds")
@@ -144,7 +144,7 @@ def test_nobody_waits_for_a_racer_who_never_came_but_a_round_waits_for_its_first
     assert party.guests[1].get("/history").all("#games") == []
 
 
-def test_a_crowd_shares_its_standings_but_not_past_the_end(party, time, monkeypatch):
+def test_a_large_race_ends_on_time_though_its_standings_are_cached(party, time, monkeypatch):
     monkeypatch.setattr(room_page, "CROWD", 1)
     clear(party.start(time)[1])
     scenes = []

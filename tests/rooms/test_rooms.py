@@ -17,7 +17,7 @@ from tests.support.visitor import Visitor, connect
 pytestmark = pytest.mark.usefixtures("time")
 
 
-def test_a_code_can_be_typed_as_it_was_heard_and_names_stay_text(app):
+def test_a_typed_code_may_have_spaces_and_lower_case_and_nicknames_are_escaped(app):
     party = Party(app, "<b>{0}</b>")
     spoken = party.look().text("#room-code")
     assert re.fullmatch(r"\w{3} \w{3} \w{3}", spoken)
@@ -41,7 +41,7 @@ def test_a_room_that_cannot_be_made_names_the_cause(player, fields, cause):
     assert (page.code, cause in page.text("#new-room [role=alert]")) == (422, True)
 
 
-def test_a_nickname_is_one_members_and_can_be_changed(app):
+def test_a_nickname_is_unique_in_a_room_and_can_be_changed(app):
     party, newcomer = Party(app, "Bo"), Visitor(app)
     for same in "ann", "A\u200d n n", "Ａnn\ufe0f":
         assert "already has" in party.post("join", newcomer, nickname=same).text("[role=alert]")
@@ -59,7 +59,7 @@ def test_other_pages_lead_back_to_the_room_until_the_player_plays_alone(app):
     assert party.host.get("/help")[".page-top a"]["href"] == "/"
 
 
-def test_only_the_host_hosts(app, stranger):
+def test_only_the_host_can_start_or_end_rounds_change_options_lock_or_remove(app, stranger):
     party = Party(app, "Bo")
     for path in "rounds", "options", "end", "lock", "remove":
         asked = [party.post(path, it, mode="coop", member=0) for it in (*party.guests, stranger)]
@@ -68,7 +68,7 @@ def test_only_the_host_hosts(app, stranger):
     assert party.look(party.guests[0]).all("#start-round, #others") == []
 
 
-def test_locking_removing_and_a_full_room(app, monkeypatch):
+def test_a_room_refuses_to_admit_when_locked_or_full_and_refuses_a_removed_player(app, monkeypatch):
     party, late = Party(app, "Bo", "Cy"), Visitor(app)
     party.post("lock")
     assert "locked" in party.look(late).text("[role=alert]")
@@ -84,7 +84,7 @@ def test_locking_removing_and_a_full_room(app, monkeypatch):
     assert "Up to 2 players" in party.post("options", mode="coop").text("[role=alert]")
 
 
-def test_the_role_passes_on_while_the_host_is_gone_and_for_good_when_they_leave(app, time):
+def test_another_member_hosts_while_the_host_is_away_and_for_good_once_they_leave(app, time):
     party = Party(app, "Bo", "Cy")
     bo, cy = party.guests
     time.advance(80)
@@ -97,7 +97,7 @@ def test_the_role_passes_on_while_the_host_is_gone_and_for_good_when_they_leave(
     assert (party.post("lock").code, party.post("lock", bo).code) == (403, 303)
 
 
-def test_a_guesser_is_stopped_even_at_the_right_code_and_the_class_is_not(app):
+def test_too_many_wrong_codes_block_that_browser_even_at_the_right_code_but_no_other(app):
     party, guesser = Party(app), Visitor(app)
     guesser.get("/rooms")
     assert [guesser.get(f"/rooms/WRONG{n}").code for n in range(12)] == [404] * 10 + [429] * 2
@@ -105,7 +105,7 @@ def test_a_guesser_is_stopped_even_at_the_right_code_and_the_class_is_not(app):
     assert party.look(Visitor(app)).all("form#join")
 
 
-def test_a_script_that_makes_new_cookies_shuts_no_classmate_out(app):
+def test_wrong_codes_from_many_cookies_do_not_block_others_at_the_same_address(app):
     party = Party(app)
     for _ in range(35):
         script = Visitor(app)
@@ -118,7 +118,7 @@ def test_a_script_that_makes_new_cookies_shuts_no_classmate_out(app):
     assert typed.all("form#join")
 
 
-def test_codes_are_too_many_for_that_script_to_find_one(app):
+def test_guessing_1000_codes_a_second_takes_over_20_days_to_find_one_of_100_rooms(app):
     codes = len(ALPHABET) ** len(Party(app).url.removeprefix("/rooms/"))
     open_rooms, tries_a_day = 100, 1000 * 86_400
     assert codes / open_rooms / tries_a_day > 20
@@ -163,7 +163,9 @@ def test_an_idle_room_is_cleared_and_its_games_stay_out_of_the_records(app, db, 
 
 
 @pytest.mark.parametrize("mode", ["race", "coop"])
-def test_a_seat_follows_a_merge_and_a_round_outlives_a_deleted_player(app, player, time, mode):
+def test_a_player_keeps_their_seat_after_a_merge_and_the_round_survives_the_hosts_deletion(
+    app, player, time, mode
+):
     party = Party(app, "Bo", "Cy", mode=mode)
     games = party.start(time)
     for game in games:
