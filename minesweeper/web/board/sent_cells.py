@@ -1,7 +1,7 @@
-"""What was last drawn for seats that have help on, so that an answer holds only what differs.
+"""Remembering how cells were last sent to players with help on, so that only changes are sent.
 
-The log cannot say which figures and marks a move changed: they come from the solver, after the
-commit. Where this process did not draw every version since a page's own, the page gets all cells.
+The log cannot say which odds and marks a move changed: they come from the solver, after the commit.
+If this process did not draw every version since a page's own, the page gets all cells.
 """
 
 import threading
@@ -30,6 +30,8 @@ class _Trail:
 
 
 class Drawn:
+    """A bounded, thread-safe memory of each seat's cell looks, and of their latest changes."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._trails: LRUCache[Hashable, _Trail] = LRUCache(
@@ -44,10 +46,11 @@ class Drawn:
         version: int,
         shown: int | None,
     ) -> set[Cell] | None:
-        """Note the looks at `version`, which one request has brought the game to from `before`.
+        """Remember a seat's `looks`, and return the cells to send to a page that shows `shown`.
 
-        Returns the cells that may differ on a page at `shown` or any later version, since other
-        answers may reach it first. None if that is not known.
+        The request has brought the game from version `before` to `version`. The result covers every
+        version from `shown` on, since other answers may reach the page first. None means that the
+        changes are not known, so all cells must be sent.
         """
         with self._lock:
             trail = self._trails.get(seat)
@@ -56,7 +59,8 @@ class Drawn:
             if not trail or trail.version not in (before, version):
                 self._trails[seat] = _Trail(version, version, looks)
                 return None
-            # Advice that was put off changes a version's looks, and a page may have either.
+            # Late advice changes the looks without a new version. Dating it half a version later
+            # also sends it to pages that already show this one.
             when = version + 0.5 if trail.version == version else version
             if changed := array("H", compress(count(), map(ne, trail.looks, looks))):
                 trail.changes.append((when, changed))
