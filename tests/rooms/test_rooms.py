@@ -154,7 +154,8 @@ def test_an_idle_room_is_cleared_and_its_games_stay_out_of_the_records(app, db, 
             return tx.execute(table.select()).all()
 
     wait_for(lambda: not rows(tables.chores))
-    assert (rows(tables.rooms), len(rows(tables.players)), party.look().code) == ([], 3, 404)
+    assert (rows(tables.rooms), len(rows(tables.players))) == ([], 3)
+    assert party.look(Visitor(app)).code == 404
     party.host.post("/data/delete", sure="on")
     history = (bo := party.guests[0]).get("/history")
     assert (history.all("#records"), len(history.all("#games tbody tr"))) == ([], 2)
