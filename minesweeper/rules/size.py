@@ -29,6 +29,7 @@ class Size:
 
     @property
     def cells(self) -> int:
+        """How many cells the board has."""
         return self.width * self.height
 
     @property

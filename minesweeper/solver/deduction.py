@@ -90,6 +90,7 @@ class Deduction(NamedTuple):
 
     @property
     def decided(self) -> CellSet:
+        """The cells that this step proves safe or mined."""
         return self.safe | self.mines
 
     @property

@@ -36,12 +36,13 @@ def drawn(text):
         ("3 3/*1 /11 /   ", "*../.../..."),
         # Here they cannot be cells.
         ("* 1/1 1", "*./.."),
+        ("*, 1/1,1", "*./.."),
         (" *1/ 11", "*./.."),
         ("    *1/    11", "*./.."),
         ("*. /.. /   ", "*./.."),
     ],
 )
-def test_spaces(text, grid):
+def test_spaces_are_read_as_cells_only_where_they_can_be(text, grid):
     assert drawn(text) == grid
 
 
@@ -54,7 +55,7 @@ def test_doubtful_spaces_are_named(text):
 
 @pytest.mark.parametrize("size", ["2 3", "3 2", "3x2", "2 × 3", "3,2", "3 2 1", "3x2x1", "3\t2"])
 @pytest.mark.parametrize("rows", [TOP_RIGHT, "0 1 */0 1 1", "019/011", "__💣/___"])
-def test_a_size_line(size, rows):
+def test_a_size_line_may_stand_above_a_grid(size, rows):
     assert drawn(f"{size}/{rows}") == TOP_RIGHT
     assert drawn(f"My board/{size}/{rows}/Saved by some program") == TOP_RIGHT
 
@@ -72,7 +73,7 @@ def test_a_size_line(size, rows):
         ("1 1/* ./. .", "../*./.."),
     ],
 )
-def test_a_size_line_or_a_row(text, grid):
+def test_a_size_line_is_told_from_a_row(text, grid):
     assert drawn(text) == grid
 
 
@@ -95,7 +96,7 @@ def test_a_size_line_or_a_row(text, grid):
         ("--/--*/---", "Line 1 has 2 cells"),
     ],
 )
-def test_refusals(text, cause):
+def test_a_refusal_names_its_cause(text, cause):
     assert cause in refusal(text.replace("/", "\n"))
 
 
@@ -157,7 +158,7 @@ def test_rawvf_is_told_from_a_grid_under_its_heading():
 
 
 @needs_real_files
-def test_real_replay_files():
+def test_real_replay_files_give_their_boards():
     files = real_files()
     assert "MVF" in refusal(files.pop("clone.mvf"))
     for name, data in files.items():

@@ -7,11 +7,11 @@ MEGABYTE = 1024 * 1024
 
 
 @pytest.mark.parametrize("source", ["", b"", " \r\n", b"\xff\xfe", "```\n```"])
-def test_nothing(source):
+def test_empty_input_is_refused(source):
     assert "empty" in refusal(source)
 
 
-def test_prose():
+def test_prose_is_refused_with_its_line():
     assert "Line 2 does not start a board" in refusal("\nDear all,\nhere it is.")
 
 

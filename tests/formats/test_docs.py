@@ -19,11 +19,11 @@ def test_the_layouts_are_one_board(name):
     assert read_board(EXAMPLES[name]).layout == LAYOUT
 
 
-def test_the_position():
+def test_the_position_example_is_read():
     assert read_position(EXAMPLES["position"].encode()).size == Size(4, 3, 2)
 
 
-def test_the_python_session():
+def test_the_python_example_prints_what_it_shows():
     results = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
     assert results.attempted
     assert not results.failed

@@ -59,7 +59,7 @@ def mutated(source, pieces, rng):
 
 
 @pytest.mark.parametrize("name", SEEDS)
-def test_damaged_text(name):
+def test_damaged_text_is_read_or_refused_in_a_sentence(name):
     rng = Random(name)
     outcomes = set()
     for _ in range(1000):
@@ -71,7 +71,7 @@ def test_damaged_text(name):
 
 
 @pytest.mark.parametrize("data", [MBF, TEXTS["grid"].encode("utf-16"), POSITION.encode("utf-32")])
-def test_damaged_bytes(data):
+def test_damaged_bytes_are_read_or_refused_in_a_sentence(data):
     rng = Random(data)
     pieces = [bytes([byte]) for byte in range(256)]
     for _ in range(1500):
@@ -99,7 +99,7 @@ def test_damaged_bytes(data):
     ids="".join,
 )
 @pytest.mark.parametrize("length", [190_000, 1_000_000])
-def test_a_great_deal_of_one_thing(pattern, length):
+def test_a_huge_repetitive_input_is_refused(pattern, length):
     before, unit, after = pattern
     data = (before + unit * (length // len(unit.encode())) + after).encode()
     assert not is_read(read_board, data)

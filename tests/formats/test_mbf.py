@@ -18,12 +18,12 @@ def test_the_count_is_big_endian():
 
 
 @pytest.mark.parametrize("header", [b"\t\t", b"\r\n", b"  ", b"*.", b"00", b"\n\x01"])
-def test_sides_that_look_like_text(header):
+def test_sides_that_look_like_text_are_read_as_mbf(header):
     layout = read_board(header + bytes([0, 1, 3, 0])).layout
     assert layout == Layout.of(*header, mines=[3])
 
 
-def test_a_file_of_nothing_but_printable_bytes():
+def test_a_file_of_only_printable_bytes_can_be_mbf():
     places = [(col, row) for col in range(40, 100) for row in range(40, 100)][:0x0A20]
     data = b"dd\n " + b"".join(map(bytes, places))
     assert data.decode().replace("\n", "").isprintable()
@@ -37,7 +37,7 @@ def test_white_space_in_hex_does_not_matter(text):
     assert read_board(text).layout == LAYOUT
 
 
-def test_hex_shaped_like_a_grid_of_digits():
+def test_hex_shaped_like_a_grid_of_digits_is_read_as_hex():
     assert read_board("0302\n0001\n0201").layout == Layout.of(3, 2, mines=[5])
 
 
@@ -69,7 +69,7 @@ def test_the_largest_board_as_hex_with_a_byte_on_each_line():
         (bytes([254, 255, 0, 1, 0, 0]), "width in byte 1"),
     ],
 )
-def test_refusals(data, cause):
+def test_a_refusal_names_its_cause(data, cause):
     assert cause in refusal(data)
     assert cause in refusal(data.hex(" "))
 
@@ -83,5 +83,5 @@ def test_refusals(data, cause):
         ("05 04 00 01 02 0x", "Line 1 has an unknown character, “x”"),
     ],
 )
-def test_refusals_of_hex(text, cause):
+def test_a_refusal_of_hex_names_its_line(text, cause):
     assert cause in refusal(text)

@@ -6,12 +6,12 @@ from minesweeper.rules.view import FLAG, HIDDEN, View
 from tests.formats.samples import GRID, MBF, refusal
 
 
-def test_every_kind_of_cell():
+def test_every_kind_of_cell_is_read():
     view = read_position(b"7x2x3\n0123456\n78HF?MH\n")
     assert view == View(Size(7, 2, 3), bytes([*range(9), HIDDEN, FLAG, FLAG, FLAG, HIDDEN]))
 
 
-def test_spaces_in_the_header():
+def test_the_header_may_have_spaces():
     assert read_position(b"2 x 1 x 1\n1H").size == Size(2, 1, 1)
 
 
@@ -40,5 +40,5 @@ def test_flags_may_outnumber_the_mines():
         (b"2x2x1\n1,,H\n1,H", "Line 2 has an empty cell"),
     ],
 )
-def test_refusals(data, cause):
+def test_a_refusal_names_its_cause(data, cause):
     assert cause in refusal(data, read_position)

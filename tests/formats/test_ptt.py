@@ -60,5 +60,5 @@ def test_sizes_with_a_mine_in_the_first_and_last_cells(code, digits, width, heig
         (f"{LINK}\n{LINK}", "Line 2 comes after the end"),
     ],
 )
-def test_refusals(text, cause):
+def test_a_refusal_names_its_cause(text, cause):
     assert cause in refusal(text)

@@ -62,7 +62,7 @@ def places(layout):
         ("01*10/12121", "touches 0 mines. Rows may be missing below it"),
     ],
 )
-def test_refusals(text, cause):
+def test_a_refusal_names_its_cause(text, cause):
     assert cause in refusal(text.replace("/", "\n"))
 
 
@@ -75,7 +75,7 @@ def test_refusals(text, cause):
         ("`*1 `/`11 `/`   `", 3, 3, [0]),
     ],
 )
-def test_readings(text, width, height, mines):
+def test_a_grid_that_resembles_something_else_is_read_rightly(text, width, height, mines):
     assert outcome(text.split("/")) == Layout.of(width, height, mines)
 
 

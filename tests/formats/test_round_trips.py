@@ -18,13 +18,13 @@ def layouts(draw):
 
 
 @given(layouts())
-def test_grid(layout):
+def test_a_layout_comes_back_from_a_grid(layout):
     text = write_grid(layout)
     assert read_board(text) == read_board(text.encode()) == Board(layout, None)
 
 
 @given(layouts(), st.sampled_from("*xX"), st.sampled_from(["", " ", ",", "\t"]))
-def test_grid_of_digits(layout, mine, separator):
+def test_a_layout_comes_back_from_a_grid_of_digits(layout, mine, separator):
     cells = [mine if count == MINED else str(count) for count in layout.counts]
     width = layout.size.width
     rows = (separator.join(cells[n : n + width]) for n in range(0, len(cells), width))
@@ -42,17 +42,17 @@ def test_one_slip_in_a_grid_is_refused_with_its_line(layout, slip, data):
 
 
 @given(layouts())
-def test_mbf(layout):
+def test_a_layout_comes_back_from_mbf(layout):
     assert read_board(write_mbf(layout)) == Board(layout, None)
 
 
 @given(layouts(), st.sampled_from(" \n"), st.integers(1, 16))
-def test_hex(layout, separator, group):
+def test_a_layout_comes_back_from_hex(layout, separator, group):
     assert read_board(write_mbf(layout).hex(separator, -group)) == Board(layout, None)
 
 
 @given(layouts())
-def test_link(layout):
+def test_a_layout_comes_back_from_a_link(layout):
     size = layout.size
     bits = "".join(str(int(count == MINED)) for count in layout.counts) + "0000"
     values = (int(bits[n : n + 5], 2) for n in range(0, size.cells, 5))
@@ -61,7 +61,7 @@ def test_link(layout):
 
 
 @given(layouts(), st.data())
-def test_tatham(layout, data):
+def test_a_layout_comes_back_from_a_tatham_id(layout, data):
     safe = [cell for cell, count in enumerate(layout.counts) if count != MINED]
     start = data.draw(st.none() | st.sampled_from(safe))
     assert read_board(write_tatham(layout, start)) == Board(layout, start)

@@ -150,10 +150,17 @@ def test_signs_saved_in_windows_1252_read_as_typed(text):
     assert read_board(text.encode("cp1252")) == read_board(text)
 
 
-@pytest.mark.parametrize(("text", "line"), [("*.*.\n*.·.", 2), ("···\n*.*", 1), ("5·4\n*.*", 1)])
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("*.*.\n*.·.", 2), ("···\n*.*", 1), ("5·4\n*.*", 1), ("x··\n···", 1), ("?b=54&m=40·8", 1)],
+)
 def test_a_board_that_needs_a_code_page_is_told_to_use_utf8(text, line):
     cause = f"Line {line} has a character that is not saved as UTF-8. Save the file as UTF-8."
     assert refusal(text.encode("cp1252")) == cause
+
+
+def test_a_position_whose_header_needs_a_code_page_is_told_to_use_utf8():
+    assert "Save the file as UTF-8" in refusal("2×1×1\n1H".encode("gbk"), read_position)
 
 
 def test_utf16_cut_inside_a_character_names_the_byte():

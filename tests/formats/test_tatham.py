@@ -49,14 +49,14 @@ def check_real_id(game_id, size):
 
 
 @pytest.mark.parametrize(("size", "game_id"), REAL_IDS)
-def test_real_ids(size, game_id):
+def test_recorded_ids_from_the_game_are_read(size, game_id):
     check_real_id(game_id, size)
 
 
 @pytest.mark.parametrize(
     "size", [Size(30, 16, 99), Size(100, 100, 1500), *(Size(w, 5, 6) for w in range(4, 12))]
 )
-def test_ids_fresh_from_the_game(size):
+def test_ids_fresh_from_the_game_are_read(size):
     game_ids = sgt_mines(3, f"{size.width}x{size.height}n{size.mines}a#1")
     assert len(game_ids) == 3
     for game_id in game_ids:
@@ -137,5 +137,5 @@ def test_an_id_without_a_layout_says_where_to_get_one(text):
         (f"{BEGINNER} {BEGINNER}", "Line 1 has two Tatham IDs"),
     ],
 )
-def test_refusals(text, cause):
+def test_a_refusal_names_its_cause(text, cause):
     assert cause in refusal(text)

@@ -47,6 +47,7 @@ def test_a_grid_is_played_as_given(text, width, height, mines):
         ("*.\n...\n...", "Line 1 has 2 cells, but line 2 has 3"),
         ("\nTitle here\n```\n*..\n...\n.", "Line 6 has 1 cell,"),
         ("*..\n.o.", "Line 2 has an unknown character, “o”"),
+        ("0110\n0*o0", "Line 2 has an unknown character, “o”"),
         ("*..\n.9.", "Line 2 has an unknown character, “9”"),
         ("*..\n.\x00.", "Line 2 has an unknown character, U+0000"),
         ("*..\n.\u202e.", "Line 2 has an unknown character, U+202E"),
@@ -66,7 +67,7 @@ def test_a_grid_is_played_as_given(text, width, height, mines):
         ("010\n000\n001", "no mine: write * or x"),
     ],
 )
-def test_refusals(text, cause):
+def test_a_refusal_names_its_cause(text, cause):
     assert cause in refusal(text)
     assert cause in refusal(text.encode())
 
@@ -81,6 +82,7 @@ def test_refusals(text, cause):
         "oOoOo",
         "?????",
         "Board: ..*..",
+        "Board: 01*10",
         ".,.,*,#DIV/0!,.",
         "5x5",
         "00ab*0",

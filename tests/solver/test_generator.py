@@ -31,7 +31,7 @@ def densest(width, height):
     [*LEVELS.values(), Size(30, 16, 130), densest(9, 9), densest(30, 16), densest(4, 40)],
     ids=str,
 )
-def test_the_oracle_clears_every_board_without_a_guess(size):
+def test_ms_toollib_clears_every_board_without_a_guess(size):
     rng = Random(1)
     for start in 0, size.cells - 1, size.width // 2, *rng.sample(range(size.cells), 3):
         layout = no_guess_layout(size, start, rng)
@@ -41,7 +41,7 @@ def test_the_oracle_clears_every_board_without_a_guess(size):
         assert cleared_without_guessing(layout, start)
 
 
-def test_the_oracle_clears_a_large_board():
+def test_ms_toollib_clears_a_large_board():
     assert cleared_without_guessing(no_guess_layout(Size(50, 50, 500), 1275, Random(2)), 1275)
 
 
@@ -150,5 +150,5 @@ def test_a_seed_decides_the_board():
     assert first == again != other
 
 
-def test_the_systems_generator_will_do():
+def test_a_board_can_be_made_with_system_random():
     assert no_guess_layout(LEVELS["beginner"], 40, SystemRandom()).counts[40] == 0

@@ -142,7 +142,7 @@ def test_a_cleared_board_needs_no_move():
     assert hint(drawn(1, "1F")).guess is None
 
 
-def test_the_guess_is_the_bots():
+def test_a_hint_guesses_the_same_cell_as_the_bot():
     stuck = [view for view in played_views(EXPERT, 250, seed=4) if not odds(view).safe]
     assert len(stuck) > 10
     for view in stuck:

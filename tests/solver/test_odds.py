@@ -38,7 +38,7 @@ def test_chances_equal_brute_force():
         assert found.mines == {cell for cell in truth if truth[cell] == 1}
 
 
-def test_chances_match_the_oracle_on_expert():
+def test_chances_match_ms_toollib_on_expert():
     for view in played_views(EXPERT, sample(300, thorough=1000), seed=2):
         found, truth = odds(view), oracle(view)
         assert found.exact

@@ -84,7 +84,7 @@ def assert_drawn(proof):
             assert not satisfiable(view, numbers, known, counted=counted), (proof, text)
         elif not step.case:
             shown = ProofStep(step.rule, step.pattern, numbers, step.safe, step.mines)
-            # Under a supposition the numbers may already be past saving, which proves anything.
+            # Under a supposition the numbers may already contradict, which proves anything.
             fits = satisfiable(view, numbers, known, counted=counted)
             assert follows(view, shown._replace(uses_mine_count=counted), known) or (
                 scene.known.supposed and not fits
@@ -149,7 +149,7 @@ def test_a_supposition_splits_into_cases_where_it_must():
     assert seen[Part.FAILED, 2] > 0
 
 
-def test_reasoning_that_is_too_long_to_find_is_said_to_be(monkeypatch):
+def test_reasoning_that_is_too_long_to_find_gives_way_to_all_layouts(monkeypatch):
     monkeypatch.setattr(search, "POSITION_STEPS", 0)
     rng, rules = Random(1), Counter()
     for view in (small_position(rng) for _ in range(400)):

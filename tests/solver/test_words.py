@@ -177,5 +177,5 @@ def test_any_position_gets_finished_sentences_that_count_something():
 @pytest.mark.parametrize(
     ("chance", "text"), [(1e-300, "<1%"), (0.01, "1%"), (0.5, "50%"), (0.9949, ">99%"), (1, "100%")]
 )
-def test_percent(chance, text):
+def test_a_chance_is_written_as_a_percentage(chance, text):
     assert percent(chance) == text

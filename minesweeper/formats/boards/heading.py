@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from minesweeper.formats.boards.alphabets import Alphabet, all_cells
-from minesweeper.formats.text import UNDECODED, Line, whole_number
+from minesweeper.formats.text import Line, whole_number
 
 SIZE = re.compile(r"(\d++)(?:[ \t,;]++| *+x *+)(\d++)(?:[ \t,;x]++(\d++))?", re.ASCII | re.I)
 SIZE_WITH_TIMES = re.compile(r"\d++ *+x *+\d++(?: *+x *+\d++)?", re.ASCII | re.I)
@@ -46,8 +46,7 @@ def _is_title(line: Line, row: Line, alphabet: Alphabet, *, topmost: bool) -> bo
     if len(set(LETTER.findall(characters.lower()))) > 1:  # It has a word.
         return topmost or len(characters) != width
     cells = sum(map(characters.count, alphabet.cells))
-    # A byte that was not decoded may stand for three cells, one or none.
-    if width in (len(characters), len(UNDECODED.sub("", characters))) or width == cells > 1:
+    if width == len(characters) or width == cells > 1:
         return False
     signs = set(alphabet.plain(characters.replace("0", "")))
     return cells < len(characters) and "00" not in characters and not signs & set("*.")

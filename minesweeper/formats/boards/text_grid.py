@@ -159,7 +159,6 @@ def _check_comments(below: Sequence[Line], rows: Sequence[Line], alphabet: Alpha
 
 
 def _read_rows(lines: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet) -> Layout:
-    check_decoded(lines)
     if not spaces.may_be_cells(lines, alphabet):
         return _layout(lines, alphabet)
     if filled := spaces.with_dots(lines, blanks, alphabet):

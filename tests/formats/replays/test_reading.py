@@ -92,7 +92,7 @@ def test_the_stated_time_is_the_games_when_the_moves_bear_it_out():
     assert read_recording(avf(summary="4.05:06:07|B3T1,50")).started is None
 
 
-def test_each_formats_own_events():
+def test_events_that_only_one_format_has_are_played():
     end = " 3250 2,4 lc lr"
     assert moves(evf("2,0 pf 0,0 l l 2,1 r l r l 1,1 m m 1,0 lc cc rr lr" + end, won=False)) == [
         *("flag:10", "reveal:0", "chord:11", "chord:6", "chord:5", "reveal:14")
@@ -198,7 +198,7 @@ def test_a_board_in_mbf_is_not_taken_for_a_replay():
     assert [format_of(write_mbf(it)) for it in (like_avf, like_evf)] == [None, None]
 
 
-def test_the_limits(monkeypatch):
+def test_a_file_past_a_limit_is_refused(monkeypatch):
     def with_events(data, at, event):
         return data[:at] + event * MOST_EVENTS + data[at:]
 
