@@ -20,8 +20,13 @@ def login_key() -> str:
 
 def known_player() -> Player | None:
     """Return the cookie's player, or None for a stranger, and renew the cookie for a year."""
-    if "player" not in g and (found := recall()):
-        become(found, login_key())
+    if "player" not in g:
+        # The answer that made their player may never have arrived, as if they left during it.
+        for key in filter(None, [login_key(), session.get("promised_id")]):
+            if found := players.find(database(), key):
+                become(found, key)
+                break
+        g.setdefault("player", None)
     return recall()
 
 

@@ -47,7 +47,8 @@ def test_replacing_the_link_signs_out_every_other_device(app, player):
     player.post("/data/link")
     for other in others:
         assert (games_of(other), other.get("/data").all("input[readonly]")) == (0, [])
-        assert other.post(f"{game.url}/moves", cell="2,0", move="reveal").code == 404
+        refused = other.post(f"{game.url}/moves", cell="2,0", move="reveal")
+        assert (refused.code, "link was replaced" in refused.response.text) == (404, True)
         assert (other.post(old).code, other.get("/").status) == (404, "ready")
     assert (games_of(player), game.look().status) == (1, "playing")
     connect(fresh, player)
@@ -218,3 +219,11 @@ def test_the_tip_on_keeping_a_history_appears_once_at_ten_games_or_a_first_best_
     assert win(winner, time, 20)["#keep a"]["href"] == "/data"
     linked.post("/data/link")
     assert (win(winner, time, 10).all("#keep"), win(linked, time, 10).all("#keep")) == ([], [])
+
+
+def test_a_newcomer_who_never_got_the_answer_that_made_their_player_still_has_it(app, player):
+    player.get("/help")
+    cookie = player.client.get_cookie(name := app.config["SESSION_COOKIE_NAME"])
+    player.paste().send("reveal:0,0")
+    player.client.set_cookie(name, cookie.value)
+    assert games_of(player) == 1

@@ -193,14 +193,12 @@ def test_linking_two_racers_keeps_the_first_place_and_scores_once(party_of, time
     time.advance(4)
     clear(bo)
     cy.send("reveal:3,0")
+    scene = party.look(cy.visitor)["#room-state"]["data-scene"]
     connect(*(bo.visitor, cy.visitor)[:: 1 if winner_follows else -1])
+    assert cy.visitor.get(f"{party.url}/news")["#room-state"]["data-scene"] != scene
     assert cy.send("reveal:3,4").code == 403
     clear(ann)
-    assert [it.split()[1::2][:1] + it.split()[-1:] for it in party.results()] == [
-        ["Ann", "+10"],
-        ["Bo", "+10"],
-        ["Cy", "+0"],
-    ]
+    assert party.results() == ["1. Ann Replay 4.00 s +10", "1. Bo Replay 4.00 s +10"]
     points = [(it.bdi.text, it.b.text) for it in party.look().all("#standings li")]
     assert points == [("Ann", "10 points"), ("Bo", "10 points")]
 
@@ -300,3 +298,19 @@ def test_back_to_a_room_that_has_been_cleared_leads_to_the_start_page(app, time)
     time.advance(days=1)
     back = party.host.get(party.host.get("/help")[".page-top a"]["href"])
     assert "cleared" in party.host.get(back.response.location).text("[role=status]")
+
+
+def test_open_boards_load_afresh_when_a_teammates_nickname_is_taken_away(party_of, time):
+    party = party_of("coop")
+    bo = party.start(time)[1]
+    bo.send("flag:2,0")
+
+    def scene():
+        return party.host.get(f"{party.url}/news")["#room-state"]["data-scene"]
+
+    before = scene()
+    party.join("Di")
+    assert scene() == before
+    bo.visitor.post("/data/delete", sure="on")
+    assert scene() != before
+    assert party.look()["#cell-2-0"]["aria-label"].startswith("Flag by No nickname")

@@ -32,6 +32,7 @@ class Person:
     role: str = "player"
     games: set = field(default_factory=set)  # Those that must be in their history.
     is_seated: bool = False  # In the round under way.
+    finish: int | None = None  # Their time in the race under way.
 
 
 class Model:
@@ -137,7 +138,8 @@ class Model:
         assert answer.code == (200 if may_move else 403)
         assert (stored(self.db, game.id).version > before.version) == may_move
         if may_move and self.mode == "race" and answer.status == "won":
-            self.finishers.append(stored(self.db, game.id).clock)
+            person.finish = stored(self.db, game.id).clock
+            self.finishers.append(person.finish)
         assert_log_gives_snapshot(self.db, game.id)
 
     def live_board(self, device):
@@ -153,7 +155,12 @@ class Model:
         self.people.remove(visitor)
         order = ["player", "watcher", "removed", "left"]
         owner.role = min(owner.role, visitor.role, key=order.index)
-        owner.is_seated = bool(playing) or (owner.role != "player" and self.is_seated(owner))
+        owner.is_seated = self.is_seated(owner)
+        assert owner.is_seated or not playing
+        times = sorted(it.finish for it in (visitor, owner) if it.finish)
+        owner.finish = min(times, default=None)
+        for slower in times[1:]:
+            self.finishers.remove(slower)
         owner.devices += visitor.devices
         owner.secrets += visitor.secrets
         owner.games |= visitor.games
@@ -179,7 +186,7 @@ class Model:
             self.check_results(room.round.results)
             self.mode = None
             for person in self.people:
-                person.is_seated = False
+                person.is_seated, person.finish = False, None
         elif self.mode:
             for person in self.people:
                 plays = person.role == "player" and person.is_seated

@@ -27,7 +27,12 @@ from minesweeper.rules.size import BoardError, Cell
 from minesweeper.runtime import jobs
 from minesweeper.runtime.jobs import Job, Solve
 from minesweeper.runtime.workers import BUSY
-from minesweeper.store import Database, Transaction, games
+from minesweeper.store import Database, Transaction, games, logins
+
+DISCONNECTED = Message(
+    "This device is no longer connected to those games: the private link was replaced, or the "
+    "data was deleted. A new private link connects it again."
+)
 
 
 @dataclass(slots=True)
@@ -110,7 +115,7 @@ def _lock(tx: Transaction, key: str, game_id: str) -> tuple[Game, Seat, Player]:
     """Lock a game at which the login's player may move."""
     found = games.lock_with_player(tx, key, game_id)
     if found is None:
-        raise NotFoundError(NO_SUCH_GAME)
+        raise NotFoundError(DISCONNECTED if key and not logins.find(tx, key) else NO_SUCH_GAME)
     game, seat, _ = found
     if seat.vacated and not game.over:
         raise RefusedError(Message("You are no longer playing in this round."))

@@ -68,21 +68,27 @@ def save(tx: Transaction, room: Room) -> None:
 
 
 def _keep_one(tx: Transaction, room: Room, both: list[Member]) -> None:
-    """Of a player's two members keep the one with the most at stake, with the points of both."""
+    """Make one member of a player's two, with the more active role and the points of both.
+
+    In a race it plays on at the better of their boards, and the other leaves the standings.
+    """
     ranked = [it.member for it in standings.of(tx, room, rounds.shared_game(tx, room))]
-
-    def stake(it: Member) -> tuple[int, int]:
-        roles = Role.PLAYER, Role.WATCHER, Role.REMOVED, Role.LEFT
-        return roles.index(it.role), ranked.index(it.number) if it.number in ranked else len(ranked)
-
-    kept, other = sorted(both, key=stake)
+    best, worst = sorted(both, key=lambda it: [*ranked, it.number].index(it.number))
+    roles = Role.PLAYER, Role.WATCHER, Role.REMOVED, Role.LEFT
+    kept, other = sorted((best, worst), key=lambda it: roles.index(it.role))
     kept.points, other.points = kept.points + other.points, 0
     kept.seen_at = max(kept.seen_at, other.seen_at)
     if room.host == other.number:
         room.host = kept.number
-    rooms.save_members(tx, room, [kept])
-    set_role(tx, room, other, Role.MERGED)
-    if kept.game_id == other.game_id and (game := rounds.shared_game(tx, room, lock=True)):
+    shared = rounds.shared_game(tx, room, lock=True)
+    if shared and kept.game_id and other.game_id:
         # The other device's pages now move from this seat, and must not have a move applied twice.
-        game.seats[kept.seat].pages |= game.seats[other.seat].pages
-        games.save_seat(tx, game, game.seats[kept.seat])
+        shared.seats[kept.seat].pages |= shared.seats[other.seat].pages
+        games.save_seat(tx, shared, shared.seats[kept.seat])
+    elif not shared and best.game_id:
+        kept.game_id, other.game_id = best.game_id, worst.game_id
+    set_role(tx, room, other, Role.MERGED)
+    set_role(tx, room, kept, kept.role)
+    if not shared:
+        other.game_id = None
+        rooms.save_members(tx, room, [other])

@@ -113,15 +113,9 @@ def end(tx: Transaction, room: Room, at: int | None = None) -> None:
     games.remove(tx, [game.id for game in played if not _is_worth_keeping(game)])
     replays = {game.id: game.result.replay for game in played if game.result}
     members = {it.number: it for it in room.members}
-    scored = set()
     for line in lines:
         member = members[line.member]
-        # A player who has linked two racing devices gets the points of the better one.
-        scorer = (member.player_id and room.member(member.player_id)) or member
-        if scorer.number in scored:
-            line = line._replace(points=0)
-        scored.add(scorer.number)
-        scorer.points += line.points
+        member.points += line.points
         replay = replays.get(member.game_id or "") if member.nickname else None
         round_.results.append(line._replace(replay=replay))
     for member in room.members:

@@ -44,7 +44,10 @@ class ShownRoom:
         round_ = self.room.round
         stage = f"{round_.number} {'over' if round_.over else 'on'}" if round_ else "lobby"
         # Someone in the middle of a game is not disturbed by becoming the host.
-        return f"{stage} {self.me.role} {'playing' if self.is_playing else self.is_host}"
+        place = f"{self.me.number} {self.me.role} {'playing' if self.is_playing else self.is_host}"
+        # A shared board's flags bear nicknames, and one that has been taken away must go.
+        unnamed = sum(not it.nickname for it in self.room.members) if self.shared else 0
+        return f"{stage} {place} {unnamed}"
 
     @property
     def seconds_left(self) -> int | None:

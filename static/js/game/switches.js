@@ -6,7 +6,7 @@ import { notify } from "../speech.js";
 import { say } from "../words.js";
 import { problemOf } from "./protocol.js";
 
-const SWITCHES = ["no_guess", "flag_win"];
+const SWITCHES = [...document.querySelectorAll("#new-game [type=checkbox]")].map((it) => it.name);
 
 const otherTabs = new BroadcastChannel("minesweeper switches");
 // By name, the latest choice that the server has not answered yet.
