@@ -1,9 +1,12 @@
+from random import Random
+
 import pytest
 
 from minesweeper import solver
 from minesweeper.formats.position_code import read_code, write_code
 from minesweeper.model.puzzle import Score
 from minesweeper.play.coach import puzzles
+from minesweeper.play.game import solver_tasks
 from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from tests.solver.positions import drawn
 from tests.support.replay_files import bring
@@ -108,7 +111,9 @@ def blunder_in(game):
     raise AssertionError
 
 
-def test_todays_daily_gives_no_puzzle_until_nobody_can_be_playing_it(player, time):
+def test_todays_daily_gives_no_puzzle_until_nobody_can_be_playing_it(player, time, monkeypatch):
+    # A fixed board, since on some no puzzle can be cut from the blunder.
+    monkeypatch.setattr(solver_tasks, "SystemRandom", lambda: Random(1))
     lost = blunder_in(player.enter(player.post("/daily/2027-01-15/beginner")))
     player.get(lost["a.button[href*=replays]"]["href"])
     time.advance(16.5 * 3600)

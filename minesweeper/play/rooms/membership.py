@@ -33,7 +33,10 @@ def unname(room: Room, member: Member) -> None:
 
 
 def forget_player(tx: Transaction, player_id: str) -> list[Room]:
-    """Leave an unnamed member in each of a locked player's rooms, and return those rooms."""
+    """Turn a locked player into an unnamed member who has left, in each of their rooms.
+
+    Returns those rooms.
+    """
     changed = rooms.lock_all_of(tx, player_id)
     for room in changed:
         for member in [it for it in room.members if it.player_id == player_id]:

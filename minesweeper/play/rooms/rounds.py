@@ -1,4 +1,4 @@
-"""Starting and ending a room's rounds. Whatever changes a room takes one that is locked."""
+"""Starting and ending a room's rounds. Each function that changes a room needs it locked."""
 
 from minesweeper.errors import RefusedError
 from minesweeper.messages import Message
@@ -26,7 +26,7 @@ MOST_SEATS = 36
 
 
 def start(tx: Transaction, room: Room, board: BoardWithStart) -> None:
-    """Give each racer an unopened game, or the team one that is open at its start."""
+    """Start a round: give each racer an unopened game, or the team one with its start opened."""
     round_ = room.round = Round(new_token(), next_number(room), room.options)
     if round_.options.is_race:
         starts_at = clock.steady() + COUNTDOWN
@@ -45,11 +45,12 @@ def start(tx: Transaction, room: Room, board: BoardWithStart) -> None:
 
 
 def next_number(room: Room) -> int:
+    """Return the number that the room's next round will have, counting from 1."""
     return room.round.number + 1 if room.round else 1
 
 
 def shared_game(tx: Transaction, room: Room, *, lock: bool = False) -> Game | None:
-    """The game of the co-op round that is under way."""
+    """Return the game of the room's co-op round, or None unless one is under way."""
     game_id = room.open_round and room.open_round.game_id
     return games.find_any(tx, game_id, lock=lock) if game_id else None
 
@@ -73,7 +74,7 @@ def update_seat(tx: Transaction, room: Room, member: Member) -> None:
 
 
 def is_due(room: Room, lines: list[Standing]) -> bool:
-    """Whether `settle` has anything to do."""
+    """Return whether the round has just had its first finish, or should end now."""
     round_ = room.open_round
     if round_ is None:
         return False
@@ -82,7 +83,7 @@ def is_due(room: Room, lines: list[Standing]) -> bool:
 
 
 def settle(tx: Transaction, room: Room) -> None:
-    """Start the grace time at the first finish, and end the round when it should."""
+    """Set the round's closing time at its first finish, and end the round once it is over."""
     if round_ := room.open_round:
         lines = standings.of(tx, room, shared_game(tx, room))
         times = [it.clock for it in lines if it.status == Status.WON]
