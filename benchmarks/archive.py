@@ -36,6 +36,7 @@ PATIENCE_SECONDS = 60
 
 
 def sample(folder: Path) -> bytes:
+    """Return the data.zip of a player with a few imported games."""
     visitor = Visitor(create_app(Config(database=str(folder / "sample.db"))))
     bring(visitor, *map(expert_file, range(DIFFERENT_GAMES)))
     return download(visitor)
@@ -59,6 +60,7 @@ def write_history(sampled: bytes, count: int, target: Path) -> None:
 
 
 def upload(server: Server, cookie: str, source: Path) -> str:
+    """Post a data.zip to the server, and describe the result."""
     head = b'--next-file\r\nContent-Disposition: form-data; name="file"; filename="f"\r\n\r\n'
     tail = b"\r\n--next-file--\r\n"
 
@@ -82,6 +84,7 @@ def upload(server: Server, cookie: str, source: Path) -> str:
 
 
 def fetch(server: Server, cookie: str, target: Path) -> str:
+    """Download the player's data.zip to `target`, and describe the result."""
     with closing(HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE_SECONDS)) as connection:
         connection.request("GET", "/data.zip", headers={"Cookie": cookie})
         with target.open("wb") as file:
@@ -90,6 +93,7 @@ def fetch(server: Server, cookie: str, target: Path) -> str:
 
 
 def measure(name: str, server: Server, work: Callable[[], str]) -> None:
+    """Do `work`, and print its time, the server's memory and another player's move times."""
     process, done = psutil.Process(server.process.pid), threading.Event()
     peaks = {"server": 0, "worker": 0}
 
@@ -120,6 +124,7 @@ def measure(name: str, server: Server, work: Callable[[], str]) -> None:
 
 
 def round_trip(folder: Path, sampled: bytes, count: int) -> None:
+    """Measure restoring a history of `count` games, and downloading it again."""
     source, target = folder / "source.zip", folder / "target.zip"
     write_history(sampled, count, source)
     server = Server(database := folder / f"{count}.db")

@@ -37,6 +37,7 @@ class Allowed:
         self.values, self.fault, self.required = values, fault, required
 
     def __call__(self, _form: object, field: Field) -> None:
+        """Raise `InvalidError` if the field's value is not allowed."""
         if (field.raw_data or self.required) and (
             field.data is None or field.data not in self.values
         ):
@@ -55,4 +56,5 @@ class Checkbox(BooleanField):
     """A checkbox that also reads 0, false, off and no as unticked, since programs send those."""
 
     def process_formdata(self, valuelist: list[Any]) -> None:
+        """Read whether the box is ticked from the values that were posted for it."""
         self.data = bool(valuelist) and valuelist[0].lower() not in ("", "0", "false", "off", "no")

@@ -79,6 +79,17 @@ def test_connections_that_have_had_their_answer_give_way_too(cramped, connect):
         assert answered[0].makefile("rb").read().endswith(b"}\n")
 
 
+def test_a_request_under_way_does_not_give_way(cramped, connect):
+    uploading = connect(cramped, UPLOAD)
+    # After this answer, the server has also read the earlier request's headers.
+    assert Remote().ask(cramped.port, "GET", "/").status == 200
+    for _ in range(200):
+        connect(cramped)
+    assert Remote().ask(cramped.port, "GET", "/").status == 200
+    uploading.sendall(b"x" * 93)
+    assert read_until(uploading, b"\r\n").startswith(b"HTTP/1.1 ")
+
+
 def test_slow_senders_hold_no_thread_and_past_the_limit_a_request_is_refused(cramped, connect):
     slow = [connect(cramped, UPLOAD) for _ in range(120)]
     assert Remote().ask(cramped.port, "GET", "/").status == 200

@@ -68,6 +68,7 @@ class Bridge:
         self._large_bodies = asyncio.Semaphore(LARGE_BODIES)
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        """Answer one request. The body of a large import goes to a temporary file."""
         environ = _environ(scope)
         if not _may_be_large(environ):
             return await self._answer(environ, io.BytesIO(), LARGEST_BODY, receive, send)
