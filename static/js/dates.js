@@ -1,9 +1,10 @@
-// Puts the dates of games into the browser's time zone, so that every page gives a game one date.
+// Shows dates in the browser's time zone, so that every page gives a game the same date.
 
-// The page's language, in the browser's regional form if it has one.
+// Dates are in the page's language, in the browser's regional form if it has one.
 const { lang } = document.documentElement;
 const locales = [...navigator.languages.filter((it) => it.startsWith(lang)), lang];
 
+// Rewrites each `time[data-local]` of a document in the browser's time zone and format.
 export function showLocalDates(page) {
   for (const time of page.querySelectorAll("time[data-local]")) {
     const timeStyle = time.dataset.local === "day" ? undefined : "short";

@@ -1,14 +1,13 @@
-// Small comforts on every page.
+// Runs on every page: it delivers unsent moves, shows local dates, and works the Copy buttons.
 
 import { showLocalDates } from "./dates.js";
-import { deliverOwed } from "./game/unsent-moves.js";
-import { passOnLastPress } from "./input/strays.js";
-import { announce } from "./speech.js";
-import { say } from "./words.js";
+import { deliverUnsent } from "./game/unsent-moves.js";
+import { storePressesForNextPage } from "./input/stray-presses.js";
+import { announce, say } from "./words.js";
 
-// The game page does this itself, so that its own moves wait their turn.
-if (!document.querySelector("#game[data-url]")) deliverOwed();
-passOnLastPress();
+// The game's page does this itself, so that it can hold its own moves back until these arrive.
+if (!document.querySelector("#game[data-url]")) deliverUnsent();
+storePressesForNextPage();
 showLocalDates(document);
 
 async function copy(text) {

@@ -1,5 +1,7 @@
-// Browser storage. A browser may refuse it, and then the game goes on without.
+// Browser storage. `area` is "localStorage" or "sessionStorage". A browser may refuse storage, and
+// then these functions act as if it were empty.
 
+// Returns all keys of a storage area.
 export function keysOf(area) {
   try {
     return Object.keys(window[area]);
@@ -8,6 +10,7 @@ export function keysOf(area) {
   }
 }
 
+// Returns the value that is stored under a key, or null.
 export function recall(area, key) {
   try {
     return JSON.parse(window[area].getItem(key));
@@ -16,6 +19,7 @@ export function recall(area, key) {
   }
 }
 
+// Stores a value as JSON under a key. Null deletes the key.
 export function remember(area, key, value) {
   try {
     if (value === null) window[area].removeItem(key);

@@ -1,9 +1,10 @@
-// What a change on the board looks and sounds like, beyond the cells themselves.
+// The sounds and animations that go with a change on the board.
 
-import { byId, isOpen, placeOf } from "./cells.js";
-import { play } from "./sound.js";
+import { byId } from "../dom.js";
+import { isOpen, placeOf } from "./cells.js";
+import { playSound } from "./sound.js";
 
-// Past these, animating each cell costs more than it gives.
+// With more cells than these, animating each one would be too slow.
 const MOST_FADED = 200;
 const MOST_IN_ENDING = 400;
 const COLOURS = ["#ff5d5d", "#ffc83d", "#3ecf8e", "#4aa8ff", "#c77dff"];
@@ -11,18 +12,20 @@ const GOLD = ["#ffc83d", "#ffe08a", "#e0a800"];
 
 const between = (least, most) => least + Math.random() * (most - least);
 
-export function showMove(changed) {
+// Plays the sound for the cells that a move has changed, and fades them in if there are several.
+export function playMoveEffects(changed) {
   if (changed.length > 1 && changed.length <= MOST_FADED) {
     for (const cell of changed) cell.classList.add("fresh");
   }
-  if (changed.some(isOpen)) play(changed.length > 8 ? "opening" : "reveal");
-  else if (changed.length) play(changed[0].dataset.state === "flag" ? "flag" : "unflag");
+  if (changed.some(isOpen)) playSound(changed.length > 8 ? "opening" : "reveal");
+  else if (changed.length) playSound(changed[0].dataset.state === "flag" ? "flag" : "unflag");
 }
 
-// It spreads out from the mine that was hit, or from the last cell played, and blocks nothing.
-export function showEnding(status, changed) {
+// Plays the sound and animation of a won or lost game, with confetti for a win. The animation
+// spreads out from the mine that was hit, or else from the first of the `changed` cells.
+export function playEndingEffects(status, changed) {
   const [grid, best] = [byId("grid"), byId("banner").classList.contains("best")];
-  play(best ? "best" : status);
+  playSound(best ? "best" : status);
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   const [row, col] = placeOf(
     grid.querySelector('[data-state="exploded"]') ?? changed[0] ?? byId("cell-0-0"),
@@ -30,7 +33,8 @@ export function showEnding(status, changed) {
   const cells = [...grid.querySelectorAll(`[data-state="${status === "won" ? "flag" : "mine"}"]`)];
   const distances = cells.map(placeOf).map(([r, c]) => Math.hypot(r - row, c - col));
   const [farthest, first] = [Math.max(...distances, 1), status === "won" ? 0 : 300];
-  cells.slice(0, cells.length > MOST_IN_ENDING ? 0 : undefined).forEach((cell, n) => {
+  const animated = cells.length > MOST_IN_ENDING ? [] : cells;
+  animated.forEach((cell, n) => {
     cell.style.setProperty("--wait", `${first + (450 * distances[n]) / farthest}ms`);
     cell.classList.add("ending");
   });
@@ -39,7 +43,7 @@ export function showEnding(status, changed) {
 
 function throwConfetti(pieces, colours) {
   const { x, y, width } = byId("face").getBoundingClientRect();
-  // Inside the game, so that the next one clears it away.
+  // The confetti goes inside the game, so that starting another game clears it away.
   const layer = byId("game").appendChild(document.createElement("div"));
   layer.className = "confetti";
   const reach = Math.min(innerWidth / 2, 120 + 4 * pieces);

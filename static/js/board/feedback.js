@@ -1,6 +1,7 @@
-// Looks that do not wait for the server: pressed cells and pending moves.
-// They are classes only. A cell's data-state stays as the server last rendered it.
+// Draws pressed cells and pending moves at once, without waiting for the server. Only classes
+// change: a cell's `data-state` stays as the server last rendered it.
 
+import { byId } from "../dom.js";
 import { say } from "../words.js";
 import { boardState, cellAt, isOpen, neighbours, placeOf } from "./cells.js";
 
@@ -8,28 +9,31 @@ import { boardState, cellAt, isOpen, neighbours, placeOf } from "./cells.js";
 const AFTER_FLAG = { hidden: "flag", chord: "flag", flag: "hidden", question: "flag" };
 const AFTER_FLAG_WITH_QUESTIONS = { ...AFTER_FLAG, flag: "question", question: "hidden" };
 
-// About two frames.
+// A released cell goes on looking pressed for about two frames.
 const LINGER = 30;
 
 let pressed = [];
-// Set from a release until its cells stop looking pressed.
+// This is set from a release until its cells stop looking pressed.
 let lingering = null;
 // The state that each cell with a pending move is drawn in, or "reveal" or "chord".
 let pending = new Map();
-const names = new Map();
+const pendingLabels = new Map();
 
-export const isLive = () => ["ready", "playing"].includes(boardState().status);
+// Returns whether the board takes moves, which it does unless the game is paused or over.
+export const isPlayable = () => ["ready", "playing"].includes(boardState().status);
 
+// Returns whether a cell is unopened and unflagged, counting the pending moves in `drawn` as made.
 export const isCovered = (cell, drawn = pending) =>
   ["hidden", "question"].includes(drawn.get(cell) ?? cell.dataset.state);
 
-// A cell's state, allowing for a flag that is on its way.
+// Returns a cell's state as it will be once its pending flag moves are made.
 export const drawnState = (cell) =>
   pending.get(cell) in AFTER_FLAG && pending.get(cell) !== "chord"
     ? pending.get(cell)
     : cell.dataset.state;
 
-// Press a cell, or with `around` its neighbours too. Null lets go.
+// Draws a cell as pressed, and with `around` its neighbours too, in place of any earlier press.
+// With null for the cell, nothing looks pressed.
 export function press(cell, around = false) {
   if (lingering) {
     const { timer, moves } = lingering;
@@ -38,30 +42,31 @@ export function press(cell, around = false) {
     if (moves) showPending(moves);
   }
   for (const old of pressed) old.classList.remove("pressed");
-  const held = cell && isLive() ? [cell, ...(around ? neighbours(cell) : [])] : [];
+  const held = cell && isPlayable() ? [cell, ...(around ? neighbours(cell) : [])] : [];
   pressed = held.filter((one) => isCovered(one));
   for (const one of pressed) one.classList.add("pressed");
-  document.getElementById("face").toggleAttribute("data-tense", held.length > 0);
+  byId("face").toggleAttribute("data-tense", held.length > 0);
 }
 
-// Let go, and make the move. A pending reveal looks just like a press, so the press stays for a
-// moment: painting a frame now would change nothing, and hold up a quick answer by a frame.
+// Calls `makeMove()`, and ends the pressed look a moment later. A pending reveal looks just like a
+// press, so painting a frame now would change nothing, and would delay a quick answer by a frame.
 export function release(makeMove) {
   lingering = { timer: setTimeout(press, LINGER, null), releasing: true };
   makeMove();
   if (lingering) lingering.releasing = false;
 }
 
+// Draws these unanswered moves, such as "flag:ROW,COL", on their cells, in place of earlier ones.
 export function showPending(moves) {
   if (lingering?.releasing && !moves.at(-1).startsWith("flag")) {
     lingering.moves = moves;
     return;
   }
   if (lingering) press(null);
-  const withQuestions = "questionMarks" in document.getElementById("game").dataset;
+  const withQuestions = "questionMarks" in byId("game").dataset;
   const afterFlag = withQuestions ? AFTER_FLAG_WITH_QUESTIONS : AFTER_FLAG;
   const drawn = new Map();
-  for (const move of isLive() ? moves : []) {
+  for (const move of isPlayable() ? moves : []) {
     const [kind, place] = move.split(":");
     const cell = place && cellAt(...place.split(","));
     if (kind === "flag") {
@@ -78,21 +83,21 @@ export function showPending(moves) {
   }
   for (const [cell, look] of drawn) cell.classList.add(`pending-${look}`);
   pending = drawn;
-  namePending();
+  labelPendingFlags();
 }
 
-// A pending flag is named as it is drawn, until the server names it.
-function namePending() {
-  for (const [cell, { own, servers }] of names) {
-    if (cell.ariaLabel === own) cell.ariaLabel = servers;
+// Gives each cell with a pending flag move a label that matches its look, until the server's comes.
+function labelPendingFlags() {
+  for (const [cell, { temporary, original }] of pendingLabels) {
+    if (cell.ariaLabel === temporary) cell.ariaLabel = original;
   }
-  names.clear();
+  pendingLabels.clear();
   for (const [cell, look] of pending) {
     const state = say(`state ${look}`);
     if (!state) continue;
     const [row, column] = placeOf(cell).map((at) => at + 1);
-    const own = say("label", { cell: say("pending", { cell: state }), row, column });
-    names.set(cell, { own, servers: cell.ariaLabel });
-    cell.ariaLabel = own;
+    const temporary = say("label", { cell: say("pending", { cell: state }), row, column });
+    pendingLabels.set(cell, { temporary, original: cell.ariaLabel });
+    cell.ariaLabel = temporary;
   }
 }

@@ -1,7 +1,7 @@
-// Sounds, made on the spot. They are off until the player turns them on.
+// Sounds, synthesised in the browser. They are off until the player turns them on.
 
+import { byId } from "../dom.js";
 import { recall, remember } from "../storage.js";
-import { byId } from "./cells.js";
 
 // Each note is its start and length in seconds, its pitch at either end, and its wave.
 const rising = (pitches, gap) =>
@@ -22,7 +22,8 @@ const TUNES = {
 let audio;
 let isOn = Boolean(recall("localStorage", "sound"));
 
-export function play(name) {
+// Plays one of the `TUNES`, if the player has turned sound on.
+export function playSound(name) {
   if (!isOn) return;
   audio ??= new AudioContext();
   audio.resume();
@@ -37,7 +38,8 @@ export function play(name) {
   }
 }
 
-export function showSoundToggle() {
+// Makes the sound button show whether sound is on.
+export function drawSoundButton() {
   byId("sound").ariaPressed = isOn;
 }
 
@@ -45,6 +47,6 @@ document.addEventListener("click", ({ target }) => {
   if (!target.closest("#sound")) return;
   isOn = !isOn;
   remember("localStorage", "sound", isOn);
-  showSoundToggle();
-  play("flag");
+  drawSoundButton();
+  playSound("flag");
 });

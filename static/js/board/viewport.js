@@ -1,93 +1,105 @@
-// The window onto a board that does not fit: what is in view, and how large its cells are.
+// Scrolling and zooming a board that does not fit the screen.
 
+import { byId } from "../dom.js";
 import { recall, remember } from "../storage.js";
-import { byId, placeOf } from "./cells.js";
+import { boardShape, placeOf } from "./cells.js";
 
 // Cells are shrunk no further than this to get a hint's or a verdict's into view together.
-const SMALLEST_FRAMED = 12;
+const SMALLEST_FOR_MARKS = 12;
 // Once a game is lost there is nothing to tap, so the whole of an expert board may be shown.
 const SMALLEST_AFTER_LOSS = 6;
 const [SMALLEST_ZOOMED, LARGEST_ZOOMED] = [16, 96];
-// Where not everything fits, these matter most.
+// If not all marked cells fit in view, these matter most.
 const ANSWER = '[data-state="exploded"], [data-mark]:not([data-mark="clue"], [data-mark^="known"])';
 
+// Returns whether a wide board is turned for a narrow screen, so that its rows run downwards.
 export const isUpright = () => getComputedStyle(byId("grid")).display === "flex";
 
-// Positions here are [across, down] as the board stands on screen, measured in cells.
+// Controls which part of the board is in view, and how large its cells are.
+//
+// A position is [across, down] as the board stands on screen, measured in cells.
 export class Viewport {
   #board = byId("board");
   #frame = this.#board.closest(".frame");
   #grid = byId("grid");
   #shape;
   #zoomKey;
-  #placeKey;
-  #framed = false;
+  #positionKey;
+  #isShrunk = false;
   #windowWidth = innerWidth;
   #lookingAt = null; // As [column, row], which a turn of the phone leaves as they are.
 
-  // `name` tells this board from others, for keeping its place over a reload.
+  // `name` is the key under which this board's position is saved for a reload.
   constructor(name) {
-    const { rows, cols } = this.#frame.closest("[data-rows]").dataset;
-    this.#shape = [Number(cols), Number(rows)];
+    const [rows, cols] = boardShape();
+    this.#shape = [cols, rows];
     this.#zoomKey = `zoom ${cols}x${rows} ${document.documentElement.dataset.cellSize}`;
-    this.#placeKey = `place ${name}`;
+    this.#positionKey = `place ${name}`;
     const zoomed = recall("localStorage", this.#zoomKey);
     if (zoomed) this.#resize("--zoomed", zoomed);
     const edges = this.#shadeEdges();
     this.#frame.toggleAttribute("data-fitted", edges.length === 0);
-    this.#board.addEventListener("scroll", () => this.#look(this.#centre), { passive: true });
+    this.#board.addEventListener("scroll", () => this.#trackView(this.#centre), { passive: true });
     this.#board.addEventListener("pointerdown", ({ target }) => {
       if (target.name === "cell") this.#lookingAt = placeOf(target).reverse();
     });
-    const observer = new ResizeObserver(() => this.#look());
+    const observer = new ResizeObserver(() => this.#trackView());
     for (const element of [this.#board, this.#grid]) observer.observe(element);
   }
 
+  // Returns the width of a cell on screen, in pixels.
   get cellSize() {
     return this.#grid.getBoundingClientRect().width / this.#onScreen(this.#shape)[0];
   }
 
-  // Go back to where a reload left the board, or else to `cell`.
-  restore(cell) {
-    const place = recall("sessionStorage", this.#placeKey);
+  // Scrolls to the position that was saved for this board, or if there is none centres `cell`.
+  restorePosition(cell) {
+    const place = recall("sessionStorage", this.#positionKey);
     this.#centreOn(place ?? this.#positionOf(cell).map((at) => at + 0.5));
   }
 
-  keepPlace() {
-    remember("sessionStorage", this.#placeKey, this.#centre);
+  // Saves the scroll position, for when this tab loads the same board again.
+  savePosition() {
+    remember("sessionStorage", this.#positionKey, this.#centre);
   }
 
-  // Get all that a hint or a verdict marks into view, shrinking the cells for now if need be.
+  // Brings the cells that a hint or a verdict marks into view, shrinking the cells if need be. It
+  // first undoes any such shrinking for earlier marks.
   showMarks() {
     const marked =
       '[data-mark]:not([data-mark="start"], [data-mark^="earlier"]), [data-state="exploded"]';
     const cells = [...this.#grid.querySelectorAll(marked)];
-    this.#frameAt(null);
+    this.#shrinkTo(null);
     const answers = cells.filter((cell) => cell.matches(ANSWER));
     const fatal = cells.filter((cell) => cell.dataset.state === "exploded");
     const choices = [cells, answers, fatal, answers.slice(0, 1), cells.slice(0, 1)];
     for (const box of choices.filter((it) => it.length).map((it) => this.#boxAround(it))) {
-      const room = this.#room;
+      const room = this.#visibleSize;
       const size = Math.min(...box.map(([from, to], axis) => room[axis] / (to - from)));
-      if (size < (fatal.length ? SMALLEST_AFTER_LOSS : SMALLEST_FRAMED)) continue;
-      if (size < this.cellSize) this.#frameAt(Math.floor(size));
+      if (size < (fatal.length ? SMALLEST_AFTER_LOSS : SMALLEST_FOR_MARKS)) continue;
+      if (size < this.cellSize) this.#shrinkTo(Math.floor(size));
       this.#scrollTo(box);
       return;
     }
   }
 
-  show(cell) {
+  // Scrolls just far enough to show a cell and its neighbours.
+  showCell(cell) {
     this.#scrollTo(this.#boxAround([cell]));
   }
 
-  // Zoom to cells of `size` pixels, with the board's position `anchor` under the point `client`.
+  // Zooms to cells of `size` pixels, within limits, and remembers that for boards of this shape.
+  // The board's position `anchor` ends up at the window's point `client`.
   zoom(size, anchor, client) {
     const sides = this.#onScreen(this.#shape);
-    // Any board may be zoomed out until it is whole, unless that would make its cells specks.
-    const whole = Math.max(this.#frame.parentElement.clientWidth / sides[0] - 1, SMALLEST_FRAMED);
+    // Any board may be zoomed out until all of it shows, unless its cells would be too small.
+    const whole = Math.max(
+      this.#frame.parentElement.clientWidth / sides[0] - 1,
+      SMALLEST_FOR_MARKS,
+    );
     const least = Math.min(SMALLEST_ZOOMED, whole);
     const zoomed = Math.round(Math.min(Math.max(size, least), LARGEST_ZOOMED));
-    this.#framed = false;
+    this.#isShrunk = false;
     this.#resize("--framed", null);
     this.#resize("--zoomed", zoomed);
     remember("localStorage", this.#zoomKey, zoomed);
@@ -95,13 +107,14 @@ export class Viewport {
     this.#board.scrollBy(...anchor.map((at, axis) => (at - now[axis]) * zoomed));
   }
 
+  // Returns the board's position at a point of the window.
   positionAt([x, y]) {
     const { left, top } = this.#grid.getBoundingClientRect();
     return [x - left, y - top].map((pixels) => pixels / this.cellSize);
   }
 
-  // Note where the player is looking, or after a turn of the phone go back there.
-  #look(position) {
+  // Notes where the player is looking, or scrolls back there if the window's width has changed.
+  #trackView(position) {
     if (innerWidth !== this.#windowWidth) {
       this.#windowWidth = innerWidth;
       if (this.#lookingAt) this.#centreOn(this.#onScreen(this.#lookingAt));
@@ -112,7 +125,7 @@ export class Viewport {
     this.#shadeEdges();
   }
 
-  get #room() {
+  get #visibleSize() {
     return [this.#board.clientWidth, this.#board.clientHeight];
   }
 
@@ -121,19 +134,19 @@ export class Viewport {
   }
 
   get #centre() {
-    const [room, size] = [this.#room, this.cellSize];
+    const [room, size] = [this.#visibleSize, this.cellSize];
     return this.#scrolled.map((pixels, axis) => (pixels + room[axis] / 2) / size);
   }
 
   #centreOn(position) {
-    const [room, size] = [this.#room, this.cellSize];
+    const [room, size] = [this.#visibleSize, this.cellSize];
     this.#board.scrollTo(...position.map((at, axis) => at * size - room[axis] / 2));
   }
 
-  #frameAt(size) {
-    if (!(size || this.#framed)) return;
+  #shrinkTo(size) {
+    if (!(size || this.#isShrunk)) return;
     const centre = this.#centre;
-    this.#framed = Boolean(size);
+    this.#isShrunk = Boolean(size);
     this.#resize("--framed", size);
     this.#centreOn(centre);
   }
@@ -142,9 +155,9 @@ export class Viewport {
     this.#frame.style.setProperty(property, pixels && `${pixels}px`);
   }
 
-  // If the box is not all in view, scroll just far enough to show it with the cells around it.
+  // Scrolls just far enough to show a box of cells, with a margin of one cell.
   #scrollTo(box) {
-    const [room, size, scrolled] = [this.#room, this.cellSize, this.#scrolled];
+    const [room, size, scrolled] = [this.#visibleSize, this.cellSize, this.#scrolled];
     const wanted = box.map(([from, to], axis) => {
       const spare = room[axis] - (to - from) * size;
       const margin = Math.min(size, spare / 2);
@@ -154,7 +167,7 @@ export class Viewport {
     this.#board.scrollTo(...wanted);
   }
 
-  // For each axis, where some cells begin and end.
+  // Returns, for each axis, where a group of cells begins and ends.
   #boxAround(cells) {
     const upright = isUpright();
     const positions = cells.map((cell) => this.#positionOf(cell, upright));
@@ -172,7 +185,7 @@ export class Viewport {
     return upright ? [row, col] : [col, row];
   }
 
-  // Shade each edge past which the board continues.
+  // Shades each edge past which the board continues, and returns those edges.
   #shadeEdges() {
     const board = this.#board;
     const beyond = {

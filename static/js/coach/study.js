@@ -1,20 +1,20 @@
-// Lessons, puzzles and the analysis board. They work as plain forms and links. This takes the
-// game's gestures, and patches each next page onto the one on screen.
+// Lessons, puzzles and the analysis board, which work as plain forms and links. This script adds
+// the game's gestures, and patches each next page onto the one on screen.
 
-import { boardState, byId, cellUnder, redraw } from "../board/cells.js";
-import { isLive } from "../board/feedback.js";
-import { jumpToMark, jumpToUnfinishedNumber, readNeighbours } from "../board/reading.js";
+import { boardState, cellUnder } from "../board/cells.js";
+import { isPlayable } from "../board/feedback.js";
+import { jumpToMark, jumpToUnfinishedNumber, readNeighbours } from "../board/read-aloud.js";
 import { Viewport } from "../board/viewport.js";
+import { byId, patch, patchCell } from "../dom.js";
 import { currentCell, makeOneTabStop } from "../input/focus.js";
 import { makeGestures } from "../input/gestures.js";
 import { listenToMouse } from "../input/mouse.js";
 import { listenToPinch } from "../input/pinch.js";
-import { guardReplacedControls } from "../input/replaced.js";
-import { stopStrayPresses } from "../input/strays.js";
+import { guardReplacedControls } from "../input/replaced-controls.js";
+import { stopStrayPresses } from "../input/stray-presses.js";
 import { listenToTouch } from "../input/touch.js";
-import { fetchNews } from "../net/live.js";
-import { announce, notify } from "../speech.js";
-import { say } from "../words.js";
+import { fetchPage } from "../net/live.js";
+import { announce, notify, say } from "../words.js";
 
 const BRUSH_KEYS = { Delete: "covered", Backspace: "covered" };
 
@@ -25,7 +25,7 @@ let followingLink = false;
 
 function begin() {
   viewport = new Viewport(byId("game").dataset.key);
-  makeOneTabStop(byId("board"));
+  makeOneTabStop();
   viewport.showMarks();
   // A reload must show this puzzle again, and not the next.
   const { action } = byId("board").attributes;
@@ -34,11 +34,9 @@ function begin() {
   }
 }
 
-function patch(page) {
-  for (const cell of page.querySelectorAll("#board button")) redraw(cell);
-  for (const part of page.querySelectorAll("[data-part], #mines-left, #face")) {
-    byId(part.id).replaceWith(part);
-  }
+function patchSameBoard(page) {
+  for (const cell of page.querySelectorAll("#board button")) patchCell(cell);
+  for (const part of page.querySelectorAll("[data-part], #mines-left, #face")) patch(part);
   boardState().status = page.getElementById("board").dataset.status;
   viewport.showMarks();
 }
@@ -47,18 +45,18 @@ function show(page, url) {
   const focused = document.activeElement;
   const adviceBefore = byId("advice").textContent;
   // A missed puzzle that is due again can follow its own answer, and then starts afresh.
-  const startsAgain = !isLive() && page.getElementById("board").dataset.status === "playing";
+  const startsAgain = !isPlayable() && page.getElementById("board").dataset.status === "playing";
   const isSameBoard =
     page.getElementById("game").dataset.key === byId("game").dataset.key && !startsAgain;
   history[isSameBoard ? "replaceState" : "pushState"](null, "", url);
   if (isSameBoard) {
-    patch(page);
+    patchSameBoard(page);
   } else {
     for (const id of ["game", "below"]) byId(id).replaceWith(page.getElementById(id));
     document.title = page.title;
     begin();
   }
-  const onward = !isLive() && (byId("next-step") ?? byId("go-on"));
+  const onward = !isPlayable() && (byId("next-step") ?? byId("go-on"));
   if (!focused.isConnected || (onward && cellUnder(focused))) {
     ((isSameBoard && byId(focused.id)) || onward || currentCell()).focus({ preventScroll: true });
   }
@@ -71,15 +69,15 @@ function show(page, url) {
 }
 
 async function load(url, options) {
-  const { status, news, url: reached } = await fetchNews(url, options);
-  if (status === 200 && news.getElementById("game")) return show(news, reached);
-  notify(news?.querySelector("[role=alert]")?.textContent ?? say("noServer"));
+  const { response, page } = await fetchPage(url, options);
+  if (response?.status === 200 && page.getElementById("game")) return show(page, response.url);
+  notify(page?.querySelector("[role=alert]")?.textContent ?? say("noServer"));
 }
 
 function post(fields) {
   const board = byId("board");
   latest = latest.then(() => {
-    if (board !== byId("board") || !isLive()) return;
+    if (board !== byId("board") || !isPlayable()) return;
     const body = new URLSearchParams(new FormData(board));
     for (const [name, value] of Object.entries(fields)) body.set(name, value);
     return load(board.getAttribute("action"), { method: "POST", body });
@@ -92,7 +90,7 @@ function send(action) {
   post({ move, cell, ...(brush && { brush }) });
 }
 
-const gestures = makeGestures(send, { whenSettled: (gesture) => gesture(), waiting: false });
+const gestures = makeGestures(send, { runWhenReady: (gesture) => gesture(), waiting: false });
 stopStrayPresses();
 guardReplacedControls();
 listenToMouse(gestures);

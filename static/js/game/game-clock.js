@@ -1,6 +1,6 @@
-// Tells the server when this page shows the board, and runs the clock on screen to match.
+// The page's side of a game's clock, which runs only while the board is in view.
 
-import { Clock } from "./clock.js";
+import { ClockDisplay } from "./clock-display.js";
 
 // The server assumes that a silent page is still in view for 7 s.
 const REPORT_AFTER = 4000;
@@ -8,11 +8,12 @@ const TICK = 1000;
 // A page in view whose timers stood still for this long was on a sleeping device.
 const ASLEEP_AFTER = 10_000;
 
-export class Presence {
-  #outbox;
+// Tells the server when this page shows the board, and runs the clock on screen to match.
+export class GameClock {
+  #connection;
   #time;
   #mayPause;
-  #clock;
+  #display;
   #showing = false;
   #playing = false;
   #awaitsOpening = false;
@@ -20,19 +21,20 @@ export class Presence {
   #awake;
   #ticker;
 
-  // Without `mayPause` the clock runs regardless, and there is nothing to tell.
-  constructor(outbox, time, mayPause) {
-    this.#outbox = outbox;
+  // Without `mayPause` the clock runs whether or not the board is in view, so nothing is reported.
+  constructor(connection, time, mayPause) {
+    this.#connection = connection;
     this.#time = time;
     this.#mayPause = mayPause;
-    this.#clock = new Clock(time);
+    this.#display = new ClockDisplay(time);
     this.#awake = { wall: Date.now(), at: time.now };
     this.#ticker = setInterval(() => this.#tick(), TICK);
   }
 
-  // Queues a report if `showing` has changed, and returns whether it did.
+  // Notes whether the board is in view and the game under way, and starts or stops the clock.
+  // Returns whether that has queued a report, which the caller must then send.
   update(inView, playing) {
-    this.noticeSleep();
+    this.checkForSleep();
     const showing = inView && (playing || !this.#awaitsOpening);
     const changed = this.#mayPause && showing !== this.#showing;
     this.#playing = playing;
@@ -41,21 +43,23 @@ export class Presence {
     return changed;
   }
 
-  // A move has been made at the time `at`, before the server has opened anything. With `waits`,
-  // the clock starts only when the opening is in view, however long its answer takes.
-  movedUnopened(at, waits) {
+  // Notes a move made at the time `at`, before the server has opened any cell. With `waits`, the
+  // clock starts only once the opened cells are on screen, however long the answer takes.
+  noteMoveBeforeOpening(at, waits) {
     this.#awaitsOpening = waits && this.#mayPause;
     if (this.#awaitsOpening) this.#report(false, at);
   }
 
-  // An answer is on screen. Its clock was read at `sentAt`, if the request was `complete`.
-  answered({ serverTime, sentAt, complete }) {
-    if (complete && sentAt >= this.#changedAt) this.#clock.read(sentAt);
+  // Takes the clock's reading from an answer that is on screen, and corrects the page's time if it
+  // is far from `serverTime`. The reading is as of `sentAt`, if the request was `complete`.
+  noteAnswer({ serverTime, sentAt, complete }) {
+    if (complete && sentAt >= this.#changedAt) this.#display.takeReading(sentAt);
     if (this.#time.agreesWith(serverTime, sentAt)) return;
     this.#restart(this.#time.now, () => this.#time.set(serverTime));
   }
 
-  noticeSleep() {
+  // If the device has slept since the last call, reports that the board was out of view meanwhile.
+  checkForSleep() {
     const { wall, at } = this.#awake;
     if (Date.now() - wall > ASLEEP_AFTER) {
       this.#awake.wall = Date.now();
@@ -65,23 +69,24 @@ export class Presence {
     this.#awake = { wall: Date.now(), at: this.#time.now };
   }
 
-  // The game is over, and the server's time is on screen.
+  // Stops for good because the game is over, and leaves the server's final time on screen.
   finish() {
     this.stop();
     this.#showing = this.#playing = false;
   }
 
+  // Stops the timers that redraw the clock and send regular reports.
   stop() {
     clearInterval(this.#ticker);
-    this.#clock.stop();
+    this.#display.stop();
   }
 
   #tick() {
-    this.noticeSleep();
-    if (this.#showing && this.#playing) this.#outbox.sendIfQuietFor(REPORT_AFTER);
+    this.checkForSleep();
+    if (this.#showing && this.#playing) this.#connection.sendIfQuietFor(REPORT_AFTER);
   }
 
-  // End the span in view at `until`, and begin another once the time has been corrected.
+  // Ends the span in view at `until`, calls `correct()` to set the time, and begins a new span.
   #restart(until, correct) {
     const showing = this.#showing;
     if (showing) this.#report(false, until);
@@ -89,7 +94,7 @@ export class Presence {
     this.#changedAt = 0;
     this.#awake.at = this.#time.now;
     if (showing) this.#report(true, this.#time.now);
-    if (this.#playing && !document.hidden) this.#outbox.send();
+    if (this.#playing && !document.hidden) this.#connection.send();
   }
 
   #report(showing, at) {
@@ -97,13 +102,13 @@ export class Presence {
     this.#changedAt = at;
     if (showing && this.#awaitsOpening) {
       this.#awaitsOpening = false;
-      this.#clock.read(at);
-      this.#outbox.queue("opened", at);
-    } else this.#outbox.queue(showing ? "back" : "away", at);
+      this.#display.takeReading(at);
+      this.#connection.queue("opened", at);
+    } else this.#connection.queue(showing ? "back" : "away", at);
     this.#runClock(at);
   }
 
   #runClock(at) {
-    this.#clock.run(this.#playing && (this.#showing || !this.#mayPause), at);
+    this.#display.setRunning(this.#playing && (this.#showing || !this.#mayPause), at);
   }
 }

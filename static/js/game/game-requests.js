@@ -1,13 +1,14 @@
-// The requests that start a game or fetch one. Moves have their own handling, in the outbox.
+// The htmx requests that start or fetch a whole game. For moves, see connection.js.
 
-import { request } from "../net/request.js";
-import { notify, withdraw } from "../speech.js";
-import { say } from "../words.js";
-import { isFromGame, isRefusal, problemOf, sleep } from "./protocol.js";
+import { byId } from "../dom.js";
+import { isFromGame, isRefusal, problemOf, request, sleep } from "../net/request.js";
+import { currentNotice, notify, say, withdraw } from "../words.js";
 
 const SLOW_AFTER = 1500;
 const ASK_AGAIN_AFTER = 2000;
 
+// Watches each request that replaces the game on the page. It tells the player if one is slow or
+// fails, and holds back the gestures that are made while it is under way.
 export class GameRequests {
   #awaited = null;
   #receivedAt;
@@ -15,7 +16,7 @@ export class GameRequests {
   #early = null;
   #fetching = false;
 
-  // `onArrival({ receivedAt, gestures })` is called once another game is in the page.
+  // `onArrival({ receivedAt, gestures })` is called once another game is on the page.
   constructor(onArrival) {
     const listen = (name, handle) =>
       document.addEventListener(`htmx:${name}`, (event) => {
@@ -37,25 +38,26 @@ export class GameRequests {
     });
   }
 
+  // Returns whether another game is on its way.
   get waiting() {
     return this.#early !== null;
   }
 
-  // Run a gesture at once, or when the board that it is meant for has arrived.
-  whenSettled(gesture) {
+  // Calls `gesture()` at once, or if another game is on its way hands it to `onArrival` later.
+  runWhenReady(gesture) {
     if (this.#early) this.#early.push(gesture);
     else gesture();
   }
 
-  // Load the game again, and say why.
-  async fetchAfresh(sentence) {
+  // Fetches the game again, or a new one if it is gone, and then shows `sentence` as the reason.
+  async reloadGame(sentence) {
     if (this.#fetching) return;
     this.#fetching = true;
-    const old = document.getElementById("game");
+    const old = byId("game");
     const load = (url) => htmx.ajax("GET", url, { target: old, swap: "outerHTML" });
     await load(old.dataset.url);
     // If the game itself is gone, the front page deals another.
-    if (old.isConnected && isRefusal(this.#awaited.response)) await load(old.dataset.home);
+    if (old.isConnected && isRefusal(this.#awaited)) await load(old.dataset.home);
     this.#fetching = false;
     notify(old.isConnected ? sentence : `${sentence} ${say("afresh")}`);
   }
@@ -63,8 +65,8 @@ export class GameRequests {
   async #reportUnreachable() {
     const notice = say("noStart");
     notify(notice);
-    const { health } = document.getElementById("game").dataset;
-    while (document.getElementById("notice").textContent === notice) {
+    const { health } = byId("game").dataset;
+    while (currentNotice() === notice) {
       await sleep(ASK_AGAIN_AFTER);
       if ((await request(health)).response?.ok) withdraw(notice);
     }

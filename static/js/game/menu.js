@@ -1,6 +1,6 @@
-// The menus of the game page.
+// Closes the game page's menus, and keeps the chosen level and the size fields in step.
 
-import { byId } from "../board/cells.js";
+import { byId } from "../dom.js";
 
 const SIZE_FIELDS = ["width", "height", "mines"];
 

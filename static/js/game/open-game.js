@@ -1,168 +1,173 @@
-// One game, for as long as this page holds it.
+// The game that is on screen.
 
-import { boardState, byId, isOver } from "../board/cells.js";
+import { boardState, isOver } from "../board/cells.js";
 import { showPending } from "../board/feedback.js";
-import { announce, notify } from "../speech.js";
-import { say } from "../words.js";
-import { coverFor, drawCover, drawTools } from "./cover.js";
-import { Presence } from "./game-clock.js";
-import { Outbox } from "./outbox.js";
-import { GameTime } from "./time.js";
-import { Tracer } from "./tracer.js";
+import { byId } from "../dom.js";
+import { announce, notify, say } from "../words.js";
+import { Connection } from "./connection.js";
+import { CursorPath } from "./cursor-path.js";
+import { GameClock } from "./game-clock.js";
+import { drawCurtain, drawTools, pauseState } from "./pause.js";
+import { ServerTime } from "./server-time.js";
 
 const OPPOSITES = [
   ["pause", "resume"],
   ["show-odds", "hide-odds"],
 ];
 
+// Joins one game's connection, clock and cursor path, for as long as the page shows that game.
 export class OpenGame {
   element = byId("game");
   url = this.element.dataset.url;
   #state = boardState();
   #otherTabs = new BroadcastChannel(`minesweeper ${this.url}`);
-  #told = this.#state.version;
+  #announcedVersion = this.#state.version;
   #time;
-  #outbox;
-  #presence;
-  #tracer;
-  #askAgain;
-  // When this page saw the game end, by `performance.now()`.
+  #connection;
+  #clock;
+  #cursorPath;
+  #adviceTimer;
+  // The time at which this page saw the game end, by `performance.now()`.
   endedAt = Number.NEGATIVE_INFINITY;
-  // For a shared board: gives the version that a move was aimed at.
-  seen;
-  #touched = false;
-  #blindReveals = 0; // Those made before the page was sent the opening.
+  // On a shared board, this is set to a function that returns the version that a move was aimed at.
+  versionSeen;
+  #hasActed = false;
+  #revealsBeforeOpening = 0;
   #left = false;
   #closed = false;
 
-  // `receivedAt` is when its markup reached the page, by `performance.now()`. The listener has
-  // `onRefusal(sentence)` and `onSettings(version)`.
+  // `receivedAt` is when the game's markup reached the page, by `performance.now()`. The listener
+  // has `onRefusal(sentence)` and `onAllSent(pageVersion)`, as for a `Connection`.
   constructor(receivedAt, listener) {
-    const board = byId("board");
-    const time = new GameTime(Number(this.element.dataset.now), receivedAt);
+    const { dataset } = this.element;
+    const time = new ServerTime(Number(dataset.now), receivedAt);
     this.#time = time;
-    this.#outbox = new Outbox(board, time, {
-      onSend: () => this.#presence.noticeSleep(),
-      onAnswer: (answer) => {
-        if (this.#closed) return;
-        this.#presence.answered(answer);
-        listener.onSettings(answer.settings);
-      },
-      onChange: () => this.#refresh() && this.#outbox.send(),
+    this.#connection = new Connection(time, {
+      onSend: () => this.#clock.checkForSleep(),
+      onPatched: (answer) => this.#closed || this.#clock.noteAnswer(answer),
+      onAllSent: (pageVersion) => this.#closed || listener.onAllSent(pageVersion),
+      onChange: () => this.#refresh() && this.#connection.send(),
       onRefusal: (sentence) => this.#closed || listener.onRefusal(sentence),
     });
-    this.#presence = new Presence(this.#outbox, time, "mayPause" in this.element.dataset);
-    const movesUrl = board.getAttribute("hx-post");
-    if (!("shared" in this.element.dataset)) this.#tracer = new Tracer(movesUrl, time);
+    this.#clock = new GameClock(this.#connection, time, "mayPause" in dataset);
+    if (!("shared" in dataset)) this.#cursorPath = new CursorPath(this.#connection.url, time);
     this.#otherTabs.onmessage = ({ data }) => {
-      if (data > Number(this.#state.version) && !document.hidden) this.#outbox.send();
+      if (data > Number(this.#state.version) && !document.hidden) this.#connection.send();
     };
-    this.#outbox.inherit();
-    if (this.#refresh()) this.#outbox.send();
+    this.#connection.deliverLeftovers();
+    if (this.#refresh()) this.#connection.send();
   }
 
+  // Returns whether the game is won or lost.
   get over() {
     return isOver(this.#state.status);
   }
 
-  get covered() {
-    return Boolean(this.#cover);
+  // Returns whether a pause hides the board, counting one that has not reached the server yet.
+  get paused() {
+    return Boolean(this.#pauseState);
   }
 
-  // Make a move such as "reveal:ROW,COL", or ask for something such as "hint".
+  // Sends a move such as "reveal:ROW,COL", or a request such as "hint". If the game is over or
+  // paused, a screen reader says so instead.
   act(action) {
-    if (this.over || (this.covered && !OPPOSITES[0].includes(action))) {
+    if (this.over || (this.paused && !OPPOSITES[0].includes(action))) {
       announce(say(this.over ? "over" : "paused"));
       return;
     }
-    if (this.#outbox.troubled && action.includes(":")) {
+    if (this.#connection.isHeldUp && action.includes(":")) {
       const [row, column] = action
         .split(":")[1]
         .split(",")
         .map((at) => Number(at) + 1);
       announce(say("waiting", { row, column }));
     }
-    if (!this.#outbox.pending.length) notify("");
-    if (!this.#touched) {
-      this.#touched = true;
-      this.#updatePresence();
+    if (!this.#connection.pending.length) notify("");
+    if (!this.#hasActed) {
+      this.#hasActed = true;
+      this.#updateClock();
     }
-    this.#presence.noticeSleep();
+    this.#clock.checkForSleep();
     const at = this.#time.now;
-    this.#outbox.queue(action, at, this.seen?.());
+    this.#connection.queue(action, at, this.versionSeen?.());
     if (this.#state.status === "ready" && action.includes(":")) {
-      this.#blindReveals += action.startsWith("reveal");
+      this.#revealsBeforeOpening += action.startsWith("reveal");
       // A layout that was not dealt may be known by heart, so a second reveal starts its clock.
-      const waits = "dealt" in this.element.dataset || this.#blindReveals < 2;
-      this.#presence.movedUnopened(at, waits && this.#blindReveals > 0);
+      const waits = "dealt" in this.element.dataset || this.#revealsBeforeOpening < 2;
+      this.#clock.noteMoveBeforeOpening(at, waits && this.#revealsBeforeOpening > 0);
     }
-    this.#updatePresence();
-    this.#outbox.send();
+    this.#updateClock();
+    this.#connection.send();
     this.#refresh();
   }
 
-  // A button shows the server's last word, which a press still on its way may be about to undo.
+  // Acts on a tool's button. If a pause or odds action is still unanswered, this sends the opposite
+  // of that instead, since the button shows only what the server last said.
   toggle(action) {
     const pair = OPPOSITES.find((actions) => actions.includes(action)) ?? [];
-    const pending = this.#outbox.pending.findLast((it) => pair.includes(it));
+    const pending = this.#connection.pending.findLast((it) => pair.includes(it));
     this.act(pending ? pair.find((it) => it !== pending) : action);
   }
 
-  // The page has been hidden or shown, the network is back, or the settings have changed.
+  // Reports whether the board is in view and, if the tab is visible, delivers unsent moves and
+  // fetches changes. Call it when the tab is hidden or shown, or the network or settings change.
   catchUp() {
-    if (!document.hidden) this.#outbox.inherit();
-    if (this.#refresh() || !document.hidden) this.#outbox.send();
+    if (!document.hidden) this.#connection.deliverLeftovers();
+    if (this.#refresh() || !document.hidden) this.#connection.send();
   }
 
-  askForNews() {
-    return this.#outbox.send();
+  // Fetches and shows what others have changed. The promise resolves when the request has ended.
+  fetchChanges() {
+    return this.#connection.send();
   }
 
-  // The page is closing, or turning to another game. What it owes is still delivered.
+  // Tells the server that the board is no longer in view. Unsent moves are still delivered.
   leave() {
     this.#left = true;
-    if (this.#updatePresence()) this.#outbox.send();
-    this.#tracer?.leave(this.#outbox.pending.some((action) => action.includes(":")));
+    if (this.#updateClock()) this.#connection.send();
+    this.#cursorPath?.leave(this.#connection.pending.some((action) => action.includes(":")));
   }
 
+  // Leaves the game and stops all its timers and drawing, because another has taken its place.
   close() {
     this.leave();
     this.#closed = true;
-    this.#presence.stop();
-    clearTimeout(this.#askAgain);
+    this.#clock.stop();
+    clearTimeout(this.#adviceTimer);
     this.#otherTabs.close();
   }
 
-  get #cover() {
-    return coverFor(this.#state.status, this.#outbox.pending);
+  get #pauseState() {
+    return pauseState(this.#state.status, this.#connection.pending);
   }
 
   // Returns whether there is a report to send.
-  #updatePresence() {
+  #updateClock() {
     if (this.#closed) return false;
     const playing = this.#state.status === "playing";
-    // Until a game is touched its clock cannot run, so the server need not hear of it.
-    const inView = (playing || this.#touched) && !(this.#left || document.hidden || this.#cover);
-    if (!this.over) return this.#presence.update(inView, playing);
-    this.#presence.finish();
+    // Until a game is hasActed its clock cannot run, so the server need not hear of it.
+    const inView = (playing || this.#hasActed) && !(this.#left || document.hidden || this.paused);
+    if (!this.over) return this.#clock.update(inView, playing);
+    this.#clock.finish();
     return false;
   }
 
+  // Brings the page's own looks and timers up to date. Returns whether there is a report to send.
   #refresh() {
     if (this.#closed) return false;
     const { version } = this.#state;
-    if (this.#told !== version) this.#otherTabs.postMessage(Number(version));
-    if (this.#told !== version && this.over) this.endedAt = performance.now();
-    if (this.over) this.#tracer?.finish();
-    this.#told = version;
-    showPending(this.#outbox.pending);
-    this.element.toggleAttribute("data-offline", this.#outbox.troubled);
-    drawCover(this.element, this.#cover);
-    drawTools(this.#state.status, this.#cover);
-    // The server has put off a hint, the odds or the verdict.
+    if (this.#announcedVersion !== version) this.#otherTabs.postMessage(Number(version));
+    if (this.#announcedVersion !== version && this.over) this.endedAt = performance.now();
+    if (this.over) this.#cursorPath?.finish();
+    this.#announcedVersion = version;
+    showPending(this.#connection.pending);
+    this.element.toggleAttribute("data-offline", this.#connection.isHeldUp);
+    drawCurtain(this.element, this.#pauseState);
+    drawTools(this.#state.status, this.#pauseState);
+    // If the server has put off a hint, the odds or the verdict, it says when to ask again.
     const { later } = byId("advice").dataset;
-    clearTimeout(this.#askAgain);
-    if (later) this.#askAgain = setTimeout(() => this.#outbox.send(), 1000 * later);
-    return this.#updatePresence();
+    clearTimeout(this.#adviceTimer);
+    if (later) this.#adviceTimer = setTimeout(() => this.#connection.send(), 1000 * later);
+    return this.#updateClock();
   }
 }

@@ -1,207 +1,102 @@
-// Delivers one game's actions exactly once and in order, whatever the network does.
+// Sending moves. Both the open game's and those that an earlier page left unsent go through here.
+
+import { backOff, isFromGame, isRefusal, problemOf } from "../net/request.js";
+
+const ACTIONS_PER_REQUEST = 200;
+// A browser opens six connections to a host. More requests than that would only queue.
+const MOST_IN_FLIGHT = 5;
+
+// Returns the version of the game that an answer shows.
+export const versionOf = ({ response }) => Number(response.headers.get("Game-Version"));
+
+// Delivers one page's actions to one game exactly once and in order, whatever the network does.
 //
 // Actions are numbered. Each request carries all that are not yet acknowledged, and the server
 // skips those it has applied, so requests may overlap, overtake each other, fail and be repeated.
-
-import { isNoticeShown, notify, withdraw } from "../speech.js";
-import { say } from "../words.js";
-import {
-  backOff,
-  batchOf,
-  isFromGame,
-  isRefusal,
-  problemOf,
-  versionOf,
-  withoutStamp,
-} from "./protocol.js";
-import { deliverOwed, keep } from "./unsent-moves.js";
-
-// A browser opens six connections to a host. More requests than that would only queue.
-const MOST_IN_FLIGHT = 5;
-const SLOW_AFTER = 3000;
-
 export class Outbox {
-  #page = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  #first = 1;
-  #actions = [];
-  #inherited = new Set(); // What other pages owe this game, which goes first.
-  #state;
-  #wire;
-  #time;
-  #listener;
+  #page;
+  #first;
+  #actions;
+  #owner;
   #inFlight = 0;
   #failures = 0;
-  #behind = false; // Something is waiting for a free request.
-  #sentAt = 0;
+  #waitsForConnection = false;
   #retry;
-  #slow;
-  #trouble = null;
 
-  // The listener has `onSend()`, `onAnswer(answer)`, `onChange()` and `onRefusal(sentence)`.
-  constructor(board, time, listener) {
-    this.#state = board.dataset;
-    // The form declares these once for all its buttons.
-    const [url, target, swap] = ["post", "target", "swap"].map((it) =>
-      board.getAttribute(`hx-${it}`),
-    );
-    this.#wire = { url, swap, target: document.querySelector(target) };
-    this.#time = time;
-    this.#listener = listener;
+  // `page` is the id of the page that made the `actions`, and `first` the number of the first.
+  // The owner has these functions:
+  // - `prepare()` returns the `version`, `at` and `awaits` to send, or null to send nothing yet.
+  // - `post(fields, isLeaving)` makes the request and returns its answer.
+  // - `onDelivered(answer, { sentAt, complete })`: the server has the request's actions.
+  // - `onFailed(answer)`: the request will be tried again.
+  // - `onRefused(answer)`: all actions were dropped, since the server will never take them.
+  constructor({ page, first, actions }, owner) {
+    this.#page = page;
+    this.#first = first;
+    this.#actions = [...actions];
+    this.#owner = owner;
   }
 
-  // All that is on its way to this game, without stamps.
-  get pending() {
-    const inherited = [...this.#inherited].flatMap(({ actions }) => actions);
-    return [...inherited, ...this.#actions].map(withoutStamp);
+  // Returns what the server has not acknowledged, in the form that the constructor takes.
+  get unsent() {
+    return { page: this.#page, first: this.#first, actions: this.#actions };
   }
 
-  // Whether the player has been told that the server does not answer.
-  get troubled() {
-    return this.#trouble !== null;
+  // Adds an action, such as "reveal:ROW,COL@TIME", to go with the next `send()`.
+  add(action) {
+    this.#actions.push(action);
   }
 
-  // An action is "reveal:ROW,COL" and the like, or a word such as "pause".
-  queue(action, at = this.#time.now, seen = "") {
-    this.#actions.push(seen ? `${action}@${at}/${seen}` : `${action}@${at}`);
-  }
-
-  // Deliver what other pages have left behind.
-  inherit() {
-    for (const owed of deliverOwed(this.#page)) {
-      if (owed.url !== this.#wire.url || this.#inherited.has(owed)) continue;
-      this.#inherited.add(owed);
-      this.#expectAnswer();
-      owed.done.then(async () => {
-        owed.delivered = true;
-        // Its moves stay drawn as pending until the board shows them.
-        await this.send();
-        this.#inherited.delete(owed);
-        this.#listener.onChange();
-      });
-    }
-  }
-
-  sendIfQuietFor(milliseconds) {
-    if (performance.now() - this.#sentAt >= milliseconds) this.send();
-  }
-
-  // With no actions waiting, this reports the time and asks for what other pages have changed.
+  // Posts the oldest unacknowledged actions, even if there are none, and resolves once that request
+  // has ended. Any further requests and retries follow by themselves.
   async send() {
-    this.#listener.onSend();
-    this.#sentAt = performance.now();
-    const owed = this.#owed;
-    this.#keep(owed);
-    this.#expectAnswer();
-    if ([...this.#inherited].some(({ delivered }) => !delivered)) return;
-    // The page may be about to close, and then there is no later.
-    const leaving = this.#actions.at(-1)?.startsWith("away");
-    this.#behind = this.#inFlight >= MOST_IN_FLIGHT && !leaving;
-    if (this.#behind) return;
+    const state = this.#owner.prepare();
+    if (!state) return;
+    // A page that reports "away" may be about to close, so its request cannot wait.
+    const isLeaving = this.#actions.at(-1)?.startsWith("away");
+    this.#waitsForConnection = this.#inFlight >= MOST_IN_FLIGHT && !isLeaving;
+    if (this.#waitsForConnection) return;
     clearTimeout(this.#retry);
-    const { fields, count, complete } = batchOf(owed);
+
+    const { version, at, awaits } = state;
+    const batch = this.#actions.slice(0, ACTIONS_PER_REQUEST);
+    const [next, complete] = [this.#first + batch.length, batch.length === this.#actions.length];
+    const fields = { page: this.#page, first: this.#first, version, moves: batch.join(" ") };
+    if (awaits) fields.awaits = "advice";
+    // The field `at` says that nothing else has happened until then, so it needs every action.
+    if (complete) fields.at = at;
+
     this.#inFlight += 1;
-    const ctx = await this.#post(fields, leaving || document.hidden);
+    const answer = await this.#owner.post(fields, isLeaving);
     this.#inFlight -= 1;
-    const next = owed.first + count;
-    if (!isFromGame(ctx) || ctx.text === undefined) this.#failed(ctx, next);
-    else if (versionOf(ctx) < owed.version) this.#refused(say("olderCopy"));
-    else this.#acknowledged(ctx, next, { sentAt: owed.at, complete });
+    if (!isFromGame(answer) || answer.text === undefined) this.#handleFailure(answer, next);
+    else if (versionOf(answer) < version) this.#giveUp(answer);
+    else this.#acknowledge(answer, next, { sentAt: at, complete });
   }
 
-  get #version() {
-    return Number(this.#state.version);
-  }
-
-  get #owed() {
-    const [page, first, actions] = [this.#page, this.#first, this.#actions];
-    const awaits = document.getElementById("advice").dataset.later;
-    return { page, first, actions, awaits, version: this.#version, at: this.#time.now };
-  }
-
-  #keep(owed) {
-    keep(this.#wire.url, this.#page, owed);
-  }
-
-  async #post(values, keepalive) {
-    const { url, target, swap } = this.#wire;
-    // htmx runs one request per element at a time, so each gets an element of its own.
-    // In the head, adding it does not make the browser draw a frame.
-    const source = document.head.appendChild(document.createElement("template"));
-    let sent = {};
-    source.addEventListener("htmx:before:request", ({ detail }) => {
-      sent = detail.ctx;
-      // For why a redirect is not followed, see `post` in request.js.
-      Object.assign(sent.request, { keepalive, redirect: "manual" });
-    });
-    source.addEventListener("htmx:after:request", (event) => {
-      event.stopPropagation();
-      // An overtaken answer is dropped. One of equal version may still have words to say.
-      const isNews = isFromGame(sent) && versionOf(sent) > this.#version;
-      if (!isNews) sent.hx.trigger = null;
-      if (!isFromGame(sent) || versionOf(sent) < this.#version) event.preventDefault();
-    });
-    source.addEventListener("htmx:error", (event) => event.stopPropagation());
-    // The game-won and game-lost events should rise from the board.
-    source.addEventListener("htmx:after:swap", () => {
-      sent.sourceElement = target;
-    });
-    await htmx.ajax("POST", url, { source, target, swap, values });
-    source.remove();
-    return sent;
-  }
-
-  #acknowledged(ctx, next, request) {
+  #acknowledge(answer, next, request) {
     this.#failures = 0;
-    this.#settle(next);
-    if (ctx.status === "swapped") {
-      const serverTime = Number(ctx.response.headers.get("Game-Time"));
-      const settings = ctx.response.headers.get("Page-Version");
-      this.#listener.onAnswer({ serverTime, settings, ...request });
-    }
-    this.#listener.onChange();
-    if (this.#behind || (this.#actions.length && !this.#inFlight)) this.send();
+    this.#dropBefore(next);
+    this.#owner.onDelivered(answer, request);
+    if (this.#waitsForConnection || (this.#actions.length && !this.#inFlight)) this.send();
   }
 
-  #failed(ctx, next) {
+  #handleFailure(answer, next) {
     // A later request has delivered these actions already.
     if (next <= this.#first && this.#inFlight) return;
-    const problem = problemOf(ctx);
-    if (problem && isRefusal(ctx.response)) {
-      this.#refused(problem);
-      return;
-    }
-    // The notice for a slow answer would replace this one, which says more.
-    clearTimeout(this.#slow);
-    this.#report(problem ?? say(ctx.response?.status < 500 ? "turnedAway" : "unreachable"));
+    if (isRefusal(answer) && problemOf(answer)) return this.#giveUp(answer);
+    this.#owner.onFailed(answer);
     clearTimeout(this.#retry);
-    this.#retry = setTimeout(() => this.send(), backOff(this.#failures++, ctx.response));
+    this.#retry = setTimeout(() => this.send(), backOff(this.#failures++, answer));
   }
 
-  #refused(sentence) {
-    this.#settle(this.#first + this.#actions.length);
-    this.#listener.onChange();
-    this.#listener.onRefusal(sentence);
+  #giveUp(answer) {
+    this.#dropBefore(this.#first + this.#actions.length);
+    this.#owner.onRefused(answer);
   }
 
-  // The actions before the number `next` are done with.
-  #settle(next) {
-    this.#actions.splice(0, Math.max(next - this.#first, 0));
-    this.#first = Math.max(next, this.#first);
-    this.#keep(this.#actions.length ? this.#owed : null);
-    clearTimeout(this.#slow);
-    this.#slow = null;
-    withdraw(this.#trouble);
-    this.#trouble = null;
-  }
-
-  #expectAnswer() {
-    this.#slow ??= setTimeout(() => this.#report(say("unreachable")), SLOW_AFTER);
-  }
-
-  #report(sentence) {
-    // Said again, it would replace whatever else the player has been told since.
-    if (sentence !== this.#trouble || !isNoticeShown()) notify(sentence);
-    this.#trouble = sentence;
-    this.#listener.onChange();
+  #dropBefore(number) {
+    this.#actions.splice(0, Math.max(number - this.#first, 0));
+    this.#first = Math.max(number, this.#first);
   }
 }

@@ -1,11 +1,12 @@
-// Live pace: the final time that the game so far points to.
-// It uses only what is on screen. The real 3BV would tell whether a number touches a covered zero.
+// Live pace: an estimate of the final time, from the game so far. It uses only what is on screen,
+// since the real 3BV would tell whether a number touches a covered zero.
 
-import { boardState, byId, isOpen, isOver, neighbours } from "../board/cells.js";
+import { boardState, isOpen, isOver, neighbours } from "../board/cells.js";
+import { byId } from "../dom.js";
 
 const isZero = (cell) => cell.dataset.state === "0";
 
-// The open zeros count once for each region, and the numbers beside them not at all.
+// Returns the 3BV done so far: one for each region of zeros, and each number that touches no zero.
 function clicksDone(open) {
   const reached = new Set();
   let openings = 0;
@@ -24,8 +25,8 @@ function clicksDone(open) {
   return openings + open.filter((cell) => !reached.has(cell)).length;
 }
 
-// How many times as long the whole game is as its part so far. NaN while that is too early to say.
-function stretch(mines) {
+// Returns how many times as long the whole game is as its part so far, or NaN if it is too early.
+function timeFactor(mines) {
   const cells = [...byId("grid").querySelectorAll("button")];
   const open = cells.filter(isOpen);
   // The 3BV for each safe cell of a random board, fitted to the standard levels.
@@ -42,15 +43,15 @@ function draw() {
   let text = isOver(state.status) ? "" : "\u00a0";
   if (state.status === "playing") {
     if (known.line !== line || known.version !== state.version) {
-      known = { line, version: state.version, stretch: stretch(Number(line.dataset.mines)) };
+      known = { line, version: state.version, timeFactor: timeFactor(Number(line.dataset.mines)) };
     }
-    const seconds = Math.round(Number(byId("clock").textContent) * known.stretch);
+    const seconds = Math.round(Number(byId("clock").textContent) * known.timeFactor);
     if (seconds) text = line.dataset.text.replace("{}", seconds);
   }
   if (line.textContent !== text) line.textContent = text;
 }
 
-// When the clock ticks or the game changes, and so never as part of a move.
+// The line is drawn when the clock ticks or the game changes, so that it never slows a move.
 let seen = [];
 new MutationObserver(() => {
   const now = [byId("clock"), byId("clock").textContent, boardState().status];

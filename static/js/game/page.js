@@ -1,36 +1,37 @@
-// The game page: it joins the input to a game, and follows one game after another.
+// Starts the game's page.
 
 import "./menu.js";
-import "./load.js";
+import "./board-file.js";
 import "./switches.js";
-import { boardState, byId } from "../board/cells.js";
-import { registerPatch } from "../board/patch.js";
-import { showSoundToggle } from "../board/sound.js";
+import { boardState } from "../board/cells.js";
+import { drawSoundButton } from "../board/sound.js";
 import { Viewport } from "../board/viewport.js";
+import { byId } from "../dom.js";
 import { currentCell, makeOneTabStop } from "../input/focus.js";
 import { makeGestures, restoreSwitch } from "../input/gestures.js";
 import { listenToKeys } from "../input/keyboard.js";
 import { listenToMouse } from "../input/mouse.js";
 import { listenToPinch } from "../input/pinch.js";
-import { stopStrayPresses } from "../input/strays.js";
+import { stopStrayPresses } from "../input/stray-presses.js";
 import { listenToTouch } from "../input/touch.js";
-import { announce } from "../speech.js";
-import { say } from "../words.js";
+import { announce, say } from "../words.js";
 import { GameRequests } from "./game-requests.js";
 import { OpenGame } from "./open-game.js";
+import { registerPatchSwap } from "./show-answer.js";
 
 const [navigationEntry] = performance.getEntriesByType("navigation");
 
+// Joins the mouse, touch and keys to the open game, and goes on from one game to the next.
 class GamePage {
   #requests = new GameRequests((early) => this.#switchGame(early));
   #game;
   #viewport;
-  #settings = byId("game").dataset.pageVersion;
+  #pageVersion = byId("game").dataset.pageVersion;
   #settingsPage = new BroadcastChannel("minesweeper settings");
 
   constructor() {
     const gestures = makeGestures((move) => this.#game.act(move), this.#requests);
-    registerPatch(() => this.#viewport.showMarks());
+    registerPatchSwap(() => this.#viewport.showMarks());
     stopStrayPresses();
     listenToPinch(() => this.#viewport);
     listenToMouse(gestures);
@@ -42,39 +43,38 @@ class GamePage {
     this.#settingsPage.onmessage = () => this.#game.catchUp();
     window.addEventListener("pagehide", () => {
       this.#game.leave();
-      this.#viewport.keepPlace();
+      this.#viewport.savePosition();
     });
     // A page that the Back button brings out of the browser's memory may have old settings.
     window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-    // htmx would get to this a moment later, and a restart before then would load a whole page.
+    // htmx would do this a moment later, and a restart before then would load a whole page.
     htmx.process(document.body);
     this.#open(navigationEntry?.responseStart ?? performance.now());
     document.documentElement.dataset.ready = "";
   }
 
+  // Returns the `OpenGame` that is on screen.
   get game() {
     return this.#game;
   }
 
   #open(receivedAt, tabStopId) {
-    const { url, pageVersion } = byId("game").dataset;
-    makeOneTabStop(byId("board"), tabStopId);
+    makeOneTabStop(tabStopId);
     restoreSwitch();
-    showSoundToggle();
-    this.#viewport = new Viewport(url);
-    this.#viewport.restore(currentCell());
+    drawSoundButton();
+    this.#viewport = new Viewport(byId("game").dataset.url);
+    this.#viewport.restorePosition(currentCell());
     this.#viewport.showMarks();
     this.#game = new OpenGame(receivedAt, {
-      onRefusal: (sentence) => this.#requests.fetchAfresh(sentence),
-      onSettings: (version) => this.#followSettings(version),
+      onRefusal: (sentence) => this.#requests.reloadGame(sentence),
+      onAllSent: (pageVersion) => this.#reloadIfStale(pageVersion),
     });
-    this.#followSettings(pageVersion);
   }
 
-  // They reach the theme, the words and the gestures, and a reload loses nothing.
-  #followSettings(version) {
-    if (version === this.#settings) return;
-    this.#settings = version;
+  // The page is stale once the player's settings or the server's static files have changed.
+  #reloadIfStale(pageVersion) {
+    if (pageVersion === this.#pageVersion) return;
+    this.#pageVersion = pageVersion;
     location.reload();
   }
 
@@ -85,6 +85,7 @@ class GamePage {
     const goesOn = boardState().status !== "ready";
     this.#game.close();
     history.replaceState(null, "", next.url);
+    this.#reloadIfStale(next.pageVersion);
     this.#open(receivedAt, sameShape && goesOn ? currentCell().id : null);
     currentCell().focus({ preventScroll: true });
     window.scrollTo(0, 0);
@@ -114,4 +115,5 @@ function start() {
   return new GamePage();
 }
 
+// The `GamePage`, or undefined if the tab is going to another game's address.
 export const page = start();

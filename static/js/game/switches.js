@@ -1,17 +1,16 @@
-// No guessing and Flag win. Each is saved as it is changed, and holds from the next game.
+// The switches No guessing and Flag win. Each is saved when changed, and holds from the next game.
 
-import { boardState, byId } from "../board/cells.js";
-import { post } from "../net/request.js";
-import { notify } from "../speech.js";
-import { say } from "../words.js";
-import { problemOf } from "./protocol.js";
+import { boardState } from "../board/cells.js";
+import { byId } from "../dom.js";
+import { post, problemOf } from "../net/request.js";
+import { notify, say } from "../words.js";
 
 const SWITCHES = [...document.querySelectorAll("#new-game [type=checkbox]")].map((it) => it.name);
 
 const otherTabs = new BroadcastChannel("minesweeper switches");
 // By name, the latest choice that the server has not answered yet.
 const unsaved = new Map();
-// One request at a time, so that the last choice wins.
+// Requests go one at a time, so that the last choice wins.
 let saving = Promise.resolve();
 
 const boxesOf = (name) => document.querySelectorAll(`#game [type=checkbox][name=${name}]`);

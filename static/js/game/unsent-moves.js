@@ -1,10 +1,10 @@
-// What a page has not had acknowledged: its actions, and the path of its cursor. They wait in the
-// browser's storage, so that any later page can deliver them. That is safe even while their own
-// page lives, since actions are numbered and a game keeps only one path.
+// Keeps unacknowledged actions and cursor paths in the browser's storage, so that any later page
+// can deliver them. That is safe even while their own page is open, since actions are numbered and
+// a game keeps only one path.
 
-import { post } from "../net/request.js";
+import { backOff, isFromGame, isRefusal, post, sleep } from "../net/request.js";
 import { keysOf, recall, remember } from "../storage.js";
-import { backOff, batchOf, isFromGame, isRefusal, sleep } from "./protocol.js";
+import { Outbox } from "./outbox.js";
 
 const PREFIX = "owed ";
 const PATH_PREFIX = `${PREFIX}path `;
@@ -16,60 +16,59 @@ const deliveries = new Map();
 
 const storedKeys = (prefix) => keysOf("localStorage").filter((key) => key.startsWith(prefix));
 
-// `owed` has the `page`, `first`, `actions`, `version` and `at` of a batch. Null forgets it.
-export const keep = (url, page, owed) =>
-  remember("localStorage", `${PREFIX}${url} ${page}`, owed && { url, page, ...owed });
+// Stores what one page has yet to deliver to the URL of a game's moves: the `first`, `actions`,
+// `version` and `at` of its outbox. Null deletes the record.
+export const storeUnsent = (url, page, unsent) =>
+  remember("localStorage", `${PREFIX}${url} ${page}`, unsent && { url, ...unsent });
 
-// Stores a path and starts to deliver it. `movesUrl` is where its game's moves go.
+// Stores a cursor path and starts to deliver it. `movesUrl` is where its game's moves go.
 export function sendPath(movesUrl, path) {
   const key = `${PATH_PREFIX}${Date.now()}`;
-  const owed = { url: movesUrl.replace(/moves$/, "path"), movesUrl, path };
-  remember("localStorage", key, owed);
+  const unsent = { url: movesUrl.replace(/moves$/, "path"), movesUrl, path };
+  remember("localStorage", key, unsent);
   const oldest = storedKeys(PATH_PREFIX).sort().slice(0, -MOST_PATHS);
   for (const it of oldest) remember("localStorage", it, null);
-  start(key, owed);
+  start(key, unsent);
 }
 
-// Starts on all that is owed, except by the page `ownPage`. Returns each with its `done` promise.
-export function deliverOwed(ownPage) {
+// Starts to deliver all stored actions and paths, except the actions of the page with the id
+// `ownPage`. Returns every record that is being delivered, each with a promise named `done`.
+export function deliverUnsent(ownPage) {
   for (const key of storedKeys(PREFIX)) {
-    const owed = !deliveries.has(key) && recall("localStorage", key);
-    if (owed && (owed.path || owed.page !== ownPage)) start(key, owed);
+    const unsent = !deliveries.has(key) && recall("localStorage", key);
+    if (unsent && (unsent.path || unsent.page !== ownPage)) start(key, unsent);
   }
   return [...deliveries.values()];
 }
 
-function start(key, owed) {
-  const done = (owed.path ? deliverPath(owed) : deliverActions(owed)).then(() => {
-    // Its own page may have added to it meanwhile.
-    const isUnchanged = JSON.stringify(recall("localStorage", key)) === JSON.stringify(owed);
+function start(key, unsent) {
+  const done = (unsent.path ? deliverPath(unsent) : deliverActions(unsent)).then(() => {
+    // The page that made the record may have added to it meanwhile.
+    const isUnchanged = JSON.stringify(recall("localStorage", key)) === JSON.stringify(unsent);
     if (isUnchanged) remember("localStorage", key, null);
     deliveries.delete(key);
   });
-  deliveries.set(key, { ...owed, done });
+  deliveries.set(key, { ...unsent, done });
 }
 
-async function deliverActions(owed) {
-  let rest = owed;
-  while (true) {
-    const { fields, count, complete } = batchOf(rest);
-    if (!(await deliver(owed.url, fields)) || complete) return;
-    rest = { ...rest, first: rest.first + count, actions: rest.actions.slice(count) };
-  }
-}
+// These answers are not shown, and only a game's page has htmx, so they are posted without it.
+const deliverActions = (unsent) =>
+  new Promise((done) =>
+    new Outbox(unsent, {
+      prepare: () => unsent,
+      post: (fields) => post(unsent.url, fields),
+      onDelivered: (_, { complete }) => complete && done(),
+      onFailed: () => {},
+      onRefused: done,
+    }).send(),
+  );
 
 async function deliverPath({ url, movesUrl, path }) {
   // The server takes a path only once it has the move that ended the game.
   while (storedKeys(`${PREFIX}${movesUrl} `).length) await sleep(LOOK_AGAIN_AFTER);
-  await deliver(url, { path });
-}
-
-// Posts until the server itself has answered. Returns false if it has refused.
-async function deliver(url, fields) {
   for (let failures = 0; ; failures++) {
-    const answer = await post(url, fields);
-    if (isFromGame(answer)) return true;
-    if (isRefusal(answer.response)) return false;
-    await sleep(backOff(failures, answer.response));
+    const answer = await post(url, { path });
+    if (isFromGame(answer) || isRefusal(answer)) return;
+    await sleep(backOff(failures, answer));
   }
 }

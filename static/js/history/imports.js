@@ -1,14 +1,13 @@
 // Sends replay files a few at a time and zip files alone, and adds up the server's reports.
 
-import { byId } from "../board/cells.js";
-import { backOff, isRefusal, sleep } from "../game/protocol.js";
-import { announce } from "../speech.js";
-import { say } from "../words.js";
+import { byId } from "../dom.js";
+import { backOff, isRefusal, problemOf, sleep } from "../net/request.js";
+import { announce, say } from "../words.js";
 
 // Under the 1 MB that proxies allow by default.
 const BYTES_PER_REQUEST = 900_000;
 const FILES_PER_REQUEST = 24;
-const PATIENCE = 120_000;
+const TIMEOUT = 120_000;
 const OUTCOMES = ["added", "known", "refused"];
 
 const form = byId("import");
@@ -18,7 +17,7 @@ const add = (id, more) => {
 };
 const isZip = async (file) => ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
 
-// One run of importing. Files that are chosen while it lasts join it.
+// Runs one import and shows its progress. Files that are chosen while it lasts join it.
 class Import {
   #waiting = [];
   #total = 0;
@@ -40,13 +39,14 @@ class Import {
     byId("report").scrollIntoView({ block: "nearest" });
   }
 
-  // Each is a name, and a function that gives the file.
+  // Adds files to import. Each entry has a `name`, and an `open()` that gives the file.
   queue(entries) {
     this.#waiting = this.#waiting.concat(entries);
     this.#total += entries.length;
     this.#showProgress();
   }
 
+  // Uploads the queued files until none is left or the player stops, and then shows the totals.
   async run() {
     while (this.#waiting.length && !this.#stopped) {
       await this.#send(await this.#nextBatch());
@@ -81,7 +81,7 @@ class Import {
           this.#waiting.shift();
           return [{ name, content: file, zip }];
         } else {
-          // Read now, or a file that has gone would look like a server that has.
+          // The file is read now. If it has gone, the upload would fail as if the server were down.
           batch.push({ name, content: new Blob([await file.arrayBuffer()]) });
           bytes += file.size;
         }
@@ -99,22 +99,23 @@ class Import {
     body.append("zone", zone);
     for (const { name, content } of batch) body.append("file", content, name);
     for (let failures = 0; batch.length && !this.#stopped; failures += 1) {
-      const { response, text } = await (batch[0].zip ? this.#restore(body) : post(body));
+      const answer = await (batch[0].zip ? this.#restore(body) : upload(body));
+      const { response, text } = answer;
       if (this.#stopped && !response) return;
-      const answer = document.createElement("template");
-      answer.innerHTML = response?.ok ? text : "";
-      const lines = answer.content.querySelectorAll("li[data-outcome]");
+      const report = document.createElement("template");
+      report.innerHTML = response?.ok ? text : "";
+      const lines = report.content.querySelectorAll("li[data-outcome]");
       if (lines.length === batch.length) return lines.forEach(this.#report, this);
-      const problem = response?.headers.has("Game-Problem") ? text : null;
+      const problem = problemOf(answer);
       // What a proxy finds too large will be so the next time too.
-      if (isRefusal(response) || response?.status === 413) {
+      if (isRefusal(answer) || response?.status === 413) {
         const cause = problem ?? say("turnedAway", { status: response.status });
         for (const { name } of batch) this.#refuse(name, cause);
         return;
       }
       byId("doing").textContent = say("retrying", { cause: problem ?? say("noAnswer") });
       if (!failures) announce(byId("doing").textContent);
-      const until = performance.now() + backOff(failures, response);
+      const until = performance.now() + backOff(failures, answer);
       while (performance.now() < until && !this.#stopped) await sleep(100);
     }
   }
@@ -123,7 +124,7 @@ class Import {
   #restore(body) {
     byId("doing").textContent = form.dataset.restoring;
     byId("progress").removeAttribute("value");
-    return post(body, this.#restoring.signal, (piece) => {
+    return upload(body, this.#restoring.signal, (piece) => {
       const percent = [...piece.matchAll(/<!--(\d+)%-->/g)].at(-1)?.[1];
       if (percent) byId("progress").value = this.#done + percent / 100;
     });
@@ -152,7 +153,7 @@ class Import {
   }
 }
 
-async function post(body, signal = AbortSignal.timeout(PATIENCE), onPiece = () => {}) {
+async function upload(body, signal = AbortSignal.timeout(TIMEOUT), onPiece = () => {}) {
   const options = { method: "POST", headers: { "HX-Request": "true" }, body, signal };
   try {
     const response = await fetch(form.action, options);
@@ -170,7 +171,7 @@ async function post(body, signal = AbortSignal.timeout(PATIENCE), onPiece = () =
 
 let current = null;
 
-async function bring(entries) {
+async function importFiles(entries) {
   if (current) return current.queue(entries);
   current = new Import();
   current.queue(entries);
@@ -178,7 +179,7 @@ async function bring(entries) {
   current = null;
 }
 
-// Every file in something that was dropped. A folder gives its entries a hundred at a time.
+// Returns every file in a dropped file or folder. A folder gives its entries a hundred at a time.
 async function filesIn(entry) {
   const name = entry.fullPath.slice(1);
   if (entry.isFile) return [{ name, open: () => new Promise((...ends) => entry.file(...ends)) }];
@@ -201,7 +202,7 @@ for (const label of form.querySelectorAll("label")) label.classList.add("button"
 form.addEventListener("change", ({ target }) => {
   const entries = [...target.files].map(entryOf);
   target.value = "";
-  if (entries.length) bring(entries);
+  if (entries.length) importFiles(entries);
 });
 
 for (const type of ["dragover", "dragleave", "drop"]) {
@@ -215,7 +216,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
       const entry = item.webkitGetAsEntry();
       return entry?.isDirectory ? filesIn(entry) : entryOf(item.getAsFile());
     });
-    bring((await Promise.all(found)).flat());
+    importFiles((await Promise.all(found)).flat());
   });
 }
 

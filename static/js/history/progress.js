@@ -1,11 +1,13 @@
-// Progress fills in as games are reviewed: the latest ones unasked, and all of them at a press.
+// Has the server review games, and updates Progress as it does. The latest games are reviewed at
+// once, and all the others when the player presses the button.
 
 import { showLocalDates } from "../dates.js";
-import { sleep } from "../game/protocol.js";
-import { fetchNews, patchLive } from "../net/live.js";
+import { byId } from "../dom.js";
+import { fetchPage, patchLive } from "../net/live.js";
+import { sleep } from "../net/request.js";
 
-const form = document.getElementById("reviews");
-// When the server has no time for reviews, or cannot be reached.
+const form = byId("reviews");
+// This is the wait when the server has no time for reviews, or cannot be reached.
 const REST = 5000;
 let wantsAll = false;
 let running = false;
@@ -16,11 +18,11 @@ function left() {
 }
 
 async function askOnce() {
-  const asked = wantsAll ? fetchNews(form.action, { method: "POST" }) : fetchNews(location.href);
-  const { status, news } = await asked;
-  if (status !== 200) return;
-  showLocalDates(news);
-  patchLive(news);
+  const asked = wantsAll ? fetchPage(form.action, { method: "POST" }) : fetchPage(location.href);
+  const { response, page } = await asked;
+  if (response?.status !== 200) return;
+  showLocalDates(page);
+  patchLive(page);
 }
 
 async function run() {

@@ -1,7 +1,8 @@
-// The board as one tab stop, with arrow keys inside it.
+// Makes the board one tab stop, and moves the focus within it by the arrow keys.
 
-import { cellAt, cellUnder, placeOf } from "../board/cells.js";
+import { boardShape, cellAt, cellUnder, placeOf } from "../board/cells.js";
 import { isUpright } from "../board/viewport.js";
+import { byId } from "../dom.js";
 
 // Rows and columns to move by, as the board stands on screen.
 const STEPS = {
@@ -17,19 +18,16 @@ const STEPS = {
 
 let tabStop = null;
 
+// Returns the cell that is the board's tab stop: the one that last had the focus.
 export const currentCell = () => tabStop;
 
-const shape = () => {
-  const { rows, cols } = document.querySelector("[data-rows]").dataset;
-  return [Number(rows), Number(cols)];
-};
-
-// The server leaves every cell a tab stop, for players without JavaScript.
-export function makeOneTabStop(board, id) {
-  for (const cell of board.querySelectorAll("button")) cell.tabIndex = -1;
-  const middle = shape().map((side) => Math.floor(side / 2));
-  const start = board.querySelector('[data-mark="start"]');
-  moveTabStop(document.getElementById(id) ?? start ?? cellAt(...middle));
+// Takes all cells but one out of the tab order: the one with this id, or else the start cell or the
+// middle one. The server leaves every cell a tab stop, for players without JavaScript.
+export function makeOneTabStop(id) {
+  for (const cell of byId("grid").querySelectorAll("button")) cell.tabIndex = -1;
+  const middle = boardShape().map((side) => Math.floor(side / 2));
+  const start = byId("grid").querySelector('[data-mark="start"]');
+  moveTabStop(byId(id) ?? start ?? cellAt(...middle));
 }
 
 function moveTabStop(cell) {
@@ -56,7 +54,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (event.ctrlKey) step = [step[1], step[1]];
   if (isUpright()) step = [step[1], step[0]];
-  const sides = shape();
+  const sides = boardShape();
   const to = placeOf(cell).map((at, axis) =>
     Math.min(Math.max(at + step[axis], 0), sides[axis] - 1),
   );

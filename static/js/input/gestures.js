@@ -1,16 +1,18 @@
-// Which move each gesture stands for, given the settings and the dig/flag switch.
+// Decides which move each gesture stands for, given the settings and the Reveal/Flag switch.
 
 import { isOpen } from "../board/cells.js";
-import { isLive } from "../board/feedback.js";
+import { isPlayable } from "../board/feedback.js";
+import { byId } from "../dom.js";
 import { recall, remember } from "../storage.js";
 
-const settings = () => document.getElementById("game").dataset;
+const settings = () => byId("game").dataset;
 const flagSide = () => document.querySelector('#switch [value="flag"]');
 
 // Where the switch is not shown, it must not change what a click does.
 const isFlagMode = () =>
   flagSide()?.checked && getComputedStyle(flagSide().closest("#switch")).display !== "none";
 
+// Sets the Reveal/Flag switch to the side that the player last chose in this browser.
 export function restoreSwitch() {
   const side = recall("localStorage", "flag-mode") ? "flag" : "reveal";
   document.querySelector(`#switch [value="${side}"]`).checked = true;
@@ -21,12 +23,13 @@ document.addEventListener("change", ({ target }) => {
   if (isInGame) remember("localStorage", "flag-mode", flagSide().checked);
 });
 
-// `requests` runs a gesture at once, or when the board that it is meant for has arrived.
+// Returns the gestures for the mouse, touch and keys. Each takes a cell, and calls `send` with a
+// move such as "flag:ROW,COL". `requests` has `runWhenReady` and `waiting`, as `GameRequests` does.
 export function makeGestures(send, requests) {
   const clickChords = () => "clickChords" in settings();
   const gesture = (choose) => (target) =>
-    requests.whenSettled(() => {
-      const cell = document.getElementById(target.id);
+    requests.runWhenReady(() => {
+      const cell = byId(target.id);
       if (cell) send(`${choose(cell)}:${cell.value}`);
     });
   const chordOr = (cell, move) => (isOpen(cell) ? "chord" : move);
@@ -40,7 +43,7 @@ export function makeGestures(send, requests) {
     click: gesture((cell) => (isOpen(cell) && !clickChords() ? "reveal" : tap(cell))),
     clickChords,
     // A press that begins on a finished board must not end on the next one.
-    takesMoves: () => isLive() || requests.waiting,
+    acceptsMoves: () => isPlayable() || requests.waiting,
     holdTime: () => Number(settings().holdTime),
   };
 }

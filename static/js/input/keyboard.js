@@ -1,9 +1,14 @@
 // The game's keys. Moving between cells is in focus.js.
 
-import { byId, cellUnder } from "../board/cells.js";
-import { jumpToMark, jumpToUnfinishedNumber, readNeighbours, readPanel } from "../board/reading.js";
-import { announce } from "../speech.js";
-import { say } from "../words.js";
+import { cellUnder } from "../board/cells.js";
+import {
+  jumpToMark,
+  jumpToUnfinishedNumber,
+  readNeighbours,
+  readPanel,
+} from "../board/read-aloud.js";
+import { byId } from "../dom.js";
+import { announce, say } from "../words.js";
 import { currentCell } from "./focus.js";
 
 // A key pressed sooner than this after the end, or after such a press, was meant for the board.
@@ -19,7 +24,7 @@ function click(id) {
   else announce(say("noTools"));
 }
 
-// On a layout without Latin letters, a key goes by its place.
+// Returns a key's name in lower case. On a layout without Latin letters, a key goes by its place.
 function nameOf({ key, code }) {
   const isForeignLetter = /^[^\0-\x7f]$/.test(key) && code.startsWith("Key");
   return (isForeignLetter ? code.slice(3) : key).toLowerCase();
@@ -27,14 +32,14 @@ function nameOf({ key, code }) {
 
 // Returns a function that gives the cell under the mouse, if the mouse moved after the focus did.
 function followMouse() {
-  let [point, restingAt, leads] = [null, null, false];
+  let [point, restingAt, mouseMovedLast] = [null, null, false];
   document.addEventListener("mousemove", ({ clientX, clientY }) => {
     point = [clientX, clientY];
-    leads ||=
+    mouseMovedLast ||=
       !restingAt || Math.hypot(clientX - restingAt[0], clientY - restingAt[1]) > DELIBERATE_PIXELS;
   });
   const followFocus = () => {
-    [restingAt, leads] = [point, false];
+    [restingAt, mouseMovedLast] = [point, false];
   };
   document.addEventListener("keydown", (event) => {
     if (event.key && MOVES_FOCUS.test(nameOf(event))) followFocus();
@@ -44,14 +49,14 @@ function followMouse() {
     if (relatedTarget && cellUnder(relatedTarget)) followFocus();
   });
   document.documentElement.addEventListener("mouseleave", () => {
-    leads = false;
+    mouseMovedLast = false;
   });
-  return () => (leads ? cellUnder(document.elementFromPoint(...point) ?? document) : null);
+  return () => (mouseMovedLast ? cellUnder(document.elementFromPoint(...point) ?? document) : null);
 }
 
 // Returns a function that tells whether a key belongs to the control that has the focus.
 function followControls() {
-  // Noted as the focus arrives, since any later key can make it visible.
+  // This is noted as the focus arrives, since any later key can make the focus visible.
   let wasClicked = false;
   document.addEventListener("focusin", ({ target }) => {
     wasClicked = !target.matches(":focus-visible");
@@ -67,13 +72,13 @@ function followControls() {
     (key === "enter" || (key === " " && !wasClicked));
 }
 
-// `gestures` has `open(cell)` and `flag(cell)`. `game()` gives the open game, and `requests`
-// tells whether another is on its way.
+// Makes the game's keys work. `gestures` has `open(cell)` and `flag(cell)`, `game()` returns the
+// `OpenGame`, and `requests.waiting` tells whether another game is on its way.
 export function listenToKeys(gestures, game, requests) {
   const cellUnderMouse = followMouse();
   const isForControl = followControls();
   const reading = (read) => (cell, shift) =>
-    game().covered ? announce(say("paused")) : read(cell ?? currentCell(), shift);
+    game().paused ? announce(say("paused")) : read(cell ?? currentCell(), shift);
   const onCell = { enter: gestures.open, " ": gestures.open, f: gestures.flag };
   const inGame = {
     n: () => click("face"),
@@ -90,8 +95,9 @@ export function listenToKeys(gestures, game, requests) {
   let tookSpace = false;
   let pressedAt = 0;
 
-  // Returns whether the game is over, so that the press is no move.
-  function startsAnew(key, { timeStamp, repeat }) {
+  // Starts a new game if the player has had time to see this one end. Returns whether this one is
+  // over, in which case the key is no move.
+  function restartIfOver(key, { timeStamp, repeat }) {
     if (key === "f" || !game().over || requests.waiting) return false;
     const hasSeenEnd = timeStamp - Math.max(game().endedAt, pressedAt) > SEEING_THE_END;
     pressedAt = timeStamp - game().endedAt < SEEING_THE_END ? timeStamp : pressedAt;
@@ -110,7 +116,7 @@ export function listenToKeys(gestures, game, requests) {
     if (key in onCell && (cell || (target === document.body && game().over))) {
       // Play has gone back to the board, so from now on Enter goes there too.
       if (!cellUnder(target)) target.blur();
-      if (!(startsAnew(key, event) || event.repeat)) onCell[key](cell ?? currentCell());
+      if (!(restartIfOver(key, event) || event.repeat)) onCell[key](cell ?? currentCell());
     } else if (key in inGame) {
       if (!event.repeat || key === "j") inGame[key](cell, event.shiftKey);
     } else if (target === document.body && key.startsWith("arrow")) {

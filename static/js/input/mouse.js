@@ -1,23 +1,23 @@
-// Mouse presses and releases, as the desktop game takes them.
-// These are mouse events, because pointerdown does not fire for a second button.
+// Mouse presses and releases, handled as the desktop game does. `rules/mouse.py` does the same for
+// replay files. These are mouse events, because pointerdown does not fire for a second button.
 
-import { cellUnder, isOpen } from "../board/cells.js";
-import { isLive, press, release } from "../board/feedback.js";
+import { cellUnder, isOnBoard, isOpen } from "../board/cells.js";
+import { isPlayable, press, release } from "../board/feedback.js";
 
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 const BOTH_HELD = 0b11;
 
-const onBoard = (event) => event.target.closest?.("#board");
-
-// `gestures` has `click(cell)`, `flag(cell)`, `chord(cell)`, `clickChords()` and `takesMoves()`.
+// Turns the mouse's presses on the board into calls of `gestures`, which has `click(cell)`,
+// `flag(cell)`, `chord(cell)`, `clickChords()` and `acceptsMoves()`.
 export function listenToMouse(gestures) {
   // What the next release does: "click", "chord", or null for nothing.
   let armed = null;
-  // The open cell of a right press: half of a chord if the left follows, and else a wasted click.
+  // The open cell under a right press. That becomes a chord if the left button follows, and
+  // otherwise a wasted click.
   let undecided = null;
   // A right press has been handled, so the contextmenu event that goes with it is not a move.
   let menuExpected = false;
-  // Likewise a left release and its click event.
+  // A left release has been handled, so the click event that goes with it is not a move.
   let clickExpected = false;
 
   function showPress(event) {
@@ -35,14 +35,14 @@ export function listenToMouse(gestures) {
     const both = (event.buttons & BOTH_HELD) === BOTH_HELD;
     undecided = null;
     if (event.button === LEFT && !both) menuExpected = false;
-    if (!((onBoard(event) && gestures.takesMoves()) || armed) || event.button > RIGHT) return;
+    if (!((isOnBoard(event) && gestures.acceptsMoves()) || armed) || event.button > RIGHT) return;
     if (event.button === RIGHT) menuExpected = true;
     if (event.button === MIDDLE) event.preventDefault(); // No auto-scroll.
     const cell = cellUnder(event.target);
     if (both || event.button === MIDDLE) armed = "chord";
     else if (event.button === LEFT)
       armed = cell && "click"; // No cell: the scroll bar.
-    else if (cell && isOpen(cell) && isLive()) undecided = cell;
+    else if (cell && isOpen(cell) && isPlayable()) undecided = cell;
     else if (cell) gestures.flag(cell);
     showPress(event);
   });
@@ -60,7 +60,8 @@ export function listenToMouse(gestures) {
     }
     if (event.button > RIGHT) return;
     const [gesture, cell] = [armed, cellUnder(event.target)];
-    // It counts wherever it ends, and must flag nothing. A new board may have come meanwhile.
+    // A wasted click counts wherever it is released, so it is sent for an open cell, where it flags
+    // nothing. A new board may have arrived meanwhile.
     const wasted =
       undecided && !armed && [cell, undecided].find((it) => it?.isConnected && isOpen(it));
     if (wasted) gestures.flag(wasted);
@@ -73,10 +74,10 @@ export function listenToMouse(gestures) {
   document.addEventListener("contextmenu", (event) => {
     const accountedFor = menuExpected;
     menuExpected = false;
-    if (accountedFor || onBoard(event)) event.preventDefault();
+    if (accountedFor || isOnBoard(event)) event.preventDefault();
     const cell = cellUnder(event.target);
     if (accountedFor || !cell) return;
-    // The Menu key, or Ctrl+click on a Mac, whose left release must then do nothing.
+    // This is the Menu key, or Ctrl+click on a Mac, whose left release must then do nothing.
     disarm();
     gestures.flag(cell);
   });
@@ -91,7 +92,7 @@ export function listenToMouse(gestures) {
   });
 
   for (const type of ["dragstart", "selectstart", "auxclick"]) {
-    document.addEventListener(type, (event) => onBoard(event) && event.preventDefault());
+    document.addEventListener(type, (event) => isOnBoard(event) && event.preventDefault());
   }
   document.addEventListener("keydown", () => {
     menuExpected = false;

@@ -1,19 +1,19 @@
-// A pinch on the board zooms the board alone. A trackpad's arrives as the wheel with Ctrl held.
+// Zooming the board. A trackpad's pinch arrives as the wheel with Ctrl held.
 
-const onBoard = ({ target }) => target.closest?.("#board");
+import { isOnBoard } from "../board/cells.js";
 
 function measure([one, other]) {
   const middle = [(one.clientX + other.clientX) / 2, (one.clientY + other.clientY) / 2];
   return { middle, spread: Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) };
 }
 
-// `viewport()` gives the current board's viewport.
+// Makes a pinch on the board zoom the board and not the page. `viewport()` returns its `Viewport`.
 export function listenToPinch(viewport) {
   let pinch = null;
 
   const begin = (event) => {
     pinch = null;
-    if (event.touches.length !== 2 || ![...event.touches].every(onBoard)) return;
+    if (event.touches.length !== 2 || ![...event.touches].every(isOnBoard)) return;
     const { middle, spread } = measure(event.touches);
     pinch = { spread, size: viewport().cellSize, anchor: viewport().positionAt(middle) };
   };
@@ -29,12 +29,12 @@ export function listenToPinch(viewport) {
   document.addEventListener("touchmove", follow, { passive: true });
 
   // Safari would zoom the page whatever touch-action says.
-  document.addEventListener("gesturestart", (event) => onBoard(event) && event.preventDefault());
+  document.addEventListener("gesturestart", (event) => isOnBoard(event) && event.preventDefault());
 
   // Sizes are whole pixels, so the many small steps of a trackpad are added up here.
   let wheeled = null;
   const wheel = (event) => {
-    if (!(event.ctrlKey && onBoard(event))) return;
+    if (!(event.ctrlKey && isOnBoard(event))) return;
     event.preventDefault();
     const [point, size] = [[event.clientX, event.clientY], viewport().cellSize];
     if (Math.round(wheeled) !== Math.round(size)) wheeled = size;

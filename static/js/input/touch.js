@@ -5,7 +5,7 @@ import { press } from "../board/feedback.js";
 
 const SLIDE_PIXELS = 10;
 // How long after a hold the browser's own click or contextmenu for it may still come.
-const ECHO_TIME = 500;
+const AFTER_HOLD = 500;
 // While a board glides, its scroll events are closer together than this.
 const GLIDE_GAP = 100;
 
@@ -13,12 +13,13 @@ const cornerOf = (cell) => cell.getBoundingClientRect();
 const hasMoved = ({ cell, corner }) =>
   Math.hypot(cornerOf(cell).x - corner.x, cornerOf(cell).y - corner.y) > 1;
 
-// `gestures` has `tap(cell)`, `hold(cell)`, `holdTime()` and `takesMoves()`.
+// Turns touches on the board into calls of `gestures`, which has `tap(cell)`, `hold(cell)`,
+// `holdTime()` and `acceptsMoves()`.
 export function listenToTouch(gestures) {
   let touch = null;
   let fingerDown = false;
   let [slidAt, glidedAt] = [Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  let echo = { cell: null, until: 0 };
+  let lastHold = { cell: null, until: 0 };
 
   function cancel() {
     if (!touch) return;
@@ -30,7 +31,7 @@ export function listenToTouch(gestures) {
   function hold() {
     const { cell } = touch;
     cancel();
-    echo = { cell, until: fingerDown ? Number.POSITIVE_INFINITY : 0 };
+    lastHold = { cell, until: fingerDown ? Number.POSITIVE_INFINITY : 0 };
     gestures.hold(cell);
     navigator.vibrate?.(25);
     ripple(cell);
@@ -38,13 +39,13 @@ export function listenToTouch(gestures) {
 
   function start(event) {
     cancel();
-    echo.until = 0;
+    lastHold.until = 0;
     const cell = cellUnder(event.target);
     fingerDown ||= Boolean(cell);
     // A finger that stops the board from gliding on is not aimed at a cell.
     const stopsGlide = event.timeStamp - glidedAt < GLIDE_GAP;
     glidedAt = Number.NEGATIVE_INFINITY;
-    if (!cell || event.touches.length > 1 || stopsGlide || !gestures.takesMoves()) return;
+    if (!cell || event.touches.length > 1 || stopsGlide || !gestures.acceptsMoves()) return;
     const { screenX, screenY } = event.touches[0];
     const timer = setTimeout(hold, gestures.holdTime());
     touch = { cell, screenX, screenY, timer, corner: cornerOf(cell) };
@@ -58,7 +59,7 @@ export function listenToTouch(gestures) {
   }
 
   function scroll({ timeStamp }) {
-    // Only the scrolling that a slide set off, and not the page's own.
+    // Only scrolling that a slide set off counts as a glide. A script's own scrolling does not.
     if (timeStamp - Math.max(slidAt, glidedAt) < GLIDE_GAP) glidedAt = timeStamp;
     if (touch && hasMoved(touch)) cancel();
   }
@@ -68,16 +69,17 @@ export function listenToTouch(gestures) {
     // The system's own long press may take the touch away, though the finger is still down.
     if (!(event.type === "touchcancel" && touch?.longPressed)) cancel();
     if (event.touches.length === 0) fingerDown = false;
-    echo.until = Math.min(echo.until, performance.now() + ECHO_TIME);
+    lastHold.until = Math.min(lastHold.until, performance.now() + AFTER_HOLD);
     // This also stops the mouse events and the click that would follow, and a double tap's zoom.
     if (cellUnder(event.target) && event.cancelable) event.preventDefault();
     if (tapped) gestures.tap(tapped);
   }
 
   // Android sends contextmenu during a hold, and may send a click after it.
-  function swallowEcho(event) {
+  function stopEventsOfHold(event) {
     const cell = cellUnder(event.target);
-    if (!cell || !(fingerDown || (cell === echo.cell && performance.now() < echo.until))) return;
+    const followsHold = cell === lastHold.cell && performance.now() < lastHold.until;
+    if (!cell || !(fingerDown || followsHold)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (event.type === "contextmenu" && touch) touch.longPressed = true;
@@ -89,11 +91,11 @@ export function listenToTouch(gestures) {
   document.addEventListener("touchcancel", end);
   document.addEventListener("scroll", scroll, { capture: true, passive: true });
   for (const type of ["contextmenu", "click", "mousedown", "mouseup"]) {
-    document.addEventListener(type, swallowEcho, { capture: true });
+    document.addEventListener(type, stopEventsOfHold, { capture: true });
   }
 }
 
-// A ring wide enough to be seen around the finger.
+// Confirms a hold with a ring that is wide enough to be seen around the finger.
 function ripple(cell) {
   const { x, y, width } = cell.getBoundingClientRect();
   const ring = document.body.appendChild(document.createElement("div"));

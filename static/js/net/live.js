@@ -1,16 +1,21 @@
-// Hearing that something has changed. The server only nudges; the page then asks what it was.
+// Keeping an open page up to date. The server says only that something has changed, and the page
+// then fetches it.
 
-import { request } from "./request.js";
+import { byId, patchContent } from "../dom.js";
+import { request, sleep } from "./request.js";
 
 const POLL_EVERY = 1500;
-// Often enough that a host whose tab is hidden does not count as gone.
+// This is often enough that a host whose tab is hidden does not count as gone.
 const POLL_HIDDEN_EVERY = 20_000;
 const TRY_STREAM_EVERY = 30_000;
-// The server nudges at least every 25 s, so a stream that is silent for longer is dead.
+// The server sends something at least every 25 s, so a stream that is silent for longer is dead.
 const SILENT_FOR = 35_000;
+// Nobody needs a ranking more often, and a whole school may be looking at it.
+const REST = 2000;
 
-// Calls `onNudge(what)`. Without a stream it calls that on a timer, with nothing.
-export function listen(url, onNudge) {
+// Calls `onChange(what)` for each message on the event stream at `url`. While the stream is down or
+// the tab is hidden, it calls `onChange()` on a timer instead.
+export function listenForChanges(url, onChange) {
   let [stream, triedAt, heardAt, polledAt] = [null, 0, Number.NEGATIVE_INFINITY, performance.now()];
 
   function close() {
@@ -26,7 +31,7 @@ export function listen(url, onNudge) {
     stream = new EventSource(url);
     stream.onmessage = ({ data }) => {
       heardAt = performance.now();
-      onNudge(data);
+      onChange(data);
     };
     stream.onerror = () => {
       heardAt = Number.NEGATIVE_INFINITY;
@@ -39,7 +44,7 @@ export function listen(url, onNudge) {
     if (now - triedAt > TRY_STREAM_EVERY) open();
     if (document.hidden && now - polledAt < POLL_HIDDEN_EVERY) return;
     polledAt = now;
-    onNudge();
+    onChange();
   }, POLL_EVERY);
   for (const type of ["visibilitychange", "online", "pageshow"]) {
     window.addEventListener(type, ({ persisted }) => persisted === false || open());
@@ -48,7 +53,8 @@ export function listen(url, onNudge) {
   open();
 }
 
-// Wraps `work` so that one call runs at a time, and one more follows any that came meanwhile.
+// Returns a function that runs the async `work`, never twice at once. Calls that come during a run
+// lead to one more run after it.
 export function oneAtATime(work) {
   let [running, again] = [false, false];
   return async () => {
@@ -63,22 +69,41 @@ export function oneAtATime(work) {
   };
 }
 
-// Returns the answer, its status and its markup. The status is 0 if none came.
-export async function fetchNews(url, options) {
-  const { response, text } = await request(url, options);
-  if (!response) return { status: 0 };
-  const news = new DOMParser().parseFromString(text, "text/html");
-  return { response, status: response.status, news, url: response.url };
+// Fetches a page, and returns the answer with its markup parsed as the document `page`. That is
+// missing if no answer came.
+export async function fetchPage(url, options) {
+  const answer = await request(url, options);
+  const page = answer.response && new DOMParser().parseFromString(answer.text, "text/html");
+  return { ...answer, page };
 }
 
-// Copies in the parts that have changed, but none that the player is in the middle of using.
-export function patchLive(news) {
-  for (const fresh of news.querySelectorAll("[data-live]")) {
-    const old = document.getElementById(fresh.id);
-    if (!old || old.innerHTML === fresh.innerHTML) continue;
-    if (old.matches("select:focus") || old.querySelector(":focus")) continue;
-    const { value } = old;
-    old.replaceChildren(...fresh.childNodes);
-    if (value) old.value = value;
+const liveParts = (page) => [...page.querySelectorAll("[data-live]")];
+// Each part as the server last sent it. What is on screen may differ, as when a form is opened.
+const lastSent = new Map(liveParts(document).map((part) => [part.id, part.innerHTML]));
+
+const holdsFocus = (part) => part.matches("select:focus") || part.querySelector(":focus");
+
+// Patches each `data-live` element that has changed in the fetched `page`. It skips those for which
+// `isInUse(element)` is true: by default, those that hold the focus.
+export function patchLive(page, isInUse = holdsFocus) {
+  for (const rendered of liveParts(page)) {
+    const part = byId(rendered.id);
+    if (!part || lastSent.get(part.id) === rendered.innerHTML || isInUse(part)) continue;
+    lastSent.set(part.id, rendered.innerHTML);
+    patchContent(rendered);
   }
+}
+
+// After each message on the event stream `stream`, fetches `url` and passes the page to `show`. It
+// does so only in a visible tab, and at most every two seconds. Returns a function that asks for
+// such a fetch without a message.
+export function followPage(stream, url, show) {
+  const refresh = oneAtATime(async () => {
+    if (document.hidden) return;
+    const { response, page } = await fetchPage(url);
+    if (response?.status === 200) show(page);
+    await sleep(REST);
+  });
+  listenForChanges(stream, refresh);
+  return refresh;
 }

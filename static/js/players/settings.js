@@ -1,18 +1,16 @@
 // Settings are saved as they change, one request at a time, so that the last change wins.
 // Only what was changed here is sent, and the page follows what is changed elsewhere.
 
-import { fetchNews, oneAtATime } from "../net/live.js";
+import { byId } from "../dom.js";
+import { fetchPage, oneAtATime } from "../net/live.js";
+import { post, problemOf } from "../net/request.js";
 
-const PATIENCE = 15000;
-
-const form = document.getElementById("settings");
-const [saved, unsaved, refused] = ["saved", "unsaved", "refused"].map((id) =>
-  document.getElementById(id),
-);
+const form = byId("settings");
+const [saved, unsaved, refused] = ["saved", "unsaved", "refused"].map(byId);
 const holdTime = form.elements.hold_time;
 const channel = new BroadcastChannel("minesweeper settings");
 
-// A form's settings, by name. Unlike a form's own data, they include the unticked boxes.
+// Returns a form's settings by name. Unlike `FormData`, they include the unticked boxes.
 function valuesOf({ elements }) {
   const values = {};
   for (const { name, type, value, checked } of elements) {
@@ -48,26 +46,13 @@ function show(values) {
   checkHoldTime();
 }
 
-// Returns what went wrong, or nothing.
+// Saves some settings. Returns a sentence about what went wrong, which is empty if nothing did.
 async function send(fields) {
-  try {
-    const answer = await fetch(form.action, {
-      method: "POST",
-      body: new URLSearchParams(fields),
-      headers: { "HX-Request": "true" },
-      keepalive: true,
-      signal: AbortSignal.timeout(PATIENCE),
-    });
-    if (answer.status === 204) {
-      stored = { ...stored, ...fields };
-      channel.postMessage("saved");
-      return "";
-    }
-    if (answer.headers.has("Game-Problem")) return await answer.text();
-  } catch {
-    // No answer is reported like one that is not ours.
-  }
-  return form.dataset.failed;
+  const answer = await post(form.action, fields, { keepalive: true });
+  if (answer.response?.status !== 204) return problemOf(answer) ?? form.dataset.failed;
+  stored = { ...stored, ...fields };
+  channel.postMessage("saved");
+  return "";
 }
 
 async function saveLatest() {
@@ -110,8 +95,8 @@ function changed() {
 // Shows the settings that another tab or device has saved.
 const catchUp = oneAtATime(async () => {
   const known = stored;
-  const { status, news } = await fetchNews(form.action);
-  const fresh = status === 200 && news.getElementById(form.id);
+  const { response, page } = await fetchPage(form.action);
+  const fresh = response?.status === 200 && page.getElementById(form.id);
   // A save that began meanwhile is newer than this answer.
   if (!fresh || saving || stored !== known) return;
   stored = valuesOf(fresh);
@@ -143,7 +128,7 @@ document.addEventListener("click", async (event) => {
   if (await saving) location.assign(link.href);
 });
 
-// Any other way out cannot wait, so what has not been sent yet goes at once.
+// Other ways of leaving the page cannot wait, so what has not been sent yet goes at once.
 window.addEventListener("pagehide", () => {
   const queued = saving !== null;
   changed();

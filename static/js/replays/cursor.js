@@ -1,6 +1,6 @@
-// Draws where the cursor was in a replay, with a trail behind it.
+// The mouse's recorded path in a replay.
 
-import { byId } from "../board/cells.js";
+import { byId } from "../dom.js";
 
 const picture = byId("cursor");
 const [whole, trail, ...tip] = picture?.children ?? [];
@@ -11,7 +11,7 @@ const clocks = picture?.dataset.waits.split(" ").map((wait) => {
   return sum;
 });
 
-// How many points the cursor has reached when the game's clock reads this.
+// Returns how many points the cursor has reached when the game's clock reads this.
 function reached(clock) {
   let [low, high] = [0, clocks.length];
   while (low < high) {
@@ -22,6 +22,7 @@ function reached(clock) {
   return low;
 }
 
+// Draws the cursor and its trail as they were at `clock` milliseconds, if the replay has a path.
 export function showCursor(clock) {
   if (!picture) return;
   const first = Math.max(reached(clock - Number(picture.dataset.trail)) - 1, 0);

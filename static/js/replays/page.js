@@ -1,12 +1,13 @@
 // Steps through a replay. The server says what each step changed, and how each state looks.
 
-import { byId, cellUnder, placeOf, redraw } from "../board/cells.js";
+import { cellUnder, placeOf } from "../board/cells.js";
 import { Viewport } from "../board/viewport.js";
+import { byId, patchCell } from "../dom.js";
 import { makeOneTabStop } from "../input/focus.js";
 import { listenToPinch } from "../input/pinch.js";
 import { say } from "../words.js";
 import { showCursor } from "./cursor.js";
-import { ReplayStudy } from "./study.js";
+import { ReplayAdvice } from "./study.js";
 
 const [replay, board, scrubber, play] = ["replay", "board", "scrubber", "play"].map(byId);
 const viewport = new Viewport(location.pathname);
@@ -22,12 +23,12 @@ const COVERED = source.content.querySelector("[data-state=hidden]").id.split("-"
 
 // On a shared board, each seat's colour, letter and nickname.
 const badges = JSON.parse(source.dataset.badges);
-// The first step opens the start, and is nobody's.
+// The first step opens the start cell, which no player did.
 const badgeAt = (step) => (step > 1 ? badges[steps[step][3]] : undefined);
 
 const states = cells.map(() => COVERED);
 // For each step that has been made, its cells and their states before it.
-const before = [];
+const undoStack = [];
 // The cells that may be drawn otherwise than `states` says.
 const altered =
   "[data-mark], [data-odds], [data-letter], [aria-label*='%'], :not([data-state=hidden])";
@@ -36,12 +37,12 @@ let at = 0;
 let pointedAt = null;
 let timer = null;
 let addressTimer = null;
-// The address, which says what is asked: the move, the odds, and a step of a hint or a note.
+// The address's query says what to show: the move, the odds, and a step of a hint or a note.
 let asked = new URLSearchParams(location.search);
 const longThoughts = JSON.parse(replay.dataset.longThoughts);
 const isPlaying = () => play.getAttribute("aria-pressed") === "true";
 
-const study = new ReplayStudy(
+const advice = new ReplayAdvice(
   () => {
     for (const number of stale) draw(number);
     pointedAt?.classList.remove("pointed");
@@ -52,7 +53,7 @@ const study = new ReplayStudy(
   },
 );
 
-function keepAddress() {
+function updateAddress() {
   // Browsers allow only so many changes a second.
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => history.replaceState(null, "", `?${asked}`), 100);
@@ -61,15 +62,15 @@ function keepAddress() {
 function ask(query) {
   asked = query;
   asked.set("step", at);
-  keepAddress();
+  updateAddress();
   byId("odds").classList.toggle("primary", asked.has("odds"));
   const isExplained = byId(`note-${at}`) || longThoughts.includes(at + 1);
   const isWanted = asked.has("odds") || asked.has("hint") || (isExplained && !isPlaying());
-  study.ask(isWanted && at < last ? asked.toString() : null);
+  advice.ask(isWanted && at < last ? asked.toString() : null);
 }
 
-// What stays asked from one move to the next.
-const lasting = () => new URLSearchParams(asked.has("odds") ? "odds=on" : "");
+// Returns the part of the query that is kept from one move to the next.
+const lastingQuery = () => new URLSearchParams(asked.has("odds") ? "odds=on" : "");
 
 function draw(number, mark) {
   const [cell, look] = [cells[number], palette(states[number]).cloneNode(true)];
@@ -84,11 +85,11 @@ function draw(number, mark) {
   }
   Object.assign(look, { id: cell.id, ariaLabel: say("label", { cell: name, row, column }) });
   if (mark) look.dataset.mark = mark;
-  redraw(look);
+  patchCell(look);
 }
 
-// Takes cells and states in turn, and returns what undoes the change.
-function change(values) {
+// Applies a flat list of cells and their new states, and returns such a list that undoes it.
+function applyChanges(values) {
   const undo = [];
   for (let n = 0; n < values.length; n += 2) {
     undo.push(values[n], states[values[n]]);
@@ -98,10 +99,10 @@ function change(values) {
   return undo;
 }
 
-function show(wanted, query = lasting()) {
+function show(wanted, query = lastingQuery()) {
   const step = Math.min(Math.max(wanted, 0), last);
-  for (; at < step; at += 1) before.push(change(steps[at + 1].slice(4)));
-  for (; at > step; at -= 1) change(before.pop());
+  for (; at < step; at += 1) undoStack.push(applyChanges(steps[at + 1].slice(4)));
+  for (; at > step; at -= 1) applyChanges(undoStack.pop());
 
   // The note on a move is shown on the position before it.
   const note = byId(`note-${at}`);
@@ -117,7 +118,7 @@ function show(wanted, query = lasting()) {
   pointedAt = cells[steps[at][2]];
   if (!note) pointedAt?.classList.add("pointed");
   viewport.showMarks();
-  if (pointedAt && !note) viewport.show(pointedAt);
+  if (pointedAt && !note) viewport.showCell(pointedAt);
 
   const status = at === last ? replay.dataset.result : "playing";
   board.dataset.status = status;
@@ -170,7 +171,7 @@ const toggle = () => (isPlaying() ? goTo(at) : start());
 
 function useTool({ id, search }) {
   stop();
-  const query = id === "hint" || id === "odds" ? lasting() : new URLSearchParams(search);
+  const query = id === "hint" || id === "odds" ? lastingQuery() : new URLSearchParams(search);
   if (id === "odds") {
     show(at, new URLSearchParams(asked.has("odds") ? "" : "odds=on"));
     return;
@@ -217,6 +218,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-makeOneTabStop(board);
+makeOneTabStop();
 listenToPinch(() => viewport);
 show(Number(replay.dataset.at), asked);

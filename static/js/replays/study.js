@@ -1,36 +1,37 @@
-// The advice at the move that a replay has come to. The server is asked one question at a time.
+// Hints, odds and explanations in a replay.
 
-import { byId, redraw } from "../board/cells.js";
-import { fetchNews } from "../net/live.js";
+import { byId, patchCell, patchContent } from "../dom.js";
+import { fetchPage } from "../net/live.js";
 import { say } from "../words.js";
 
-export class ReplayStudy {
+// Fetches and draws the advice for the move that a replay has come to, one request at a time.
+export class ReplayAdvice {
   #url = byId("replay").dataset.studyUrl;
   #wanted = null;
   #asking = false;
 
-  // `beforeDrawing()` takes earlier advice off the board, and `afterDrawing(cells)` learns of the new.
+  // `beforeDrawing()` should take earlier advice off the board. `afterDrawing(cells)` is given the
+  // cells that the new advice has changed.
   constructor(beforeDrawing, afterDrawing) {
     Object.assign(this, { beforeDrawing, afterDrawing });
   }
 
-  // `query` is that of the replay's address. Null drops a question that is no longer of interest.
+  // Fetches and draws the advice for a query of the replay's address, unless a later call replaces
+  // it first. Null only cancels the earlier call.
   async ask(query) {
     this.#wanted = query;
     if (this.#asking || query === null) return;
     this.#asking = true;
-    const { news } = await fetchNews(`${this.#url}?${query}`);
+    const { page } = await fetchPage(`${this.#url}?${query}`);
     this.#asking = false;
     if (this.#wanted !== query) return this.ask(this.#wanted);
-    if (news?.getElementById("cells")) this.#draw(news);
+    if (page?.getElementById("cells")) this.#draw(page);
     else byId("advice").textContent = say("noServer");
   }
 
   #draw(page) {
-    const focused = byId("advice").querySelector(":focus");
     this.beforeDrawing();
-    byId("advice").replaceChildren(...page.getElementById("advice").childNodes);
-    this.afterDrawing([...page.querySelectorAll("#cells button")].map(redraw));
-    if (focused) (byId(focused.id) ?? byId("hint")).focus({ preventScroll: true });
+    patchContent(page.getElementById("advice"), byId("hint"));
+    this.afterDrawing([...page.querySelectorAll("#cells button")].map(patchCell));
   }
 }

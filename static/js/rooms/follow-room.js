@@ -1,29 +1,29 @@
-// Keeps a room's page up to date, and loads the next one when a round begins or ends.
+// The live parts of a room's pages.
 
-import { byId } from "../board/cells.js";
-import { isRefusal } from "../game/protocol.js";
-import { fetchNews, listen, oneAtATime, patchLive } from "../net/live.js";
-import { announce, notify, withdraw } from "../speech.js";
-import { say } from "../words.js";
+import { byId } from "../dom.js";
+import { fetchPage, listenForChanges, oneAtATime, patchLive } from "../net/live.js";
+import { isRefusal } from "../net/request.js";
+import { announce, notify, say, withdraw } from "../words.js";
 
 const SPREAD_PER_PLAYER = 40;
 
-const linesOf = (page) =>
+const standingsOf = (page) =>
   new Map(
     [...page.querySelectorAll("#standings li")].map(({ dataset }) => [dataset.member, dataset]),
   );
 
-// `onBoard()` is called when the shared board may have changed. `linger()` gives how many
-// milliseconds the page should stay before the next one replaces it.
+// Keeps a room's page up to date, and loads the next page when a round begins or ends. It calls
+// `onBoard()` when the shared board may have changed. `linger()` returns how many milliseconds to
+// wait before loading the next page.
 export function followRoom({ onBoard, linger = () => 0 } = {}) {
   const { news: url, stream, room, me } = byId("room").dataset;
   const state = byId("room-state");
   let [ticker, leaving] = [null, false];
 
-  function moveOn() {
+  function loadNextPage() {
     if (leaving) return;
     leaving = true;
-    // Not a reload, which after a refused form would post it again.
+    // A reload would post a refused form again.
     setTimeout(() => location.replace(room), linger());
   }
 
@@ -32,7 +32,7 @@ export function followRoom({ onBoard, linger = () => 0 } = {}) {
   }
 
   // Only what a player could act on is spoken: who came, and the first finishes.
-  function tell(before, now, { textContent: state }) {
+  function announceChanges(before, now, { textContent: state }) {
     const came = [...now].filter(([member]) => !before.has(member));
     const won = [...now].filter(([, it]) => it.status === "won" && it.progress === "100");
     const first = won.slice(0, 3).findLast(([at]) => before.get(at)?.status !== "won");
@@ -53,17 +53,18 @@ export function followRoom({ onBoard, linger = () => 0 } = {}) {
   }
 
   const refresh = oneAtATime(async () => {
-    const { response, news } = await fetchNews(url, { redirect: "manual" });
-    if (isRefusal(response)) return moveOn();
-    const fresh = news?.getElementById("room-state");
-    // With a board, the outbox says when the server is away.
+    const answer = await fetchPage(url, { redirect: "manual" });
+    if (isRefusal(answer)) return loadNextPage();
+    const { page } = answer;
+    const fresh = page?.getElementById("room-state");
+    // On a page with a board, the game's connection already says when the server is down.
     if (!fresh) return onBoard || notify(say("lostRoom"));
     withdraw(say("lostRoom"));
-    if (fresh.dataset.scene !== state.dataset.scene) return moveOn();
-    markMe(news);
-    tell(linesOf(document), linesOf(news), fresh);
+    if (fresh.dataset.scene !== state.dataset.scene) return loadNextPage();
+    markMe(page);
+    announceChanges(standingsOf(document), standingsOf(page), fresh);
     countDown(fresh.dataset.left);
-    patchLive(news);
+    patchLive(page);
   });
 
   document.addEventListener("submit", (event) => {
@@ -72,9 +73,9 @@ export function followRoom({ onBoard, linger = () => 0 } = {}) {
   });
   markMe(document);
   countDown(state.dataset.left);
-  listen(stream, (what) => {
+  listenForChanges(stream, (what) => {
     if (what !== "progress") onBoard?.();
-    // A crowd that all asked at once would hold up its own moves.
+    // Requests are spread out, since a crowd that all asked at once would hold up its own moves.
     const spread = what === "progress" ? SPREAD_PER_PLAYER * byId("standings").children.length : 0;
     if (what !== "board") setTimeout(refresh, Math.random() * spread);
   });

@@ -1,4 +1,4 @@
-// A room's lobby, and the view for watching a round.
+// Starts a room's lobby, and the page for watching a round.
 
 import { followRoom } from "./follow-room.js";
 

@@ -1,6 +1,7 @@
-// A member's board in a round: a racer's waits, and the moves of others on a shared board.
+// Starts a member's page in a round. It shows a racer's waits, or others' moves on a shared board.
 
-import { boardState, byId } from "../board/cells.js";
+import { boardState } from "../board/cells.js";
+import { byId } from "../dom.js";
 import { page } from "../game/page.js";
 import { oneAtATime } from "../net/live.js";
 import { followRoom } from "./follow-room.js";
@@ -24,7 +25,8 @@ function followVersions() {
     };
     window.addEventListener(type, note, { capture: true });
   }
-  page.game.seen = () => (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
+  page.game.versionSeen = () =>
+    (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
 }
 
 // The server drops moves during a wait. This only shows how long it lasts.
@@ -52,8 +54,8 @@ if (isShared) followVersions();
 else showWaits();
 
 followRoom({
-  onBoard: oneAtATime(async () => isShared && page.game.askForNews()),
-  // A board that has just ended is left in view. At any other change it is still wanted.
+  onBoard: oneAtATime(async () => isShared && page.game.fetchChanges()),
+  // The end of a game stays in view for a moment before the results replace it.
   linger: () => {
     if (isShared && !page.game.over) return SEEING_THE_END;
     return Math.max(SEEING_THE_END - (performance.now() - page.game.endedAt), 0);

@@ -90,7 +90,7 @@ def test_a_double_press_that_spans_two_pages_plays_nothing(press):
 
 
 def test_a_board_whose_scripts_are_on_their_way_takes_no_press(tab):
-    tab.page.route("**/pages/game.js", lambda route: route.abort())
+    tab.page.route("**/game/page.js", lambda route: route.abort())
     tab.start()["#board"].evaluate("it => it.getAnimations().map((wait) => wait.finish())")
     assert is_over_a_cell(tab, tab.middle_of("0,0"))
     tab["#board"].evaluate(

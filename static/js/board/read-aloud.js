@@ -1,8 +1,8 @@
-// Ways to take in the board without seeing it. They only read what the server rendered.
+// Commands for exploring the board with a screen reader. They use only what is on the page.
 
-import { announce } from "../speech.js";
-import { say } from "../words.js";
-import { byId, isOpen, neighbours, placeOf } from "./cells.js";
+import { byId } from "../dom.js";
+import { announce, say } from "../words.js";
+import { isOpen, neighbours, placeOf } from "./cells.js";
 import { drawnState, isCovered } from "./feedback.js";
 import { isUpright } from "./viewport.js";
 
@@ -19,11 +19,12 @@ function nameOf(of) {
   return odds ? say("risk", { cell, percent: textContent }) : cell;
 }
 
+// Has a screen reader say what lies around a cell, and in which directions.
 export function readNeighbours(cell) {
   const [row, col] = placeOf(cell);
   const upright = isUpright();
   const groups = new Map();
-  // Covered cells and flags first: they are what a number is about.
+  // Covered cells and flags come first, since they are what a number counts.
   for (const other of neighbours(cell).sort((a, b) => isOpen(a) - isOpen(b))) {
     const [down, on] = [placeOf(other)[0] - row + 1, placeOf(other)[1] - col + 1];
     const name = nameOf(other);
@@ -34,6 +35,7 @@ export function readNeighbours(cell) {
   announce([...groups].map(sentence).join(" "));
 }
 
+// Has a screen reader say how many mines are left and how many seconds have passed.
 export function readPanel() {
   const [left, seconds] = ["mines-left", "clock"].map((id) => byId(id).textContent);
   announce(say("panel", { left, seconds }));
@@ -49,16 +51,14 @@ function jump(from, backwards, isWanted, otherwise) {
   else found.focus();
 }
 
+// Moves the focus from a cell to the next or previous number that still has a covered neighbour.
 export function jumpToUnfinishedNumber(from, backwards) {
   const isUnfinished = (cell) => isOpen(cell) && neighbours(cell).some((it) => isCovered(it));
   jump(from, backwards, isUnfinished, say("noUnfinished"));
 }
 
+// Moves the focus from a cell to the next or previous cell that a hint or a verdict marks.
 export function jumpToMark(from, backwards) {
-  jump(
-    from,
-    backwards,
-    ({ dataset: { mark } }) => mark && !mark.startsWith("earlier"),
-    say("noMarks"),
-  );
+  const isMarked = ({ dataset: { mark } }) => mark && !mark.startsWith("earlier");
+  jump(from, backwards, isMarked, say("noMarks"));
 }

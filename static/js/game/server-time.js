@@ -1,14 +1,13 @@
-// The server's time for one game, as this page can tell it. Actions are stamped with it.
-//
-// It runs on the browser's monotonic clock, so that a span is exact whatever the network and the
-// server's own clock do. Answers only correct it when it is plainly wrong.
+// The time with which actions are stamped.
 
-// More than the machines that share a database should differ by.
+// This is more than the clocks of machines that share a database should differ by.
 const TOLERANCE = 4000;
 
 const wallAhead = () => Date.now() - performance.now();
 
-export class GameTime {
+// Estimates the server's time for one game. It runs on the browser's monotonic clock, so that a
+// span is exact whatever the network and the server's own clock do.
+export class ServerTime {
   #offset;
   #wallAhead = wallAhead();
 
@@ -17,21 +16,23 @@ export class GameTime {
     this.#offset = serverTime - receivedAt;
   }
 
+  // Returns the server's present time, in milliseconds.
   get now() {
     return Math.round(performance.now() + this.#offset);
   }
 
-  // Whether the time in an answer fits a request that was sent at `sentAt`.
+  // Returns whether the time in an answer is plausible for a request that was sent at `sentAt`.
   agreesWith(serverTime, sentAt) {
     return serverTime > sentAt - TOLERANCE && serverTime < this.now + TOLERANCE;
   }
 
+  // Corrects the estimate, so that it is `serverTime` now.
   set(serverTime) {
     this.#offset = serverTime - performance.now();
     this.#wallAhead = wallAhead();
   }
 
-  // On some systems the monotonic clock stands still while the device sleeps.
+  // Adds the time for which the device has slept, if the monotonic clock stood still meanwhile.
   addSleep() {
     const slept = wallAhead() - this.#wallAhead;
     this.#wallAhead += slept;

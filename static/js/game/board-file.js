@@ -1,6 +1,6 @@
-// Loading a board from a file, which may be dropped anywhere on the page.
+// The file field of "Load a board". A file may be dropped anywhere on the page.
 
-import { byId } from "../board/cells.js";
+import { byId } from "../dom.js";
 import { say } from "../words.js";
 
 const fileField = () => byId("load-board")?.elements.file;

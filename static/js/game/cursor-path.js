@@ -1,28 +1,28 @@
-// Notes where the mouse goes over a board, from its first press there. Nothing is sent until the
-// game is over, and a press costs nothing more.
+// The mouse's path over the board, for the replay.
 
 import { cellUnder, placeOf } from "../board/cells.js";
 import { isUpright } from "../board/viewport.js";
 import { recall, remember } from "../storage.js";
 import { sendPath } from "./unsent-moves.js";
 
-// As in `model/cursor.py`.
+// These match `model/cursor.py`.
 const PER_CELL = 16;
 const MOST_POINTS = 20000;
-// One game for each tab, so that abandoned games do not fill the storage.
+// A tab stores only one game's path, so that abandoned games do not fill the storage.
 const SO_FAR = "path so far";
 
 const part = (offset, whole) =>
   Math.min(Math.max(Math.floor((PER_CELL * offset) / whole), 0), PER_CELL - 1);
 
-export class Tracer {
+// Records where the mouse goes over a board from its first press there, and sends that at the end.
+export class CursorPath {
   #url;
   #points = [];
   #step = 25;
   #stopper = new AbortController();
 
-  // `url` is where the game's moves go. `time` is the game's, so that the server can set the
-  // points against the moves.
+  // `url` is where the game's moves go. `time` is the game's `ServerTime`, so that the server can
+  // match the points with the moves.
   constructor(url, time) {
     this.#url = url;
     const before = recall("sessionStorage", SO_FAR);
@@ -51,7 +51,8 @@ export class Tracer {
     this.#step *= 2;
   }
 
-  // The page is leaving the game. If it `mayBeOver`, its last moves are still on their way.
+  // Stops recording, and saves the path for a reload. With `mayBeOver` it also sends the path,
+  // since moves that are still on their way may end the game.
   leave(mayBeOver) {
     this.#stopper.abort();
     if (!this.#points.length) return;
@@ -59,7 +60,7 @@ export class Tracer {
     if (mayBeOver) this.#send();
   }
 
-  // The game is over.
+  // Stops recording and sends the path, because the game is over.
   finish() {
     this.#stopper.abort();
     if (!this.#points.length) return;

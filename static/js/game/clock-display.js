@@ -1,7 +1,10 @@
-// The clock on screen. It ticks by itself between answers, and stops without waiting for one.
+// The seconds on the panel.
 
-export class Clock {
-  #element = document.getElementById("clock");
+import { byId } from "../dom.js";
+
+// Shows a game's clock. It ticks by itself between answers, and stops without waiting for one.
+export class ClockDisplay {
+  #element = byId("clock");
   #time;
   #timer;
   #running = false;
@@ -9,31 +12,33 @@ export class Clock {
   #reading;
   #readAt;
   // A reading from the server already allows for a start or stop that came with it.
-  #fresh;
+  #isNewReading;
 
+  // `time` is the game's `ServerTime`, in which every `at` below is given.
   constructor(time) {
     this.#time = time;
-    this.read(time.now);
+    this.takeReading(time.now);
   }
 
-  // Take the server's reading, which was made at the time `at`.
-  read(at) {
+  // Goes on from the server's reading in the element's `data-ms`, which was made at the time `at`.
+  takeReading(at) {
     this.#reading = Number(this.#element.dataset.ms);
     this.#readAt = at;
-    this.#fresh = true;
+    this.#isNewReading = true;
   }
 
-  // Start or stop at the time `at`.
-  run(running, at) {
-    if (running !== this.#running && !this.#fresh) {
+  // Starts or stops the clock as of the time `at`, and draws it.
+  setRunning(running, at) {
+    if (running !== this.#running && !this.#isNewReading) {
       this.#reading = this.#valueAt(at);
       this.#readAt = at;
     }
     this.#running = running;
-    this.#fresh = false;
+    this.#isNewReading = false;
     this.#draw();
   }
 
+  // Stops redrawing the clock, and leaves what it shows.
   stop() {
     clearTimeout(this.#timer);
   }

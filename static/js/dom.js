@@ -1,0 +1,50 @@
+// Finding elements, and patching them with markup from the server.
+//
+// Every page updates itself through these functions. They change an element in place,
+// since replacing a button between a press and its release would lose the click.
+
+// Scripts own a cell's other attributes, such as its classes and its tab index.
+const CELL_DATA = ["state", "mark", "clue", "odds", "colour", "letter", "latest"];
+const CELL_ATTRIBUTES = ["aria-label", ...CELL_DATA.map((name) => `data-${name}`)];
+
+// Returns the element with this id, or null.
+export const byId = (id) => document.getElementById(id);
+
+// Gives the page's element with the same id the attributes of `rendered`, and then its content as
+// `patchContent` does.
+export function patch(rendered, otherwiseFocus) {
+  const element = byId(rendered.id);
+  const names = [...rendered.getAttributeNames(), ...element.getAttributeNames()];
+  copyAttributes(rendered, element, names);
+  patchContent(rendered, otherwiseFocus);
+}
+
+// Gives the page's element with the same id the content of `rendered`, if that differs. Focus
+// inside it stays on the same control, or if that is gone moves to the element `otherwiseFocus`.
+export function patchContent(rendered, otherwiseFocus) {
+  const element = byId(rendered.id);
+  if (element.innerHTML === rendered.innerHTML) return;
+  const [focused, { value }] = [element.querySelector(":focus"), element];
+  element.replaceChildren(...rendered.childNodes);
+  if (element.matches("select")) element.value = value;
+  if (focused) (sameControl(focused, element) ?? otherwiseFocus)?.focus({ preventScroll: true });
+}
+
+// Makes the board's cell with the same id look like `rendered`, and returns that cell.
+export function patchCell(rendered) {
+  const cell = byId(rendered.id);
+  copyAttributes(rendered, cell, CELL_ATTRIBUTES);
+  if (cell.textContent !== rendered.textContent) cell.textContent = rendered.textContent;
+  return cell;
+}
+
+function copyAttributes(from, to, names) {
+  for (const name of names) {
+    const value = from.getAttribute(name);
+    if (value === null) to.removeAttribute(name);
+    else if (value !== to.getAttribute(name)) to.setAttribute(name, value);
+  }
+}
+
+const sameControl = (old, within) =>
+  byId(old.id) ?? [...within.querySelectorAll(old.tagName)].find((it) => it.isEqualNode(old));

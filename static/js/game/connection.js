@@ -1,0 +1,179 @@
+// The open game's connection to the server.
+
+import { boardState } from "../board/cells.js";
+import { byId } from "../dom.js";
+import { isFromGame, problemOf } from "../net/request.js";
+import { currentNotice, notify, say, withdraw } from "../words.js";
+import { Outbox, versionOf } from "./outbox.js";
+import { deliverUnsent, storeUnsent } from "./unsent-moves.js";
+
+const SLOW_AFTER = 3000;
+
+// Runs the outbox of the game on screen. It posts through htmx, which patches the board with each
+// answer, keeps a copy of unsent actions in storage, and tells the player when they are held up.
+export class Connection {
+  #board = boardState();
+  // The form declares these once for all its buttons.
+  url = byId("board").getAttribute("hx-post");
+  #swap = byId("board").getAttribute("hx-swap");
+  #target = document.querySelector(byId("board").getAttribute("hx-target"));
+  #outbox;
+  // What other pages left unsent for this game. It must arrive before this page's actions.
+  #leftovers = new Set();
+  #time;
+  #listener;
+  #sentAt = 0;
+  #slowTimer;
+  #notice = null;
+
+  // `time` is the game's `ServerTime`. The listener has these functions:
+  // - `onSend()`: a request is about to be made, and actions may still be queued for it.
+  // - `onPatched({ serverTime, sentAt, complete })`: an answer is on screen.
+  // - `onAllSent(pageVersion)`: the server has every action, and has sent this `Page-Version`.
+  // - `onChange()`: the board, `pending` or `isHeldUp` may have changed.
+  // - `onRefusal(sentence)`: the actions were dropped, and the board must be fetched again.
+  constructor(time, listener) {
+    this.#time = time;
+    this.#listener = listener;
+    const page = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    this.#outbox = new Outbox(
+      { page, first: 1, actions: [] },
+      {
+        prepare: () => this.#prepare(),
+        post: (fields, isLeaving) => this.#post(fields, isLeaving || document.hidden),
+        onDelivered: (answer, request) => this.#onDelivered(answer, request),
+        onFailed: (answer) => this.#onFailed(answer),
+        onRefused: (answer) => this.#onRefused(answer),
+      },
+    );
+  }
+
+  // Returns the actions of every page that are on their way to this game, without their stamps.
+  get pending() {
+    const all = [...this.#leftovers, this.#outbox.unsent].flatMap(({ actions }) => actions);
+    return all.map((action) => action.split("@")[0]);
+  }
+
+  // Returns whether the player has been told that their moves are not getting through.
+  get isHeldUp() {
+    return this.#notice !== null;
+  }
+
+  // Adds an action such as "reveal:ROW,COL" or "pause", made at the time `at`, without sending it.
+  // On a shared board, `seen` is the version that the player was looking at.
+  queue(action, at, seen) {
+    this.#outbox.add(seen ? `${action}@${at}/${seen}` : `${action}@${at}`);
+  }
+
+  // Sends the queued actions. With none, it reports the time and fetches what others have changed.
+  send() {
+    return this.#outbox.send();
+  }
+
+  // Sends, unless something was sent within this many milliseconds.
+  sendIfQuietFor(milliseconds) {
+    if (performance.now() - this.#sentAt >= milliseconds) this.send();
+  }
+
+  // Delivers what other pages left unsent, and holds this page's actions back until it has arrived.
+  deliverLeftovers() {
+    for (const leftover of deliverUnsent(this.#outbox.unsent.page)) {
+      if (leftover.url !== this.url || this.#leftovers.has(leftover)) continue;
+      this.#leftovers.add(leftover);
+      this.#expectAnswer();
+      leftover.done.then(async () => {
+        leftover.delivered = true;
+        // Its moves stay drawn as pending until the board shows them.
+        await this.send();
+        this.#leftovers.delete(leftover);
+        this.#listener.onChange();
+      });
+    }
+  }
+
+  get #state() {
+    const awaits = byId("advice").dataset.later;
+    return { version: Number(this.#board.version), at: this.#time.now, awaits };
+  }
+
+  #prepare() {
+    this.#listener.onSend();
+    this.#sentAt = performance.now();
+    const [state, { unsent }] = [this.#state, this.#outbox];
+    storeUnsent(this.url, unsent.page, { ...unsent, ...state });
+    this.#expectAnswer();
+    return [...this.#leftovers].every(({ delivered }) => delivered) ? state : null;
+  }
+
+  async #post(values, keepalive) {
+    // htmx runs one request per element at a time, so each gets an element of its own.
+    // It goes in the head, where adding it does not make the browser draw a frame.
+    const source = document.head.appendChild(document.createElement("template"));
+    let ctx = {};
+    source.addEventListener("htmx:before:request", ({ detail }) => {
+      ctx = detail.ctx;
+      // For why a redirect is not followed, see `post` in request.js.
+      Object.assign(ctx.request, { keepalive, redirect: "manual" });
+    });
+    source.addEventListener("htmx:after:request", (event) => {
+      event.stopPropagation();
+      // An overtaken answer is dropped. One of the version on screen may still hold a message.
+      const newerBy = isFromGame(ctx) ? versionOf(ctx) - this.#board.version : -1;
+      if (newerBy <= 0) ctx.hx.trigger = null;
+      if (newerBy < 0) event.preventDefault();
+    });
+    source.addEventListener("htmx:error", (event) => event.stopPropagation());
+    // The events game-won and game-lost should bubble up from the board.
+    source.addEventListener("htmx:after:swap", () => {
+      ctx.sourceElement = this.#target;
+    });
+    await htmx.ajax("POST", this.url, { source, target: this.#target, swap: this.#swap, values });
+    source.remove();
+    return ctx;
+  }
+
+  #onDelivered({ status, response: { headers } }, request) {
+    this.#noteAnswer();
+    const serverTime = Number(headers.get("Game-Time"));
+    if (status === "swapped") this.#listener.onPatched({ serverTime, ...request });
+    // This is told even if the patch failed, as it may on a page from before an upgrade.
+    if (!this.#outbox.unsent.actions.length) this.#listener.onAllSent(headers.get("Page-Version"));
+    this.#listener.onChange();
+  }
+
+  #onFailed(answer) {
+    // The notice for a slow answer would replace this one, which says more.
+    clearTimeout(this.#slowTimer);
+    const cause = answer.response?.status < 500 ? "turnedAway" : "unreachable";
+    this.#report(problemOf(answer) ?? say(cause));
+  }
+
+  #onRefused(answer) {
+    this.#noteAnswer();
+    this.#listener.onChange();
+    this.#listener.onRefusal(problemOf(answer) ?? say("olderCopy"));
+  }
+
+  #expectAnswer() {
+    this.#slowTimer ??= setTimeout(() => this.#report(say("unreachable")), SLOW_AFTER);
+  }
+
+  #noteAnswer() {
+    const { unsent } = this.#outbox;
+    storeUnsent(
+      this.url,
+      unsent.page,
+      unsent.actions.length ? { ...unsent, ...this.#state } : null,
+    );
+    clearTimeout(this.#slowTimer);
+    withdraw(this.#notice);
+    this.#slowTimer = this.#notice = null;
+  }
+
+  #report(sentence) {
+    // Showing the same sentence again would replace whatever the player has been told since.
+    if (sentence !== this.#notice || !currentNotice()) notify(sentence);
+    this.#notice = sentence;
+    this.#listener.onChange();
+  }
+}
