@@ -1,4 +1,4 @@
-"""Accessibility of every page in every theme."""
+"""Accessibility of the pages, and the contrast of each theme."""
 
 from functools import cache
 
@@ -123,8 +123,8 @@ AXE = """async ([tags, others]) => {
 
 
 @pytest.mark.parametrize(("theme", "phone"), [("light", False), ("space", True)])
-def test_axe_finds_nothing_in_any_theme(open_tab, theme, phone):
-    # Either way, the two tours together see every page in every theme.
+def test_axe_passes_light_and_space_pages_and_the_colours_of_dark_ones(open_tab, theme, phone):
+    # A thorough run checks the colours of all three themes on both devices.
     others = sample([] if phone else ["dark"], thorough=["light", "dark", "space"])
     tab = open_tab(phone=phone, reduced_motion="reduce").set(theme=theme, click_chords="on")
     tab.page.add_init_script(f"window.loadAxe = () => {{ {Axe().axe_script} }};")

@@ -30,7 +30,7 @@ def press(browser, selector):
     browser.mouse(selector, *click())
 
 
-def test_a_game_by_mouse_and_keyboard(other):
+def test_a_game_can_be_played_by_mouse_and_keyboard(other):
     other.mouse("summary", *click())
     other.mouse("#new-game [name=flag_win]", *click(), "#load summary", *click())
     other.mouse("textarea", *click())
@@ -56,7 +56,7 @@ def test_a_game_by_mouse_and_keyboard(other):
 
 
 @pytest.mark.skipif(not THOROUGH, reason="only in a thorough run")
-def test_learning_studying_importing_and_playing_together(other, server, tmp_path):
+def test_learning_studying_importing_and_playing_together_work(other, server, tmp_path):
     press(other, "#welcome a")
     press(other, "[data-mark=start]")
     see(other, "#advice", "Right!")

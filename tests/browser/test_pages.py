@@ -206,7 +206,7 @@ def test_a_change_that_was_not_saved_is_undone(settings, answer, words):
     expect(settings["#unsaved"]).to_be_empty()
 
 
-def test_a_refused_hold_time_says_why_and_holds_nothing_else_up(settings):
+def test_a_refused_hold_time_says_why_and_other_settings_are_still_saved(settings):
     before = stored(settings)
     settings["[name=hold_time]"].fill("5")
     settings.keyboard.press("Enter")
@@ -240,7 +240,7 @@ def test_previews_keep_their_own_colours_in_any_theme(settings):
     assert len(set(before)) == 3
 
 
-def test_without_javascript_a_button_saves(open_tab):
+def test_without_javascript_a_button_saves_the_settings(open_tab):
     page = open_tab(java_script_enabled=False).page
     page.goto("/settings")
     page.locator("[value=dark]").check()

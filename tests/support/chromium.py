@@ -1,3 +1,5 @@
+"""Finding and starting Chromium."""
+
 import shutil
 
 NAMES = "chromium", "chromium-browser", "google-chrome"
@@ -13,12 +15,12 @@ LEAN = "--disable-gpu", f"--disable-features={','.join(UNWANTED)}"
 
 
 def find(playwright):
-    """The Chromium on PATH, else Playwright's own."""
+    """Return the path of the Chromium on PATH, or else of Playwright's own."""
     return next(filter(None, map(shutil.which, NAMES)), playwright.chromium.executable_path)
 
 
 def launch(playwright, *flags, shell=False):
-    """Its scroll bars take room, like a player's.
+    """Start Chromium, with scroll bars that take room as a player's do.
 
     `shell` prefers the headless shell: the same engine, whose windows cost half as much.
     """

@@ -19,6 +19,8 @@ COUNT_REQUESTS = """
 
 
 class Tab:
+    """Drives one Playwright page, and reads its game from the server's database."""
+
     def __init__(self, page, server):
         self.page, self.server = page, server
         self.mouse, self.keyboard = page.mouse, page.keyboard
@@ -34,15 +36,17 @@ class Tab:
         return self
 
     def set(self, **settings):
+        """Save the player's settings, without using the page."""
         assert self.page.request.post("/settings", form=settings).ok
         return self
 
     def reload(self):
-        """And wait for the first paint, before which a press may be taken for a stray."""
+        """Reload and wait for the first paint, before which a press may be taken for a stray."""
         self.page.reload()
         self.page.wait_for_function("() => performance.getEntriesByType('paint').length > 1")
 
     def twin(self):
+        """Open the same address in a second tab of this browser, and return that."""
         other = Tab(self.page.context.new_page(), self.server)
         other.page.goto(self.page.url)
         return other
@@ -51,7 +55,7 @@ class Tab:
         return self[f"#cell-{place.replace(',', '-')}"]
 
     def middle_of(self, place):
-        """The middle of a cell, or of the element that a selector finds."""
+        """Return the middle of a cell, or of the element that a selector finds."""
         box = (self.cell(place) if place[0].isdigit() else self[place]).bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
@@ -67,13 +71,13 @@ class Tab:
         self.click(*places, button="right")
 
     def reveal_all(self, places):
-        """As a screen reader clicks, so the cells need not be in view."""
+        """Click these cells as a screen reader does, so they need not be in view."""
         click = "all => all.map((at) => document.querySelector(`[value='${at}']`).click())"
         self.page.evaluate(click, places)
         self.settle()
 
     def win(self):
-        """In one request, as from another device, which is much quicker than a click a cell."""
+        """Win the game in one request, as from another device, and wait for the page to show it."""
         moves = " ".join(f"reveal:{place}" for place in self.places(mined=False))
         fields = {"page": "winner", "first": 1, "version": 0, "moves": moves}
         assert (
@@ -111,6 +115,7 @@ class Tab:
 
     @property
     def picture(self):
+        """Return the board on screen as text, with a space between rows."""
         return self.page.evaluate(PICTURE, SIGNS)
 
     @property
@@ -149,7 +154,7 @@ class Tab:
 
     @property
     def log(self):
-        """What the server has recorded, in the words of the wire."""
+        """Return the actions that the server has recorded, such as "reveal:0,0"."""
         width = int(self["#game"].get_attribute("data-cols"))
         return [
             f"{kind}:{cell // width},{cell % width}"

@@ -91,7 +91,10 @@ BY_PAGE = {
 
 
 def script_words(*pages: str | None) -> Markup:
-    """As JSON, for an attribute in single quotes."""
+    """Return the translated words for these keys of `BY_PAGE`, and those for every page.
+
+    The result is JSON that is safe in an HTML attribute in single quotes.
+    """
     return _as_json(pages, catalogue())
 
 

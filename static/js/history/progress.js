@@ -3,16 +3,15 @@
 
 import { showLocalDates } from "../dates.js";
 import { byId } from "../dom.js";
-import { fetchPage, patchLive } from "../net/live.js";
+import { fetchPage, oneAtATime, patchLive } from "../net/live.js";
 import { sleep } from "../net/request.js";
 
 const form = byId("reviews");
 // This is the wait when the server has no time for reviews, or cannot be reached.
 const REST = 5000;
 let wantsAll = false;
-let running = false;
 
-function left() {
+function gamesLeft() {
   const { waiting, latest } = form.querySelector("[data-waiting]").dataset;
   return Number(wantsAll ? waiting : latest);
 }
@@ -25,22 +24,19 @@ async function askOnce() {
   patchLive(page);
 }
 
-async function run() {
-  if (running) return;
-  running = true;
-  while (left()) {
-    const before = left();
+const reviewRest = oneAtATime(async () => {
+  while (gamesLeft()) {
+    const before = gamesLeft();
     if (!document.hidden) await askOnce();
-    if (left() === before) await sleep(REST);
+    if (gamesLeft() === before) await sleep(REST);
   }
-  running = false;
   if (form.querySelector("[data-waiting='0']")) form.querySelector("button").ariaDisabled = true;
-}
+});
 
 form?.addEventListener("submit", (event) => {
   event.preventDefault();
   wantsAll = true;
   form.querySelector("button").ariaDisabled = true;
-  run();
+  reviewRest();
 });
-if (form) run();
+if (form) reviewRest();

@@ -5,7 +5,7 @@ from minesweeper.formats.position_code import write_code
 from minesweeper.play.coach.course import LESSONS
 from minesweeper.play.coach.lessons import Attempt
 from minesweeper.rules.minefield import Move
-from tests.browser.game.test_strays import Presses, key
+from tests.browser.game.test_stray_presses import Presses, key
 from tests.solver.positions import drawn
 from tests.support.learner import right_moves
 
@@ -92,7 +92,7 @@ def requests_of(tab):
 
 
 @pytest.mark.parametrize("phone", [False, True], ids=["mouse", "finger"])
-def test_a_double_press_does_not_set_off_the_control_that_takes_the_place(open_tab, phone):
+def test_a_double_press_does_not_press_the_control_that_replaces_the_first(open_tab, phone):
     tab = open_tab(phone=phone)
     # The next puzzle is this one again, so that the controls are in the same place.
     tab.page.route("/puzzles", lambda it: it.continue_(url=f"{it.request.url}/{CODE}"))

@@ -49,14 +49,14 @@ def expect_outcome(tab, moves, picture):
     assert (tab.log, tab.picture) == (moves, picture)
 
 
-def test_100_fast_moves_over_a_slow_network(tab):
+def test_100_fast_moves_over_a_slow_network_all_arrive_in_order(tab):
     moves, picture = mixed_moves(100)
     tab.start(layout=FIELD).delay(150)
     click_through(tab, moves, pause=50)
     expect_outcome(tab, moves, picture)
 
 
-def test_requests_that_fail_before_or_after_they_are_applied(tab):
+def test_each_move_counts_once_whether_its_request_or_its_answer_is_lost(tab):
     def answer_lost(route):
         route.fetch()
         route.abort()
@@ -79,7 +79,7 @@ def test_requests_that_fail_before_or_after_they_are_applied(tab):
     assert "gateway" not in tab.page.content()
 
 
-def test_answers_that_arrive_in_reverse(tab):
+def test_answers_that_arrive_in_reverse_leave_the_newest_board(tab):
     held = []
     tab.start(layout=FIELD).page.route(MOVES_URL, lambda route: held.append((route, route.fetch())))
     moves = ["flag:0,0", "flag:0,0", "reveal:0,0", "flag:1,1"]
@@ -95,7 +95,7 @@ def test_answers_that_arrive_in_reverse(tab):
     assert tab.picture.startswith("1" + "." * 17 + " .F.")
 
 
-def test_feedback_does_not_wait_for_the_server(tab):
+def test_moves_are_drawn_as_pending_before_the_server_answers(tab):
     tab.start().page.route(MOVES_URL, lambda route: None)
     click_through(tab, ["reveal:0,0", "flag:2,0", "flag:4,4", "flag:4,4", "reveal:2,0"])
     assert (tab.with_class("pending-reveal"), tab.with_class("pending-flag")) == (["0,0"], ["2,0"])
@@ -121,7 +121,7 @@ def test_a_long_backlog_survives_a_killed_server(open_tab, serve):
     expect_outcome(tab, ["reveal:11,0"] + ["flag:11,1"] * 601, picture)
 
 
-def test_moves_that_were_owed_survive_a_reload(tab):
+def test_unsent_moves_survive_a_reload(tab):
     tab.start().click("0,0")
     tab.page.context.route(MOVES_URL, lambda route: route.abort())
     click_through(tab, ["flag:2,0", "flag:2,4"])
@@ -133,7 +133,7 @@ def test_moves_that_were_owed_survive_a_reload(tab):
     assert [move for move in tab.log if "flag" in move] == ["flag:2,0", "flag:2,4", "flag:2,0"]
 
 
-def test_two_tabs_converge(tab):
+def test_two_tabs_of_one_game_show_each_others_moves(tab):
     other = tab.start().twin()
     tab.click("0,0")
     other.flag("2,0")

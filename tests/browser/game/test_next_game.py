@@ -12,7 +12,7 @@ def switch_on_during_play(tab):
     expect(tab["#notice"]).to_contain_text("on from your next game")
 
 
-def test_both_switches_hold_after_a_reload(tab):
+def test_no_guessing_and_flag_win_are_kept_after_a_reload(tab):
     switch_on_during_play(tab)
     tab["#more summary"].click()
     with tab.page.expect_response("**/options"):
@@ -24,19 +24,19 @@ def test_both_switches_hold_after_a_reload(tab):
     assert not tab.stored.minefield.options.flag_win
 
 
-def test_a_choice_reaches_another_tab(tab):
+def test_a_changed_switch_shows_in_another_tab(tab):
     other = tab.start().twin()
     switch_on_during_play(tab)
     expect(other["#no-guess"]).to_be_checked()
 
 
-def test_a_level_takes_a_choice_that_was_made_on_another_device(tab):
+def test_a_levels_button_uses_a_switch_that_was_changed_on_another_device(tab):
     tab.start().page.request.post("/options", form={"no_guess": "on"})
     tab["#level-expert"].click()
     expect(tab["#caption"]).to_have_text("Expert · No guessing")
 
 
-def test_a_new_game_takes_a_choice_that_is_still_on_its_way(tab):
+def test_a_new_game_uses_a_switch_that_is_still_being_saved(tab):
     tab.page.route("**/options", lambda route: None)
     tab.start(level="expert").click("8,8")
     tab["#no-guess"].check()

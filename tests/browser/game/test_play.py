@@ -36,7 +36,7 @@ def test_win_lose_and_play_again_without_a_page_load(tab):
     assert all(url.startswith(tab.server.url) for url in requested)
 
 
-def test_flags_chords_and_a_loss_that_leaves_the_board_alone(tab):
+def test_flags_and_chords_work_and_a_loss_does_not_move_or_cover_the_board(tab):
     tab.start()
     box = tab["#board"].bounding_box()
     tab.flag("0,0", "0,1", "0,2", "0,3", "3,0")
@@ -66,7 +66,7 @@ def test_the_clock_ticks_and_stops(tab):
     assert tab["#clock"].inner_text() == tab["[data-stat=time]"].inner_text().partition(".")[0]
 
 
-def test_the_form_hands_back_a_bad_size_and_then_starts(tab):
+def test_the_new_game_form_refuses_a_bad_size_and_starts_once_it_is_corrected(tab):
     tab.start().click("0,0")
     tab["#more summary"].click()
     for name, value in ("width", "5"), ("height", "5"), ("mines", "24"):
@@ -100,7 +100,7 @@ def test_settings_back_and_reload_leave_the_game_as_it_was(tab):
     assert tab.picture.endswith("?")
 
 
-def test_pause_by_button_and_key(tab):
+def test_a_game_can_be_paused_by_button_and_by_key(tab):
     tab.start().click("0,0")
     tab["#pause"].click()
     tab.expect_status("paused")
@@ -114,7 +114,7 @@ def test_pause_by_button_and_key(tab):
     assert tab.picture == OPENED
 
 
-def test_hints_odds_and_take_back(tab):
+def test_hints_odds_and_taking_a_move_back_work(tab):
     tab.start().click("0,0")
     box = tab["#board"].bounding_box()
     tab["#hint"].click()
@@ -130,7 +130,7 @@ def test_hints_odds_and_take_back(tab):
     assert (tab.picture, tab.focused) == (OPENED, "2,0")
 
 
-def test_a_level_takes_the_boxes_just_ticked_and_hands_over_to_the_board(tab):
+def test_a_levels_button_uses_the_boxes_just_ticked_and_focuses_the_board(tab):
     tab.start()["#more summary"].click()
     tab["#new-game [name=no_guess]"].check()
     tab["#level-expert"].click()
@@ -139,7 +139,7 @@ def test_a_level_takes_the_boxes_just_ticked_and_hands_over_to_the_board(tab):
 
 
 @pytest.mark.parametrize(("move", "picture"), [("chord", "F101. 1212."), ("reveal", "F101. .212.")])
-def test_without_javascript(open_tab, move, picture):
+def test_a_game_can_be_played_without_javascript(open_tab, move, picture):
     tab = open_tab(java_script_enabled=False).start()
     for choice, place in ("reveal", "0,0"), ("flag", "2,0"), (move, "2,1"):
         tab[f"#switch [value={choice}]"].check()

@@ -1,4 +1,4 @@
-"""An answer that is not the game's own makes the page give nothing up."""
+"""An answer from a proxy, such as a sign-in page, makes the page lose nothing."""
 
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +10,7 @@ from tests.support.server import wait_for
 
 MOVES_URL, PATH_URL = "**/moves", "**/path"
 # A sign-in may send the browser straight back, to an address that does answer in our name.
-WALLS = [
+PROXY_ANSWERS = [
     {"status": 401},
     {"status": 403},
     {"status": 404},
@@ -34,11 +34,11 @@ def tab(tab):
     return tab
 
 
-def put_up_walls(tab, url):
-    """Answer with each wall in turn, and then let requests through. Returns the walls to come."""
-    walls = WALLS.copy()
-    tab.page.route(url, lambda it: it.fulfill(**walls.pop(0)) if walls else it.continue_())
-    return walls
+def answer_as_a_proxy(tab, url):
+    """Answer with each proxy answer in turn, then let requests through. Return those to come."""
+    to_come = PROXY_ANSWERS.copy()
+    tab.page.route(url, lambda it: it.fulfill(**to_come.pop(0)) if to_come else it.continue_())
+    return to_come
 
 
 def cut_off(tab):
@@ -46,7 +46,7 @@ def cut_off(tab):
     tab.page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()); }")
 
 
-def owe_a_flag(tab):
+def leave_a_flag_unsent(tab):
     tab.start().click("0,0")
     cut_off(tab)
     tab.mouse.click(*tab.middle_of("2,0"), button="right")
@@ -76,30 +76,30 @@ def cells_on_path(tab, game):
         db.close()
 
 
-def test_a_move_outlasts_every_wall(tab):
+def test_a_move_is_retried_after_each_kind_of_proxy_answer(tab):
     tab.start()
-    walls = put_up_walls(tab, MOVES_URL)
+    to_come = answer_as_a_proxy(tab, MOVES_URL)
     tab.click("0,0")
     tab.expect_status("playing")
-    assert (tab.log, walls) == (["reveal:0,0"], [])
+    assert (tab.log, to_come) == (["reveal:0,0"], [])
 
 
-def test_a_wall_is_reported_with_what_to_do(tab):
+def test_a_proxys_401_tells_the_player_to_reload_and_sign_in(tab):
     tab.start().page.route(MOVES_URL, lambda route: route.fulfill(status=401))
     tab.mouse.click(*tab.middle_of("0,0"))
     expect(tab["#notice"]).to_contain_text("reload the page and sign in")
 
 
-def test_a_move_that_an_earlier_page_owes_outlasts_every_wall(tab):
-    url = owe_a_flag(tab)
-    walls = put_up_walls(tab, MOVES_URL)
+def test_an_earlier_pages_unsent_move_is_retried_after_each_kind_of_proxy_answer(tab):
+    url = leave_a_flag_unsent(tab)
+    to_come = answer_as_a_proxy(tab, MOVES_URL)
     tab.page.goto(url)
     expect(tab.cell("2,0")).to_have_attribute("data-state", "flag")
-    assert walls == []
+    assert to_come == []
 
 
 def test_a_stalled_request_for_an_earlier_page_does_not_block_the_game(tab):
-    url = owe_a_flag(tab)
+    url = leave_a_flag_unsent(tab)
     tab.page.add_init_script(
         """AbortSignal.timeout = () => {
           const timeout = new AbortController();
@@ -116,7 +116,7 @@ def test_a_stalled_request_for_an_earlier_page_does_not_block_the_game(tab):
     assert tab.log == ["reveal:0,0", "flag:2,0", "flag:2,4"]
 
 
-def test_a_wall_before_the_game_itself_does_not_lead_to_another_game(tab):
+def test_a_proxys_404_for_the_game_does_not_start_another_game(tab):
     game = tab.start().game_id
     tab.page.request.post("/games", form={"level": "expert"})
     refusal = {"status": 400, "headers": {"Game-Problem": "1"}, "body": "No."}
@@ -127,13 +127,13 @@ def test_a_wall_before_the_game_itself_does_not_lead_to_another_game(tab):
     assert tab.game_id == game
 
 
-def test_the_cursors_path_outlasts_every_wall(tab):
+def test_the_cursors_path_is_retried_after_each_kind_of_proxy_answer(tab):
     tab.start().click("0,0")
-    walls = put_up_walls(tab, PATH_URL)
+    to_come = answer_as_a_proxy(tab, PATH_URL)
     sweep(tab, "0,4", "4,4")
     tab.click("2,0")
     assert {"0,4", "4,4"} <= cells_on_path(tab, tab.stored)
-    assert walls == []
+    assert to_come == []
 
 
 def test_the_cursors_path_survives_a_reload_during_the_game_and_after_it(tab):
@@ -152,19 +152,19 @@ def test_the_cursors_path_survives_a_reload_during_the_game_and_after_it(tab):
     assert {"0,4", "4,4"} <= cells_on_path(tab, game)
 
 
-def test_the_cursors_path_follows_a_last_move_that_was_still_owed(tab):
+def test_a_later_page_delivers_both_an_unsent_last_move_and_the_cursors_path(tab):
     tab.start().click("0,0")
     game = tab.stored
     sweep(tab, "0,4", "4,4")
     cut_off(tab)
     tab.mouse.click(*tab.middle_of("2,0"))
     tab.page.goto("/healthz")
-    put_up_walls(tab, MOVES_URL)
+    answer_as_a_proxy(tab, MOVES_URL)
     tab.page.goto("/help")
     assert {"0,4", "4,4"} <= cells_on_path(tab, game)
 
 
-def test_a_room_is_not_left_for_a_wall(tab):
+def test_a_proxys_404_does_not_take_the_player_out_of_a_room(tab):
     made = tab.page.request.post("/rooms", form={"nickname": "Ann", "level": "beginner"})
     tab.page.route("**/news", lambda route: route.fulfill(status=404))
     tab.page.goto(made.url)

@@ -78,7 +78,7 @@ def tools(playwright, browser, tmp_path):
         process.wait()
 
 
-def test_only_a_tab_in_view_runs_the_clock_and_none_covers_another(tools, server):
+def test_only_a_tab_in_view_runs_the_clock_and_a_hidden_tab_does_not_pause_another(tools, server):
     [blank] = wait_for(tools.targets)
     first_id = tools.call("Target.createTarget", url=server.url)["targetId"]
     first = RealTab(tools, first_id)

@@ -59,7 +59,7 @@ def open_screen(open_tab, width, height):
 
 
 @pytest.mark.parametrize(("width", "height", "level"), SCREENS)
-def test_everything_is_in_view(open_tab, width, height, level):
+def test_hints_and_results_are_in_view_at_each_screen_size(open_tab, width, height, level):
     tab = open_screen(open_tab, width, height)
     tab.start(layout=NO_GUESS[level])
     on_phone = width < 1000

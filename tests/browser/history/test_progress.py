@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.test_pages import play
 
 
-def test_pace_details_the_list_and_progress_on_a_phone(open_tab):
+def test_live_pace_result_details_history_and_progress_work_on_a_phone(open_tab):
     tab = open_tab(phone=True, viewport={"width": 320, "height": 568})
     page = tab.page
     tab.set(live_pace="on")

@@ -38,7 +38,7 @@ def test_a_link_into_the_middle_can_be_stepped_back_from(tab, replay):
     assert (tab.picture, tab["#board [data-mark]"].count()) == (replay[0], 1)
 
 
-def test_playing_runs_to_the_end(tab, replay):
+def test_the_play_button_runs_a_replay_to_its_end(tab, replay):
     tab["#speed"].select_option("4")
     tab["#play"].click()
     tab.expect_status("lost")

@@ -177,7 +177,9 @@ ROUNDS = {
 
 
 @pytest.mark.parametrize(("hosted", "rounds"), ROUNDS.items(), indirect=["hosted"], ids=ROUNDS)
-def test_rounds_go_on_through_a_reload_and_a_killed_server(open_tab, hosted, rounds):
+def test_a_round_in_each_hosting_setup_survives_a_reload_and_a_killed_server(
+    open_tab, hosted, rounds
+):
     tabs = [open_tab(hosted, phone=n == 2, ignore_https_errors=True) for n in range(3)]
     gather(tabs, hosted.prefix)
     for play in rounds:

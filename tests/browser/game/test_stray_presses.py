@@ -89,7 +89,7 @@ def test_a_double_press_that_spans_two_pages_plays_nothing(press):
     assert len(tab.log) == 2
 
 
-def test_a_board_whose_scripts_are_on_their_way_takes_no_press(tab):
+def test_the_board_takes_no_press_while_its_scripts_are_loading(tab):
     tab.page.route("**/game/page.js", lambda route: route.abort())
     tab.start()["#board"].evaluate("it => it.getAnimations().map((wait) => wait.finish())")
     assert is_over_a_cell(tab, tab.middle_of("0,0"))
@@ -102,7 +102,7 @@ def test_a_board_whose_scripts_are_on_their_way_takes_no_press(tab):
     assert not is_over_a_cell(tab, tab.middle_of("0,0"))
 
 
-def test_a_press_that_closes_a_menu_plays_nothing_and_nor_does_its_double(press):
+def test_a_single_or_double_press_that_closes_a_menu_makes_no_move(press):
     tab = press.tab.start(**HUGE)
     tab["#more summary"].click()
     well = tab[".well"].bounding_box()
@@ -168,7 +168,7 @@ def test_enter_twice_on_resume_plays_nothing(tab):
 
 
 @pytest.mark.parametrize("name", ["Enter", " "])
-def test_enter_or_space_starts_anew_once_the_end_has_been_seen(tab, name):
+def test_enter_or_space_starts_a_new_game_but_not_just_after_the_end(tab, name):
     tab.start().press("ArrowDown", "Home")
     lost, at = tab.game_id, tab.page.evaluate("Date.now()") / 1000
     key(tab, name, at)

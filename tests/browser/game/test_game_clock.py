@@ -58,7 +58,7 @@ def test_closing_the_page_while_the_server_is_down_loses_no_move_and_adds_no_tim
     assert (tab.game_id, tab.picture) == (game, FLAGGED)
 
 
-def test_a_first_reveal_made_while_the_server_is_down_is_not_charged_the_wait(open_tab, serve):
+def test_waiting_for_the_server_to_answer_the_first_reveal_does_not_count_as_time(open_tab, serve):
     server = serve()
     tab = open_tab(server).start(level="intermediate")
     server.kill()
@@ -74,7 +74,7 @@ def test_a_first_reveal_made_while_the_server_is_down_is_not_charged_the_wait(op
     assert 0 < tab.stored.clock <= now() - before_restart
 
 
-def test_moves_owed_by_a_closed_tab_appear_on_the_next_game_page(tab):
+def test_a_closed_tabs_unsent_moves_appear_on_the_next_game_page(tab):
     context = tab.start().page.context
     tab.click("0,0")
     context.set_offline(True)
