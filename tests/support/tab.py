@@ -86,6 +86,7 @@ class Tab:
             ).status
             == 303
         )
+        self["html[data-ready]"].wait_for()
         self.page.evaluate("dispatchEvent(new Event('online'))")
         self.expect_status("won")
 
