@@ -80,7 +80,7 @@ def stored(data: bytes) -> tuple[float, float]:
         db.migrate()
         owners = [players.create(db) for _ in range(COPIES)]
         measure()
-        tokens = [imports.bring(db, it, [data], UTC, NO_LIMIT)[0].replay for it in owners]
+        tokens = [imports.import_files(db, it, [data], UTC, NO_LIMIT)[0].replay for it in owners]
         measure()
         for token in tokens:
             replays.packed_review(db, replays.find(db, None, token), lambda job: job.prepare()())

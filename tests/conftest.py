@@ -99,7 +99,7 @@ def app(shared_app):
                 tx.execute(table.delete())
     shared_app.extensions["minesweeper"] = kept = Services(db, Config(database="unused"))
     yield shared_app
-    kept.chores.close()
+    kept.merges_and_deletions.close()
     kept.notifications.close()
 
 

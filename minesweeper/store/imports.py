@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, func, select
 
 from minesweeper.store.tables import history
 
-_OWN = history.c.player_id == bindparam("player"), history.c.fingerprint.is_not(None)
+_IS_IMPORTED = history.c.fingerprint.is_not(None)
 
 
 def count(tx: Connection, player_id: str) -> int:
-    return tx.execute(select(func.count()).where(*_OWN), {"player": player_id}).scalar_one()
+    """Return how many imported games a player has."""
+    query = select(func.count()).where(history.c.player_id == player_id, _IS_IMPORTED)
+    return tx.execute(query).scalar_one()
 
 
-def some(tx: Connection, player_id: str, most: int) -> Sequence[str]:
-    query = select(history.c.game_id).where(*_OWN).order_by(history.c.fingerprint).limit(most)
-    return tx.scalars(query, {"player": player_id}).all()
+def some_ids(tx: Connection, player_id: str, most: int) -> Sequence[str]:
+    """Return the ids of up to `most` of a player's imported games."""
+    query = select(history.c.game_id).where(history.c.player_id == player_id, _IS_IMPORTED)
+    return tx.scalars(query.order_by(history.c.fingerprint).limit(most)).all()

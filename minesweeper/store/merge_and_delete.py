@@ -22,7 +22,7 @@ from minesweeper.store.tables import (
 )
 
 
-class Chore(NamedTuple):
+class MergeOrDeletion(NamedTuple):
     player_id: str
     heir: str  # Who gets their games, or `NOBODY`.
 
@@ -35,13 +35,13 @@ def add(tx: Connection, player_id: str) -> None:
     tx.execute(insert(chores).values(player_id=player_id))
 
 
-def pending(tx: Connection) -> list[Chore]:
-    return [Chore(*row) for row in tx.execute(_PENDING)]
+def pending(tx: Connection) -> list[MergeOrDeletion]:
+    return [MergeOrDeletion(*row) for row in tx.execute(_PENDING)]
 
 
 def merging_into(tx: Connection, player_id: str) -> list[str]:
     """The players whose games are still being moved to this one."""
-    return [chore.player_id for chore in pending(tx) if chore.heir == player_id]
+    return [it.player_id for it in pending(tx) if it.heir == player_id]
 
 
 def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int) -> bool:
@@ -73,40 +73,40 @@ def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int
 def finish_clearing(tx: Connection, player_id: str) -> None:
     """Delete the player, and those who were merged into them."""
     tx.execute(delete(players).filter_by(id=player_id))
-    has_chore = exists().where(chores.c.player_id == players.c.id)
-    tx.execute(delete(players).where(players.c.merged_into == NOBODY, ~has_chore))
+    is_pending = exists().where(chores.c.player_id == players.c.id)
+    tx.execute(delete(players).where(players.c.merged_into == NOBODY, ~is_pending))
 
 
-def move_some(tx: Connection, chore: Chore, most_games: int) -> bool:
+def move_some(tx: Connection, merge: MergeOrDeletion, most_games: int) -> bool:
     """Hand a few games over. False if there are none left."""
-    ids = _some_games(tx, chore.player_id, most_games)
-    move(tx, chore, ids)
+    ids = _some_games(tx, merge.player_id, most_games)
+    move(tx, merge, ids)
     return bool(ids)
 
 
-def move(tx: Connection, chore: Chore, game_ids: Sequence[str]) -> None:
+def move(tx: Connection, merge: MergeOrDeletion, game_ids: Sequence[str]) -> None:
     """Give the heir the player's seats at these games, and their lines of history."""
-    own = history.c.player_id == chore.player_id, history.c.game_id.in_(game_ids)
-    heirs = _HEIRS.c.player_id == chore.heir
+    own = history.c.player_id == merge.player_id, history.c.game_id.in_(game_ids)
+    heirs = _HEIRS.c.player_id == merge.heir
     stored_games.lock_all(tx, game_ids)
-    copies.keep_one_of_each(tx, chore.player_id, chore.heir, game_ids)
+    copies.keep_one_of_each(tx, merge.player_id, merge.heir, game_ids)
     with tallies.changing(tx, game_ids):
         played_by_both = exists().where(heirs, _HEIRS.c.game_id == history.c.game_id)
         if shared := tx.scalars(select(history.c.game_id).where(*own, played_by_both)).all():
             # One line stays, and its findings are worked out again from the moves of both seats.
             lines = history.c.game_id.in_(shared)
-            tx.execute(delete(history).filter_by(player_id=chore.player_id).where(lines))
-            kept = update(history).filter_by(player_id=chore.heir).where(lines)
+            tx.execute(delete(history).filter_by(player_id=merge.player_id).where(lines))
+            kept = update(history).filter_by(player_id=merge.heir).where(lines)
             tx.execute(kept.values(dict.fromkeys(Findings._fields)))
         for table in history, seats:
-            rows = update(table).filter_by(player_id=chore.player_id)
-            tx.execute(rows.where(table.c.game_id.in_(game_ids)).values(player_id=chore.heir))
+            rows = update(table).filter_by(player_id=merge.player_id)
+            tx.execute(rows.where(table.c.game_id.in_(game_ids)).values(player_id=merge.heir))
 
 
-def finish_moving(tx: Connection, chore: Chore) -> None:
-    archive.hand_days_over(tx, chore.player_id, chore.heir)
+def finish_moving(tx: Connection, merge: MergeOrDeletion) -> None:
+    archive.hand_days_over(tx, merge.player_id, merge.heir)
     for table in totals, chores:
-        tx.execute(delete(table).filter_by(player_id=chore.player_id))
+        tx.execute(delete(table).filter_by(player_id=merge.player_id))
 
 
 def _some_games(tx: Connection, player_id: str, most: int) -> Sequence[str]:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
@@ -74,15 +73,10 @@ def forward(tx: Connection, old_id: str, new_id: str) -> None:
 
 def from_row(row: Sequence[Any]) -> Player:
     player_id, _, settings, options, current_game, nickname, link, _ = row
-    return Player(player_id, _settings(settings), _options(options), current_game, nickname, link)
+    settings = Settings(**json.loads(settings)) if settings else Settings()
+    return Player(player_id, settings, _options(options), current_game, nickname, link)
 
 
-@lru_cache(maxsize=256)
-def _settings(stored: str | None) -> Settings:
-    return Settings(**json.loads(stored)) if stored else Settings()
-
-
-@lru_cache(maxsize=256)
 def _options(stored: str | None) -> Options:
     if not stored:
         return Options()

@@ -24,7 +24,6 @@ _MEMBER = update(members).where(
 )
 _SAVE_MEMBER = Prepared(_MEMBER)
 _CHANGING = "player_id", "nickname", "seen_at", "points", "game_id", "seat"
-_NOTE_ROOM = update(rooms).where(rooms.c.id == bindparam("room"))
 _PLAYING = Prepared(select(rooms.c.code).where(rooms.c.open_round == bindparam("round")))
 _RACERS = Prepared(
     select(*game_states.c["game_id", "status", "clock", "cells"])
@@ -81,7 +80,7 @@ def save(tx: Connection, room: Room) -> None:
 
 
 def note_visit(tx: Connection, room: Room, member: Member) -> None:
-    tx.execute(_NOTE_ROOM, {"room": room.id, "active_at": member.seen_at})
+    tx.execute(update(rooms).filter_by(id=room.id).values(active_at=member.seen_at))
     tx.execute(_MEMBER, {"room": room.id, "member": member.number, "seen_at": member.seen_at})
 
 

@@ -6,7 +6,7 @@ from flask import current_app, request
 
 from minesweeper.config import Config
 from minesweeper.play.players.cleanup import Sweeper
-from minesweeper.play.players.merge_and_delete import Chores
+from minesweeper.play.players.merge_and_delete import MergesAndDeletions
 from minesweeper.play.rooms.rooms import Rooms
 from minesweeper.runtime.notifications import Notifications
 from minesweeper.runtime.workers import Workers
@@ -21,18 +21,19 @@ class Services:
     def __init__(self, db: Database, config: Config) -> None:
         self.db, self.config, self.zone = db, config, ZoneInfo(config.time_zone)
         self.limits, self.workers, self.drawn = Limits(), Workers(), Drawn()
-        self.sweeper, self.chores, self.notifications = Sweeper(db), Chores(db), Notifications(db)
+        self.sweeper, self.notifications = Sweeper(db), Notifications(db)
+        self.merges_and_deletions = MergesAndDeletions(db)
         self.rooms = Rooms(db, self.notifications)
 
     def start(self) -> None:
         """Start the workers and resume unfinished background tasks, ahead of their first use."""
         self.workers.warm_up()
-        self.chores.resume()
+        self.merges_and_deletions.resume()
 
     def close(self) -> None:
         """Stop the background tasks, cancel queued jobs and close the database."""
         # The database goes last. Closing folds SQLite's log back in, so one file holds everything.
-        for part in self.workers, self.chores, self.notifications, self.db:
+        for part in self.workers, self.merges_and_deletions, self.notifications, self.db:
             part.close()
 
 

@@ -88,7 +88,7 @@ def starter() -> Player:
     services().limits.count_new_game(player)
     if services().sweeper.sweep_if_due():
         services().rooms.clear_idle()
-        services().chores.resume()
+        services().merges_and_deletions.resume()
     return player
 
 

@@ -38,7 +38,7 @@ def elsewhere(tmp_path):
     app.testing = True
     with closing(app.extensions["minesweeper"].db):
         yield app
-        app.extensions["minesweeper"].chores.close()
+        app.extensions["minesweeper"].merges_and_deletions.close()
 
 
 def dealt(player, time, ending, *moves):

@@ -96,7 +96,7 @@ def test_a_personal_best_must_also_beat_the_games_that_a_merge_has_yet_to_move(
     app, player, time, monkeypatch
 ):
     monkeypatch.setattr(merge_and_delete, "FIRST_STEPS", 0)
-    app.extensions["minesweeper"].chores.close()
+    app.extensions["minesweeper"].merges_and_deletions.close()
     win(phone := Visitor(app), time, 10)
     win(player, time, 30)
     connect(phone, player)

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import func, select
 
 from minesweeper.play.players import merge_and_delete
-from minesweeper.play.players.merge_and_delete import Chores
+from minesweeper.play.players.merge_and_delete import MergesAndDeletions
 from minesweeper.store import tables
 from tests.support.server import wait_for
 from tests.support.visitor import Visitor, connect
@@ -14,7 +14,7 @@ from tests.support.visitor import Visitor, connect
 def _killed_after_one_step(app, monkeypatch):
     for name, value in ("GAMES_PER_STEP", 2), ("EVENTS_PER_STEP", 4), ("FIRST_STEPS", 1):
         monkeypatch.setattr(merge_and_delete, name, value)
-    app.extensions["minesweeper"].chores.close()
+    app.extensions["minesweeper"].merges_and_deletions.close()
 
 
 def count(db, table):
@@ -23,7 +23,7 @@ def count(db, table):
 
 
 def restart(db):
-    Chores(db).resume()
+    MergesAndDeletions(db).resume()
     wait_for(lambda: not count(db, tables.chores))
 
 

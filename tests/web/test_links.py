@@ -26,7 +26,7 @@ def app(tmp_path, jobs_done):
     app = create_app(Config(database=str(tmp_path / "games.db")))
     yield app
     services = app.extensions["minesweeper"]
-    for part in services.chores, services.notifications, services.db:
+    for part in services.merges_and_deletions, services.notifications, services.db:
         part.close()
 
 

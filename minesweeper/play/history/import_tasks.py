@@ -1,14 +1,16 @@
 """Making games of replay files. Workers import this, so it leaves the store alone."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple, TypeVar
 
 from minesweeper.formats.replays import TimedMove, play_back, read_recording
-from minesweeper.messages import Message
+from minesweeper.messages import ExplainedError, Message
 from minesweeper.rules.minefield import Minefield
-from minesweeper.rules.size import BoardError, Cell
+from minesweeper.rules.size import Cell
+
+T = TypeVar("T")
 
 
 class ReadGame(NamedTuple):
@@ -39,11 +41,16 @@ def read_game(data: bytes) -> ReadGame:
 
 
 def read_games(files: Sequence[bytes]) -> list[ReadGame | Message | str]:
-    """For each file its game, or why it is refused."""
-    read: list[ReadGame | Message | str] = []
-    for data in files:
+    """Return the game in each replay file, or the reason why the file is refused."""
+    return read_each(read_game, files)
+
+
+def read_each(read: Callable[[AnyStr], T], sources: Sequence[AnyStr]) -> list[T | Message | str]:
+    """Call `read` on each file or line, and return each result or the message of its error."""
+    found: list[T | Message | str] = []
+    for source in sources:
         try:
-            read.append(read_game(data))
-        except BoardError as error:
-            read.append(error.message)
-    return read
+            found.append(read(source))
+        except ExplainedError as error:
+            found.append(error.message)
+    return found

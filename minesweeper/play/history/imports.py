@@ -6,7 +6,7 @@ so that nobody's move waits for an archive and an import can stop anywhere.
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, tzinfo
@@ -26,16 +26,15 @@ from minesweeper.rules.events import Event
 from minesweeper.rules.minefield import Status
 from minesweeper.runtime import clock, pools
 from minesweeper.runtime.jobs import T
+from minesweeper.runtime.resting import write_then_rest
 from minesweeper.runtime.tokens import new_token
 from minesweeper.runtime.workers import Share
-from minesweeper.store import Database, Transaction, coaching, copies, imports, recordings
+from minesweeper.store import Database, coaching, copies, imports, recordings
 from minesweeper.store import games as stored_games
 
 MOST_GAMES = 50_000
 FILES_PER_JOB, BYTES_PER_JOB = 12, 400_000
 GAMES_PER_STEP = 12
-# After a transaction the database is left alone for this many times as long as it took.
-REST = 2
 # A file's date before this is a clock that was never set.
 EARLIEST = int(datetime(1990, 1, 1, tzinfo=UTC).timestamp()) * 1000
 
@@ -58,18 +57,18 @@ class Report(NamedTuple):
     remark: Message | str | None = None
 
 
-def bring(
+def import_files(
     db: Database, player: Player, files: Sequence[bytes], zone: tzinfo, share: Share
 ) -> list[Report]:
     """Import each file that can be. `zone` is for those that give only a local time."""
     reports = []
-    with place():
-        room = MOST_GAMES - count(db, player)
-        for job in _jobs(files):
+    with slot():
+        space = MOST_GAMES - count(db, player)
+        for job in batches(files, len, FILES_PER_JOB, BYTES_PER_JOB):
             for read in in_worker(import_tasks.read_games, job, share):
                 if isinstance(read, ReadGame):
-                    reports.append(_keep(db, player, read, zone, has_room=room > 0))
-                    room -= reports[-1].outcome is Outcome.ADDED
+                    reports.append(_store(db, player, read, zone, has_space=space > 0))
+                    space -= reports[-1].outcome is Outcome.ADDED
                 else:
                     reports.append(Report(Outcome.REFUSED, remark=read))
         db.checkpoint()
@@ -81,7 +80,7 @@ def count(db: Database, player: Player) -> int:
         return imports.count(tx, player.id)
 
 
-def no_room() -> Message:
+def limit_message() -> Message:
     return Message("You can keep at most %(most)s imported games.", most=Figure(MOST_GAMES))
 
 
@@ -89,33 +88,20 @@ def remove_all(db: Database, player: Player, seconds: float) -> bool:
     """Remove the player's imported games. False if some are left when the time is up."""
     deadline = time.monotonic() + seconds
     while True:
-        with unhurried(db) as tx:
+        with write_then_rest(db) as tx:
             games.lock_player(tx, player)
-            if not remove_games(tx, player.id):
+            game_ids = imports.some_ids(tx, player.id, GAMES_PER_STEP)
+            if not game_ids:
                 return True
+            coaching.keep_answered(tx, game_ids)
+            stored_games.remove(tx, game_ids)
         db.checkpoint()
         if time.monotonic() >= deadline:
             return False
 
 
-def add_game(
-    tx: Transaction, game: Game, moves: Sequence[Event], path: bytes | None, fingerprint: int
-) -> None:
-    """Every imported game is stored here, finished, while its player is locked."""
-    stored_games.add(tx, game, fingerprint=fingerprint)
-    recordings.add(tx, game.id, moves, path)
-
-
-def remove_games(tx: Transaction, player_id: str) -> int:
-    """Remove a few of a locked player's imported games, and return how many."""
-    game_ids = imports.some(tx, player_id, GAMES_PER_STEP)
-    coaching.keep_answered(tx, game_ids)
-    stored_games.remove(tx, game_ids)
-    return len(game_ids)
-
-
 @contextmanager
-def place() -> Iterator[None]:
+def slot() -> Iterator[None]:
     """One of the few places for imports under way. Raises `RetryLaterError` if none is free."""
     if not _places.acquire(blocking=False):
         raise RetryLaterError(BUSY)
@@ -125,25 +111,21 @@ def place() -> Iterator[None]:
         _places.release()
 
 
-@contextmanager
-def unhurried(db: Database, *, durable: bool = True) -> Iterator[Transaction]:
-    """A transaction with a rest after it."""
-    with db.write(durable=durable) as tx:
-        began = time.perf_counter()
-        yield tx
-    time.sleep(min(REST * (time.perf_counter() - began), 0.1))
+def batches(
+    items: Iterable[T], size_of: Callable[[T], int], most_items: int, full_size: int
+) -> Iterator[list[T]]:
+    """Yield the items in small lists, so that no other work waits long for a worker.
 
-
-def _jobs(files: Sequence[bytes]) -> Iterator[list[bytes]]:
-    """A few files at a time, so that no other work waits long for a worker."""
-    job: list[bytes] = []
-    for data in files:
-        job.append(data)
-        if len(job) == FILES_PER_JOB or sum(map(len, job)) >= BYTES_PER_JOB:
-            yield job
-            job = []
-    if job:
-        yield job
+    A list ends once it has `most_items`, or their sizes add up to `full_size`.
+    """
+    batch: list[T] = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == most_items or sum(map(size_of, batch)) >= full_size:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def in_worker(
@@ -169,16 +151,19 @@ def in_worker(
     return found
 
 
-def _keep(db: Database, player: Player, read: ReadGame, zone: tzinfo, *, has_room: bool) -> Report:
+def _store(
+    db: Database, player: Player, read: ReadGame, zone: tzinfo, *, has_space: bool
+) -> Report:
     dated = _start_of(read, zone)
     game, moves = _game_of(player, read, dated or clock.now() - read.moves[-1].clock)
-    with unhurried(db) as tx:
+    with write_then_rest(db) as tx:
         games.lock_player(tx, player)
         if known := copies.find(tx, player.id, game, read.fingerprint):
             return Report(Outcome.KNOWN, known.result.replay if known.result else None)
-        if not has_room:
-            return Report(Outcome.REFUSED, remark=no_room())
-        add_game(tx, game, moves, read.path, read.fingerprint)
+        if not has_space:
+            return Report(Outcome.REFUSED, remark=limit_message())
+        stored_games.add(tx, game, fingerprint=read.fingerprint)
+        recordings.add(tx, game.id, moves, read.path)
     assert game.result is not None
     undated = Message("The file has no date that can be used, so the game has today’s.")
     return Report(Outcome.ADDED, game.result.replay, None if dated else undated)

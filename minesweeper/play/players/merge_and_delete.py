@@ -1,17 +1,17 @@
 """Clearing a deleted history and moving a merged one, in steps too small for anyone to wait on.
 
-Each step is a transaction, and what remains is in the database. So any process can take a chore up,
+Each step is a transaction, and what remains is in the database. So any process can take a task up,
 after a kill too.
 """
 
 import logging
 import time
 
-from minesweeper.model.history import Totals
-from minesweeper.play.game import records
+from minesweeper.play.players.recount import Recount
 from minesweeper.runtime.background import Background
+from minesweeper.runtime.resting import write_then_rest
 from minesweeper.store import Database, StoreError, coaching, merge_and_delete, players, totals
-from minesweeper.store.merge_and_delete import Chore
+from minesweeper.store.merge_and_delete import MergeOrDeletion
 
 log = logging.getLogger(__name__)
 
@@ -20,18 +20,16 @@ EVENTS_PER_STEP = 2000
 PUZZLES_PER_STEP = 200
 # An ordinary history is done within these, and so before its player sees the next page.
 FIRST_STEPS = 40
-# After a step the database is left alone for this many times as long as the step took.
-REST = 2
 RETRY_SECONDS = 1
 
 
-class Chores:
+class MergesAndDeletions:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._background = Background(self._step_through_all)
 
     def begin(self, player_id: str) -> None:
-        """Do the first steps of a player's chore now, and the rest in the background."""
+        """Do the first steps of a player's task now, and the rest in the background."""
         try:
             for _ in range(FIRST_STEPS):
                 own = [it for it in self._pending() if it.player_id == player_id]
@@ -49,15 +47,15 @@ class Chores:
     def close(self) -> None:
         self._background.stop()
 
-    def _pending(self) -> list[Chore]:
+    def _pending(self) -> list[MergeOrDeletion]:
         with self._db.read() as tx:
             return merge_and_delete.pending(tx)
 
     def _step_through_all(self) -> bool:
         try:
             pending = self._pending()
-            for chore in pending:
-                self._step(chore)
+            for task in pending:
+                self._step(task)
             self._db.checkpoint()
         except StoreError as error:
             log.error("%s", error)
@@ -65,37 +63,33 @@ class Chores:
             return True
         return bool(pending)
 
-    def _step(self, chore: Chore) -> None:
-        began = time.perf_counter()
-        with self._db.write() as tx:
-            if chore.heir == players.NOBODY:
-                if not merge_and_delete.clear_some(
-                    tx, chore.player_id, GAMES_PER_STEP, EVENTS_PER_STEP
-                ):
-                    merge_and_delete.finish_clearing(tx, chore.player_id)
-                moved_all = False
-            else:
-                # If the heir has just been merged or deleted, the next step learns what to do.
-                has_heir = players.lock(tx, chore.heir)
-                moved_all = has_heir and not (
-                    coaching.hand_some_over(tx, *chore, PUZZLES_PER_STEP)
-                    or merge_and_delete.move_some(tx, chore, GAMES_PER_STEP)
-                )
-        time.sleep(min(REST * (time.perf_counter() - began), RETRY_SECONDS))
-        if moved_all:
-            self._recount(chore)
+    def _step(self, task: MergeOrDeletion) -> None:
+        if task.heir == players.NOBODY:
+            self._delete_some(task.player_id)
+        else:
+            self._merge_some(task)
 
-    def _recount(self, chore: Chore) -> None:
-        """Count outside any lock, and keep the count only if no game has started or ended since."""
-        with self._db.read() as tx:
-            before = totals.of_player(tx, chore.heir)
-        counted = records.recount(self._db, chore.heir)
-        with self._db.write() as tx:
-            if not players.lock(tx, chore.heir):
+    def _delete_some(self, player_id: str) -> None:
+        with write_then_rest(self._db) as tx:
+            if not merge_and_delete.clear_some(tx, player_id, GAMES_PER_STEP, EVENTS_PER_STEP):
+                merge_and_delete.finish_clearing(tx, player_id)
+
+    def _merge_some(self, task: MergeOrDeletion) -> None:
+        with write_then_rest(self._db) as tx:
+            # If the heir has just been merged or deleted, the next step learns what to do.
+            if not players.lock(tx, task.heir):
                 return
-            now = [totals.lock(tx, chore.heir, it.level, it.no_guess) for it in counted]
-            if all(it in (*before, Totals(chore.heir, it.level, it.no_guess)) for it in now):
-                earlier = now + totals.of_player(tx, chore.player_id)
-                for each in counted:
-                    totals.save(tx, records.with_longest_streak(each, earlier))
-                merge_and_delete.finish_moving(tx, chore)
+            if coaching.hand_some_over(tx, *task, PUZZLES_PER_STEP):
+                return
+            if merge_and_delete.move_some(tx, task, GAMES_PER_STEP):
+                return
+        self._finish_merge(task)
+
+    def _finish_merge(self, task: MergeOrDeletion) -> None:
+        """Recount the heir's totals and end the merge. If that fails, the next step tries again."""
+        recount = Recount(self._db, task.heir)
+        with self._db.write() as tx:
+            merged = totals.of_player(tx, task.player_id)
+            longest = {(it.level, it.no_guess): it.best_streak for it in merged}
+            if players.lock(tx, task.heir) and recount.save(tx, longest):
+                merge_and_delete.finish_moving(tx, task)

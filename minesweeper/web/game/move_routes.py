@@ -69,12 +69,14 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
         changed = game_page.changed_cells(shown, seat, outcome.before, on_screen)
         if redraw.cells is None:
             redraw = redraw._replace(cells=changed)
+    # A request that names no version is taken to know of everything but its own moves.
+    known = outcome.before if batch.version is None else batch.version
     html = get_template_attribute("game/answer.html", "answer")(
         game=shown,
         redraw=redraw,
         whole=batch.version is None,
         awaited=batch.awaits_advice,
-        said=announcement(shown, outcome.applied, batch),
+        said=announcement(shown, outcome.applied, batch, known),
         problem=problem,
         offers=game_page.offers_for(game, in_round=game.mode.in_round) if game.over else None,
     )
@@ -82,7 +84,6 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
     response.headers.add("Game-Version", game.version)
     response.headers.add("Game-Time", shown.now)
     response.headers.add("Page-Version", game_page.page_version())
-    is_news = outcome.applied if batch.version is None else batch.version < game.version
-    if game.over and is_news:
+    if game.over and known < game.version:
         response.headers.add("HX-Trigger", f"game-{game.status}")
     return response

@@ -64,7 +64,6 @@ class ShownGame:
     beats_assisted: bool
     lives: int | None  # How many are left, if there were several.
     timed_out: bool  # Its round ended first.
-    seat: int
     team: Team | None
     badges: dict[int, Badge]
 
@@ -101,7 +100,6 @@ class ShownGame:
             beats_assisted=game.beats_assisted,
             lives=max(field.options.lives - field.hits, 0) if field.options.lives > 1 else None,
             timed_out=game.status is Status.LOST and field.hits < field.options.lives,
-            seat=seat.number,
             team=game.team,
             badges=badges(game.seats) if game.team else {},
         )

@@ -31,22 +31,19 @@ TOO_EARLY = {
 }
 
 
-def announcement(game: ShownGame, applied: list[Applied], batch: Batch) -> str:
+def announcement(game: ShownGame, applied: list[Applied], batch: Batch, known: int) -> str:
     sentences = _sentences(game, applied, batch.actions)
     if batch.awaits_advice and not batch.actions:
         sentences = [] if game.later else [game.note.text, game.places]
         sentences += [Message("Go!")] if game.mode.in_round and not game.later else []
     elif game.mode.in_round:
-        sentences = _in_round(game, sentences, applied, batch)
+        sentences = _in_round(game, sentences, known)
     return " ".join(say(sentence) for sentence in sentences if sentence)
 
 
-def _in_round(
-    game: ShownGame, alone: list[Message | str], applied: list[Applied], batch: Batch
-) -> list[Message | str]:
+def _in_round(game: ShownGame, alone: list[Message | str], known: int) -> list[Message | str]:
     """Of the others' moves, only a mine is told."""
-    hitters = game.hitters(game.version - len(applied) if batch.version is None else batch.version)
-    hits = [Message("%(nickname)s hit a mine.", nickname=it) for it in hitters]
+    hits = [Message("%(nickname)s hit a mine.", nickname=it) for it in game.hitters(known)]
     if game.timed_out:
         return [Message("The round is over.")]
     if game.status == "lost" and game.team:

@@ -84,7 +84,7 @@ def bring() -> Response:
     zone, player = posted_zone() or services().zone, visitor.ensure_player()
     share, lines = services().limits.import_share(player.id), list[Line]()
     with request_queue.given_up():
-        reports = imports.bring(database(), player, [data for _, data in files], zone, share)
+        reports = imports.import_files(database(), player, [data for _, data in files], zone, share)
         lines += [Line(name, report) for (name, _), report in zip(files, reports, strict=True)]
         steps = _restore_each(zips, player, share, lines)
         deadline = time.monotonic() + SILENT_SECONDS

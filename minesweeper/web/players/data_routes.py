@@ -45,7 +45,7 @@ def delete() -> Response | tuple[str, int]:
         today = daily.today(database(), services().zone)
         daily_mark.add_levels(response, today, daily.tried_levels(database(), player, today.day))
         services().rooms.announce(players.delete(database(), player))
-        _begin_chore(player)
+        _begin_merge_or_deletion(player)
     visitor.forget()
     flash(say(Message("All your games and settings have been deleted.")))
     return response
@@ -118,7 +118,7 @@ def _connect(owner: Player) -> None:
         visitor.become(owner, key)
     elif player.id != owner.id:
         services().rooms.announce(linking.merge(database(), player, owner))
-        _begin_chore(player)
+        _begin_merge_or_deletion(player)
 
 
 def _own_key(player: Player) -> str:
@@ -128,9 +128,9 @@ def _own_key(player: Player) -> str:
     return key
 
 
-def _begin_chore(player: Player) -> None:
+def _begin_merge_or_deletion(player: Player) -> None:
     with request_queue.given_up():
-        services().chores.begin(player.id)
+        services().merges_and_deletions.begin(player.id)
 
 
 def _render(error: Message | None = None) -> str:

@@ -74,22 +74,26 @@ def pieces(db: Database, player: Player, share: Share) -> Generator[bytes, None,
         raise RetryLaterError(BUSY)
     try:
         made = clock.moment(clock.now()).timetuple()[:6]
-        written, more = archive.write(_texts(db, player), made), True
-        while more:
-            with _working:
-                began, used, step = time.perf_counter(), time.thread_time(), []
-                for piece in written:
-                    step.append(piece)
-                    if time.perf_counter() - began >= STEP_SECONDS:
-                        break
-                else:
-                    more = False
-                share.charge(used := time.thread_time() - used)
-                time.sleep(used)
+        written = archive.write(_texts(db, player), made)
+        while step := _work_then_rest(written, share):
             if data := b"".join(step):
                 yield data
     finally:
         _places.release()
+
+
+def _work_then_rest(written: Iterator[bytes], share: Share) -> list[bytes]:
+    """Take pieces of the file for a moment, and then sleep. Return none at the file's end."""
+    with _working:
+        began, began_cpu, step = time.perf_counter(), time.thread_time(), []
+        for piece in written:
+            step.append(piece)
+            if time.perf_counter() - began >= STEP_SECONDS:
+                break
+        used = time.thread_time() - began_cpu
+        share.charge(used)
+        time.sleep(used)
+    return step
 
 
 def _texts(db: Database, player: Player) -> Iterator[tuple[str, str]]:

@@ -40,7 +40,6 @@ MOST_SEATS = MOST_LIVES = 100
 # A full log still takes the end of a pause, and that of its round.
 MOST_EVENTS = MOVES_PER_GAME + 2
 
-_KINDS: dict[str, Move | Control] = {kind.value: kind for kind in (*Move, *Control)}
 _EVENT_TYPES = [int, int, int, str, int, int]
 _SIGNS = bytes(ord("*" if byte == MINED else ".") for byte in range(256))
 
@@ -215,12 +214,12 @@ def _log(fields: Fields, game: Game) -> list[Event]:
 
 
 def _kinds_in(mode: Mode, *, shared: bool) -> dict[str, Move | Control]:
-    allowed: set[str] = {*Move, Control.TIME_UP if mode.in_round else Control.AWAY}
+    allowed: set[Move | Control] = {*Move, Control.TIME_UP if mode.in_round else Control.AWAY}
     if shared:
         allowed = allowed - {Move.MARK} | {Control.AGREE}
     if mode.may_get_help:
         allowed |= set(Control) - {Control.TIME_UP, Control.AGREE}
-    return {name: kind for name, kind in _KINDS.items() if name in allowed}
+    return {kind.value: kind for kind in allowed}
 
 
 def _wrong_event(number: int) -> ArchiveError:

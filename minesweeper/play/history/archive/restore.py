@@ -6,7 +6,7 @@ it, so that nobody's move waits for a restore, and one that is interrupted can b
 
 import time
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,26 +15,18 @@ from typing import IO, Any
 from minesweeper.formats import archive
 from minesweeper.formats.archive import Archive, ArchiveError, Line
 from minesweeper.messages import ExplainedError, Message
-from minesweeper.model.history import Totals
 from minesweeper.model.player import Player
 from minesweeper.model.puzzle import Puzzle
-from minesweeper.play.game import games, records
-from minesweeper.play.history import imports
-from minesweeper.play.history.archive import game_json, player_json, puzzle_json, reading
+from minesweeper.play.game import games
+from minesweeper.play.history import import_tasks, imports
+from minesweeper.play.history.archive import game_json, player_json, puzzle_json
 from minesweeper.play.history.imports import Outcome
+from minesweeper.play.players.recount import Recount, Streaks
 from minesweeper.runtime import clock
 from minesweeper.runtime.jobs import T
+from minesweeper.runtime.resting import write_then_rest
 from minesweeper.runtime.workers import Share
-from minesweeper.store import (
-    Database,
-    Transaction,
-    coaching,
-    copies,
-    players,
-    recordings,
-    scores,
-    totals,
-)
+from minesweeper.store import Database, Transaction, coaching, copies, players, recordings, scores
 from minesweeper.store import archive as stored
 from minesweeper.store import games as stored_games
 
@@ -86,14 +78,16 @@ class Restore:
         """Restore a little for each item that is taken. It is the percentage that is done."""
         self._db, self._player, self._share = db, player, share
         share.check()
-        with imports.place():
-            self._room, longest = imports.MOST_GAMES - imports.count(db, player), None
+        with imports.slot():
+            self._imports_left, longest = imports.MOST_GAMES - imports.count(db, player), None
             try:
-                stated = self._keep_player(choices)
+                stated = self._restore_player(choices)
                 yield 0
                 for name in self._archive.games_files:
-                    yield from self._keep_lines(name, game_json.read, self._keep_games)
-                yield from self._keep_lines(archive.PUZZLES, puzzle_json.read, self._keep_puzzles)
+                    yield from self._restore_lines(name, game_json.read, self._restore_games)
+                yield from self._restore_lines(
+                    archive.PUZZLES, puzzle_json.read, self._restore_puzzles
+                )
                 longest = stated
             except _TooManyProblemsError:
                 cause = Message("Too many entries are wrong, so the rest was not read.")
@@ -107,7 +101,7 @@ class Restore:
     @contextmanager
     def _writing(self) -> Iterator[Transaction]:
         # The disk is waited for once, at the end.
-        with imports.unhurried(self._db, durable=False) as tx:
+        with write_then_rest(self._db, durable=False) as tx:
             games.lock_player(tx, self._player)
             yield tx
 
@@ -116,7 +110,7 @@ class Restore:
         if len(self.summary.problems) >= MOST_PROBLEMS:
             raise _TooManyProblemsError
 
-    def _keep_player(self, choices: player_json.Choices) -> dict[tuple[str, bool], int]:
+    def _restore_player(self, choices: player_json.Choices) -> Streaks:
         """Keep what player.json holds, but for its longest streaks, which are returned."""
 
         def read(part: Callable[..., T], *arguments: object) -> T | None:
@@ -128,7 +122,7 @@ class Restore:
 
         if (fields := read(self._archive.object, archive.PLAYER)) is None:
             return {}
-        self._keep_choices(
+        self._restore_choices(
             settings=read(player_json.settings, fields, choices),
             options=read(player_json.options, fields),
             nickname=read(game_json.nickname, fields),
@@ -143,7 +137,7 @@ class Restore:
                 stored.add_days(tx, self._player.id, days[first : first + DAYS_PER_STEP])
         return read(player_json.longest_streaks, fields) or {}
 
-    def _keep_choices(self, **stated: Any) -> None:
+    def _restore_choices(self, **stated: Any) -> None:
         """Take the file's settings, options and nickname, unless the player has their own."""
         with self._writing() as tx:
             player = games.lock_current(tx, self._player)
@@ -156,17 +150,18 @@ class Restore:
                 else:
                     players.change(tx, player.id, **{name: value})
 
-    def _keep_lines(
+    def _restore_lines(
         self,
         name: str,
-        read: Callable[[str, int], T],
-        keep: Callable[[list[tuple[Line, T]]], None],
+        read: Callable[..., T],
+        store: Callable[[list[tuple[Line, T]]], None],
     ) -> Iterator[int]:
-        read_each = partial(reading.read_each, read, self._latest)
-        for job in _jobs(self._lines(name)):
+        read_each = partial(import_tasks.read_each, partial(read, latest=self._latest))
+        lines, limits = self._lines(name), (LINES_PER_JOB, CHARACTERS_PER_JOB)
+        for job in imports.batches(lines, lambda it: len(it.text), *limits):
             found = imports.in_worker(read_each, [it.text for it in job], self._share)
             pairs = list(zip(job, found, strict=True))
-            keep([(line, it) for line, it in pairs if not isinstance(it, Message | str)])
+            store([(line, it) for line, it in pairs if not isinstance(it, Message | str)])
             self._db.checkpoint()
             for line, it in pairs:
                 if isinstance(it, Message | str):
@@ -179,25 +174,25 @@ class Restore:
         except ArchiveError as error:
             self._refuse(name, error.message)
 
-    def _keep_games(self, entries: list[tuple[Line, game_json.Entry]]) -> None:
+    def _restore_games(self, entries: list[tuple[Line, game_json.Entry]]) -> None:
         for line, entry in entries:
             with self._writing() as tx:
-                outcome = self._keep_game(tx, entry)
+                outcome = self._restore_game(tx, entry)
             if outcome is Outcome.REFUSED:
-                self._refuse(_place_of(line), imports.no_room())
+                self._refuse(_place_of(line), imports.limit_message())
                 continue
             self.summary.games[outcome] += 1
             self.summary.without_board += outcome is Outcome.ADDED and entry.game.lacks_board
 
-    def _keep_game(self, tx: Transaction, entry: game_json.Entry) -> Outcome:
+    def _restore_game(self, tx: Transaction, entry: game_json.Entry) -> Outcome:
         game, player_id = entry.game, self._player.id
         known = copies.find(tx, player_id, game, entry.fingerprint)
         if known and not copies.is_better(game, known):
             return Outcome.KNOWN
         if entry.fingerprint is not None:
-            if self._room <= 0:
+            if self._imports_left <= 0:
                 return Outcome.REFUSED
-            self._room -= 1
+            self._imports_left -= 1
         deleted = copies.unnamed_seats(tx, game.original_id) if game.team else []
         for seat in game.seats:
             if seat.number in entry.own_seats:
@@ -212,7 +207,7 @@ class Restore:
             copies.drop(tx, known, game)
         return Outcome.ADDED
 
-    def _keep_puzzles(self, puzzles: list[tuple[Line, Puzzle]]) -> None:
+    def _restore_puzzles(self, puzzles: list[tuple[Line, Puzzle]]) -> None:
         """Of a puzzle that the player has, theirs is kept, unless only the file's is answered."""
         player_id = self._player.id
         with self._writing() as tx:
@@ -228,40 +223,17 @@ class Restore:
                     coaching.save_puzzle(tx, puzzle)
                 self.summary.puzzles[Outcome.KNOWN if known else Outcome.ADDED] += 1
 
-    def _recount(self, longest: dict[tuple[str, bool], int] | None) -> None:
-        """Count the totals outside any lock, and again if a game has started or ended meanwhile.
+    def _recount(self, longest: Streaks | None) -> None:
+        """Count the player's totals afresh, and again if a game has started or ended meanwhile.
 
-        `longest` is None if the restore stopped early. Its games may then show a streak that
-        the missing ones cut through, so the longest streaks are left as they were.
+        `longest` is None if the restore stopped early. A missing loss could then make a streak look
+        longer than it was, so the longest streaks are left as they were.
         """
-        player_id = self._player.id
-        while True:
-            with self._db.read() as tx:
-                before = totals.of_player(tx, player_id)
-            counted = records.recount(self._db, player_id)
+        saved = False
+        while not saved:
+            recount = Recount(self._db, self._player.id)
             with self._writing() as tx:
-                now = [totals.lock(tx, player_id, it.level, it.no_guess) for it in counted]
-                if any(it not in (*before, Totals(player_id, it.level, it.no_guess)) for it in now):
-                    continue
-                for old, new in zip(now, counted, strict=True):
-                    best = old.best_streak
-                    if longest is not None:
-                        stated = min(longest.get((new.level, new.no_guess), 0), new.won)
-                        best = max(best, new.best_streak, stated)
-                    totals.save(tx, replace(new, best_streak=best))
-                return
-
-
-def _jobs(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    """A few lines at a time, so that no other work waits long for a worker."""
-    job: list[Line] = []
-    for line in lines:
-        job.append(line)
-        if len(job) == LINES_PER_JOB or sum(len(it.text) for it in job) >= CHARACTERS_PER_JOB:
-            yield job
-            job = []
-    if job:
-        yield job
+                saved = recount.save(tx, longest)
 
 
 def _place_of(line: Line) -> Message:
