@@ -14,7 +14,7 @@ _LEVEL_OF = {size: level for level, size in SIZES.items()}
 
 
 class Track(NamedTuple):
-    """One level's games from one source."""
+    """The games that Progress compares: one level's dealt, no-guess or imported games."""
 
     level: str
     source: str
@@ -24,6 +24,7 @@ class Track(NamedTuple):
 
     @classmethod
     def of(cls, mode: Mode, size: Size, *, no_guess: bool) -> "Track | None":
+        """Return the track of a game with this mode and size, or None if Progress leaves it out."""
         level = _LEVEL_OF.get(size)
         if not (level and mode.has_progress):
             return None
@@ -45,11 +46,12 @@ class Tally(NamedTuple):
 
     @classmethod
     def total(cls, tallies: Iterable["Tally"]) -> "Tally":
+        """Add tallies up, field by field."""
         return cls(*map(sum, zip(*tallies, strict=True)))
 
 
 class Dated(NamedTuple):
-    """A game or a stretch of days, and when it began."""
+    """The tally of one game or of a stretch of days, and when that began."""
 
     at: int
     tally: Tally
@@ -65,7 +67,7 @@ class Findings(NamedTuple):
 
     @classmethod
     def total(cls, parts: Sequence["Findings"]) -> "Findings":
-        """The findings for a player who made their moves from several seats, or from none."""
+        """Add up the findings of all the seats from which one player made their moves."""
         return cls(
             sum(it.graded for it in parts),
             sum(it.accurate for it in parts),

@@ -14,6 +14,8 @@ MOST_PLAYERS = {"race": 100, "coop": 12}
 
 @dataclass(frozen=True, slots=True)
 class RoomOptions:
+    """What the host chooses for a round: a race or co-op, the board, and how mines count."""
+
     mode: str = "race"
     size: Size = LEVELS["beginner"]
     sudden_death: bool = False  # One life, for a racer or for the team.
@@ -25,13 +27,15 @@ class RoomOptions:
 
     @property
     def no_guess(self) -> bool:
+        """Whether logic alone must clear the board, as it must in every race."""
         return self.is_race or not self.may_guess
 
     @property
     def lives(self) -> int:
+        """The number of mines hit that ends the game of a racer or a team."""
         if self.sudden_death:
             return 1
-        # Clicking blindly hits nearly every mine, so it puts a racer out.
+        # A racer who clicks blindly hits nearly every mine, and so runs out of these lives.
         return max(self.size.mines // 2 + 1, 3) if self.is_race else 3
 
     @property
@@ -41,6 +45,8 @@ class RoomOptions:
 
 
 class Role(StrEnum):
+    """What a member does in a room, or why they are no longer in it."""
+
     PLAYER = "player"
     WATCHER = "watcher"
     LEFT = "left"
@@ -64,9 +70,11 @@ class Member:
 
     @property
     def is_in(self) -> bool:
+        """Whether the member is a player or a watcher."""
         return self.role in (Role.PLAYER, Role.WATCHER)
 
     def is_here(self, now: int) -> bool:
+        """Return whether the member is in the room, and one of their pages was heard lately."""
         return self.is_in and now - self.seen_at < GONE_AFTER
 
 
@@ -88,6 +96,8 @@ class Standing(NamedTuple):
 
 @dataclass(slots=True)
 class Round:
+    """One board played in a room, with its results once it is over."""
+
     id: str
     number: int
     options: RoomOptions
@@ -99,6 +109,8 @@ class Round:
 
 @dataclass(slots=True)
 class Room:
+    """A group of members who play rounds together, found by its code."""
+
     id: str
     code: str
     options: RoomOptions
@@ -111,17 +123,20 @@ class Room:
 
     @property
     def open_round(self) -> Round | None:
+        """The round that is under way, if there is one."""
         return self.round if self.round and not self.round.over else None
 
     @property
     def players(self) -> list[Member]:
+        """The members who play, without those who watch or have left."""
         return [it for it in self.members if it.role is Role.PLAYER]
 
     def member(self, player_id: str) -> Member | None:
+        """Return a player's member, even if they have left or been removed, or else None."""
         own = (it for it in self.members if it.player_id == player_id)
         return next((it for it in own if it.role is not Role.MERGED), None)
 
     def acting_host(self, now: int) -> Member | None:
-        """The host or, for as long as they are gone, whoever came first of those who are here."""
+        """Return the host if they are here, or else the earliest member who is, or else None."""
         here = [it for it in self.members if it.is_here(now)]
         return min(here, key=lambda it: it.number != self.host, default=None)

@@ -10,18 +10,20 @@ MOST_HINT_STEPS = 500
 
 @dataclass(slots=True)
 class Page:
-    """What is known of one page load. Times are the game's own: see `play.presence`."""
+    """What is known of one page load. Times are the game's own: see `play.game.game_clock`."""
 
-    done: int = 0  # The number of the last action that it has had applied.
+    done: int = 0  # The number of its last action that has been applied.
     heard_at: int = 0
-    showing: bool = False  # The board was in view in it at that time.
-    # How long the board is assumed to stay in view if no more is heard. None is without end.
+    showing: bool = False  # Whether it showed the board when it was last heard.
+    # Until when the board is assumed to stay in view if no more is heard. None means for ever.
     assumed_until: int | None = None
-    reports: bool = False  # It says when it shows the board, and when it did what.
+    reports: bool = False  # Its script reports when the board is in view, and stamps its actions.
 
 
 @dataclass(slots=True)
 class Seat:
+    """One player's state in a game: their pause, hint, odds and open pages."""
+
     number: int
     player_id: str | None  # None once the player has been deleted.
     paused: bool = False

@@ -1,4 +1,4 @@
-"""The kinds of game. All that differs between them is in this table."""
+"""The kinds of game, and what each allows."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -17,6 +17,8 @@ class Secret(Enum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mode:
+    """A kind of game: its name, what it allows, and how its results count."""
+
     name: str  # As it is stored, and in the CSV.
     label: Message | None
     # Without pauses, the clock is the server's and runs whether or not a page shows the board.
@@ -36,6 +38,7 @@ class Mode:
 
     @property
     def in_round(self) -> bool:
+        """Whether games of this kind are played in a room's round."""
         return self.layout_secret is Secret.UNTIL_ROUND_IS_OVER
 
 
@@ -77,5 +80,5 @@ IMPORTED = Mode(
 MODES = {
     it.name: it for it in (DEALT, GIVEN, REPEAT, TAKE_BACK, DAILY, CHALLENGE, COOP, RACE, IMPORTED)
 }
-# The same modes for games from a data.zip, which anyone can write too.
+# Anyone can write a data.zip too, so a game restored from one cannot be made a challenge.
 RESTORED = {name: replace(mode, may_set_challenge=False) for name, mode in MODES.items()}

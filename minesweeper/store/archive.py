@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 
 def lines_after(tx: Connection, player_id: str, after: Line | None, most: int) -> list[Line]:
-    """The oldest first."""
+    """Return up to `most` lines of a player's history that follow `after`, the oldest first."""
     key = history.c.started_at, history.c.game_id
     query = select(*key, *history.c["fingerprint", *Findings._fields])
     query = query.filter_by(player_id=player_id).order_by(*key).limit(most)
@@ -44,13 +44,14 @@ def lines_after(tx: Connection, player_id: str, after: Line | None, most: int) -
 
 
 def own_seats(tx: Connection, player_id: str, game_id: str) -> set[int]:
+    """Return the numbers of a player's seats at a game."""
     return {number for (number,) in _OWN_SEATS.run(tx, {"game": game_id, "player": player_id})}
 
 
 def puzzles_after(
     tx: Connection, player_id: str, position: str, most: int
 ) -> list[tuple[Puzzle, str | None]]:
-    """Each with the original id of the game that it comes from."""
+    """Return a player's next puzzles in order of position, each with its game's original id."""
     query = select(puzzles, ORIGINAL_ID).outerjoin_from(puzzles, games)
     query = query.where(puzzles.c.player_id == player_id, puzzles.c.position > position)
     rows = tx.execute(query.order_by(puzzles.c.position).limit(most))
@@ -58,21 +59,23 @@ def puzzles_after(
 
 
 def chosen(tx: Connection, player_id: str) -> set[str]:
-    """Which of "settings", "options" and "nickname" the player has ever set."""
+    """Return which of "settings", "options" and "nickname" the player has ever set."""
     query = select(*players.c["settings", "options", "nickname"]).filter_by(id=player_id)
     return {name for name, it in tx.execute(query).one()._asdict().items() if it is not None}
 
 
 def days(tx: Connection, player_id: str) -> set[date]:
-    """The days with a daily win that the player has restored."""
+    """Return the days with a daily win that the player has restored from a data.zip."""
     return set(tx.scalars(select(restored_days.c.day).filter_by(player_id=player_id)))
 
 
 def add_days(tx: Connection, player_id: str, won: Iterable[date]) -> None:
+    """Store restored days with a daily win, skipping those that are already stored."""
     if rows := [{"player_id": player_id, "day": day} for day in won]:
         tx.execute(dialect_insert(tx, restored_days).on_conflict_do_nothing(), rows)
 
 
 def hand_days_over(tx: Connection, old_id: str, new_id: str) -> None:
+    """Move one player's restored days with a daily win to another player."""
     add_days(tx, new_id, days(tx, old_id))
     tx.execute(delete(restored_days).filter_by(player_id=old_id))

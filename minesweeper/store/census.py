@@ -10,6 +10,8 @@ from minesweeper.store.tables import games, history, lessons, logins, members, p
 
 
 class Census(NamedTuple):
+    """Counts of a database's players and games."""
+
     players: int = 0
     active_players: int = 0  # Those who have started a game since the time given.
     games: int = 0  # Boards with no reveal are left out.
@@ -19,7 +21,7 @@ class Census(NamedTuple):
 
 
 def take(tx: Connection, since: int) -> Census:
-    """Count players and games. It reads a database of any schema."""
+    """Count players and games, in all and since a time, in a database of any schema version."""
     schema = inspect(tx)
     if not schema.has_table(games.name):
         return Census()
@@ -46,6 +48,8 @@ def take(tx: Connection, since: int) -> Census:
 
 
 class ListedPlayer(NamedTuple):
+    """A player as the host's list of players shows them."""
+
     id: str
     nickname: str | None
     games: int
@@ -53,7 +57,7 @@ class ListedPlayer(NamedTuple):
 
 
 def list_players(tx: Connection) -> list[ListedPlayer]:
-    """Every player, the latest visitor first."""
+    """Return every player, the latest visitor first. The database must be upgraded."""
     if migrations.version_of(tx) != migrations.versions()[-1]:
         raise StoreError("This database is not upgraded yet. Start the server on it once.")
     count = select(func.count()).where(history.c.player_id == players.c.id).scalar_subquery()
@@ -64,7 +68,7 @@ def list_players(tx: Connection) -> list[ListedPlayer]:
 
 
 def has_played(tx: Connection, player_id: str) -> bool:
-    """Whether the player has started a game, finished a lesson, met a puzzle or joined a room."""
+    """Return whether the player has any game, finished lesson, puzzle or place in a room."""
     found = (
         exists().where(it.c.player_id == player_id) for it in (history, lessons, puzzles, members)
     )

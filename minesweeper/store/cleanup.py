@@ -10,23 +10,28 @@ from minesweeper.store.tables import game_states, games, lessons, members, playe
 
 @dataclass(frozen=True)
 class Leftovers:
-    """Finding them can be slow, so that is kept apart from deleting, which needs a write lock."""
+    """The rows of a table that meet a condition, and may be deleted once they are old.
+
+    Finding them can be slow, so that is kept apart from deleting, which needs a write lock.
+    """
 
     table: Table
     condition: ColumnElement[bool]
 
     def find(self, tx: Connection, before: int, limit: int) -> Sequence[str]:
+        """Return the ids of up to `limit` such rows that were created before a time."""
         old = select(self.table.c.id).where(self.condition, self.table.c.created_at < before)
         return tx.scalars(old.limit(limit)).all()
 
     def clear(self, tx: Connection, ids: Sequence[str]) -> None:
+        """Delete those of these rows that still meet the condition."""
         chosen = self.table.c.id.in_(ids)
-        # Wait for anyone who is using a row right now, and then ask again.
+        # Wait for anyone who is using a row right now, and then check the condition again.
         tx.execute(select(self.table.c.id).where(chosen).with_for_update()).all()
         tx.execute(delete(self.table).where(chosen, self.condition))
 
 
-_pointers = players.alias()
+_merged = players.alias()
 
 _NO_EVENTS = exists().where(game_states.c.game_id == games.c.id, game_states.c.version == 0)
 UNTOUCHED_BOARDS = Leftovers(games, and_(games.c.started_at.is_(None), _NO_EVENTS))
@@ -40,6 +45,6 @@ EMPTY_PLAYERS = Leftovers(
         ~exists().where(lessons.c.player_id == players.c.id),
         ~exists().where(puzzles.c.player_id == players.c.id),
         ~exists().where(members.c.player_id == players.c.id),
-        ~exists().where(_pointers.c.merged_into == players.c.id),
+        ~exists().where(_merged.c.merged_into == players.c.id),
     ),
 )

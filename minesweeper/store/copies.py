@@ -31,7 +31,7 @@ _BY_FACTS = Prepared(
 
 
 def find(tx: Connection, player_id: str, game: Game, fingerprint: int | None) -> Game | None:
-    """The player's copy of a game: the original, a restored one, or one from a replay file."""
+    """Return the player's copy of a game, or None: the original, a restored or an imported one."""
     found = id_of(tx, player_id, game.original_id)
     if not found and fingerprint is not None:
         rows = _BY_FINGERPRINT.run(tx, {"player": player_id, "fingerprint": fingerprint})
@@ -40,13 +40,13 @@ def find(tx: Connection, player_id: str, game: Game, fingerprint: int | None) ->
 
 
 def id_of(tx: Connection, player_id: str, original_id: str) -> str | None:
-    """The id under which the player has a game here, as the original or restored."""
+    """Return the id of the player's game that is, or was restored from, `original_id`, or None."""
     rows = _BY_ORIGINAL.run(tx, {"player": player_id, "id": original_id})
     return rows[0][0] if rows else None
 
 
 def _through_replay_file(tx: Connection, player_id: str, game: Game) -> Game | None:
-    """A game and the import of its replay file have the same board, date, time and result."""
+    """Match a game with the import of its replay file, by board, date, time and result."""
     if not (game.result and game.minefield.layout):
         return None
     facts = {
@@ -69,7 +69,11 @@ def _through_replay_file(tx: Connection, player_id: str, game: Game) -> Game | N
 
 
 def is_better(game: Game, copy: Game) -> bool:
-    """Whether a game is to take the place of its copy, which then can only be one from a file."""
+    """Return whether a game should replace its copy.
+
+    The original beats a restored game, which beats an imported one. Of two restored games, the more
+    complete one is better.
+    """
     return _worth(game) > _worth(copy)
 
 
@@ -90,7 +94,7 @@ def drop(tx: Connection, copy: Game, kept: Game) -> None:
 
 
 def keep_one_of_each(tx: Connection, player_id: str, heir: str, game_ids: Sequence[str]) -> None:
-    """Of each of these games that the heir has a copy of, remove the lesser of the two."""
+    """For each of a player's games that the `heir` also has, delete the worse of the two copies."""
     lines = select(history.c.game_id, history.c.fingerprint).filter_by(player_id=player_id)
     for game_id, fingerprint in tx.execute(lines.where(history.c.game_id.in_(game_ids))).all():
         game = stored_games.find_any(tx, game_id)
@@ -109,6 +113,6 @@ def remove_nickname(tx: Connection, player_id: str, game_ids: Sequence[str]) -> 
 
 
 def unnamed_seats(tx: Connection, game_id: str) -> Sequence[int]:
-    """The seats of a game whose players have been deleted."""
+    """Return the numbers of a game's seats whose players have been deleted."""
     query = select(seats.c.number).filter_by(game_id=game_id, player_id=None, nickname=None)
     return tx.scalars(query).all()

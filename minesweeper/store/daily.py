@@ -48,6 +48,7 @@ _REMOVED = {"nickname": None, "name_key": None, "ranked_time": None, "removed": 
 
 
 def boards_of(tx: Connection, day: date) -> dict[str, BoardWithStart]:
+    """Return a day's stored boards, by level."""
     return {
         row.level: BoardWithStart(Layout(LEVELS[row.level], row.layout), row.start)
         for row in tx.execute(select(boards).where(boards.c.day == day))
@@ -55,11 +56,12 @@ def boards_of(tx: Connection, day: date) -> dict[str, BoardWithStart]:
 
 
 def add_board(tx: Connection, day: date, level: str, board: BoardWithStart) -> None:
+    """Store a day's board for a level, unless it already has one."""
     insert_if_new(tx, boards, day=day, level=level, start=board.start, layout=board.layout.counts)
 
 
 def days_around(tx: Connection, day: date) -> tuple[date | None, date | None]:
-    """The nearest earlier and later days that have boards."""
+    """Return the nearest earlier and later days that have boards, each None if there is none."""
     return (
         tx.scalar(select(func.max(boards.c.day)).where(boards.c.day < day)),
         tx.scalar(select(func.min(boards.c.day)).where(boards.c.day > day)),
@@ -67,75 +69,85 @@ def days_around(tx: Connection, day: date) -> tuple[date | None, date | None]:
 
 
 def find_entry(tx: Connection, player_id: str, day: date, level: str) -> Entry | None:
+    """Return a player's try at a daily board, or None."""
     row = tx.execute(_OWN, {"player": player_id, "day": day, "level": level}).first()
     return Entry(*row) if row else None
 
 
 def add_entry(tx: Connection, player_id: str, day: date, level: str, game_id: str) -> None:
+    """Store that a game is a player's one try at a daily board."""
     values = {"player_id": player_id, "day": day, "level": level, "game_id": game_id}
     tx.execute(insert(tries).values(removed=False, **values))
 
 
 def rank(tx: Connection, player_id: str, day: date, level: str, time: int) -> None:
+    """Put a player's try into its board's ranking with a time, unless the host has removed it."""
     row = update(tries).filter_by(player_id=player_id, day=day, level=level, removed=False)
     tx.execute(row.values(ranked_time=time))
 
 
 def rename(tx: Connection, player_id: str, week: list[date], nickname: str, key: str) -> None:
+    """Set the nickname on a player's ranked tries in a week. `key` is the form that is compared."""
     ranked = tries.c.player_id == player_id, tries.c.day.in_(week), tries.c.ranked_time.is_not(None)
     tx.execute(update(tries).where(*ranked).values(nickname=nickname, name_key=key))
 
 
 def named(tx: Connection, key: str, week: list[date]) -> set[str]:
-    """The players who are ranked under a name."""
+    """Return the ids of the players who are ranked in a week under the nickname with this key."""
     query = select(tries.c.player_id).where(tries.c.name_key == key, tries.c.day.in_(week))
     return set(tx.scalars(query))
 
 
 def count(tx: Connection, day: date, level: str, status: Status) -> int:
+    """Return how many tries at a daily board have this status."""
     [(found,)] = _COUNT.run(tx, {"day": str(day), "level": level, "status": status.value})
     return int(found)
 
 
 def leaders(tx: Connection, day: date, level: str, limit: int) -> Sequence[Sequence[str]]:
-    """Player ids and nicknames, which is much quicker than `ranking`."""
+    """Return the player id and nickname of each of a board's fastest ranked tries, in order."""
     return _LEADERS.run(tx, {"day": str(day), "level": level, "most": limit})
 
 
 def unrank(tx: Connection, day: date, level: str, nickname: str) -> int:
-    """Take a nickname out of a ranking for good, and return how many entries bore it."""
+    """Take a nickname out of a board's ranking for good, and return how many tries had it."""
     rows = update(tries).filter_by(day=day, level=level, nickname=nickname)
     return tx.execute(rows.values(_REMOVED)).rowcount
 
 
 def unrank_entry(tx: Connection, entry: Entry) -> None:
+    """Take one try out of its ranking for good."""
     row = update(tries).filter_by(player_id=entry.player_id, game_id=entry.game_id)
     tx.execute(row.values(_REMOVED))
 
 
 def ranking(tx: Connection, day: date, level: str, limit: int) -> list[Entry]:
+    """Return up to `limit` ranked tries at a daily board, the fastest first."""
     return [
         Entry(*row) for row in tx.execute(_RANKING, {"day": day, "level": level, "most": limit})
     ]
 
 
 def place(tx: Connection, day: date, level: str, entry: Entry) -> int:
+    """Return a ranked try's place in its board's ranking, counting from 1."""
     ahead = tuple_(tries.c.ranked_time, tries.c.game_id) < (entry.ranked_time, entry.game_id)
     same_board = tries.c.day == day, tries.c.level == level, tries.c.ranked_time.is_not(None)
     return 1 + tx.execute(select(func.count()).where(*same_board, ahead)).scalar_one()
 
 
 def days_won(tx: Connection, player_id: str) -> set[date]:
+    """Return the days on which a player won a daily board without a forfeit, restored ones too."""
     query = select(tries.c.day).filter_by(player_id=player_id, status="won", forfeit=None)
     return set(tx.scalars(query)) | archive.days(tx, player_id)
 
 
 def entries_of(tx: Connection, *player_ids: str) -> list[Entry]:
+    """Return all the daily tries of these players."""
     return [Entry(*row) for row in tx.execute(_ENTRY.where(tries.c.player_id.in_(player_ids)))]
 
 
 def is_trying(tx: Connection, player_id: str, layout: Layout, since: int) -> bool:
-    """Whether the player has an unfinished try at this layout, from a day not over at `since`."""
+    """Return whether the player has an unfinished try at this layout, on a day open at `since`."""
     recent = select(days.c.day).where(days.c.ends_at > since)
     mine = tries.c.player_id == player_id, tries.c.day.in_(recent)
     query = _ENTRY.where(*mine, results.c.replay.is_(None), games.c.layout == layout.counts)
@@ -145,17 +157,21 @@ def is_trying(tx: Connection, player_id: str, layout: Layout, since: int) -> boo
 def finish(
     tx: Connection, player_id: str, game_id: str, status: Status, forfeit: Forfeit | None
 ) -> None:
+    """Store how a player's daily try ended, and why it cannot be ranked if it is forfeited."""
     row = update(tries).filter_by(player_id=player_id, game_id=game_id)
     tx.execute(row.values(status=status.value, forfeit=forfeit and forfeit.value))
 
 
 def drop(tx: Connection, entry: Entry) -> None:
+    """Delete a daily try. Its game stays."""
     tx.execute(delete(tries).filter_by(player_id=entry.player_id, game_id=entry.game_id))
 
 
 def drop_all(tx: Connection, player_id: str) -> None:
+    """Delete all of a player's daily tries. Their games stay."""
     tx.execute(delete(tries).filter_by(player_id=player_id))
 
 
 def hand_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
+    """Move all of one player's daily tries to another player."""
     tx.execute(update(tries).filter_by(player_id=old_player_id).values(player_id=new_player_id))

@@ -17,6 +17,8 @@ KINDS: dict[str, Move | Control] = {kind.value: kind for kind in (*Move, *Contro
 
 
 class Row(NamedTuple):
+    """An event as the log stores it, with its version and the cells to redraw."""
+
     version: int  # The game's version after the event.
     event: Event
     # The cells that a page must redraw for it, or None for all of them.
@@ -35,6 +37,7 @@ _REDRAWN = Prepared(select(events.c.redrawn).where(*_AFTER, events.c.version <= 
 
 
 def append(tx: Connection, game_id: str, rows: Sequence[Row]) -> None:
+    """Add rows to the end of a game's log."""
     values = [
         {
             "game_id": game_id,
@@ -53,7 +56,7 @@ def append(tx: Connection, game_id: str, rows: Sequence[Row]) -> None:
 
 
 def read(tx: Connection, game_id: str, after: int = 0) -> list[Event]:
-    """The events that followed the version `after`."""
+    """Return a game's events after the version `after`, also for an imported or restored game."""
     rows = _READ.run(tx, {"game_id": game_id, "after": after})
     if not rows:
         return recordings.log_of(tx, game_id)[after:]
@@ -61,6 +64,7 @@ def read(tx: Connection, game_id: str, after: int = 0) -> list[Event]:
 
 
 def rows_after(tx: Connection, game_id: str, after: int) -> list[Row]:
+    """Return the rows of a live game's log that follow the version `after`, in order."""
     return [
         Row(version, Event(at, clock, seat, KINDS[kind], cell), _unpack(redrawn))
         for version, redrawn, at, clock, seat, kind, cell in _ROWS.run(
@@ -72,7 +76,10 @@ def rows_after(tx: Connection, game_id: str, after: int) -> list[Row]:
 def redrawn_between(
     tx: Connection, game_id: str, after: int, up_to: int
 ) -> list[Sequence[Cell] | None]:
-    """`Row.redrawn` for each event between two versions."""
+    """Return the cells to redraw for each event after one version, up to and including another.
+
+    None stands for all cells.
+    """
     found = _REDRAWN.run(tx, {"game_id": game_id, "after": after, "up_to": up_to})
     return [_unpack(redrawn) for (redrawn,) in found]
 

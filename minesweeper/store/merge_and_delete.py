@@ -23,6 +23,8 @@ from minesweeper.store.tables import (
 
 
 class MergeOrDeletion(NamedTuple):
+    """A merged or deleted player whose games have yet to be moved or deleted."""
+
     player_id: str
     heir: str  # Who gets their games, or `NOBODY`.
 
@@ -32,22 +34,25 @@ _HEIRS = history.alias()
 
 
 def add(tx: Connection, player_id: str) -> None:
+    """Store that a merged or deleted player's games have yet to be moved or deleted."""
     tx.execute(insert(chores).values(player_id=player_id))
 
 
 def pending(tx: Connection) -> list[MergeOrDeletion]:
+    """Return every merge and deletion that is not finished."""
     return [MergeOrDeletion(*row) for row in tx.execute(_PENDING)]
 
 
 def merging_into(tx: Connection, player_id: str) -> list[str]:
-    """The players whose games are still being moved to this one."""
+    """Return the ids of the players whose games are still being moved to this one."""
     return [it.player_id for it in pending(tx) if it.heir == player_id]
 
 
 def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int) -> bool:
-    """Take a player out of a few games, and delete those that nobody else needs.
+    """Take a deleted player out of a few games, and return False if they had none left.
 
-    Of a long game only the end of the log goes at first. False if the player has no game left.
+    A game is deleted unless another player or an open round needs it. At most `most_events` are
+    deleted, so a long game loses only the end of its log at first.
     """
     ids = _some_games(tx, player_id, most_games)
     stored_games.lock_all(tx, ids)
@@ -71,14 +76,14 @@ def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int
 
 
 def finish_clearing(tx: Connection, player_id: str) -> None:
-    """Delete the player, and those who were merged into them."""
+    """Delete the row of a player who has no games left, and of those who were merged into them."""
     tx.execute(delete(players).filter_by(id=player_id))
     is_pending = exists().where(chores.c.player_id == players.c.id)
     tx.execute(delete(players).where(players.c.merged_into == NOBODY, ~is_pending))
 
 
 def move_some(tx: Connection, merge: MergeOrDeletion, most_games: int) -> bool:
-    """Hand a few games over. False if there are none left."""
+    """Move a few of a merged player's games to their heir, and return False if none were left."""
     ids = _some_games(tx, merge.player_id, most_games)
     move(tx, merge, ids)
     return bool(ids)
@@ -104,13 +109,14 @@ def move(tx: Connection, merge: MergeOrDeletion, game_ids: Sequence[str]) -> Non
 
 
 def finish_moving(tx: Connection, merge: MergeOrDeletion) -> None:
+    """End a merge: give the heir the restored daily wins, and delete the merged player's totals."""
     archive.hand_days_over(tx, merge.player_id, merge.heir)
     for table in totals, chores:
         tx.execute(delete(table).filter_by(player_id=merge.player_id))
 
 
 def _some_games(tx: Connection, player_id: str, most: int) -> Sequence[str]:
-    """The newest first, since those are what a player looks for, and unstarted ones last."""
+    """Return a few of a player's game ids: the newest first, and unstarted ones last."""
     started = select(history.c.game_id).filter_by(player_id=player_id)
     started = started.order_by(history.c.started_at.desc(), history.c.game_id.desc())
     seated = select(seats.c.game_id).filter_by(player_id=player_id)

@@ -20,16 +20,18 @@ _BY_ID = Prepared(select(players).where(players.c.id == bindparam("id")))
 
 
 def add(tx: Connection, player_id: str, now: int) -> Player:
+    """Store and return a new player with the default settings."""
     tx.execute(insert(players).values(id=player_id, created_at=now))
     return Player(player_id)
 
 
 def remove(tx: Connection, player_id: str) -> None:
+    """Delete a player's row at once. It is meant for a player who has nothing yet."""
     tx.execute(delete(players).filter_by(id=player_id))
 
 
 def find(tx: Connection, player_id: str) -> Player | None:
-    """The player with this id, or the one they were merged into."""
+    """Return the player with this id, or the one they were merged into, or None."""
     for row in _BY_ID.run(tx, {"id": player_id}):
         *_, merged_into = row
         return find(tx, merged_into) if merged_into else from_row(row)
@@ -37,15 +39,16 @@ def find(tx: Connection, player_id: str) -> Player | None:
 
 
 def find_by_link(tx: Connection, link: str) -> Player | None:
+    """Return the player whose private link this is, or None."""
     row = tx.execute(select(players).where(players.c.link == link)).first()
     return from_row(row) if row else None
 
 
 def lock(tx: Connection, *player_ids: str) -> bool:
-    """Hold the players until the transaction ends. False if one is merged away or deleted.
+    """Lock the players until the transaction ends, and return False if one is merged or deleted.
 
-    Locks are taken in one order, so that none waits for another in a circle: players, then games,
-    then totals and daily tries. A move takes no lock on its player.
+    To rule out deadlocks, locks are taken in one order: players, rooms, games, then totals and
+    daily tries. A move takes no lock on its player.
     """
     query = select(players.c.id).where(
         players.c.id.in_(player_ids), players.c.merged_into.is_(None)
@@ -56,7 +59,7 @@ def lock(tx: Connection, *player_ids: str) -> bool:
 
 
 def change(tx: Connection, player_id: str, **changes: Settings | Options | str | None) -> None:
-    """Set fields of a `Player`."""
+    """Store new values for the named fields of a player, such as `settings` or `nickname`."""
     values = {
         name: json.dumps(asdict(value)) if isinstance(value, Settings | Options) else value
         for name, value in changes.items()
@@ -65,13 +68,17 @@ def change(tx: Connection, player_id: str, **changes: Settings | Options | str |
 
 
 def forward(tx: Connection, old_id: str, new_id: str) -> None:
-    """Leave only a pointer, which says where the old player's games are going."""
+    """Mark a player as merged into `new_id`, and erase their settings, nickname and link.
+
+    Those who were merged into them follow. For a deletion, `new_id` is `NOBODY`.
+    """
     nothing = dict.fromkeys(["settings", "options", "current_game", "nickname", "link"])
     old = or_(players.c.id == old_id, players.c.merged_into == old_id)
     tx.execute(update(players).where(old).values(merged_into=new_id, **nothing))
 
 
 def from_row(row: Sequence[Any]) -> Player:
+    """Build a `Player` from a whole row of the players table."""
     player_id, _, settings, options, current_game, nickname, link, _ = row
     settings = Settings(**json.loads(settings)) if settings else Settings()
     return Player(player_id, settings, _options(options), current_game, nickname, link)

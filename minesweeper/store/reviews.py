@@ -1,4 +1,4 @@
-"""Reviews that have been made. Any of them can be made again from its game's log."""
+"""Stored reviews. Any of them can be made again from its game's log."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from minesweeper.store.tables import UNREVIEWED, history, reviews
 
 
 def find(tx: Connection, game_id: str, format_: int) -> bytes | None:
+    """Return a game's packed review, or None unless one is stored in this format."""
     data: bytes | None = tx.scalar(
         select(reviews.c.data).filter_by(game_id=game_id, format=format_)
     )
@@ -17,6 +18,7 @@ def find(tx: Connection, game_id: str, format_: int) -> bytes | None:
 
 
 def keep(tx: Connection, game_id: str, format_: int, data: bytes) -> None:
+    """Store a game's packed review, unless it already has one in this format."""
     values = {"format": format_, "data": data}
     upsert = dialect_insert(tx, reviews).on_conflict_do_update(
         index_elements=[reviews.c.game_id], set_=values, where=reviews.c.format != format_
@@ -25,13 +27,13 @@ def keep(tx: Connection, game_id: str, format_: int, data: bytes) -> None:
 
 
 def awaited_by(tx: Connection, game_id: str) -> Sequence[str]:
-    """The players of a finished game whose histories have no findings for it yet."""
+    """Return the ids of a finished game's players whose histories lack its review's findings."""
     query = select(history.c.player_id).filter_by(game_id=game_id).where(text(UNREVIEWED))
     return tx.scalars(query).all()
 
 
 def unreviewed(tx: Connection, player_id: str, most: int, track: Track | None = None) -> list[str]:
-    """The player's finished games that have had no review, newest first."""
+    """Return the ids of up to `most` of a player's unreviewed finished games, newest first."""
     query = select(history.c.game_id).filter_by(player_id=player_id).where(text(UNREVIEWED))
     if track:
         query = query.filter_by(track=str(track))

@@ -44,10 +44,12 @@ _LAYOUT = Prepared(
 
 
 def add(tx: Connection, room: Room) -> None:
+    """Store a new room, without its members."""
     tx.execute(insert(rooms).values(id=room.id, code=room.code, **_values(room)))
 
 
 def find(tx: Connection, code: str, *, lock: bool = False) -> Room | None:
+    """Return the room with this code and its members, or None. With `lock`, also lock it."""
     for row in _FIND[lock].run(tx, {"code": code}):
         room_id, _, options, host, locked, version, active_at, round_, _ = row
         found = [
@@ -60,35 +62,40 @@ def find(tx: Connection, code: str, *, lock: bool = False) -> Room | None:
 
 
 def playing(tx: Connection, round_id: str) -> str | None:
-    """The code of the room in which this round is still under way."""
+    """Return the code of the room in which this round is still under way, or None."""
     return next((code for (code,) in _PLAYING.run(tx, {"round": round_id})), None)
 
 
 def idle_codes(tx: Connection, before: int, limit: int) -> Sequence[str]:
+    """Return the codes of up to `limit` rooms that were last active before a time."""
     return tx.scalars(select(rooms.c.code).where(rooms.c.active_at < before).limit(limit)).all()
 
 
 def codes_of(tx: Connection, player_id: str) -> Sequence[str]:
-    """The rooms that a player is in, the latest first."""
+    """Return the codes of up to five rooms that a player is in, the latest visited first."""
     theirs = members.c.player_id == player_id, members.c.role.in_([Role.PLAYER, Role.WATCHER])
     query = select(rooms.c.code).join_from(members, rooms).where(*theirs)
     return tx.scalars(query.order_by(members.c.seen_at.desc()).limit(5)).all()
 
 
 def save(tx: Connection, room: Room) -> None:
+    """Store the changes to a room and its round, but not to its members."""
     tx.execute(update(rooms).filter_by(id=room.id).values(_values(room)))
 
 
 def note_visit(tx: Connection, room: Room, member: Member) -> None:
+    """Store a member's `seen_at`, which also becomes the time when the room was last active."""
     tx.execute(update(rooms).filter_by(id=room.id).values(active_at=member.seen_at))
     tx.execute(_MEMBER, {"room": room.id, "member": member.number, "seen_at": member.seen_at})
 
 
 def add_member(tx: Connection, room: Room, member: Member) -> None:
+    """Store a new member of a room."""
     tx.execute(insert(members).values(room_id=room.id, **asdict(member)))
 
 
 def save_members(tx: Connection, room: Room, changed: Sequence[Member]) -> None:
+    """Store the changes to these members of a room."""
     rows = [
         {"room": room.id, "member": it.number, "role": it.role.value}
         | {name: getattr(it, name) for name in _CHANGING}
@@ -99,6 +106,7 @@ def save_members(tx: Connection, room: Room, changed: Sequence[Member]) -> None:
 
 
 def remove(tx: Connection, room: Room) -> None:
+    """Delete a room and its members. Its games stay."""
     tx.execute(delete(rooms).filter_by(id=room.id))
 
 
@@ -110,18 +118,18 @@ def lock_all_of(tx: Connection, player_id: str) -> list[Room]:
 
 
 def events_in(tx: Connection, round_id: str) -> int:
-    """How many events a round's games have had, which tells whether its standings have changed."""
+    """Return how many events a round's games have had. The count rises when standings change."""
     [(count,)] = _EVENTS.run(tx, {"round": round_id})
     return int(count or 0)
 
 
 def racers(tx: Connection, round_id: str) -> Sequence[Sequence[Any]]:
-    """Each game's id, status, clock and cells."""
+    """Return the id, status, clock and cells of each game in a round."""
     return _RACERS.run(tx, {"round": round_id})
 
 
 def board_of(tx: Connection, round_id: str) -> Sequence[Any] | None:
-    """The layout and the start that a round's games share."""
+    """Return the layout and start cell that a round's games share, or None if it has no game."""
     return next(iter(_LAYOUT.run(tx, {"round": round_id})), None)
 
 

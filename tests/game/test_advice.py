@@ -53,14 +53,14 @@ def test_a_hint_admits_a_guess_and_gives_its_odds(player):
     assert "50%" in page.text("#advice")
 
 
-def test_help_before_the_first_reveal(player):
+def test_before_the_first_reveal_odds_are_refused_and_a_hint_says_it_is_safe(player):
     game = player.deal()
     assert "after the first reveal" in game.send("show-odds").text("#problem")
     assert "always safe" in game.send("hint").text("#advice")
 
 
 @pytest.mark.parametrize("fields", [{"level": "expert"}, {"layout": SMALL}], ids=["dealt", "given"])
-def test_asking_before_the_first_reveal_is_no_help_and_does_not_assist(player, db, fields):
+def test_asking_for_help_before_the_first_reveal_leaves_the_game_unassisted(player, db, fields):
     game = player.deal(**fields)
     page = game.play("hint", "hint", "show-odds", "reveal:0,0")
     assert (page.all("[data-odds], [data-mark]"), page["#odds"]["aria-pressed"]) == ([], "false")
@@ -83,19 +83,19 @@ def test_odds_follow_each_move_and_leave_the_game_assisted(player):
     assert (page.all("[data-odds]"), "Assisted" in page.text("#caption")) == ([], True)
 
 
-def test_far_cells_that_are_certain_are_written_out(player):
+def test_odds_are_written_on_certain_cells_that_touch_no_number(player):
     page = player.paste(".*...").play("reveal:0,0", "show-odds")
     assert [cell.text for cell in page.all("[data-odds]")] == ["100", "0", "0", "0"]
     assert page.text("#advice") == ""
 
 
-def test_verdict_on_a_provable_mine(player):
+def test_the_verdict_says_when_a_mine_was_provable(player):
     page = player.paste().play("reveal:0,0", "reveal:2,0")
     assert page.text("#verdict").startswith("That was provably a mine.")
     assert set(page.marks.values()) == {"clue", "mine"}
 
 
-def test_verdict_on_a_needless_guess(player):
+def test_the_verdict_says_when_a_guess_was_needless(player):
     page = player.paste(".*...*").play("reveal:0,0", "reveal:0,2", "reveal:0,5")
     assert page.text("#verdict").startswith("A needless guess, with a 50% risk")
     assert page.marks == {"0,1": "known-mine", "0,2": "clue", "0,3": "safe"}
@@ -113,7 +113,7 @@ def test_a_verdict_that_counts_mines_marks_what_it_speaks_of(player):
     assert {answer.marks["1,5"], answer.marks["0,5"]} == {"shared", "safe"}
 
 
-def test_verdict_on_a_forced_guess(player):
+def test_the_verdict_says_when_a_guess_was_forced(player):
     page = player.paste(COIN_FLIP).play("reveal:0,0", "reveal:0,2")
     assert "The risk was 50%, and no cell had better odds" in page.text("#verdict")
     page = player.paste("*......*").play("reveal:0,1", "reveal:0,0")
@@ -123,14 +123,14 @@ def test_verdict_on_a_forced_guess(player):
     assert list(page.marks.values()) == ["guess"]
 
 
-def test_verdict_on_ignoring_the_marked_start(player):
+def test_the_verdict_calls_ignoring_the_marked_start_a_needless_guess(player):
     page = player.paste(write_tatham(layout_of(SMALL), 2)).play("reveal:2,0")
     assert page.text("#verdict").startswith("A needless guess, with a 12% risk")
     assert page.marks == {"0,2": "safe"}
     assert player.get(page["a.button[href*=replays]"]["href"]).all("[data-grade=needless]")
 
 
-def test_verdict_on_a_chord(player):
+def test_the_verdict_on_a_chord_marks_the_wrong_flag(player):
     page = player.paste().play("reveal:0,0", "flag:3,0", "chord:2,1")
     assert "chord on the highlighted 1 trusted a wrong flag" in page.text("#verdict")
     assert page.marks == {"2,1": "clue", "3,0": "wrong"}

@@ -59,14 +59,14 @@ def test_leaving_stops_the_clock_until_a_return_or_any_move(player, time):
     assert (game.look().text("#clock"), game.look().cells["2,0"]) == ("3", "flag")
 
 
-def test_a_late_farewell_does_not_pause_the_page_that_took_over(player):
+def test_a_late_away_from_one_page_does_not_pause_another(player):
     old = player.paste()
     old.send("reveal:0,0")
     old.another_tab().send("back")
     assert old.send("away").status == "playing"
 
 
-def test_a_game_left_for_a_new_one_waits(player, time):
+def test_starting_a_new_game_stops_the_old_games_clock(player, time):
     left = player.paste()
     left.send("reveal:0,0")
     time.advance(4)
@@ -76,7 +76,7 @@ def test_a_game_left_for_a_new_one_waits(player, time):
     assert player.get("/").picture == left.look().picture
 
 
-def test_starting_a_game_elsewhere_takes_no_time_from_one_that_goes_on(app, player, time):
+def test_starting_a_game_elsewhere_does_not_stop_the_clock_of_one_in_play(app, player, time):
     phone = Visitor(app)
     connect(phone, player)
     game = player.deal("expert")
@@ -88,7 +88,7 @@ def test_starting_a_game_elsewhere_takes_no_time_from_one_that_goes_on(app, play
     assert game.win().stats["time"] == "18.00"
 
 
-def test_a_game_that_is_taken_up_again_runs_from_then(player, time):
+def test_a_resumed_games_clock_runs_from_when_its_page_is_loaded(player, time):
     left = player.paste()
     left.send("reveal:0,0")
     time.advance(4)

@@ -57,7 +57,9 @@ def test_the_first_reveal_lays_the_mines_around_it(player, db):
     ("move", "status", "words"),
     [("reveal:0,1", "lost", "Game Over"), ("reveal:0,2", "won", "You won!")],
 )
-def test_an_ending_brings_banner_and_event_once_and_locks_the_game(player, db, move, status, words):
+def test_the_last_move_sends_the_banner_and_one_event_and_later_moves_are_ignored(
+    player, db, move, status, words
+):
     game = player.paste(".*.")
     assert "HX-Trigger" not in game.send("reveal:0,0").response.headers
     answer = game.send(move)
@@ -173,7 +175,7 @@ def test_moves_per_request_and_per_game_are_limited(player, monkeypatch):
     assert (refused.code, "Start a new one" in refused.response.text) == (413, True)
 
 
-def test_nothing_tells_two_layouts_apart_while_they_look_alike(app, time):
+def test_no_answer_differs_between_two_layouts_that_show_the_same_cells(app, time):
     def everything_seen(layout):
         visitor = Visitor(app)
         game = visitor.paste(layout)

@@ -39,7 +39,7 @@ def test_the_front_page_comes_back_to_the_current_game(player):
         ({"level": "custom", "width": " 7 ", "height": "\t4", "mines": "19 "}, "3,6", "19"),
     ],
 )
-def test_sizes(player, fields, last_cell, mines):
+def test_a_dealt_board_has_the_size_and_mines_asked_for(player, fields, last_cell, mines):
     page = player.deal(**fields).look()
     assert (list(page.cells)[-1], page.text("#mines-left")) == (last_cell, mines)
 
@@ -159,7 +159,7 @@ def switches(player):
     return [it["name"] for it in player.get("/").all("#new-game [type=checkbox][checked]")]
 
 
-def test_a_choice_changes_only_its_own_switch(player):
+def test_saving_one_switch_leaves_the_others_alone(player):
     player.deal("expert", flag_win="on")
     assert player.post("/options", no_guess="on").code == 204
     assert switches(player) == ["no_guess", "flag_win"]
@@ -168,7 +168,7 @@ def test_a_choice_changes_only_its_own_switch(player):
 
 
 @pytest.mark.parametrize("form", ["#play-again", "#restart", "#levels"])
-def test_a_page_from_before_a_choice_starts_a_game_with_it(player, db, form):
+def test_a_page_loaded_before_a_switch_changed_starts_a_game_with_the_new_value(player, db, form):
     game = player.deal("expert", flag_win="on")
     game.send("reveal:8,8")
     over = game.lose()
@@ -177,7 +177,7 @@ def test_a_page_from_before_a_choice_starts_a_game_with_it(player, db, form):
     assert not stored(db, again.id).minefield.options.flag_win
 
 
-def test_a_choice_holds_through_a_take_back(player):
+def test_a_saved_switch_still_holds_after_a_take_back(player):
     game = player.deal("expert")
     game.send("reveal:8,8")
     player.post("/options", no_guess="on")
@@ -200,7 +200,7 @@ def test_without_javascript_a_level_takes_the_switch_as_it_stands(player):
     assert again.look().text("#caption") == "Beginner"
 
 
-def test_no_guessing_refuses_a_dense_size_but_never_the_front_pages_board(player, db):
+def test_no_guessing_refuses_a_dense_size_and_the_front_page_falls_back_to_beginner(player, db):
     page = player.deal("custom", width="10", height="10", mines="80").look()
     player.post("/options", no_guess="on")
     refused = player.submit(page["#restart"])

@@ -61,7 +61,7 @@ def test_the_wait_for_the_first_opening_is_neither_time_nor_a_pause(player, time
     assert (won.stats["time"], won.text(".badge")) == ("3.00", "Personal best")
 
 
-def test_a_page_that_gets_the_opening_late_keeps_the_time_that_another_showed_it(player, time):
+def test_time_shown_in_one_page_counts_though_another_gets_the_opening_late(player, time):
     late = player.deal("intermediate").in_browser(time)
     late.send("back", "reveal:8,8", "away")
     other = late.in_browser(time)

@@ -25,7 +25,7 @@ def final_time(page):
     return float(page.win().stats["time"])
 
 
-def test_a_page_that_is_never_in_view_changes_nothing(page, time):
+def test_a_page_that_is_never_in_view_does_not_affect_the_clock(page, time):
     page.stay(10)
     page.in_browser(time).send()
     page.stay(8)
@@ -76,7 +76,7 @@ def test_a_pause_that_arrives_late_is_stored_as_it_was_made(player, page, time):
     assert "12.00" in player.get("/history").text("#games")
 
 
-def test_moves_that_arrive_together_keep_their_rhythm(page, time, db):
+def test_moves_that_arrive_together_keep_their_own_times(page, time, db):
     for seconds, place in zip((1, 0.25, 20), page.places(mined=True), strict=False):
         time.advance(seconds)
         page.do(f"flag:{place}")
@@ -85,7 +85,7 @@ def test_moves_that_arrive_together_keep_their_rhythm(page, time, db):
     assert [event.clock for event in events_of(db, page.id)] == [0, 1000, 1250, 21250]
 
 
-def test_a_covered_board_takes_no_moves(page, time):
+def test_a_paused_board_takes_no_moves(page, time):
     flag = f"flag:{page.places(mined=True)[0]}"
     page.send("pause", "away", flag, "hint")
     page.in_browser(time).send(flag)
@@ -108,7 +108,7 @@ def test_a_page_that_has_not_heard_of_a_pause_loses_neither_moves_nor_time(page,
     assert_log_gives_snapshot(db, page.id)
 
 
-def test_an_overtaken_report_does_not_bring_a_page_back(page, time):
+def test_a_report_that_arrives_after_away_does_not_restart_the_clock(page, time):
     time.advance(3)
     late = page.next, page.version, page.now
     page.send("away")
@@ -126,7 +126,7 @@ def test_stamps_are_bounded_by_the_servers_times(page, time):
 
 
 @pytest.mark.parametrize(("seconds", "unseen"), [(5, False), (3600, False), (2, True), (60, True)])
-def test_a_clock_that_is_set_back_is_not_noticed(page, time, seconds, unseen):
+def test_setting_the_system_clock_back_does_not_change_a_games_time(page, time, seconds, unseen):
     page.stay(10)
     time.set_back(seconds, unseen=unseen)
     page.stay(10)
@@ -137,14 +137,14 @@ def test_a_clock_that_is_set_back_is_not_noticed(page, time, seconds, unseen):
     assert final_time(successor) == 30
 
 
-def test_two_machines_that_differ_by_two_seconds_are_not_noticed(page, time):
+def test_clocks_that_differ_by_two_seconds_do_not_change_a_games_time(page, time):
     for n in range(1, 9):
         time.set_back(2 if n % 2 else -2, unseen=True)
         time.advance(1)
         assert page.send()["#clock"]["data-ms"] == str(n * 1000)
 
 
-def test_a_report_does_not_ask_the_solver_again(page, monkeypatch):
+def test_a_pages_report_of_its_time_does_not_run_the_solver_again(page, monkeypatch):
     page.send("show-odds", "hint")
     monkeypatch.delattr(solver, "odds")
     assert page.send().all("#advice, button") == []
@@ -152,7 +152,7 @@ def test_a_report_does_not_ask_the_solver_again(page, monkeypatch):
 
 @settings(max_examples=sample(15, thorough=25))
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 40), st.booleans()), max_size=12))
-def test_any_pages_give_the_time_that_one_of_them_was_in_view(player, time, turns):
+def test_the_clock_counts_the_time_that_any_page_was_in_view(player, time, turns):
     """Each turn waits, shows or hides one page, and may find the server out of reach."""
     game = player.paste()
     pages = [game.in_browser(time) for _ in range(3)]

@@ -91,7 +91,7 @@ def test_a_win_and_a_merge_at_once_give_the_right_totals(app, db, monkeypatch, h
     assert stored_and_recounted(db, game) == (3, 3, 3, 3)
 
 
-def test_totals_go_on_rightly_after_a_merge(app, player, db, time):
+def test_totals_stay_right_for_games_that_end_after_a_merge(app, player, db, time):
     phone = Visitor(app)
     left = begin(phone)
     time.advance(1)

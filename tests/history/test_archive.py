@@ -122,7 +122,9 @@ def rows(db, table):
         return tx.execute(select(table)).all()
 
 
-def test_everything_comes_back_on_another_server_and_never_twice(app, db, elsewhere, time):
+def test_all_data_is_restored_on_another_server_and_restoring_again_adds_nothing(
+    app, db, elsewhere, time
+):
     player, _ = play_everything(elsewhere, time)
     before, data = all_that_shows(player), download(player)
     count = len(history(player))
@@ -142,7 +144,7 @@ def test_everything_comes_back_on_another_server_and_never_twice(app, db, elsewh
 
 
 @pytest.mark.parametrize("copy_owns_link", [False, True])
-def test_a_copy_on_the_same_server_takes_nothing_over_and_links_without_doubling(
+def test_restoring_as_another_player_leaves_the_original_alone_and_merging_keeps_one_copy(
     app, db, time, copy_owns_link
 ):
     player, _ = play_everything(app, time)
@@ -157,7 +159,9 @@ def test_a_copy_on_the_same_server_takes_nothing_over_and_links_without_doubling
 
 
 @pytest.mark.parametrize("version", migrations.versions())
-def test_a_history_from_each_version_comes_back(tmp_path, elsewhere, version):
+def test_a_history_from_each_schema_version_can_be_downloaded_and_restored(
+    tmp_path, elsewhere, version
+):
     release = json.loads((RELEASES / f"{version}.json").read_text())
     test_upgrade.restore(location := str(tmp_path / "old.db"), version, release["rows"])
     player, moved = Visitor(create_app(Config(database=location))), Visitor(elsewhere)
@@ -277,7 +281,7 @@ def test_a_deleted_teammates_nickname_leaves_restored_copies_too(app, db, time):
     assert {it.nickname for it in rows(db, tables.seats)} == {"Ann", None}
 
 
-def test_a_game_and_the_import_of_its_file_become_one(app, elsewhere, time):
+def test_a_game_and_the_import_of_its_replay_file_are_kept_as_one_game(app, elsewhere, time):
     away = Visitor(elsewhere)
     game = dealt(away, time, "win")
     file, data = away.get(f"{game.url}/replay.evf").response.data, download(away)
@@ -290,7 +294,7 @@ def test_a_game_and_the_import_of_its_file_become_one(app, elsewhere, time):
     assert history(second) == history(away)
 
 
-def test_what_the_player_has_chosen_here_is_kept_and_said(app, player):
+def test_a_restore_keeps_the_players_own_settings_and_says_so(app, player):
     player.post("/settings", theme="space", hold_time="400")
     player.deal("expert")
     chooser = Visitor(app)
@@ -362,7 +366,7 @@ def test_no_odd_value_in_any_field_breaks_the_restore_or_a_page(app, player, tim
     assert restore(Visitor(app), download(moved))[2] == []
 
 
-def test_a_bad_part_of_player_json_costs_only_that_part(app, player):
+def test_a_bad_part_of_player_json_is_skipped_and_the_rest_is_restored(app, player):
     player.post("/learn/suppose", cell="1,1")
     about = json.loads(unzip(data := download(player))["player.json"])
     about["settings"]["theme"] = '"><script>'
@@ -483,7 +487,7 @@ def test_a_download_reads_games_only_as_it_is_taken(player, time, monkeypatch):
             answer.get_data()
 
 
-def test_a_stranger_gets_an_empty_file_that_can_be_restored(app, db, player):
+def test_a_new_visitor_gets_an_empty_file_that_can_be_restored(app, db, player):
     data = download(player)
     assert rows(db, tables.players) == []
     assert restore(player, data) == (0, 0, [])

@@ -187,7 +187,7 @@ def test_a_private_link_asks_first_and_then_merges(app, player, finish):
     assert (phone.post(link).code, record(phone)) == (303, merged)
 
 
-def test_settings_survive_a_link_unless_it_says_otherwise(app, player):
+def test_linking_keeps_settings_or_warns_that_they_will_be_replaced(app, player):
     phone, tablet = Visitor(app), Visitor(app)
     phone.post("/settings", theme="space")
     assert connect(phone, player).all("#losses") == []

@@ -173,14 +173,14 @@ def test_an_imported_game_answers_on_every_route_of_a_game(app, player):
                     assert player.post(url, HTMX, **fields).code < 500, url
 
 
-def test_the_first_reveal_is_no_guess_unless_it_hit_a_mine(player):
+def test_an_imported_first_reveal_is_graded_as_a_guess_only_if_it_hit_a_mine(player):
     report = bring(player, avf(LOSS), rawvf("2,0 lc lr"))
     safe, fatal = (player.get(it["href"]) for it in report.all("#taken a"))
     assert [it["data-grade"] for it in safe.all("#marks li")] == ["blunder"]
     assert [it["data-grade"] for it in fatal.all("#marks li")] == ["forced"]
 
 
-def test_no_name_is_kept(player, db):
+def test_the_players_name_in_a_replay_file_is_not_stored(player, db):
     bring(player, ("Zyx.avf", avf(LOSS)), evf(), rawvf(LOSS.replace("3250", "9"), Player="Zyx"))
     games = imported_games(player)
     assert len(games) == 3
@@ -191,7 +191,7 @@ def test_no_name_is_kept(player, db):
         assert NAME[:3] not in player.get(f"/games/{game.id}/replay.evf").response.data
 
 
-def test_imports_are_removed_together_and_nothing_else_is(app, player, db, monkeypatch):
+def test_removing_imports_removes_all_imported_games_and_no_others(app, player, db, monkeypatch):
     player.paste().play("reveal:2,0")
     bring(other := Visitor(app), evf())
     replay = bring(player, *different_games(imports.GAMES_PER_STEP + 1))["#taken a"]["href"]
@@ -230,7 +230,7 @@ def test_the_list_tells_imported_games_from_dealt_ones(player):
         assert [it["origin"] for it in csv.DictReader(listed)] == [origin]
 
 
-def test_the_limits_on_a_player_a_file_and_an_upload(player, monkeypatch):
+def test_too_many_games_or_too_large_a_file_or_upload_is_refused(player, monkeypatch):
     monkeypatch.setattr(imports, "MOST_GAMES", 2)
     first, *others = different_games(3)
     report = bring(player, first, *others, first, TINY_RAWVF.ljust(8 * 2**20 + 1))
@@ -245,7 +245,7 @@ def test_the_limits_on_a_player_a_file_and_an_upload(player, monkeypatch):
         assert "at most 1,000 replay files and 16 MB" in too_much.text(".error")
 
 
-def test_importing_uses_up_only_its_own_share(player, monkeypatch):
+def test_imports_have_a_rate_limit_of_their_own(player, monkeypatch):
     monkeypatch.setattr(limits.GAMES_PER_PLAYER, "amount", 1)
     monkeypatch.setattr(limits.READING_PER_PLAYER, "amount", 1)
     replay = bring(player, *different_games(3))["#taken a"]["href"]
@@ -254,7 +254,7 @@ def test_importing_uses_up_only_its_own_share(player, monkeypatch):
     assert (player.get(replay).code, player.deal().look().status) == (200, "ready")
 
 
-def test_a_crowd_of_imports_is_put_off_and_so_is_one_whose_job_is_cancelled(player, monkeypatch):
+def test_an_import_gets_503_when_all_slots_are_held_or_its_job_is_cancelled(player, monkeypatch):
     def cancel(_call):
         (lost := Future()).cancel()
         return lost

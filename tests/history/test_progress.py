@@ -72,7 +72,7 @@ def bests(page):
     return {it["data-best"]: it.a.text.replace("\xa0", " ") for it in page.all("[data-best]")}
 
 
-def test_a_stranger_is_told_what_will_show(player):
+def test_progress_without_games_has_no_charts_and_links_to_importing(player):
     page = player.get(player.get("/history")["#to-progress"]["href"])
     assert (page.all("#trends"), page.text("[data-choice=level] [aria-current]")) == (
         [],
@@ -87,7 +87,7 @@ def test_an_empty_accuracy_chart_says_that_assisted_games_are_left_out(player, b
     assert "No unassisted game" in player.get("/progress?games=dealt").text("#trend-accuracy")
 
 
-def test_single_games_with_their_rolling_average(player, begin, db):
+def test_single_games_are_charted_with_their_rolling_average(player, begin, db):
     for seconds in 30, 20:
         fastest = begin(player, seconds).win()
     begin(player, 4).lose()
@@ -110,7 +110,7 @@ def test_single_games_with_their_rolling_average(player, begin, db):
     assert_tallies_are_right(db)
 
 
-def test_an_archive_is_charted_by_date(player, db, monkeypatch):
+def test_games_over_many_days_are_charted_by_date(player, db, monkeypatch):
     monkeypatch.setattr(progress, "MOST_STRETCHES", 30)
     played = [(0, 40), (0, 20), (0, 30), (1, 10), (40, 9), (41, 8), (60, 7), (67, 6), (80, 5)]
     files = [replay_file(*it) for it in played] + [replay_file(90, 6, wasted=3)]
@@ -135,7 +135,7 @@ def test_an_archive_is_charted_by_date(player, db, monkeypatch):
     assert_tallies_are_right(db)
 
 
-def test_why_games_were_lost_and_what_took_time(player, monkeypatch):
+def test_progress_shows_why_games_were_lost_and_which_patterns_took_time(player, monkeypatch):
     monkeypatch.setattr(progress, "LATEST", 4)
     lost = [(7, 1), (6, 0), (6, 1), (6, 3), (7, 7)]
     bring(player, *(replay_file(n, 2 + n / 2, until=it) for n, it in enumerate(lost)))

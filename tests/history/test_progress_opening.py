@@ -27,7 +27,7 @@ def track(page):
     return tuple(page.text(f"[data-choice={it}] [aria-current]") for it in ("level", "games"))
 
 
-def test_a_new_best_stays_in_view_after_a_few_other_games(player, begin):
+def test_progress_opens_on_the_latest_win_after_a_few_other_games(player, begin):
     begin("intermediate").win()
     best = begin("intermediate", no_guess="on").win()["a[href*=replays]"]["href"]
     begin("expert").lose()
@@ -37,7 +37,7 @@ def test_a_new_best_stays_in_view_after_a_few_other_games(player, begin):
     assert page["[data-best=time] a"]["href"] == best
 
 
-def test_an_old_win_gives_way_to_a_level_that_is_played_and_never_won(player, begin):
+def test_progress_opens_on_the_latest_loss_once_many_losses_follow_a_win(player, begin):
     begin("intermediate").win()
     for _ in range(LOSSES_TO_MOVE_ON - 1):
         begin("expert").lose()
@@ -46,7 +46,7 @@ def test_an_old_win_gives_way_to_a_level_that_is_played_and_never_won(player, be
     assert track(opened(player)) == ("Expert", "Dealt here")
 
 
-def test_an_unfinished_game_decides_only_while_none_has_ended(player, begin):
+def test_progress_opens_on_an_unfinished_game_only_if_none_has_ended(player, begin):
     game = begin("expert")
     assert track(opened(player)) == ("Expert", "Dealt here")
     game.lose()
@@ -66,7 +66,7 @@ def test_a_filtered_history_leads_to_the_progress_of_those_games(player, begin):
         assert track(opened(player, f"/history?{query}")) == expected
 
 
-def test_having_no_win_is_said_once(player, begin, time):
+def test_progress_says_only_once_that_there_is_no_win(player, begin, time):
     begin("intermediate").lose()
     assert opened(player).text("main").count("No win") == 1
     begin("intermediate").win()

@@ -107,7 +107,7 @@ def first_release(new_location, time):
     return release["rows"], {name: rows[it["id"]] for name, it in release["games"].items()}, upgrade
 
 
-def test_old_logs_keep_their_rhythm_and_old_links_still_open(first_release):
+def test_old_logs_keep_their_times_and_old_links_still_open(first_release):
     rows, games, upgrade = first_release
     lost = games["lost"]
     # A long pause, and a server whose clock is behind, before the fatal move.
@@ -136,7 +136,7 @@ def test_an_old_win_is_no_best_if_its_page_was_hidden(first_release, paused):
     assert ("With a pause" in player.get("/history").text("#games")) == paused
 
 
-def test_a_page_of_the_first_release_delivers_what_it_owes_once(first_release):
+def test_moves_resent_after_an_upgrade_from_the_first_release_apply_once(first_release):
     _, games, upgrade = first_release
     player = upgrade()
     for name, owed in ("playing", "flag:4,4"), ("left", "back"):
@@ -148,7 +148,7 @@ def test_a_page_of_the_first_release_delivers_what_it_owes_once(first_release):
         assert (answer.status, game.look().cells["2,0"] == "flag") == ("playing", name == "playing")
 
 
-def test_a_streak_that_passed_over_a_loss_is_counted_again(first_release):
+def test_an_upgrade_recounts_a_streak_that_ignored_a_loss(first_release):
     rows, games, upgrade = first_release
     won = games["won"]
     start = won["finished_at"] + 100

@@ -11,20 +11,24 @@ from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database, Transaction, coaching, history, merge_and_delete, totals
 
-PAGE_SIZE = 25  # Lines, of which a run of quick resets takes one.
-MOST_GAMES = 100  # On a page, with those that are folded away.
+PAGE_SIZE = 25  # In lines. A run of quick resets is folded into one.
+MOST_GAMES = 100  # On a page, counting each of the folded ones.
 BEST_TIMES = 3
 CHART_WINS = 50
 
 
 @dataclass(frozen=True)
 class LevelRecord:
+    """A player's totals at one level, and their fastest wins at it."""
+
     totals: Totals
     best: list[PastGame]
 
 
 @dataclass(frozen=True)
 class History:
+    """All that one page of History shows."""
+
     levels: list[LevelRecord]
     lines: list[list[PastGame]]  # Each has one game, or a run of quick resets.
     older: Bookmark | None
@@ -42,7 +46,11 @@ def read(
     *,
     plain_only: bool,
 ) -> History:
-    """With `plain_only`, best times leave out flag wins."""
+    """Return a page of a player's games, with their totals, best times and wins to chart.
+
+    The games pass the filter `wanted`, and start after the bookmark `after`. With `plain_only`,
+    best times leave out flag wins.
+    """
     with db.read() as tx:
         played = totals.of_player(tx, player.id)
         played.sort(key=lambda it: (it.no_guess, list(LEVELS).index(it.level)))
@@ -62,13 +70,13 @@ def read(
 
 
 def has_games(db: Database, player: Player, count: int) -> bool:
-    """Whether the player has started at least so many games."""
+    """Return whether the player has started at least `count` games."""
     with db.read() as tx:
         return len(history.newest(tx, player.id, Filter(), None, count)) == count
 
 
 def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
-    """The lessons that a player has finished, and every puzzle that is kept for them."""
+    """Return the names of the lessons that a player has finished, and all their puzzles."""
     with db.read() as tx:
         return sorted(coaching.finished_lessons(tx, player_id)), coaching.all_puzzles(tx, player_id)
 
@@ -79,6 +87,7 @@ def _best_times(tx: Transaction, of: Totals, *, plain_only: bool) -> list[PastGa
 
 
 def _folded(games: list[PastGame], player: Player) -> list[list[PastGame]]:
+    """Group games into lines: one for each game, or for each run of quick resets."""
     lines = []
     for resets, group in groupby(games, lambda it: _may_fold(it, player)):
         run = list(group)
@@ -92,7 +101,7 @@ def _may_fold(game: PastGame, player: Player) -> bool:
 
 
 def _level_to_chart(levels: list[LevelRecord], wanted: Filter) -> LevelRecord | None:
-    """Among the levels that the filter lets through, the one won most often."""
+    """Return the level won most often, among those that pass the filter and have a best time."""
     candidates = [
         record
         for record in levels

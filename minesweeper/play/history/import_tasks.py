@@ -1,4 +1,4 @@
-"""Making games of replay files. Workers import this, so it leaves the store alone."""
+"""What worker processes do for an import or a restore. This module must not import the store."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 
 class ReadGame(NamedTuple):
+    """A finished game as a replay file gives it, after its moves have been played and checked."""
+
     minefield: Minefield
     moves: list[TimedMove]
     start: Cell | None
@@ -27,11 +29,11 @@ class ReadGame(NamedTuple):
 
 
 def read_game(data: bytes) -> ReadGame:
-    """Raises `BoardError` with the cause if the file cannot be used."""
+    """Read a replay file, play it back and return its game. Raise `BoardError` if it is bad."""
     recording = read_recording(data)
     minefield, moves, start, path, solved, three_bv, clicks, signature = play_back(recording)
     minefield.options = replace(minefield.options, no_guess=recording.rules.no_guess)
-    # Without the date or the kinds of move, which a file in another format may give otherwise.
+    # The fingerprint leaves out the date and the kinds of move, which differ between formats.
     facts = minefield.size.width, recording.layout.mines, signature
     fingerprint = int.from_bytes(hashlib.sha256(repr(facts).encode()).digest()[:8], signed=True)
     stated = recording.started, recording.rules.assisted

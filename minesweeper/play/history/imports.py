@@ -1,7 +1,7 @@
-"""Bringing games in from replay files, and removing them again.
+"""Importing games from replay files, and removing them again.
 
 Workers read the files. Each game is then stored in a transaction of its own, with a rest after it,
-so that nobody's move waits for an archive and an import can stop anywhere.
+so that nobody's move waits for a large import and an import can stop anywhere.
 """
 
 import threading
@@ -35,15 +35,17 @@ from minesweeper.store import games as stored_games
 MOST_GAMES = 50_000
 FILES_PER_JOB, BYTES_PER_JOB = 12, 400_000
 GAMES_PER_STEP = 12
-# A file's date before this is a clock that was never set.
+# An earlier date in a file comes from a computer whose clock was never set.
 EARLIEST = int(datetime(1990, 1, 1, tzinfo=UTC).timestamp()) * 1000
 
 BUSY = Message("The server is busy with other imports.")
-# Each holds a thread while it waits for a worker.
+# Imports under way are limited, since each holds a thread while it waits for a worker.
 _places = threading.BoundedSemaphore(8)
 
 
 class Outcome(StrEnum):
+    """Whether an imported game was added, was already there, or was refused."""
+
     ADDED = "added"
     KNOWN = "known"  # The player had it already.
     REFUSED = "refused"
@@ -60,7 +62,11 @@ class Report(NamedTuple):
 def import_files(
     db: Database, player: Player, files: Sequence[bytes], zone: tzinfo, share: Share
 ) -> list[Report]:
-    """Import each file that can be. `zone` is for those that give only a local time."""
+    """Add the game in each replay file to a player's history, and return a report on each file.
+
+    `zone` is for files that give only a local time. Raises `RetryLaterError` if the server is busy
+    or the player's `share` of processor time is used up.
+    """
     reports = []
     with slot():
         space = MOST_GAMES - count(db, player)
@@ -76,16 +82,18 @@ def import_files(
 
 
 def count(db: Database, player: Player) -> int:
+    """Return how many imported games a player has."""
     with db.read() as tx:
         return imports.count(tx, player.id)
 
 
 def limit_message() -> Message:
+    """Return the message for a player who has as many imported games as are allowed."""
     return Message("You can keep at most %(most)s imported games.", most=Figure(MOST_GAMES))
 
 
 def remove_all(db: Database, player: Player, seconds: float) -> bool:
-    """Remove the player's imported games. False if some are left when the time is up."""
+    """Remove a player's imported games for about `seconds`, and return whether all are gone."""
     deadline = time.monotonic() + seconds
     while True:
         with write_then_rest(db) as tx:
@@ -102,7 +110,7 @@ def remove_all(db: Database, player: Player, seconds: float) -> bool:
 
 @contextmanager
 def slot() -> Iterator[None]:
-    """One of the few places for imports under way. Raises `RetryLaterError` if none is free."""
+    """Hold one of the few slots for imports under way. Raise `RetryLaterError` if none is free."""
     if not _places.acquire(blocking=False):
         raise RetryLaterError(BUSY)
     try:
@@ -133,7 +141,10 @@ def in_worker(
     sources: Sequence[AnyStr],
     share: Share,
 ) -> list[T | Message | str]:
-    """Have a worker read some files or lines. For each, what it holds or why it is refused."""
+    """Run `read` on some files or lines in a worker, and return a result or refusal for each.
+
+    The worker's time is charged to `share`. A source that kills the worker is refused by itself.
+    """
     share.check()
     try:
         done = pools.LARGE.submit(partial(read, sources)).result()
@@ -154,6 +165,7 @@ def in_worker(
 def _store(
     db: Database, player: Player, read: ReadGame, zone: tzinfo, *, has_space: bool
 ) -> Report:
+    """Store a game that was read from a file, unless the player has it or has no space left."""
     dated = _start_of(read, zone)
     game, moves = _game_of(player, read, dated or clock.now() - read.moves[-1].clock)
     with write_then_rest(db) as tx:
@@ -170,6 +182,7 @@ def _store(
 
 
 def _start_of(read: ReadGame, zone: tzinfo) -> int | None:
+    """Return when a game began by its file, or None if the file has no believable date."""
     started = read.started
     if isinstance(started, str):
         with suppress(ValueError, OverflowError):

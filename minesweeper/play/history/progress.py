@@ -25,7 +25,7 @@ LOSSES_TO_MOVE_ON = 10
 
 
 class Wanted(NamedTuple):
-    """What is left open is chosen to suit the player's games."""
+    """What the Progress page is asked to show. A None is chosen to suit the player's games."""
 
     level: str | None = None
     source: str | None = None
@@ -35,9 +35,11 @@ class Wanted(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
+    """All that the Progress page shows of one track."""
+
     track: Track
     span: str
-    days: int  # In each of `games` and `wins`, or 0 if those are single games.
+    days: int  # How many each item of `games` and `wins` covers, or 0 if they are single games.
     # Oldest first. Wins can be so rare that the latest games hold none.
     games: list[Dated]
     wins: list[Dated]
@@ -47,22 +49,27 @@ class Progress:
 
     @property
     def total(self) -> Tally:
+        """The sums over all the games that the charts cover."""
         return Tally.total(it.tally for it in self.games)
 
     @property
     def has_timed_wins(self) -> bool:
+        """Whether the charts cover any unassisted win."""
         return any(it.tally.timed for it in self.wins)
 
     @property
     def endings(self) -> Counter[str]:
+        """How many of the latest reviewed losses had each cause."""
         return Counter(it.findings.ending or "" for it in self.lost if it.findings)
 
     @property
     def reviewed(self) -> int:
+        """How many of the latest wins and losses have been reviewed."""
         return sum(bool(it.findings) for it in self.won + self.lost)
 
     @property
     def latest_waiting(self) -> int:
+        """How many of the latest wins and losses have no review yet."""
         return len(self.won + self.lost) - self.reviewed
 
     @property
@@ -72,11 +79,12 @@ class Progress:
 
     @property
     def quick_losses(self) -> int:
+        """How many of the latest reviewed losses came within the first few seconds."""
         return sum(it.clock < QUICK_RESET for it in self.lost if it.findings)
 
     @property
     def costly_patterns(self) -> list[tuple[str, int]]:
-        """With their milliseconds of thought in the latest games."""
+        """The patterns that took the most thought in the latest games, with their milliseconds."""
         spent = Counter[str]()
         for game in self.won + self.lost:
             spent.update(game.findings.pattern_time if game.findings else {})
@@ -84,10 +92,11 @@ class Progress:
 
 
 def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
-    """Of the tracks that fit, the one that the player plays.
+    """Return the track that Progress opens on, among those of the wanted level and source.
 
-    That is the track of their latest win, so that a new best is in view. If they have lost many
-    games since, it is that of their latest loss. Unfinished games count only if none has ended.
+    That is the track of the player's latest win, so that a new best is in view. If they have lost
+    many games since, it is that of their latest loss. Unfinished games count only if none has
+    ended.
     """
     levels = [wanted.level] if wanted.level else sorted(SIZES, key="8x8".__eq__)
     sources = [wanted.source] if wanted.source else SOURCES
@@ -106,6 +115,7 @@ def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
 
 
 def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress:
+    """Return a player's bests, latest games and chart data on a track, over the wanted span."""
     with db.read() as tx:
         won, lost, left = (
             scores.latest(tx, player_id, track, status.value, LATEST)
@@ -126,7 +136,7 @@ def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress
 
 
 def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
-    """Review the latest wins and losses, newest first, for about so long."""
+    """Review a track's latest wins and losses that have no review, for about `seconds`."""
     with db.read() as tx:
         games = [
             game
@@ -139,6 +149,7 @@ def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seco
 
 
 def review_older(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
+    """Review a track's unreviewed games, however old, newest first, for about `seconds`."""
     with db.read() as tx:
         waiting = reviews.unreviewed(tx, player_id, replays.MOST_COUNTED, track)
     replays.review_some(db, waiting, solve, seconds=seconds)
@@ -147,10 +158,11 @@ def review_older(db: Database, player_id: str, track: Track, solve: Solve, secon
 def _by_days(
     tx: Transaction, player_id: str, track: Track, length: int | None
 ) -> tuple[int, list[Dated]]:
+    """Return the days in a stretch, and a tally for each stretch of the last `length` days."""
     span = tallies.days_played(tx, player_id, track)
     span = span[-length:] if length else span
     if not span:
         return 1, []
-    # Whole weeks, so that each holds as many weekends.
+    # Longer stretches are whole weeks, so that each has the same number of weekends.
     days = 1 if len(span) <= MOST_STRETCHES else 7 * math.ceil(len(span) / MOST_STRETCHES / 7)
     return days, tallies.stretches(tx, player_id, track, span, days)

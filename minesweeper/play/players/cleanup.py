@@ -10,14 +10,17 @@ BATCH = 20
 
 
 class Sweeper:
-    """Runs as games are started, so it needs no thread and keeps pace with what it clears."""
+    """Deletes old unused boards, empty players and notifications, a few at a time.
+
+    It is called as games are started, so it needs no thread and keeps pace with what it deletes.
+    """
 
     def __init__(self, db: Database) -> None:
         self._db = db
         self._due = 0
 
     def sweep_if_due(self) -> bool:
-        """Returns whether it was due."""
+        """Delete a batch if an hour has passed or a backlog remains, and return whether it ran."""
         now = clock.now()
         if now < self._due:
             return False

@@ -11,11 +11,15 @@ RECENT_DAYS = 7
 
 
 def stats(db: Database) -> Census:
+    """Count a database's players and games, in all and in the last week."""
     with db.at_length() as tx:
         return census.take(tx, clock.now() - RECENT_DAYS * clock.DAY)
 
 
 def copy(source: Database, location: str) -> tuple[str, int, Census]:
-    """Returns the target's name, how many rows were copied and checked, and what it now holds."""
+    """Copy a whole database into an empty one at `location`, and check the copy.
+
+    Returns the target's name, the number of rows copied, and its counts of players and games.
+    """
     with closing(copying.open_target(source, location)) as target:
         return target.name, copying.copy(source, target), stats(target)

@@ -39,9 +39,9 @@ class Losses:
 
     settings: Settings | None  # Theirs, if the owner's would replace them.
     link: bool  # They have a private link, which would stop working.
-    clashes: list[Clash]
-    streak: tuple[int, int] | None  # The longer daily streak of the two, and the shorter joint one.
-    win_streak: bool  # One is running at a level that both have played, and may end up shorter.
+    clashes: list[Clash]  # Daily boards that both have tried, of which one try is dropped.
+    streak: tuple[int, int] | None  # The daily streak before and after, if it would get shorter.
+    win_streak: bool  # A running win streak may get shorter, since both have played its level.
 
 
 def replace_link(db: Database, player: Player, key: str) -> None:
@@ -57,7 +57,7 @@ def replace_link(db: Database, player: Player, key: str) -> None:
 
 
 def link_for(db: Database, player_id: str) -> str | None:
-    """A player's private link, which is made if they have none. None if there is no such player."""
+    """Return a player's private link, making one if need be, or None for an unknown player."""
     with db.write() as tx:
         if (player := players.find(tx, player_id)) is None:
             return None
@@ -67,6 +67,7 @@ def link_for(db: Database, player_id: str) -> str | None:
 
 
 def owner_of(db: Database, link: str) -> Player:
+    """Return the player whose private link this is, or raise `NotFoundError`."""
     with db.read() as tx:
         owner = players.find_by_link(tx, link)
     if owner is None:
@@ -75,6 +76,7 @@ def owner_of(db: Database, link: str) -> Player:
 
 
 def losses(db: Database, visitor: Player, owner: Player, zone: tzinfo) -> Losses:
+    """Work out what a visitor would lose by being merged into a link's owner. Nothing changes."""
     with db.read() as tx:
         both, today = daily.entries_of(tx, visitor.id, owner.id), days.today(tx, zone).day
         ours, theirs = (totals.of_player(tx, it.id) for it in (visitor, owner))
@@ -106,9 +108,9 @@ def join(db: Database, key: str, owner: Player) -> None:
 
 
 def merge(db: Database, visitor: Player, owner: Player) -> list[Room]:
-    """Give the owner all that the visitor has, and return the rooms that this changes.
+    """Merge a visitor into a link's owner, and return the rooms that this changes.
 
-    A chore then moves the visitor's games.
+    Logins, rooms, daily tries and settings move at once. `MergesAndDeletions` then moves the games.
     """
     with db.write() as tx:
         if not players.lock(tx, owner.id, visitor.id):
@@ -152,4 +154,5 @@ def _merge_daily_tries(tx: Transaction, visitor: Player, owner: Player) -> None:
 
 
 def _joint_settings(visitor: Player, owner: Player) -> Settings:
+    """Return the owner's settings, or the visitor's if the owner's are the defaults."""
     return visitor.settings if owner.settings == Settings() else owner.settings

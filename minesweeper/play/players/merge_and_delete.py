@@ -1,7 +1,7 @@
-"""Clearing a deleted history and moving a merged one, in steps too small for anyone to wait on.
+"""Deleting a deleted player's games and moving a merged player's, in small steps.
 
-Each step is a transaction, and what remains is in the database. So any process can take a task up,
-after a kill too.
+Each step is a transaction, and what remains to do is in the database. So any process can go on with
+the work, even after a kill.
 """
 
 import logging
@@ -24,12 +24,14 @@ RETRY_SECONDS = 1
 
 
 class MergesAndDeletions:
+    """Works through the pending merges and deletions of players, on a background thread."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
         self._background = Background(self._step_through_all)
 
     def begin(self, player_id: str) -> None:
-        """Do the first steps of a player's task now, and the rest in the background."""
+        """Do the first steps of a player's merge or deletion now, and the rest on the thread."""
         try:
             for _ in range(FIRST_STEPS):
                 own = [it for it in self._pending() if it.player_id == player_id]
@@ -41,10 +43,12 @@ class MergesAndDeletions:
         self._background.wake()
 
     def resume(self) -> None:
+        """Go on in the background with any merge or deletion that is unfinished."""
         if self._pending():
             self._background.wake()
 
     def close(self) -> None:
+        """Stop the background thread once its current step is done."""
         self._background.stop()
 
     def _pending(self) -> list[MergeOrDeletion]:
@@ -52,6 +56,7 @@ class MergesAndDeletions:
             return merge_and_delete.pending(tx)
 
     def _step_through_all(self) -> bool:
+        """Do one step of each pending merge or deletion, and return whether more may remain."""
         try:
             pending = self._pending()
             for task in pending:

@@ -18,7 +18,10 @@ NOTE_VISIT_AFTER = clock.HOUR
 
 
 def create(db: Database, key: str | None = None) -> Player:
-    """Make a player with the login `key`, or else their id. One key never makes two players."""
+    """Create and return a player whose login is `key`, or their own id if no key is given.
+
+    If the key is already a login, its player is returned instead.
+    """
     with db.write() as tx:
         made = players.add(tx, new_token(16), clock.now())
         key = key or made.id
@@ -31,7 +34,7 @@ def create(db: Database, key: str | None = None) -> Player:
 
 
 def find(db: Database, key: str) -> Player | None:
-    """The player of a login. Its use is noted now and then, so that a host can tell who is who."""
+    """Return the player of a login, or None. The time of the visit is stored about once an hour."""
     with db.read() as tx:
         found = logins.find(tx, key)
     if found is None:
@@ -44,7 +47,7 @@ def find(db: Database, key: str) -> Player | None:
 
 
 def own_key(db: Database, player: Player, key: str) -> str:
-    """The key of a login that only this device holds. It is new if `key` may be shared."""
+    """Return a login key that only this device holds: `key`, or a new one if that may be shared."""
     with db.read() as tx:
         if not logins.is_shared(tx, key):
             return key
@@ -66,9 +69,9 @@ def change_settings(db: Database, player: Player, **changes: Any) -> Settings:
 
 
 def delete(db: Database, player: Player) -> list[Room]:
-    """Put the player and all of theirs out of reach, and return the rooms that this changes.
+    """Sign a player out everywhere and hide their data, and return the rooms that this changes.
 
-    A chore then clears their games.
+    `MergesAndDeletions` then deletes their games.
     """
     with db.write() as tx:
         lock_player(tx, player)
@@ -81,7 +84,7 @@ def delete(db: Database, player: Player) -> list[Room]:
 
 
 def has_anything(db: Database, player: Player) -> bool:
-    """Whether the player would lose something with their cookie. An untouched board is nothing."""
+    """Return whether losing the cookie would lose anything more than an untouched board."""
     if player.link or player.settings != Settings():
         return True
     with db.read() as tx:
@@ -89,5 +92,6 @@ def has_anything(db: Database, player: Player) -> bool:
 
 
 def list_all(db: Database) -> list[ListedPlayer]:
+    """Return every player with their count of games, the latest visitor first."""
     with db.at_length() as tx:
         return census.list_players(tx)

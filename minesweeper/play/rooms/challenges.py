@@ -21,13 +21,18 @@ MOST_ATTEMPTS = 500
 
 @dataclass(frozen=True)
 class Challenge:
+    """A challenge's board and everyone's tries at it. `own` is the try of the player who asks."""
+
     first: Game  # The challenger's, or if they have deleted it the oldest that is left.
     attempts: list[Attempt]  # The best first.
     own: Attempt | None
 
 
 def make(db: Database, player: Player, game_id: str) -> str:
-    """Returns the token of the game's challenge, which is new unless it already has one."""
+    """Make a player's finished game a challenge, unless it is in one, and return the token.
+
+    Raises `RefusedError` if its board is still secret, or its kind of game cannot be a challenge.
+    """
     game = games.find(db, player, game_id)
     secrecy.check_layout_is_public(db, game)
     if game.mode.in_round:
@@ -45,16 +50,21 @@ def make(db: Database, player: Player, game_id: str) -> str:
 
 
 def channel(token: str) -> str:
+    """Return the name of the notification channel for a challenge's results."""
     return f"challenge {token}"
 
 
 def read(db: Database, player: Player | None, token: str) -> Challenge:
+    """Return the challenge with this token as a player sees it, or raise `NotFoundError`."""
     with db.read() as tx:
         return _read(tx, player, token)
 
 
 def take_up(db: Database, player: Player, token: str, nickname: str) -> Attempt | Game:
-    """Start the player's one try under a nickname. If they have one, it is only renamed."""
+    """Start and return the player's one game in a challenge, under a nickname.
+
+    If they already have a try, it is renamed and returned instead.
+    """
     nickname, first = nicknames.clean(nickname), read(db, player, token).first
     game = practice.against(db, player, modes.CHALLENGE, first)
     game.challenge, game.seats[0].nickname = token, nickname
@@ -84,7 +94,7 @@ def _read(tx: Transaction, player: Player | None, token: str) -> Challenge:
 
 
 def _first_tries(attempts: list[Attempt]) -> list[Attempt]:
-    """One try for each player. Of linked devices' tries, the one that ended first counts."""
+    """Keep one try for each player. Of linked devices' tries, the one that ended first counts."""
     first: dict[str, Attempt] = {}
     for attempt in sorted(attempts, key=lambda it: it.finished_at or math.inf):
         first.setdefault(attempt.player_id, attempt)
@@ -92,7 +102,7 @@ def _first_tries(attempts: list[Attempt]) -> list[Attempt]:
 
 
 def _order(attempt: Attempt) -> tuple[int, int]:
-    """Wins, assisted or paused wins, losses by how far they got, and those still playing."""
+    """Sort wins first, then assisted or paused wins, losses by progress, and unfinished games."""
     if attempt.status == Status.WON:
         return int(attempt.assisted or bool(attempt.was_paused)), attempt.clock
     return (2, -(attempt.solved or 0)) if attempt.replay else (3, 0)

@@ -22,11 +22,11 @@ from minesweeper.runtime.notifications import Notifications
 from minesweeper.runtime.tokens import new_token
 from minesweeper.store import Database, Transaction, players, rooms
 
-# No vowels, so no words, and no two that sound or look alike.
+# A code has no vowels, so it spells no word, and no two of its signs sound or look alike.
 ALPHABET = "FHJKLMQRWXZ2346789"
 # That gives 198 billion codes, too many for a script to try, however many cookies it makes.
 CODE_LENGTH = 9
-# Counting those who have left.
+# This includes the members who have left.
 MOST_MEMBERS = 300
 IDLE_AFTER = 12 * clock.HOUR
 NOTE_VISIT_AFTER = 10_000
@@ -38,12 +38,16 @@ JOIN_FIRST = Message("Join the room first.")
 
 
 class Rooms:
-    """Every change is made under the room's lock, and is then told to its pages."""
+    """Finds and changes rooms. Each change is made under the room's lock, and notifies its pages.
+
+    What only the host may do raises `RefusedError` for anyone else.
+    """
 
     def __init__(self, db: Database, notifications: Notifications) -> None:
         self._db, self._notifications = db, notifications
 
     def create(self, player: Player, nickname: str, options: RoomOptions, role: Role) -> Room:
+        """Create and return a room with the player as its host. A form sent twice makes one."""
         nickname, now = nicknames.clean(nickname), clock.now()
         _check_board(options)
         with self._db.write() as tx:
@@ -59,7 +63,7 @@ class Rooms:
         return room
 
     def find(self, code: str) -> Room | None:
-        """A room that has been idle for too long is cleared instead."""
+        """Return the room with this code, or None. One that has been idle too long is deleted."""
         with self._db.read() as tx:
             room = rooms.find(tx, code)
         if room and clock.now() - room.active_at > IDLE_AFTER:
@@ -68,10 +72,12 @@ class Rooms:
         return room
 
     def codes_of(self, player: Player) -> list[str]:
+        """Return the codes of up to five rooms that a player is in, the latest visited first."""
         with self._db.read() as tx:
             return list(rooms.codes_of(tx, player.id))
 
     def note_visit(self, room: Room, member: Member) -> None:
+        """Store that a member is here, at most every 10 s, and tell the room if they were gone."""
         now = clock.now()
         if abs(now - member.seen_at) < NOTE_VISIT_AFTER:
             return
@@ -82,7 +88,7 @@ class Rooms:
             self._notifications.send(channel(room.id))
 
     def standings(self, room: Room) -> tuple[Room, list[Standing], Game | None]:
-        """The room, its standings and its shared game, once its round is ended if that is due."""
+        """End a room's round if that is due, and return the room, standings and any co-op game."""
         with self._db.read() as tx:
             shared = rounds.shared_game(tx, room)
             lines = standings.of(tx, room, shared)
@@ -94,7 +100,7 @@ class Rooms:
         return room, lines, shared
 
     def note_moves(self, round_id: str, *, shared: bool, ended: bool) -> None:
-        """After moves in a round have been committed."""
+        """Notify a round's pages of committed moves. If a game `ended`, end the round if due."""
         if shared:
             self._notifications.send(board_channel(round_id))
         self._notifications.send_soon(progress_channel(round_id))
@@ -102,12 +108,16 @@ class Rooms:
             self.standings(room)
 
     def code_of_round(self, round_id: str) -> str | None:
-        """The room in which this round is under way."""
+        """Return the code of the room in which this round is under way, or None."""
         with self._db.read() as tx:
             return rooms.playing(tx, round_id)
 
     def join(self, code: str, player: Player, nickname: str) -> None:
-        """For a member, this changes their nickname."""
+        """Add a player to a room under a nickname, or rename them if they are in it.
+
+        Raises `RefusedError` if the room does not admit them, and `NicknameError` for a bad or
+        taken name.
+        """
         nickname = nicknames.clean(nickname)
         with self._changing(code, player) as (tx, room):
             member = room.member(player.id)
@@ -125,6 +135,7 @@ class Rooms:
             players.change(tx, player.id, nickname=nickname)
 
     def change_role(self, code: str, player: Player, role: Role) -> None:
+        """Make a member a player or a watcher, or let them leave. A full room takes no player."""
         with self._changing(code) as (tx, room):
             member = _member(room, player)
             if role is Role.PLAYER and member.role is not Role.PLAYER:
@@ -132,6 +143,7 @@ class Rooms:
             membership.set_role(tx, room, member, role)
 
     def change_options(self, code: str, player: Player, options: RoomOptions) -> Room:
+        """Let the host set the next round's options, unless one is under way. Return the room."""
         with self._hosting(code, player) as (_, room):
             if room.open_round:
                 return room
@@ -142,7 +154,7 @@ class Rooms:
         return room
 
     def start_round(self, room: Room, player: Player, solve: Solve) -> None:
-        """Does nothing while a round is under way, so a double click starts one."""
+        """Let the host start a round on a new board. Do nothing if one is under way."""
         _check_host(room, player)
         if room.open_round:
             return
@@ -158,22 +170,25 @@ class Rooms:
                 rounds.start(tx, room, board)
 
     def end_round(self, code: str, player: Player, number: int | None) -> None:
+        """Let the host end the round, unless `number` names another round than the latest."""
         with self._hosting(code, player) as (tx, room):
             if room.round and number in (None, room.round.number):
                 rounds.end(tx, room)
 
     def lock(self, code: str, player: Player, *, locked: bool) -> None:
+        """Let the host close the room to newcomers, or open it again."""
         with self._hosting(code, player) as (_, room):
             room.locked = locked
 
     def remove(self, code: str, player: Player, number: int | None) -> None:
+        """Let the host remove the member with this number for good, and erase their nickname."""
         with self._hosting(code, player) as (tx, room):
             member = next((it for it in room.members if it.number == number), None)
             if member is None or member.role is Role.MERGED:
                 return
             if member.number == room.host or member.player_id == player.id:
                 raise RefusedError(Message("The host cannot be removed."))
-            # The nickname may be why.
+            # The nickname may be the reason for the removal, so it goes too.
             membership.unname(room, member)
             membership.set_role(tx, room, member, Role.REMOVED)
 
@@ -183,11 +198,12 @@ class Rooms:
             self._notifications.send(channel(room.id))
 
     def events_in(self, room: Room) -> int:
-        """How many events the games of the round under way have had."""
+        """Return how many events the games of the round under way have had, or 0 between rounds."""
         with self._db.read() as tx:
             return rooms.events_in(tx, room.open_round.id) if room.open_round else 0
 
     def clear_idle(self) -> None:
+        """Delete a few of the rooms that have been idle for too long, ending their rounds."""
         with self._db.read() as tx:
             codes = rooms.idle_codes(tx, clock.now() - IDLE_AFTER, limit=5)
         for code in codes:
@@ -203,7 +219,7 @@ class Rooms:
     def _changing(
         self, code: str, player: Player | None = None
     ) -> Iterator[tuple[Transaction, Room]]:
-        """Lock the room, after `player` if given. Then save it and nudge its pages."""
+        """Lock any `player`, then lock and yield the room. Then save it and notify its pages."""
         with self._db.write() as tx:
             if player:
                 games.lock_player(tx, player)
@@ -217,25 +233,30 @@ class Rooms:
 
     @contextmanager
     def _hosting(self, code: str, player: Player) -> Iterator[tuple[Transaction, Room]]:
+        """Do as `_changing` does, but refuse anyone but the acting host."""
         with self._changing(code) as (tx, room):
             _check_host(room, player)
             yield tx, room
 
 
 def channel(room_id: str) -> str:
+    """Return the name of the notification channel for changes to a room."""
     return f"room {room_id}"
 
 
 def progress_channel(round_id: str) -> str:
+    """Return the name of the notification channel for changes to a round's standings."""
     return f"progress {round_id}"
 
 
 def board_channel(round_id: str) -> str:
+    """Return the name of the notification channel for moves on a round's shared board."""
     return f"board {round_id}"
 
 
 def read_code(text: str) -> str:
-    """
+    """Return a typed room code in capitals, with only its letters and digits.
+
     >>> read_code(" fh7-k2 x")
     'FH7K2X'
     """
@@ -243,6 +264,7 @@ def read_code(text: str) -> str:
 
 
 def check_admits(room: Room, former: Member | None) -> None:
+    """Raise `RefusedError` if the room is locked or full, or has removed this `former` member."""
     if former and former.role is Role.REMOVED:
         raise RefusedError(Message("The host has removed you from this room."))
     if room.locked:
@@ -255,7 +277,7 @@ def check_admits(room: Room, former: Member | None) -> None:
 def _just_made(
     tx: Transaction, player: Player, options: RoomOptions, nickname: str, role: Role
 ) -> Room | None:
-    """The unused room that the same form made a moment ago, if it has been sent twice."""
+    """Return the unused room that the same form made a moment ago, if it has been sent twice."""
     for code in rooms.codes_of(tx, player.id):
         room = rooms.find(tx, code)
         if room and (room.options, room.version) == (options, 0):

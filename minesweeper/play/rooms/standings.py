@@ -1,4 +1,4 @@
-"""How a round stands. Nothing here tells of any cell."""
+"""Working out the standings of a round. They give away nothing about any cell."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -17,9 +17,10 @@ POINTS_FOR_PLAYING = 1
 
 
 def of(tx: Transaction, room: Room, shared: Game | None) -> list[Standing]:
-    """Those in the open round, the best first, and then the room's other players.
+    """Return a line for each member in the round under way, and then for the room's other players.
 
-    Whoever has done something in the round keeps their line, even after leaving it.
+    Racers are listed best first. Whoever has done something in the round keeps their line, even
+    after leaving it. `shared` is the round's game in co-op.
     """
     round_, ranked = room.open_round, []
     seated = [it for it in room.members if it.game_id]
@@ -33,6 +34,7 @@ def of(tx: Transaction, room: Room, shared: Game | None) -> list[Standing]:
 
 
 def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Standing]:
+    """Yield the racers' lines, best first. Those who have made no move get no place or points."""
     found = {game_id: rest for game_id, *rest in rooms.racers(tx, round_.id)}
     if not (board := rooms.board_of(tx, round_.id)):
         return
@@ -45,7 +47,7 @@ def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Stan
         won, moved, hits = status == Status.WON, _opened(cells) > given, cells.count(EXPLODED)
         # The start is opened for everyone, so it is no progress by itself.
         solved, total = progress(layout, cells) if moved else (0, 1)
-        # With waits, only blind clicking puts a racer out, and that must not beat playing.
+        # Only blind clicking uses up several lives, and that must not rank above real play.
         out = hits >= round_.options.lives > 1
         order = (0, clock) if won else (1 + out + 2 * (not moved), -solved)
         done = 100 * solved // total
@@ -65,6 +67,7 @@ def _opened(cells: bytes | bytearray) -> int:
 
 @lru_cache(maxsize=32)
 def _opened_by_start(layout: Layout, start: Cell) -> int:
+    """Count the cells that the start opens. It is cached, since a large opening takes 9 ms."""
     return len(Minefield.new(layout.size, layout).play(Move.REVEAL, start))
 
 
@@ -76,12 +79,12 @@ def _coop(game: Game, members: list[Member]) -> list[Standing]:
     for it, opened, share in zip(members, cells, _shares(cells), strict=True):
         hits = sum(seat == it.seat for seat, _ in game.team.hits)
         lines.append(Standing(it.number, it.nickname, status, share, time, hits, it.seat, opened))
-    # While they play, a list that kept changing its order would be hard to read colours from.
+    # The list is also the key to the players' colours, so its order is fixed during play.
     return sorted(lines, key=lambda it: -it.cells) if game.over else lines
 
 
 def _shares(counts: list[int]) -> list[int]:
-    """Whole percentages that add up to 100. Those that lose most by rounding down are rounded up.
+    """Return whole percentages that add up to 100, rounding up those with the largest remainders.
 
     >>> _shares([1, 1, 1, 0]), _shares([0, 0])
     ([34, 33, 33, 0], [0, 0])

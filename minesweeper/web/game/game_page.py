@@ -36,7 +36,7 @@ WORTH_KEEPING = 10
 
 
 def shown(game: Game) -> ShownGame:
-    """A game as the player who is asking sees it."""
+    """Return a game as the current visitor sees it, with any hint, odds or verdict worked out."""
     seat = games.seat_of(game, visitor.owner())
     as_seen = ShownGame.of(game, seat, advise(database(), game, seat, metered.solve))
     changed_cells(as_seen, seat, game.version, None)
@@ -44,7 +44,11 @@ def shown(game: Game) -> ShownGame:
 
 
 def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -> set[Cell] | None:
-    """See `Drawn.changed_since`. Only games that have had help need it."""
+    """Remember how the cells look now, and return those that differ from the version `shown`.
+
+    `before` is the game's version before this request. None means that the changes are not known,
+    as in every game that has had no help.
+    """
     if not game.assisted:
         return None
     key = game.id, seat.number, visitor.settings_version()
@@ -69,11 +73,12 @@ class Offers:
 
 
 def room_of(game: Game) -> str | None:
-    """The code of the room in which a game's round is under way."""
+    """Return the code of the room in which a game's round is under way, or None."""
     return services().rooms.code_of_round(game.round_id) if game.round_id else None
 
 
 def offers_for(game: Game, *, in_round: bool) -> Offers:
+    """Return what the face and the result banner offer the current visitor for this game."""
     player = visitor.owner()
     entry = daily.own_entry(database(), player, game) if game.over else None
     return Offers(
@@ -92,7 +97,7 @@ def offers_for(game: Game, *, in_round: bool) -> Offers:
 
 
 def _advises_keeping(game: Game, player: Player) -> bool:
-    """True for one game in each browser: the first to end once there is something to lose."""
+    """Return True for one game per browser: the first to end once there is something to lose."""
     if game.result is None or player.link:
         return False
     if "advised" not in session and (
@@ -109,6 +114,8 @@ def _breakdown(game: Game) -> Breakdown:
 
 
 class Refusal(NamedTuple):
+    """A new-game form that was refused, to be shown again in its menu with the error."""
+
     menu: str  # The id of the menu whose form it is.
     form: NewGameForm
     error: Message | str
@@ -123,7 +130,7 @@ def page_version() -> str:
 
 
 def note_reading(game: Game, board: Board) -> None:
-    """Have the game's first page say what it was read from, so that a misreading shows."""
+    """Remember a loaded board's format and size, for the game's first page to show once."""
     words = Message("%(format)s, %(size)s", format=board.format, size=size_name(game.size))
     session["read"] = game.id, say(words), board.from_replay
 
@@ -131,7 +138,7 @@ def note_reading(game: Game, board: Board) -> None:
 def context(
     game: Game, refusal: Refusal | None = None, *, in_round: bool = False
 ) -> dict[str, Any]:
-    """What `game/game.html` needs."""
+    """Return the variables that the template `game/game.html` needs to show a game."""
     options = visitor.owner().options
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
     last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
@@ -155,7 +162,7 @@ def context(
 
 
 def show(game: Game, refusal: Refusal | None = None) -> Response:
-    """The whole page, or for htmx the part that holds the game."""
+    """Answer with a game's whole page, or for htmx with only the part that holds the game."""
     visitor.note_room(None)
     template = "game/game.html" if from_htmx() else "game/page.html"
     html = render_template(template, **context(game, refusal))
@@ -166,9 +173,10 @@ def show(game: Game, refusal: Refusal | None = None) -> Response:
 
 
 def go_to(game: Game) -> Response:
-    """Answer a post that started a game. htmx is spared the redirect's round trip."""
+    """Answer a post that started a game: with the game for htmx, and otherwise with a redirect."""
     return show(game) if from_htmx() else redirect_to(game.id)
 
 
 def redirect_to(game_id: str) -> Response:
+    """Return a 303 redirect to a game's page."""
     return redirect(url_for("games.game", game_id=game_id), 303)

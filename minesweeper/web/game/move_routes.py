@@ -27,6 +27,7 @@ blueprint = Blueprint("moves", __name__)
 
 @blueprint.post("/games/<token:game_id>/moves")
 def post(game_id: str) -> Response:
+    """Apply the posted moves. Answer htmx with what changed, and a plain form with a redirect."""
     batch = posted_batch()
     outcome = moves.send(database(), visitor.login_key(), game_id, batch, metered.solve)
     visitor.recognise(outcome.player)
@@ -49,6 +50,7 @@ def post(game_id: str) -> Response:
 
 
 def _tell_others(game: Game) -> None:
+    """Notify the pages that follow this game's round, challenge or daily board."""
     if game.round_id:
         services().rooms.note_moves(game.round_id, shared=bool(game.team), ended=game.over)
     elif game.challenge and game.over:
@@ -58,7 +60,7 @@ def _tell_others(game: Game) -> None:
 
 
 def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> Response:
-    """The answer for htmx: what has changed since the version on screen."""
+    """Return the answer for htmx: what has changed since the version on screen."""
     game, seat, redraw = outcome.game, outcome.seat, outcome.redraw
     if jobs.has_large_board(game) and (redraw.advice or redraw.cells is None):
         request_queue.step_aside()

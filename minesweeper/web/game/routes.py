@@ -29,6 +29,7 @@ LARGE_SOURCE = 10_000
 
 @blueprint.get("/")
 def home() -> Response:
+    """Show the visitor's current game. Create the player and deal a game if there is none."""
     is_first_visit = visitor.known_player() is None
     current = _current_or_fresh()
     if is_first_visit:
@@ -38,6 +39,7 @@ def home() -> Response:
 
 @blueprint.post("/games")
 def start() -> Response:
+    """Start a game from the posted level or board, or hand the form back with its error."""
     try:
         form = NewGameForm.posted(visitor.reader().options)
     except RequestEntityTooLarge:
@@ -66,13 +68,14 @@ def start() -> Response:
 
 @blueprint.post("/options")
 def choose() -> Response:
-    """The page's script saves a switch as it is changed."""
+    """Save the posted switches, such as No guessing, for the player's next games."""
     dealing.choose(database(), visitor.ensure_player(), **NewGameForm.posted_switches())
     return Response(status=204)
 
 
 @blueprint.get("/games/<token:game_id>")
 def game(game_id: str) -> Response:
+    """Show one of the player's games, or redirect to its room while its round is under way."""
     found = games.visit(database(), visitor.owner(), game_id)
     if code := game_page.room_of(found):
         return redirect(url_for("rooms.page", code=code), 303)
@@ -81,9 +84,10 @@ def game(game_id: str) -> Response:
 
 @blueprint.post("/games/<token:game_id>/repeat")
 def repeat(game_id: str) -> Response:
+    """Start a new game on the layout of one of the player's games."""
     original = games.find(database(), visitor.owner(), game_id)
     form = NewGameForm.posted(visitor.owner().options)
-    # "Play again" on the player's own board. "Play this board" keeps the original's rules.
+    # "Play again" on a loaded board takes the saved switches. "Play this board" keeps the game's.
     if form.remembered.data:
         original.minefield.options = form.switches().for_given_board(original.size)
     return game_page.go_to(practice.repeat(database(), visitor.starter(), original))
@@ -91,6 +95,7 @@ def repeat(game_id: str) -> Response:
 
 @blueprint.post("/games/<token:game_id>/take-back")
 def take_back(game_id: str) -> Response:
+    """Start a practice game from the position just before a lost game's fatal move."""
     lost = games.find(database(), visitor.owner(), game_id)
     with metered.in_request(large=jobs.has_large_review(lost)):
         started = practice.take_back(database(), visitor.starter(), lost)
@@ -99,6 +104,7 @@ def take_back(game_id: str) -> Response:
 
 @blueprint.get("/games/<token:game_id>/layout.<any(txt, mbf, tatham):kind>")
 def layout(game_id: str, kind: str) -> Response:
+    """Download a game's layout as a text grid, an MBF file or a Tatham ID, unless it is secret."""
     board = exports.board(database(), games.find(database(), visitor.owner(), game_id))
     download = {"Content-Disposition": f"attachment; filename=layout.{kind}"}
     if kind == "mbf":

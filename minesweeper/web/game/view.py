@@ -30,7 +30,7 @@ from minesweeper.web.words.catalogue import catalogue
 
 @cache
 def _tools(_words: NullTranslations, *state: Hashable) -> Markup:
-    """They go with every answer that has advice, and have only a few states."""
+    """Render the tool buttons, once for each language and state. `_words` is only a cache key."""
     return Markup(get_template_attribute("board/panel.html", "tools")(*state))
 
 
@@ -69,7 +69,7 @@ class ShownGame:
 
     @classmethod
     def of(cls, game: Game, seat: Seat, advice: Advice, at: int | None = None) -> "ShownGame":
-        """The clock is read at the time `at`, or else now."""
+        """Return a game as one seat sees it, with its clock read at the time `at`, or else now."""
         result, field, paused = game.result, game.minefield, seat.paused
         view = field.view
         now = max(game_clock.time_now(game), game.stopwatch.latest)
@@ -106,16 +106,21 @@ class ShownGame:
 
     @cached_property
     def places(self) -> str:
+        """The rows and columns of the cells that the note marks, in words for a screen reader."""
         return cells.places(self.note, self.view.size)
 
     @property
     def first_mark(self) -> str:
-        """As ROW,COL. Without JavaScript, only the focus can bring a note's cells into view."""
+        """The first cell that the note marks, as ROW,COL, or "".
+
+        Without JavaScript it takes the focus, which scrolls it into view.
+        """
         places = ("{},{}".format(*self.view.size.locate(cell)) for cell in self.note.marks)
         return next(places, "")
 
     @cached_property
     def drawing(self) -> Drawing:
+        """The board to draw, with the note's marks, the odds, the start and a team's colours."""
         note = self.note
         if self.start is not None and self.view.cells[self.start] == HIDDEN:
             note = note.marking(Mark.START, [self.start])
@@ -125,7 +130,7 @@ class ShownGame:
         return drawing
 
     def hitters(self, since: int = 0) -> list[str]:
-        """Who has hit a mine on a shared board, after a version."""
+        """Return the nickname of whoever hit each mine on a shared board after a version."""
         hits = self.team.hits if self.team else []
         return [
             self.badges[seat].nickname for seat, at in hits if at > since and seat in self.badges
@@ -133,12 +138,13 @@ class ShownGame:
 
     @property
     def tools(self) -> Markup:
+        """The HTML of the Pause, Hint and Odds buttons."""
         step, left = self.note.step, self.note.steps - self.note.step
         hint = ("next" if step else "explain") if left else "hint"
-        # Going to the last step by its name keeps further presses from counting past it.
+        # The last step is asked for as "answer", so that more presses cannot count past it.
         move = "answer" if step and left <= 1 else "hint"
         return _tools(catalogue(), self.mode, self.paused, hint, move, self.odds_on)
 
     def cells(self, redraw: set[Cell] | None) -> Markup:
-        """The cells to send: all of them, or those that changed and those that a note marks."""
+        """Render the cells in `redraw` and those that the note marks, or with None all cells."""
         return self.drawing.cells(None if redraw is None else sorted(redraw.union(self.note.marks)))

@@ -32,6 +32,10 @@ TOO_EARLY = {
 
 
 def announcement(game: ShownGame, applied: list[Applied], batch: Batch, known: int) -> str:
+    """Return what a screen reader says about a request's moves, or "" if there is nothing.
+
+    `known` is the version of the game that the page already knew.
+    """
     sentences = _sentences(game, applied, batch.actions)
     if batch.awaits_advice and not batch.actions:
         sentences = [] if game.later else [game.note.text, game.places]
@@ -42,7 +46,7 @@ def announcement(game: ShownGame, applied: list[Applied], batch: Batch, known: i
 
 
 def _in_round(game: ShownGame, alone: list[Message | str], known: int) -> list[Message | str]:
-    """Of the others' moves, only a mine is told."""
+    """Return what to say in a round: any wait, end or teammate's mine, and otherwise `alone`."""
     hits = [Message("%(nickname)s hit a mine.", nickname=it) for it in game.hitters(known)]
     if game.timed_out:
         return [Message("The round is over.")]
@@ -56,6 +60,7 @@ def _in_round(game: ShownGame, alone: list[Message | str], known: int) -> list[M
 
 
 def too_early(status: str, asked: Sequence[Action]) -> Message | None:
+    """Return a message if the last action asks for a pause or the odds before the first reveal."""
     last = asked[-1].kind if asked and status == "ready" else None
     return TOO_EARLY.get(last) if isinstance(last, Control) else None
 

@@ -31,6 +31,8 @@ PLAIN = "plain"
 
 
 class HistoryForm(DeclaredForm):
+    """The query of the History page. Each method aborts the request if a value is not valid."""
+
     level = one_of("level", LEVEL_NAMES)
     result = one_of("result", RESULTS)
     boards = one_of("boards", CHOICES["boards"])
@@ -39,16 +41,19 @@ class HistoryForm(DeclaredForm):
     before = StringField()
 
     def ordered(self) -> Order:
+        """Return the order that the query asks for, by default the newest game first."""
         self.check()
         return ORDERS[self.sort.data or DATE]
 
     def filter(self) -> Filter:
+        """Return the filter on level, result and kind of board that the query asks for."""
         self.check()
         result, boards = self.result.data or "", self.boards.data or ""
         mode = boards if boards in MODES else None
         return Filter(self.level.data or None, RESULTS.get(result), NO_GUESS.get(boards), mode)
 
     def bookmark(self) -> Bookmark | None:
+        """Return the place in the list after which the page starts, or None for the first page."""
         if self.before.data is None:
             return None
         found = BOOKMARK.fullmatch(self.before.data)
@@ -66,4 +71,5 @@ class HistoryForm(DeclaredForm):
 
 
 def bookmark_text(bookmark: Bookmark) -> str:
+    """Write a place in the list as the value of the query's `before` field."""
     return f"{'u' * bookmark.in_unfinished}{bookmark.value}.{bookmark.id}"

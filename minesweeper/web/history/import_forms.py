@@ -15,7 +15,7 @@ from minesweeper.formats.replays import LARGEST_FILE
 from minesweeper.web.guards.limits import LARGEST_IMPORT
 
 MOST_FILES = 1000
-# Together, since they are held in memory.
+# An upload's replay files are all held in memory, so their total size is limited.
 LARGEST_REPLAYS = 16 * MB
 LONGEST_NAME = 200
 
@@ -23,9 +23,10 @@ _zones = cache(available_timezones)
 
 
 def posted_files() -> tuple[list[tuple[str, bytes]], list[tuple[str, IO[bytes]]]]:
-    """The replay files and the zip files, by name. The caller closes the zip files.
+    """Return the uploaded replay files as bytes, and the zip files as streams, each with its name.
 
-    Of an oversized replay file, just enough is read to refuse it.
+    The caller closes the streams. Of an oversized replay file, just enough is read to refuse it.
+    Raises `RequestEntityTooLarge` if the whole upload is past a limit.
     """
     # A form also sends the time zone, and a part for a field that was left empty.
     request.max_content_length, request.max_form_parts = LARGEST_IMPORT, MOST_FILES + 2
@@ -46,12 +47,12 @@ def posted_files() -> tuple[list[tuple[str, bytes]], list[tuple[str, IO[bytes]]]
 
 
 def _taken_over(file: FileStorage) -> IO[bytes]:
-    """Flask closes a request's files when its view returns, and a restore may go on after that."""
+    """Take a file's stream from Flask, which would close it while a restore is still reading it."""
     stream, file.stream = file.stream, io.BytesIO()
     return stream
 
 
 def posted_zone() -> ZoneInfo | None:
-    """The browser's own, unless it is one that we do not know."""
+    """Return the time zone that the browser posted, or None if it is missing or unknown."""
     name = request.form.get("zone")
     return ZoneInfo(name) if name and name in _zones() else None

@@ -31,7 +31,7 @@ from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("imports", __name__)
 
-# Well within what a proxy waits for an answer.
+# One request removes games for this long, which is well within what a proxy waits for an answer.
 REMOVING_SECONDS = 20
 # A restore that takes longer starts its answer, and reports its progress.
 SILENT_SECONDS = 3
@@ -49,12 +49,14 @@ TOO_MUCH = Message(
 
 
 class Line(NamedTuple):
+    """One uploaded file's name and what became of it, for the report."""
+
     name: str
     report: Report | Summary
 
     @property
     def summary(self) -> Summary | None:
-        """Set for a data.zip."""
+        """The report if the file is a data.zip that could be opened, and otherwise None."""
         return self.report if isinstance(self.report, Summary) else None
 
     @property
@@ -67,11 +69,16 @@ class Line(NamedTuple):
 
 @blueprint.get("/imports")
 def page() -> Response:
+    """Show the Import page."""
     return _render()
 
 
 @blueprint.post("/imports")
 def bring() -> Response:
+    """Import the uploaded replay files, restore any data.zip, and answer with a report.
+
+    A restore that takes more than a few seconds streams its progress before the report.
+    """
     request_queue.step_aside()
     try:
         # An upload may be large, and reading it is mostly waiting for the disk.
@@ -101,7 +108,7 @@ def bring() -> Response:
 def _restore_each(
     zips: Sequence[tuple[str, IO[bytes]]], player: Player, share: Share, lines: list[Line]
 ) -> Generator[int, None, None]:
-    """Restore each zip file and add its line, giving the percentage that is done now and then."""
+    """Restore each zip file and add its line to `lines`, yielding the percentage that is done."""
     db = database()
     with ExitStack() as opened:
         for _, file in zips:
@@ -117,7 +124,7 @@ def _restore_each(
 
 
 def _with_progress(steps: Iterator[int], lines: list[Line]) -> Iterator[str]:
-    """A long restore's answer. Comments before the report keep a proxy from giving up on it."""
+    """Yield progress as HTML comments, which keep a proxy from timing out, and then the report."""
     try:
         for percent in steps:
             yield f"<!--{percent}%-->"
@@ -145,13 +152,14 @@ def _kept() -> int:
 
 @blueprint.post("/imports/remove")
 def remove() -> Response:
+    """Remove all the player's imported games, if they have ticked the box that confirms it."""
     if "sure" not in request.form:
         unsure = Message("Tick the box to confirm. Nothing has been deleted.")
         return _render(removal_error=unsure, status=422)
     if player := visitor.known_player():
         with request_queue.given_up():
             if not imports.remove_all(database(), player, REMOVING_SECONDS):
-                # The browser posts the form again.
+                # Some games are left. A 307 makes the browser post the form again.
                 return redirect(url_for(".remove"), 307)
     flash(say(Message("Your imported games have been removed.")))
     return redirect(url_for(".page"), 303)

@@ -1,4 +1,4 @@
-"""The Progress page, and reviewing the games that it still lacks a review of."""
+"""The Progress page, and reviewing the games on it that have no review yet."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -22,6 +22,7 @@ WHEN_ASKED = 2
 
 @blueprint.get("/progress")
 def page() -> str:
+    """Show the Progress page, after a moment spent on reviewing the latest games."""
     form, player = ProgressForm(request.args), visitor.reader()
     wanted = form.wanted()
     track = progress.choose_track(database(), player.id, wanted)
@@ -43,6 +44,7 @@ def page() -> str:
 
 @blueprint.post("/progress/reviews")
 def review() -> Response:
+    """Review more of the track's games for a few seconds, and redirect back to Progress."""
     form, player = ProgressForm(request.args), visitor.reader()
     track = progress.choose_track(database(), player.id, form.wanted())
     progress.review_older(database(), player.id, track, metered.solve, WHEN_ASKED)

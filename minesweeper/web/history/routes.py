@@ -21,7 +21,7 @@ from minesweeper.web.words.numbers import hundredths
 
 blueprint = Blueprint("history", __name__)
 
-# These have their columns at the end, where the file may gain more.
+# These switches' columns come last, so that adding a switch moves no other column.
 LATER_SWITCHES = [name for name in SWITCHES if name != "no_guess"]
 CSV_COLUMNS = [
     *("started_utc", "level", "width", "height", "mines", "no_guess", "origin", "result"),
@@ -37,6 +37,7 @@ LEARNING_COLUMNS = [
 
 @blueprint.get("/history")
 def page() -> str:
+    """Show the History page, filtered, sorted and paged as the query asks."""
     form = HistoryForm(request.args)
     player, order = visitor.reader(), form.ordered()
     past = history.read(
@@ -57,6 +58,7 @@ def page() -> str:
 
 @blueprint.get("/history.csv")
 def download() -> Response:
+    """Download the player's games that pass the query's filter, as a CSV file."""
     player, wanted = visitor.reader(), HistoryForm(request.args).filter()
     with metered.in_request(large=True):
         games = records.all_games(database(), player.id, wanted)
@@ -65,6 +67,7 @@ def download() -> Response:
 
 @blueprint.get("/learning.csv")
 def download_learning() -> Response:
+    """Download the player's finished lessons and their puzzles, as a CSV file."""
     with metered.in_request(large=True):
         lessons, puzzles = history.learning(database(), visitor.reader().id)
         rows = [["lesson", it, *[None] * (len(LEARNING_COLUMNS) - 2)] for it in lessons]
@@ -92,7 +95,7 @@ def _puzzle_row(it: Puzzle) -> list[object]:
 
 
 def _csv_row(game: PastGame) -> list[object]:
-    """Numbers and our own words only, so no cell can be read as a formula."""
+    """Return a game's row. It has only numbers and our own words, so no cell can be a formula."""
     stats, options, size = game.stats, game.options, game.options.size
     return [
         _utc(game.started_at),

@@ -18,6 +18,8 @@ ROLLING_STRETCHES = 5
 
 
 class Measure(NamedTuple):
+    """What one chart shows, and how its values are worked out from a tally and written."""
+
     key: str
     name: Message
     # The fields of a tally whose quotient it is.
@@ -43,6 +45,8 @@ MEASURES = [
 
 
 class Dot(NamedTuple):
+    """One game's or stretch's date and value, and the rolling average up to it."""
+
     at: int
     value: float
     average: float
@@ -50,6 +54,8 @@ class Dot(NamedTuple):
 
 @dataclass
 class Trend:
+    """One measure's chart. Positions are in percent of its width and height."""
+
     measure: Measure
     dots: list[Dot]
     by_date: bool  # Single games stand side by side instead, since they come in bursts.
@@ -60,21 +66,22 @@ class Trend:
 
     @property
     def shows_values(self) -> bool:
-        """A single game's win rate is all or nothing."""
+        """Whether dots are drawn. They are not for single games' win rates, which are 0 or 100%."""
         return self.by_date or self.measure.whole != "played"
 
     @property
     def ticks(self) -> list[tuple[float, Message | str]]:
+        """The position and label of each horizontal rule."""
         return [(self.y(it), self.measure.unit(it, None)) for it in self._ticks]
 
     @property
     def is_cut_off(self) -> bool:
-        """Whether the top of the chart stands for anything higher too."""
+        """Whether some value is above the top of the chart, and is drawn at the top."""
         return not self.measure.is_share and max(it.value for it in self.dots) > self._ticks[-1]
 
     @property
     def dates(self) -> list[int]:
-        """Those at the left, the middle and the right: days, or the times of single games."""
+        """The dates to write under the chart's left end, middle and right end."""
         dots = self.dots
         first, last = dots[0].at, dots[-1].at
         middle = (first + last) // 2 // DAY * DAY if self.by_date else dots[len(dots) // 2].at
@@ -82,12 +89,12 @@ class Trend:
 
     @property
     def first_average(self) -> float | None:
-        """The first that has all its dots, if there are later ones to compare it with."""
+        """The first average over a full window, or None unless later ones follow it."""
         return self.dots[self.window - 1].average if len(self.dots) > self.window else None
 
     @property
     def places(self) -> list[tuple[float, float, float]]:
-        """Across, and down for the value and for the average."""
+        """For each dot: its x, the y of its value, and the y of its average."""
         along = [dot.at if self.by_date else n for n, dot in enumerate(self.dots)]
         length = along[-1] - along[0]
         return [
@@ -100,10 +107,12 @@ class Trend:
         ]
 
     def y(self, value: float) -> float:
+        """Return how far below the chart's top a value is drawn, from 0 to 100."""
         low, high = self._ticks[0], self._ticks[-1]
         return round(100 * (high - min(max(value, low), high)) / (high - low), 1)
 
     def words(self, value: float) -> Message | str:
+        """Return a value as text, rounded and with the measure's unit."""
         return self.measure.unit(round(value, self.measure.decimals), self.measure.decimals)
 
     def _fit_ticks(self) -> list[float]:
@@ -119,11 +128,12 @@ class Trend:
 
 
 def window(progress: Progress) -> int:
+    """Return how many dots a rolling average takes: more for single games than for days."""
     return ROLLING_STRETCHES if progress.days else ROLLING_GAMES
 
 
 def trends(progress: Progress) -> list[Trend]:
-    """The charts of wins are left out while they are empty, which the page says once for all."""
+    """Return a chart for each measure. Those that measure wins are left out if there is no win."""
 
     def trend(measure: Measure) -> Trend:
         dated = progress.wins if measure.whole == "timed" else progress.games
@@ -134,7 +144,7 @@ def trends(progress: Progress) -> list[Trend]:
 
 
 def _dots(measure: Measure, dated: Sequence[Dated], window: int) -> list[Dot]:
-    """A day of many games weighs more in the average than a day of one."""
+    """Return the dots of a measure. In the average, each weighs as much as its games."""
     known = [it for it in dated if getattr(it.tally, measure.whole)]
     parts = [getattr(it.tally, measure.part) * measure.scale for it in known]
     wholes = [getattr(it.tally, measure.whole) for it in known]

@@ -25,7 +25,7 @@ CHOICES = {
 
 
 def endings(counted: Counter[str]) -> list[tuple[str, int, Message]]:
-    """Why games were lost, the commonest cause first."""
+    """Return each cause of a loss with its count and its words, the commonest first."""
     return [(ending, count, _ending(ending, count)) for ending, count in counted.most_common()]
 
 

@@ -60,12 +60,17 @@ no log either. Such a game is restored as a line of History, until you bring a l
 The whole format is in docs/your-data.md, in the game's source.
 """
 
-# Each download holds a thread. They work one at a time, so together they rest as much as one.
+# Downloads are limited, since each holds a thread. They take turns, so that all of them together
+# use half of a core at most.
 _places, _working = threading.BoundedSemaphore(8), threading.Lock()
 
 
 def pieces(db: Database, player: Player, share: Share) -> Generator[bytes, None, None]:
-    """The zip file. A refusal is raised before its first piece."""
+    """Yield a player's data.zip in pieces, resting between them.
+
+    Raises `RetryLaterError` before the first piece if the server is busy, a merge is under way or
+    the player's `share` of processor time is used up.
+    """
     share.check()
     with db.read() as tx:
         if merge_and_delete.merging_into(tx, player.id):
@@ -97,6 +102,7 @@ def _work_then_rest(written: Iterator[bytes], share: Share) -> list[bytes]:
 
 
 def _texts(db: Database, player: Player) -> Iterator[tuple[str, str]]:
+    """Yield the zip's contents, as pairs of a file's name and more of its text."""
     yield "README.txt", README
     yield archive.MANIFEST, _readable({"format": archive.FORMAT, "version": archive.VERSION})
     yield archive.PLAYER, _readable(_about(db, player))
@@ -111,7 +117,7 @@ def _texts(db: Database, player: Player) -> Iterator[tuple[str, str]]:
         yield archive.PUZZLES, lines
     with db.read() as tx:
         found = players.find(tx, player.id)
-    # Part of the history may be missing, so the file must not end as if it were whole.
+    # A merge or a deletion may have taken games away, so the file must not end as if it were whole.
     if player.id and not (found and found.id == player.id):
         raise RefusedError(MOVED)
 
@@ -121,6 +127,7 @@ def _readable(values: object) -> str:
 
 
 def _about(db: Database, player: Player) -> dict[str, object]:
+    """Return the contents of player.json."""
     with db.read() as tx:
         counted, lessons = totals.of_player(tx, player.id), coaching.finished_lessons(tx, player.id)
         days_won = daily.days_won(tx, player.id)
@@ -160,7 +167,7 @@ def _entry(db: Database, player: Player, line: stored.Line) -> game_json.Entry |
 
 
 def _is_secret(db: Database, game: Game) -> bool:
-    """Whether others may still play this board."""
+    """Return whether others may still play this board."""
     try:
         secrecy.check_round_is_over(db, game)
     except RefusedError:
@@ -169,7 +176,7 @@ def _is_secret(db: Database, game: Game) -> bool:
 
 
 def _puzzle_lines(db: Database, player: Player, secret_games: set[str]) -> Iterator[str]:
-    """A puzzle shows a part of its game's board, so those of a secret game are left out."""
+    """Yield the lines of puzzles.jsonl, without puzzles that show part of a secret board."""
     position = ""
     while True:
         with db.read() as tx:

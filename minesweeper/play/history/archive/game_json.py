@@ -1,6 +1,7 @@
-"""A game as a JSON object, and back. Workers import this, so it leaves the store alone.
+"""Writing a game as a JSON object, and reading it back.
 
-Reading plays the log through the rules, and takes the result from that.
+Reading plays the log through the rules, and takes the result from that. Workers import this module,
+so it must not import the store.
 """
 
 import re
@@ -34,10 +35,10 @@ from minesweeper.solver import Grade, Pattern
 
 GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,48}")
 LONGEST_TIME = 10 * 365 * clock.DAY
-# A log may begin with the moves of an older game, but not before 1970.
+# How far an event may be from its game's start. A take-back's log begins with older moves.
 LONGEST_WAIT = 200 * 365 * clock.DAY
 MOST_SEATS = MOST_LIVES = 100
-# A full log still takes the end of a pause, and that of its round.
+# A full log can still gain two events: the end of a pause, and the end of its round.
 MOST_EVENTS = MOVES_PER_GAME + 2
 
 _EVENT_TYPES = [int, int, int, str, int, int]
@@ -56,7 +57,10 @@ class Entry(NamedTuple):
 
 
 def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
-    """A `secret` board is one that others may still play, so even its moves are left out."""
+    """Return a started game as an object for a data.zip. An unfinished game gets no layout.
+
+    A `secret` board is one that others may still play, so its moves are left out too.
+    """
     game, size, result = entry.game, entry.game.size, entry.game.result
     assert game.started_at is not None
     layout = game.minefield.layout if game.over and not secret else None
@@ -98,7 +102,7 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
 
 
 def _hex(fingerprint: int) -> str:
-    """As text, since many readers of JSON would round so large a number."""
+    """Return a fingerprint as text, since many readers of JSON would round so large a number."""
     return fingerprint.to_bytes(8, signed=True).hex()
 
 
@@ -108,12 +112,16 @@ def _rows(layout: Layout) -> list[str]:
 
 
 def _changes(path: Path) -> dict[str, list[int]]:
+    """Return a cursor's path with each number as the change from the one before."""
     columns = zip(("clock", "x", "y"), path, strict=True)
     return {name: list(map(sub, column, [0, *column])) for name, column in columns}
 
 
 def read(text: str, latest: int) -> Entry:
-    """A game with a new id and replay link, and no player yet. No date may be after `latest`."""
+    """Read and check one line of a data.zip, and return a game with a new id and no player yet.
+
+    Raises `ExplainedError` if the line is wrong, or has a date after `latest`.
+    """
     fields = Fields.parse(text)
     game = _untouched_game(fields, latest)
     seats = [Fields(it) for it in fields.items("seats", dict, MOST_SEATS if game.team else 1)]
@@ -140,10 +148,12 @@ def read(text: str, latest: int) -> Entry:
 
 
 def nickname(fields: Fields) -> str | None:
+    """Return the cleaned nickname in a JSON object, or None if it has none."""
     return nicknames.clean(fields.get("nickname", str)) if fields.has("nickname") else None
 
 
 def size_in(fields: Fields) -> Size:
+    """Return the board size that a JSON object gives by `width`, `height` and `mines`."""
     width, height = (fields.number(name, 1, LONGEST_SIDE) for name in ("width", "height"))
     return Size(width, height, fields.number("mines", 1, width * height - 1))
 
@@ -154,6 +164,7 @@ def switches_in(fields: Fields) -> dict[str, Any]:
 
 
 def _untouched_game(fields: Fields, latest: int) -> Game:
+    """Return the game that an object describes, as it was before its first event."""
     original_id = fields.get("id", str, GAME_ID.fullmatch)
     mode, size = modes.RESTORED[fields.choice("mode", modes.RESTORED)], size_in(fields)
     layout = _layout(fields, size) if fields.has("layout") else None
@@ -172,7 +183,7 @@ def _untouched_game(fields: Fields, latest: int) -> Game:
         assisted=fields.flag("assisted"),
         started_at=started_at,
         beats_assisted=fields.flag("beats_assisted"),
-        # A round that no room has.
+        # The round gets a new id, so that no room takes the game for its own.
         round_id=new_token() if mode.in_round else None,
         team=Team() if mode.name == modes.COOP.name else None,
         restored_from=original_id,
@@ -214,6 +225,7 @@ def _log(fields: Fields, game: Game) -> list[Event]:
 
 
 def _kinds_in(mode: Mode, *, shared: bool) -> dict[str, Move | Control]:
+    """Return the kinds of event that a game of this mode can have, by name."""
     allowed: set[Move | Control] = {*Move, Control.TIME_UP if mode.in_round else Control.AWAY}
     if shared:
         allowed = allowed - {Move.MARK} | {Control.AGREE}
@@ -259,7 +271,11 @@ def _play(fields: Fields, game: Game, log: Sequence[Event], latest: int) -> None
 
 
 def _take_as_stated(fields: Fields, game: Game, version: int, latest: int) -> None:
-    """Without a layout nothing can be checked, so only a game that is in no record has a result."""
+    """Give a game without a layout the status, time and result that its object states.
+
+    These cannot be checked, so only a daily or a room's game, which set no records, may be
+    finished.
+    """
     status = Status(fields.choice("status", [Status.PLAYING, Status.WON, Status.LOST]))
     may_be_secret = game.mode.in_round or game.mode.name == modes.DAILY.name
     if game.mode.name == modes.IMPORTED.name or not (status is Status.PLAYING or may_be_secret):
@@ -288,7 +304,7 @@ def _path(fields: Fields, game: Game) -> bytes | None:
 
 
 def _findings(fields: Fields, game: Game) -> Findings | None:
-    """Reviewing a large history again would take hours, so these figures are taken as stated."""
+    """Return the review figures that an object states. Checking them all would take hours."""
     if not game.over:
         return None
     if not fields.has("review"):

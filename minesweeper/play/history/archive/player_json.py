@@ -1,4 +1,7 @@
-"""Reading player.json, a part at a time, so that one bad part does not cost the others."""
+"""Reading player.json a part at a time, so that one bad part does not lose the others.
+
+Each function raises `ExplainedError` if its part is wrong.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
@@ -21,6 +24,7 @@ Choices = Mapping[str, Collection[object]]
 
 
 def settings(fields: Fields, choices: Choices) -> Settings:
+    """Return the settings in player.json, with defaults for those that it lacks."""
     stated, values = fields.part("settings"), asdict(Settings())
     for name in filter(stated.has, values):
         allowed = choices.get(name, (False, True))
@@ -29,6 +33,7 @@ def settings(fields: Fields, choices: Choices) -> Settings:
 
 
 def options(fields: Fields) -> Options:
+    """Return the options for new games in player.json, if a game can be dealt with them."""
     stated = fields.part("options")
     size = size_in(stated)
     custom_size(size.width, size.height, size.mines)
@@ -39,6 +44,7 @@ def options(fields: Fields) -> Options:
 
 
 def longest_streaks(fields: Fields) -> dict[tuple[str, bool], int]:
+    """Return the longest win streaks in player.json, by level and by whether it is no-guess."""
     return {
         (it.choice("level", LEVELS), it.flag("no_guess")): it.number("wins", 0, MOST_WINS)
         for it in map(Fields, fields.items("longest_streaks", dict, 2 * len(LEVELS)))
@@ -46,6 +52,7 @@ def longest_streaks(fields: Fields) -> dict[tuple[str, bool], int]:
 
 
 def days_won(fields: Fields, latest: int) -> list[date]:
+    """Return the days with a daily win in player.json. None may be after the time `latest`."""
     try:
         days = [date.fromisoformat(it) for it in fields.items("daily_days_won", str, MOST_DAYS)]
     except ValueError:
@@ -56,6 +63,7 @@ def days_won(fields: Fields, latest: int) -> list[date]:
 
 
 def lessons(fields: Fields) -> list[str]:
+    """Return the names of the finished lessons in player.json."""
     names = fields.items("lessons", str, len(LESSONS))
     if not LESSONS.keys() >= set(names):
         raise wrong("lessons")

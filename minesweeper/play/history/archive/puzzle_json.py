@@ -1,4 +1,4 @@
-"""A puzzle as a JSON object, and back. Workers import this, so it leaves the store alone."""
+"""A puzzle as a JSON object, and back. Workers import this, so it must not import the store."""
 
 from dataclasses import asdict
 from typing import Any
@@ -16,17 +16,21 @@ MOST_CELLS = 100
 
 
 def write(puzzle: Puzzle, original_game_id: str | None) -> dict[str, Any]:
+    """Return a puzzle as an object for a data.zip, naming its game by the original id."""
     values = asdict(puzzle) | {"game_id": original_game_id}
     del values["player_id"]
     return values
 
 
 def read(text: str, latest: int) -> Puzzle:
-    """A puzzle with no player yet, which names its game by the original id."""
+    """Read and check one line of puzzles.jsonl, and return a puzzle that has no player yet.
+
+    It names its game by the original id. Raises `ExplainedError` if the line is wrong.
+    """
     fields = Fields.parse(text)
     view = read_code(fields.get("position", str))
     due_at = fields.number_or_none("due_at", 0, latest + LONGEST_TIME)
-    # One that is due but cannot be shown would stand in the way of all the others.
+    # A due puzzle that has no answer would block all those that are due after it.
     if view.size.cells > MOST_CELLS or (due_at is not None and not _has_answer(view)):
         raise ArchiveError(Message("This position is not a puzzle."))
     has_game, is_answered = fields.has("game_id"), fields.has("answered_at")

@@ -48,7 +48,7 @@ class _TooManyProblemsError(Exception):
 
 @dataclass
 class Summary:
-    """What has become of a file so far."""
+    """What a restore has added, skipped and refused so far."""
 
     games: Counter[Outcome] = field(default_factory=Counter)
     puzzles: Counter[Outcome] = field(default_factory=Counter)
@@ -58,6 +58,7 @@ class Summary:
 
     @property
     def outcome(self) -> Outcome:
+        """The file's outcome: refused if it gave only problems, known if it gave nothing new."""
         taken = self.games + self.puzzles
         if self.problems and not taken:
             return Outcome.REFUSED
@@ -65,9 +66,10 @@ class Summary:
 
 
 class Restore:
-    """Raises `ArchiveError` at once if the file is not a data.zip within the limits."""
+    """The restore of one data.zip. `steps` does the work, and `summary` reports on it."""
 
     def __init__(self, file: IO[bytes]) -> None:
+        """Open the file, or raise `ArchiveError` if it is not a data.zip within the limits."""
         self._archive, self.summary = Archive(file), Summary()
         # Another server's clock or time zone may be ahead.
         self._latest = clock.now() + clock.DAY
@@ -75,7 +77,11 @@ class Restore:
     def steps(
         self, db: Database, player: Player, choices: player_json.Choices, share: Share
     ) -> Generator[int, None, None]:
-        """Restore a little for each item that is taken. It is the percentage that is done."""
+        """Add the file's data to a player's, a little at a time, and yield the percentage done.
+
+        However it ends, the player's totals are then counted again. Raises `RetryLaterError` if the
+        server is busy or the player's `share` of processor time is used up.
+        """
         self._db, self._player, self._share = db, player, share
         share.check()
         with imports.slot():
@@ -111,7 +117,7 @@ class Restore:
             raise _TooManyProblemsError
 
     def _restore_player(self, choices: player_json.Choices) -> Streaks:
-        """Keep what player.json holds, but for its longest streaks, which are returned."""
+        """Store what player.json holds, except its longest streaks, which are returned."""
 
         def read(part: Callable[..., T], *arguments: object) -> T | None:
             try:
@@ -156,6 +162,7 @@ class Restore:
         read: Callable[..., T],
         store: Callable[[list[tuple[Line, T]]], None],
     ) -> Iterator[int]:
+        """Have workers `read` a file's lines, `store` the good ones, and yield the percentage."""
         read_each = partial(import_tasks.read_each, partial(read, latest=self._latest))
         lines, limits = self._lines(name), (LINES_PER_JOB, CHARACTERS_PER_JOB)
         for job in imports.batches(lines, lambda it: len(it.text), *limits):
@@ -185,6 +192,7 @@ class Restore:
             self.summary.without_board += outcome is Outcome.ADDED and entry.game.lacks_board
 
     def _restore_game(self, tx: Transaction, entry: game_json.Entry) -> Outcome:
+        """Store a game, unless the player has as good a copy or too many imported games."""
         game, player_id = entry.game, self._player.id
         known = copies.find(tx, player_id, game, entry.fingerprint)
         if known and not copies.is_better(game, known):
@@ -208,7 +216,7 @@ class Restore:
         return Outcome.ADDED
 
     def _restore_puzzles(self, puzzles: list[tuple[Line, Puzzle]]) -> None:
-        """Of a puzzle that the player has, theirs is kept, unless only the file's is answered."""
+        """Add puzzles. One that the player has is replaced only if just the file's is answered."""
         player_id = self._player.id
         with self._writing() as tx:
             for _, read in puzzles:
