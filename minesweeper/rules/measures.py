@@ -46,16 +46,6 @@ class Stats(NamedTuple):
         return rate, self.solved * 10_000 // self.clicks
 
 
-def three_bv(layout: Layout, states: Sequence[int]) -> tuple[int, int]:
-    """Return how much of the board's 3BV is open in `states`, and its whole 3BV.
-
-    >>> three_bv(Layout.of(5, 1, mines=[1]), [1, 10, 10, 10, 10])
-    (1, 2)
-    """
-    solved = [all(is_open(states[cell]) for cell in click) for click in _needed_clicks(layout)]
-    return sum(solved), len(solved)
-
-
 def openings_and_islands(layout: Layout) -> tuple[int, int]:
     """Count the regions of zeros, and the groups of numbers that touch no zero.
 
@@ -75,14 +65,19 @@ def openings_and_islands(layout: Layout) -> tuple[int, int]:
     return openings, islands
 
 
-def progress(layout: Layout, states: bytes) -> tuple[int, int]:
-    """Return the same as `three_bv`, but more quickly for many games on one layout."""
+def three_bv(layout: Layout, states: bytes | bytearray) -> tuple[int, int]:
+    """Return how much of the board's 3BV is open in `states`, and its whole 3BV.
+
+    >>> three_bv(Layout.of(5, 1, mines=[1]), bytes([1, 10, 10, 10, 10]))
+    (1, 2)
+    """
     openings, numbers, total = _clicks_of(layout)
-    opened = states.translate(_OPEN)
+    opened = bytes(states).translate(_OPEN)
     solved = sum(all(zeros(opened)) for zeros in openings) + sum(numbers(opened + b"\0"))
     return solved, total
 
 
+# A race's standings ask about one layout once for each racer.
 @lru_cache(maxsize=32)
 def _clicks_of(layout: Layout) -> tuple[list[_Cells], _Cells, int]:
     """A getter of each opening's zeros, and one of all cells that are a click by themselves."""

@@ -1,7 +1,7 @@
 """Results, best times, win rates and streaks."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from minesweeper.model.game import Game, NoRecord, Result
@@ -90,13 +90,6 @@ def recount(db: Database, player_id: str) -> list[Totals]:
         else:
             _count_start(counted, game_id, order)
     return list(by_kind.values())
-
-
-def with_longest_streak(counted: Totals, earlier: Iterable[Totals]) -> Totals:
-    """Return recounted totals with a longest streak no shorter than in any earlier totals."""
-    kind = counted.level, counted.no_guess
-    reached = [it.best_streak for it in earlier if (it.level, it.no_guess) == kind]
-    return replace(counted, best_streak=max([counted.best_streak, *reached]))
 
 
 def _best_time(tx: Transaction, game: Game, beaten_by: Game | None = None) -> int | None:

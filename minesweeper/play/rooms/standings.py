@@ -6,7 +6,7 @@ from functools import lru_cache
 from minesweeper.model.game import Game
 from minesweeper.model.room import Member, Room, Round, Standing
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.measures import progress
+from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, QUESTION
@@ -46,7 +46,7 @@ def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Stan
         status, clock, cells = found[member.game_id]
         won, moved, hits = status == Status.WON, _opened(cells) > given, cells.count(EXPLODED)
         # The start is opened for everyone, so it is no progress by itself.
-        solved, total = progress(layout, cells) if moved else (0, 1)
+        solved, total = three_bv(layout, cells) if moved else (0, 1)
         # Only blind clicking uses up several lives, and that must not rank above real play.
         out = hits >= round_.options.lives > 1
         order = (0, clock) if won else (1 + out + 2 * (not moved), -solved)
