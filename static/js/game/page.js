@@ -1,7 +1,6 @@
 // Starts the game's page.
 
-import "./menu.js";
-import "./board-file.js";
+import "./menus.js";
 import "./switches.js";
 import { boardState } from "../board/cells.js";
 import { drawSoundButton } from "../board/sound.js";
