@@ -88,12 +88,12 @@ async def ask(link: tuple[asyncio.StreamReader, asyncio.StreamWriter], request: 
 
 async def follow(server: Server, client: Client, room: str, count: int) -> None:
     """Ask for the standings a moment after each event on the room's stream, as the page does."""
-    (nudges, stream), link = [
+    (notifications, stream), link = [
         await asyncio.open_connection("127.0.0.1", server.port) for _ in range(2)
     ]
     stream.write(client.request(f"{room}/live", "GET"))
     with closing(stream), closing(link[1]):
-        while b"data:" in await nudges.read(4096) or not nudges.at_eof():
+        while b"data:" in await notifications.read(4096) or not notifications.at_eof():
             await asyncio.sleep(client.rng.random() * 0.04 * count)
             await ask(link, client.request(f"{room}/news", "GET"))
 

@@ -247,15 +247,15 @@ def test_pages_that_got_outdated_cached_standings_are_notified_again(
     ann = party.start(time)[0]
     party.host.get(f"{party.url}/news")
     ann.send("reveal:3,0")
-    nudged = []
-    monkeypatch.setattr(app.extensions["minesweeper"].notifications, "send_soon", nudged.append)
+    notified = []
+    monkeypatch.setattr(app.extensions["minesweeper"].notifications, "send_soon", notified.append)
 
     def progress():
         return party.host.get(f"{party.url}/news")["#standings li"]["data-progress"]
 
-    assert (progress(), len(nudged)) == ("0", 1)
+    assert (progress(), len(notified)) == ("0", 1)
     room_page._lists.clear()
-    assert (progress() == progress() != "0", len(nudged)) == (True, 1)
+    assert (progress() == progress() != "0", len(notified)) == (True, 1)
 
 
 def test_deleting_leaves_nothing_of_a_player_who_used_every_feature(app, party_of, db, time):
