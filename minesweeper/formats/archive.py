@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 from typing import IO, Any, NamedTuple, TypeVar
@@ -86,18 +87,16 @@ def write(texts: Iterable[tuple[str, str]], made: tuple[int, ...]) -> Iterator[b
 class Fields:
     """A JSON object from an untrusted file. Each getter raises `ArchiveError` for a bad value."""
 
-    def __init__(self, values: object) -> None:
-        if not isinstance(values, dict):
-            raise ArchiveError(Message("This is not a JSON object."))
-        self.values: dict[str, Any] = values
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
 
     @classmethod
     def parse(cls, text: str) -> "Fields":
         """Parse text as a JSON object, or raise `ArchiveError`."""
-        try:
-            return cls(json.loads(text))
-        except (ValueError, RecursionError):
-            raise ArchiveError(Message("This is not a JSON object.")) from None
+        with suppress(ValueError, RecursionError):
+            if isinstance(values := json.loads(text), dict):
+                return cls(values)
+        raise ArchiveError(Message("This is not a JSON object."))
 
     def get(self, name: str, kind: type[T], is_valid: Callable[[T], object] = lambda _: True) -> T:
         """Return a field that has exactly the type `kind` and passes `is_valid`."""
@@ -231,10 +230,8 @@ class Archive:
     def _check_version(self) -> None:
         try:
             manifest = self.object(MANIFEST)
-            if manifest.values.get("format") != FORMAT:
-                version = None
-            else:
-                version = manifest.get("version", int, lambda it: it > 0)
+            is_ours = manifest.values.get("format") == FORMAT
+            version = manifest.get("version", int, lambda it: it > 0) if is_ours else None
         except ArchiveError as error:
             named = Message("%(file)s: %(cause)s", file=MANIFEST, cause=error.message)
             raise ArchiveError(named) from None

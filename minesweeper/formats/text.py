@@ -1,11 +1,12 @@
 """The clean-up that all text formats share: from pasted text to numbered lines and cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 from minesweeper.messages import Message
-from minesweeper.rules.size import LONGEST_SIDE, BoardError
+from minesweeper.rules.size import BoardError
 
 # Enough for the largest board as hex, however it is spaced. They bound the work of detection.
 MOST_LINES = 45_000
@@ -131,21 +132,12 @@ def check_characters(line: Line, characters: str, alphabet: str, advice: Message
     if unknown := characters.lstrip(alphabet + alphabet.upper()):
         check_decoded([line])
         character = unknown[0]
-        if character.isprintable() and not character.isspace():
-            raise BoardError(
-                Message(
-                    "Line %(line)s has an unknown character, “%(character)s”. %(advice)s",
-                    line=line.number,
-                    character=character,
-                    advice=advice,
-                )
-            )
-        code = f"{ord(character):04X}"
+        is_visible = character.isprintable() and not character.isspace()
         raise BoardError(
             Message(
-                "Line %(line)s has an unknown character, U+%(code)s. %(advice)s",
+                "Line %(line)s has an unknown character, “%(character)s”. %(advice)s",
                 line=line.number,
-                code=code,
+                character=character if is_visible else f"U+{ord(character):04X}",
                 advice=advice,
             )
         )
@@ -165,24 +157,18 @@ def check_decoded(lines: Sequence[Line]) -> None:
             )
 
 
-def check_sides_on_line(width: int, height: int, line: Line) -> None:
-    """Raise `BoardError`, naming the line, if the width or height that it gives is out of range."""
-    if not 1 <= width <= LONGEST_SIDE:
-        raise BoardError(
-            Message(
-                "The width on line %(line)s must be from 1 to %(most)s.",
-                line=line.number,
-                most=LONGEST_SIDE,
-            )
-        )
-    if not 1 <= height <= LONGEST_SIDE:
-        raise BoardError(
-            Message(
-                "The height on line %(line)s must be from 1 to %(most)s.",
-                line=line.number,
-                most=LONGEST_SIDE,
-            )
-        )
+@contextmanager
+def explained_as(message: Message) -> Iterator[None]:
+    """Replace a `BoardError` raised inside by `message`, whose blank `cause` gets its words."""
+    try:
+        yield
+    except BoardError as error:
+        raise BoardError(Message(message.text, **message.values, cause=error.message)) from None
+
+
+def size_on(line: Line) -> AbstractContextManager[None]:
+    """Return a context in which a `BoardError` about a board's size also names its line."""
+    return explained_as(Message("The size on line %(line)s is wrong. %(cause)s", line=line.number))
 
 
 def check_comments(below: Sequence[Line]) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
-from minesweeper.messages import Message
-from minesweeper.rules.size import BoardError, Cell, Size, check_sides
+from minesweeper.rules.size import Cell, Size, check_size
 
 MINED = 9
 
@@ -27,11 +26,9 @@ class Layout:
 
         Raises `BoardError` if a side is out of range, or there is no mine or no safe cell.
         """
-        check_sides(width, height)
         mined = set(mines)
         size = Size(width, height, len(mined))
-        if not 0 < size.mines < size.cells:
-            raise BoardError(Message("A board needs at least one mine and one safe cell."))
+        check_size(size)
         counts = bytearray(size.cells)
         for mine in mined:
             for neighbour in size.neighbours(mine):

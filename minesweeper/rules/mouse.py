@@ -3,8 +3,8 @@
 `static/js/input/mouse.js` does the same in the page. `tests/support/mouse_cases.py` tests both.
 """
 
-from dataclasses import dataclass
-from enum import Enum, IntEnum, auto
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from minesweeper.rules.minefield import Minefield, Move
@@ -12,7 +12,7 @@ from minesweeper.rules.size import Cell
 from minesweeper.rules.view import is_open
 
 
-class Button(IntEnum):
+class Button(Enum):
     LEFT = auto()
     RIGHT = auto()
     MIDDLE = auto()
@@ -23,13 +23,6 @@ class Click(NamedTuple):
 
     move: Move
     cell: Cell
-
-
-class _Armed(Enum):
-    """What the next release does."""
-
-    CLICK = auto()
-    CHORD = auto()
 
 
 @dataclass(slots=True)
@@ -45,26 +38,22 @@ class Mouse:
     minefield: Minefield
     click_chords: bool = False  # A left click on an open number chords.
     question_marks: bool = False
-    _held: int = 0
-    _armed: _Armed | None = None
+    held: set[Button] = field(default_factory=set)
+    _armed: Move | None = None  # What the next release does.
     # The open cell under a right press. It starts a chord if a left press follows, and is otherwise
     # a wasted click.
     _undecided: Cell | None = None
 
-    def holds(self, button: Button) -> bool:
-        """Return whether a button is down."""
-        return bool(self._held & 1 << button)
-
     def press(self, button: Button, cell: Cell | None) -> Click | None:
         """Note that a button went down, and return the move that this makes, if any."""
-        self._held |= 1 << button
+        self.held.add(button)
         self._undecided = None
         if cell is None and not self._armed:
             return None
-        if button is Button.MIDDLE or (self.holds(Button.LEFT) and self.holds(Button.RIGHT)):
-            self._armed = _Armed.CHORD
+        if button is Button.MIDDLE or self.held >= {Button.LEFT, Button.RIGHT}:
+            self._armed = Move.CHORD
         elif button is Button.LEFT:
-            self._armed = None if cell is None else _Armed.CLICK
+            self._armed = None if cell is None else Move.REVEAL
         elif self._is_open(cell):
             self._undecided = cell
         elif cell is not None:
@@ -73,7 +62,7 @@ class Mouse:
 
     def release(self, button: Button, cell: Cell | None) -> Click | None:
         """Note that a button came up, and return the move that this makes, if any."""
-        self._held &= ~(1 << button)
+        self.held.discard(button)
         armed, self._armed = self._armed, None
         undecided, self._undecided = self._undecided, None
         if undecided is not None and not armed:
@@ -82,7 +71,7 @@ class Mouse:
         if armed is None or cell is None:
             return None
         on_number = self.click_chords and self._is_open(cell)
-        return Click(Move.CHORD if armed is _Armed.CHORD or on_number else Move.REVEAL, cell)
+        return Click(Move.CHORD if on_number else armed, cell)
 
     def _flag(self, cell: Cell) -> Click:
         return Click(Move.MARK if self.question_marks else Move.FLAG, cell)

@@ -89,6 +89,13 @@ def check_sides(width: int, height: int) -> None:
         )
 
 
+def check_size(size: Size) -> None:
+    """Raise `BoardError` if a side is out of range, or there is no mine or no safe cell."""
+    check_sides(size.width, size.height)
+    if not 0 < size.mines < size.cells:
+        raise BoardError(Message("A board needs at least one mine and one safe cell."))
+
+
 def most_mines(width: int, height: int) -> int:
     """Return how many mines fit while any first reveal and its neighbours stay clear."""
     return width * height - min(width, 3) * min(height, 3)

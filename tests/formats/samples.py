@@ -21,6 +21,8 @@ TEXTS = {"grid": GRID, "digits": DIGITS, "hex": HEX, "link": LINK, "id": GAME_ID
 
 POSITION = "4x3x2\n01HH\n01FH\n01?H"
 
+WRONG_LENGTH = "is cut off or too long: the mines of a board this size take"
+
 
 def refusal(source, read=read_board):
     with pytest.raises(BoardError) as caught:

@@ -41,7 +41,7 @@ def test_a_board_cut_off_anywhere_is_refused(source):
 
 @pytest.mark.parametrize(
     ("data", "kind"),
-    [(b"PK\x03\x04\x14\0", "spreadsheet"), (b"\x89PNG\r\n", "picture"), (b"{\\rtf1", "rich text")],
+    [(b"PK\x03\x04\x14\0", "spreadsheet"), (b"\x89PNG\r\n", "picture"), (b"{\\rtf1", "document")],
 )
 def test_other_kinds_of_file_are_named(data, kind):
     assert kind in refusal(data)

@@ -54,19 +54,19 @@ def test_the_largest_board_as_hex_with_a_byte_on_each_line():
     ("data", "cause"),
     [
         (MBF[:3], "cut off after byte 3"),
-        (MBF[:-1], "cut off after byte 11"),
-        (MBF[:-2], "cut off after byte 10"),
+        (MBF[:-1], "cut off or too long: by its mine count it ends at byte 12, not 11"),
+        (MBF[:-2], "ends at byte 12, not 10"),
         (MBF + b"\n", "ends at byte 12, not 13"),
         (MBF[:-2] + bytes([2, 0]), "byte 11 of the MBF data repeats the one at row 1, column 3"),
         (MBF[:-2] + bytes([5, 0]), "byte 11 of the MBF data is off the 5×4 board"),
         (MBF[:-2] + bytes([0, 4]), "byte 11 of the MBF data is off the 5×4 board"),
-        (bytes([0, 9, 0, 2, 1, 1, 2, 2]), "width in byte 1"),
-        (bytes([9, 101, 0, 1, 0, 0]), "height in byte 2"),
-        (bytes([9, 9, 0, 0]), "put 0 mines"),
+        (bytes([0, 9, 0, 2, 1, 1, 2, 2]), "bytes 1 to 4 of the MBF data is wrong. The width"),
+        (bytes([9, 101, 0, 1, 0, 0]), "bytes 1 to 4 of the MBF data is wrong. The height"),
+        (bytes([9, 9, 0, 0]), "of the MBF data is wrong. A board needs at least one mine"),
         (bytes([1, 1, 0, 1, 0, 0]), "one safe cell"),
         # The sides of these are byte-order marks.
-        (bytes([255, 254, 0, 1, 0, 0]), "width in byte 1"),
-        (bytes([254, 255, 0, 1, 0, 0]), "width in byte 1"),
+        (bytes([255, 254, 0, 1, 0, 0]), "bytes 1 to 4 of the MBF data is wrong. The width"),
+        (bytes([254, 255, 0, 1, 0, 0]), "bytes 1 to 4 of the MBF data is wrong. The width"),
     ],
 )
 def test_a_refusal_names_its_cause(data, cause):

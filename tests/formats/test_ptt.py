@@ -2,7 +2,7 @@ import pytest
 
 from minesweeper.formats import read_board
 from minesweeper.rules.layout import Layout
-from tests.formats.samples import LAYOUT, LINK, refusal
+from tests.formats.samples import LAYOUT, LINK, WRONG_LENGTH, refusal
 
 
 @pytest.mark.parametrize(
@@ -44,15 +44,15 @@ def test_sizes_with_a_mine_in_the_first_and_last_cells(code, digits, width, heig
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("https://example.org/board", "line 1 has no “b=”"),
-        ("https://example.org/?b=54", "line 1 has no “m=”"),
+        ("https://example.org/board", "Line 1 has no “b=”"),
+        ("https://example.org/?b=54", "Line 1 has no “m=”"),
         ("?b=4&m=40h8", "line 1, “b=” must be"),
         ("?b=²²&m=g", "line 1, “b=” must be"),
         ("?b=&m=40h8", "line 1, “b=” must be"),
-        ("?b=04&m=40h8", "width on line 1"),
-        ("?b=001101&m=40h8", "height on line 1"),
-        ("?b=54&m=40h", "Line 1 is cut off"),
-        ("?b=54&m=40h80", "Line 1 is too long"),
+        ("?b=04&m=40h8", "size on line 1 is wrong. The width"),
+        ("?b=001101&m=40h8", "size on line 1 is wrong. The height"),
+        ("?b=54&m=40h", f"Line 1 {WRONG_LENGTH} 4 characters, not 3"),
+        ("?b=54&m=40h80", f"Line 1 {WRONG_LENGTH} 4 characters, not 5"),
         ("?b=54&m=40w8", "Line 1 has an unknown character, “w”"),
         ("?b=22&m=h", "Line 1 puts a mine off the board"),
         ("?b=22&m=0", "at least one mine"),

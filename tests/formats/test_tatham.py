@@ -7,7 +7,7 @@ import pytest
 from minesweeper.formats import Board, read_board, write_tatham
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import Size
-from tests.formats.samples import LAYOUT, refusal
+from tests.formats.samples import LAYOUT, WRONG_LENGTH, refusal
 from tests.support.needs import missing
 
 # Printed by `sgt-mines --generate`, version 20230122, for the size beside each.
@@ -120,16 +120,16 @@ def test_an_id_without_a_layout_says_where_to_get_one(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("5x4:", "Line 1 is cut off"),
-        ("My board\n5x4:u2022", "Line 2 is cut off"),
-        ("5x4:u202280", "Line 1 is too long"),
+        ("5x4:", f"Line 1 {WRONG_LENGTH} 5 characters, not 0"),
+        ("My board\n5x4:u2022", f"Line 2 {WRONG_LENGTH} 5 characters, not 4"),
+        ("5x4:u202280", f"Line 1 {WRONG_LENGTH} 5 characters, not 6"),
         ("5x4:u20g28", "Line 1 has an unknown character, “g”"),
         ("5x4:-1,0,u20228", "Line 1 has an unknown character, “-”"),
         ("5x4:5,0,u20228", "start cell on line 1 is off"),
         ("5x4:0,4,u20228", "start cell on line 1 is off"),
         ("5x4:2,0,u20228", "start cell on line 1, row 1, column 3, is a mine"),
-        ("0x4:u2", "width on line 1"),
-        ("1x101:u2", "height on line 1"),
+        ("0x4:u2", "size on line 1 is wrong. The width"),
+        ("1x101:u2", "size on line 1 is wrong. The height"),
         ("3x3:u804", "Line 1 puts a mine off the board"),
         ("3x3:u000", "at least one mine"),
         ("9x9n10:mabf989a797957c27c6120", "not the number after its “n”"),

@@ -10,13 +10,8 @@ MINES = ("*xX", "💣💥", "9")
 SAFE = (".0", "_", "-", "\u2010\u2011\u2012\u2013\u2014\u2212", "·•∙⋅・", "␣", "⬜◻▫□0", "🟦0")
 CLUES = "12345678"
 
-CHAT_NAMES = {
-    **{
-        name: str(count)
-        for count, name in enumerate(
-            ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight"]
-        )
-    },
+_DIGIT_NAMES = "zero", "one", "two", "three", "four", "five", "six", "seven", "eight"
+CHAT_NAMES = {name: str(count) for count, name in enumerate(_DIGIT_NAMES)} | {
     "bomb": "💣",
     "boom": "💥",
     "collision": "💥",

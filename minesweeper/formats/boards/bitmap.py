@@ -22,24 +22,12 @@ def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: in
     while len(digits) < needed and (wrapped := next(below, None)):
         line = wrapped
         digits += check_characters(line, line.text, alphabet, advice)
-    if len(digits) < needed:
+    if len(digits) != needed:
         raise BoardError(
             Plural(
-                "Line %(line)s is cut off: the mines of a board this size take "
+                "Line %(line)s is cut off or too long: the mines of a board this size take "
                 "%(num)s character, not %(found)s.",
-                "Line %(line)s is cut off: the mines of a board this size take "
-                "%(num)s characters, not %(found)s.",
-                needed,
-                line=line.number,
-                found=len(digits),
-            )
-        )
-    if len(digits) > needed:
-        raise BoardError(
-            Plural(
-                "Line %(line)s is too long: the mines of a board this size take "
-                "%(num)s character, not %(found)s.",
-                "Line %(line)s is too long: the mines of a board this size take "
+                "Line %(line)s is cut off or too long: the mines of a board this size take "
                 "%(num)s characters, not %(found)s.",
                 needed,
                 line=line.number,

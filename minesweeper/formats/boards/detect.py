@@ -5,6 +5,7 @@ The first format whose signature fits is used. docs/formats.md lists the signatu
 
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from minesweeper.formats import replays
@@ -12,7 +13,7 @@ from minesweeper.formats.boards import alphabets, heading, mbf_hex, position, pt
 from minesweeper.formats.boards.board import Board
 from minesweeper.formats.boards.mbf import is_mbf, read_mbf
 from minesweeper.formats.encoding import check_length, decode
-from minesweeper.formats.text import Line, after_the_end, blank_lines, clean_lines
+from minesweeper.formats.text import Line, after_the_end, blank_lines, clean_lines, explained_as
 from minesweeper.messages import Message
 from minesweeper.rules.size import BoardError
 
@@ -28,28 +29,19 @@ SURE_RAWVF = re.compile(
     r"(?:^|\r)[ \t]*+-?\d++[.,]\d++ ++[a-z]{2}|\ARawVF_Version[^*]*+\Z", re.MULTILINE
 )
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+DOCUMENT = Message(
+    "This file is a spreadsheet, a document or a zip archive, by its first bytes. "
+    "Save the board as plain text, CSV or MBF."
+)
 PICTURE = Message(
     "This file is a picture, by its first bytes. Save the board as plain text, CSV or MBF."
 )
 FOREIGN_FILES = {
-    b"PK\x03\x04": Message(
-        "This file is a spreadsheet, a document or a zip archive, by its first bytes. "
-        "Save the board as plain text, CSV or MBF."
-    ),
-    b"\xd0\xcf\x11\xe0": Message(
-        "This file is a spreadsheet or a document, by its first bytes. "
-        "Save the board as plain text, CSV or MBF."
-    ),
-    b"%PDF": Message(
-        "This file is a PDF, by its first bytes. Save the board as plain text, CSV or MBF."
-    ),
-    b"{\\rtf": Message(
-        "This file is rich text, by its first bytes. Save the board as plain text, CSV or MBF."
-    ),
-    b"\x89PNG": PICTURE,
-    b"\xff\xd8\xff": PICTURE,
-    b"GIF8": PICTURE,
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf"): DOCUMENT,
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): PICTURE,
 }
+NOT_MBF = Message("This file is not text, nor a replay, nor whole MBF. %(cause)s")
+NOT_HEX = Message("As a grid this has no mine: write * or x for one. Nor is it MBF hex. %(cause)s")
 
 
 def read_board(source: str | bytes) -> Board:
@@ -67,15 +59,16 @@ def read_board(source: str | bytes) -> Board:
     # MBF comes first, because it can start like anything: "PK\3\4" is 80×75 with 772 mines.
     if is_mbf(source):
         return Board(read_mbf(source), None, MBF)
-    for start, refusal in FOREIGN_FILES.items():
-        if source.startswith(start):
+    for starts, refusal in FOREIGN_FILES.items():
+        if source.startswith(starts):
             raise BoardError(refusal)
     if _is_replay(source):
         return _replay(source)
     text = decode(source)
     # One stray control character after the start does not make a file binary.
     if CONTROL.search(text[:4]) or len(CONTROL.findall(text[:1024])) > 1:
-        return _broken_mbf(source)
+        with explained_as(NOT_MBF):
+            return Board(read_mbf(source), None, MBF)
     return _read_text(text)
 
 
@@ -103,7 +96,11 @@ def _read_other_than_grid(lines: Sequence[Line]) -> Board | None:
         return _link_or_id(lines[:-1], lines[-1:])
     if _is_grid_of_digits(lines) or _is_table(lines) or "*" in lines[-1].text:
         return None
-    return _broken_hex(lines) if any(map(mbf_hex.starts_hex, lines)) else None
+    if not any(map(mbf_hex.starts_hex, lines)):
+        return None
+    may_be_grid = all(line.characters.isdigit() and not line.grouped for line in lines[-2:])
+    with explained_as(NOT_HEX) if may_be_grid else nullcontext():
+        return Board(mbf_hex.read_hex(lines), None, HEX)
 
 
 def _is_replay(data: bytes) -> bool:
@@ -138,28 +135,3 @@ def _link_or_id(title: Sequence[Line], lines: Sequence[Line]) -> Board:
     if tatham.resembles_id(lines[0]) and not ptt.holds_link(lines[0]):
         return replace(tatham.read_id(lines), format=GAME_ID)
     return Board(ptt.read_link(lines), None, LINK)
-
-
-def _broken_hex(lines: Sequence[Line]) -> Board:
-    try:
-        return Board(mbf_hex.read_hex(lines), None, HEX)
-    except BoardError as error:
-        if any(line.grouped or not line.characters.isdigit() for line in lines[-2:]):
-            raise
-        raise BoardError(
-            Message(
-                "As a grid this has no mine: write * or x for one. Nor is it MBF hex. %(cause)s",
-                cause=error.message,
-            )
-        ) from None
-
-
-def _broken_mbf(data: bytes) -> Board:
-    try:
-        return Board(read_mbf(data), None, MBF)
-    except BoardError as error:
-        raise BoardError(
-            Message(
-                "This file is not text, nor a replay, nor whole MBF. %(cause)s", cause=error.message
-            )
-        ) from None

@@ -2,11 +2,13 @@
 
 import struct
 
-from minesweeper.messages import Message, Plural
+from minesweeper.formats.text import explained_as
+from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LONGEST_SIDE, BoardError, Cell, Size
+from minesweeper.rules.size import LONGEST_SIDE, BoardError, Cell, Size, check_size
 
 HEADER = struct.Struct(">BBH")
+WRONG_SIZE = Message("The size in bytes 1 to 4 of the MBF data is wrong. %(cause)s")
 
 
 def write_mbf(layout: Layout) -> bytes:
@@ -76,52 +78,13 @@ def _read_header(data: bytes) -> Size:
             )
         )
     size = Size(*HEADER.unpack_from(data))
-    if not 1 <= size.width <= LONGEST_SIDE:
+    with explained_as(WRONG_SIZE):
+        check_size(size)
+    if len(data) != (length := stated_length(data)):
         raise BoardError(
             Message(
-                "The width in byte 1 of the MBF data must be from 1 to %(most)s.", most=LONGEST_SIDE
-            )
-        )
-    if not 1 <= size.height <= LONGEST_SIDE:
-        raise BoardError(
-            Message(
-                "The height in byte 2 of the MBF data must be from 1 to %(most)s.",
-                most=LONGEST_SIDE,
-            )
-        )
-    if not 0 < size.mines < size.cells:
-        raise BoardError(
-            Plural(
-                "Bytes 3 and 4 of the MBF data put %(num)s mine on a %(width)s×%(height)s board. "
-                "A board needs at least one mine and one safe cell.",
-                "Bytes 3 and 4 of the MBF data put %(num)s mines on a %(width)s×%(height)s board. "
-                "A board needs at least one mine and one safe cell.",
-                size.mines,
-                width=size.width,
-                height=size.height,
-            )
-        )
-    length = stated_length(data)
-    if len(data) < length:
-        raise BoardError(
-            Plural(
-                "The MBF data is cut off after byte %(byte)s: "
-                "with %(num)s mine it ends at byte %(end)s.",
-                "The MBF data is cut off after byte %(byte)s: "
-                "with %(num)s mines it ends at byte %(end)s.",
-                size.mines,
-                byte=len(data),
-                end=length,
-            )
-        )
-    if len(data) > length:
-        raise BoardError(
-            Plural(
-                "The MBF data is too long: "
-                "with %(num)s mine it ends at byte %(end)s, not %(byte)s.",
-                "The MBF data is too long: "
-                "with %(num)s mines it ends at byte %(end)s, not %(byte)s.",
-                size.mines,
+                "The MBF data is cut off or too long: "
+                "by its mine count it ends at byte %(end)s, not %(byte)s.",
                 byte=len(data),
                 end=length,
             )

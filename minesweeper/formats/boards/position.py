@@ -9,14 +9,15 @@ from minesweeper.formats.text import (
     Line,
     check_comments,
     check_decoded,
-    check_sides_on_line,
     clean_lines,
+    explained_as,
     row_cells,
+    size_on,
     whole_number,
 )
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import BoardError, Size
+from minesweeper.rules.size import BoardError, Size, check_size
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
 
 HEADER = re.compile(r"(\d++) *+x *+(\d++) *+x *+(\d++)", re.ASCII | re.IGNORECASE)
@@ -80,36 +81,19 @@ def read_as_layout(lines: Sequence[Line]) -> Layout:
     marked = (cell for cell, state in enumerate(view.cells) if state == FLAG)
     layout = Layout.of(size.width, size.height, marked)
     cells = "".join(line.characters for line in lines[1 : size.height + 1])
-    try:
+    wrong_marks = Message(
+        "Line %(line)s starts a position (.mine) whose marks cannot be its mines. %(cause)s",
+        line=lines[0].number,
+    )
+    with explained_as(wrong_marks):
         check_clues(layout, cells, lines[1:], clues="012345678")
-    except BoardError as error:
-        raise BoardError(
-            Message(
-                "Line %(line)s starts a position (.mine) whose marks cannot be its mines. "
-                "%(cause)s",
-                line=lines[0].number,
-                cause=error.message,
-            )
-        ) from None
     return layout
 
 
-def _read_size(line: Line) -> Size:
-    size = Size(*map(whole_number, re.findall("[0-9]+", line.text)))
-    check_sides_on_line(size.width, size.height, line)
-    if not 0 < size.mines < size.cells:
-        raise BoardError(
-            Message(
-                "The mine count on line %(line)s does not fit. "
-                "A board needs at least one mine and one safe cell.",
-                line=line.number,
-            )
-        )
-    return size
-
-
 def _read_view(header: Line, lines: Sequence[Line]) -> View:
-    size, cells = _read_size(header), bytearray()
+    size, cells = Size(*map(whole_number, re.findall("[0-9]+", header.text))), bytearray()
+    with size_on(header):
+        check_size(size)
     for line in lines[: size.height]:
         row = row_cells(line, lines[0], "".join(STATES), ADVICE)
         if len(row) != size.width:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from minesweeper.formats.boards.bitmap import mines_of, read_bits
-from minesweeper.formats.text import Line, check_sides_on_line, whole_number
+from minesweeper.formats.text import Line, size_on, whole_number
 from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LEVELS, BoardError
+from minesweeper.rules.size import LEVELS, BoardError, check_sides
 
 # `;` comes before a name in HTML's `&amp;`. Brackets close a link in Markdown and in mail.
 PARAMETER = re.compile(r"(?:^|[?&#; ])([bm])=([^&#)\]> \t]*+)", re.ASCII | re.IGNORECASE)
@@ -28,38 +28,31 @@ def resembles_link(line: Line) -> bool:
 def read_link(lines: Sequence[Line]) -> Layout:
     """Read the layout of the PTT link on the first of `lines`, or raise `BoardError`."""
     line = lines[0]
-    if (code := _parameter(line, "b")) is None:
-        raise BoardError(
-            Message(
-                "The link on line %(line)s has no “b=” to give the board’s size. "
-                "Only a whole PTT link holds a board.",
-                line=line.number,
-            )
-        )
-    width, height = _sides(code, line)
-    if (digits := _parameter(line, "m")) is None:
-        raise BoardError(
-            Message(
-                "The link on line %(line)s has no “m=” to give the board’s mines. "
-                "Only a whole PTT link holds a board.",
-                line=line.number,
-            )
-        )
-    bits = read_bits(digits, lines, width * height, BITS_PER_DIGIT)
+    width, height = _sides(_parameter(line, "b"), line)
+    bits = read_bits(_parameter(line, "m"), lines, width * height, BITS_PER_DIGIT)
     return Layout.of(width, height, mines_of(bits, width * height, line))
 
 
-def _parameter(line: Line, name: str) -> str | None:
+def _parameter(line: Line, name: str) -> str:
+    """Return the value of a link's parameter, which must be given exactly once."""
     found: list[tuple[str, str]] = PARAMETER.findall(line.text)
     # The punctuation of a sentence around the link is no part of it.
     values = {value.rstrip(".,;!'") for key, value in found if key.lower() == name}
+    if not values:
+        raise BoardError(
+            Message(
+                "Line %(line)s has no “%(name)s=”. Only a whole PTT link holds a board.",
+                line=line.number,
+                name=name,
+            )
+        )
     if len(values) > 1:
         raise BoardError(
             Message(
                 "Line %(line)s gives “%(name)s=” twice. Give one link.", line=line.number, name=name
             )
         )
-    return values.pop() if values else None
+    return values.pop()
 
 
 def _sides(code: str, line: Line) -> tuple[int, int]:
@@ -74,5 +67,6 @@ def _sides(code: str, line: Line) -> tuple[int, int]:
         )
     half = len(code) // 2  # Of an odd number of digits, the width has fewer.
     width, height = whole_number(code[:half]), whole_number(code[half:])
-    check_sides_on_line(width, height, line)
+    with size_on(line):
+        check_sides(width, height)
     return width, height

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from math import ceil
 
+from minesweeper.formats.bits import to_bytes
 from minesweeper.formats.boards.bitmap import mines_of, read_bits
 from minesweeper.formats.boards.board import Board
 from minesweeper.formats.boards.tatham_mask import mask, unmask
-from minesweeper.formats.text import Line, check_sides_on_line, whole_number
+from minesweeper.formats.text import Line, size_on, whole_number
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
-from minesweeper.rules.size import BoardError, Cell
+from minesweeper.rules.size import BoardError, Cell, check_sides
 
 BITS_PER_DIGIT = 4
 FLAGS = re.ASCII | re.IGNORECASE
@@ -41,8 +43,7 @@ def write_tatham(layout: Layout, start: Cell | None) -> str:
     """
     size = layout.size
     bits = mask("".join(layout.rows("1", "0")))
-    groups = (bits[n : n + BITS_PER_DIGIT] for n in range(0, len(bits), BITS_PER_DIGIT))
-    digits = "".join(f"{int(group.ljust(BITS_PER_DIGIT, '0'), 2):x}" for group in groups)
+    digits = to_bytes(bits).hex()[: ceil(size.cells / BITS_PER_DIGIT)]
     place = ""
     if start is not None and layout.counts[start] != MINED:
         row, col = size.locate(start)
@@ -91,7 +92,8 @@ def _search(line: Line) -> re.Match[str] | None:
 def _read_layout(found: re.Match[str], lines: Sequence[Line]) -> Layout:
     line = lines[0]
     width, height = whole_number(found["width"]), whole_number(found["height"])
-    check_sides_on_line(width, height, line)
+    with size_on(line):
+        check_sides(width, height)
     cells = width * height
     bits = read_bits(found["digits"], lines, cells, BITS_PER_DIGIT)
     if found["prefix"].lower() == "m":

@@ -6,6 +6,10 @@ so unmasking is the same two steps in the opposite order.
 
 from hashlib import sha1
 
+from minesweeper.formats.bits import to_bits, to_bytes
+
+_DIGEST_BITS = 160
+
 
 def mask(bits: str) -> str:
     """Scramble a string of 0s and 1s, one for each cell, as Tatham's Mines does.
@@ -26,21 +30,13 @@ def unmask(bits: str) -> str:
 
 
 def _halves(bits: str) -> tuple[str, str]:
-    middle = len(_packed(bits)) // 2 * 8
+    middle = len(to_bytes(bits)) // 2 * 8
     return bits[:middle], bits[middle:]
 
 
 def _xor(bits: str, key: str) -> str:
     # The result is as long as `bits`, so the padding after the last cell is always clear.
-    seed = _packed(key)
-    stream = b""
-    counter = 0
-    while len(stream) * 8 < len(bits):
-        stream += sha1(b"%b%d" % (seed, counter), usedforsecurity=False).digest()
-        counter += 1
-    flips = "".join(f"{byte:08b}" for byte in stream)
+    seed, blocks = to_bytes(key), range(len(bits) // _DIGEST_BITS + 1)
+    stream = (sha1(b"%b%d" % (seed, n), usedforsecurity=False).digest() for n in blocks)
+    flips = to_bits(b"".join(stream))
     return "".join("0" if bit == flip else "1" for bit, flip in zip(bits, flips, strict=False))
-
-
-def _packed(bits: str) -> bytes:
-    return bytes(int(bits[n : n + 8].ljust(8, "0"), 2) for n in range(0, len(bits), 8))

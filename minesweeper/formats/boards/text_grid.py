@@ -226,13 +226,11 @@ def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
                     width=width,
                 )
             )
-    if width > LONGEST_SIDE:
+    if max(width, len(rows)) > LONGEST_SIDE:
         raise BoardError(
-            Plural(
-                "Line %(line)s has %(num)s cell. A board can be at most %(most)s wide.",
-                "Line %(line)s has %(num)s cells. A board can be at most %(most)s wide.",
-                width,
-                line=usual.number,
+            Message(
+                "Line %(line)s makes the grid too large. A side can have at most %(most)s cells.",
+                line=(usual if width > LONGEST_SIDE else lines[LONGEST_SIDE]).number,
                 most=LONGEST_SIDE,
             )
         )
@@ -251,11 +249,3 @@ def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
                     line=line.number + 1,
                 )
             )
-    if len(rows) > LONGEST_SIDE:
-        raise BoardError(
-            Message(
-                "Line %(line)s is a row too many. A board can be at most %(most)s high.",
-                line=lines[LONGEST_SIDE].number,
-                most=LONGEST_SIDE,
-            )
-        )

@@ -3,15 +3,8 @@
 import re
 
 from minesweeper.formats.replays.binary import Reader, column
-from minesweeper.formats.replays.recording import (
-    MOST_EVENTS,
-    Act,
-    Events,
-    Recording,
-    Rules,
-    layout_of,
-    too_many_events,
-)
+from minesweeper.formats.replays.recording import Act, Events, Recording, Rules, layout_of
+from minesweeper.formats.replays.refusals import MOST_EVENTS, too_many_events
 
 # The program's minor version, four random bytes, and the level.
 SIGNATURE = re.compile(rb"[\x20-\x3f].{4}[\x03-\x06]", re.DOTALL)
@@ -43,7 +36,7 @@ _FIRST_EVENT = re.compile(b"[%s][\0-\7]\1.[\0-\x63][\0-\7]\0" % re.escape(bytes(
 
 
 def read(data: bytes) -> Recording:
-    """Read an AVF file, or raise `ReplayError`."""
+    """Read an AVF file, or raise `BoardError`."""
     file = Reader(data, "AVF")
     level = file.take(6)[5]
     if level in _LEVELS:

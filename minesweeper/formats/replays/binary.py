@@ -3,12 +3,13 @@
 import struct
 from typing import Any
 
-from minesweeper.formats.replays.recording import ReplayError, cut_off
+from minesweeper.formats.replays.refusals import cut_off
 from minesweeper.messages import Message
+from minesweeper.rules.size import BoardError
 
 
 class Reader:
-    """Reads a file's bytes in order, and raises `ReplayError` if they end early.
+    """Reads a file's bytes in order, and raises `BoardError` if they end early.
 
     Numbers are big-endian. `name` is the format's name, for errors.
     """
@@ -38,14 +39,14 @@ class Reader:
             raise self.cut_off()
         return self.take(found + len(end) - self.at)[: -len(end)]
 
-    def cut_off(self) -> ReplayError:
+    def cut_off(self) -> BoardError:
         """Return the error to raise when the file ends early."""
         return cut_off(self._name)
 
-    def damaged(self, at: int | None = None) -> ReplayError:
+    def damaged(self, at: int | None = None) -> BoardError:
         """Return the error to raise for a bad byte at offset `at`, or at the current offset."""
         byte = (self.at if at is None else at) + 1
-        return ReplayError(
+        return BoardError(
             Message(
                 "This %(format)s file is damaged at byte %(byte)s.", format=self._name, byte=byte
             )

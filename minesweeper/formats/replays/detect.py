@@ -4,8 +4,9 @@ import json
 
 from minesweeper.formats.encoding import decode
 from minesweeper.formats.replays import avf, evf, rawvf, rmv
-from minesweeper.formats.replays.recording import Recording, ReplayError
+from minesweeper.formats.replays.recording import Recording
 from minesweeper.messages import Message
+from minesweeper.rules.size import BoardError
 
 LARGEST_FILE = 8 * 1024 * 1024
 TOO_LARGE = Message("A replay file can have at most 8 MB.")
@@ -43,9 +44,9 @@ def format_of(data: bytes) -> str | None:
 
 
 def read_recording(data: bytes) -> Recording:
-    """Read a replay file in any supported format, or raise `ReplayError` with the cause."""
+    """Read a replay file in any supported format, or raise `BoardError` with the cause."""
     if len(data) > LARGEST_FILE:
-        raise ReplayError(TOO_LARGE)
+        raise BoardError(TOO_LARGE)
     match format_of(data):
         case "AVF":
             return avf.read(data)
@@ -79,4 +80,4 @@ def read_recording(data: bytes) -> Recording:
                 "This is a %(format)s archive. Unpack it, and bring the files in it.",
                 format=archive,
             )
-    raise ReplayError(cause)
+    raise BoardError(cause)

@@ -6,24 +6,18 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
+from minesweeper.formats.bits import to_bits, to_bytes
+from minesweeper.formats.replays import refusals
 from minesweeper.formats.replays.binary import Reader, column
+from minesweeper.formats.replays.modes import KNOWN_BOARD, NO_GUESS, STANDARD, rules_of_mode
 from minesweeper.formats.replays.recording import (
-    KNOWN_BOARD,
-    MOST_EVENTS,
-    NO_GUESS,
     PROGRAM,
-    STANDARD,
     Act,
     Events,
     Recording,
-    check_longest_side,
     layout_of,
     read_timestamp,
-    rules_of_mode,
-    too_many_events,
-    unsupported_version,
 )
-from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Status
 
 NEWEST = 4
@@ -62,15 +56,15 @@ def is_bundle(data: bytes) -> bool:
 
 
 def read(data: bytes) -> Recording:
-    """Read an EVF file of version 0 to 4, or raise `ReplayError`."""
+    """Read an EVF file of version 0 to 4, or raise `BoardError`."""
     file = Reader(data, "EVF")
     version, summary = file.take(2)
     if version > NEWEST:
-        raise unsupported_version("EVF", version)
+        raise refusals.unsupported_version("EVF", version)
     # The settings have a bit for question marks, which programs set both ways round.
     file.take(1 if version >= 3 else 0)
     height, width, mines, cell_pixels, mode, _ = file.fields("BBHBHH")
-    check_longest_side(width, height)
+    refusals.check_longest_side(width, height)
     milliseconds = file.number(4 if version == NEWEST else 3)
     if version == NEWEST:
         _, microseconds, _ = file.fields("HQQ")
@@ -81,7 +75,7 @@ def read(data: bytes) -> Recording:
         program, _, _, _, digits, *_ = (file.until() for _ in range(8 if version >= 2 else 7))
         started = read_timestamp(digits)
     rules = rules_of_mode(mode, question_marks=None, flag_win=program == _WITH_FLAG_WIN)
-    bits = "".join(f"{byte:08b}" for byte in file.take((width * height + 7) // 8))
+    bits = to_bits(file.take((width * height + 7) // 8))
     places = [divmod(cell, width) for cell, bit in enumerate(bits) if bit == "1"]
     return Recording(
         layout=layout_of(width, height, mines, places),
@@ -99,8 +93,8 @@ def _fixed_events(file: Reader) -> Events:
     end = _NO_MOUSE_EVENT.search(file.data[file.at :: 8])
     if end is None:
         raise file.cut_off()
-    if (count := end.start()) > MOST_EVENTS:
-        raise too_many_events()
+    if (count := end.start()) > refusals.MOST_EVENTS:
+        raise refusals.too_many_events()
     body = file.take(8 * count)
     if end[0][0] not in (_CHECKSUM_FOLLOWS, _NO_CHECKSUM):
         raise file.damaged()
@@ -116,7 +110,7 @@ def _relative_events(file: Reader) -> Events:
         file.until()  # The name of a measure.
     # The events that have a place are gathered, and the time that others take is added to them.
     placed, others, extra_waits = bytearray(), 0, Counter[int]()
-    while (count := len(placed) // _CHANGE.size) + others <= MOST_EVENTS:
+    while (count := len(placed) // _CHANGE.size) + others <= refusals.MOST_EVENTS:
         if run := _PLACED_EVENTS.match(file.data, file.at):
             placed += file.take(len(run[0]))
         elif (code := file.number(1)) == _END:
@@ -125,7 +119,7 @@ def _relative_events(file: Reader) -> Events:
             extra_waits[count] += _other_event(file, code)
             others += 1
     else:
-        raise too_many_events()
+        raise refusals.too_many_events()
     file.take(file.number(2))  # The checksum.
     codes, short_waits, *planes = (bytes(placed[n :: _CHANGE.size]) for n in range(_CHANGE.size))
     waits = [*short_waits, 0]
@@ -175,7 +169,7 @@ def write_evf(recording: Recording, started: int) -> bytes:
     )
     # No player, contest, identity or device follows the program's name.
     file += (_WITH_FLAG_WIN if rules.flag_win else PROGRAM.encode()) + bytes(6)
-    file += _bitmap(recording.layout) + bytes(2)
+    file += to_bytes("".join(recording.layout.rows("1", "0"))) + bytes(2)
     last_time = last_x = last_y = 0
     for act, time, x, y in zip(*events, strict=True):
         while time - last_time > 0xFF:
@@ -185,9 +179,3 @@ def write_evf(recording: Recording, started: int) -> bytes:
         file += _CHANGE.pack(act, time - last_time, x - last_x, y - last_y)
         last_time, last_x, last_y = time, x, y
     return bytes(file + bytes([_END, 0, 0]))
-
-
-def _bitmap(layout: Layout) -> bytes:
-    bits = "".join(layout.rows("1", "0"))
-    size = (len(bits) + 7) // 8
-    return int(bits.ljust(8 * size, "0"), 2).to_bytes(size)

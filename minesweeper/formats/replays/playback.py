@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from minesweeper.formats.replays.added_mines import layout_as_seen
-from minesweeper.formats.replays.recording import Act, Recording, ReplayError
+from minesweeper.formats.replays.recording import Act, Recording
 from minesweeper.messages import Figure, Message
 from minesweeper.model import cursor
 from minesweeper.model.cursor import PER_CELL, Path
@@ -14,7 +14,7 @@ from minesweeper.rules.layout import Layout
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.mouse import Button, Click, Mouse
-from minesweeper.rules.size import Cell
+from minesweeper.rules.size import BoardError, Cell
 from minesweeper.rules.view import FLAG, is_open
 
 # A file's stated time may differ from that of its last event by this many milliseconds.
@@ -62,18 +62,18 @@ class _Step(NamedTuple):
 def play_back(recording: Recording) -> Played:
     """Play a recording's mouse events by our rules, and return the finished game.
 
-    Raises `ReplayError` if the game is unfinished, or disagrees with the file's result, time or
+    Raises `BoardError` if the game is unfinished, or disagrees with the file's result, time or
     3BV.
     """
     marks = recording.rules.question_marks
     try:
         return _play(recording, question_marks=bool(marks))
-    except ReplayError as without_marks:
+    except BoardError as without_marks:
         if marks is not None:
             raise
         try:
             return _play(recording, question_marks=True)
-        except ReplayError:
+        except BoardError:
             raise without_marks from None
 
 
@@ -90,7 +90,7 @@ def _play(recording: Recording, *, question_marks: bool) -> Played:
     milliseconds = found if recording.rough_time else stated
     solved, total = three_bv(layout, minefield.cells)
     if recording.three_bv not in (None, total):
-        raise ReplayError(
+        raise BoardError(
             Message(
                 "The file says that its board has a 3BV of %(stated)s, but it has %(found)s.",
                 stated=recording.three_bv,
@@ -128,7 +128,7 @@ def _follow(
         unflagged = _flags_in_the_way(minefield, click) if rules.destructive_openings else []
         if (moves := moves + len(unflagged) + 1) > MOVES_PER_GAME:
             most = Figure(MOVES_PER_GAME)
-            raise ReplayError(Message("A game can hold at most %(most)s moves.", most=most))
+            raise BoardError(Message("A game can hold at most %(most)s moves.", most=most))
         start = len(steps) if minefield.status is Status.READY else start
         steps.append(_Step(place, click, click.cell != cell, unflagged))
         for flag in unflagged:
@@ -145,7 +145,7 @@ def _click(mouse: Mouse, act: Act, cell: Cell | None) -> Click | None:
     if button := _UP.get(act):
         return mouse.release(button, cell)
     if button := _EITHER.get(act):
-        return mouse.release(button, cell) if mouse.holds(button) else mouse.press(button, cell)
+        return mouse.release(button, cell) if button in mouse.held else mouse.press(button, cell)
     if act is Act.EARLY_FLAG:
         return None if cell is None else Click(Move.FLAG, cell)
     if act is Act.BOTH_DOWN:
@@ -195,14 +195,14 @@ def _check_result(stated: Status | None, minefield: Minefield) -> None:
         cause = Message("The file says that the game was won, but its moves hit a mine.")
     else:
         cause = Message("The file says that the game was not won, but its moves clear the board.")
-    raise ReplayError(cause)
+    raise BoardError(cause)
 
 
 def _agreed_time(recording: Recording, found: int) -> int:
     if (stated := recording.milliseconds) is None:
         return found
     if abs(stated - found) > (ROUGH_TIME_SLACK if recording.rough_time else TIME_SLACK):
-        raise ReplayError(
+        raise BoardError(
             Message(
                 "The file says that the game took %(stated)s s, but its moves take %(found)s s.",
                 stated=Figure(f"{stated / 1000:.2f}"),

@@ -5,32 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from minesweeper.formats.replays import avf
+from minesweeper.formats.replays import avf, modes, refusals
 from minesweeper.formats.replays.recording import (
-    CHEAT,
-    KNOWN_BOARD,
-    LUCKY,
-    MOST_EVENTS,
-    NO_GUESS,
     PROGRAM,
-    STANDARD,
     Act,
     Events,
     Recording,
-    ReplayError,
     Rules,
-    check_longest_side,
-    cut_off,
     layout_of,
     read_timestamp,
-    rules_of_mode,
-    too_many_events,
-    unsupported_rule,
 )
 from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Status
-from minesweeper.rules.size import Size
+from minesweeper.rules.size import BoardError, Size
 
 # Some files begin with their size, and name no version.
 SIGNATURE = re.compile(r"^[ \t]*(RawVF_Version|Board)[ \t]*:", re.IGNORECASE | re.MULTILINE)
@@ -53,11 +41,11 @@ _REMARK = re.compile("start|s[xy]|solved|nonstandard|number|closed|flag|pressed|
 # Each writer has its own names for the modes. These are without spaces and punctuation.
 _MODES = {
     **dict.fromkeys(
-        ("", "classic", "standard", "normal", "density", "win7", "effboards"), STANDARD
+        ("", "classic", "standard", "normal", "density", "win7", "effboards"), modes.STANDARD
     ),
-    **dict.fromkeys(("upk", "cheathinted"), KNOWN_BOARD),
-    "lucky": LUCKY,
-    "cheat": CHEAT,
+    **dict.fromkeys(("upk", "cheathinted"), modes.KNOWN_BOARD),
+    "lucky": modes.LUCKY,
+    "cheat": modes.CHEAT,
 }
 _NO_GUESS_MODE = re.compile(
     "(classic|standard|competitive)?(ng|noguess(ing)?|guessfree|solvable)(mode)?"
@@ -89,7 +77,7 @@ Lines = Iterator[re.Match[str]]
 
 
 def read(text: str) -> Recording:
-    """Read the text of a RAWVF file, or raise `ReplayError`."""
+    """Read the text of a RAWVF file, or raise `BoardError`."""
     lines = _LINE.finditer(text)
     header = _header(lines)
     rules, layout = _rules(header), _board(header, lines)
@@ -117,13 +105,13 @@ def _header(lines: Lines) -> dict[str, str]:
         if key == "board":
             return header
         header[key] = value
-    raise cut_off("RAWVF")
+    raise refusals.cut_off("RAWVF")
 
 
 def _number(header: dict[str, str], key: str, default: int | None) -> int:
     value = header.get(key.lower(), str(default))
     if not re.fullmatch("0*[1-9][0-9]{0,4}", value[:20]):
-        raise ReplayError(Message("This RAWVF file needs a number for “%(key)s”.", key=key))
+        raise BoardError(Message("This RAWVF file needs a number for “%(key)s”.", key=key))
     return int(value[:20])
 
 
@@ -131,15 +119,15 @@ def _rules(header: dict[str, str]) -> Rules:
     switched_on = {key for key, value in header.items() if value in _ON}
     for name in _OTHER_RULES:
         if name.lower() in switched_on:
-            raise unsupported_rule(name)
+            raise refusals.unsupported_rule(name)
     for key, value in header.items():
         if value == "on" and key not in _KNOWN_SWITCHES:
-            raise unsupported_rule(ascii(key[:30]))
+            raise refusals.unsupported_rule(ascii(key[:30]))
     if header.get("level") == "marathon":
-        raise unsupported_rule("Marathon")
+        raise refusals.unsupported_rule("Marathon")
     if header.get("lives", "") not in ("", "0", "1", "off"):
-        raise unsupported_rule("Lives")
-    rules = rules_of_mode(
+        raise refusals.unsupported_rule("Lives")
+    rules = modes.rules_of_mode(
         _mode(header),
         question_marks=bool(switched_on & {"marks", "questionmarks"}),
         flag_win="flagwin" in switched_on,
@@ -157,9 +145,9 @@ def _mode(header: dict[str, str]) -> int:
     written = header.get("mode", "")
     name = re.sub(r"[\W_]", "", written)
     if _NO_GUESS_MODE.fullmatch(name) or (not name and header.get("level") in _NO_GUESS_LEVELS):
-        return NO_GUESS
+        return modes.NO_GUESS
     if name not in _MODES:
-        raise unsupported_rule(Message("mode %(number)s", number=ascii(written[:20])))
+        raise refusals.unsupported_rule(Message("mode %(number)s", number=ascii(written[:20])))
     return _MODES[name]
 
 
@@ -167,11 +155,11 @@ def _board(header: dict[str, str], lines: Lines) -> Layout:
     level = _LEVELS.get(header.get("level", ""))
     width = _number(header, "Width", level.width if level else None)
     height = _number(header, "Height", level.height if level else None)
-    check_longest_side(width, height)
+    refusals.check_longest_side(width, height)
     places = []
     for row in range(height):
         if (line := next(lines, None)) is None:
-            raise cut_off("RAWVF")
+            raise refusals.cut_off("RAWVF")
         if len(cells := line[0].rstrip()) != width:
             raise _unreadable(line)
         places += [(row, col) for col, cell in enumerate(cells) if cell == "*"]
@@ -180,7 +168,7 @@ def _board(header: dict[str, str], lines: Lines) -> Layout:
 
 def _events(lines: Lines) -> tuple[Events, Status | None]:
     rows, ending = list[tuple[int, int, int, int]](), None
-    for line in islice(lines, MOST_EVENTS):
+    for line in islice(lines, refusals.MOST_EVENTS):
         text = line[0][:200].lower()
         if text[0] not in "-0123456789":
             ending = _ENDINGS.get(text.split()[0], ending)
@@ -196,7 +184,7 @@ def _events(lines: Lines) -> tuple[Events, Status | None]:
         elif not _REMARK.match(word):
             raise _unreadable(line)
     if next(lines, None):
-        raise too_many_events()
+        raise refusals.too_many_events()
     return Events.of(rows), ending
 
 
@@ -204,12 +192,12 @@ def _milliseconds(sign: str, seconds: str, fraction: str | None) -> int:
     return int(sign + seconds + (fraction or "")[:3].ljust(3, "0"))
 
 
-def _unreadable(line: re.Match[str]) -> ReplayError:
+def _unreadable(line: re.Match[str]) -> BoardError:
     if line.end() == len(line.string):
-        return cut_off("RAWVF")
+        return refusals.cut_off("RAWVF")
     before = line.string[: line.start()]
     number = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
-    return ReplayError(Message("Line %(line)s of this RAWVF file cannot be read.", line=number))
+    return BoardError(Message("Line %(line)s of this RAWVF file cannot be read.", line=number))
 
 
 def write_rawvf(recording: Recording, started: str) -> str:

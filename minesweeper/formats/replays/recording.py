@@ -5,18 +5,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from minesweeper.messages import Figure, Message
+from minesweeper.formats.replays.refusals import check_longest_side
+from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Status
-from minesweeper.rules.size import LONGEST_SIDE, BoardError
+from minesweeper.rules.size import BoardError
 
-MOST_EVENTS = 250_000
 # What our own files call their program.
 PROGRAM = "minesweeper-htmx"
-
-
-class ReplayError(BoardError):
-    """A replay file that cannot be read, or whose game cannot be shown as it was."""
 
 
 class Act(IntEnum):
@@ -84,81 +80,15 @@ class Recording:
     three_bv: int | None = None
 
 
-# EVF and RMV number their modes alike. Where mines move, a file has their last places, which
-# fit all that the player saw.
-STANDARD, KNOWN_BOARD, CHEAT, NO_GUESS, LUCKY = 0, 1, 2, 5, 8
-_ASSISTED_MODES, _NO_GUESS_MODES = {KNOWN_BOARD, 7, LUCKY, 9, 10}, {NO_GUESS, 6}
-_PLAIN_MODES, _PUNISHING_MODES, _RECURSIVE_MODES = {STANDARD, 3, 4}, {6, 7}, range(11, 17)
-
-
-def rules_of_mode(mode: int, *, question_marks: bool | None, flag_win: bool = False) -> Rules:
-    """Return the rules for an EVF or RMV mode number, or raise `ReplayError` if we lack them."""
-    if mode == CHEAT:
-        raise unsupported_rule(Message("cheat mode"))
-    if mode in _RECURSIVE_MODES:
-        raise unsupported_rule(Message("recursive chords or flags"))
-    if mode not in _PLAIN_MODES | _ASSISTED_MODES | _NO_GUESS_MODES:
-        raise unsupported_rule(Message("mode %(number)s", number=mode))
-    return Rules(
-        question_marks=question_marks,
-        flag_win=flag_win,
-        no_guess=mode in _NO_GUESS_MODES,
-        assisted=mode in _ASSISTED_MODES,
-        punishes_guesses=mode in _PUNISHING_MODES,
-    )
-
-
-def unsupported_rule(rule: Message | str) -> ReplayError:
-    """Return the error to raise for a game played by a rule that we do not have."""
-    return ReplayError(
-        Message("This game was played by rules that we do not have: %(rule)s.", rule=rule)
-    )
-
-
-def unsupported_version(name: str, version: int) -> ReplayError:
-    """Return the error to raise for a version of the format `name` that we cannot read."""
-    return ReplayError(
-        Message(
-            "This is version %(version)s of %(format)s, which we cannot read yet.",
-            version=version,
-            format=name,
-        )
-    )
-
-
-def cut_off(name: str) -> ReplayError:
-    """Return the error to raise when a file in the format `name` ends early."""
-    return ReplayError(Message("This %(format)s file is cut off.", format=name))
-
-
-def too_many_events() -> ReplayError:
-    """Return the error to raise for a file with more than `MOST_EVENTS` events."""
-    most = Figure(MOST_EVENTS)
-    return ReplayError(Message("A replay file can hold at most %(most)s events.", most=most))
-
-
-def check_longest_side(width: int, height: int) -> None:
-    """Raise `ReplayError` if a side of the board is longer than `LONGEST_SIDE`."""
-    if max(width, height) > LONGEST_SIDE:
-        raise ReplayError(
-            Message(
-                "This board is %(width)s×%(height)s, and a side can have at most %(most)s cells.",
-                width=width,
-                height=height,
-                most=LONGEST_SIDE,
-            )
-        )
-
-
 def layout_of(width: int, height: int, count: int, places: Iterable[tuple[int, int]]) -> Layout:
     """Return the layout with a mine at each row and column in `places`.
 
-    Raises `ReplayError` if the board is too large, or does not then have exactly `count` mines.
+    Raises `BoardError` if the board is too large, or does not then have exactly `count` mines.
     """
     check_longest_side(width, height)
     mines = {row * width + col for row, col in places if 0 <= row < height and 0 <= col < width}
     if len(mines) != count or not 0 < count < width * height:
-        raise ReplayError(Message("The file is damaged: its mines do not fit its board."))
+        raise BoardError(Message("The file is damaged: its mines do not fit its board."))
     return Layout.of(width, height, mines)
 
 

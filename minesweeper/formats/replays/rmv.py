@@ -1,31 +1,23 @@
 """RMV, from Viennasweeper: versions 1 and 2."""
 
-import re
 import struct
 
 from minesweeper.formats.replays.binary import Reader
-from minesweeper.formats.replays.recording import (
-    MOST_EVENTS,
-    Act,
-    Events,
-    Recording,
-    layout_of,
-    rules_of_mode,
-    too_many_events,
-    unsupported_version,
-)
+from minesweeper.formats.replays.modes import rules_of_mode
+from minesweeper.formats.replays.recording import Act, Events, Recording, layout_of
+from minesweeper.formats.replays.refusals import MOST_EVENTS, too_many_events, unsupported_version
 from minesweeper.rules.minefield import Status
 
 SIGNATURE = b"*rmv"
 # Version 1 measures from the corner of the window, and has one size of cell.
 _OLD_ORIGIN, _OLD_CELL_PIXELS = (12, 56), 16
 
-_NEW_TIMESTAMP, _SMALL_MOVE = 0, 28
+_SMALL_MOVE = 28
 _ENDINGS = {15: Status.LOST, 16: Status.WON, 17: Status.PLAYING}
-_CELL_STATES = frozenset([*range(9, 15), *range(18, 28)])
+# The sizes of the events that give a new timestamp, or say what a cell shows.
+_SKIPPED_SIZES = {0: 5} | dict.fromkeys([*range(9, 15), *range(18, 28)], 3)
 # The time has three bytes, and shares its number with a byte of button states.
 _MOUSE = struct.Struct(">xIhh")
-_MOUSE_RUN = re.compile(rb"(?:[\x01-\x07]........){1,1000}", re.DOTALL)
 # A small move has a signed half byte for each direction.
 _NIBBLES = [((byte >> 4 ^ 8) - 8, (byte & 15 ^ 8) - 8) for byte in range(256)]
 
@@ -33,7 +25,7 @@ Row = tuple[int, int, int, int]
 
 
 def read(data: bytes) -> Recording:
-    """Read an RMV file of version 1 or 2, or raise `ReplayError`."""
+    """Read an RMV file of version 1 or 2, or raise `BoardError`."""
     file = Reader(data, "RMV")
     _, version = file.fields("4sH")
     if version == 1:
@@ -57,7 +49,7 @@ def read(data: bytes) -> Recording:
     pixels = _OLD_CELL_PIXELS if version == 1 else settings[6]
     file.take(extensions)
 
-    events = _mouse_events(file, *(_OLD_ORIGIN if version == 1 else (0, 0)))
+    rows = _mouse_events(file, *(_OLD_ORIGIN if version == 1 else (0, 0)))
     status, milliseconds = _ENDINGS[file.number(1)], file.number(3)
     file.take(checksum)
     # The recording begins with the release that starts the clock.
@@ -65,15 +57,13 @@ def read(data: bytes) -> Recording:
         (Act.EARLY_FLAG, 0, col * pixels + pixels // 2, row * pixels + pixels // 2)
         for row, col in flags
     ]
-    first = next((row for row in zip(*events, strict=True) if row[0] != Act.MOVE), None)
+    first = next((row for row in rows if row[0] != Act.MOVE), None)
     if first and first[0] == Act.LEFT_UP:
         unrecorded.append((Act.LEFT_DOWN, *first[1:]))
-    before = Events.of(unrecorded)
-    columns = ([*head, *rest] for head, rest in zip(before[1:], events[1:], strict=True))
     return Recording(
         layout=layout,
         rules=rules,
-        events=Events(before.acts + events.acts, *columns),
+        events=Events.of(unrecorded + rows),
         cell_pixels=pixels,
         started=1000 * seconds,
         status=status,
@@ -86,39 +76,28 @@ def _places(file: Reader, count: int) -> list[tuple[int, int]]:
     return list(zip(places[1::2], places[::2], strict=True))
 
 
-def _mouse_events(file: Reader, left: int, top: int) -> Events:
+def _mouse_events(file: Reader, left: int, top: int) -> list[Row]:
     """Read the mouse events up to the one that ends the game, and skip the other kinds."""
-    data, at, passed_over = file.data, file.at, 0
-    acts, times, xs, ys = bytearray(), list[int](), list[int](), list[int]()
+    data, at, rows = file.data, file.at, list[Row]()
     time = x = y = 0
     try:
-        while len(acts) + passed_over <= MOST_EVENTS:
+        for _ in range(MOST_EVENTS + 1):
             code = data[at]
             if code == _SMALL_MOVE:
                 right, down = _NIBBLES[data[at + 2]]
                 time, x, y, at = time + data[at + 1], x + right, y + down, at + 3
-                acts.append(Act.MOVE)
-                times.append(time)
-                xs.append(x)
-                ys.append(y)
-            elif code in _CELL_STATES:
-                at, passed_over = at + 3, passed_over + 1
+                rows.append((Act.MOVE, time, x, y))
             elif 1 <= code <= 7:
-                if not (run := _MOUSE_RUN.match(data, at)):
-                    raise file.cut_off()
-                acts += run[0][:: _MOUSE.size]
-                for stamp, across, down in _MOUSE.iter_unpack(run[0]):
-                    times.append(stamp >> 8)
-                    xs.append(across - left)
-                    ys.append(down - top)
-                time, x, y, at = times[-1], xs[-1], ys[-1], run.end()
-            elif code == _NEW_TIMESTAMP:
-                at, passed_over = at + 5, passed_over + 1
+                stamp, across, down = _MOUSE.unpack_from(data, at)
+                time, x, y, at = stamp >> 8, across - left, down - top, at + _MOUSE.size
+                rows.append((code, time, x, y))
+            elif code in _SKIPPED_SIZES:
+                at += _SKIPPED_SIZES[code]
             elif code in _ENDINGS:
                 file.at = at
-                return Events(bytes(acts), times, xs, ys)
+                return rows
             else:
                 raise file.damaged(at)
-    except IndexError:
+    except (IndexError, struct.error):
         raise file.cut_off() from None
     raise too_many_events()

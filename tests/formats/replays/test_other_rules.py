@@ -6,12 +6,12 @@ import pytest
 
 from minesweeper import solver
 from minesweeper.formats import read_board
-from minesweeper.formats.replays import Recording, ReplayError, write_evf
+from minesweeper.formats.replays import Recording, write_evf
 from minesweeper.formats.replays.recording import Act, Events, Rules
 from minesweeper.play.history.import_tasks import read_game
 from minesweeper.rules.layout import MINED, Layout, random_layout
 from minesweeper.rules.minefield import Minefield, Move, Status
-from minesweeper.rules.size import LEVELS, Size
+from minesweeper.rules.size import LEVELS, BoardError, Size
 from minesweeper.rules.view import FLAG, HIDDEN, is_open
 from tests.support.replay_files import STARTED, WIN, evf, rawvf, rmv
 
@@ -26,7 +26,7 @@ def online(script=PLAIN_WIN, **header):
 
 
 def refusal(data):
-    with pytest.raises(ReplayError) as raised:
+    with pytest.raises(BoardError) as raised:
         read_game(data)
     return str(raised.value)
 
@@ -218,7 +218,7 @@ def test_a_bundle_of_evf_files_is_named(name):
     unit = name.encode() + b"\0" + len(evf()).to_bytes(4) + evf() + bytes(32)
     bundle = b"\0\0\x20" + 2 * unit
     assert "EVFS bundle" in refusal(bundle)
-    with pytest.raises(ReplayError, match="EVFS bundle"):
+    with pytest.raises(BoardError, match="EVFS bundle"):
         read_board(bundle)
 
 

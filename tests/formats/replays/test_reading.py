@@ -8,7 +8,6 @@ from minesweeper.formats import write_mbf
 from minesweeper.formats.replays import (
     LARGEST_FILE,
     MOST_EVENTS,
-    ReplayError,
     format_of,
     play_back,
     playback,
@@ -227,7 +226,7 @@ def test_a_long_path_is_thinned_over_its_whole_length():
 @needs_real_files
 def test_real_files_agree_with_what_ms_toollib_made_of_them():
     files, found = real_files(), {}
-    with pytest.raises(ReplayError, match="MVF"):
+    with pytest.raises(BoardError, match="MVF"):
         read_recording(files.pop("clone.mvf"))
     for name, data in files.items():
         game = played(data)
