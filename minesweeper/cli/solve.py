@@ -10,7 +10,7 @@ from minesweeper.formats import read_position
 from minesweeper.formats.encoding import LARGEST_SOURCE
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.rules.view import FLAG, HIDDEN, View
-from minesweeper.solver import Odds, Proof, best_move, hint, odds
+from minesweeper.solver import ContradictionError, Odds, Proof, best_move, clash, hint, odds
 from minesweeper.web.board.words.cell_names import MARKS
 from minesweeper.web.board.words.notes import Note
 from minesweeper.web.board.words.patterns import step_name
@@ -36,7 +36,8 @@ def run(files: tuple[str, ...], as_json: bool) -> int:
             found, best = odds(view), best_move(view)
             proof = hint(_unflagged(view)).proof if found.safe else None
         except BoardError as error:
-            print(f"{shown}: {error}", file=sys.stderr)
+            cause = clash(view).in_english(view) if isinstance(error, ContradictionError) else error
+            print(f"{shown}: {cause}", file=sys.stderr)
             status = FAILED
             continue
         if as_json:

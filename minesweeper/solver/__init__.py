@@ -10,16 +10,15 @@ from minesweeper.solver.deduction import Fault, Rule
 from minesweeper.solver.generating.generator import (
     OutOfBudgetError,
     check_no_guess,
-    most_no_guess_mines,
     no_guess_layout,
     no_guess_size,
 )
-from minesweeper.solver.glance import Glance
 from minesweeper.solver.guessing.bot import Bot, best_move, bot_wins
 from minesweeper.solver.guessing.guess import Reason, first_move
 from minesweeper.solver.position import ContradictionError, frontier
 from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
 from minesweeper.solver.proofs.hints import (
+    Glance,
     Hint,
     hint,
     pattern_of,
@@ -57,7 +56,6 @@ __all__ = [
     "frontier",
     "hint",
     "judge",
-    "most_no_guess_mines",
     "no_guess_layout",
     "no_guess_size",
     "odds",

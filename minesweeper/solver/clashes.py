@@ -16,12 +16,23 @@ from minesweeper.solver.counting.board import LayoutCounter, components
 from minesweeper.solver.deduction import one_number
 from minesweeper.solver.position import ContradictionError, Position
 
+_MOST_NAMED = 3
+
 
 class Clash(NamedTuple):
     """Open numbers that no layout fits together."""
 
     numbers: tuple[Cell, ...]
     with_mine_count: bool  # They clash only with the mine count, and would fit another.
+
+    def in_english(self, view: View) -> str:
+        """Return a sentence for the command line that names the first few of the numbers."""
+        named = [f"the {view.cells[it]} at {view.size.place(it)}" for it in self.numbers]
+        if len(named) > _MOST_NAMED:
+            named[_MOST_NAMED:] = ["other numbers"]
+        if self.with_mine_count:
+            named.append(f"a mine count of {view.size.mines}")
+        return f"This position contradicts itself: no layout fits {' and '.join(named)}."
 
 
 def clash(view: View) -> Clash:

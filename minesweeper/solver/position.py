@@ -2,18 +2,10 @@
 
 from dataclasses import dataclass
 
-from minesweeper.messages import Message, Plural
+from minesweeper.messages import Message
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.rules.view import BLANK, EXPLODED, FLAG, HIDDEN, View, is_open
-from minesweeper.solver.cell_sets import (
-    Bit,
-    CellSet,
-    Digits,
-    Geometry,
-    bits,
-    first_bit,
-    geometry_of,
-)
+from minesweeper.solver.cell_sets import Bit, CellSet, Digits, Geometry, bits, geometry_of
 
 # What a number still says: these unknown cells hold this many mines.
 Clue = tuple[CellSet, int]
@@ -22,9 +14,11 @@ _OPEN = bytes(ord("01"[is_open(state)]) for state in range(256))
 _ONLY = [bytes(ord("01"[state == wanted]) for state in range(256)) for wanted in range(16)]
 _DIGITS = [bytes(ord("01"[state >> place & 1]) for state in range(256)) for place in range(4)]
 
+IMPOSSIBLE = Message("This position contradicts itself.")
+
 
 class ContradictionError(BoardError):
-    """No layout of the mines fits the numbers."""
+    """No layout of the mines fits the numbers. `clash` finds the numbers at fault."""
 
 
 @dataclass(slots=True)
@@ -97,52 +91,14 @@ class Position:
         Raises `ContradictionError` if a number has too many mines or too few cells.
         """
         frontier = self.geometry.around(self.unknown) & self.opened
-        if broken := self.opened & ~(frontier | self.numbers_matching(self.mines)):
-            raise self.contradiction(first_bit(broken))
+        if self.opened & ~(frontier | self.numbers_matching(self.mines)):
+            raise ContradictionError(IMPOSSIBLE)
         clues = {}
         for number in bits(frontier):
             cells, need = clues[number] = self.clue(number)
             if not 0 <= need <= cells.bit_count():
-                raise self.contradiction(number)
+                raise ContradictionError(IMPOSSIBLE)
         return clues
-
-    def contradiction(self, number: Bit) -> ContradictionError:
-        """Return the error to raise for a number that cannot be satisfied."""
-        return ContradictionError(
-            Message(
-                "This position contradicts itself: no layout fits the %(number)s at row %(row)s, "
-                "column %(column)s and the cells around it.",
-                **self._describe(number),
-            )
-        )
-
-    def wrong_total(self) -> ContradictionError:
-        """Return the error to raise when the numbers do not fit the board's mine count."""
-        total, around = self.view.size.mines, self.geometry.around
-        numbers = around(self.unknown) & self.opened or around(self.mines) & self.opened
-        if numbers := numbers or self.opened:
-            return ContradictionError(
-                Plural(
-                    "This position contradicts itself: no layout of %(num)s mine fits the "
-                    "%(number)s at row %(row)s, column %(column)s and the other numbers.",
-                    "This position contradicts itself: no layout of %(num)s mines fits the "
-                    "%(number)s at row %(row)s, column %(column)s and the other numbers.",
-                    total,
-                    **self._describe(first_bit(numbers)),
-                )
-            )
-        return ContradictionError(
-            Plural(
-                "This position contradicts itself: no layout of %(num)s mine fits on the board.",
-                "This position contradicts itself: no layout of %(num)s mines fits on the board.",
-                total,
-            )
-        )
-
-    def _describe(self, number: Bit) -> dict[str, int]:
-        """Return what a number shows, and its row and column counted from 1."""
-        row, col = self.view.size.locate(self.geometry.cell(number))
-        return {"number": self.states[number], "row": row + 1, "column": col + 1}
 
 
 def _showing(states: bytes, state: int) -> CellSet:

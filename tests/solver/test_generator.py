@@ -6,17 +6,12 @@ import pytest
 
 from minesweeper.rules.layout import Layout, random_layout
 from minesweeper.rules.size import LEVELS, BoardError, Size
-from minesweeper.solver import (
-    OutOfBudgetError,
-    bot_wins,
-    check_no_guess,
-    most_no_guess_mines,
-    no_guess_layout,
-)
+from minesweeper.solver import OutOfBudgetError, bot_wins, check_no_guess, no_guess_layout
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import geometry_of
 from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import rounds
+from minesweeper.solver.generating.generator import most_no_guess_mines
 from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
 from minesweeper.solver.position import Position
 from tests.solver.positions import EXPERT, brute_force, cleared_without_guessing, showing

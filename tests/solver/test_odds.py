@@ -7,7 +7,7 @@ import pytest
 from minesweeper.rules.layout import MINED, random_layout
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import View, is_open
-from minesweeper.solver import ContradictionError, odds
+from minesweeper.solver import ContradictionError, clash, odds
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.counting.analysis import analyse, share
 from minesweeper.solver.counting.board import LayoutCounter
@@ -72,9 +72,9 @@ def test_a_position_is_refused_exactly_when_no_layout_fits():
             assert odds(view).exact
             continue
         refused += 1
-        with pytest.raises(ContradictionError) as error:
+        with pytest.raises(ContradictionError):
             odds(view)
-        named = re.search(r"the (\d) at row (\d+), column (\d+)", str(error.value))
+        named = re.search(r"the (\d) at row (\d+), column (\d+)", clash(view).in_english(view))
         shown, row, col = map(int, named.groups())
         assert view.cells[view.size.cell(row - 1, col - 1)] == shown
     assert 300 < refused < 900
@@ -84,13 +84,18 @@ def test_a_position_is_refused_exactly_when_no_layout_fits():
     ("view", "words"),
     [
         (drawn(3, ".1....3."), "the 3 at row 1, column 7"),
-        (drawn(1, ".1....1."), "no layout of 1 mine fits the 1 at row 1, column 2"),
-        (drawn(3, ".1.."), "no layout of 3 mines"),
+        (
+            drawn(1, ".1....1."),
+            "the 1 at row 1, column 2 and the 1 at row 1, column 7 and a mine count of 1",
+        ),
+        (drawn(3, ".1.."), "the 1 at row 1, column 2 and a mine count of 3"),
+        (drawn(3, ".1." * 4), "column 8 and other numbers and a mine count of 3"),
     ],
 )
 def test_a_contradiction_names_its_cause(view, words):
-    with pytest.raises(ContradictionError, match=words):
+    with pytest.raises(ContradictionError, match="contradicts itself"):
         odds(view)
+    assert clash(view).in_english(view).endswith(f"{words}.")
 
 
 @pytest.mark.parametrize("shape", [(30, 16, 130), (100, 100, 2500)])

@@ -12,7 +12,7 @@ from math import nextafter
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
-from minesweeper.solver.budget import Budget, OutOfStepsError
+from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import Bit, CellSet
 from minesweeper.solver.counting.board import (
     BoardCount,
@@ -24,7 +24,7 @@ from minesweeper.solver.counting.board import (
 from minesweeper.solver.counting.component import ComponentCount
 from minesweeper.solver.counting.estimate import estimate
 from minesweeper.solver.deduction import Round, rounds
-from minesweeper.solver.position import Clue, Position
+from minesweeper.solver.position import IMPOSSIBLE, Clue, ContradictionError, Position
 
 _COVERED = bytes(state >= HIDDEN for state in range(256))
 _NEARLY_0, _NEARLY_1 = nextafter(0, 1), nextafter(1, 0)
@@ -66,6 +66,19 @@ class Analysis:
             (box, share(mined, layouts)) for box, mined in self.count.boxes if 0 < mined < layouts
         ]
 
+    def count_given(self, safe: CellSet, mines: CellSet, counter: LayoutCounter) -> int:
+        """Count the fitting layouts that have mines in all of `mines` and none in `safe`."""
+        others, rest = self.settled.unknown & ~(safe | mines), []
+        for own, need in self.clues.values():
+            need -= (own & mines).bit_count()
+            own &= others
+            if not 0 <= need <= own.bit_count():
+                return 0
+            if own:
+                rest.append((own, need))
+        left = self.settled.mines_left - mines.bit_count()
+        return counter.count_board(rest, others, left).layouts
+
     def odds(self) -> Odds:
         """Return each covered cell's chance of a mine, and the cells that are proved."""
         view, cells = self.proved.view, self.proved.geometry.cells
@@ -98,7 +111,7 @@ def analyse(position: Position, counter: LayoutCounter) -> Analysis:
     settled = history[-1].after if history else position
     clues = settled.clues()
     if not 0 <= settled.mines_left <= settled.unknown.bit_count():
-        raise settled.wrong_total()
+        raise ContradictionError(IMPOSSIBLE)
     parts = components(clues.values())
     component_counts = {}
     # The smallest go first, so that they are counted even if a large one uses up the budget.
@@ -108,7 +121,7 @@ def analyse(position: Position, counter: LayoutCounter) -> Analysis:
         except OutOfStepsError:
             continue
         if not component_counts[part].layouts:
-            raise settled.contradiction(_first_failing_number(part, clues, counter))
+            raise ContradictionError(IMPOSSIBLE)
     count = None
     if len(component_counts) == len(parts):
         with suppress(OutOfStepsError):
@@ -121,26 +134,13 @@ def analyse(position: Position, counter: LayoutCounter) -> Analysis:
     elif count.layouts:
         safe, mines = count.proved()
     else:
-        raise settled.wrong_total()
+        raise ContradictionError(IMPOSSIBLE)
     return Analysis(history, settled, clues, component_counts, count, settled.knowing(safe, mines))
 
 
-def _first_failing_number(part: Component, clues: dict[Bit, Clue], counter: LayoutCounter) -> Bit:
-    """Return the first number of an impossible component that contradicts those before it."""
-    fits, fails = 0, len(part)
-    with suppress(OutOfStepsError):
-        while fails - fits > 1:
-            middle = (fits + fails) // 2
-            if all(counter.count_component(piece).layouts for piece in components(part[:middle])):
-                fits = middle
-            else:
-                fails = middle
-    return next(number for number, clue in clues.items() if clue == part[fails - 1])
-
-
-def analyse_view(view: View) -> Analysis:
-    """Apply the cheap rules to a view and count its layouts, with a fresh budget."""
-    return analyse(Position.of(view), LayoutCounter(Budget()))
+def analyse_view(view: View, steps: int = POSITION_STEPS) -> Analysis:
+    """Apply the cheap rules to a view and count its layouts, within `steps`."""
+    return analyse(Position.of(view), LayoutCounter(Budget(steps)))
 
 
 def odds(view: View) -> Odds:

@@ -80,20 +80,6 @@ class LayoutCounter:
         parts = [self.count_component(component) for component in components(clues)]
         return combine(parts, unknown, mines, self.budget)
 
-    def count_given(
-        self, safe: CellSet, mined: CellSet, clues: Iterable[Clue], unknown: CellSet, mines: int
-    ) -> int:
-        """Count the layouts that fit the clues with mines in all of `mined` and none in `safe`."""
-        others, rest = unknown & ~(safe | mined), []
-        for own, need in clues:
-            need -= (own & mined).bit_count()
-            own &= others
-            if not 0 <= need <= own.bit_count():
-                return 0
-            if own:
-                rest.append((own, need))
-        return self.count_board(rest, others, mines - mined.bit_count()).layouts
-
 
 def combine(
     parts: list[ComponentCount], unknown: CellSet, mines: int, budget: Budget

@@ -28,12 +28,8 @@ class CoinFlip(NamedTuple):
 
 def coin_flips(analysis: Analysis, counter: LayoutCounter) -> Iterator[CoinFlip]:
     """Yield each coin flip near the open numbers that some fitting layout contains."""
-    settled = analysis.settled
     for heads, tails, walls in _shapes(analysis.proved):
-        layouts = counter.count_given(
-            tails, heads | walls, analysis.clues.values(), settled.unknown, settled.mines_left
-        )
-        if layouts:
+        if layouts := analysis.count_given(tails, heads | walls, counter):
             yield CoinFlip(heads, tails, walls, layouts)
 
 

@@ -132,11 +132,9 @@ def _risk(
     if targets.bit_count() == 1:
         return next(chance for box, chance in chances if box & targets), analysis.exact
     if analysis.count:
-        settled, layouts = analysis.settled, analysis.count.layouts
+        layouts = analysis.count.layouts
         with suppress(OutOfStepsError):
-            survived = LayoutCounter(budget).count_given(
-                targets, 0, analysis.clues.values(), settled.unknown, settled.mines_left
-            )
+            survived = analysis.count_given(targets, 0, LayoutCounter(budget))
             return share(layouts - survived, layouts) if survived else 1.0, True
     survival = prod((1 - chance) ** (box & targets).bit_count() for box, chance in chances)
     return min(1 - survival, 0.995), False

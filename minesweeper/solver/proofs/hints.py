@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import CellSet, first_bit
-from minesweeper.solver.counting.analysis import Analysis, analyse, analyse_view
+from minesweeper.solver.counting.analysis import Analysis, Odds, analyse, analyse_view
 from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import rounds
 from minesweeper.solver.guessing.guess import Reason, best_guess
@@ -16,6 +17,7 @@ from minesweeper.solver.proofs import chains
 from minesweeper.solver.proofs.proof import Pattern, Proof
 from minesweeper.solver.proofs.search import as_proof, prove, prove_not_all_safe
 
+_GLANCE_STEPS = 3000
 _PATTERN_STEPS = 10_000
 
 
@@ -47,10 +49,26 @@ def hint(view: View) -> Hint:
     return Hint(None, cell(guess), chance, lowest, analysis.exact, reason, cell(first_bit(safest)))
 
 
-def simple_hint(analysis: Analysis) -> Hint | None:
-    """Return the same as `hint` if the cheap rules prove its safe cell, and otherwise None."""
-    targets, flags = _targets(analysis.proved)
-    return Hint(prove(analysis, targets, flags)) if targets & analysis.settled.safe else None
+class Glance:
+    """Gives the odds and the hint for one view, if that takes only a millisecond or so."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def odds(self) -> Odds | None:
+        """Return the exact odds, or None if they need more work than a glance."""
+        return self._analysis.odds() if self._analysis.exact else None
+
+    def hint(self) -> Hint | None:
+        """Return the hint if the cheap rules prove its safe cell within a glance, else None."""
+        analysis = self._analysis
+        targets, flags = _targets(analysis.proved)
+        is_simple = analysis.exact and targets & analysis.settled.safe
+        return Hint(prove(analysis, targets, flags)) if is_simple else None
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        return analyse_view(self._view, _GLANCE_STEPS)
 
 
 def proof_of_safety(view: View, cells: Collection[Cell]) -> Proof | None:
