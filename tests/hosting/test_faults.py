@@ -149,7 +149,7 @@ def test_a_locked_database_is_a_503_until_it_is_free(new_location, monkeypatch):
     location = new_location()
     game = Visitor(create_app(Config(database=location))).paste()
     with closing(Database(location)) as other, other.write() as tx:
-        tx.exec_driver_sql("UPDATE games SET version = version")
+        tx.exec_driver_sql("UPDATE game_states SET version = version")
         refused = game.send("flag:0,0")
         assert (refused.code, refused.response.headers["Retry-After"]) == (503, "1")
         if location.startswith("postgresql"):

@@ -117,7 +117,8 @@ def test_any_request(app, db, time, monkeypatch):
             "level": ["beginner", "expert", "custom"],
             "kind": ["txt", "mbf", "tatham"],
             "extension": ["evf", "rawvf", "evf"],
-            "filename": ["js/game.js", "../pyproject.toml", "a/b"],
+            "asked": ["0123456789", "js", ".."],
+            "filename": ["js/site.js", "../pyproject.toml", "a/b"],
         }
         for rule in app.url_map.iter_rules():
             values = {name: [*choices[name], odd][pick] for name in rule.arguments}
