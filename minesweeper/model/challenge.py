@@ -15,6 +15,5 @@ class Attempt(NamedTuple):
     assisted: bool
     was_paused: bool | None
     finished_at: int | None
-    three_bv: int | None
     solved: int | None
     replay: str | None

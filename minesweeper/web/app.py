@@ -13,7 +13,7 @@ from minesweeper.config import Config
 from minesweeper.store import Database
 from minesweeper.web import assets, cookie, errors, links, visitor
 from minesweeper.web.blueprints import BLUEPRINTS
-from minesweeper.web.board.diagram import lesson_url
+from minesweeper.web.board.words.patterns import lesson_url
 from minesweeper.web.guards import access_log, headers, origin, request_queue
 from minesweeper.web.guards.limits import LARGEST_BODY
 from minesweeper.web.rooms.view import qr_code

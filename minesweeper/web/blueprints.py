@@ -7,7 +7,7 @@ from minesweeper.web.game import move_routes
 from minesweeper.web.game import routes as game_routes
 from minesweeper.web.history import import_routes, progress_routes
 from minesweeper.web.history import routes as history_routes
-from minesweeper.web.players import archive_routes, data_routes, settings_routes
+from minesweeper.web.players import data_routes, settings_routes
 from minesweeper.web.replays import recording_routes
 from minesweeper.web.replays import routes as replay_routes
 from minesweeper.web.rooms import challenge_routes
@@ -21,7 +21,7 @@ BLUEPRINTS = [
         daily_routes,
         *(history_routes, progress_routes, import_routes),
         *(replay_routes, recording_routes),
-        *(settings_routes, data_routes, archive_routes),
+        *(settings_routes, data_routes),
         *(lesson_routes, puzzle_routes, analysis_routes),
         site,
     )

@@ -1,17 +1,12 @@
 """Which puzzle a player gets next, and what an answer does to that."""
 
 from dataclasses import replace
-from functools import partial
 from statistics import median_low
 
 from minesweeper.model.player import Player
 from minesweeper.model.puzzle import Puzzle, Score
-from minesweeper.play.game import games, solver_tasks
-from minesweeper.rules.size import LEVELS
-from minesweeper.rules.view import View
-from minesweeper.runtime import clock, jobs
-from minesweeper.runtime.jobs import Job, Solve, Subject
-from minesweeper.runtime.tokens import new_token
+from minesweeper.play.game import games
+from minesweeper.runtime import clock
 from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from minesweeper.store import Database, coaching
 
@@ -56,12 +51,6 @@ def due(db: Database, player: Player) -> list[Puzzle]:
     """Return the puzzles now waiting for the player: their own mistakes, and misses to repeat."""
     with db.read() as tx:
         return coaching.due(tx, player.id, clock.now(), MOST_DUE)
-
-
-def generate(pattern: Pattern, solve: Solve) -> View:
-    """Make a new random puzzle of a pattern in a worker, and return its position."""
-    subject = Subject(new_token(), LEVELS["beginner"])
-    return solve(Job(jobs.STUDY, subject, None, lambda: partial(solver_tasks.new_puzzle, pattern)))
 
 
 def find(db: Database, player: Player, code: str) -> tuple[Puzzle | None, str | None]:

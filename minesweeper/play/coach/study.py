@@ -6,10 +6,11 @@ from minesweeper import solver
 from minesweeper.formats.position_code import write_code
 from minesweeper.play.game import solver_tasks
 from minesweeper.play.game.solver_tasks import GradedMove, Studied
-from minesweeper.rules.size import Cell
+from minesweeper.rules.size import LEVELS, Cell
 from minesweeper.rules.view import View
 from minesweeper.runtime import jobs
 from minesweeper.runtime.jobs import Job, Solve, Subject
+from minesweeper.runtime.tokens import new_token
 
 
 def analyse(view: View, solve: Solve) -> Studied:
@@ -42,6 +43,12 @@ def add_proof(view: View, graded: GradedMove, targets: list[Cell], solve: Solve)
     """
     work = partial(solver_tasks.with_proof, graded, view, targets)
     return solve(Job(jobs.STUDY, _subject(view, *graded[:2], *targets), None, lambda: work))
+
+
+def new_puzzle(pattern: solver.Pattern, solve: Solve) -> View:
+    """Make a new random puzzle of a pattern in a worker, and return its position."""
+    subject = Subject(new_token(), LEVELS["beginner"])
+    return solve(Job(jobs.STUDY, subject, None, lambda: partial(solver_tasks.new_puzzle, pattern)))
 
 
 def _subject(view: View, *question: object) -> Subject:

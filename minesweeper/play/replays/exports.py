@@ -2,7 +2,7 @@
 
 from minesweeper.errors import RefusedError
 from minesweeper.formats import Board, replays
-from minesweeper.formats.replays import Recording, TimedMove
+from minesweeper.formats.replays import TimedMove
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.play.game import games, secrecy
@@ -32,19 +32,11 @@ def board(db: Database, game: Game) -> Board:
     return Board(game.minefield.layout, games.start_cell(db, game))
 
 
-def evf(db: Database, game: Game) -> bytes:
-    """Return a game as an EVF file. Raise `RefusedError` if it is secret or has an `obstacle`."""
-    return replays.write_evf(_recording(db, game, for_evf=True), game.started_at or 0)
+def replay_file(db: Database, game: Game, extension: str) -> bytes:
+    """Return a game as an "evf" or a "rawvf" file.
 
-
-def rawvf(db: Database, game: Game) -> bytes:
-    """Return a game as a RAWVF file. Raise `RefusedError` if it is secret or has an `obstacle`."""
-    recording = _recording(db, game, for_evf=False)
-    started = clock.moment(game.started_at or 0).isoformat(timespec="milliseconds")
-    return replays.write_rawvf(recording, started).encode()
-
-
-def _recording(db: Database, game: Game, *, for_evf: bool) -> Recording:
+    Raises `RefusedError` if its layout is secret, or if it has an `obstacle`.
+    """
     secrecy.check_layout_is_public(db, game)
     if cause := obstacle(game):
         raise RefusedError(cause)
@@ -53,11 +45,15 @@ def _recording(db: Database, game: Game, *, for_evf: bool) -> Recording:
     made = [(it.clock, it.kind, it.cell) for it in events if isinstance(it.kind, Move)]
     clocks = corrected([*(reading for reading, _, _ in made[:-1]), game.clock])
     moves = [TimedMove(at, move, cell) for at, (_, move, cell) in zip(clocks, made, strict=True)]
-    return replays.record(
+    recording = replays.record(
         game.minefield,
         moves,
         cursor.path_of(db, game),
         no_guess=game.options.no_guess,
         assisted=game.assisted,
-        for_evf=for_evf,
+        for_evf=extension == "evf",
     )
+    if extension == "evf":
+        return replays.write_evf(recording, game.started_at or 0)
+    started = clock.moment(game.started_at or 0).isoformat(timespec="milliseconds")
+    return replays.write_rawvf(recording, started).encode()

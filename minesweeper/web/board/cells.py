@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from gettext import NullTranslations
 from typing import NamedTuple
 
@@ -15,16 +15,8 @@ from minesweeper.play.game.solver_tasks import ShownOdds
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, WRONG_FLAG, View
 from minesweeper.web.board.team import Badge
-from minesweeper.web.board.words.cell_names import (
-    BY,
-    ESTIMATED_RISK,
-    LABEL,
-    LATEST,
-    LETTERED,
-    MARKS,
-    RISK,
-    STATES,
-)
+from minesweeper.web.board.words import cell_names
+from minesweeper.web.board.words.cell_names import MARKS, STATES
 from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.numbers import bare_percent
@@ -45,33 +37,55 @@ class Look(NamedTuple):
     latest: bool = False  # It is that player's latest move.
     letter: str = ""  # The letter by which a note refers to it.
 
+    @property
+    def data_state(self) -> str:
+        """The value of the cell's `data-state` attribute."""
+        return STATES[self.state][0]
 
-_PLAIN = {state: Look(state) for state in STATES}
+    @property
+    def name(self) -> str:
+        """What a screen reader calls the cell's state, in the player's language."""
+        return say(STATES[self.state][1])
+
+    @property
+    def text(self) -> str:
+        """What is written on the cell: its risk, its number, or nothing."""
+        if self.shade is not None:
+            return self.risk
+        return str(self.state) if 1 <= self.state <= 8 else ""
+
+
+PLAIN = {state: Look(state) for state in STATES}
 
 
 class Drawing:
-    """Renders a position's cells as HTML, with a note's marks and the odds on them.
+    """A position with a note's marks and the odds on it, which renders its cells as HTML.
 
     For speed, the `cell` macro runs once for each look, and each cell's place is filled in after.
     """
 
     def __init__(self, view: View, note: Note = NO_NOTE, odds: ShownOdds | None = None) -> None:
-        self.size, self._states = view.size, view.cells
+        self.view, self.note, self.size = view, note, view.size
         # Most cells look as their state says. Those with a mark, odds or a badge are special.
-        self._by_state, self._special = _PLAIN, {}
+        self._by_state, self._special = PLAIN, {}
         if odds:
             self._special = {
                 cell: _look_with_risk(view.cells[cell], chance, odds.exact, True)
                 for cell, chance in odds.frontier.items()
             }
         if odds and odds.far is not None:
-            self._by_state = _PLAIN | {
+            self._by_state = PLAIN | {
                 state: _look_with_risk(state, odds.far, odds.exact, odds.far_is_drawn)
                 for state in (HIDDEN, FLAG, QUESTION)
             }
         for cell, mark in note.marks.items():
             letter = note.letters.get(cell, "")
             self._special[cell] = self._look(cell)._replace(mark=mark, letter=letter)
+
+    @property
+    def places(self) -> str:
+        """Sentences that tell a screen reader where the note's marks are."""
+        return places(self.note, self.size)
 
     def credit(self, team: Team, badges: Mapping[int, Badge]) -> None:
         """Put each player's badge on their flags and on their latest move, on a shared board."""
@@ -83,7 +97,7 @@ class Drawing:
 
     def looks(self) -> list[Look]:
         """Return the look of every cell, in reading order."""
-        found = [self._by_state[state] for state in self._states]
+        found = [self._by_state[state] for state in self.view.cells]
         for cell, look in self._special.items():
             found[cell] = look
         return found
@@ -96,7 +110,7 @@ class Drawing:
 
     def special_cells(self) -> Markup:
         """Return the HTML buttons of only the cells that have a mark, odds or a badge."""
-        return self.cells(cell for cell, it in enumerate(self.looks()) if it != _PLAIN[it.state])
+        return self.cells(cell for cell, it in enumerate(self.looks()) if it != PLAIN[it.state])
 
     def rows(self, focus: str = "") -> list[Markup]:
         """Return the HTML of each row of the grid. The cell at `focus`, ROW,COL, gets autofocus."""
@@ -108,14 +122,12 @@ class Drawing:
         return [Markup("".join(buttons[at : at + width])) for at in range(0, len(looks), width)]
 
     def picture(self) -> list[Markup]:
-        """Return the HTML of each row for an illustration, whose cells have no ids or values."""
-        macro, states = get_template_attribute("board/cells.html", "cell"), _states(catalogue())
-        drawn = [macro("", "", *states[it.state], it.mark, letter=it.letter) for it in self.looks()]
-        width = self.size.width
-        return [Markup("").join(drawn[at : at + width]) for at in range(0, len(drawn), width)]
+        """Return the HTML of every cell for an illustration, with no ids or values."""
+        words = catalogue()
+        return [_pictured(words, look) for look in self.looks()]
 
     def _look(self, cell: Cell) -> Look:
-        return self._special.get(cell) or self._by_state[self._states[cell]]
+        return self._special.get(cell) or self._by_state[self.view.cells[cell]]
 
     def _buttons(self, looks: Iterable[tuple[Cell, Look]], *, in_grid: bool = False) -> list[str]:
         width, words, found = self.size.width, catalogue(), []
@@ -123,14 +135,6 @@ class Drawing:
             row, col = divmod(cell, width)
             found.append(_html_format(words, look, in_grid).format(row, col, row + 1, col + 1))
         return found
-
-
-def palette() -> Markup:
-    """Return the HTML of one cell in each state, for the replay's script to copy from."""
-    macro = get_template_attribute("board/cells.html", "cell")
-    return Markup("").join(
-        macro(f"state-{number}", "", *about) for number, about in _states(catalogue()).items()
-    )
 
 
 def places(note: Note, size: Size) -> str:
@@ -170,31 +174,24 @@ def _look_with_risk(state: int, chance: float, exact: bool, drawn: bool) -> Look
 @lru_cache(maxsize=4096)
 def _html_format(words: NullTranslations, look: Look, in_grid: bool) -> str:
     """Return a cell's HTML as a format string that takes row and column from 0, then from 1."""
-    state, name, text = _states(words)[look.state]
+    name = look.name
     if look.letter.isalpha():
-        name = LETTERED.pattern(words) % {"cell": name, "letter": look.letter}
+        name = cell_names.LETTERED.pattern(words) % {"cell": name, "letter": look.letter}
     if look.mark:
         name = MARKS[look.mark][0].pattern(words) % {"cell": name}
     if look.risk:
-        risk = RISK if look.exact else ESTIMATED_RISK
+        risk = cell_names.RISK if look.exact else cell_names.ESTIMATED_RISK
         name = risk.pattern(words) % {"cell": name, "percent": look.risk}
-        text = text if look.shade is None else look.risk
-    by = look.by
-    if by:
-        whose = BY if look.state in (FLAG, WRONG_FLAG) else LATEST
-        name = whose.pattern(words) % {"cell": name, "nickname": by.nickname}
+    if look.by:
+        whose = cell_names.BY if look.state in (FLAG, WRONG_FLAG) else cell_names.LATEST
+        name = whose.pattern(words) % {"cell": name, "nickname": look.by.nickname}
         # Braces in a nickname must not be taken for fields by `str.format`.
         name = name.replace("{", "{{").replace("}", "}}")
-    label = LABEL.pattern(words) % {"cell": name, "row": "{2}", "column": "{3}"}
+    label = cell_names.LABEL.pattern(words) % {"cell": name, "row": "{2}", "column": "{3}"}
     macro = get_template_attribute("board/cells.html", "cell")
-    marks = look.mark, look.shade, look.focused, in_grid, by, look.latest, look.letter
-    return str(macro("cell-{0}-{1}", "{0},{1}", state, label, text, *marks))
+    return str(macro(look, label, "cell-{0}-{1}", "{0},{1}", in_grid))
 
 
-@cache
-def _states(words: NullTranslations) -> dict[int, tuple[str, str, str]]:
-    """Return for each state its `data-state`, its spoken name and its visible text."""
-    return {
-        state: (key, name, name) if isinstance(name, str) else (key, name.translated(words), "")
-        for state, (key, name) in STATES.items()
-    }
+@lru_cache(maxsize=256)
+def _pictured(_words: NullTranslations, look: Look) -> Markup:
+    return Markup(get_template_attribute("board/cells.html", "cell")(look, look.name))

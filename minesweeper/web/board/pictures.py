@@ -2,15 +2,15 @@
 
 from minesweeper.messages import Message
 from minesweeper.model.lesson import cells_of, read_picture
-from minesweeper.web.board.diagram import Diagram
+from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words.notes import Mark, Note
 
 
-def _picture(signs: str, caption: Message) -> Diagram:
+def _picture(signs: str, caption: Message) -> Drawing:
     note = Note([caption])
     for sign, mark in ("!", Mark.CLUE), ("o", Mark.SAFE), ("m", Mark.MINE):
         note = note.marking(mark, cells_of(signs, sign))
-    return Diagram(read_picture(signs).view, note)
+    return Drawing(read_picture(signs).view, note)
 
 
 RULES = (

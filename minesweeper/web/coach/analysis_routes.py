@@ -3,22 +3,24 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from minesweeper import formats
 from minesweeper.formats.position_code import read_code, write_code
 from minesweeper.messages import Message
 from minesweeper.play.coach import study
-from minesweeper.rules.size import LEVELS, BoardError
-from minesweeper.rules.view import View
+from minesweeper.rules.size import LEVELS, BoardError, Cell, Size, check_sides
+from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.runtime import jobs
 from minesweeper.web import metered, visitor
-from minesweeper.web.board.diagram import Diagram, proof_step
+from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words.advice import with_odds
 from minesweeper.web.board.words.hints import hint_note
 from minesweeper.web.board.words.notes import Note
-from minesweeper.web.coach import analysis_forms as forms
 from minesweeper.web.coach.analysis_words import clash_note, summary
-from minesweeper.web.coach.forms import chosen_cell
+from minesweeper.web.coach.forms import chosen_cell, proof_step
 
 blueprint = Blueprint("analysis", __name__)
+
+BRUSHES = {"covered": HIDDEN, "flag": FLAG} | {str(number): number for number in range(9)}
 
 
 @blueprint.get("/analyse")
@@ -33,11 +35,11 @@ def change() -> Response | tuple[str, int]:
     view = _position()
     try:
         if "cell" in request.form:
-            changed = forms.painted(view, chosen_cell(view.size))
+            changed = _painted(view, chosen_cell(view.size))
         elif "text" in request.form or request.files:
-            changed = forms.pasted()
+            changed = _pasted()
         else:
-            changed = forms.resized(view)
+            changed = _resized(view)
     except BoardError as error:
         return _show(view, error.message), 422
     brush = request.form.get("brush")
@@ -49,15 +51,56 @@ def _position() -> View:
     return read_code(code) if code else View.covered(LEVELS["beginner"])
 
 
+def _pasted() -> View:
+    """Return the position in the request's uploaded file or, without one, in its pasted text."""
+    upload = request.files.get("file")
+    data = upload.read() if upload else request.form.get("text", "").encode()
+    if not (upload or data.strip()):
+        raise BoardError(Message("Paste a position, or choose a file."))
+    return formats.read_position(data)
+
+
+def _resized(view: View) -> View:
+    """Return the position with the request's width, height and mine count.
+
+    Cells keep their rows and columns, and new ones are covered. Raises `BoardError` for a bad size.
+    """
+    old = view.size
+    width, height, mines = (
+        request.values.get(name, 0, type=int) if name in request.values else getattr(old, name)
+        for name in ("width", "height", "mines")
+    )
+    check_sides(width, height)
+    size = Size(width, height, mines)
+    if not 0 < mines <= size.cells:
+        raise BoardError(
+            Message("The mine count must be a whole number from 1 to %(most)s.", most=size.cells)
+        )
+    places = map(size.locate, range(size.cells))
+    return View(
+        size, bytes(view.cells[old.cell(*it)] if old.contains(*it) else HIDDEN for it in places)
+    )
+
+
+def _painted(view: View, cell: Cell) -> View:
+    """Return the position with the request's brush put on a cell, or taken off if it is there."""
+    name = "flag" if request.values.get("move") == "flag" else request.values.get("brush", "")
+    if name not in BRUSHES:
+        raise BoardError(Message("Choose what to draw: a covered cell, a flag or a number."))
+    cells = bytearray(view.cells)
+    cells[cell] = HIDDEN if cells[cell] == BRUSHES[name] else BRUSHES[name]
+    return View(view.size, bytes(cells))
+
+
 def _show(view: View, error: Message | str | None = None) -> str:
     visitor.known_player()  # Loads their theme and language.
     found, step, code = study.analyse(view, metered.solve), proof_step(), write_code(view)
     if found.clash:
-        board = Diagram(view, clash_note(found.clash, view))
+        board = Drawing(view, clash_note(found.clash, view))
     elif step and found.hint:
-        board = Diagram(view, hint_note(found.hint, view, step))
+        board = Drawing(view, hint_note(found.hint, view, step))
     else:
-        board = Diagram(view, with_odds(Note([summary(found, view)]), found.odds), found.odds)
+        board = Drawing(view, with_odds(Note([summary(found, view)]), found.odds), found.odds)
     with metered.in_request(large=view.size.cells > jobs.MOST_CELLS):
         return render_template(
             "coach/analyse.html",
@@ -65,7 +108,7 @@ def _show(view: View, error: Message | str | None = None) -> str:
             found=found,
             code=code,
             step_url=lambda why: url_for(".page", position=code, why=why),
-            brushes=forms.BRUSHES,
+            brushes=BRUSHES,
             brush=request.values.get("brush", "1"),
             error=error,
         )

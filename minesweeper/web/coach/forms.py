@@ -39,3 +39,8 @@ def moves_in(field: str, size: Size) -> list[tuple[Move, Cell]]:
 def as_field(moves: list[tuple[Move, Cell]]) -> str | None:
     """Write moves as short text for an address, such as "r12f7". Return None if there are none."""
     return "".join(f"{move[0]}{cell}" for move, cell in moves[:MOST_MOVES]) or None
+
+
+def proof_step() -> int | None:
+    """Return the step of a proof that the request's `why` asks for, if any."""
+    return request.args.get("why", type=int)

@@ -13,11 +13,11 @@ from minesweeper.play.coach.course import LESSONS
 from minesweeper.play.coach.lessons import Attempt, Refusal
 from minesweeper.play.game.solver_tasks import shown_odds
 from minesweeper.web import visitor
-from minesweeper.web.board.diagram import Diagram, proof_step
+from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words import proofs
 from minesweeper.web.board.words.advice import with_odds
 from minesweeper.web.board.words.notes import Mark, Note
-from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in
+from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in, proof_step
 from minesweeper.web.coach.lesson_words import refusal_note
 from minesweeper.web.services import database
 
@@ -30,7 +30,7 @@ def page() -> str:
     finished = lessons.finished(database(), visitor.reader())
     return render_template(
         "coach/learn.html",
-        lessons={it: Diagram(it.tasks[0].minefield().view) for it in LESSONS.values()},
+        lessons={it: Drawing(it.tasks[0].minefield().view) for it in LESSONS.values()},
         finished=finished,
         upcoming=next((it for it in LESSONS.values() if it.name not in finished), None),
     )
@@ -83,7 +83,7 @@ def _attempt(name: str) -> tuple[Lesson, int, Attempt]:
     return found, number, Attempt(task, moves_in("made", task.minefield().size))
 
 
-def _board(attempt: Attempt, refusal: Refusal | None) -> Diagram:
+def _board(attempt: Attempt, refusal: Refusal | None) -> Drawing:
     task, view, step = attempt.task, attempt.view, proof_step()
     note = Note([task.then if attempt.done else task.asks])
     if refusal:
@@ -97,5 +97,5 @@ def _board(attempt: Attempt, refusal: Refusal | None) -> Diagram:
     if task.goal is Goal.GUESS and (task.helped or attempt.done):
         odds = shown_odds(view)
         note = note.marking(Mark.GUESS, [cell for _, cell in attempt.made])
-        return Diagram(view, with_odds(note, odds), odds)
-    return Diagram(view, note)
+        return Drawing(view, with_odds(note, odds), odds)
+    return Drawing(view, note)

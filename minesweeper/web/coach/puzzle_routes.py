@@ -16,10 +16,10 @@ from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.runtime import clock
 from minesweeper.solver import PUZZLE_PATTERNS, Pattern, Proof
 from minesweeper.web import metered, visitor
-from minesweeper.web.board.diagram import Diagram, proof_step
+from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words import proofs, verdicts
 from minesweeper.web.board.words.notes import Mark, Note
-from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in
+from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in, proof_step
 from minesweeper.web.services import database, services
 
 blueprint = Blueprint("puzzles", __name__)
@@ -40,7 +40,7 @@ def next_puzzle() -> str:
         if due := puzzles.due(database(), player):
             return _show(read_code(due[0].position))
         pattern = puzzles.weakest(puzzles.scores(database(), player))
-    return _show(puzzles.generate(pattern, metered.solve))
+    return _show(study.new_puzzle(pattern, metered.solve))
 
 
 @blueprint.get("/puzzles/<code>")
@@ -77,9 +77,9 @@ def _show(view: View) -> str:
         answer = None
     if answer is None:
         states = (FLAG if cell in flags else state for cell, state in enumerate(view.cells))
-        board = Diagram(View(view.size, bytes(states)), Note([TASK]))
+        board = Drawing(View(view.size, bytes(states)), Note([TASK]))
     else:
-        board = Diagram(view, _verdict(view, answer, proof, safe))
+        board = Drawing(view, _verdict(view, answer, proof, safe))
     kept, replay = puzzles.find(database(), player, code)
     scores = puzzles.scores(database(), player)
     return render_template(

@@ -6,8 +6,7 @@ from werkzeug import Response
 from minesweeper.model.history import QUICK_RESET
 from minesweeper.play.history import progress
 from minesweeper.web import metered, visitor
-from minesweeper.web.board.diagram import practice_url
-from minesweeper.web.board.words.patterns import PATTERN_NAMES
+from minesweeper.web.board.words.patterns import PATTERN_NAMES, practice_url
 from minesweeper.web.history import trends
 from minesweeper.web.history.progress_forms import ProgressForm
 from minesweeper.web.history.words import CHOICES, endings

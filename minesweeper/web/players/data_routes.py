@@ -1,4 +1,6 @@
-"""A player's data: taking it to another device, and deleting it."""
+"""A player's data: downloading it, taking it to another device, and deleting it."""
+
+from itertools import chain
 
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from werkzeug import Response
@@ -6,7 +8,9 @@ from werkzeug import Response
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
 from minesweeper.play.daily import daily
+from minesweeper.play.history.archive.download import pieces
 from minesweeper.play.players import linking, players
+from minesweeper.runtime import clock
 from minesweeper.web import visitor
 from minesweeper.web.daily import daily_mark
 from minesweeper.web.guards import request_queue
@@ -23,6 +27,21 @@ blueprint.before_app_request(one_address.redirect_other_names)
 def page() -> str:
     """Show the Your data page, with the private link, the downloads and the form to delete."""
     return _render()
+
+
+@blueprint.get("/data.zip")
+def download() -> Response:
+    """Stream all of the player's data as a zip file to save."""
+    player = visitor.reader()
+    zipped = pieces(database(), player, services().limits.import_share(player.id))
+    # Make the first piece before the response starts, so that a refusal gets an error page.
+    with request_queue.given_up():
+        first = next(zipped)
+    name = f"minesweeper-data-{clock.moment(clock.now()):%Y-%m-%d}.zip"
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
+    response = Response(chain([first], zipped), 200, headers, "application/zip")
+    response.call_on_close(zipped.close)
+    return response
 
 
 @blueprint.post("/data/link")

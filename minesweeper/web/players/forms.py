@@ -1,14 +1,9 @@
 """The settings form."""
 
-from dataclasses import asdict
-from typing import Any
-from urllib.parse import parse_qsl, urlencode
-
 from markupsafe import Markup
 from wtforms import IntegerField, StringField
 
 from minesweeper.messages import Message
-from minesweeper.model.player import Settings
 from minesweeper.web.fields import Allowed, Checkbox, DeclaredForm
 from minesweeper.web.words.catalogue import LANGUAGES
 
@@ -51,14 +46,3 @@ class SettingsForm(DeclaredForm):
     question_marks = Checkbox()
     live_pace = Checkbox()
     language = StringField(validators=[Allowed(LANGUAGE_NAMES, BAD_LANGUAGE)])
-
-
-def as_shown(settings: Settings) -> str:
-    """Encode settings for a hidden field, so that `differences` can tell what was changed."""
-    return urlencode(asdict(settings))
-
-
-def differences(values: dict[str, Any], shown: str) -> dict[str, Any]:
-    """Return those of the posted values that differ from the settings encoded by `as_shown`."""
-    before = dict(parse_qsl(shown, keep_blank_values=True))
-    return {name: value for name, value in values.items() if str(value) != before.get(name)}

@@ -1,6 +1,7 @@
 """The settings page."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
+from urllib.parse import parse_qsl, urlencode
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -8,16 +9,8 @@ from werkzeug import Response
 from minesweeper.messages import Message
 from minesweeper.play.players import players
 from minesweeper.web import visitor
-from minesweeper.web.players.forms import (
-    BAD_HOLD_TIME,
-    CELL_SIZES,
-    HOLD_TIMES,
-    LANGUAGE_NAMES,
-    THEMES,
-    SettingsForm,
-    as_shown,
-    differences,
-)
+from minesweeper.web.players import forms
+from minesweeper.web.players.forms import SettingsForm
 from minesweeper.web.services import database, from_htmx
 from minesweeper.web.words.catalogue import say
 
@@ -47,7 +40,8 @@ def save() -> Response | tuple[str, int]:
     if from_htmx():
         changes = {name: value for name, value in form.data.items() if name in request.form}
     else:
-        changes = differences(form.data, _shown())
+        before = dict(parse_qsl(_shown(), keep_blank_values=True))
+        changes = {name: it for name, it in form.data.items() if str(it) != before.get(name)}
     saved = players.change_settings(database(), player, **changes)
     visitor.recognise(replace(player, settings=saved))
     if from_htmx():
@@ -57,17 +51,11 @@ def save() -> Response | tuple[str, int]:
 
 
 def _shown() -> str:
-    return request.form.get("shown") or as_shown(visitor.settings())
+    """Return the settings as they were when the form was first shown, as a query string."""
+    return request.form.get("shown") or urlencode(asdict(visitor.settings()))
 
 
 def _render(form: SettingsForm, error: Message | str | None = None) -> str:
-    choices = {"themes": THEMES, "cell_sizes": CELL_SIZES, "hold_times": HOLD_TIMES}
     return render_template(
-        "players/settings.html",
-        languages=LANGUAGE_NAMES,
-        form=form,
-        shown=_shown(),
-        error=error,
-        bad_hold_time=BAD_HOLD_TIME,
-        **choices,
+        "players/settings.html", form=form, choices=forms, shown=_shown(), error=error
     )

@@ -8,12 +8,11 @@ from minesweeper.play.game import practice, secrecy
 from minesweeper.play.replays import replays
 from minesweeper.play.replays.review import Review
 from minesweeper.runtime import jobs
-from minesweeper.web import metered, visitor
-from minesweeper.web.board.team import badges
+from minesweeper.web import charts, metered, visitor
+from minesweeper.web.board import cells, team
 from minesweeper.web.game import game_page
-from minesweeper.web.replays import replay_study
 from minesweeper.web.replays.recording_view import ShownRecording
-from minesweeper.web.replays.view import Replay
+from minesweeper.web.replays.view import Replay, noted_note
 from minesweeper.web.services import database
 
 blueprint = Blueprint("replays", __name__)
@@ -22,10 +21,12 @@ blueprint = Blueprint("replays", __name__)
 @blueprint.get("/replays/<token:token>")
 def replay(token: str) -> str:
     """Show a finished game's replay and review, at the step that the address asks for."""
-    game, review = _reviewed(token)
-    asked = replay_study.Asked.of(review)
-    board = replay_study.board(review, asked)
+    game, shown = _find(token)
+    board = shown.draw()
     with metered.in_request(large=jobs.has_large_review(game)):
+        badges = team.badges(game.seats) if game.team else {}
+        if badges:
+            board.credit(shown.team(), badges)
         return render_template(
             "replays/page.html",
             token=token,
@@ -35,10 +36,14 @@ def replay(token: str) -> str:
             stats=game.stats,
             may_play=not secrecy.is_secret_for_the_day(database(), game),
             recording=ShownRecording.of(database(), game, visitor.known_player()),
-            review=review,
-            asked=asked,
+            review=shown.review,
+            replay=shown,
             board=board,
-            replay=Replay.of(review, asked.step, board, badges(game.seats) if game.team else {}),
+            badges=badges,
+            bars=charts.thought_bars(shown.review.thoughts),
+            palette=cells.PLAIN.values(),
+            noted_note=noted_note,
+            places=cells.places,
             player=None if game.team or not game.round_id else game.seats[0].nickname,
         )
 
@@ -46,11 +51,10 @@ def replay(token: str) -> str:
 @blueprint.get("/replays/<token:token>/study")
 def study(token: str) -> str:
     """Return the advice at one step of a replay, and the cells it marks, as an HTML fragment."""
-    game, review = _reviewed(token)
-    asked = replay_study.Asked.of(review)
-    board = replay_study.board(review, asked)
+    game, shown = _find(token)
+    board = shown.draw()
     with metered.in_request(large=jobs.has_large_review(game)):
-        return render_template("replays/study.html", token=token, asked=asked, board=board)
+        return render_template("replays/study.html", replay=shown, board=board)
 
 
 @blueprint.post("/replays/<token:token>/play")
@@ -65,11 +69,11 @@ def play(token: str) -> Response:
     return game_page.go_to(started)
 
 
-def _reviewed(token: str) -> tuple[Game, Review]:
-    """Return a replay's game and review, without the mines if its board is still secret."""
+def _find(token: str) -> tuple[Game, Replay]:
+    """Return a token's game and its replay, without the mines if its board is still secret."""
     game = replays.find(database(), visitor.known_player(), token)
     packed = replays.packed_review(database(), game, metered.solve)
     with metered.in_request(large=jobs.has_large_review(game)):
         review = Review.unpack(game.size, packed)
         is_secret = secrecy.is_secret_for_the_day(database(), game)
-        return game, review.without_mines() if is_secret else review
+        return game, Replay(token, review.without_mines() if is_secret else review)

@@ -1,75 +1,90 @@
-"""A review, ready for the replay page."""
+"""A replay at one of its steps, with the advice there: a verdict, a hint, or the odds."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
-from markupsafe import Markup
+from flask import request, url_for
 
+from minesweeper.errors import RetryLaterError
 from minesweeper.messages import Message
 from minesweeper.model.seat import ANSWER
 from minesweeper.model.team import Team
+from minesweeper.play.coach import study
 from minesweeper.play.replays.review import Noted, Review
-from minesweeper.rules.size import Size
 from minesweeper.rules.view import FLAG, WRONG_FLAG
-from minesweeper.solver import Judgement
-from minesweeper.web import charts
-from minesweeper.web.board import cells
+from minesweeper.web import metered
 from minesweeper.web.board.cells import Drawing
-from minesweeper.web.board.diagram import Diagram
-from minesweeper.web.board.team import Badge
-from minesweeper.web.board.words.notes import Mark, Note
+from minesweeper.web.board.words.advice import with_odds
+from minesweeper.web.board.words.hints import hint_note
+from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.board.words.verdicts import explain
+from minesweeper.web.words.numbers import seconds
 
 
-class NotedMove(NamedTuple):
-    """A guess or a blunder, with the note to show on the position before it."""
-
-    number: int
-    seat: int
-    judgement: Judgement
-    note: Note
-    places: str
-
-
-@dataclass(frozen=True)
 class Replay:
-    """What the replay's page draws at one step: the board, the counters and the timeline."""
+    """A game's review, at the step and with the advice that the request's address asks for."""
 
-    at: int  # How many moves have been made on the board that the page opens with.
-    clock: int
-    mines_left: int
-    mover: Badge | None  # Who made the last of them, on a shared board.
-    badges: dict[int, Badge]
-    drawing: Drawing
-    palette: Markup
-    noted: dict[int, NotedMove]  # Each is keyed by the number of moves made before it.
-    bars: list[tuple[float, float, float]]  # The timeline's bars: x, width and height in percent.
+    def __init__(self, token: str, review: Review) -> None:
+        self.token, self.review = token, review
+        step = request.args.get("step", review.opening_step, type=int)
+        self.at = min(max(step, 0), len(review.thoughts))  # How many moves have been made.
+        self.odds = "odds" in request.args
+        self.hint = request.args.get("hint", type=int)  # A step of the hint.
+        self.why = request.args.get("why", type=int)  # A step of the note on the next move.
+        self.view, self.steps = review.after(self.at)
+        self.clock, self.mines_left, *_ = self.steps[-1] if self.steps else (0, review.size.mines)
 
-    @classmethod
-    def of(cls, review: Review, at: int, board: Diagram, badges: dict[int, Badge]) -> "Replay":
-        """Prepare the page after `at` moves. `badges` is empty unless the board was shared."""
-        noted = {it.number - 1: _noted_move(it, review.size) for it in review.noted}
-        view, steps = review.after(at)
-        drawing, mover = board.drawing, None
-        if badges and at > 1:
-            *_, (_, _, cell, seat, *_) = steps
-            flags = {it[2]: it[3] for it in steps if it[4:] == [it[2], FLAG]}
-            kept = {
-                it: whose for it, whose in flags.items() if view.cells[it] in (FLAG, WRONG_FLAG)
-            }
-            drawing.credit(Team(kept, {seat: cell}), badges)
-            mover = badges.get(seat)
-        clock, mines_left, *_ = steps[-1] if steps else (0, review.size.mines)
-        bars = charts.thought_bars(review.thoughts)
-        return cls(at, clock, mines_left, mover, badges, drawing, cells.palette(), noted, bars)
+    def url(self, **changes: int | None) -> str:
+        """Return the address of the replay that asks for the same, except for `changes`."""
+        asked = {"step": self.at, "odds": self.odds, "hint": self.hint, "why": self.why}
+        values: dict[str, Any] = asked | changes
+        values["odds"] = "on" if values["odds"] else None
+        return url_for("replays.replay", token=self.token, **values)
+
+    def advice_url(self, step: int) -> str:
+        """Return the address of another step of the hint or note that is being shown."""
+        return self.url(why=step) if self.hint is None else self.url(hint=step)
+
+    def team(self) -> Team:
+        """Return who placed each flag on a shared board, and who made the latest move."""
+        # The first move opens the start for the whole team.
+        if self.at <= 1:
+            return Team()
+        _, _, cell, seat, *_ = self.steps[-1]
+        placed = {it[2]: it[3] for it in self.steps if it[4:] == [it[2], FLAG]}
+        flags = {it: by for it, by in placed.items() if self.view.cells[it] in (FLAG, WRONG_FLAG)}
+        return Team(flags, {seat: cell})
+
+    def draw(self) -> Drawing:
+        """Return the position with its verdict, hint or odds, for which the solver is asked."""
+        if self.at == len(self.review.thoughts):
+            return Drawing(self.view)
+        try:
+            odds = study.analyse(self.view, metered.solve).odds if self.odds else None
+            return Drawing(self.view, with_odds(self._note(), odds), odds)
+        except RetryLaterError as error:
+            sentence = Message("%(cause)s Ask again in a moment.", cause=error.message)
+            return Drawing(self.view, Note([sentence]))
+
+    def _note(self) -> Note:
+        if self.hint is not None:
+            return self._hint_note(self.hint)
+        number, why = self.at + 1, self.why or ANSWER
+        if noted := next((it for it in self.review.noted if it.number == number), None):
+            graded = study.add_proof(self.view, noted.move, noted.targets, metered.solve)
+            return noted_note(noted._replace(move=graded), why)
+        if number in self.review.long_thoughts and (note := self._hint_note(why)).sentences:
+            thought = seconds(self.review.thoughts[self.at])
+            return note.prepend_at_last_step(
+                Message("A long think, of %(seconds)s s. This could be found:", seconds=thought)
+            )
+        return NO_NOTE
+
+    def _hint_note(self, step: int) -> Note:
+        hint = study.analyse(self.view, metered.solve).hint
+        return hint_note(hint, self.view, step) if hint else NO_NOTE
 
 
 def noted_note(noted: Noted, step: int = ANSWER) -> Note:
     """Return the note that explains a replay's next move, a guess or a blunder, and marks it."""
     note = explain(noted.move, step).marking(Mark.PLAYED, noted.targets)
     return note.prepend_at_last_step(Message("Next, move %(number)s.", number=noted.number))
-
-
-def _noted_move(noted: Noted, size: Size) -> NotedMove:
-    note = noted_note(noted)
-    return NotedMove(noted.number, noted.seat, noted.move.judgement, note, cells.places(note, size))

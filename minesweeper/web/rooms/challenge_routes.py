@@ -55,13 +55,11 @@ def _render(token: str, nickname: str | None = None, error: Message | str | None
     challenge = challenges.read(database(), player, token)
     if nickname is None:
         nickname = (challenge.own and challenge.own.nickname) or (player and player.nickname) or ""
-    first = challenge.first
     return render_template(
         "rooms/challenge.html",
         token=token,
-        size=first.size,
-        options=first.options,
-        challenger=first.id,
+        size=challenge.first.size,
+        options=challenge.first.options,
         attempts=challenge.attempts,
         own=challenge.own,
         nickname=nickname,

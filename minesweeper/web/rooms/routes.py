@@ -11,7 +11,7 @@ from minesweeper.play.nicknames import NicknameError
 from minesweeper.play.rooms import rooms
 from minesweeper.rules.size import BoardError
 from minesweeper.web import live, metered, visitor
-from minesweeper.web.rooms import room_code_limit, room_page
+from minesweeper.web.rooms import room_page
 from minesweeper.web.rooms.forms import RoomForm
 from minesweeper.web.services import from_htmx, services
 from minesweeper.web.words.catalogue import say
@@ -168,8 +168,10 @@ def _find(code: str) -> tuple[Room, Member | None]:
     if room and member and member.is_in:
         services().rooms.note_visit(room, member)
         return room, member
+    # Wrong codes are counted by browser. A script could use up a limit by address, and shut out a
+    # class behind it. One that makes new cookies is held off by the number of codes instead.
+    tries = services().limits.wrong_codes(visitor.login_key() or session.get("promised_id", ""))
     # Past the limit even a right code is refused, or a guesser could still recognise it.
-    tries = room_code_limit.wrong_codes()
     tries.check()
     if room is None:
         tries.spend(1)

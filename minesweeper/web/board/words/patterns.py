@@ -1,7 +1,10 @@
-"""What patterns, and the steps that use them, are called."""
+"""What patterns and their steps are called, and where a pattern can be learnt."""
+
+from flask import url_for
 
 from minesweeper.messages import Message
-from minesweeper.solver import Pattern
+from minesweeper.play.coach.course import lesson_on
+from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from minesweeper.web.board.words.notes import Note
 
 PATTERN_NAMES: dict[str, Message] = {
@@ -30,3 +33,16 @@ def step_count(note: Note) -> Message | str:
     if note.step and note.steps > 1:
         return Message("Step %(step)s of %(steps)s.", step=note.step, steps=note.steps)
     return ""
+
+
+def lesson_url(note: Note) -> str:
+    """Return the address of the lesson on a note's pattern. The note must have a pattern."""
+    assert note.pattern
+    return url_for("lessons.lesson", name=lesson_on(note.pattern, reduced=note.reduced).name)
+
+
+def practice_url(pattern: str) -> str:
+    """Return the address of a pattern's puzzles, or of its lesson if it has no puzzles."""
+    if pattern in PUZZLE_PATTERNS:
+        return url_for("puzzles.next_puzzle", pattern=pattern)
+    return url_for("lessons.lesson", name=lesson_on(Pattern(pattern)).name)
