@@ -55,7 +55,7 @@ def add_baseline(app: Flask) -> None:
         reveal = Action(Move.REVEAL, *map(int, request.args["cell"].split(",")))
         player = visitor.login_key()
         outcome = moves.send(database(), player, game_id, Batch([reveal]), None)
-        return grid.render(board=ShownGame.of(outcome.game, outcome.seat, NO_ADVICE))
+        return grid.render(board=ShownGame(outcome.game, outcome.seat, NO_ADVICE))
 
 
 def add_empty_routes(app: Flask) -> None:

@@ -1,4 +1,4 @@
-"""The `minesweeper` command. Each command is a module, whose `run` returns the exit status."""
+"""The `minesweeper` command. Each of its commands returns an exit status, or None for 0."""
 
 import os
 import sys
@@ -6,18 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from minesweeper.cli import (
-    autoplay,
-    backup,
-    copy,
-    generate,
-    players,
-    review,
-    serve,
-    solve,
-    stats,
-    unrank,
-)
+from minesweeper.cli import autoplay, databases, generate, review, serve, solve
 from minesweeper.cli.settings import setting_options
 from minesweeper.config import ConfigError
 from minesweeper.rules.size import BoardError
@@ -27,19 +16,17 @@ __all__ = ["main"]
 
 
 @click.group(
-    commands=[
-        it.run
-        for it in (serve, generate, solve, review, autoplay, backup, copy, stats, players, unrank)
-    ],
+    commands=[it.run for it in (serve, generate, solve, review, autoplay)] + databases.COMMANDS,
     params=setting_options(),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="minesweeper-htmx", message="%(version)s")
 @click.pass_context
-def _minesweeper(ctx: click.Context) -> int:
+def _minesweeper(ctx: click.Context) -> None:
     """Minesweeper in the browser. With no command, it serves."""
-    return 0 if ctx.invoked_subcommand else int(ctx.invoke(serve.run))
+    if not ctx.invoked_subcommand:
+        ctx.invoke(serve.run)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -48,16 +35,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         # Click's own `main` would turn Ctrl+C into status 1.
         with _minesweeper.make_context("minesweeper", args) as ctx:
-            status: int = _minesweeper.invoke(ctx)
+            status: int = _minesweeper.invoke(ctx) or 0
         sys.stdout.flush()
     except click.exceptions.Exit as done:
         sys.exit(done.exit_code)
     except click.UsageError as error:
         error.show()
         sys.exit(error.exit_code)
-    except (BoardError, ConfigError, StoreError) as error:
+    except (BoardError, ConfigError, StoreError, click.ClickException) as error:
         print(f"minesweeper: {error}", file=sys.stderr)
-        return 1 if isinstance(error, StoreError) else 2
+        return 2 if isinstance(error, BoardError | ConfigError) else 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:

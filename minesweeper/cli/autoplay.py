@@ -3,32 +3,29 @@
 import json
 import sys
 from math import sqrt
-from random import Random
 from statistics import NormalDist
 from time import process_time
 from typing import Any
 
 import click
 
-from minesweeper.cli.size_options import BoardOptions, size_options
+from minesweeper.cli.generate import board_options, dealer
 from minesweeper.solver import bot_wins
 
 INTERRUPTED = 130
 
 
-@click.command("autoplay", params=size_options())
+@click.command("autoplay", params=board_options())
 @click.option("--games", "total", type=click.IntRange(min=1), default=1000, help="How many games.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 def run(total: int, as_json: bool, **flags: Any) -> int:
     """Let the bot play, and report how often it wins."""
-    options = BoardOptions(**flags)
-    size = options.chosen_size()
-    start, rng = options.chosen_start(size), Random(options.seed)
+    _, start, deal = dealer(**flags)
     games = wins = 0
     began = process_time()
     try:
         while games < total:
-            wins += bot_wins(options.deal(size, start, rng), start)
+            wins += bot_wins(deal(), start)
             games += 1
             _show_progress(games, wins, total)
     except KeyboardInterrupt:

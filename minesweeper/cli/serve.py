@@ -20,7 +20,7 @@ LOOPBACK = {4: "127.0.0.1", 6: "::1"}
 
 
 @click.command("serve", params=setting_options())
-def run() -> int:
+def run() -> None:
     """Serve the game and open it in a browser."""
     config = read_settings()
     with _listen(config) as listener:
@@ -39,7 +39,6 @@ def run() -> int:
         if not config.no_browser and _has_display():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         serve(app, listener)
-    return 0
 
 
 def _listen(config: Config) -> socket.socket:

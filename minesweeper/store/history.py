@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, desc, select, text, tuple_
+from sqlalchemy import Connection, Select, bindparam, desc, func, select, text, tuple_
 
 from minesweeper.model.game import Game
 from minesweeper.model.history import BESTS, DATE, SORTS, Bookmark, Filter, Order, PastGame
@@ -39,6 +39,7 @@ _BEST = {
     .limit(bindparam("most"))
     for measure in BESTS
 }
+_IS_IMPORTED = history.c.fingerprint.is_not(None)
 _WRITE_LINES = Prepared(
     text(
         """INSERT INTO history (game_id, player_id, mode, level, no_guess, track, started_at,
@@ -125,6 +126,18 @@ def on_layout(tx: Connection, player_id: str, layout: Layout, since: int) -> lis
     """Return the player's games on exactly this layout that were started since a time."""
     query = _games_of(player_id, Filter(layout.size.level))
     return _run(tx, query.where(history.c.started_at >= since, games.c.layout == layout.counts))
+
+
+def count_imported(tx: Connection, player_id: str) -> int:
+    """Return how many imported games a player has."""
+    query = select(func.count()).where(history.c.player_id == player_id, _IS_IMPORTED)
+    return tx.execute(query).scalar_one()
+
+
+def imported_ids(tx: Connection, player_id: str, most: int) -> Sequence[str]:
+    """Return the ids of up to `most` of a player's imported games."""
+    query = select(history.c.game_id).where(history.c.player_id == player_id, _IS_IMPORTED)
+    return tx.scalars(query.order_by(history.c.fingerprint).limit(most)).all()
 
 
 def _games_of(player_id: str, wanted: Filter) -> Select[Any]:

@@ -33,7 +33,6 @@ _ROWS = Prepared(
     .where(*_AFTER)
     .order_by(events.c.version)
 )
-_REDRAWN = Prepared(select(events.c.redrawn).where(*_AFTER, events.c.version <= bindparam("up_to")))
 
 
 def append(tx: Connection, game_id: str, rows: Sequence[Row]) -> None:
@@ -71,17 +70,6 @@ def rows_after(tx: Connection, game_id: str, after: int) -> list[Row]:
             tx, {"game_id": game_id, "after": after}
         )
     ]
-
-
-def redrawn_between(
-    tx: Connection, game_id: str, after: int, up_to: int
-) -> list[Sequence[Cell] | None]:
-    """Return the cells to redraw for each event after one version, up to and including another.
-
-    None stands for all cells.
-    """
-    found = _REDRAWN.run(tx, {"game_id": game_id, "after": after, "up_to": up_to})
-    return [_unpack(redrawn) for (redrawn,) in found]
 
 
 def _unpack(redrawn: bytes | None) -> Sequence[Cell] | None:

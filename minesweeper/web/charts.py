@@ -1,37 +1,29 @@
 """Geometry for the server-rendered SVG charts, in percent of their boxes."""
 
 import math
-from dataclasses import dataclass
 
 from minesweeper.model.history import PastGame
 
 TIMELINE_BARS = 120
 
 
-@dataclass(frozen=True)
 class TimesChart:
     """A chart of winning times: x, y and game for each dot, and y and seconds for each tick."""
 
-    points: list[tuple[float, float, PastGame]]
-    ticks: list[tuple[float, float]]
+    def __init__(self, wins: list[PastGame]) -> None:
+        """Lay out one or more wins from left to right, each at the height of its time."""
+        slowest = max(win.clock for win in wins) / 1000
+        tick = round_step(slowest / 4)
+        steps = math.ceil(slowest / tick)
 
+        def height(seconds: float) -> float:
+            return round(100 - 100 * seconds / (steps * tick), 2)
 
-def times_chart(wins: list[PastGame]) -> TimesChart:
-    """Lay out the wins from left to right, each at the height of its time. There must be one."""
-    slowest = max(win.clock for win in wins) / 1000
-    tick = round_step(slowest / 4)
-    steps = math.ceil(slowest / tick)
-
-    def height(seconds: float) -> float:
-        return round(100 - 100 * seconds / (steps * tick), 2)
-
-    return TimesChart(
-        [
+        self.points = [
             (round(100 * (n + 0.5) / len(wins), 2), height(win.clock / 1000), win)
             for n, win in enumerate(wins)
-        ],
-        [(height(n * tick), n * tick) for n in range(steps + 1)],
-    )
+        ]
+        self.ticks = [(height(n * tick), n * tick) for n in range(steps + 1)]
 
 
 def thought_bars(thoughts: list[int]) -> list[tuple[float, float, float]]:

@@ -1,10 +1,9 @@
 """What the forms share. Refusals are our own messages, so that they can be translated."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from typing import Any
 
-from flask import abort
-from wtforms import BooleanField, Field, Form, StringField
+from wtforms import BooleanField, Field, Form
 
 from minesweeper.messages import ExplainedError, Message
 
@@ -24,32 +23,17 @@ class DeclaredForm(Form):
             return error.message
         return None
 
-    def check(self) -> None:
-        """Validate the form, and abort the request with a 400 if a field is invalid."""
-        if fault := self.fault():
-            abort(400, fault)
-
 
 class Allowed:
-    """Validates that a field holds one of `values`. Unless `required`, it may be left out."""
+    """Validates that a field, unless it is left out, holds one of `values`."""
 
-    def __init__(self, values: Container[Any], fault: Message, *, required: bool = False) -> None:
-        self.values, self.fault, self.required = values, fault, required
+    def __init__(self, values: Container[Any], fault: Message) -> None:
+        self.values, self.fault = values, fault
 
     def __call__(self, _form: object, field: Field) -> None:
         """Raise `InvalidError` if the field's value is not allowed."""
-        if (field.raw_data or self.required) and (
-            field.data is None or field.data not in self.values
-        ):
+        if field.raw_data and field.data not in self.values:
             raise InvalidError(self.fault)
-
-
-def one_of(name: str, values: Iterable[str]) -> StringField:
-    """Return a field for the filter `name`, which must be empty or one of `values`."""
-    fault = Message(
-        "The filter “%(name)s” is one of: %(values)s.", name=name, values=", ".join(values)
-    )
-    return StringField(validators=[Allowed(("", *values), fault)])
 
 
 class Checkbox(BooleanField):

@@ -424,7 +424,7 @@ def test_a_zip_that_cannot_be_used_is_refused_with_its_cause(player, monkeypatch
         assert (report.code, cause in report.text("#refused")) == (422, True), cause
     monkeypatch.setattr(archive, "LARGEST_ZIP", len(data) - 1)
     assert "at most 256 MB" in bring(player, data).text("#refused")
-    assert jobs_done == ["read_games"]
+    assert jobs_done == ["read_each"]
 
 
 @pytest.mark.sqlite_suffices

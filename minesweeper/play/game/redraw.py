@@ -57,12 +57,12 @@ def for_page(
     before, shown = game.version - len(added), None if batch.awaits_advice else batch.version
     if shown is None or not 0 <= before - shown <= LONGEST_CATCH_UP:
         return EVERYTHING
-    missed = log.redrawn_between(tx, game.id, shown, before) if shown < before else []
+    missed = log.rows_after(tx, game.id, shown)[: before - shown] if shown < before else []
     cells: set[Cell] = set()
-    for redrawn in *missed, *(row.redrawn for row in added):
-        if redrawn is None:
+    for row in *missed, *added:
+        if row.redrawn is None:
             return EVERYTHING
-        cells.update(redrawn)
+        cells.update(row.redrawn)
     # A page that only reports its time must not cost a hint's work again.
     asked = not all(isinstance(action.kind, Presence) for action in batch.actions)
     news = asked or shown < game.version

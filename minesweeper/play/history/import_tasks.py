@@ -42,11 +42,6 @@ def read_game(data: bytes) -> ReadGame:
     )
 
 
-def read_games(files: Sequence[bytes]) -> list[ReadGame | Message | str]:
-    """Return the game in each replay file, or the reason why the file is refused."""
-    return read_each(read_game, files)
-
-
 def read_each(read: Callable[[AnyStr], T], sources: Sequence[AnyStr]) -> list[T | Message | str]:
     """Call `read` on each file or line, and return each result or the message of its error."""
     found: list[T | Message | str] = []

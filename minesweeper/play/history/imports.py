@@ -29,7 +29,7 @@ from minesweeper.runtime.jobs import T
 from minesweeper.runtime.resting import write_then_rest
 from minesweeper.runtime.tokens import new_token
 from minesweeper.runtime.workers import Share
-from minesweeper.store import Database, coaching, copies, imports, recordings
+from minesweeper.store import Database, coaching, copies, history, recordings
 from minesweeper.store import games as stored_games
 
 MOST_GAMES = 50_000
@@ -71,7 +71,7 @@ def import_files(
     with slot():
         space = MOST_GAMES - count(db, player)
         for job in batches(files, len, FILES_PER_JOB, BYTES_PER_JOB):
-            for read in in_worker(import_tasks.read_games, job, share):
+            for read in in_worker(import_tasks.read_game, job, share):
                 if isinstance(read, ReadGame):
                     reports.append(_store(db, player, read, zone, has_space=space > 0))
                     space -= reports[-1].outcome is Outcome.ADDED
@@ -84,7 +84,7 @@ def import_files(
 def count(db: Database, player: Player) -> int:
     """Return how many imported games a player has."""
     with db.read() as tx:
-        return imports.count(tx, player.id)
+        return history.count_imported(tx, player.id)
 
 
 def limit_message() -> Message:
@@ -98,7 +98,7 @@ def remove_all(db: Database, player: Player, seconds: float) -> bool:
     while True:
         with write_then_rest(db) as tx:
             games.lock_player(tx, player)
-            game_ids = imports.some_ids(tx, player.id, GAMES_PER_STEP)
+            game_ids = history.imported_ids(tx, player.id, GAMES_PER_STEP)
             if not game_ids:
                 return True
             coaching.keep_answered(tx, game_ids)
@@ -137,17 +137,15 @@ def batches(
 
 
 def in_worker(
-    read: Callable[[Sequence[AnyStr]], list[T | Message | str]],
-    sources: Sequence[AnyStr],
-    share: Share,
+    read: Callable[[AnyStr], T], sources: Sequence[AnyStr], share: Share
 ) -> list[T | Message | str]:
-    """Run `read` on some files or lines in a worker, and return a result or refusal for each.
+    """Run `read` on each file or line in a worker, and return each result or refusal.
 
     The worker's time is charged to `share`. A source that kills the worker is refused by itself.
     """
     share.check()
     try:
-        done = pools.LARGE.submit(partial(read, sources)).result()
+        done = pools.LARGE.submit(partial(import_tasks.read_each, read, sources)).result()
     except CancelledError:
         raise RetryLaterError(BUSY) from None
     share.charge(done.seconds)

@@ -28,9 +28,9 @@ class Wanted(NamedTuple):
     """What the Progress page is asked to show. A None is chosen to suit the player's games."""
 
     level: str | None = None
-    source: str | None = None
+    games: str | None = None  # One of `SOURCES`.
     span: str | None = None
-    plain_only: bool = False  # Bests leave out flag wins.
+    bests: str | None = None  # If set, bests leave out flag wins.
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,14 @@ class Progress:
 
 
 def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
-    """Return the track that Progress opens on, among those of the wanted level and source.
+    """Return the track that Progress opens on, among those of the wanted level and games.
 
     That is the track of the player's latest win, so that a new best is in view. If they have lost
     many games since, it is that of their latest loss. Unfinished games count only if none has
     ended.
     """
     levels = [wanted.level] if wanted.level else sorted(SIZES, key="8x8".__eq__)
-    sources = [wanted.source] if wanted.source else SOURCES
+    sources = [wanted.games] if wanted.games else SOURCES
     fitting = [Track(level, source) for level in levels for source in sources]
     with db.read() as tx:
         finished = [
@@ -127,10 +127,11 @@ def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress
         if span == GAMES or (not wanted.span and len(games) < DAYS_WORTH_CHARTING):
             span, days, wins = GAMES, 0, [it.dated for it in reversed(won)]
             games = sorted(it.dated for it in won + lost + left)[-LATEST:]
+        plain_only = bool(wanted.bests)
         bests = {
             measure: best
             for measure in BESTS
-            for best in history.best(tx, player_id, track, measure, 1, plain_only=wanted.plain_only)
+            for best in history.best(tx, player_id, track, measure, 1, plain_only=plain_only)
         }
     return Progress(track, span, days, games, wins, bests, won, lost)
 

@@ -12,7 +12,6 @@ from minesweeper.play.rooms import membership
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
 from minesweeper.store import Database, StoreError, census, daily, logins, merge_and_delete, players
-from minesweeper.store.census import ListedPlayer
 
 NOTE_VISIT_AFTER = clock.HOUR
 
@@ -89,9 +88,3 @@ def has_anything(db: Database, player: Player) -> bool:
         return True
     with db.read() as tx:
         return census.has_played(tx, player.id)
-
-
-def list_all(db: Database) -> list[ListedPlayer]:
-    """Return every player with their count of games, the latest visitor first."""
-    with db.at_length() as tx:
-        return census.list_players(tx)

@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from flask import request
-from wtforms import IntegerField, StringField
+from wtforms import Form, IntegerField, StringField
 from wtforms.widgets import TextInput
 
 from minesweeper.messages import Message
 from minesweeper.rules.options import SWITCHES, Options
 from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, Size, custom_size
 from minesweeper.solver import no_guess_size
-from minesweeper.web.fields import Checkbox, DeclaredForm
+from minesweeper.web.fields import Checkbox
 
 
-class SizeForm(DeclaredForm):
+class SizeForm(Form):
     """A level, or a custom width, height and number of mines."""
 
     level = StringField(default="", filters=[str.strip, str.lower])

@@ -1,9 +1,5 @@
 """Rendering a game's page, for every view that shows or starts one."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import date
-from functools import partial
 from typing import Any, NamedTuple
 
 from flask import make_response, redirect, render_template, session, url_for
@@ -11,7 +7,6 @@ from werkzeug import Response
 
 from minesweeper.formats import Board
 from minesweeper.messages import Message
-from minesweeper.model.daily import Entry
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.model.seat import Seat
@@ -21,7 +16,7 @@ from minesweeper.play.game.advice import advise
 from minesweeper.play.game.breakdown import Breakdown
 from minesweeper.play.history import history
 from minesweeper.play.replays import exports
-from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.size import Cell
 from minesweeper.runtime import jobs
 from minesweeper.web import metered, visitor
 from minesweeper.web.game.forms import NewGameForm
@@ -38,7 +33,7 @@ WORTH_KEEPING = 10
 def shown(game: Game) -> ShownGame:
     """Return a game as the current visitor sees it, with any hint, odds or verdict worked out."""
     seat = games.seat_of(game, visitor.owner())
-    as_seen = ShownGame.of(game, seat, advise(database(), game, seat, metered.solve))
+    as_seen = ShownGame(game, seat, advise(database(), game, seat, metered.solve))
     changed_cells(as_seen, seat, game.version, None)
     return as_seen
 
@@ -55,45 +50,34 @@ def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -
     return services().drawn.changed_since(key, game.drawing.looks(), before, game.version, shown)
 
 
-@dataclass(frozen=True)
-class Offers:
-    """What the face and the banner offer to do next."""
-
-    again: Size | None  # None means the same layout once more.
-    layout_is_public: bool
-    day: date | None
-    entry: Entry | None  # Set if the game is over, and is the player's try at a daily board.
-    nickname: str | None
-    previous_best: int | None  # The time that a personal best has beaten.
-    in_round: bool  # The room's page offers what comes next.
-    challenge: str | None
-    has_replay_file: bool
-    advises_keeping: bool  # It says how to keep a history safe from a cleared cookie.
-    breakdown: Callable[[], Breakdown]  # It replays the log, so only the banner asks for it.
-
-
 def room_of(game: Game) -> str | None:
     """Return the code of the room in which a game's round is under way, or None."""
     return services().rooms.code_of_round(game.round_id) if game.round_id else None
 
 
-def offers_for(game: Game, *, in_round: bool) -> Offers:
-    """Return what the face and the result banner offer the current visitor for this game."""
-    player = visitor.owner()
-    entry = daily.own_entry(database(), player, game) if game.over else None
-    return Offers(
-        again=dealing.again_size(game),
-        layout_is_public=not secrecy.is_secret_for_the_day(database(), game),
-        day=game.day,
-        entry=entry if entry and entry.game_id == game.id else None,
-        nickname=player.nickname,
-        previous_best=records.previous_best(database(), game),
-        in_round=in_round,
-        challenge=game.challenge,
-        has_replay_file=exports.obstacle(game) is None,
-        advises_keeping=not in_round and _advises_keeping(game, player),
-        breakdown=partial(_breakdown, game),
-    )
+class Offers:
+    """What the face and the result banner of a game offer the current visitor to do next."""
+
+    def __init__(self, game: Game, *, in_round: bool) -> None:
+        self._game, player = game, visitor.owner()
+        self.in_round = in_round  # The room's page offers what comes next.
+        self.again = dealing.again_size(game)  # None means the same layout once more.
+        self.layout_is_public = not secrecy.is_secret_for_the_day(database(), game)
+        self.previous_best = records.previous_best(database(), game)
+        self.challenge = game.challenge
+        self.has_replay_file = exports.obstacle(game) is None
+        # Whether to say how to keep a history safe from a cleared cookie.
+        self.advises_keeping = not in_round and _advises_keeping(game, player)
+        self.day, self.nickname = game.day, player.nickname
+        # Set if the game is over, and is the player's try at a daily board.
+        entry = daily.own_entry(database(), player, game) if game.over else None
+        self.entry = entry if entry and entry.game_id == game.id else None
+
+    def breakdown(self) -> Breakdown:
+        """Replay the log, and return the details of the result. Only the banner asks for them."""
+        if jobs.has_large_review(self._game):
+            request_queue.step_aside()
+        return breakdown.of(database(), self._game)
 
 
 def _advises_keeping(game: Game, player: Player) -> bool:
@@ -105,12 +89,6 @@ def _advises_keeping(game: Game, player: Player) -> bool:
     ):
         session["advised"] = game.id
     return session.get("advised") == game.id
-
-
-def _breakdown(game: Game) -> Breakdown:
-    if jobs.has_large_review(game):
-        request_queue.step_aside()
-    return breakdown.of(database(), game)
 
 
 class Refusal(NamedTuple):
@@ -143,21 +121,21 @@ def context(
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
     last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
     read_game, *reading = session.pop("read", [None])
-    again = dealing.again_size(game)
     if jobs.has_large_board(game):
         request_queue.step_aside()
+    as_seen, offers = shown(game), Offers(game, in_round=in_round)
     return {
-        "game": shown(game),
+        "game": as_seen,
         "options": options,
         "form": NewGameForm.of(options),
         "refusal": refusal,
-        "no_guess_refusal": again and dealing.no_guess_refusal(again),
+        "no_guess_refusal": offers.again and dealing.no_guess_refusal(offers.again),
         "reading": reading if read_game == game.id else None,
         "page_version": page_version(),
         "last_move": last_move if last_game == game.id else "reveal",
         "last_cell": last_cell if last_game == game.id else "",
         "welcome": session.get("first_game") == game.id,
-        "offers": offers_for(game, in_round=in_round),
+        "offers": offers,
     }
 
 

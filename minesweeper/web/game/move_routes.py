@@ -65,7 +65,7 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
     if jobs.has_large_board(game) and (redraw.advice or redraw.cells is None):
         request_queue.step_aside()
     advice = advise(database(), game, seat, metered.solve) if redraw.advice else NO_ADVICE
-    shown = ShownGame.of(game, seat, advice, outcome.at)
+    shown = ShownGame(game, seat, advice, outcome.at)
     if redraw.advice:
         on_screen = None if batch.awaits_advice and not shown.later else batch.version
         changed = game_page.changed_cells(shown, seat, outcome.before, on_screen)
@@ -80,7 +80,7 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
         awaited=batch.awaits_advice,
         said=announcement(shown, outcome.applied, batch, known),
         problem=problem,
-        offers=game_page.offers_for(game, in_round=game.mode.in_round) if game.over else None,
+        offers=game_page.Offers(game, in_round=game.mode.in_round) if game.over else None,
     )
     response = Response(html, content_type="text/html; charset=utf-8")
     response.headers.add("Game-Version", game.version)

@@ -1,30 +1,24 @@
 """A live game, ready for its templates."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from gettext import NullTranslations
 
 from flask import get_template_attribute
 from markupsafe import Markup
 
-from minesweeper.model.game import Game, NoRecord
+from minesweeper.model.game import Game
 from minesweeper.model.seat import Seat
-from minesweeper.model.team import Team
 from minesweeper.play.game import game_clock, records
 from minesweeper.play.game.advice import Advice
-from minesweeper.play.game.solver_tasks import ShownOdds
-from minesweeper.rules.measures import Stats
 from minesweeper.rules.minefield import Status
-from minesweeper.rules.modes import Mode
-from minesweeper.rules.options import Options
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.board import cells
 from minesweeper.web.board.cells import Drawing
-from minesweeper.web.board.team import Badge, badges
+from minesweeper.web.board.team import badges
 from minesweeper.web.board.words.advice import note_on
-from minesweeper.web.board.words.notes import Mark, Note
+from minesweeper.web.board.words.notes import Mark
 from minesweeper.web.words.catalogue import catalogue
 
 
@@ -34,75 +28,48 @@ def _tools(_words: NullTranslations, *state: Hashable) -> Markup:
     return Markup(get_template_attribute("board/panel.html", "tools")(*state))
 
 
-@dataclass
 class ShownGame:
     """All that a template may know of a game, as seen from one seat. The layout is not in it."""
 
-    id: str
-    mode: Mode
-    view: View
-    mines_left: int
-    note: Note
-    odds: ShownOdds | None
-    # If the advice was put off or a racer must wait, the seconds after which to ask again.
-    later: float | None
-    status: str
-    over: bool
-    paused: bool
-    version: int
-    now: int  # The game's own time, for the page to stamp its actions with.
-    milliseconds: int
-    odds_on: bool
-    assisted: bool
-    options: Options
-    start: Cell | None
-    time_to_beat: int | None
-    stats: Stats | None
-    replay: str | None
-    personal_best: bool
-    no_record: NoRecord | None
-    beats_assisted: bool
-    lives: int | None  # How many are left, if there were several.
-    timed_out: bool  # Its round ended first.
-    team: Team | None
-    badges: dict[int, Badge]
+    def __init__(self, game: Game, seat: Seat, advice: Advice, at: int | None = None) -> None:
+        """Read the game, with its clock at the time `at`, or else now."""
+        result, field, view = game.result, game.minefield, game.minefield.view
+        self.id = game.id
+        self.mode = game.mode
+        self.options = game.options
+        self.version = game.version
+        self.paused = seat.paused
+        self.status = "paused" if seat.paused else game.status.value
+        # A pause withholds the cells, but not the counter.
+        self.view = View.covered(game.size) if seat.paused else view
+        self.start = None if seat.paused else game.start
+        self.mines_left = field.mines_left
 
-    @classmethod
-    def of(cls, game: Game, seat: Seat, advice: Advice, at: int | None = None) -> "ShownGame":
-        """Return a game as one seat sees it, with its clock read at the time `at`, or else now."""
-        result, field, paused = game.result, game.minefield, seat.paused
-        view = field.view
-        now = max(game_clock.time_now(game), game.stopwatch.latest)
-        return cls(
-            id=game.id,
-            mode=game.mode,
-            # A pause withholds the cells, but not the counter.
-            view=View.covered(game.size) if paused else view,
-            mines_left=field.mines_left,
-            note=note_on(advice, view),
-            odds=advice.odds,
-            later=advice.put_off.retry_after if advice.put_off else advice.wait / 1000 or None,
-            status="paused" if paused else game.status.value,
-            over=game.over,
-            paused=paused,
-            version=game.version,
-            now=now,
-            milliseconds=game_clock.reading(game, now if at is None else at),
-            odds_on=seat.odds,
-            assisted=game.assisted,
-            options=game.options,
-            start=None if paused else game.start,
-            time_to_beat=game.time_to_beat,
-            stats=game.stats,
-            replay=result.replay if result else None,
-            personal_best=bool(result and result.personal_best),
-            no_record=records.why_no_record(game),
-            beats_assisted=game.beats_assisted,
-            lives=max(field.options.lives - field.hits, 0) if field.options.lives > 1 else None,
-            timed_out=game.status is Status.LOST and field.hits < field.options.lives,
-            team=game.team,
-            badges=badges(game.seats) if game.team else {},
-        )
+        # The game's own time, for the page to stamp its actions with.
+        self.now = max(game_clock.time_now(game), game.stopwatch.latest)
+        self.milliseconds = game_clock.reading(game, self.now if at is None else at)
+        self.time_to_beat = game.time_to_beat
+        self.beats_assisted = game.beats_assisted
+
+        self.assisted = game.assisted
+        self.note = note_on(advice, view)
+        self.odds = advice.odds
+        self.odds_on = seat.odds
+        # If the advice was put off or a racer must wait, the seconds after which to ask again.
+        self.later = advice.put_off.retry_after if advice.put_off else advice.wait / 1000 or None
+
+        self.over = game.over
+        self.stats = game.stats
+        self.replay = result.replay if result else None
+        self.personal_best = bool(result and result.personal_best)
+        self.no_record = records.why_no_record(game)
+
+        # How many lives are left, if there were several.
+        self.lives = max(game.options.lives - field.hits, 0) if game.options.lives > 1 else None
+        # A game that is lost with lives left was ended by its round.
+        self.timed_out = game.status is Status.LOST and field.hits < game.options.lives
+        self.team = game.team
+        self.badges = badges(game.seats) if game.team else {}
 
     @cached_property
     def places(self) -> str:

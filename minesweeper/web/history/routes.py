@@ -5,17 +5,18 @@ import io
 from collections.abc import Iterable
 from itertools import chain
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 from werkzeug import Response
 
-from minesweeper.model.history import QUICK_RESET, PastGame
+from minesweeper.model.history import DATE, QUICK_RESET, PastGame
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.play.game import records
 from minesweeper.play.history import history
 from minesweeper.rules.options import SWITCHES
 from minesweeper.runtime import clock
 from minesweeper.web import charts, metered, visitor
-from minesweeper.web.history.forms import CHOICES, HistoryForm, bookmark_text
+from minesweeper.web.history import forms
+from minesweeper.web.history.forms import CHOICES, ORDERS
 from minesweeper.web.services import database
 from minesweeper.web.words.numbers import hundredths
 
@@ -38,28 +39,27 @@ LEARNING_COLUMNS = [
 @blueprint.get("/history")
 def page() -> str:
     """Show the History page, filtered, sorted and paged as the query asks."""
-    form = HistoryForm(request.args)
-    player, order = visitor.reader(), form.ordered()
-    past = history.read(
-        database(), player, form.filter(), order, form.bookmark(), plain_only=bool(form.bests.data)
-    )
+    chosen, shown = forms.query(**CHOICES), forms.query(sort=ORDERS, bests=forms.BESTS)
+    wanted, order = forms.filter_of(chosen), ORDERS[shown.get("sort", DATE)]
+    player, after = visitor.reader(), forms.bookmark(order)
+    past = history.read(database(), player, wanted, order, after, plain_only="bests" in shown)
     return render_template(
         "history/page.html",
         past=past,
         choices=CHOICES,
-        chosen={name: it for name in CHOICES if (it := form[name].data)},
-        shown={name: it for name in ("sort", "bests") if (it := form[name].data)},
+        chosen=chosen,
+        shown=shown,
         order=order,
-        further=past.older and bookmark_text(past.older),
+        further=past.older and forms.bookmark_text(past.older),
         quick_reset=QUICK_RESET // 1000,
-        chart=charts.times_chart(past.chart_wins) if past.chart_wins else None,
+        chart=charts.TimesChart(past.chart_wins) if past.chart_wins else None,
     )
 
 
 @blueprint.get("/history.csv")
 def download() -> Response:
     """Download the player's games that pass the query's filter, as a CSV file."""
-    player, wanted = visitor.reader(), HistoryForm(request.args).filter()
+    player, wanted = visitor.reader(), forms.filter_of(forms.query(**CHOICES))
     with metered.in_request(large=True):
         games = records.all_games(database(), player.id, wanted)
         return _csv("history", CSV_COLUMNS, map(_csv_row, games))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from minesweeper.messages import Message
@@ -52,16 +51,15 @@ class Dot(NamedTuple):
     average: float
 
 
-@dataclass
 class Trend:
     """One measure's chart. Positions are in percent of its width and height."""
 
-    measure: Measure
-    dots: list[Dot]
-    by_date: bool  # Single games stand side by side instead, since they come in bursts.
-    window: int
-
-    def __post_init__(self) -> None:
+    def __init__(self, measure: Measure, progress: Progress) -> None:
+        self.measure, self.window = measure, window(progress)
+        # Single games stand side by side instead, since they come in bursts.
+        self.by_date = bool(progress.days)
+        dated = progress.wins if measure.whole == "timed" else progress.games
+        self.dots = _dots(measure, dated, self.window)
         self._ticks = self._fit_ticks() if self.dots else []
 
     @property
@@ -134,13 +132,8 @@ def window(progress: Progress) -> int:
 
 def trends(progress: Progress) -> list[Trend]:
     """Return a chart for each measure. Those that measure wins are left out if there is no win."""
-
-    def trend(measure: Measure) -> Trend:
-        dated = progress.wins if measure.whole == "timed" else progress.games
-        dots = _dots(measure, dated, window(progress))
-        return Trend(measure, dots, bool(progress.days), window(progress))
-
-    return [it for it in map(trend, MEASURES) if it.dots or it.measure.whole != "timed"]
+    charts = (Trend(measure, progress) for measure in MEASURES)
+    return [it for it in charts if it.dots or it.measure.whole != "timed"]
 
 
 def _dots(measure: Measure, dated: Sequence[Dated], window: int) -> list[Dot]:

@@ -112,4 +112,4 @@ def _watched(shown: ShownRoom) -> ShownGame | None:
         return None
     if jobs.has_large_board(shown.shared):
         request_queue.step_aside()
-    return ShownGame.of(shown.shared, Seat(-1, None), NO_ADVICE)
+    return ShownGame(shown.shared, Seat(-1, None), NO_ADVICE)

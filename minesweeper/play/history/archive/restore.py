@@ -18,7 +18,7 @@ from minesweeper.messages import ExplainedError, Message
 from minesweeper.model.player import Player
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.play.game import games
-from minesweeper.play.history import import_tasks, imports
+from minesweeper.play.history import imports
 from minesweeper.play.history.archive import game_json, player_json, puzzle_json
 from minesweeper.play.history.imports import Outcome
 from minesweeper.play.players.recount import Recount, Streaks
@@ -163,10 +163,10 @@ class Restore:
         store: Callable[[list[tuple[Line, T]]], None],
     ) -> Iterator[int]:
         """Have workers `read` a file's lines, `store` the good ones, and yield the percentage."""
-        read_each = partial(import_tasks.read_each, partial(read, latest=self._latest))
+        read = partial(read, latest=self._latest)
         lines, limits = self._lines(name), (LINES_PER_JOB, CHARACTERS_PER_JOB)
         for job in imports.batches(lines, lambda it: len(it.text), *limits):
-            found = imports.in_worker(read_each, [it.text for it in job], self._share)
+            found = imports.in_worker(read, [it.text for it in job], self._share)
             pairs = list(zip(job, found, strict=True))
             store([(line, it) for line, it in pairs if not isinstance(it, Message | str)])
             self._db.checkpoint()
