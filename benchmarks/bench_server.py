@@ -47,7 +47,7 @@ def add_baseline(app: Flask) -> None:
 
     @app.get("/baseline/<game_id>")
     def baseline_page(game_id: str) -> str:
-        game = games.find(database(), visitor.owner(), game_id)
+        game = games.find(database(), visitor.require_player(), game_id)
         return page.render(board=game_page.shown(game), request=request)
 
     @app.post("/baseline/<game_id>")

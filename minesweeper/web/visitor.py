@@ -24,7 +24,7 @@ def known_player() -> Player | None:
         # The answer that made their player may never have arrived, as if they left during it.
         for key in filter(None, [login_key(), session.get("promised_id")]):
             if found := players.find(database(), key):
-                become(found, key)
+                log_in(found, key)
                 break
         g.setdefault("player", None)
     return recall()
@@ -43,7 +43,7 @@ def recognise(player: Player) -> None:
     g.player = player
 
 
-def owner() -> Player:
+def require_player() -> Player:
     """Return the cookie's player. For a stranger, raise `NotFoundError`: they have no games."""
     player = known_player()
     if player is None:
@@ -51,7 +51,7 @@ def owner() -> Player:
     return player
 
 
-def reader() -> Player:
+def player_or_stranger() -> Player:
     """Return the cookie's player. For a stranger, return an unsaved player who has nothing."""
     return known_player() or Player("")
 
@@ -74,11 +74,11 @@ def ensure_player() -> Player:
     if player is None:
         services().limits.count_new_player()
         key = new_key()
-        become(player := players.create(database(), key), key)
+        log_in(player := players.create(database(), key), key)
     return player
 
 
-def starter() -> Player:
+def player_for_new_game() -> Player:
     """Return the player who is about to start a game, and create one for a stranger.
 
     This counts the game against their rate limit. It also clears unplayed games and idle rooms when
@@ -97,7 +97,7 @@ def new_key() -> str:
     return str(session.get("promised_id") or new_token(16))
 
 
-def become(player: Player, key: str) -> None:
+def log_in(player: Player, key: str) -> None:
     """Log the browser in as `player`, by putting the login's `key` into its cookie."""
     g.player = player
     session["player"] = key
@@ -113,7 +113,7 @@ def note_room(code: str | None) -> None:
         session["room"] = code
 
 
-def forget() -> None:
+def log_out() -> None:
     """Log the browser out, by emptying its cookie."""
     g.player = None
     session.clear()

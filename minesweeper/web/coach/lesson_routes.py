@@ -27,7 +27,7 @@ blueprint = Blueprint("lessons", __name__)
 @blueprint.get("/learn")
 def page() -> str:
     """Show the list of lessons, with the finished ones ticked and a link to the next."""
-    finished = lessons.finished(database(), visitor.reader())
+    finished = lessons.finished(database(), visitor.player_or_stranger())
     return render_template(
         "coach/learn.html",
         lessons={it: Drawing(it.tasks[0].minefield().view) for it in LESSONS.values()},

@@ -34,7 +34,7 @@ TASK = Message("Find a cell that is certainly safe, and open it.")
 @blueprint.get("/puzzles")
 def next_puzzle() -> str:
     """Show a new puzzle of the chosen pattern. With none, show a due one, or one of the weakest."""
-    player, pattern = visitor.reader(), _chosen_pattern()
+    player, pattern = visitor.player_or_stranger(), _chosen_pattern()
     if not pattern:
         replays.catch_up(database(), player, metered.solve, seconds=CATCH_UP_SECONDS)
         if due := puzzles.due(database(), player):
@@ -70,7 +70,7 @@ def move(code: str) -> Response:
 
 
 def _show(view: View) -> str:
-    player, code = visitor.reader(), write_code(view)
+    player, code = visitor.player_or_stranger(), write_code(view)
     (proof, safe), flags = _solution(view), _flags(view)
     answer = request.args.get("answer", type=int)
     if answer not in (GAVE_UP, *(cell for cell, state in enumerate(view.cells) if state == HIDDEN)):

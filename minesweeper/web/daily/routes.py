@@ -42,7 +42,7 @@ def start(day: str, level: str) -> Response:
     The Start button sends the query `ranked`, so that on a page left open over midnight it leads to
     today's boards and not to practice.
     """
-    db, player, asked = database(), visitor.starter(), _date(day)
+    db, player, asked = database(), visitor.player_for_new_game(), _date(day)
     today = daily.today(db, services().zone)
     if "ranked" not in request.args and asked != today.day:
         return game_page.redirect_to(daily.practise(db, player, asked, level, today))
@@ -61,7 +61,7 @@ def enter_ranking(day: str, level: str) -> Response | tuple[str, int]:
     """Put the player's win into a ranking under the posted nickname, or show why it is refused."""
     nickname = request.form.get("nickname", "")
     try:
-        daily.enter_ranking(database(), visitor.owner(), _date(day), level, nickname)
+        daily.enter_ranking(database(), visitor.require_player(), _date(day), level, nickname)
     except NicknameError as error:
         return _render(_date(day), {level: (nickname, error.message)}), 422
     services().notifications.send_soon(daily.channel(_date(day)))

@@ -32,7 +32,7 @@ WORTH_KEEPING = 10
 
 def shown(game: Game) -> ShownGame:
     """Return a game as the current visitor sees it, with any hint, odds or verdict worked out."""
-    seat = games.seat_of(game, visitor.owner())
+    seat = games.seat_of(game, visitor.require_player())
     as_seen = ShownGame(game, seat, advise(database(), game, seat, metered.solve))
     changed_cells(as_seen, seat, game.version, None)
     return as_seen
@@ -59,7 +59,7 @@ class Offers:
     """What the face and the result banner of a game offer the current visitor to do next."""
 
     def __init__(self, game: Game, *, in_round: bool) -> None:
-        self._game, player = game, visitor.owner()
+        self._game, player = game, visitor.require_player()
         self.in_round = in_round  # The room's page offers what comes next.
         self.again = dealing.again_size(game)  # None means the same layout once more.
         self.layout_is_public = not secrecy.is_secret_for_the_day(database(), game)
@@ -117,7 +117,7 @@ def context(
     game: Game, refusal: Refusal | None = None, *, in_round: bool = False
 ) -> dict[str, Any]:
     """Return the variables that the template `game/game.html` needs to show a game."""
-    options = visitor.owner().options
+    options = visitor.require_player().options
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
     last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
     read_game, *reading = session.pop("read", [None])

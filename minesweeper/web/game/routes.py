@@ -41,7 +41,7 @@ def home() -> Response:
 def start() -> Response:
     """Start a game from the posted level or board, or hand the form back with its error."""
     try:
-        form = NewGameForm.posted(visitor.reader().options)
+        form = NewGameForm.posted(visitor.player_or_stranger().options)
     except RequestEntityTooLarge:
         response = _refuse(NewGameForm(), "load", BOARD_TOO_LARGE, 413)
         response.headers["Retry-After"] = "1"
@@ -52,12 +52,14 @@ def start() -> Response:
         if source is None:
             menu = "more"
             options = form.options()
-            started = dealing.deal(database(), visitor.starter(), options)
-            visitor.recognise(replace(visitor.owner(), options=options))
+            started = dealing.deal(database(), visitor.player_for_new_game(), options)
+            visitor.recognise(replace(visitor.require_player(), options=options))
         else:
             with metered.in_request(large=len(source) > LARGE_SOURCE):
                 board = formats.read_board(source)
-            started = games.start_given(database(), visitor.starter(), board, form.switches())
+            started = games.start_given(
+                database(), visitor.player_for_new_game(), board, form.switches()
+            )
             game_page.note_reading(started, board)
             if form.pasted and isinstance(source, bytes):
                 flash(say(Message("This board is from the file. The pasted text was not used.")))
@@ -76,7 +78,7 @@ def choose() -> Response:
 @blueprint.get("/games/<token:game_id>")
 def game(game_id: str) -> Response:
     """Show one of the player's games, or redirect to its room while its round is under way."""
-    found = games.visit(database(), visitor.owner(), game_id)
+    found = games.visit(database(), visitor.require_player(), game_id)
     if code := game_page.room_of(found):
         return redirect(url_for("rooms.page", code=code), 303)
     return game_page.show(found)
@@ -85,27 +87,27 @@ def game(game_id: str) -> Response:
 @blueprint.post("/games/<token:game_id>/repeat")
 def repeat(game_id: str) -> Response:
     """Start a new game on the layout of one of the player's games."""
-    original = games.find(database(), visitor.owner(), game_id)
-    form = NewGameForm.posted(visitor.owner().options)
+    original = games.find(database(), visitor.require_player(), game_id)
+    form = NewGameForm.posted(visitor.require_player().options)
     # "Play again" on a loaded board takes the saved switches. "Play this board" keeps the game's.
     if form.remembered.data:
         original.minefield.options = form.switches().for_given_board(original.size)
-    return game_page.go_to(practice.repeat(database(), visitor.starter(), original))
+    return game_page.go_to(practice.repeat(database(), visitor.player_for_new_game(), original))
 
 
 @blueprint.post("/games/<token:game_id>/take-back")
 def take_back(game_id: str) -> Response:
     """Start a practice game from the position just before a lost game's fatal move."""
-    lost = games.find(database(), visitor.owner(), game_id)
+    lost = games.find(database(), visitor.require_player(), game_id)
     with metered.in_request(large=jobs.has_large_review(lost)):
-        started = practice.take_back(database(), visitor.starter(), lost)
+        started = practice.take_back(database(), visitor.player_for_new_game(), lost)
     return game_page.go_to(started)
 
 
 @blueprint.get("/games/<token:game_id>/layout.<any(txt, mbf, tatham):kind>")
 def layout(game_id: str, kind: str) -> Response:
     """Download a game's layout as a text grid, an MBF file or a Tatham ID, unless it is secret."""
-    board = exports.board(database(), games.find(database(), visitor.owner(), game_id))
+    board = exports.board(database(), games.find(database(), visitor.require_player(), game_id))
     download = {"Content-Disposition": f"attachment; filename=layout.{kind}"}
     if kind == "mbf":
         return Response(formats.write_mbf(board.layout), 200, download, "application/octet-stream")
@@ -117,7 +119,7 @@ def layout(game_id: str, kind: str) -> Response:
 def _current_or_fresh() -> Game:
     player = visitor.ensure_player()
     return games.current(database(), player) or dealing.deal(
-        database(), visitor.starter(), player.options
+        database(), visitor.player_for_new_game(), player.options
     )
 
 

@@ -21,7 +21,7 @@ WHEN_ASKED = 2
 @blueprint.get("/progress")
 def page() -> str:
     """Show the Progress page, after a moment spent on reviewing the latest games."""
-    player, query = visitor.reader(), forms.query(**CHOICES, bests=forms.BESTS)
+    player, query = visitor.player_or_stranger(), forms.query(**CHOICES, bests=forms.BESTS)
     wanted = progress.Wanted(**query)
     track = progress.choose_track(database(), player.id, wanted)
     progress.review_latest(database(), player.id, track, metered.solve, BEFORE_SHOWING)
@@ -42,7 +42,7 @@ def page() -> str:
 @blueprint.post("/progress/reviews")
 def review() -> Response:
     """Review more of the track's games for a few seconds, and redirect back to Progress."""
-    player, query = visitor.reader(), forms.query(**CHOICES, bests=forms.BESTS)
+    player, query = visitor.player_or_stranger(), forms.query(**CHOICES, bests=forms.BESTS)
     track = progress.choose_track(database(), player.id, progress.Wanted(**query))
     progress.review_older(database(), player.id, track, metered.solve, WHEN_ASKED)
     return redirect(url_for(".page", **query), 303)

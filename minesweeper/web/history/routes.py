@@ -41,7 +41,7 @@ def page() -> str:
     """Show the History page, filtered, sorted and paged as the query asks."""
     chosen, shown = forms.query(**CHOICES), forms.query(sort=ORDERS, bests=forms.BESTS)
     wanted, order = forms.filter_of(chosen), ORDERS[shown.get("sort", DATE)]
-    player, after = visitor.reader(), forms.bookmark(order)
+    player, after = visitor.player_or_stranger(), forms.bookmark(order)
     past = history.read(database(), player, wanted, order, after, plain_only="bests" in shown)
     return render_template(
         "history/page.html",
@@ -59,7 +59,7 @@ def page() -> str:
 @blueprint.get("/history.csv")
 def download() -> Response:
     """Download the player's games that pass the query's filter, as a CSV file."""
-    player, wanted = visitor.reader(), forms.filter_of(forms.query(**CHOICES))
+    player, wanted = visitor.player_or_stranger(), forms.filter_of(forms.query(**CHOICES))
     with metered.in_request(large=True):
         games = records.all_games(database(), player.id, wanted)
         return _csv("history", CSV_COLUMNS, map(_csv_row, games))
@@ -69,7 +69,7 @@ def download() -> Response:
 def download_learning() -> Response:
     """Download the player's finished lessons and their puzzles, as a CSV file."""
     with metered.in_request(large=True):
-        lessons, puzzles = history.learning(database(), visitor.reader().id)
+        lessons, puzzles = history.learning(database(), visitor.player_or_stranger().id)
         rows = [["lesson", it, *[None] * (len(LEARNING_COLUMNS) - 2)] for it in lessons]
         return _csv("learning", LEARNING_COLUMNS, chain(rows, map(_puzzle_row, puzzles)))
 

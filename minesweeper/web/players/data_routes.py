@@ -32,7 +32,7 @@ def page() -> str:
 @blueprint.get("/data.zip")
 def download() -> Response:
     """Stream all of the player's data as a zip file to save."""
-    player = visitor.reader()
+    player = visitor.player_or_stranger()
     zipped = pieces(database(), player, services().limits.import_share(player.id))
     # Make the first piece before the response starts, so that a refusal gets an error page.
     with request_queue.given_up():
@@ -65,7 +65,7 @@ def delete() -> Response | tuple[str, int]:
         daily_mark.add_levels(response, today, daily.tried_levels(database(), player, today.day))
         services().rooms.announce(players.delete(database(), player))
         _begin_merge_or_deletion(player)
-    visitor.forget()
+    visitor.log_out()
     flash(say(Message("All your games and settings have been deleted.")))
     return response
 
@@ -134,7 +134,7 @@ def _connect(owner: Player) -> None:
     player = visitor.known_player()
     if player is None:
         linking.join(database(), key := visitor.new_key(), owner)
-        visitor.become(owner, key)
+        visitor.log_in(owner, key)
     elif player.id != owner.id:
         services().rooms.announce(linking.merge(database(), player, owner))
         _begin_merge_or_deletion(player)
@@ -143,7 +143,7 @@ def _connect(owner: Player) -> None:
 def _own_key(player: Player) -> str:
     """Give this device a login that no other device shares, and return its key."""
     key = players.own_key(database(), player, visitor.login_key())
-    visitor.become(player, key)
+    visitor.log_in(player, key)
     return key
 
 

@@ -26,7 +26,7 @@ _POINT = re.compile(r"(\d{1,15}),(\d{1,4}),(\d{1,4})", re.ASCII)
 @blueprint.post("/games/<token:game_id>/path")
 def keep_path(game_id: str) -> Response:
     """Store the cursor's path that the page of a finished game has posted."""
-    game = games.find(database(), visitor.owner(), game_id)
+    game = games.find(database(), visitor.require_player(), game_id)
     is_long = (request.content_length or 0) > LARGE_PATH
     with metered.in_request(large=is_long or jobs.has_large_review(game)):
         cursor.keep(database(), game, _posted_path())
@@ -37,7 +37,7 @@ def keep_path(game_id: str) -> Response:
 @blueprint.get("/games/<token:game_id>/replay.<any(evf, rawvf):extension>")
 def download(game_id: str, extension: str) -> Response:
     """Send one of the player's finished games as an EVF or RAWVF file to save."""
-    game = games.find(database(), visitor.owner(), game_id)
+    game = games.find(database(), visitor.require_player(), game_id)
     with metered.in_request(large=True):
         content = exports.replay_file(database(), game, extension)
     began = clock.moment(game.started_at or 0).strftime("%Y%m%d-%H%M%S")

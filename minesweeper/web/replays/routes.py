@@ -63,9 +63,9 @@ def play(token: str) -> Response:
     original = replays.find(database(), visitor.known_player(), token)
     moves = request.form.get("step", 0, type=int)
     if moves <= 0:
-        return game_page.go_to(practice.repeat(database(), visitor.starter(), original))
+        return game_page.go_to(practice.repeat(database(), visitor.player_for_new_game(), original))
     with metered.in_request(large=jobs.has_large_review(original)):
-        started = practice.play_from(database(), visitor.starter(), original, moves)
+        started = practice.play_from(database(), visitor.player_for_new_game(), original, moves)
     return game_page.go_to(started)
 
 

@@ -17,7 +17,7 @@ blueprint = Blueprint("challenges", __name__)
 @blueprint.post("/games/<token:game_id>/challenge")
 def make(game_id: str) -> Response:
     """Make a challenge of the player's finished game, unless it has one, and redirect to it."""
-    token = challenges.make(database(), visitor.owner(), game_id)
+    token = challenges.make(database(), visitor.require_player(), game_id)
     return redirect(url_for(".page", token=token), 303)
 
 
@@ -38,7 +38,7 @@ def take_up(token: str) -> Response | tuple[str, int]:
     """Start the player's one try at a challenge under the posted nickname, or rename their try."""
     nickname = request.form.get("nickname", "")
     try:
-        found = challenges.take_up(database(), visitor.starter(), token, nickname)
+        found = challenges.take_up(database(), visitor.player_for_new_game(), token, nickname)
     except NicknameError as error:
         return _render(token, nickname, error.message), 422
     services().notifications.send_soon(challenges.channel(token))

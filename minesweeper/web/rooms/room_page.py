@@ -98,7 +98,7 @@ def _shared_standings(shown: ShownRoom, round_id: str) -> tuple[ShownRoom, Marku
 
 def _shown(room: Room, member: Member) -> ShownRoom:
     room, lines, shared = services().rooms.standings(room)
-    me = room.member(visitor.owner().id) or member
+    me = room.member(visitor.require_player().id) or member
     return ShownRoom(room, me, lines, shared)
 
 

@@ -35,7 +35,7 @@ def create() -> Page:
     form = RoomForm.posted()
     role = Role.WATCHER if form.watching.data else Role.PLAYER
     try:
-        options, player = form.options(), visitor.starter()
+        options, player = form.options(), visitor.player_for_new_game()
         services().limits.count_round(player)
         room = services().rooms.create(player, form.nickname.data or "", options, role)
     except (BoardError, NicknameError) as error:
@@ -100,7 +100,7 @@ def stream(code: str) -> Response:
 @blueprint.post("/<code>/options", endpoint="options")
 def start_round(code: str) -> Page:
     """Save any posted options, and at `/rounds` also start a round. Only the host may."""
-    (room, member), player, form = _as_member(code), visitor.owner(), RoomForm.posted()
+    (room, member), player, form = _as_member(code), visitor.require_player(), RoomForm.posted()
     try:
         if "mode" in request.form:
             room = services().rooms.change_options(room.code, player, form.options())
@@ -119,7 +119,9 @@ def start_round(code: str) -> Page:
 def end_round(code: str) -> Response:
     """End the round with the posted number for everyone. Only the host may."""
     room, _ = _as_member(code)
-    services().rooms.end_round(room.code, visitor.owner(), request.form.get("round", type=int))
+    services().rooms.end_round(
+        room.code, visitor.require_player(), request.form.get("round", type=int)
+    )
     return _to_room(room.code)
 
 
@@ -128,7 +130,7 @@ def lock(code: str) -> Response:
     """Lock a room against newcomers, or unlock it if `locked` is 0. Only the host may."""
     room, _ = _as_member(code)
     locked = request.form.get("locked") != "0"
-    services().rooms.lock(room.code, visitor.owner(), locked=locked)
+    services().rooms.lock(room.code, visitor.require_player(), locked=locked)
     flash(say(Message("The room is locked.") if locked else Message("The room is open again.")))
     return _to_room(room.code)
 
@@ -137,7 +139,9 @@ def lock(code: str) -> Response:
 def remove(code: str) -> Response:
     """Remove the member with the posted number from a room. Only the host may."""
     room, _ = _as_member(code)
-    services().rooms.remove(room.code, visitor.owner(), request.form.get("member", type=int))
+    services().rooms.remove(
+        room.code, visitor.require_player(), request.form.get("member", type=int)
+    )
     return _to_room(room.code)
 
 
@@ -147,7 +151,7 @@ def change_role(code: str) -> Response:
     room, role = _as_member(code)[0], request.form.get("role")
     if role not in (Role.PLAYER, Role.WATCHER, Role.LEFT):
         abort(400)
-    services().rooms.change_role(room.code, visitor.owner(), Role(role))
+    services().rooms.change_role(room.code, visitor.require_player(), Role(role))
     if role != Role.LEFT:
         return _to_room(room.code)
     visitor.note_room(None)
