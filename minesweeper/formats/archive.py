@@ -50,7 +50,7 @@ def is_zip(start: bytes) -> bool:
 
 
 def games_file(number: int) -> str:
-    """Return the path in the zip of the file of games with this number."""
+    """Return the path in the zip of a numbered file of games, such as "games/0007.jsonl"."""
     return f"games/{number:04}.jsonl"
 
 
@@ -58,6 +58,7 @@ class _Pipe(io.BytesIO):
     """A buffer that claims not to be seekable, so that zipfile writes to it strictly in order."""
 
     def tell(self) -> int:
+        """Always raise `OSError`, which zipfile takes to mean that it cannot seek."""
         raise OSError
 
     def drain(self) -> bytes:
@@ -99,7 +100,7 @@ class Fields:
         raise ArchiveError(Message("This is not a JSON object."))
 
     def get(self, name: str, kind: type[T], is_valid: Callable[[T], object] = lambda _: True) -> T:
-        """Return a field that has exactly the type `kind` and passes `is_valid`."""
+        """Return a field of exact type `kind` that passes `is_valid`, or raise `ArchiveError`."""
         value = self.values.get(name)
         # Not isinstance, for which True is a number.
         if type(value) is not kind or not is_valid(value):
@@ -111,27 +112,30 @@ class Fields:
         return self.values.get(name) is not None
 
     def flag(self, name: str) -> bool:
-        """Return a field that is true or false."""
+        """Return a field that is true or false, or raise `ArchiveError`."""
         return self.get(name, bool)
 
     def number(self, name: str, least: int, most: int) -> int:
-        """Return a field that is a whole number from `least` to `most`."""
+        """Return a field that is a whole number from `least` to `most`, or raise `ArchiveError`."""
         return self.get(name, int, lambda it: least <= it <= most)
 
     def number_or_none(self, name: str, least: int, most: int) -> int | None:
-        """Return a whole number from `least` to `most`, or None if it is missing or null."""
+        """Return a field that is a whole number from `least` to `most`, or None if absent or null.
+
+        Raises `ArchiveError` for any other value.
+        """
         return self.number(name, least, most) if self.has(name) else None
 
     def choice(self, name: str, choices: Collection[str]) -> str:
-        """Return a field that is one of the strings in `choices`."""
+        """Return a field that is one of the strings in `choices`, or raise `ArchiveError`."""
         return self.get(name, str, choices.__contains__)
 
     def part(self, name: str) -> "Fields":
-        """Return a field that is itself a JSON object."""
+        """Return a field that is itself a JSON object, or raise `ArchiveError`."""
         return Fields(self.get(name, dict))
 
     def items(self, name: str, kind: type[T], most: int) -> list[T]:
-        """Return a field that is a list of at most `most` values, all of the type `kind`."""
+        """Return a list field of at most `most` values of type `kind`, or raise `ArchiveError`."""
         return self.get(name, list, lambda it: len(it) <= most and set(map(type, it)) <= {kind})
 
 
@@ -158,6 +162,7 @@ class _SmallReads:
         return True
 
     def read(self, size: int = -1) -> bytes:
+        """Read from the file, or raise `ArchiveError` (too many files) if `size` is over 1 MB."""
         if size > MB:
             raise ArchiveError(_TOO_MANY)
         return self._file.read(size)
@@ -192,11 +197,18 @@ class Archive:
         return 100 * self._characters_read // self._size
 
     def object(self, name: str) -> Fields:
-        """Read a whole file of the zip as one JSON object."""
+        """Read a whole file of the zip as one JSON object.
+
+        Raises `ArchiveError` if the file is missing, damaged, over 4 MB or not such an object.
+        """
         return Fields.parse("".join(self._texts(name, LONGEST_LINE)))
 
     def lines(self, name: str) -> Iterator[Line]:
-        """Yield the lines of a file of the zip that are not blank."""
+        """Yield the lines of a file of the zip that are not blank, each with its number.
+
+        Raises `ArchiveError` if the file is missing or damaged, a line is over 4 MB, or more than
+        `MOST_LINES` lines have been read from the whole zip.
+        """
         for number, text in enumerate(self._texts(name, LARGEST_UNPACKED), 1):
             if not text.isspace():
                 yield Line(name, number, text)

@@ -15,9 +15,10 @@ def check_length(source: str | bytes) -> None:
 
 
 def decode(data: bytes) -> str:
-    """Return the text of a file in UTF-8, UTF-16 or UTF-32, or raise `BoardError` if it is cut off.
+    """Return the text of a file in UTF-8, UTF-16 or UTF-32, which its first bytes tell apart.
 
     A byte that is not UTF-8 becomes a lone surrogate, so a title in a code page does no harm.
+    Raises `BoardError` for UTF-16 or UTF-32 that is cut off or damaged.
     """
     try:
         return data.decode(json.detect_encoding(data), errors="surrogateescape")

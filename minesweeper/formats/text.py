@@ -58,7 +58,10 @@ class Line(NamedTuple):
 
     @property
     def grouped(self) -> bool:
-        """Whether separators divide the line into anything longer than single characters."""
+        """Whether the line has a separator, and also two characters with none between them.
+
+        The separators are spaces, tabs, commas and semicolons.
+        """
         return self.characters != self.text and bool(JOINED_CELLS.search(self.text))
 
 
@@ -91,7 +94,10 @@ def clean_lines(text: str) -> list[Line]:
 
 
 def blank_lines(text: str) -> list[Line]:
-    """Return the lines that are empty or have only spaces, perhaps between backticks."""
+    """Return the numbered lines that are empty or have only spaces, perhaps between backticks.
+
+    Each has an empty `text`, and its spaces in `raw`.
+    """
     numbered = enumerate(_plain_lines(text)[:MOST_LINES], 1)
     return [Line(n, "", 0, raw.replace("`", "")) for n, raw in numbered if BLANK.fullmatch(raw)]
 
@@ -101,9 +107,11 @@ def _plain_lines(text: str) -> list[str]:
 
 
 def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
-    """Return a row's cells, a lower-case character each. `first` is the board's first row.
+    """Return a row's cells without separators, a lower-case character each.
 
-    Raises `BoardError` for a sign outside `alphabet`, an empty cell or uneven separators.
+    Raises `BoardError` for a sign outside `alphabet`, an empty cell, an indent unlike that of the
+    board's `first` row, or separators between only some cells. The errors for the first three give
+    `advice`.
     """
     cells = check_characters(line, line.characters, alphabet, advice)
     # Closing up a gap would move the cells after it, and might still leave a rectangle.
@@ -128,7 +136,11 @@ def partly_separated(line: Line) -> BoardError:
 
 
 def check_characters(line: Line, characters: str, alphabet: str, advice: Message) -> str:
-    """Return `characters` in lower case, or raise `BoardError` for one that `alphabet` lacks."""
+    """Return `characters` in lower case, or raise `BoardError` for one that `alphabet` lacks.
+
+    Case is ignored. The error names `line` and gives `advice`, or says to save the file as UTF-8 if
+    the line has a byte that is not.
+    """
     if unknown := characters.lstrip(alphabet + alphabet.upper()):
         check_decoded([line])
         character = unknown[0]
@@ -145,7 +157,7 @@ def check_characters(line: Line, characters: str, alphabet: str, advice: Message
 
 
 def check_decoded(lines: Sequence[Line]) -> None:
-    """Raise `BoardError`, with the advice to save as UTF-8, if a line has an undecoded byte."""
+    """Raise `BoardError`, advising to save as UTF-8, if a line has a byte that was not UTF-8."""
     for line in lines:
         if UNDECODED.search(line.text):
             raise BoardError(
@@ -159,7 +171,7 @@ def check_decoded(lines: Sequence[Line]) -> None:
 
 @contextmanager
 def explained_as(message: Message) -> Iterator[None]:
-    """Replace a `BoardError` raised inside by `message`, whose blank `cause` gets its words."""
+    """Replace any `BoardError` raised inside by `message`, with the old words as its `cause`."""
     try:
         yield
     except BoardError as error:
@@ -167,12 +179,12 @@ def explained_as(message: Message) -> Iterator[None]:
 
 
 def size_on(line: Line) -> AbstractContextManager[None]:
-    """Return a context in which a `BoardError` about a board's size also names its line."""
+    """Return a context that puts "The size on line N is wrong." before any `BoardError` inside."""
     return explained_as(Message("The size on line %(line)s is wrong. %(cause)s", line=line.number))
 
 
 def check_comments(below: Sequence[Line]) -> None:
-    """Raise `BoardError` if any of the lines below a complete board looks like more of a board."""
+    """Raise `BoardError` if a line below a whole board looks like cells, hex, a link or an ID."""
     for line in below:
         if MORE_BOARD.search(line.text):
             raise after_the_end(line)
@@ -190,5 +202,5 @@ def after_the_end(line: Line) -> BoardError:
 
 
 def whole_number(digits: str) -> int:
-    """Return the value of ASCII digits. Only the first nine count, since `int` is slow on many."""
+    """Return the value of ASCII digits, or 0 for none, cut to the first nine significant ones."""
     return int(digits.lstrip("0")[:9] or "0")

@@ -77,7 +77,7 @@ class Geometry:
         return tuple([bit - bit // stride for bit in bits(cells)])
 
     def by_bit(self, states: bytes, padding: bytes) -> bytes:
-        """Return a byte per cell with `padding` between the rows, so that a `Bit` indexes it."""
+        """Return `states`, a byte per cell, with `padding` between rows, for a `Bit` to index."""
         width = self.width
         return padding.join([states[at : at + width] for at in range(0, len(states), width)])
 
@@ -86,7 +86,7 @@ class Geometry:
         return int.from_bytes(f"{cells:b}".encode().translate(_BINARY))
 
     def block(self, bit: int) -> CellSet:
-        """Return the 3×3 block around a cell. At an edge it includes bits that are no cell."""
+        """Return the 3×3 block around a cell, itself included. At an edge some bits are no cell."""
         return self._block << bit >> self.stride + 1
 
     def around(self, cells: CellSet) -> CellSet:
@@ -95,7 +95,10 @@ class Geometry:
         return (wide | wide << self.stride | wide >> self.stride) & self.everything
 
     def count_around(self, cells: CellSet) -> Digits:
-        """Count, for every cell at once, how many of `cells` lie in its 3×3 block."""
+        """Count, for every cell at once, how many of `cells` lie in its 3×3 block.
+
+        The four sets returned hold the cells whose count has the binary digit 1, 2, 4 and 8.
+        """
         stride = self.stride
         row_ones, row_twos = _add(cells << 1, cells, cells >> 1)
         ones, carry = _add(row_ones << stride, row_ones, row_ones >> stride)

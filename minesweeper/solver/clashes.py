@@ -26,7 +26,10 @@ class Clash(NamedTuple):
     with_mine_count: bool  # They clash only with the mine count, and would fit another.
 
     def in_english(self, view: View) -> str:
-        """Return a sentence for the command line that names the first few of the numbers."""
+        """Return a sentence for the command line that says which numbers no layout fits.
+
+        It names up to three of them, and the mine count if that is part of the contradiction.
+        """
         named = [f"the {view.cells[it]} at {view.size.place(it)}" for it in self.numbers]
         if len(named) > _MOST_NAMED:
             named[_MOST_NAMED:] = ["other numbers"]
@@ -36,9 +39,10 @@ class Clash(NamedTuple):
 
 
 def clash(view: View) -> Clash:
-    """Return numbers of an impossible view that contradict each other.
+    """Return open numbers of an impossible view that no layout fits together.
 
-    Each of them is needed for the contradiction, unless the budget ran out first.
+    The result also says whether they clash only with the mine count. Each number is needed for the
+    contradiction, unless the search reached its limit on work first.
     """
     position, budget = Position.of(view), Budget(2 * POSITION_STEPS)
     counter = LayoutCounter(budget)

@@ -70,7 +70,7 @@ class DeadEnd(NamedTuple):
 
     @property
     def effort(self) -> int:
-        """How hard the steps and the failure are to follow, added up from `EFFORT`."""
+        """How hard the steps and the failure are to follow: the sum of their rules' `EFFORT`."""
         rule = Rule.ONE_NUMBER if self.fault in (Fault.TOO_MANY, Fault.TOO_FEW) else Rule.PAIR
         return EFFORT[rule] + effort(self.steps)
 
@@ -107,7 +107,11 @@ class Deduction(NamedTuple):
 
     @property
     def givens(self) -> CellSet:
-        """The cells, proved earlier, that this step relies on."""
+        """The cells, proved earlier, that this step relies on.
+
+        They are those beside its numbers, or all proved cells if it uses the mine count. A single
+        number needs only its mines to prove cells safe, and only its safe cells to prove mines.
+        """
         before = self.before
         if self.rule is Rule.ONE_NUMBER:
             near = before.geometry.block(self.numbers[0])
@@ -124,7 +128,7 @@ def decided_around(position: Position, numbers: tuple[Bit, ...], *, everywhere: 
 
 
 def effort(steps: list[Deduction]) -> int:
-    """Return how hard some steps are to follow, added up from `EFFORT`."""
+    """Return how hard steps are to follow: the sum of their rules' `EFFORT`, nested ones too."""
     return sum([EFFORT[it.rule] + (it.dead_end.effort if it.dead_end else 0) for it in steps])
 
 
@@ -142,7 +146,7 @@ class Round(NamedTuple):
 
 
 def one_number(position: Position) -> tuple[CellSet, CellSet]:
-    """Return the safe cells and the mines that any single number proves by itself."""
+    """Return the unknown cells that some single number proves safe, and those it proves mines."""
     around, unknown = position.geometry.around, position.unknown
     satisfied = position.numbers_matching(position.mines)
     crowded = position.numbers_matching(position.mines | unknown)
@@ -150,7 +154,11 @@ def one_number(position: Position) -> tuple[CellSet, CellSet]:
 
 
 def pairs(position: Position, budget: Budget) -> list[Deduction]:
-    """Return a deduction for each pair of overlapping numbers that proves some cell."""
+    """Return a deduction for each pair of overlapping numbers that proves some cell.
+
+    Raises `OutOfStepsError` if the budget runs out, and `ContradictionError` if a number has too
+    many mines or too few cells.
+    """
     geometry = position.geometry
     frontier = geometry.around(position.unknown) & position.opened
     budget.spend(frontier.bit_count() * (2 + len(position.states) // 1500))
@@ -175,9 +183,11 @@ def pairs(position: Position, budget: Budget) -> list[Deduction]:
 
 
 def rounds(position: Position, budget: Budget) -> Iterator[Round]:
-    """Yield a round of the simplest cheap rule that proves something, until neither does.
+    """Yield rounds of deduction over the whole board, each from the last, until stuck.
 
-    Only pairs draw on the budget. The rounds end early if it runs out.
+    A round proves all that single numbers can, or if that is nothing, all that pairs of numbers
+    can. Only pairs draw on the budget, and the rounds end early if it runs out. Raises
+    `ContradictionError` on finding a number with too many mines or too few cells.
     """
     while True:
         safe, mines = one_number(position)

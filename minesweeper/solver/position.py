@@ -37,7 +37,7 @@ class Position:
 
     @classmethod
     def of(cls, view: View) -> "Position":
-        """Return the position of a view, in which only exploded mines are known."""
+        """Return a view's position, in which nothing is proved yet but any exploded mines."""
         geometry = geometry_of(view.size.width, view.size.height)
         states = geometry.by_bit(view.cells, bytes([HIDDEN]))
         backwards = states[::-1]
@@ -86,7 +86,7 @@ class Position:
         return block & self.unknown, self.states[number] - (block & self.mines).bit_count()
 
     def clues(self) -> dict[Bit, Clue]:
-        """Return the clue of each number that touches an unknown cell.
+        """Map each number that touches unknown cells to those cells and the mines it still needs.
 
         Raises `ContradictionError` if a number has too many mines or too few cells.
         """
@@ -106,7 +106,7 @@ def _showing(states: bytes, state: int) -> CellSet:
 
 
 def frontier(view: View) -> frozenset[Cell]:
-    """Return the covered cells that touch an open number."""
+    """Return the covered cells, flagged or not, that touch an open number."""
     position = Position.of(view)
     geometry = position.geometry
     return frozenset(geometry.cells(geometry.around(position.opened) & position.unknown))

@@ -27,7 +27,7 @@ SURE_MINE = re.compile(f"[{''.join(MINES).replace('9', '')}]")
 
 
 def without_chat(text: str) -> str:
-    """Return text with chat markup removed, and emoji names replaced by their signs.
+    """Return text without spoiler bars, escapes or keycap marks, and with emoji names as signs.
 
     >>> without_chat("||:zero:||||:one:||||:bomb:||")
     '01💣'

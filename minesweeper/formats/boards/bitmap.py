@@ -10,9 +10,11 @@ DIGITS = "0123456789abcdefghijklmnopqrstuv"
 
 
 def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: int) -> str:
-    """Return a bitmap's digits as 0s and 1s, or raise `BoardError` if they do not fit `cells`.
+    """Return a bitmap's digits (0-9, then letters) as 0s and 1s, `bits_per_digit` for each.
 
-    `digits` is the end of `lines[0]`. If it is too short, it is continued from the lines below.
+    `digits` is the end of `lines[0]`. If it is too short for a bit per cell, it is continued from
+    the lines below. The last digit's padding is kept. Raises `BoardError` for a bad digit, too few
+    or too many for `cells`, or a later line that looks like more of a board.
     """
     alphabet = DIGITS[: 2**bits_per_digit]
     advice = Message("The mines are written with 0-9 and a-%(last)s.", last=alphabet[-1])

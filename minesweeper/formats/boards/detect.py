@@ -45,7 +45,11 @@ NOT_HEX = Message("As a grid this has no mine: write * or x for one. Nor is it M
 
 
 def read_board(source: str | bytes) -> Board:
-    r"""Read a board from pasted text or a file's bytes, in any format, or raise `BoardError`.
+    r"""Read a board from pasted text or a file's bytes, telling the format from the content.
+
+    It may be a text grid, MBF or its hex, a PTT link, a Tatham game ID, a position with every mine
+    flagged, or a replay. Only a Tatham ID gives a start cell. Raises `BoardError` for anything
+    else, or over 1 MB.
 
     >>> read_board("My board\n..*\n...").layout.mines
     [2]

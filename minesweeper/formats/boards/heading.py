@@ -15,7 +15,7 @@ FIELDS = re.compile("[,;\t]")
 
 
 def is_size(line: Line) -> bool:
-    """Return whether a line is a size such as "16x16", which could also pass for a row."""
+    """Return whether a line is just two or three numbers joined by x, such as "16x16"."""
     return bool(SIZE_WITH_TIMES.fullmatch(line.text))
 
 
@@ -32,7 +32,10 @@ def stated_size(line: Line) -> list[int] | None:
 
 
 def count_titles(above: Sequence[Line], row: Line, alphabet: Alphabet) -> int:
-    """Return how many of the first lines `above` a row are titles, and not mistyped rows."""
+    """Return how many lines at the start of `above` are titles, judged against a grid's `row`.
+
+    The count stops at the first that is a size, or looks like a row, even a mistyped one.
+    """
     for index, line in enumerate(above):
         if not _is_title(line, row, alphabet, topmost=index == 0):
             return index

@@ -20,19 +20,26 @@ ADVICE = Message("MBF hex is written with 0-9 and a-f.")
 
 
 def starts_hex(line: Line) -> bool:
-    """Return whether a line looks like the first line of MBF hex, perhaps with one typo."""
+    """Return whether a line could start a binary board (MBF) written in hex.
+
+    Separators aside, it must be hex digits that start with 0-9. Or, if it has eight characters or
+    more and three decimal digits, it may be any hex with one wrong character.
+    """
     return bool(START.fullmatch(line.characters))
 
 
 def holds_hex(lines: Sequence[Line]) -> bool:
-    """Return whether the lines below any title are the hex of a complete MBF file."""
+    """Return whether the lines below any title start with the hex of a complete MBF file."""
     body = takewhile(DIGITS.fullmatch, (line.characters for line in _below_title(lines)))
     digits = "".join(body)
     return len(digits) % 2 == 0 and is_mbf(bytes.fromhex(digits))
 
 
 def read_hex(lines: Sequence[Line]) -> Layout:
-    """Read a layout from lines of MBF hex, skipping a title, or raise `BoardError`."""
+    """Read a layout from an MBF file's bytes in hex, or raise `BoardError`.
+
+    A title above and comments below are skipped, but more of a board below is an error.
+    """
     body, digits = _below_title(lines), ""
     for count, line in enumerate(body, 1):
         digits += check_characters(line, line.characters, HEX, ADVICE)

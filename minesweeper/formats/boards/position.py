@@ -26,7 +26,9 @@ ADVICE = Message("Write 0-8 for an open cell, H for a covered one, and F, M or ?
 
 
 def read_position(data: bytes) -> View:
-    r"""Read a `.mine` file as a view, or raise `BoardError`. Its numbers may still contradict.
+    r"""Read a `.mine` file, a game in progress below a WIDTHxHEIGHTxMINES line, as a view.
+
+    Raises `BoardError` if it is malformed or over 1 MB. Its numbers may still contradict.
 
     >>> list(read_position(b"3x1x1\n1FH\n").cells) == [1, FLAG, HIDDEN]
     True
@@ -49,9 +51,10 @@ def read_position(data: bytes) -> View:
 
 
 def find_position(lines: Sequence[Line]) -> int | None:
-    """Return the index of the line that starts a position, or None if there is no position.
+    """Return the index of the first WIDTHxHEIGHTxMINES line if a position follows it, else None.
 
-    The rows must have a covered cell, since "1x2x1" alone may be a grid's row or a title.
+    The rows of that width must have only 0-8, H, F, M and ?, with at least one covered cell, since
+    "1x2x1" alone may be a grid's row or a title.
     """
     for index, line in enumerate(lines):
         if header := HEADER.fullmatch(line.text):
@@ -64,9 +67,10 @@ def find_position(lines: Sequence[Line]) -> int | None:
 
 
 def read_as_layout(lines: Sequence[Line]) -> Layout:
-    """Read a position as the layout whose mines are its marked cells.
+    """Read a `.mine` position, from its size line on, as a layout with mines on its flagged cells.
 
-    Raises `BoardError` unless it has as many marks as mines, and its numbers agree with them.
+    Raises `BoardError` if it is malformed, has not as many flags as mines, or has a number that
+    disagrees with them.
     """
     view = _read_view(lines[0], lines[1:])
     size = view.size

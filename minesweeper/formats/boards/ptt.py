@@ -16,17 +16,24 @@ BITS_PER_DIGIT = 5
 
 
 def holds_link(line: Line) -> bool:
-    """Return whether a line has both parameters of a PTT link, `b=` and `m=`."""
+    """Return whether a line has both parameters of a board's link: `b=` (size) and `m=` (mines)."""
     return {name.lower() for name, _ in PARAMETER.findall(line.text)} == {"b", "m"}
 
 
 def resembles_link(line: Line) -> bool:
-    """Return whether a line has a URL, or at least one parameter of a PTT link."""
+    """Return whether a line contains "://", or a URL parameter named `b` or `m`.
+
+    Those give the size and the mines in a link to a board on the site PTT. Neither value is
+    checked.
+    """
     return "://" in line.text or bool(PARAMETER.search(line.text))
 
 
 def read_link(lines: Sequence[Line]) -> Layout:
-    """Read the layout of the PTT link on the first of `lines`, or raise `BoardError`."""
+    """Read a layout from a link's `b=` (size) and `m=` (mines), or raise `BoardError`.
+
+    The link is on the first of `lines`, and its mines may wrap on to the next. It is never fetched.
+    """
     line = lines[0]
     width, height = _sides(_parameter(line, "b"), line)
     bits = read_bits(_parameter(line, "m"), lines, width * height, BITS_PER_DIGIT)

@@ -18,18 +18,25 @@ _AS_SHAPE = str.maketrans(CLUES, "*" * len(CLUES))
 
 
 def may_be_cells(rows: Sequence[Line], alphabet: Alphabet) -> bool:
-    """Return whether a grid's spaces may be cells, as it has no other sign for an empty cell."""
+    """Return whether a grid's spaces may be cells: it has only mines, 1 to 8 and separators."""
     return not any(alphabet.plain(row.text).strip(SEPARATORS + "*" + CLUES) for row in rows)
 
 
 def are_alike(rows: Sequence[Line], alphabet: Alphabet) -> bool:
-    """Return whether all rows have spaces in the same places, as margins and separators do."""
+    """Return whether all rows have their cells and separators in the same places.
+
+    Mines and the digits 1 to 8 count as the same sign. Separators at a row's end are ignored.
+    """
     drawn = (alphabet.plain(row.raw).rstrip(SEPARATORS) for row in rows)
     return len({row.translate(_AS_SHAPE) for row in drawn}) == 1
 
 
 def can_be_dropped(rows: Sequence[Line], alphabet: Alphabet) -> bool:
-    """Return whether a grid's spaces can be removed with no risk of moving a cell."""
+    """Return whether a grid's spaces can be removed with no risk of moving a cell.
+
+    They can if every row has commas, semicolons or tabs. They also can if all rows are spaced
+    alike, and either have no left margin or one of them starts with a mine.
+    """
     if all(FIELDS.search(row.text) for row in rows):
         return True
     # A margin that touches a mine cannot be a column of empty cells.
@@ -38,7 +45,11 @@ def can_be_dropped(rows: Sequence[Line], alphabet: Alphabet) -> bool:
 
 
 def check_no_row_is_lost(rows: Sequence[Line], blanks: Sequence[Line], layout: Layout) -> None:
-    """Raise `BoardError` if a blank line beside the grid may once have been a row of spaces."""
+    """Raise `BoardError` if a blank line just above or below the grid may be a stripped row.
+
+    It cannot be one if the grid shows numbers and has a mine on that edge. `blanks` are the text's
+    blank lines, and `layout` is what `rows` were read as.
+    """
     empty, width = {line.number for line in blanks}, layout.size.width
     has_numbers = any(digit in row.text for row in rows for digit in CLUES)
     edges = {rows[0].number - 1: layout.counts[:width], rows[-1].number + 1: layout.counts[-width:]}
@@ -59,8 +70,9 @@ def with_dots(
 ) -> list[Line] | None:
     """Return the grid's rows with a dot for each space, or None if its spaces cannot be cells.
 
-    They can be if they make all rows equally long, and agree with the numbers. `blanks` are the
-    text's blank lines, of which those with spaces may be rows.
+    They can be if they make all rows equally long and, in a grid with numbers, touch no mine.
+    Spaces that only separate such a grid's cells are dropped first, and it is None if no space is
+    left. Of the text's `blanks`, lines of spaces in or next to the grid become rows too.
     """
     spaced = {line.number: line for line in blanks if line.raw}
     first, last = rows[0].number, rows[-1].number

@@ -36,10 +36,10 @@ CLOSING_PUNCTUATION = ".!')>"
 
 
 def write_tatham(layout: Layout, start: Cell | None) -> str:
-    """Return a layout and its start cell as a masked game ID for Tatham's Mines.
+    """Return a game ID for Tatham's Mines: `WxH:COL,ROW,m`, then the mines as scrambled hex.
 
-    A start on a mine is left out, as that game would open it. So is the mine count: the game takes
-    that from the bitmap, and would refuse a dense board that stated it.
+    The start is left out if it is None or a mine, which that game would open. The mine count is
+    never stated: the game takes it from the bitmap, and would refuse a dense board that stated it.
     """
     size = layout.size
     bits = mask("".join(layout.rows("1", "0")))
@@ -52,7 +52,10 @@ def write_tatham(layout: Layout, start: Cell | None) -> str:
 
 
 def holds_id(line: Line) -> bool:
-    """Return whether a line has a Tatham game ID, rather than a title such as "9x9: easy"."""
+    """Return whether a line has a Tatham game ID, rather than a title such as "9x9: easy".
+
+    The size must be followed by a start cell, by hex, or by a random seed.
+    """
     found = _search(line)
     if found is None:
         return False
@@ -65,7 +68,10 @@ def resembles_id(line: Line) -> bool:
 
 
 def read_id(lines: Sequence[Line]) -> Board:
-    """Read the board of the Tatham game ID on the first of `lines`, or raise `BoardError`."""
+    """Read the layout and any start cell from a game ID of Tatham's Mines, or raise `BoardError`.
+
+    The ID is on the first of `lines`, and may wrap on to the next. One with only a seed is refused.
+    """
     line = lines[0]
     found = _search(line)
     if found is None or found["unlaid"]:

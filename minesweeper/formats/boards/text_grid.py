@@ -25,9 +25,9 @@ def write_grid(layout: Layout) -> str:
 
 
 def is_mined_row(line: Line) -> bool:
-    """Return whether a line is surely a grid's row with a mine in it.
+    """Return whether a line is surely a grid's row: only cells, with a *, x or emoji for a mine.
 
-    A line of only bombs is decoration, and an x among pairs of digits is mistyped hex.
+    A size such as "16x16" is not, nor a line of only bombs, nor an x among pairs of hex digits.
     """
     mine = SURE_MINE.search(line.text)
     if not (mine and all_cells(line.text)) or heading.is_size(line) or not line.text.strip("💣💥"):
@@ -36,7 +36,12 @@ def is_mined_row(line: Line) -> bool:
 
 
 def read_grid(lines: Sequence[Line], blanks: Sequence[Line]) -> Layout:
-    """Read a grid's layout, skipping titles, or raise `BoardError`."""
+    """Read a layout from a text grid with a line per row, skipping titles above it.
+
+    A size line above it must match, and allows comments below. `blanks` are the text's blank lines,
+    which may be rows where spaces stand for cells. Raises `BoardError` if the grid is malformed or
+    ambiguous, or a digit disagrees with its mines.
+    """
     sample = _sample_row(lines)
     alike = (line for line in lines if len(line.characters) == len(sample.characters))
     rows = (line.text for line in alike if all_cells(line.text) and not heading.is_size(line))

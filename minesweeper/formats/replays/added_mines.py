@@ -24,9 +24,11 @@ _MOST_TRIES, _MOST_CHANGES = 2000, 100
 
 
 def layout_as_seen(end: Minefield, clicks: Sequence[Click]) -> Layout | None:
-    """Return a lost game's layout without the mines that were added to punish its last move.
+    """Return a lost game's layout without the mines that Metasweeper added to punish a guess.
 
-    That move still hits a mine. Return None if no mine was added, or no such layout is found.
+    `end` is the game after `clicks`, the last of which was that guess. Covered mines are moved so
+    that it still hits one, keeping every number shown, or failing that those that decided what a
+    move opened. Return None if no mine was added, or no such layout is found.
     """
     assert end.layout is not None
     size, counts, (last, cell) = end.size, end.layout.counts, clicks[-1]

@@ -36,7 +36,7 @@ _FIRST_EVENT = re.compile(b"[%s][\0-\7]\1.[\0-\x63][\0-\7]\0" % re.escape(bytes(
 
 
 def read(data: bytes) -> Recording:
-    """Read an AVF file, or raise `BoardError`."""
+    """Parse a Minesweeper Arbiter replay (AVF), or raise `BoardError` if damaged or too large."""
     file = Reader(data, "AVF")
     level = file.take(6)[5]
     if level in _LEVELS:
@@ -68,7 +68,7 @@ def read(data: bytes) -> Recording:
 
 
 def iso_date(text: str) -> str | None:
-    """Return the date and time that Arbiter wrote in `text` in ISO form, or None if it has none."""
+    """Return the first DAY.MONTH.YEAR.H:M:S in `text` as ISO with milliseconds, or None if none."""
     if not (found := _DATE.search(text)):
         return None
     day, month, year, hour, minute, second, fraction = map(int, found.groups("0"))

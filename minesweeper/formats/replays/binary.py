@@ -18,22 +18,22 @@ class Reader:
         self.data, self.at, self._name = data, 0, name
 
     def take(self, count: int) -> bytes:
-        """Read the next `count` bytes."""
+        """Read the next `count` bytes, or raise `BoardError` if the file ends first."""
         if self.at + count > len(self.data):
             raise self.cut_off()
         self.at += count
         return self.data[self.at - count : self.at]
 
     def number(self, size: int) -> int:
-        """Read an unsigned number of `size` bytes."""
+        """Read an unsigned big-endian number of `size` bytes, or raise `BoardError` if cut off."""
         return int.from_bytes(self.take(size))
 
     def fields(self, layout: str) -> tuple[Any, ...]:
-        """Read the values that the `struct` format `layout` describes."""
+        """Read the big-endian values of a `struct` format, or raise `BoardError` if cut off."""
         return struct.unpack(f">{layout}", self.take(struct.calcsize(f">{layout}")))
 
     def until(self, end: bytes = b"\0") -> bytes:
-        """Read past the next `end`, and return the bytes before it."""
+        """Read past the next `end` and return what precedes it, or raise `BoardError` if none."""
         found = self.data.find(end, self.at)
         if found < 0:
             raise self.cut_off()

@@ -44,7 +44,11 @@ def format_of(data: bytes) -> str | None:
 
 
 def read_recording(data: bytes) -> Recording:
-    """Read a replay file in any supported format, or raise `BoardError` with the cause."""
+    """Parse an AVF, EVF, RMV or RAWVF replay into its layout, rules, mouse events and result.
+
+    The game is not played or checked. Raises `BoardError`, with the cause, if the file is over 8
+    MB, in another format, damaged, or played by rules that we lack.
+    """
     if len(data) > LARGEST_FILE:
         raise BoardError(TOO_LARGE)
     match format_of(data):

@@ -56,7 +56,7 @@ def is_bundle(data: bytes) -> bool:
 
 
 def read(data: bytes) -> Recording:
-    """Read an EVF file of version 0 to 4, or raise `BoardError`."""
+    """Parse a Metasweeper replay (EVF 0 to 4), or raise `BoardError` if damaged or unsupported."""
     file = Reader(data, "EVF")
     version, summary = file.take(2)
     if version > NEWEST:

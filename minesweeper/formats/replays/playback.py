@@ -60,10 +60,11 @@ class _Step(NamedTuple):
 
 
 def play_back(recording: Recording) -> Played:
-    """Play a recording's mouse events by our rules, and return the finished game.
+    """Play a recording's mouse events by our rules, and return the game, its moves and cursor path.
 
-    Raises `BoardError` if the game is unfinished, or disagrees with the file's result, time or
-    3BV.
+    If the file does not say whether question marks were on, it is tried without and then with them.
+    Raises `BoardError` if the game is unfinished, has too many moves, or disagrees with the file's
+    result, time or 3BV (the fewest clicks that clear the board).
     """
     marks = recording.rules.question_marks
     try:

@@ -77,7 +77,7 @@ Lines = Iterator[re.Match[str]]
 
 
 def read(text: str) -> Recording:
-    """Read the text of a RAWVF file, or raise `BoardError`."""
+    """Parse a RAWVF replay's text, or raise `BoardError` if it is damaged or has rules we lack."""
     lines = _LINE.finditer(text)
     header = _header(lines)
     rules, layout = _rules(header), _board(header, lines)

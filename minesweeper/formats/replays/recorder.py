@@ -35,8 +35,10 @@ def record(
 ) -> Recording:
     """Return a recording, with mouse events, that plays a finished game's moves.
 
-    The last of `moves` must have ended the game. With `for_evf`, moves that EVF's readers would
-    misplay are replaced by others that have the same effect.
+    The last of `moves` must have ended the game. The cursor follows `path` between them. A game won
+    by flagging every mine gets reveals of its remaining safe cells at the end. `no_guess` and
+    `assisted` are only noted in its rules. With `for_evf`, moves that EVF's readers would misplay
+    are replaced by others that have the same effect.
     """
     assert finished.layout is not None
     if for_evf:

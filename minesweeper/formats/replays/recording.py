@@ -81,9 +81,10 @@ class Recording:
 
 
 def layout_of(width: int, height: int, count: int, places: Iterable[tuple[int, int]]) -> Layout:
-    """Return the layout with a mine at each row and column in `places`.
+    """Return the layout with a mine at each row and column in `places` that is on the board.
 
-    Raises `BoardError` if the board is too large, or does not then have exactly `count` mines.
+    Raises `BoardError` if the board is too large, does not then have exactly `count` mines, or has
+    no mine or no safe cell.
     """
     check_longest_side(width, height)
     mines = {row * width + col for row, col in places if 0 <= row < height and 0 <= col < width}

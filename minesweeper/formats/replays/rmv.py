@@ -25,7 +25,7 @@ Row = tuple[int, int, int, int]
 
 
 def read(data: bytes) -> Recording:
-    """Read an RMV file of version 1 or 2, or raise `BoardError`."""
+    """Parse a Viennasweeper replay (RMV), or raise `BoardError` if damaged or unsupported."""
     file = Reader(data, "RMV")
     _, version = file.fields("4sH")
     if version == 1:

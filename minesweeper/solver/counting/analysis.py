@@ -57,7 +57,10 @@ class Analysis:
         return self.count is not None
 
     def chances(self) -> list[tuple[CellSet, float]]:
-        """Return the unproved cells in sets, each with the chance of a mine in one of its cells."""
+        """Return the unproved cells in sets, each with the chance of a mine in one of its cells.
+
+        The chances are estimates if there were too many layouts to count.
+        """
         if self.count is None:
             proved = self.proved
             return estimate(proved.clues().values(), proved.unknown, proved.mines_left)
@@ -67,7 +70,10 @@ class Analysis:
         ]
 
     def count_given(self, safe: CellSet, mines: CellSet, counter: LayoutCounter) -> int:
-        """Count the fitting layouts that have mines in all of `mines` and none in `safe`."""
+        """Count the fitting layouts that have mines in all of `mines` and none in `safe`.
+
+        Both sets must be unknown in `settled`. Raises `OutOfStepsError` if `counter` runs out.
+        """
         others, rest = self.settled.unknown & ~(safe | mines), []
         for own, need in self.clues.values():
             need -= (own & mines).bit_count()
@@ -80,7 +86,7 @@ class Analysis:
         return counter.count_board(rest, others, left).layouts
 
     def odds(self) -> Odds:
-        """Return each covered cell's chance of a mine, and the cells that are proved."""
+        """Return each covered cell's chance of a mine, whether exact, and the proved cells."""
         view, cells = self.proved.view, self.proved.geometry.cells
         boxes = self.chances()
         # Most covered cells share one chance, so start them all from it.
@@ -103,8 +109,9 @@ def share(part: int, whole: int) -> float:
 
 
 def analyse(position: Position, counter: LayoutCounter) -> Analysis:
-    """Apply the cheap rules to a position, then count its layouts within the counter's budget.
+    """Prove what single numbers and pairs can, then count the layouts to prove the rest.
 
+    If the counter's budget runs out, the result is not `exact`, and has what was proved by then.
     Raises `ContradictionError` on finding that no layout fits.
     """
     history = list(rounds(position, counter.budget))
@@ -139,14 +146,19 @@ def analyse(position: Position, counter: LayoutCounter) -> Analysis:
 
 
 def analyse_view(view: View, steps: int = POSITION_STEPS) -> Analysis:
-    """Apply the cheap rules to a view and count its layouts, within `steps`."""
+    """Return a view's provably safe cells and mines, with a count of the layouts that fit it.
+
+    If that takes over `steps` units of work, the result is not `exact`, and has what was proved by
+    then. Flags are ignored. Raises `ContradictionError` on finding that no layout fits.
+    """
     return analyse(Position.of(view), LayoutCounter(Budget(steps)))
 
 
 def odds(view: View) -> Odds:
     """Return every covered cell's chance of a mine, taking all fitting layouts as equally likely.
 
-    Raises `ContradictionError` if no layout fits.
+    Flags are ignored. If there are too many layouts to count, the chances are estimates and `exact`
+    is false. Raises `ContradictionError` on finding that no layout fits.
 
     >>> from minesweeper.rules.size import Size
     >>> odds(View(Size(4, 1, 1), bytes([10, 1, 10, 10]))).chances

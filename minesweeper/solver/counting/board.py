@@ -34,7 +34,10 @@ class BoardCount(NamedTuple):
 
 
 def components(clues: Iterable[Clue]) -> list[Component]:
-    """Split clues into groups that share no cell. The last clue comes last in the last group."""
+    """Split clues (cells and their mine count) into groups, so that no two groups share a cell.
+
+    Repeated clues are dropped. The last of the rest comes last in the last group.
+    """
     groups: list[tuple[CellSet, list[Clue]]] = []
     seen = 0
     for clue in dict.fromkeys(clues):
@@ -66,7 +69,11 @@ class LayoutCounter:
     def count_component(
         self, component: Component, boxes: list[Box] | None = None
     ) -> ComponentCount:
-        """Count the layouts of a component. `boxes` is its `plan`, if the caller has one."""
+        """Count, for each number of mines, the layouts that fit a linked group of clues.
+
+        Results are cached. `boxes` is the group's `plan`, if the caller has one. Raises
+        `OutOfStepsError` if the budget runs out.
+        """
         known = self._known.get(component)
         if known is None:
             if len(self._known) >= _MOST_REMEMBERED:
@@ -76,7 +83,11 @@ class LayoutCounter:
         return known
 
     def count_board(self, clues: Iterable[Clue], unknown: CellSet, mines: int) -> BoardCount:
-        """Count the layouts of `mines` mines in `unknown` that fit the clues."""
+        """Count the layouts of `mines` mines in `unknown` that fit the clues.
+
+        The result also has how many of them put a mine in each cell. Raises `OutOfStepsError` if
+        the budget runs out.
+        """
         parts = [self.count_component(component) for component in components(clues)]
         return combine(parts, unknown, mines, self.budget)
 
@@ -84,7 +95,11 @@ class LayoutCounter:
 def combine(
     parts: list[ComponentCount], unknown: CellSet, mines: int, budget: Budget
 ) -> BoardCount:
-    """Count the whole board from its components' counts, with `mines` mines in `unknown`."""
+    """Count the layouts of `mines` mines in `unknown`, and how many put a mine in each cell.
+
+    `parts` are the counts for separate groups of its cells, and the other cells take any mines left
+    over. The count is 0 if nothing fits. Raises `OutOfStepsError` if the budget runs out.
+    """
     free, spread = unknown, 0
     for part in parts:
         if not part.layouts:

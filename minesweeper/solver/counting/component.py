@@ -50,7 +50,11 @@ class ComponentCount(NamedTuple):
 
 
 def plan(clues: Sequence[Clue], budget: Budget) -> list[Box]:
-    """Return a component's boxes, in an order that keeps few clues half filled at a time."""
+    """Group the cells of linked clues into boxes, each of cells that touch the same clues.
+
+    A box is its cells and a mask of those clues. They come in an order for counting, which keeps
+    few clues half filled at a time. Raises `OutOfStepsError` if the budget runs out.
+    """
     budget.spend(len(clues) * (3 + clues[-1][0].bit_length() // 1000 + len(clues) // 100))
     touching: dict[int, int] = {}
     for index, (cells, _) in enumerate(clues):
@@ -85,7 +89,11 @@ def plan(clues: Sequence[Clue], budget: Budget) -> list[Box]:
 
 
 def count_component(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> ComponentCount:
-    """Count the layouts that fit `clues`, filling `boxes` in the order that `plan` gave."""
+    """Count the layouts that fit linked `clues`, and those with a mine in each cell, by mine total.
+
+    `boxes` are their cells as `plan` groups and orders them. The lists are empty if nothing fits.
+    Raises `OutOfStepsError` if the budget runs out.
+    """
     cells = sum([box for box, _ in boxes])
     width = cells.bit_count()
     if width > _SMALL:

@@ -18,7 +18,11 @@ _MARGIN = 0.005
 
 
 def estimate(clues: Iterable[Clue], unknown: CellSet, mines: int) -> list[tuple[CellSet, float]]:
-    """Return the unknown cells in sets, each with the estimated chance of a mine in one cell."""
+    """Return the unknown cells in sets, each with the estimated chance of a mine in one cell.
+
+    `mines` is how many they hold in all. Each cell of a clue is a set by itself, and the rest share
+    one. No chance is 0 or 1.
+    """
     free, members = unknown, []
     for cells, need in dict.fromkeys(clues):
         free &= ~cells

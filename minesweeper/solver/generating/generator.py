@@ -48,7 +48,7 @@ def most_no_guess_mines(width: int, height: int) -> int:
 
 
 def check_no_guess(size: Size) -> None:
-    """Raise `BoardError` unless no-guess boards of this size can be made."""
+    """Raise `BoardError` unless a no-guess board can have these sides and this many mines."""
     most = most_no_guess_mines(size.width, size.height)
     if not most:
         raise BoardError(
@@ -82,7 +82,8 @@ def no_guess_size(width: int, height: int, mines: int) -> Size:
 def no_guess_layout(size: Size, start: Cell, rng: Random, steps: int = _REPAIR_STEPS) -> Layout:
     """Return a random layout that opens an area at `start`, and needs no guess from there.
 
-    Raises `OutOfBudgetError` if none is found within `steps`.
+    Raises `BoardError` if no-guess boards cannot have this size, and `OutOfBudgetError` if none is
+    found within about `steps` units of work.
     """
     check_no_guess(size)
     geometry = geometry_of(size.width, size.height)
@@ -120,7 +121,10 @@ class _Dealer:
         self.room = geometry.everything ^ self.start
 
     def draw(self, budget: Budget) -> CellSet:
-        """Return the mines of the first random layout that needs no guess."""
+        """Draw random layouts until one needs no guess, and return its mines.
+
+        Raises `OutOfStepsError` if the budget runs out first.
+        """
         counter = LayoutCounter(budget)
         while True:
             mines = self._scatter(budget)
@@ -130,7 +134,10 @@ class _Dealer:
                 return mines
 
     def repair(self, budget: Budget) -> CellSet:
-        """Return the mines of a random layout, moved until the cheap rules clear the board."""
+        """Return random mines, moved until single numbers and pairs clear the board.
+
+        Raises `OutOfStepsError` if the budget runs out first.
+        """
         mines = self._scatter(budget)
         while True:
             rehearsal = Rehearsal(self.geometry, mines, self.start, budget)

@@ -28,7 +28,11 @@ class Rehearsal:
         return self.geometry.everything & ~(self.unknown | self.mines)
 
     def play_cheaply(self) -> bool:
-        """Play as far as single numbers and pairs lead. Return whether that cleared the board."""
+        """Play as far as single numbers and pairs lead, and return whether the board is solved.
+
+        It is once the unknown cells are all safe or all mines. Raises `OutOfStepsError` if the
+        budget runs out.
+        """
         stride, mines, unknown = self.geometry.stride, self.mines, self.unknown
         safe = self.geometry.everything ^ mines
         rounds = 0
@@ -55,7 +59,10 @@ class Rehearsal:
         return not (unknown & safe and unknown & mines)
 
     def play(self, counter: LayoutCounter) -> bool:
-        """Play as far as the cheap rules and counting lead. Return whether the board is cleared."""
+        """Play on by logic, counting layouts when stuck. Return whether no guess is needed.
+
+        Raises `OutOfStepsError` if the budget runs out.
+        """
         while not self.play_cheaply():
             safe, mines = self._counted(counter)
             if not safe:
@@ -133,7 +140,11 @@ def _own_lines(by_step: list[CellSet], along: int, across: int) -> CellSet:
 
 
 def has_coin_flip(geometry: Geometry, mines: CellSet) -> bool:
-    """Return whether mines could swap with safe cells beside them, and change no other number."""
+    """Return whether the layout has a 50/50: mines that could swap unseen with safe cells.
+
+    It looks for two cells side by side, and the diagonals of a 2×2 square, that no other safe
+    cell's number tells apart.
+    """
     stride, safe = geometry.stride, geometry.everything ^ mines
     for along, across in (1, stride), (stride, 1):
         # The cells that could tell are the three before a pair and the three after it.

@@ -20,7 +20,11 @@ class Bot:
         self._mines: CellSet = 0
 
     def choose(self, view: View) -> tuple[Cell, ...]:
-        """Return the cells to reveal next: some that are proved safe, or else one best guess."""
+        """Return the cells to reveal next: some that are proved safe, or else one best guess.
+
+        It remembers proved mines, so each call must be for a later view of the same unfinished
+        game.
+        """
         position, budget = Position.of(view).knowing(0, self._mines), Budget()
         for round_ in rounds(position, budget):
             position = round_.after
@@ -36,7 +40,7 @@ class Bot:
 
 
 def best_move(view: View) -> Cell | None:
-    """Return a safe cell, else the best guess, or None if only mines are covered."""
+    """Return the first provably safe cell, else the best guess, or None if only mines are left."""
     analysis = analyse_view(view)
     proved = analysis.proved
     if proved.safe:
@@ -45,7 +49,7 @@ def best_move(view: View) -> Cell | None:
 
 
 def bot_wins(layout: Layout, start: Cell) -> bool:
-    """Let the bot play `layout` from `start`, and return whether it won."""
+    """Return whether a bot wins `layout` from `start`, by proved cells and else its best guess."""
     minefield, bot = Minefield.new(layout.size, layout, flag_win=False), Bot()
     minefield.play(Move.REVEAL, start)
     while not minefield.over:

@@ -27,7 +27,11 @@ class CoinFlip(NamedTuple):
 
 
 def coin_flips(analysis: Analysis, counter: LayoutCounter) -> Iterator[CoinFlip]:
-    """Yield each coin flip near the open numbers that some fitting layout contains."""
+    """Yield each possible 50/50 beside the open numbers, with how many layouts have it one way.
+
+    That is two cells side by side, or the diagonals of a 2×2 square, whose mines could swap unseen
+    if at most two more cells are mines. Raises `OutOfStepsError` if the counter's budget runs out.
+    """
     for heads, tails, walls in _shapes(analysis.proved):
         if layouts := analysis.count_given(tails, heads | walls, counter):
             yield CoinFlip(heads, tails, walls, layouts)

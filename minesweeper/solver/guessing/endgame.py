@@ -24,7 +24,10 @@ Option = tuple[Bit, Layouts, list[Layouts]]
 def list_layouts(
     clues: Iterable[Clue], cells: CellSet, mines: int, budget: Budget
 ) -> list[CellSet]:
-    """Return every way to lay `mines` in `cells` that fits the clues, each as its set of mines."""
+    """Return every way to lay `mines` in `cells` that fits the clues, each as its set of mines.
+
+    A clue is some cells and how many mines they hold. Raises `OutOfStepsError` if over budget.
+    """
     layouts, unfilled = [0], cells
     for own, need in [*clues, (cells, mines)]:
         fresh = [1 << bit for bit in bits(own & unfilled)]
@@ -43,9 +46,10 @@ def list_layouts(
 def best_play(
     geometry: Geometry, cells: CellSet, layouts: list[CellSet], budget: Budget
 ) -> tuple[Bit, int]:
-    """Return the cell to reveal that wins the most of `layouts`, and how many it wins.
+    """Return which of `cells` to reveal to win the most of `layouts`, and how many it wins.
 
-    There must be no cell that is safe in all of them.
+    Play after it is taken to be perfect. Each layout is a set of mines, and no cell may be safe in
+    all of them. Raises `OutOfStepsError` if the budget runs out.
     """
     everything = (1 << len(layouts)) - 1
     budget.spend(len(layouts) * cells.bit_count() // 10)
@@ -71,7 +75,10 @@ class _Search:
         self._wins: dict[Layouts, int] = {}
 
     def best(self, alive: Layouts, options: list[Option]) -> tuple[int, Bit]:
-        """Return how many of the `alive` layouts perfect play wins, and its first cell."""
+        """Return how many of the `alive` layouts perfect play wins, and its first cell.
+
+        Each option is a cell, the layouts in which it is safe, and those split by its number.
+        """
         self._budget.spend(2 + len(options) // 2)
         telling, guesses = [], []
         for option in options:

@@ -64,7 +64,12 @@ class _Candidate(NamedTuple):
 
 
 def best_guess(analysis: Analysis) -> Guess:
-    """Return the guess most likely to win. There must be an unknown cell, and no safe one."""
+    """Return the guess judged most likely to win the game, and the reason for choosing it.
+
+    It need not be the safest cell. It comes from a full search if few layouts are left, else from
+    looking one move ahead, or is just the safest if that is too much work. A covered board gets a
+    fixed cell near a corner. There must be an unknown cell, and no safe one.
+    """
     settled = analysis.settled
     if not settled.opened:
         return Guess(settled.geometry.bit(first_move(settled.view.size)), Reason.START)
@@ -78,7 +83,10 @@ def best_guess(analysis: Analysis) -> Guess:
 
 
 def first_move(size: Size) -> Cell:
-    """Return the best cell to reveal first on a covered board: a little way in from a corner."""
+    """Return the best cell to reveal first: two or three cells in from the top left corner.
+
+    It is three on a board of over 256 cells, and never past the middle.
+    """
     inset = 3 if size.cells > 256 else 2
     return size.cell(min(inset, size.height // 2), min(inset, size.width // 2))
 

@@ -13,7 +13,8 @@ _UNSEEN = -1
 def outcomes(analysis: Analysis, bit: Bit, counter: LayoutCounter) -> Iterator[BoardCount]:
     """Yield a count of the board's layouts for each number that revealing a cell could show.
 
-    Only the components beside the cell are counted again.
+    Each has their total, and how many of them have a mine in each other unknown cell. The analysis
+    must be exact. Raises `OutOfStepsError` if the counter's budget runs out.
     """
     settled, budget = analysis.settled, counter.budget
     unknown, mines = settled.unknown ^ 1 << bit, settled.mines_left

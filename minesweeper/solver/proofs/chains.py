@@ -22,9 +22,10 @@ _EASY, _FURTHER_ROUNDS = EFFORT[Rule.PAIR] + 1, 2
 def easiest(
     start: Position, rounds: Iterable[Round], targets: CellSet
 ) -> tuple[list[Deduction], list[Round]]:
-    """Return the easiest chain of deductions to one of `targets`, and the rounds that it read.
+    """Return the easiest chain of deductions found to one of `targets`, and the rounds read.
 
-    The chain is empty if the rounds prove no target.
+    Each of `rounds` holds what one rule proves on the whole board, in order from `start`. Reading
+    stops at most two rounds after the first target. The chain is empty if they prove none.
     """
     history: list[Round] = []
     best: list[Deduction] = []
@@ -40,7 +41,10 @@ def easiest(
 
 
 def leading_to(givens: CellSet, history: list[Round]) -> list[Deduction]:
-    """Return the deductions from the rounds in `history` that prove `givens`, in order."""
+    """Return the deductions in `history` that prove the cells `givens`, and all they rest on.
+
+    They are in the order in which they were made.
+    """
     chain = []
     for round_ in reversed(history):
         if due := givens & round_.decided:
@@ -54,9 +58,9 @@ def leading_to(givens: CellSet, history: list[Round]) -> list[Deduction]:
 def one_at_a_time(
     position: Position, chain: list[Deduction], targets: CellSet = 0
 ) -> list[Deduction]:
-    """Redo a chain so that each step uses only the steps before it, until a target is proved.
+    """Derive a chain again from `position`, so that each step uses only the steps before it.
 
-    The chain's deductions come from rounds, which know more cells than a player who follows it.
+    Steps that prove nothing new are dropped. It stops early at a step that proves one of `targets`.
     """
     drawn = []
     for step in chain:

@@ -40,10 +40,11 @@ class Judgement:
 
 
 def judge(view: View, cells: Sequence[Cell]) -> Judgement:
-    """Grade revealing `cells`: one covered cell, or the targets of a chord.
+    """Grade revealing `cells` (one cell, or a chord's targets), with its chance of hitting a mine.
 
-    A view does not tell whether the first reveal is protected, so that one is graded as a forced
-    guess at the board's density.
+    It is certain if they are proved safe, a blunder if it must hit a mine, and else a guess:
+    needless if some cell was provably safe, or forced. A view does not tell whether the first
+    reveal is protected, so that one is graded as a forced guess at the board's density.
     """
     return _judgement(analyse_view(view), cells)
 
@@ -62,7 +63,11 @@ class Judge:
         self._safe_cells: set[Cell] = set()
 
     def judge(self, view: View, cells: Sequence[Cell]) -> Judgement | None:
-        """Grade revealing `cells`, or return None if the game's budget is too low for that."""
+        """Grade revealing `cells` as certain, a forced or needless guess, or a blunder.
+
+        The work comes out of one budget for the whole game, and the cells proved are remembered for
+        later moves. Return None if too little of that budget is left to grade this one.
+        """
         if self._safe_cells.issuperset(cells):
             return _certain(cells)
         allowed = min(self._steps, POSITION_STEPS)

@@ -35,7 +35,11 @@ class Hint:
 
 
 def hint(view: View) -> Hint:
-    """Return a hint: a provably wrong flag, else the easiest safe cell, else the best guess."""
+    """Return the proof of the easiest safe cell, or if none is proved, the best guess and its risk.
+
+    A flagged cell that is provably safe comes before any other. The hint is empty if only mines are
+    covered. Raises `ContradictionError` on finding that no layout fits.
+    """
     analysis = analyse_view(view)
     proved = analysis.proved
     if proved.safe:
@@ -56,11 +60,18 @@ class Glance:
         self._view = view
 
     def odds(self) -> Odds | None:
-        """Return the exact odds, or None if they need more work than a glance."""
+        """Return each covered cell's exact chance of a mine, or None if that is not quick.
+
+        Quick is a fixed amount of work, which takes about a millisecond.
+        """
         return self._analysis.odds() if self._analysis.exact else None
 
     def hint(self) -> Hint | None:
-        """Return the hint if the cheap rules prove its safe cell within a glance, else None."""
+        """Return a hint that proves a cell safe, preferring a wrongly flagged one, or None.
+
+        It is None unless single numbers and pairs prove such a cell, and the whole view can be
+        solved in about a millisecond's work. It is never a guess.
+        """
         analysis = self._analysis
         targets, flags = _targets(analysis.proved)
         is_simple = analysis.exact and targets & analysis.settled.safe
@@ -80,9 +91,10 @@ def proof_of_safety(view: View, cells: Collection[Cell]) -> Proof | None:
 
 
 def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
-    """Return a proof that revealing `cells`, which `judge` calls a blunder, must hit a mine.
+    """Return a proof that revealing `cells` must hit a mine, which the caller knows to be so.
 
-    Return None if the view is too hard to solve within the budget.
+    It proves one of them a mine, or else that they cannot all be safe. Return None if none is
+    proved a mine, and either the view is too hard to solve or fewer than two of them are undecided.
     """
     analysis = analyse_view(view)
     proved = analysis.proved
@@ -95,9 +107,10 @@ def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
 
 
 def pattern_of(view: View, cells: Collection[Cell]) -> Pattern | None:
-    """Return the pattern needed to prove one of `cells`, or None if a quick search finds none.
+    """Return the hardest pattern, such as 1-2-1, in the easiest proof of one of `cells`.
 
-    Unlike the rest of the solver, this takes every flag to be a mine.
+    Return None if a quick search decides none of them. Unlike the rest of the solver, this takes
+    every flag to be a mine.
     """
     bare = Position.of(view)
     start, targets = bare.knowing(0, bare.flags), bare.geometry.set_of(cells)

@@ -64,11 +64,15 @@ class Proof:
 
     @property
     def conclusion(self) -> ProofStep:
+        """The proof's last step."""
         return self.steps[-1]
 
     @property
     def pattern(self) -> Pattern:
-        """The pattern of the proof's hardest step."""
+        """The pattern of the hardest step, or `REDUCTION` if that is a reduced 1-1 or 1-2.
+
+        A step is reduced if its numbers make the pattern only once known mines are subtracted.
+        """
         return max(map(_family, self.steps), key=[*Pattern].index)
 
 

@@ -29,10 +29,11 @@ _MOST_SUPPOSED = 12
 
 
 def prove(analysis: Analysis, targets: CellSet, flags: CellSet = 0) -> Proof:
-    """Return the easiest proof of one of `targets`, which the analysis must all have decided.
+    """Return the easiest proof found that one of `targets` is safe, or is a mine.
 
-    The analysis must be of a view with nothing proved beforehand. The proof takes as given those of
-    `flags` that the analysis has proved to be mines.
+    The analysis must have decided them all, from a view with nothing proved beforehand. The proof
+    takes as given those of `flags` that are proved mines and not targets. If no short reasoning is
+    found, its last step says only that all layouts agree.
     """
     start = _start(analysis, flags & ~targets)
     found = rounds(start, Budget()) if start.mines else analysis.history
@@ -47,7 +48,11 @@ def prove(analysis: Analysis, targets: CellSet, flags: CellSet = 0) -> Proof:
 
 
 def prove_not_all_safe(analysis: Analysis, targets: CellSet, flags: CellSet) -> Proof:
-    """Return a proof that one of `targets` is a mine, where no single one is proved to be."""
+    """Return a proof that one of `targets` is a mine, where no single one is proved to be.
+
+    The caller must know that this is so. The proof refutes their all being safe, or failing that
+    says only that all layouts agree. It takes as given those of `flags` that are proved mines.
+    """
     start = _start(analysis, flags)
     history = list(rounds(start, Budget()))
     settled = history[-1].after if history else start
@@ -60,7 +65,7 @@ def prove_not_all_safe(analysis: Analysis, targets: CellSet, flags: CellSet) -> 
 
 
 def as_proof(start: Position, chain: list[Deduction]) -> Proof:
-    """Convert a chain of deductions that begins at `start` to a `Proof`."""
+    """Convert a chain of deductions to a `Proof` that takes the mines of `start` as given."""
     return Proof(start.view, tuple(map(as_step, chain)), start.geometry.cells(start.mines))
 
 

@@ -11,7 +11,7 @@ _PAIRS = {(1, 1): Pattern.ONE_ONE, (2, 1): Pattern.ONE_TWO}
 
 
 def by_number(position: Position, number: Bit) -> Deduction | None:
-    """Return the deduction that one number allows by itself, or None."""
+    """Return the deduction that a number's unknown cells are all safe or all mines, or None."""
     cells, need = position.clue(number)
     if cells and need == 0:
         return Deduction(Rule.ONE_NUMBER, position, (number,), cells, 0)
@@ -35,7 +35,10 @@ def by_pair(position: Position, more: Bit, less: Bit) -> Deduction | None:
 
 
 def runs(pairs: list[Deduction]) -> Iterator[Deduction]:
-    """Yield a deduction for each 1-2-1 and 1-2-2-1 that two of the pairs make back to back."""
+    """Yield a deduction for each 1-2-1 and 1-2-2-1 that two of the pairs make back to back.
+
+    `pairs` are two-number deductions from one position, and there must be at least one.
+    """
     position = pairs[0].before
     halves = {
         pair.numbers: pair.mines

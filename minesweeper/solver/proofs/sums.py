@@ -25,7 +25,12 @@ class Sum(NamedTuple):
 
 
 def by_sum(position: Position, budget: Budget) -> Deduction | Failure | None:
-    """Return what the mine count proves, or a failure if it cannot be met, or else None."""
+    """Compare the mines left with the sum needed by numbers that share no cell.
+
+    Return a deduction if the other unknown cells must then be all safe or all mines, a fault and
+    those numbers if the mines left are too few or too many, and else None. Raises `OutOfStepsError`
+    if the budget runs out.
+    """
     left = position.mines_left
     if left <= 0 or left >= position.unknown.bit_count():
         least = most = Sum((), 0, position.unknown)

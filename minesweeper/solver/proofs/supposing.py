@@ -34,9 +34,10 @@ class Supposer:
         self._budget, self._may_count = budget, may_count
 
     def dead_end(self, at: Position, safe: CellSet, mines: CellSet, depth: int) -> DeadEnd | None:
-        """Suppose `safe` and `mines`, and return how that fails, or None if no failure is found.
+        """Suppose `safe` and `mines`, and return the steps to a contradiction, or None if stuck.
 
-        Further suppositions may be nested `depth` deep inside it.
+        Further suppositions may be nested `depth` deep inside it. Raises `OutOfStepsError` if the
+        budget runs out.
         """
         position, steps = at.knowing(safe, mines), list[Deduction]()
         while True:
@@ -49,7 +50,11 @@ class Supposer:
             position = found.after
 
     def shortest(self, at: Position, end: DeadEnd, depth: int) -> DeadEnd:
-        """Return the easiest version of a refutation found by leaving out each number in turn."""
+        """Simplify the refutation `end` by trying it again without each of its numbers in turn.
+
+        Return the easiest version found within the budget, which may be `end` itself. Suppositions
+        may be nested `depth` deep inside it.
+        """
         with suppress(OutOfStepsError):
             for number in end.all_numbers:
                 rest = sum(1 << other for other in end.all_numbers if other != number)
@@ -108,7 +113,11 @@ class Supposer:
 
 
 def refuting(position: Position, end: DeadEnd) -> Deduction:
-    """Return the deduction that concludes the opposite of a refuted supposition."""
+    """Return the deduction that concludes the opposite of a refuted supposition.
+
+    Supposed mines become safe, and one cell supposed safe becomes a mine. If several were supposed
+    safe, none of them is decided.
+    """
     safe, mines = end.mines, end.safe if end.safe.bit_count() == 1 else 0
     return Deduction(Rule.SUPPOSE, position, end.all_numbers, safe, mines, end)
 

@@ -24,10 +24,12 @@ _MOST_TRIED = 40
 def cut(
     proof: Proof, layout: Layout, safe: frozenset[Cell], also: Iterable[Cell] = ()
 ) -> View | None:
-    """Return a small part of the proof's view as a puzzle, or None if no part will do.
+    """Return a part of the proof's view, at most 9×9, as a puzzle, or None if no part will do.
 
-    The part holds the proof, its flags and the cells in `also`. Its provably safe cells are just
-    those of `safe` that lie inside it, and the easiest of them needs the proof's pattern.
+    The part holds the proof's cells and those in `also`. Its provably safe cells are just those of
+    `safe` that lie inside it, and the easiest of them needs the proof's pattern. It has only the
+    proof's flags, and the count of `layout`'s mines inside it. A number that touches a covered cell
+    outside it is left blank.
     """
     size = proof.view.size
     states = bytearray(state if is_open(state) else HIDDEN for state in proof.view.cells)
