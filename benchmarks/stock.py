@@ -8,7 +8,7 @@ from random import Random
 from minesweeper.model.player import Player
 from minesweeper.model.progress import DEALT, NO_GUESS, Track
 from minesweeper.play.daily import daily
-from minesweeper.play.game import dealing, moves, records
+from minesweeper.play.game import games, moves, records
 from minesweeper.play.game.batch import Action, Batch
 from minesweeper.play.players import players
 from minesweeper.rules.measures import Stats
@@ -17,7 +17,7 @@ from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime.jobs import Job, T
 from minesweeper.runtime.tokens import new_token
-from minesweeper.store import Database, tables, tallies, totals
+from minesweeper.store import Database, history, tables, tallies
 
 EVENTS_PER_GAME = 10
 BATCH = 1000
@@ -35,7 +35,7 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
     """
     db.prepare()
     rng, regular, day = Random(1), players.create(db), daily.today(db, UTC).day
-    saved = dealing.deal(db, regular, Options(size=LEVELS["expert"]))
+    saved = games.deal(db, regular, Options(size=LEVELS["expert"]))
     clicks = [Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
     moves.send(db, regular.id, saved.id, Batch(clicks), solve_here)
     with db.read() as tx:
@@ -107,8 +107,8 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
     counted = records.recount(db, regular.id)
     with db.write() as tx:
         for each in counted:
-            totals.lock(tx, regular.id, each.level, each.no_guess)
-            totals.save(tx, each)
+            history.lock_totals(tx, regular.id, each.level, each.no_guess)
+            history.save_totals(tx, each)
         if tx.dialect.name == "postgresql":
             tx.exec_driver_sql("ANALYZE")  # As autovacuum would have by now.
     db.close()

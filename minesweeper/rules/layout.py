@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from minesweeper.rules.size import Cell, Size, check_size
 
@@ -46,6 +47,13 @@ class Layout:
         """Return a string for each row, with one of the two signs for each cell."""
         cells = "".join(mine if count == MINED else safe for count in self.counts)
         return [cells[at : at + self.size.width] for at in range(0, len(cells), self.size.width)]
+
+
+class BoardWithStart(NamedTuple):
+    """A layout, and the safe cell that is opened for each player as their game begins."""
+
+    layout: Layout
+    start: Cell
 
 
 def random_layout(size: Size, start: Cell, rng: Random) -> Layout:

@@ -1,10 +1,28 @@
 """A challenge is the games that bear its token."""
 
+from typing import NamedTuple
+
 from sqlalchemy import Connection, func, select, update
 
-from minesweeper.model.challenge import Attempt
 from minesweeper.store.players import NOBODY
 from minesweeper.store.tables import columns, games, players, seats, whole_games
+
+
+class Attempt(NamedTuple):
+    """One player's first game on a challenge's board."""
+
+    game_id: str
+    player_id: str
+    nickname: str | None
+    mode: str
+    status: str
+    clock: int
+    assisted: bool
+    was_paused: bool | None
+    finished_at: int | None
+    solved: int | None
+    replay: str | None
+
 
 _OWNER = func.coalesce(players.c.merged_into, players.c.id)
 _ATTEMPTS = (

@@ -1,4 +1,4 @@
-"""Daily boards, each player's one try at them, and the rankings."""
+"""The daily challenge's days and boards, each player's one try at them, and the rankings."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -15,9 +15,8 @@ from sqlalchemy import (
     update,
 )
 
-from minesweeper.model.board import BoardWithStart
-from minesweeper.model.daily import Entry, Forfeit
-from minesweeper.rules.layout import Layout
+from minesweeper.model.daily import Day, Entry, Forfeit
+from minesweeper.rules.layout import BoardWithStart, Layout
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import archive
@@ -45,6 +44,30 @@ _LEADERS = Prepared(
     .offset(literal_column("0"))
 )
 _REMOVED = {"nickname": None, "name_key": None, "ranked_time": None, "removed": True}
+
+
+def find_day(tx: Connection, day: date) -> Day | None:
+    """Return when the day with this date begins and ends, or None if it is not stored."""
+    row = tx.execute(select(days).filter_by(day=day)).first()
+    return Day(*row) if row else None
+
+
+def day_at(tx: Connection, now: int) -> Day | None:
+    """Return the stored day that is under way at the time `now`, if there is one."""
+    query = select(days).where(days.c.begins_at <= now, days.c.ends_at > now)
+    row = tx.execute(query.order_by(days.c.ends_at)).first()
+    return Day(*row) if row else None
+
+
+def lock_days(tx: Connection, week: list[date]) -> None:
+    """Lock the rows of these days until the transaction ends."""
+    query = select(days.c.day).where(days.c.day.in_(week)).order_by(days.c.day)
+    tx.execute(query.with_for_update()).all()
+
+
+def add_day(tx: Connection, day: Day) -> None:
+    """Store when a day begins and ends, unless that date is already stored."""
+    insert_if_new(tx, days, **day._asdict())
 
 
 def boards_of(tx: Connection, day: date) -> dict[str, BoardWithStart]:

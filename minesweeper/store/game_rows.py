@@ -6,9 +6,7 @@ from dataclasses import asdict
 from datetime import date
 from typing import Any
 
-from minesweeper.model.game import Game, Result
-from minesweeper.model.seat import Page, Seat
-from minesweeper.model.team import Team
+from minesweeper.model.game import Game, Page, Result, Seat, Team
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import MODES, RESTORED

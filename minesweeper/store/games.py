@@ -6,9 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from minesweeper.model.game import Game
+from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
-from minesweeper.model.seat import Seat
 from minesweeper.store import game_rows, history, tallies
 from minesweeper.store import players as stored_players
 from minesweeper.store.database.prepared import Prepared
@@ -79,6 +78,7 @@ def save_seat(tx: Connection, game: Game, seat: Seat) -> None:
 
 def remove(tx: Connection, game_ids: Sequence[str]) -> None:
     """Delete games with all that belongs to them, and take them out of the tallies."""
+    lock_all(tx, game_ids)
     tallies.forget(tx, game_ids)
     tx.execute(delete(games).where(games.c.id.in_(game_ids)))
 

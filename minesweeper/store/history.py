@@ -1,19 +1,20 @@
-"""Lists of a player's games. They are read through indexes, a page at a time."""
+"""What History reads: a player's games, a page at a time through indexes, and their totals."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, desc, func, select, text, tuple_
+from sqlalchemy import Connection, Select, bindparam, desc, func, select, text, tuple_, update
 
 from minesweeper.model.game import Game
-from minesweeper.model.history import BESTS, DATE, SORTS, Bookmark, Filter, Order, PastGame
+from minesweeper.model.history import BESTS, DATE, SORTS, Bookmark, Filter, Order, PastGame, Totals
 from minesweeper.model.progress import Track
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
 from minesweeper.store import game_rows
+from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import columns, games, history, results, whole_games
+from minesweeper.store.tables import columns, games, history, results, totals, whole_games
 
 UNFINISHED = "playing"
 _PAST = select(
@@ -54,6 +55,7 @@ _WRITE_LINES = Prepared(
             plain_win = excluded.plain_win"""
     )
 )
+_TOTALS = select(*(totals.c[field.name] for field in fields(Totals)))
 
 
 def write_lines(tx: Connection, game: Game, fingerprint: int | None = None) -> None:
@@ -138,6 +140,26 @@ def imported_ids(tx: Connection, player_id: str, most: int) -> Sequence[str]:
     """Return the ids of up to `most` of a player's imported games."""
     query = select(history.c.game_id).where(history.c.player_id == player_id, _IS_IMPORTED)
     return tx.scalars(query.order_by(history.c.fingerprint).limit(most)).all()
+
+
+def totals_of(tx: Connection, player_id: str) -> list[Totals]:
+    """Return a player's totals: one for each level played, with and without no-guess."""
+    return [Totals(*row) for row in tx.execute(_TOTALS.where(totals.c.player_id == player_id))]
+
+
+def lock_totals(tx: Connection, player_id: str, level: str, no_guess: bool) -> Totals:
+    """Lock and return a player's totals for one level, creating them at zero if they are new."""
+    insert_if_new(tx, totals, **asdict(Totals(player_id, level, no_guess)))
+    query = _TOTALS.filter_by(player_id=player_id, level=level, no_guess=no_guess)
+    return Totals(*tx.execute(query.with_for_update()).one())
+
+
+def save_totals(tx: Connection, counted: Totals) -> None:
+    """Overwrite the stored totals, which must have been read with `lock`."""
+    row = update(totals).filter_by(
+        player_id=counted.player_id, level=counted.level, no_guess=counted.no_guess
+    )
+    tx.execute(row.values(asdict(counted)))
 
 
 def _games_of(player_id: str, wanted: Filter) -> Select[Any]:

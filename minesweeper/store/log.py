@@ -1,4 +1,7 @@
-"""Each game's append-only log of events."""
+"""Each game's log of events, and its cursor's path.
+
+A game that is played here gains a row for each event. One from a file has them all packed in one.
+"""
 
 import struct
 from collections.abc import Sequence
@@ -6,14 +9,28 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, select
 
+from minesweeper.model import packing
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
-from minesweeper.store import recordings
+from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import events
+from minesweeper.store.tables import events, recordings
 
 KINDS: dict[str, Move | Control] = {kind.value: kind for kind in (*Move, *Control)}
+
+# In a packed log, a kind is stored as its index in this tuple, so add new ones at the end.
+_PACKED_KINDS: tuple[Move | Control, ...] = (
+    *(Move.REVEAL, Move.FLAG, Move.CHORD, Move.MARK),
+    *(Control.PAUSE, Control.RESUME, Control.HINT, Control.STEP_BACK, Control.ANSWER),
+    *(Control.SHOW_ODDS, Control.HIDE_ODDS, Control.TAKE_BACK, Control.TIME_UP, Control.AGREE),
+    Control.AWAY,
+)
+# An event's seat and kind are stored as one number.
+_PER_SEAT = 64
+
+_ADD_RECORDING = Prepared(insert(recordings))
+_PACKED_LOG = Prepared(select(recordings.c.log).where(recordings.c.game_id == bindparam("game_id")))
 
 
 class Row(NamedTuple):
@@ -58,7 +75,7 @@ def read(tx: Connection, game_id: str, after: int = 0) -> list[Event]:
     """Return a game's events after the version `after`, also for an imported or restored game."""
     rows = _READ.run(tx, {"game_id": game_id, "after": after})
     if not rows:
-        return recordings.log_of(tx, game_id)[after:]
+        return _packed_log(tx, game_id)[after:]
     return [Event(at, clock, seat, KINDS[kind], cell) for at, clock, seat, kind, cell in rows]
 
 
@@ -69,6 +86,41 @@ def rows_after(tx: Connection, game_id: str, after: int) -> list[Row]:
         for version, redrawn, at, clock, seat, kind, cell in _ROWS.run(
             tx, {"game_id": game_id, "after": after}
         )
+    ]
+
+
+def add_recording(
+    tx: Connection, game_id: str, played: Sequence[Event], path: bytes | None
+) -> None:
+    """Store a finished game's whole log, compressed into one row, with its packed cursor path."""
+    log = packing.pack(
+        [it.at - it.clock for it in played],
+        [it.clock for it in played],
+        [it.seat * _PER_SEAT + _PACKED_KINDS.index(it.kind) for it in played],
+        [it.cell for it in played],
+    )
+    _ADD_RECORDING.run(tx, {"game_id": game_id, "log": log, "path": path})
+
+
+def keep_path(tx: Connection, game_id: str, path: bytes) -> None:
+    """Store a game's packed cursor path, unless the game already has a recording."""
+    insert_if_new(tx, recordings, game_id=game_id, path=path)
+
+
+def path_of(tx: Connection, game_id: str) -> bytes | None:
+    """Return a game's packed cursor path, or None if it has none."""
+    path: bytes | None = tx.scalar(select(recordings.c.path).filter_by(game_id=game_id))
+    return path
+
+
+def _packed_log(tx: Connection, game_id: str) -> list[Event]:
+    """Return the events that `add_recording` stored. Only an imported or restored game has any."""
+    found = _PACKED_LOG.run(tx, {"game_id": game_id})
+    if not (found and found[0][0]):
+        return []
+    return [
+        Event(began + clock, clock, kind // _PER_SEAT, _PACKED_KINDS[kind % _PER_SEAT], cell)
+        for began, clock, kind, cell in zip(*packing.unpack(found[0][0], 4), strict=True)
     ]
 
 

@@ -1,10 +1,12 @@
-"""Stored reviews. Any of them can be made again from its game's log."""
+"""Stored reviews, and what they found. Any of them can be made again from its game's log."""
 
+import json
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, select, text
+from sqlalchemy import Connection, select, text, update
 
-from minesweeper.model.progress import Track
+from minesweeper.model.progress import Findings, Track
+from minesweeper.store import tallies
 from minesweeper.store.database.engines import dialect_insert
 from minesweeper.store.tables import UNREVIEWED, history, reviews
 
@@ -24,6 +26,13 @@ def keep(tx: Connection, game_id: str, format_: int, data: bytes) -> None:
         index_elements=[reviews.c.game_id], set_=values, where=reviews.c.format != format_
     )
     tx.execute(upsert.values(game_id=game_id, **values))
+
+
+def note_findings(tx: Connection, game_id: str, player_id: str, findings: Findings) -> None:
+    """Store what a locked game's review found in one player's moves, and update the tallies."""
+    values = findings._asdict() | {"pattern_time": json.dumps(findings.pattern_time)}
+    with tallies.changing(tx, [game_id]):
+        tx.execute(update(history).filter_by(game_id=game_id, player_id=player_id).values(values))
 
 
 def awaited_by(tx: Connection, game_id: str) -> Sequence[str]:

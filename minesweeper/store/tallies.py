@@ -1,17 +1,28 @@
-"""Sums of each track's games by day, so that Progress reads days however many games there are.
+"""What Progress reads: the tallies of a track's latest games, and their sums by day.
 
-They always equal the sums over `history`: whatever changes a game takes its share out first, and
+The sums always equal those over `history`: whatever changes a game takes its share out first, and
 adds it again afterwards. That locks a row of them, which comes after games and totals.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from sqlalchemy import BigInteger, Connection, Integer, bindparam, cast, func, select, text
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Integer,
+    bindparam,
+    cast,
+    func,
+    literal_column,
+    select,
+    text,
+)
 
-from minesweeper.model.progress import Dated, Tally, Track
+from minesweeper.model.progress import Dated, Findings, Recent, Tally, Track
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import UNREVIEWED, games, tallies
+from minesweeper.store.tables import UNREVIEWED, game_states, history, tallies
 
 DAY = 86_400_000
 # A game's share of each sum. Only its start, its end and its review change them.
@@ -56,12 +67,6 @@ _DROP_EMPTY = Prepared(
         f"IN (SELECT {_KEY} {_GAME}) AND played = 0"
     )
 )
-_LOCK = (
-    select(games.c.id)
-    .where(games.c.id.in_(bindparam("ids", expanding=True)))
-    .order_by(games.c.id)
-    .with_for_update()
-)
 
 _OF_TRACK = tallies.c.player_id == bindparam("player"), tallies.c.track == bindparam("track")
 _FIRST_AND_LAST = Prepared(
@@ -81,6 +86,28 @@ _STRETCHES = (
     .group_by(text("back"))
     .order_by(text("back DESC"))
 )
+_LINES_OF_TRACK = history.c.player_id == bindparam("player"), history.c.track == bindparam("track")
+_LATEST = Prepared(
+    select(
+        *game_states.c["game_id", "clock"],
+        *history.c["started_at", *Findings._fields],
+        *map(literal_column, SHARES.values()),
+    )
+    .join_from(history, game_states, history.c.game_id == game_states.c.game_id)
+    .where(*_LINES_OF_TRACK, history.c.status == bindparam("status"))
+    .order_by(history.c.started_at.desc())
+    .suffix_with(text("LIMIT :most"))
+)
+_LAST_PLAYED = Prepared(
+    select(
+        *(
+            select(func.max(history.c.started_at))
+            .where(*_LINES_OF_TRACK, text(f"status = '{status}'"))
+            .scalar_subquery()
+            for status in ("playing", "won", "lost")
+        )
+    )
+)
 
 
 def add(tx: Connection, game_id: str) -> None:
@@ -93,21 +120,19 @@ def take(tx: Connection, game_id: str) -> None:
     _TAKE.run(tx, {"game": game_id})
 
 
-def forget(tx: Connection, game_ids: Sequence[str]) -> Sequence[str]:
-    """Lock some games and subtract their shares. Return the ids of those that still exist."""
-    locked = tx.scalars(_LOCK, {"ids": game_ids}).all()
-    for game_id in locked:
+def forget(tx: Connection, game_ids: Sequence[str]) -> None:
+    """Subtract the shares of games that are locked, and delete the sums that this empties."""
+    for game_id in sorted(game_ids):
         take(tx, game_id)
         _DROP_EMPTY.run(tx, {"game": game_id})
-    return locked
 
 
 @contextmanager
 def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
-    """Lock some games, and keep the sums right across whatever the block does to them."""
-    locked = forget(tx, game_ids)
+    """Keep the sums right across whatever the block does to some games that are locked."""
+    forget(tx, game_ids)
     yield
-    for game_id in locked:
+    for game_id in sorted(game_ids):
         add(tx, game_id)
 
 
@@ -126,4 +151,27 @@ def stretches(tx: Connection, player_id: str, track: Track, span: range, days: i
     return [
         Dated(max(span.stop - (back + 1) * days, span.start) * DAY, Tally(*sums))
         for back, *sums in tx.execute(_STRETCHES, values | {"days": days})
+    ]
+
+
+def last_played(tx: Connection, player_id: str, track: Track) -> int:
+    """Return when the player's latest game on a track began, or 0 if there is none."""
+    [latest] = _LAST_PLAYED.run(tx, {"player": player_id, "track": str(track)})
+    return max(filter(None, latest), default=0)
+
+
+def latest(tx: Connection, player_id: str, track: Track, status: str, most: int) -> list[Recent]:
+    """Return the player's latest games on a track that have one status, newest first."""
+    values = {"player": player_id, "track": str(track), "status": status, "most": most}
+    return [
+        Recent(
+            game_id,
+            status,
+            clock,
+            Dated(at, Tally(*shares)),
+            Findings(graded, accurate, ending, json.loads(patterns)) if patterns else None,
+        )
+        for game_id, clock, at, graded, accurate, ending, patterns, *shares in _LATEST.run(
+            tx, values
+        )
     ]

@@ -11,12 +11,12 @@ from werkzeug.sansio.utils import host_is_trusted
 
 from minesweeper.config import Config
 from minesweeper.store import Database
-from minesweeper.web import assets, cookie, errors, links, visitor
+from minesweeper.web import assets, cookie, errors, network, visitor
 from minesweeper.web.blueprints import BLUEPRINTS
 from minesweeper.web.board.words.patterns import lesson_url
 from minesweeper.web.guards import access_log, headers, origin, request_queue
 from minesweeper.web.guards.limits import LARGEST_BODY
-from minesweeper.web.rooms.view import qr_code
+from minesweeper.web.rooms.room_page import qr_code
 from minesweeper.web.services import Services, database
 from minesweeper.web.uploads import AnyNameParser
 from minesweeper.web.words import templates
@@ -78,8 +78,9 @@ def create_app(config: Config | None = None) -> Flask:
     request_queue.install(app, local_database=db.is_sqlite)
     headers.install(app)
     cookie.install(app, secret)
-    for function in visitor.settings, links.public_url, links.is_private, qr_code, lesson_url:
+    for function in visitor.settings, network.public_url, qr_code, lesson_url:
         app.add_template_global(function)
+    app.jinja_env.globals["is_private"] = network.is_private(config)
     errors.install(app)
     templates.install(app)
     assets.install(app, ROOT / "static")

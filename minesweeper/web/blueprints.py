@@ -8,7 +8,6 @@ from minesweeper.web.game import routes as game_routes
 from minesweeper.web.history import import_routes, progress_routes
 from minesweeper.web.history import routes as history_routes
 from minesweeper.web.players import data_routes, settings_routes
-from minesweeper.web.replays import recording_routes
 from minesweeper.web.replays import routes as replay_routes
 from minesweeper.web.rooms import challenge_routes
 from minesweeper.web.rooms import routes as room_routes
@@ -20,7 +19,7 @@ BLUEPRINTS = [
         *(room_routes, challenge_routes),
         daily_routes,
         *(history_routes, progress_routes, import_routes),
-        *(replay_routes, recording_routes),
+        replay_routes,
         *(settings_routes, data_routes),
         *(lesson_routes, puzzle_routes, analysis_routes),
         site,

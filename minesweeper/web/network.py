@@ -1,11 +1,15 @@
-"""How other devices can reach this machine."""
+"""How other devices can reach this machine, and links for them to open."""
 
 import socket
 from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
 
 import ifaddr
+from flask import request, url_for
 
 from minesweeper.config import Config
+from minesweeper.web.services import services
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -47,3 +51,19 @@ def addresses(versions: list[int]) -> list[str]:
     usable.sort(key=lambda it: not str(it).startswith("192.168."))
     named = [str(it) for version in versions for it in usable if it.version == version]
     return named or [socket.gethostname()]
+
+
+def public_url(endpoint: str, **values: Any) -> str:
+    """Return an absolute URL for the endpoint, to be opened on another device.
+
+    If the request came to localhost and other devices can reach the server, the URL has the
+    machine's address on its network instead.
+    """
+    url = urlsplit(url_for(endpoint, _external=True, **values))
+    config = services().config
+    if is_private(config) or config.proxies or not is_loopback(url.hostname or ""):
+        return url.geturl()
+    host = config.host.strip("[]")
+    if host in EVERY_ADDRESS:
+        host = addresses([4, 6] if ":" in host else [4])[0]
+    return url._replace(netloc=netloc(host, urlsplit(request.host_url).port)).geturl()

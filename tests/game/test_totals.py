@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesweeper.play.game import records
-from minesweeper.store import totals
+from minesweeper.store import history
 from tests.support.boards import stored
 from tests.support.needs import sample
 from tests.support.visitor import Visitor, connect
@@ -18,7 +18,7 @@ def stored_and_recounted(db, game):
     """Both, as played, won, streak and longest streak."""
     player_id = stored(db, game.id).player_id
     with db.read() as tx:
-        before = totals.of_player(tx, player_id)
+        before = history.totals_of(tx, player_id)
     after = records.recount(db, player_id)
     assert before == after
     [it] = after

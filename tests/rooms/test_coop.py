@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minesweeper.model.board import BoardWithStart
 from minesweeper.play.rooms import rooms
+from minesweeper.rules.layout import BoardWithStart
 from tests.support.boards import assert_log_gives_snapshot, events_of, layout_of, stored
 from tests.support.room import Party, clear
 from tests.support.visitor import HTMX

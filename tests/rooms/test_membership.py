@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
-from minesweeper.model.board import BoardWithStart
 from minesweeper.play.rooms import rooms
+from minesweeper.rules.layout import BoardWithStart
 from minesweeper.store import tables
 from minesweeper.web.rooms import room_page
 from tests.support.boards import assert_log_gives_snapshot, layout_of, stored

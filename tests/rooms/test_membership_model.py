@@ -10,8 +10,8 @@ from random import Random
 
 import pytest
 
-from minesweeper.model.board import BoardWithStart
 from minesweeper.play.rooms import rooms
+from minesweeper.rules.layout import BoardWithStart
 from minesweeper.store import rooms as stored_rooms
 from tests.support.boards import assert_log_gives_snapshot, layout_of, places, stored
 from tests.support.everything import tables_holding

@@ -5,7 +5,7 @@ import pytest
 from minesweeper import solver
 from minesweeper.formats.position_code import read_code
 from minesweeper.play.game.solver_tasks import GradedMove
-from minesweeper.play.replays.mistakes import as_puzzle
+from minesweeper.play.replays.review import as_puzzle
 from minesweeper.rules.layout import MINED, random_layout
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.view import BLANK, HIDDEN

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from flask import Flask
 
-from minesweeper.model.seat import ANSWER
+from minesweeper.model.game import ANSWER
 from minesweeper.play.game.advice import Advice, WrongChord
 from minesweeper.play.game.solver_tasks import GradedMove, with_proof
 from minesweeper.rules.view import View

@@ -3,9 +3,8 @@
 from random import Random
 
 from minesweeper.formats import write_grid
+from minesweeper.model.game import Seat, Team
 from minesweeper.model.player import Player
-from minesweeper.model.seat import Seat
-from minesweeper.model.team import Team
 from minesweeper.play.game import events
 from minesweeper.play.game.games import new_game
 from minesweeper.rules.layout import Layout

@@ -7,21 +7,20 @@ from typing import NamedTuple
 
 from minesweeper.errors import NotFoundError, RefusedError
 from minesweeper.messages import Message
-from minesweeper.model.board import BoardWithStart
 from minesweeper.model.daily import Day, Entry, Forfeit
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.play import nicknames
-from minesweeper.play.daily import daily_tries, days
+from minesweeper.play.daily import days
 from minesweeper.play.game import forfeits, games
 from minesweeper.play.game.solver_tasks import board_with_start
 from minesweeper.play.game.update import GameUpdate
 from minesweeper.rules import modes
+from minesweeper.rules.layout import BoardWithStart
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime import clock
 from minesweeper.store import Database, Transaction, daily, players
-from minesweeper.store import days as stored_days
 
 RANKING_LENGTH = 20
 
@@ -89,8 +88,8 @@ def overview(db: Database, player: Player | None, day: date, today: Day) -> Over
     with db.read() as tx:
         standings = [_standing(tx, player, day, boards[level]) for level in LEVELS]
         earlier, later = daily.days_around(tx, day)
-        streak = daily_tries.streak(daily.days_won(tx, player.id), today.day) if player else 0
-        times, week = stored_days.find(tx, day), _week(tx, day)
+        streak = days.streak(daily.days_won(tx, player.id), today.day) if player else 0
+        times, week = daily.find_day(tx, day), _week(tx, day)
     assert times is not None
     if day < today.day:
         later = later or today.day
@@ -144,7 +143,7 @@ def enter_ranking(db: Database, player: Player, day: date, level: str, nickname:
             raise RefusedError(Message("Only a winner of this daily board can enter its ranking."))
         if own.removed:
             raise RefusedError(Message("The host has removed this entry from the ranking."))
-        stored_days.lock(tx, week := days.week_of(day))
+        daily.lock_days(tx, week := days.week_of(day))
         holders = daily.named(tx, nicknames.key(nickname), week)
         if holders and player.id not in holders:
             raise nicknames.NicknameError(nicknames.TAKEN)
@@ -202,7 +201,7 @@ def _boards(db: Database, day: date, today: Day) -> dict[str, BoardWithStart]:
         raise NotFoundError(Message("This server has no daily boards for %(day)s.", day=day))
     drawn = {level: board_with_start(size) for level, size in LEVELS.items()}
     with db.write() as tx:
-        stored_days.add(tx, today)
+        daily.add_day(tx, today)
         for level, board in drawn.items():
             daily.add_board(tx, day, level, board)
         return daily.boards_of(tx, day)

@@ -1,4 +1,4 @@
-"""Which day it is for the daily challenge.
+"""The daily challenge's calendar: which day it is, its week, and streaks of days.
 
 A day that has boards keeps the times that it was given, so a change of zone neither cuts it short
 nor opens it again. The zone only sets the times of the days after it.
@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 
 from minesweeper.model.daily import Day
 from minesweeper.runtime import clock
-from minesweeper.store import Transaction, days
+from minesweeper.store import Transaction, daily
 
 ONE_DAY = timedelta(days=1)
 
@@ -16,10 +16,10 @@ ONE_DAY = timedelta(days=1)
 def today(tx: Transaction, zone: tzinfo) -> Day:
     """Return the stored day that is under way, or else a new, unstored one by the zone's date."""
     now = clock.now()
-    if stored := days.at(tx, now):
+    if stored := daily.day_at(tx, now):
         return stored
     day = clock.moment(now).astimezone(zone).date()
-    while (stored := days.find(tx, day)) and stored.ends_at <= now:
+    while (stored := daily.find_day(tx, day)) and stored.ends_at <= now:
         day += ONE_DAY
     return stored or Day(day, min(_midnight(day, zone), now), _midnight(day + ONE_DAY, zone))
 
@@ -27,6 +27,15 @@ def today(tx: Transaction, zone: tzinfo) -> Day:
 def week_of(day: date) -> list[date]:
     """Return the seven dates of a day's week, from Monday to Sunday."""
     return [day + timedelta(days=n - day.weekday()) for n in range(7)]
+
+
+def streak(days_won: set[date], today: date) -> int:
+    """Return how many days in a row have a win, up to today or, if today has none, yesterday."""
+    last = today if today in days_won else today - ONE_DAY
+    length = 0
+    while last - timedelta(days=length) in days_won:
+        length += 1
+    return length
 
 
 def _midnight(day: date, zone: tzinfo) -> int:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from minesweeper import solver
 from minesweeper.errors import RetryLaterError
-from minesweeper.model.game import Game
-from minesweeper.model.seat import Seat
+from minesweeper.model.game import Game, Seat
 from minesweeper.play.game import game_clock
 from minesweeper.play.game.solver_tasks import GradedMove, ShownOdds, judge_reveal, shown_odds
 from minesweeper.rules.minefield import Move, Status

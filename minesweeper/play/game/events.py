@@ -1,8 +1,6 @@
 """What each event does to a game. Applying a game's log to a fresh copy gives the game again."""
 
-from minesweeper.model.game import Game
-from minesweeper.model.seat import ANSWER, MOST_HINT_STEPS, Seat
-from minesweeper.model.team import Team
+from minesweeper.model.game import ANSWER, MOST_HINT_STEPS, Game, Seat, Team
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell

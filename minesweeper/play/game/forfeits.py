@@ -6,7 +6,7 @@ from minesweeper.model.daily import Forfeit
 from minesweeper.model.game import Game
 from minesweeper.rules.layout import Layout
 from minesweeper.runtime import clock
-from minesweeper.store import Transaction, daily, days, history
+from minesweeper.store import Transaction, daily, history
 
 # A try that was begun before midnight may be finished for this long after it.
 OVERTIME = clock.HOUR
@@ -25,7 +25,7 @@ def forfeit_of(
     tx: Transaction, player_id: str, day: date, layout: Layout, game_id: str
 ) -> Forfeit | None:
     """Return why a try at a daily board would not count if it ended now, or None if it would."""
-    times = days.find(tx, day)
+    times = daily.find_day(tx, day)
     assert times is not None
     if clock.now() >= times.ends_at + OVERTIME:
         return Forfeit.LATE

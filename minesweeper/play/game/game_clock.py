@@ -5,8 +5,7 @@ of a game that may not pause runs regardless. Times here are the game's own: the
 going back. Each answer tells the page that time, and the page stamps its actions with it.
 """
 
-from minesweeper.model.game import Game
-from minesweeper.model.seat import Page, Seat
+from minesweeper.model.game import Game, Page, Seat
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.runtime import clock

@@ -1,19 +1,21 @@
 """Starting games and coming back to them."""
 
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
+from minesweeper import solver
 from minesweeper.errors import NO_SUCH_GAME, NotFoundError
 from minesweeper.formats import Board
 from minesweeper.messages import Message
-from minesweeper.model.game import Game
+from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
-from minesweeper.model.seat import Seat
 from minesweeper.play.game import game_clock, secrecy
 from minesweeper.rules import modes
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.options import Options
-from minesweeper.rules.size import Cell
+from minesweeper.rules.size import BoardError, Cell, Size
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import is_open
 from minesweeper.runtime import clock
@@ -52,6 +54,38 @@ def make_current(tx: Transaction, player: Player, game: Game) -> None:
         games.save(tx, left, seat_of(left, player))
     games.add(tx, game)
     players.change(tx, player.id, current_game=game.id)
+
+
+def deal(db: Database, player: Player, options: Options) -> Game:
+    """Start a game whose mines are laid at the first reveal, and remember the options."""
+    if options.no_guess:
+        solver.check_no_guess(options.size)
+    game = new_game(player, modes.DEALT, Minefield.of(options))
+    with db.write() as tx:
+        make_current(tx, player, game)
+        if options != player.options:
+            players.change(tx, player.id, options=options)
+    return game
+
+
+def choose_switches(db: Database, player: Player, **switches: Any) -> None:
+    """Store some switches for the player's next games, and leave the others as they are."""
+    with db.write() as tx:
+        stored = lock_current(tx, player)
+        options = replace(stored.options, **switches)
+        # A player who has no game is dealt one with these options, which must not be refused.
+        if options.no_guess and no_guess_refusal(options.size):
+            options = replace(options, size=Options().size)
+        players.change(tx, stored.id, options=options)
+
+
+def no_guess_refusal(size: Size) -> Message | str | None:
+    """Return why no-guess boards of this size cannot be made, or None if they can."""
+    try:
+        solver.check_no_guess(size)
+    except BoardError as error:
+        return error.message
+    return None
 
 
 def start_given(db: Database, player: Player, board: Board, options: Options) -> Game:

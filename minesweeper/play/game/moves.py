@@ -13,9 +13,8 @@ from minesweeper.errors import (
     TooManyError,
 )
 from minesweeper.messages import Message
-from minesweeper.model.game import Game
+from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
-from minesweeper.model.seat import Seat
 from minesweeper.play.game import redraw
 from minesweeper.play.game.actions import ActionPlayer, Deal
 from minesweeper.play.game.batch import ACTIONS_PER_BATCH, Action, Batch
@@ -27,7 +26,7 @@ from minesweeper.rules.size import BoardError, Cell
 from minesweeper.runtime import jobs
 from minesweeper.runtime.jobs import Job, Solve
 from minesweeper.runtime.workers import BUSY
-from minesweeper.store import Database, Transaction, games, logins
+from minesweeper.store import Database, Transaction, games, players
 
 DISCONNECTED = Message(
     "This device is no longer connected to those games: the private link was replaced, or the "
@@ -115,7 +114,9 @@ def _lock(tx: Transaction, key: str, game_id: str) -> tuple[Game, Seat, Player]:
     """Lock a game at which the login's player may move."""
     found = games.lock_with_player(tx, key, game_id)
     if found is None:
-        raise NotFoundError(DISCONNECTED if key and not logins.find(tx, key) else NO_SUCH_GAME)
+        raise NotFoundError(
+            DISCONNECTED if key and not players.find_login(tx, key) else NO_SUCH_GAME
+        )
     game, seat, _ = found
     if seat.vacated and not game.over:
         raise RefusedError(Message("You are no longer playing in this round."))

@@ -1,17 +1,51 @@
-"""Results, best times, win rates and streaks."""
+"""Results and their details, best times, win rates and streaks."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from minesweeper.model.game import Game, NoRecord, Result
 from minesweeper.model.history import Bookmark, Filter, PastGame, Totals
-from minesweeper.play.game import pauses
-from minesweeper.rules.measures import three_bv
-from minesweeper.rules.minefield import Status
+from minesweeper.rules.events import Control, Event
+from minesweeper.rules.measures import openings_and_islands, three_bv
+from minesweeper.rules.minefield import Move, Status
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
-from minesweeper.store import Database, Transaction, history, log, merge_and_delete, totals
+from minesweeper.store import Database, Transaction, history, log, merge_and_delete
+
+# A reload stops the clock too, but for less than this many milliseconds.
+SHORTEST_PAUSE = 1000
+# The longest streak of wins, by level and by whether the games are no-guess.
+Streaks = Mapping[tuple[str, bool], int]
+
+
+class Breakdown(NamedTuple):
+    """How many clicks of each kind a game took, and how many regions its board had."""
+
+    left: int
+    right: int
+    chords: int
+    wasted: int  # Those of the three that changed nothing.
+    openings: int
+    islands: int
+
+
+def breakdown(db: Database, game: Game) -> Breakdown:
+    """Count a finished game's clicks by kind, by playing its log again."""
+    assert game.minefield.layout is not None
+    with db.read() as tx:
+        events = log.read(tx, game.id)
+    minefield, made, wasted = game.minefield.untouched(), Counter[Move](), 0
+    for event in events:
+        if isinstance(event.kind, Move):
+            made[event.kind] += 1
+            wasted += not minefield.play(event.kind, event.cell)
+    # An imported game's log may also have moves for the flags that its openings took off.
+    right = game.clicks - made[Move.REVEAL] - made[Move.CHORD]
+    parts = openings_and_islands(game.minefield.layout)
+    return Breakdown(made[Move.REVEAL], right, made[Move.CHORD], wasted, *parts)
 
 
 def why_no_record(game: Game) -> NoRecord | None:
@@ -33,10 +67,10 @@ def note_start(tx: Transaction, game: Game) -> None:
     """Set a game's start time at its first reveal, and count it in its player's totals."""
     game.started_at = clock.now()
     if game.counts_in_records:
-        counted = totals.lock(tx, game.player_id, game.size.level, game.options.no_guess)
+        counted = history.lock_totals(tx, game.player_id, game.size.level, game.options.no_guess)
         game.start_order = _next_order(counted)
         _count_start(counted, game.id, game.start_order)
-        totals.save(tx, counted)
+        history.save_totals(tx, counted)
 
 
 def note_result(tx: Transaction, game: Game) -> None:
@@ -49,13 +83,13 @@ def note_result(tx: Transaction, game: Game) -> None:
     solved, total = three_bv(minefield.layout, minefield.cells)
     was_paused = None
     if won and game.mode.may_pause and not game.assisted:
-        was_paused = pauses.was_paused(game, log.read(tx, game.id))
+        was_paused = _was_paused(game, log.read(tx, game.id))
     game.result = Result(clock.now(), new_token(), total, solved, was_paused)
     if not game.counts_in_records:
         return
-    counted = totals.lock(tx, game.player_id, level, game.options.no_guess)
+    counted = history.lock_totals(tx, game.player_id, level, game.options.no_guess)
     _count_result(counted, game.id, order := _next_order(counted), won=won, assisted=game.assisted)
-    totals.save(tx, counted)
+    history.save_totals(tx, counted)
     is_best = game.can_be_best and game.clock < (_best_time(tx, game) or math.inf)
     game.result = replace(game.result, personal_best=is_best, end_order=order)
 
@@ -90,6 +124,46 @@ def recount(db: Database, player_id: str) -> list[Totals]:
         else:
             _count_start(counted, game_id, order)
     return list(by_kind.values())
+
+
+class Recount:
+    """A player's totals, counted afresh from all their games while no lock is held."""
+
+    def __init__(self, db: Database, player_id: str) -> None:
+        self._player_id = player_id
+        with db.read() as tx:
+            self._before = history.totals_of(tx, player_id)
+        self._counted = recount(db, player_id)
+
+    def save(self, tx: Transaction, longest: Streaks | None) -> bool:
+        """Store the new totals and return True, unless a game has started or ended since the count.
+
+        The player must be locked. Each longest streak becomes the greatest of the stored one, the
+        counted one and the one in `longest`. With None, the stored one is kept.
+        """
+        player_id = self._player_id
+        stored = [history.lock_totals(tx, player_id, it.level, it.no_guess) for it in self._counted]
+        if any(
+            it not in (*self._before, Totals(player_id, it.level, it.no_guess)) for it in stored
+        ):
+            return False
+        for old, new in zip(stored, self._counted, strict=True):
+            best = old.best_streak
+            if longest is not None:
+                given = min(longest.get((new.level, new.no_guess), 0), new.won)
+                best = max(best, new.best_streak, given)
+            history.save_totals(tx, replace(new, best_streak=best))
+        return True
+
+
+def _was_paused(game: Game, events: Sequence[Event]) -> bool:
+    """Return whether the player pressed Pause, or the clock stood still as on a hidden page."""
+    if any(event.kind is Control.PAUSE for event in events):
+        return True
+    first_reveal = next(event for event in reversed(events) if not event.clock)
+    # The clock may have started later, once the answer to that reveal was in view.
+    started_at = max(first_reveal.at, game.stopwatch.started_at or 0)
+    return events[-1].at - started_at - game.clock >= SHORTEST_PAUSE
 
 
 def _best_time(tx: Transaction, game: Game, beaten_by: Game | None = None) -> int | None:

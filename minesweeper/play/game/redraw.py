@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from minesweeper.model.game import Game
-from minesweeper.model.seat import Seat
+from minesweeper.model.game import Game, Seat
 from minesweeper.play.game.batch import Batch, Presence
 from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move

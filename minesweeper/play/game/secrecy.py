@@ -5,7 +5,7 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.rules.modes import Secret
 from minesweeper.runtime import clock
-from minesweeper.store import Database, days, rooms
+from minesweeper.store import Database, daily, rooms
 
 
 def is_secret_for_the_day(db: Database, game: Game) -> bool:
@@ -13,16 +13,22 @@ def is_secret_for_the_day(db: Database, game: Game) -> bool:
     if game.mode.layout_secret is not Secret.UNTIL_DAY_IS_OVER or game.day is None:
         return False
     with db.read() as tx:
-        day = days.find(tx, game.day)
+        day = daily.find_day(tx, game.day)
     return day is not None and clock.now() < day.ends_at
+
+
+def room_playing(db: Database, game: Game) -> str | None:
+    """Return the code of the room in which a game's round is still under way, or None."""
+    if game.round_id is None:
+        return None
+    with db.read() as tx:
+        return rooms.playing(tx, game.round_id)
 
 
 def check_round_is_over(db: Database, game: Game) -> None:
     """Raise `RefusedError` if the game belongs to a room's round that is still under way."""
-    if game.round_id:
-        with db.read() as tx:
-            if rooms.playing(tx, game.round_id):
-                raise RefusedError(Message("This board is secret until its round is over."))
+    if room_playing(db, game):
+        raise RefusedError(Message("This board is secret until its round is over."))
 
 
 def check_layout_is_public(db: Database, game: Game) -> None:

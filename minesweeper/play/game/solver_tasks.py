@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from minesweeper import solver
 from minesweeper.messages import Message
-from minesweeper.model.board import BoardWithStart
-from minesweeper.rules.layout import Layout, random_layout
+from minesweeper.rules.layout import BoardWithStart, Layout, random_layout
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import BoardError, Cell, Size
 from minesweeper.rules.view import View

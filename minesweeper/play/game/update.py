@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from minesweeper.errors import TooManyError
 from minesweeper.messages import Message
-from minesweeper.model.game import Game
-from minesweeper.model.seat import Seat
+from minesweeper.model.game import Game, Seat
 from minesweeper.play.game import events, forfeits, game_clock, records, redraw
 from minesweeper.rules.events import MOVES_PER_GAME, Control, Event
 from minesweeper.rules.minefield import Move, Status

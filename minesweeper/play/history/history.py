@@ -9,7 +9,7 @@ from minesweeper.model.progress import DEALT, NO_GUESS, Track
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Database, Transaction, coaching, history, merge_and_delete, totals
+from minesweeper.store import Database, Transaction, coaching, history, merge_and_delete
 
 PAGE_SIZE = 25  # In lines. A run of quick resets is folded into one.
 MOST_GAMES = 100  # On a page, counting each of the folded ones.
@@ -52,7 +52,7 @@ def read(
     best times leave out flag wins.
     """
     with db.read() as tx:
-        played = totals.of_player(tx, player.id)
+        played = history.totals_of(tx, player.id)
         played.sort(key=lambda it: (it.no_guess, list(LEVELS).index(it.level)))
         levels = [LevelRecord(it, _best_times(tx, it, plain_only=plain_only)) for it in played]
         games = history.in_order(tx, player.id, wanted, order, after, PAGE_SIZE + 1)

@@ -25,11 +25,11 @@ from minesweeper.rules import modes
 from minesweeper.rules.events import Event
 from minesweeper.rules.minefield import Status
 from minesweeper.runtime import clock, pools
+from minesweeper.runtime.background import write_then_rest
 from minesweeper.runtime.jobs import T
-from minesweeper.runtime.resting import write_then_rest
 from minesweeper.runtime.tokens import new_token
 from minesweeper.runtime.workers import Share
-from minesweeper.store import Database, coaching, copies, history, recordings
+from minesweeper.store import Database, coaching, copies, history, log
 from minesweeper.store import games as stored_games
 
 MOST_GAMES = 50_000
@@ -173,7 +173,7 @@ def _store(
         if not has_space:
             return Report(Outcome.REFUSED, remark=limit_message())
         stored_games.add(tx, game, fingerprint=read.fingerprint)
-        recordings.add(tx, game.id, moves, read.path)
+        log.add_recording(tx, game.id, moves, read.path)
     assert game.result is not None
     undated = Message("The file has no date that can be used, so the game has today’s.")
     return Report(Outcome.ADDED, game.result.replay, None if dated else undated)

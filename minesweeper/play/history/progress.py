@@ -10,7 +10,7 @@ from minesweeper.model.progress import SIZES, SOURCES, Dated, Recent, Tally, Tra
 from minesweeper.play.replays import replays
 from minesweeper.rules.minefield import Status
 from minesweeper.runtime.jobs import Solve
-from minesweeper.store import Database, Transaction, history, reviews, scores, tallies
+from minesweeper.store import Database, Transaction, history, reviews, tallies
 
 LATEST = 50
 MOST_STRETCHES = 60
@@ -106,10 +106,10 @@ def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
             (game.dated.at, status is Status.WON, track)
             for track in fitting
             for status, most in [(Status.WON, 1), (Status.LOST, LOSSES_TO_MOVE_ON)]
-            for game in scores.latest(tx, player_id, track, status.value, most)
+            for game in tallies.latest(tx, player_id, track, status.value, most)
         ]
         if not finished:
-            return max(fitting, key=lambda it: scores.last_played(tx, player_id, it))
+            return max(fitting, key=lambda it: tallies.last_played(tx, player_id, it))
     latest = sorted(finished, reverse=True)[:LOSSES_TO_MOVE_ON]
     return next((track for _, won, track in latest if won), latest[0][2])
 
@@ -118,7 +118,7 @@ def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress
     """Return a player's bests, latest games and chart data on a track, over the wanted span."""
     with db.read() as tx:
         won, lost, left = (
-            scores.latest(tx, player_id, track, status.value, LATEST)
+            tallies.latest(tx, player_id, track, status.value, LATEST)
             for status in (Status.WON, Status.LOST, Status.PLAYING)
         )
         span = wanted.span or "all"
@@ -142,7 +142,7 @@ def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seco
         games = [
             game
             for status in (Status.WON, Status.LOST)
-            for game in scores.latest(tx, player_id, track, status.value, LATEST)
+            for game in tallies.latest(tx, player_id, track, status.value, LATEST)
             if not game.findings
         ]
     games.sort(key=lambda it: -it.dated.at)

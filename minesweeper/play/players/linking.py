@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import tzinfo
-from itertools import product
+from itertools import groupby, product
+from typing import NamedTuple
 
 from minesweeper.errors import NotFoundError
 from minesweeper.messages import Message
@@ -11,8 +12,7 @@ from minesweeper.model.daily import Entry
 from minesweeper.model.player import Player, Settings
 from minesweeper.model.room import Room
 from minesweeper.play import nicknames
-from minesweeper.play.daily import daily_tries, days
-from minesweeper.play.daily.daily_tries import Clash
+from minesweeper.play.daily import days
 from minesweeper.play.game.games import MOVED, lock_current
 from minesweeper.play.rooms import membership
 from minesweeper.runtime import clock
@@ -22,15 +22,21 @@ from minesweeper.store import (
     Transaction,
     daily,
     games,
-    logins,
+    history,
     merge_and_delete,
     players,
-    totals,
 )
 
 STALE_LINK = Message(
     "This link has been replaced or never existed. Make a new one on your other device."
 )
+
+
+class Clash(NamedTuple):
+    """Two tries at one board by players who are being merged. Only one can count."""
+
+    kept: Entry
+    dropped: Entry
 
 
 @dataclass(frozen=True)
@@ -49,10 +55,10 @@ def replace_link(db: Database, player: Player, key: str) -> None:
     with db.write() as tx:
         player = lock_current(tx, player)
         # Of two devices that replace the link at once, one has just been signed out.
-        if logins.find(tx, key) is None:
+        if players.find_login(tx, key) is None:
             raise NotFoundError(MOVED)
         if player.link:
-            logins.remove_all(tx, player.id, but=key)
+            players.remove_logins(tx, player.id, but=key)
         players.change(tx, player.id, link=new_token(24))
 
 
@@ -79,12 +85,12 @@ def losses(db: Database, visitor: Player, owner: Player, zone: tzinfo) -> Losses
     """Work out what a visitor would lose by being merged into a link's owner. Nothing changes."""
     with db.read() as tx:
         both, today = daily.entries_of(tx, visitor.id, owner.id), days.today(tx, zone).day
-        ours, theirs = (totals.of_player(tx, it.id) for it in (visitor, owner))
+        ours, theirs = (history.totals_of(tx, it.id) for it in (visitor, owner))
 
     def streak(of: Iterable[Entry]) -> int:
-        return daily_tries.streak({entry.day for entry in of if entry.counts_as_win}, today)
+        return days.streak({entry.day for entry in of if entry.counts_as_win}, today)
 
-    clashes = daily_tries.clashes(both)
+    clashes = _clashes(both)
     dropped = {clash.dropped for clash in clashes}
     before = max(streak(it for it in both if it.player_id == one.id) for one in (visitor, owner))
     after = streak(it for it in both if it not in dropped)
@@ -104,7 +110,7 @@ def losses(db: Database, visitor: Player, owner: Player, zone: tzinfo) -> Losses
 def join(db: Database, key: str, owner: Player) -> None:
     """Make `key` a login of the link's owner, for a device that has no player."""
     with db.write() as tx:
-        logins.point_at(tx, key, _lock_owner(tx, owner).id, clock.now())
+        players.point_login_at(tx, key, _lock_owner(tx, owner).id, clock.now())
 
 
 def merge(db: Database, visitor: Player, owner: Player) -> list[Room]:
@@ -119,7 +125,7 @@ def merge(db: Database, visitor: Player, owner: Player) -> list[Room]:
         visitor, owner = lock_current(tx, visitor), _lock_owner(tx, owner)
         changed = membership.merge_players(tx, visitor.id, owner.id)
         _merge_daily_tries(tx, visitor, owner)
-        logins.hand_over(tx, visitor.id, owner.id)
+        players.hand_logins_over(tx, visitor.id, owner.id)
         merge_and_delete.add(tx, visitor.id)
         players.forward(tx, visitor.id, owner.id)
         settings, nickname = _joint_settings(visitor, owner), owner.nickname or visitor.nickname
@@ -135,11 +141,22 @@ def _lock_owner(tx: Transaction, owner: Player) -> Player:
     return locked
 
 
+def _clashes(entries: Iterable[Entry]) -> list[Clash]:
+    """Find the boards that two players have both tried, and say which try a merge keeps.
+
+    The earlier try is kept, since it may have been a preview for the later. But a finished one is
+    kept over an unfinished one, which could otherwise be won with the solution in hand.
+    """
+    ordered = sorted(entries, key=lambda it: (it.day, it.level, not it.over, it.created_at))
+    boards = (list(same) for _, same in groupby(ordered, key=lambda it: (it.day, it.level)))
+    return [Clash(*same) for same in boards if len(same) > 1]
+
+
 def _merge_daily_tries(tx: Transaction, visitor: Player, owner: Player) -> None:
     """Keep one try at each board, and one nickname in each week: the owner's, if they have one."""
     games.lock_tries(tx, owner.id, visitor.id)
     both = daily.entries_of(tx, visitor.id, owner.id)
-    for clash in daily_tries.clashes(both):
+    for clash in _clashes(both):
         daily.drop(tx, clash.dropped)
         if clash.dropped.removed:
             daily.unrank_entry(tx, clash.kept)

@@ -7,10 +7,9 @@ the work, even after a kill.
 import logging
 import time
 
-from minesweeper.play.players.recount import Recount
-from minesweeper.runtime.background import Background
-from minesweeper.runtime.resting import write_then_rest
-from minesweeper.store import Database, StoreError, coaching, merge_and_delete, players, totals
+from minesweeper.play.game.records import Recount
+from minesweeper.runtime.background import Background, write_then_rest
+from minesweeper.store import Database, StoreError, coaching, history, merge_and_delete, players
 from minesweeper.store.merge_and_delete import MergeOrDeletion
 
 log = logging.getLogger(__name__)
@@ -94,7 +93,7 @@ class MergesAndDeletions:
         """Recount the heir's totals and end the merge. If that fails, the next step tries again."""
         recount = Recount(self._db, task.heir)
         with self._db.write() as tx:
-            merged = totals.of_player(tx, task.player_id)
+            merged = history.totals_of(tx, task.player_id)
             longest = {(it.level, it.no_guess): it.best_streak for it in merged}
             if players.lock(tx, task.heir) and recount.save(tx, longest):
                 merge_and_delete.finish_moving(tx, task)

@@ -11,7 +11,7 @@ from minesweeper.play.game.games import MOVED, lock_current, lock_player
 from minesweeper.play.rooms import membership
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
-from minesweeper.store import Database, StoreError, census, daily, logins, merge_and_delete, players
+from minesweeper.store import Database, StoreError, census, daily, merge_and_delete, players
 
 NOTE_VISIT_AFTER = clock.HOUR
 
@@ -24,8 +24,8 @@ def create(db: Database, key: str | None = None) -> Player:
     with db.write() as tx:
         made = players.add(tx, new_token(16), clock.now())
         key = key or made.id
-        logins.add_if_new(tx, key, made.id, clock.now())
-        found = logins.find(tx, key)
+        players.add_login_if_new(tx, key, made.id, clock.now())
+        found = players.find_login(tx, key)
         assert found is not None
         if found[0].id != made.id:
             players.remove(tx, made.id)
@@ -35,26 +35,26 @@ def create(db: Database, key: str | None = None) -> Player:
 def find(db: Database, key: str) -> Player | None:
     """Return the player of a login, or None. The time of the visit is stored about once an hour."""
     with db.read() as tx:
-        found = logins.find(tx, key)
+        found = players.find_login(tx, key)
     if found is None:
         return None
     player, seen_at = found
     if abs(clock.now() - seen_at) > NOTE_VISIT_AFTER:
         with suppress(StoreError), db.write(durable=False) as tx:
-            logins.note_use(tx, key, clock.now())
+            players.note_login_use(tx, key, clock.now())
     return player
 
 
 def own_key(db: Database, player: Player, key: str) -> str:
     """Return a login key that only this device holds: `key`, or a new one if that may be shared."""
     with db.read() as tx:
-        if not logins.is_shared(tx, key):
+        if not players.is_shared_login(tx, key):
             return key
     with db.write() as tx:
         player = lock_current(tx, player)
-        if logins.find(tx, key) is None:
+        if players.find_login(tx, key) is None:
             raise NotFoundError(MOVED)
-        logins.add_if_new(tx, own := new_token(16), player.id, clock.now())
+        players.add_login_if_new(tx, own := new_token(16), player.id, clock.now())
     return own
 
 
@@ -75,7 +75,7 @@ def delete(db: Database, player: Player) -> list[Room]:
     with db.write() as tx:
         lock_player(tx, player)
         changed = membership.forget_player(tx, player.id)
-        logins.remove_all(tx, player.id)
+        players.remove_logins(tx, player.id)
         daily.drop_all(tx, player.id)
         players.forward(tx, player.id, players.NOBODY)
         merge_and_delete.add(tx, player.id)

@@ -7,7 +7,7 @@ from minesweeper.errors import RefusedError
 from minesweeper.messages import Message
 from minesweeper.model.cursor import PER_CELL, Path, worth_keeping
 from minesweeper.model.game import Game
-from minesweeper.store import Database, games, log, recordings
+from minesweeper.store import Database, games, log
 
 # A time, as on the page's moves, and an x and a y as in a `Path`.
 Point = tuple[int, int, int]
@@ -35,10 +35,10 @@ def keep(db: Database, game: Game, points: Sequence[Point]) -> None:
     if packed := Path.of([on_clock[place] for place in kept]).pack():
         with db.write() as tx:
             if games.find_any(tx, game.id, lock=True):
-                recordings.keep_path(tx, game.id, packed)
+                log.keep_path(tx, game.id, packed)
 
 
 def path_of(db: Database, game: Game) -> Path:
     """Return the stored path of the cursor in a game. It is empty if none was stored."""
     with db.read() as tx:
-        return Path.unpack(recordings.path_of(tx, game.id))
+        return Path.unpack(log.path_of(tx, game.id))

@@ -19,17 +19,7 @@ from minesweeper.rules.minefield import Move, Status
 from minesweeper.runtime import clock, jobs
 from minesweeper.runtime.jobs import Job, Solve
 from minesweeper.runtime.pools import WorkerDiedError
-from minesweeper.store import (
-    Database,
-    StoreError,
-    Transaction,
-    coaching,
-    days,
-    log,
-    players,
-    reviews,
-    scores,
-)
+from minesweeper.store import Database, StoreError, Transaction, coaching, log, players, reviews
 from minesweeper.store import daily as stored_daily
 from minesweeper.store import games as stored_games
 
@@ -126,8 +116,8 @@ def _store_findings(tx: Transaction, game: Game, player_id: str, made: Review) -
     """Store one player's accuracy and patterns, and make puzzles of their own mistakes."""
     own = {seat.number for seat in game.seats if seat.player_id == player_id}
     findings = Findings.total([it for seat, it in made.findings.items() if seat in own])
-    scores.note_findings(tx, game.id, player_id, findings)
-    day = game.day and days.find(tx, game.day)
+    reviews.note_findings(tx, game.id, player_id, findings)
+    day = game.day and stored_daily.find_day(tx, game.day)
     # A puzzle shows part of the layout, so a daily board's must wait until no try can count.
     due_at = (
         day.ends_at + forfeits.OVERTIME if day else game.result.finished_at if game.result else 0

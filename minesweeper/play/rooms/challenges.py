@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from minesweeper.errors import NO_SUCH_GAME, NotFoundError, RefusedError
 from minesweeper.messages import Message
-from minesweeper.model.challenge import Attempt
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.play import nicknames
@@ -15,6 +14,7 @@ from minesweeper.rules.minefield import Status
 from minesweeper.runtime.tokens import new_token
 from minesweeper.store import Database, Transaction, challenges, players
 from minesweeper.store import games as stored_games
+from minesweeper.store.challenges import Attempt
 
 MOST_ATTEMPTS = 500
 

@@ -12,7 +12,7 @@ from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.model.room import MOST_PLAYERS, Member, Role, Room, RoomOptions, Standing
 from minesweeper.play import nicknames
-from minesweeper.play.game import games
+from minesweeper.play.game import games, secrecy
 from minesweeper.play.game.solver_tasks import board_with_start
 from minesweeper.play.rooms import membership, rounds, standings
 from minesweeper.rules.size import BoardError
@@ -99,18 +99,15 @@ class Rooms:
                 lines = standings.of(tx, room, shared)
         return room, lines, shared
 
-    def note_moves(self, round_id: str, *, shared: bool, ended: bool) -> None:
-        """Notify a round's pages of committed moves. If a game `ended`, end the round if due."""
-        if shared:
-            self._notifications.send(board_channel(round_id))
-        self._notifications.send_soon(progress_channel(round_id))
-        if ended and (code := self.code_of_round(round_id)) and (room := self.find(code)):
+    def note_moves(self, game: Game) -> None:
+        """Notify a round's pages of committed moves. If the game is over, end the round if due."""
+        assert game.round_id is not None
+        if game.team:
+            self._notifications.send(board_channel(game.round_id))
+        self._notifications.send_soon(progress_channel(game.round_id))
+        code = secrecy.room_playing(self._db, game) if game.over else None
+        if code and (room := self.find(code)):
             self.standings(room)
-
-    def code_of_round(self, round_id: str) -> str | None:
-        """Return the code of the room in which this round is under way, or None."""
-        with self._db.read() as tx:
-            return rooms.playing(tx, round_id)
 
     def join(self, code: str, player: Player, nickname: str) -> None:
         """Add a player to a room under a nickname, or rename them if they are in it.

@@ -2,17 +2,15 @@
 
 from minesweeper.errors import RefusedError
 from minesweeper.messages import Message
-from minesweeper.model.board import BoardWithStart
-from minesweeper.model.game import Game
+from minesweeper.model.game import Game, Seat, Team
 from minesweeper.model.player import Player
 from minesweeper.model.room import Member, Role, Room, Round, Standing
-from minesweeper.model.seat import Seat
-from minesweeper.model.team import Team
 from minesweeper.play.game.games import new_game
 from minesweeper.play.game.update import GameUpdate
 from minesweeper.play.rooms import standings
 from minesweeper.rules import modes
 from minesweeper.rules.events import Control
+from minesweeper.rules.layout import BoardWithStart
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token

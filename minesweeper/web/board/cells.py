@@ -10,7 +10,7 @@ from flask import get_template_attribute
 from markupsafe import Markup
 
 from minesweeper.messages import Message, Plural
-from minesweeper.model.team import Team
+from minesweeper.model.game import Team
 from minesweeper.play.game.solver_tasks import ShownOdds
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, WRONG_FLAG, View

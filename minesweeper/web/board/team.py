@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from minesweeper.messages import Message
-from minesweeper.model.seat import Seat
+from minesweeper.model.game import Seat
 from minesweeper.web.words.catalogue import say
 
 COLOURS = 12

@@ -5,17 +5,18 @@ from werkzeug import Response
 
 from minesweeper import formats
 from minesweeper.formats.position_code import read_code, write_code
-from minesweeper.messages import Message
+from minesweeper.messages import Message, Plural
 from minesweeper.play.coach import study
+from minesweeper.play.game.solver_tasks import Studied
 from minesweeper.rules.size import LEVELS, BoardError, Cell, Size, check_sides
 from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.runtime import jobs
+from minesweeper.solver import Clash
 from minesweeper.web import metered, visitor
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words.advice import with_odds
-from minesweeper.web.board.words.hints import hint_note
-from minesweeper.web.board.words.notes import Note
-from minesweeper.web.coach.analysis_words import clash_note, summary
+from minesweeper.web.board.words.hints import ALL_OPEN, NONE_FOUND, NONE_SAFE, hint_note
+from minesweeper.web.board.words.notes import Mark, Note
 from minesweeper.web.coach.forms import chosen_cell, proof_step
 
 blueprint = Blueprint("analysis", __name__)
@@ -92,15 +93,48 @@ def _painted(view: View, cell: Cell) -> View:
     return View(view.size, bytes(cells))
 
 
+def _summary(found: Studied, view: View) -> Message:
+    """Return one sentence on a position: how many cells are safe, or why none is named."""
+    if min(view.cells) >= HIDDEN:
+        return Message("Pick a number below, and put it on the board. Or paste a position.")
+    if safe := len(found.safe):
+        return Plural("%(num)s cell is certainly safe.", "%(num)s cells are certainly safe.", safe)
+    if found.hint and found.hint.guess is None:
+        return ALL_OPEN
+    return NONE_FOUND if found.odds and not found.odds.exact else NONE_SAFE
+
+
+def _clash_note(clash: Clash, view: View) -> Note:
+    """Return a note that says why a position is impossible, with the numbers at fault marked."""
+    mines = view.size.mines
+    if not clash.with_mine_count and len(clash.numbers) == 1:
+        words = Message("Impossible: the red number does not have that many covered neighbours.")
+    elif not clash.with_mine_count:
+        words = Message("Impossible: no layout of mines fits all the red numbers.")
+    elif clash.numbers:
+        words = Plural(
+            "Impossible with %(num)s mine: what is marked in red needs another mine count.",
+            "Impossible with %(num)s mines: what is marked in red needs another mine count.",
+            mines,
+        )
+    else:
+        words = Plural(
+            "Impossible: no covered cell is left for the mine.",
+            "Impossible: there are too few covered cells for %(num)s mines.",
+            mines,
+        )
+    return Note([words]).marking(Mark.FAILS, clash.numbers)
+
+
 def _show(view: View, error: Message | str | None = None) -> str:
     visitor.known_player()  # Loads their theme and language.
     found, step, code = study.analyse(view, metered.solve), proof_step(), write_code(view)
     if found.clash:
-        board = Drawing(view, clash_note(found.clash, view))
+        board = Drawing(view, _clash_note(found.clash, view))
     elif step and found.hint:
         board = Drawing(view, hint_note(found.hint, view, step))
     else:
-        board = Drawing(view, with_odds(Note([summary(found, view)]), found.odds), found.odds)
+        board = Drawing(view, with_odds(Note([_summary(found, view)]), found.odds), found.odds)
     with metered.in_request(large=view.size.cells > jobs.MOST_CELLS):
         return render_template(
             "coach/analyse.html",

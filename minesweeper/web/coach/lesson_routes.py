@@ -6,8 +6,8 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from minesweeper.messages import Message
+from minesweeper.model.game import ANSWER
 from minesweeper.model.lesson import Goal, Lesson
-from minesweeper.model.seat import ANSWER
 from minesweeper.play.coach import lessons
 from minesweeper.play.coach.course import LESSONS
 from minesweeper.play.coach.lessons import Attempt, Refusal

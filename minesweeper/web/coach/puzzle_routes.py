@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from minesweeper.formats.position_code import read_code, write_code
 from minesweeper.messages import Message
-from minesweeper.model.seat import ANSWER
+from minesweeper.model.game import ANSWER
 from minesweeper.play.coach import puzzles, study
 from minesweeper.play.replays import replays
 from minesweeper.rules.minefield import Move

@@ -7,13 +7,12 @@ from werkzeug import Response
 
 from minesweeper.formats import Board
 from minesweeper.messages import Message
-from minesweeper.model.game import Game
+from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
-from minesweeper.model.seat import Seat
 from minesweeper.play.daily import daily
-from minesweeper.play.game import breakdown, dealing, games, records, secrecy
+from minesweeper.play.game import games, records, secrecy
 from minesweeper.play.game.advice import advise
-from minesweeper.play.game.breakdown import Breakdown
+from minesweeper.play.game.records import Breakdown
 from minesweeper.play.history import history
 from minesweeper.play.replays import exports
 from minesweeper.rules.size import Cell
@@ -50,18 +49,14 @@ def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -
     return services().drawn.changed_since(key, game.drawing.looks(), before, game.version, shown)
 
 
-def room_of(game: Game) -> str | None:
-    """Return the code of the room in which a game's round is under way, or None."""
-    return services().rooms.code_of_round(game.round_id) if game.round_id else None
-
-
 class Offers:
     """What the face and the result banner of a game offer the current visitor to do next."""
 
     def __init__(self, game: Game, *, in_round: bool) -> None:
         self._game, player = game, visitor.require_player()
         self.in_round = in_round  # The room's page offers what comes next.
-        self.again = dealing.again_size(game)  # None means the same layout once more.
+        # The size that "Play again" deals. None means the same layout once more.
+        self.again = None if game.mode.is_players_own else game.size
         self.layout_is_public = not secrecy.is_secret_for_the_day(database(), game)
         self.previous_best = records.previous_best(database(), game)
         self.challenge = game.challenge
@@ -77,7 +72,7 @@ class Offers:
         """Replay the log, and return the details of the result. Only the banner asks for them."""
         if jobs.has_large_review(self._game):
             request_queue.step_aside()
-        return breakdown.of(database(), self._game)
+        return records.breakdown(database(), self._game)
 
 
 def _advises_keeping(game: Game, player: Player) -> bool:
@@ -129,7 +124,7 @@ def context(
         "options": options,
         "form": NewGameForm.of(options),
         "refusal": refusal,
-        "no_guess_refusal": offers.again and dealing.no_guess_refusal(offers.again),
+        "no_guess_refusal": offers.again and games.no_guess_refusal(offers.again),
         "reading": reading if read_game == game.id else None,
         "page_version": page_version(),
         "last_move": last_move if last_game == game.id else "reveal",

@@ -6,7 +6,7 @@ from werkzeug import Response
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.play.daily import daily
-from minesweeper.play.game import moves
+from minesweeper.play.game import moves, secrecy
 from minesweeper.play.game.advice import NO_ADVICE, advise
 from minesweeper.play.game.batch import Batch
 from minesweeper.play.game.moves import Outcome
@@ -32,7 +32,7 @@ def post(game_id: str) -> Response:
     outcome = moves.send(database(), visitor.login_key(), game_id, batch, metered.solve)
     visitor.recognise(outcome.player)
     game = outcome.game
-    code = None if from_htmx() else game_page.room_of(game)
+    code = None if from_htmx() else secrecy.room_playing(database(), game)
     if outcome.applied:
         _tell_others(game)
     problem = outcome.problem or too_early(game.status, batch.actions)
@@ -52,7 +52,7 @@ def post(game_id: str) -> Response:
 def _tell_others(game: Game) -> None:
     """Notify the pages that follow this game's round, challenge or daily board."""
     if game.round_id:
-        services().rooms.note_moves(game.round_id, shared=bool(game.team), ended=game.over)
+        services().rooms.note_moves(game)
     elif game.challenge and game.over:
         services().notifications.send_soon(challenges.channel(game.challenge))
     elif game.day and game.over:

@@ -9,7 +9,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from minesweeper import formats
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
-from minesweeper.play.game import dealing, games, practice
+from minesweeper.play.game import games, practice, secrecy
 from minesweeper.play.replays import exports
 from minesweeper.rules.size import BoardError
 from minesweeper.runtime import jobs
@@ -52,7 +52,7 @@ def start() -> Response:
         if source is None:
             menu = "more"
             options = form.options()
-            started = dealing.deal(database(), visitor.player_for_new_game(), options)
+            started = games.deal(database(), visitor.player_for_new_game(), options)
             visitor.recognise(replace(visitor.require_player(), options=options))
         else:
             with metered.in_request(large=len(source) > LARGE_SOURCE):
@@ -71,7 +71,7 @@ def start() -> Response:
 @blueprint.post("/options")
 def choose() -> Response:
     """Save the posted switches, such as No guessing, for the player's next games."""
-    dealing.choose(database(), visitor.ensure_player(), **NewGameForm.posted_switches())
+    games.choose_switches(database(), visitor.ensure_player(), **NewGameForm.posted_switches())
     return Response(status=204)
 
 
@@ -79,7 +79,7 @@ def choose() -> Response:
 def game(game_id: str) -> Response:
     """Show one of the player's games, or redirect to its room while its round is under way."""
     found = games.visit(database(), visitor.require_player(), game_id)
-    if code := game_page.room_of(found):
+    if code := secrecy.room_playing(database(), found):
         return redirect(url_for("rooms.page", code=code), 303)
     return game_page.show(found)
 
@@ -118,9 +118,8 @@ def layout(game_id: str, kind: str) -> Response:
 
 def _current_or_fresh() -> Game:
     player = visitor.ensure_player()
-    return games.current(database(), player) or dealing.deal(
-        database(), visitor.player_for_new_game(), player.options
-    )
+    current = games.current(database(), player)
+    return current or games.deal(database(), visitor.player_for_new_game(), player.options)
 
 
 def _refuse(form: NewGameForm, menu: str, error: Message | str, status: int) -> Response:

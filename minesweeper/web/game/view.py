@@ -7,8 +7,7 @@ from gettext import NullTranslations
 from flask import get_template_attribute
 from markupsafe import Markup
 
-from minesweeper.model.game import Game
-from minesweeper.model.seat import Seat
+from minesweeper.model.game import Game, Seat
 from minesweeper.play.game import game_clock, records
 from minesweeper.play.game.advice import Advice
 from minesweeper.rules.minefield import Status

@@ -1,21 +1,41 @@
 """The Progress page, and reviewing the games on it that have no review yet."""
 
+from collections import Counter
+
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
+from minesweeper.messages import Message, Plural
 from minesweeper.model.history import QUICK_RESET
+from minesweeper.model.progress import DEALT, IMPORTED, NO_GUESS
 from minesweeper.play.history import progress
+from minesweeper.rules.size import LEVELS
 from minesweeper.web import metered, visitor
 from minesweeper.web.board.words.patterns import practice_url
 from minesweeper.web.history import forms, trends
-from minesweeper.web.history.words import CHOICES, endings
 from minesweeper.web.services import database
+from minesweeper.web.words.names import LEVEL_NAMES
 
 blueprint = Blueprint("progress", __name__)
 
 # How many seconds a request spends on reviews. The page's script asks again for the rest.
 BEFORE_SHOWING = 0.4
 WHEN_ASKED = 2
+# The names of each choice on the page.
+CHOICES = {
+    "level": {"8x8": Message("8×8")} | {level: LEVEL_NAMES[level] for level in LEVELS},
+    "games": {
+        DEALT: Message("Dealt here"),
+        NO_GUESS: Message("No guessing"),
+        IMPORTED: Message("Imported"),
+    },
+    "span": {
+        "games": Message("Latest games"),
+        "month": Message("Month"),
+        "year": Message("Year"),
+        "all": Message("All time"),
+    },
+}
 
 
 @blueprint.get("/progress")
@@ -33,7 +53,7 @@ def page() -> str:
         query=query | {"level": track.level, "games": track.source},
         trends=trends.trends(shown),
         window=trends.window(shown),
-        endings=endings(shown.endings),
+        endings=_endings(shown.endings),
         practice_url=practice_url,
         quick_reset=QUICK_RESET // 1000,
     )
@@ -46,3 +66,21 @@ def review() -> Response:
     track = progress.choose_track(database(), player.id, progress.Wanted(**query))
     progress.review_older(database(), player.id, track, metered.solve, WHEN_ASKED)
     return redirect(url_for(".page", **query), 303)
+
+
+def _endings(counted: Counter[str]) -> list[tuple[str, int, Message]]:
+    """Return each cause of a loss with its count and its words, the commonest first."""
+    return [(ending, count, _ending(ending, count)) for ending, count in counted.most_common()]
+
+
+def _ending(ending: str, count: int) -> Message:
+    match ending:
+        case "blunder":
+            return Plural("%(num)s blunder", "%(num)s blunders", count)
+        case "needless":
+            return Plural("%(num)s needless guess", "%(num)s needless guesses", count)
+        case "forced":
+            return Plural("%(num)s forced guess", "%(num)s forced guesses", count)
+        case "chord":
+            return Plural("%(num)s chord on a wrong flag", "%(num)s chords on a wrong flag", count)
+    return Plural("%(num)s that could not be graded", "%(num)s that could not be graded", count)

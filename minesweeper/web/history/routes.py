@@ -14,8 +14,8 @@ from minesweeper.play.game import records
 from minesweeper.play.history import history
 from minesweeper.rules.options import SWITCHES
 from minesweeper.runtime import clock
-from minesweeper.web import charts, metered, visitor
-from minesweeper.web.history import forms
+from minesweeper.web import metered, visitor
+from minesweeper.web.history import forms, trends
 from minesweeper.web.history.forms import CHOICES, ORDERS
 from minesweeper.web.services import database
 from minesweeper.web.words.numbers import hundredths
@@ -52,7 +52,7 @@ def page() -> str:
         order=order,
         further=past.older and forms.bookmark_text(past.older),
         quick_reset=QUICK_RESET // 1000,
-        chart=charts.TimesChart(past.chart_wins) if past.chart_wins else None,
+        chart=trends.TimesChart(past.chart_wins) if past.chart_wins else None,
     )
 
 

@@ -1,14 +1,14 @@
-"""Progress's charts: each measure's dots and rolling average, in percent of their boxes."""
+"""The charts of History and Progress, with positions in percent of their boxes."""
 
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from minesweeper.messages import Message
+from minesweeper.model.history import PastGame
 from minesweeper.model.progress import Dated
 from minesweeper.play.history.progress import Progress
 from minesweeper.runtime.clock import DAY
-from minesweeper.web.charts import round_step
 from minesweeper.web.words.numbers import decimal, in_percent
 
 # A rolling average takes this many dots.
@@ -120,9 +120,34 @@ class Trend:
         # One game left running over lunch must not flatten all the others.
         if not self.measure.is_share:
             high = min(high, 4 * sorted(dot.value for dot in self.dots)[len(self.dots) // 2])
-        step = round_step(max(high - low, high / 25, 4 if self.measure.is_share else 0.1) / 4)
+        step = _round_step(max(high - low, high / 25, 4 if self.measure.is_share else 0.1) / 4)
         last = max(math.ceil(round(high / step, 6)), 1)
         return [n * step for n in range(min(int(low // step), last - 1), last + 1)]
+
+
+class TimesChart:
+    """A chart of winning times: x, y and game for each dot, and y and seconds for each tick."""
+
+    def __init__(self, wins: list[PastGame]) -> None:
+        """Lay out one or more wins from left to right, each at the height of its time."""
+        slowest = max(win.clock for win in wins) / 1000
+        tick = _round_step(slowest / 4)
+        steps = math.ceil(slowest / tick)
+
+        def height(seconds: float) -> float:
+            return round(100 - 100 * seconds / (steps * tick), 2)
+
+        self.points = [
+            (round(100 * (n + 0.5) / len(wins), 2), height(win.clock / 1000), win)
+            for n, win in enumerate(wins)
+        ]
+        self.ticks = [(height(n * tick), n * tick) for n in range(steps + 1)]
+
+
+def _round_step(least: float) -> float:
+    """Return the smallest 1, 2 or 5 times a power of ten that is at least `least`."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
 
 
 def window(progress: Progress) -> int:

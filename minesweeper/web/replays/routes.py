@@ -1,21 +1,31 @@
-"""Replays and their reviews, open to whoever has the link."""
+"""Replays and their reviews, open to whoever has the link, and a player's own replay files."""
 
-from flask import Blueprint, render_template, request
+import re
+
+from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
+from minesweeper.errors import TooManyError
+from minesweeper.messages import Message
+from minesweeper.model.cursor import MOST_POINTS
 from minesweeper.model.game import Game
-from minesweeper.play.game import practice, secrecy
-from minesweeper.play.replays import replays
+from minesweeper.play.game import games, practice, secrecy
+from minesweeper.play.replays import cursor, exports, replays
 from minesweeper.play.replays.review import Review
-from minesweeper.runtime import jobs
-from minesweeper.web import charts, metered, visitor
+from minesweeper.runtime import clock, jobs
+from minesweeper.web import metered, visitor
 from minesweeper.web.board import cells, team
 from minesweeper.web.game import game_page
-from minesweeper.web.replays.recording_view import ShownRecording
-from minesweeper.web.replays.view import Replay, noted_note
+from minesweeper.web.replays.view import Replay, ShownRecording, noted_note, thought_bars
 from minesweeper.web.services import database
+from minesweeper.web.words.numbers import hundredths
 
 blueprint = Blueprint("replays", __name__)
+
+# A path of more bytes than this, or about two minutes of movement, counts as heavy work.
+LARGE_PATH = 60_000
+MIMETYPES = {"evf": "application/octet-stream", "rawvf": "text/plain"}
+_POINT = re.compile(r"(\d{1,15}),(\d{1,4}),(\d{1,4})", re.ASCII)
 
 
 @blueprint.get("/replays/<token:token>")
@@ -40,7 +50,7 @@ def replay(token: str) -> str:
             replay=shown,
             board=board,
             badges=badges,
-            bars=charts.thought_bars(shown.review.thoughts),
+            bars=thought_bars(shown.review.thoughts),
             palette=cells.PLAIN.values(),
             noted_note=noted_note,
             places=cells.places,
@@ -67,6 +77,47 @@ def play(token: str) -> Response:
     with metered.in_request(large=jobs.has_large_review(original)):
         started = practice.play_from(database(), visitor.player_for_new_game(), original, moves)
     return game_page.go_to(started)
+
+
+@blueprint.post("/games/<token:game_id>/path")
+def keep_path(game_id: str) -> Response:
+    """Store the cursor's path that the page of a finished game has posted."""
+    game = games.find(database(), visitor.require_player(), game_id)
+    is_long = (request.content_length or 0) > LARGE_PATH
+    with metered.in_request(large=is_long or jobs.has_large_review(game)):
+        cursor.keep(database(), game, _posted_path())
+    # The page sends the path until it sees this header, which a proxy's answer lacks.
+    return Response(status=204, headers={"Game-Version": str(game.version)})
+
+
+@blueprint.get("/games/<token:game_id>/replay.<any(evf, rawvf):extension>")
+def download(game_id: str, extension: str) -> Response:
+    """Send one of the player's finished games as an EVF or RAWVF file to save."""
+    game = games.find(database(), visitor.require_player(), game_id)
+    with metered.in_request(large=True):
+        content = exports.replay_file(database(), game, extension)
+    began = clock.moment(game.started_at or 0).strftime("%Y%m%d-%H%M%S")
+    name = f"{game.size.level}-{game.status}-{hundredths(game.clock)}s-{began}.{extension}"
+    headers = {"Content-Disposition": f"attachment; filename={name}"}
+    return Response(content, 200, headers, MIMETYPES[extension])
+
+
+def _posted_path() -> list[cursor.Point]:
+    """Return the cursor's (time, x, y) points from the request. Refuse a malformed or huge path.
+
+    Each is sent as "WAIT,X,Y", with the milliseconds since the point before, or for the first since
+    1970.
+    """
+    words = request.form.get("path", "").split()
+    if len(words) > MOST_POINTS:
+        raise TooManyError(Message("A path holds at most %(most)s points.", most=MOST_POINTS))
+    points, stamp = [], 0
+    for word in words:
+        if not (found := _POINT.fullmatch(word)):
+            abort(400, Message("Each point of a path is three numbers with commas between them."))
+        stamp += int(found[1])
+        points.append((stamp, int(found[2]), int(found[3])))
+    return points
 
 
 def _find(token: str) -> tuple[Game, Replay]:

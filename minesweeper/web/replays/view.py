@@ -1,16 +1,25 @@
 """A replay at one of its steps, with the advice there: a verdict, a hint, or the odds."""
 
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil, dist, sqrt
+from operator import sub
 from typing import Any
 
 from flask import request, url_for
 
 from minesweeper.errors import RetryLaterError
 from minesweeper.messages import Message
-from minesweeper.model.seat import ANSWER
-from minesweeper.model.team import Team
+from minesweeper.model.cursor import PER_CELL, Path
+from minesweeper.model.game import ANSWER, Game, Team
+from minesweeper.model.player import Player
 from minesweeper.play.coach import study
+from minesweeper.play.game import secrecy
+from minesweeper.play.replays import cursor, exports
 from minesweeper.play.replays.review import Noted, Review
 from minesweeper.rules.view import FLAG, WRONG_FLAG
+from minesweeper.store import Database
 from minesweeper.web import metered
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words.advice import with_odds
@@ -18,6 +27,10 @@ from minesweeper.web.board.words.hints import hint_note
 from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.board.words.verdicts import explain
 from minesweeper.web.words.numbers import seconds
+
+# How many milliseconds of the path are drawn as a trail behind the cursor.
+TRAIL = 1200
+TIMELINE_BARS = 120
 
 
 class Replay:
@@ -84,7 +97,65 @@ class Replay:
         return hint_note(hint, self.view, step) if hint else NO_NOTE
 
 
+def thought_bars(thoughts: list[int]) -> list[tuple[float, float, float]]:
+    """Return the left edge, width and height, in percent, of each bar of a replay's timeline.
+
+    `thoughts` holds the time taken before each move. A bar shows the longest in its run of moves.
+    """
+    per_bar = ceil(len(thoughts) / TIMELINE_BARS)
+    longest = max(thoughts) or 1
+    bars = []
+    for first in range(0, len(thoughts), per_bar):
+        stretch = thoughts[first : first + per_bar]
+        # The square root keeps quick moves visible beside one long think.
+        height = sqrt(max(stretch) / longest)
+        bar = first / len(thoughts), 0.8 * len(stretch) / len(thoughts), height
+        bars.append((round(bar[0] * 100, 2), round(bar[1] * 100, 2), round(bar[2] * 100, 1)))
+    return bars
+
+
 def noted_note(noted: Noted, step: int = ANSWER) -> Note:
     """Return the note that explains a replay's next move, a guess or a blunder, and marks it."""
     note = explain(noted.move, step).marking(Mark.PLAYED, noted.targets)
     return note.prepend_at_last_step(Message("Next, move %(number)s.", number=noted.number))
+
+
+@dataclass(frozen=True)
+class ShownRecording:
+    """A game's cursor path, and whether to offer its replay files, for the replay's page."""
+
+    path: Path
+    export_id: str | None  # The game's id, for download links. Only its own player gets it.
+    per_cell = PER_CELL
+    trail_time = TRAIL
+
+    @classmethod
+    def of(cls, db: Database, game: Game, viewer: Player | None) -> "ShownRecording":
+        """Load a game's path. Offer files only to its own player, if it can be exported."""
+        is_own = viewer and game.seat_of(viewer.id)
+        exported = is_own and not (
+            exports.obstacle(game) or secrecy.is_secret_for_the_day(db, game)
+        )
+        return cls(cursor.path_of(db, game), game.id if exported else None)
+
+    @property
+    def waits(self) -> str:
+        """The milliseconds before each point of the path, with spaces between them."""
+        clocks = self.path.clocks
+        return " ".join(map(str, map(sub, clocks, [0, *clocks])))
+
+    @property
+    def cells_travelled(self) -> int:
+        """The length of the path, measured in cells."""
+        steps = pairwise(zip(self.path.xs, self.path.ys, strict=True))
+        return round(sum(dist(*step) for step in steps) / PER_CELL)
+
+    def points(self, first: int = 0, end: int | None = None) -> list[str]:
+        """Return the path's points from index `first` up to `end`, each as "x,y" for SVG."""
+        places = zip(self.path.xs[first:end], self.path.ys[first:end], strict=True)
+        return [f"{x},{y}" for x, y in places]
+
+    def trail(self, clock: int) -> list[str]:
+        """Return the points of the last `TRAIL` milliseconds up to `clock`, and the one before."""
+        first = max(bisect_right(self.path.clocks, clock - TRAIL) - 1, 0)
+        return self.points(first, bisect_right(self.path.clocks, clock))

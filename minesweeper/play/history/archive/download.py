@@ -10,7 +10,6 @@ from minesweeper.errors import RefusedError, RetryLaterError
 from minesweeper.formats import archive
 from minesweeper.formats.archive import to_json
 from minesweeper.messages import Message
-from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.play.game import secrecy
 from minesweeper.play.game.games import MOVED
@@ -22,11 +21,10 @@ from minesweeper.store import (
     coaching,
     daily,
     games,
+    history,
     log,
     merge_and_delete,
     players,
-    recordings,
-    totals,
 )
 from minesweeper.store import archive as stored
 
@@ -108,8 +106,10 @@ def _texts(db: Database, player: Player) -> Iterator[tuple[str, str]]:
     yield archive.PLAYER, _readable(_about(db, player))
     secret_games = set()
     for number, entry in enumerate(_entries(db, player)):
-        if secret := _is_secret(db, entry.game):
-            secret_games.add(entry.game.id)
+        game = entry.game
+        secret = bool(secrecy.room_playing(db, game) or secrecy.is_secret_for_the_day(db, game))
+        if secret:
+            secret_games.add(game.id)
         line = to_json(game_json.write(entry, secret=secret)) + "\n"
         yield archive.games_file(1 + number // GAMES_PER_FILE), line
     yield archive.PUZZLES, ""
@@ -129,7 +129,8 @@ def _readable(values: object) -> str:
 def _about(db: Database, player: Player) -> dict[str, object]:
     """Return the contents of player.json."""
     with db.read() as tx:
-        counted, lessons = totals.of_player(tx, player.id), coaching.finished_lessons(tx, player.id)
+        counted = history.totals_of(tx, player.id)
+        lessons = coaching.finished_lessons(tx, player.id)
         days_won = daily.days_won(tx, player.id)
     return {
         "nickname": player.nickname,
@@ -161,18 +162,9 @@ def _entry(db: Database, player: Player, line: stored.Line) -> game_json.Entry |
         if (game := games.find_any(tx, line.game_id)) is None:
             return None
         # Moves may have been made since the game was read.
-        events, path = log.read(tx, game.id)[: game.version], recordings.path_of(tx, game.id)
+        events, path = log.read(tx, game.id)[: game.version], log.path_of(tx, game.id)
         own_seats = stored.own_seats(tx, player.id, game.id)
     return game_json.Entry(game, own_seats, events, path, line.fingerprint, line.findings)
-
-
-def _is_secret(db: Database, game: Game) -> bool:
-    """Return whether others may still play this board."""
-    try:
-        secrecy.check_round_is_over(db, game)
-    except RefusedError:
-        return True
-    return secrecy.is_secret_for_the_day(db, game)
 
 
 def _puzzle_lines(db: Database, player: Player, secret_games: set[str]) -> Iterator[str]:

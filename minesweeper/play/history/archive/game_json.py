@@ -14,10 +14,8 @@ from typing import Any, NamedTuple
 from minesweeper.formats.archive import ArchiveError, Fields, wrong
 from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS, PER_CELL, Path
-from minesweeper.model.game import Game, Result
+from minesweeper.model.game import Game, Result, Seat, Team
 from minesweeper.model.progress import Findings
-from minesweeper.model.seat import Seat
-from minesweeper.model.team import Team
 from minesweeper.play import nicknames
 from minesweeper.play.game import events
 from minesweeper.rules import modes

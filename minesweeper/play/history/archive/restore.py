@@ -18,15 +18,15 @@ from minesweeper.messages import ExplainedError, Message
 from minesweeper.model.player import Player
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.play.game import games
+from minesweeper.play.game.records import Recount, Streaks
 from minesweeper.play.history import imports
 from minesweeper.play.history.archive import game_json, player_json, puzzle_json
 from minesweeper.play.history.imports import Outcome
-from minesweeper.play.players.recount import Recount, Streaks
 from minesweeper.runtime import clock
+from minesweeper.runtime.background import write_then_rest
 from minesweeper.runtime.jobs import T
-from minesweeper.runtime.resting import write_then_rest
 from minesweeper.runtime.workers import Share
-from minesweeper.store import Database, Transaction, coaching, copies, players, recordings, scores
+from minesweeper.store import Database, Transaction, coaching, copies, log, players, reviews
 from minesweeper.store import archive as stored
 from minesweeper.store import games as stored_games
 
@@ -208,9 +208,9 @@ class Restore:
             elif seat.number in deleted:
                 seat.nickname = None
         stored_games.add(tx, game, fingerprint=entry.fingerprint)
-        recordings.add(tx, game.id, entry.log, entry.path)
+        log.add_recording(tx, game.id, entry.log, entry.path)
         if entry.findings:
-            scores.note_findings(tx, game.id, player_id, entry.findings)
+            reviews.note_findings(tx, game.id, player_id, entry.findings)
         if known:
             copies.drop(tx, known, game)
         return Outcome.ADDED

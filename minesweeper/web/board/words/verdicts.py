@@ -1,7 +1,7 @@
 """Why a move got its grade, in words."""
 
 from minesweeper.messages import Message, Plural
-from minesweeper.model.seat import ANSWER
+from minesweeper.model.game import ANSWER
 from minesweeper.play.game.advice import WrongChord
 from minesweeper.play.game.solver_tasks import GradedMove
 from minesweeper.rules.view import View
