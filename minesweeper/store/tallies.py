@@ -122,7 +122,7 @@ def take(tx: Connection, game_id: str) -> None:
 
 def forget(tx: Connection, game_ids: Sequence[str]) -> None:
     """Subtract the shares of games that are locked, and delete the sums that this empties."""
-    for game_id in sorted(game_ids):
+    for game_id in sorted(set(game_ids)):
         take(tx, game_id)
         _DROP_EMPTY.run(tx, {"game": game_id})
 
@@ -132,7 +132,7 @@ def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
     """Keep the sums right across whatever the block does to some games that are locked."""
     forget(tx, game_ids)
     yield
-    for game_id in sorted(game_ids):
+    for game_id in sorted(set(game_ids)):
         add(tx, game_id)
 
 
