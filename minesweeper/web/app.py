@@ -17,7 +17,7 @@ from minesweeper.web.board.words.patterns import lesson_url
 from minesweeper.web.guards import access_log, headers, origin, request_queue
 from minesweeper.web.guards.limits import LARGEST_BODY
 from minesweeper.web.rooms.room_page import qr_code
-from minesweeper.web.services import Services, database
+from minesweeper.web.services import Services, database, services
 from minesweeper.web.uploads import AnyNameParser
 from minesweeper.web.words import templates
 
@@ -80,7 +80,7 @@ def create_app(config: Config | None = None) -> Flask:
     cookie.install(app, secret)
     for function in visitor.settings, network.public_url, qr_code, lesson_url:
         app.add_template_global(function)
-    app.jinja_env.globals["is_private"] = network.is_private(config)
+    app.jinja_env.globals["is_private"] = lambda: network.is_private(services().config)
     errors.install(app)
     templates.install(app)
     assets.install(app, ROOT / "static")
