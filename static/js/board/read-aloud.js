@@ -1,6 +1,7 @@
 // Commands for exploring the board with a screen reader. They use only what is on the page.
 
 import { byId } from "../dom.js";
+import { currentCell } from "../input/focus.js";
 import { announce, say } from "../words.js";
 import { isOpen, neighbours, placeOf } from "./cells.js";
 import { drawnState, isCovered } from "./feedback.js";
@@ -20,7 +21,7 @@ function nameOf(of) {
 }
 
 // Has a screen reader say what lies around a cell, and in which directions.
-export function readNeighbours(cell) {
+function readNeighbours(cell) {
   const [row, col] = placeOf(cell);
   const upright = isUpright();
   const groups = new Map();
@@ -41,24 +42,23 @@ export function readPanel() {
   announce(say("panel", { left, seconds }));
 }
 
-function jump(from, backwards, isWanted, otherwise) {
+function jump(backwards, isWanted, otherwise) {
   const cells = [...document.querySelectorAll("#board button")];
   if (backwards) cells.reverse();
-  const next = cells.indexOf(from) + 1;
+  const next = cells.indexOf(currentCell()) + 1;
   const found = [...cells.slice(next), ...cells.slice(0, next)].find(isWanted);
   if (!found) announce(otherwise);
   else if (found === document.activeElement) announce(say("onlyOne"));
   else found.focus();
 }
 
-// Moves the focus from a cell to the next or previous number that still has a covered neighbour.
-export function jumpToUnfinishedNumber(from, backwards) {
-  const isUnfinished = (cell) => isOpen(cell) && neighbours(cell).some((it) => isCovered(it));
-  jump(from, backwards, isUnfinished, say("noUnfinished"));
-}
+const isUnfinished = (cell) => isOpen(cell) && neighbours(cell).some((it) => isCovered(it));
+const isMarked = ({ dataset: { mark } }) => mark && !mark.startsWith("earlier");
 
-// Moves the focus from a cell to the next or previous cell that a hint or a verdict marks.
-export function jumpToMark(from, backwards) {
-  const isMarked = ({ dataset: { mark } }) => mark && !mark.startsWith("earlier");
-  jump(from, backwards, isMarked, say("noMarks"));
-}
+// Each command takes the cell that is aimed at, and whether Shift is held. J moves the focus on to
+// a number that still has a covered neighbour, and M to a cell that a hint or a verdict marks.
+export const READING_KEYS = {
+  a: readNeighbours,
+  j: (_, backwards) => jump(backwards, isUnfinished, say("noUnfinished")),
+  m: (_, backwards) => jump(backwards, isMarked, say("noMarks")),
+};

@@ -3,28 +3,23 @@
 
 import { boardState, cellUnder } from "../board/cells.js";
 import { isPlayable } from "../board/feedback.js";
-import { jumpToMark, jumpToUnfinishedNumber, readNeighbours } from "../board/read-aloud.js";
-import { Viewport } from "../board/viewport.js";
+import { READING_KEYS } from "../board/read-aloud.js";
+import * as viewport from "../board/viewport.js";
 import { byId, patch, patchCell } from "../dom.js";
 import { currentCell, makeOneTabStop } from "../input/focus.js";
-import { makeGestures } from "../input/gestures.js";
-import { listenToMouse } from "../input/mouse.js";
-import { listenToPinch } from "../input/pinch.js";
+import { listenToBoard } from "../input/gestures.js";
 import { guardReplacedControls } from "../input/replaced-controls.js";
-import { stopStrayPresses } from "../input/stray-presses.js";
-import { listenToTouch } from "../input/touch.js";
 import { fetchPage } from "../net/live.js";
 import { announce, notify, say } from "../words.js";
 
 const BRUSH_KEYS = { Delete: "covered", Backspace: "covered" };
 
-let viewport;
 // Each request builds on the page before it, so they go one at a time.
 let latest = Promise.resolve();
 let followingLink = false;
 
 function begin() {
-  viewport = new Viewport(byId("game").dataset.key);
+  viewport.attach();
   makeOneTabStop();
   viewport.showMarks();
   // A reload must show this puzzle again, and not the next.
@@ -90,12 +85,8 @@ function send(action) {
   post({ move, cell, ...(brush && { brush }) });
 }
 
-const gestures = makeGestures(send, { runWhenReady: (gesture) => gesture(), waiting: false });
-stopStrayPresses();
+const gestures = listenToBoard(send);
 guardReplacedControls();
-listenToMouse(gestures);
-listenToTouch(gestures);
-listenToPinch(() => viewport);
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-study], #give-up");
@@ -115,10 +106,8 @@ document.addEventListener("keydown", (event) => {
   if (!cell || event.ctrlKey || event.metaKey || event.altKey) return;
   const brush = byId("brushes") && (/^[0-8]$/.test(key) ? key : BRUSH_KEYS[key]);
   const actions = {
-    f: () => gestures.flag(cell),
-    a: () => readNeighbours(cell),
-    m: () => jumpToMark(cell, event.shiftKey),
-    j: () => jumpToUnfinishedNumber(cell, event.shiftKey),
+    ...READING_KEYS,
+    f: gestures.flag,
     s: () =>
       announce(`${byId("mines-left").parentElement.ariaLabel}: ${byId("mines-left").textContent}`),
     h: () => (byId("next-step") ?? byId("hint") ?? byId("give-up"))?.click(),
@@ -126,7 +115,7 @@ document.addEventListener("keydown", (event) => {
   const action = brush ? () => post({ cell: cell.value, brush }) : actions[key.toLowerCase()];
   if (!action) return;
   event.preventDefault();
-  if (!event.repeat) action();
+  if (!event.repeat) action(cell, event.shiftKey);
 });
 
 window.addEventListener("popstate", () => location.reload());

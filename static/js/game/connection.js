@@ -36,16 +36,7 @@ export class Connection {
     this.#time = time;
     this.#listener = listener;
     const page = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    this.#outbox = new Outbox(
-      { page, first: 1, actions: [] },
-      {
-        prepare: () => this.#prepare(),
-        post: (fields, isLeaving) => this.#post(fields, isLeaving || document.hidden),
-        onDelivered: (answer, request) => this.#onDelivered(answer, request),
-        onFailed: (answer) => this.#onFailed(answer),
-        onRefused: (answer) => this.#onRefused(answer),
-      },
-    );
+    this.#outbox = new Outbox({ page, first: 1, actions: [] }, this);
   }
 
   // Returns the actions of every page that are on their way to this game, without their stamps.
@@ -62,7 +53,7 @@ export class Connection {
   // Adds an action such as "reveal:ROW,COL" or "pause", made at the time `at`, without sending it.
   // On a shared board, `seen` is the version that the player was looking at.
   queue(action, at, seen) {
-    this.#outbox.add(seen ? `${action}@${at}/${seen}` : `${action}@${at}`);
+    this.#outbox.unsent.actions.push(seen ? `${action}@${at}/${seen}` : `${action}@${at}`);
   }
 
   // Sends the queued actions. With none, it reports the time and fetches what others have changed.
@@ -91,12 +82,8 @@ export class Connection {
     }
   }
 
-  get #state() {
-    const awaits = byId("advice").dataset.later;
-    return { version: Number(this.#board.version), at: this.#time.now, awaits };
-  }
-
-  #prepare() {
+  // The methods from `prepare` to `onRefused` are for the `Outbox`, which says what each must do.
+  prepare() {
     this.#listener.onSend();
     this.#sentAt = performance.now();
     const [state, { unsent }] = [this.#state, this.#outbox];
@@ -105,10 +92,11 @@ export class Connection {
     return [...this.#leftovers].every(({ delivered }) => delivered) ? state : null;
   }
 
-  async #post(values, keepalive) {
+  async post(values, isLeaving) {
     // htmx runs one request per element at a time, so each gets an element of its own.
     // It goes in the head, where adding it does not make the browser draw a frame.
     const source = document.head.appendChild(document.createElement("template"));
+    const keepalive = isLeaving || document.hidden;
     let ctx = {};
     source.addEventListener("htmx:before:request", ({ detail }) => {
       ctx = detail.ctx;
@@ -132,7 +120,7 @@ export class Connection {
     return ctx;
   }
 
-  #onDelivered({ status, response: { headers } }, request) {
+  onDelivered({ status, response: { headers } }, request) {
     this.#noteAnswer();
     const serverTime = Number(headers.get("Game-Time"));
     if (status === "swapped") this.#listener.onPatched({ serverTime, ...request });
@@ -141,17 +129,22 @@ export class Connection {
     this.#listener.onChange();
   }
 
-  #onFailed(answer) {
+  onFailed(answer) {
     // The notice for a slow answer would replace this one, which says more.
     clearTimeout(this.#slowTimer);
     const cause = answer.response?.status < 500 ? "turnedAway" : "unreachable";
     this.#report(problemOf(answer) ?? say(cause));
   }
 
-  #onRefused(answer) {
+  onRefused(answer) {
     this.#noteAnswer();
     this.#listener.onChange();
     this.#listener.onRefusal(problemOf(answer) ?? say("olderCopy"));
+  }
+
+  get #state() {
+    const awaits = byId("advice").dataset.later;
+    return { version: Number(this.#board.version), at: this.#time.now, awaits };
   }
 
   #expectAnswer() {
@@ -160,11 +153,8 @@ export class Connection {
 
   #noteAnswer() {
     const { unsent } = this.#outbox;
-    storeUnsent(
-      this.url,
-      unsent.page,
-      unsent.actions.length ? { ...unsent, ...this.#state } : null,
-    );
+    const record = unsent.actions.length ? { ...unsent, ...this.#state } : null;
+    storeUnsent(this.url, unsent.page, record);
     clearTimeout(this.#slowTimer);
     withdraw(this.#notice);
     this.#slowTimer = this.#notice = null;

@@ -7,6 +7,7 @@ import { announce, notify, say } from "../words.js";
 import { Connection } from "./connection.js";
 import { CursorPath } from "./cursor-path.js";
 import { GameClock } from "./game-clock.js";
+import { reloadGame } from "./game-requests.js";
 import { drawCurtain, drawTools, pauseState } from "./pause.js";
 import { ServerTime } from "./server-time.js";
 
@@ -36,18 +37,18 @@ export class OpenGame {
   #left = false;
   #closed = false;
 
-  // `receivedAt` is when the game's markup reached the page, by `performance.now()`. The listener
-  // has `onRefusal(sentence)` and `onAllSent(pageVersion)`, as for a `Connection`.
-  constructor(receivedAt, listener) {
+  // `receivedAt` is when the game's markup reached the page, by `performance.now()`. The game calls
+  // `onAllSent(pageVersion)` as a `Connection` does.
+  constructor(receivedAt, onAllSent) {
     const { dataset } = this.element;
     const time = new ServerTime(Number(dataset.now), receivedAt);
     this.#time = time;
     this.#connection = new Connection(time, {
       onSend: () => this.#clock.checkForSleep(),
       onPatched: (answer) => this.#closed || this.#clock.noteAnswer(answer),
-      onAllSent: (pageVersion) => this.#closed || listener.onAllSent(pageVersion),
+      onAllSent: (pageVersion) => this.#closed || onAllSent(pageVersion),
       onChange: () => this.#refresh() && this.#connection.send(),
-      onRefusal: (sentence) => this.#closed || listener.onRefusal(sentence),
+      onRefusal: (sentence) => this.#closed || reloadGame(sentence),
     });
     this.#clock = new GameClock(this.#connection, time, "mayPause" in dataset);
     if (!("shared" in dataset)) this.#cursorPath = new CursorPath(this.#connection.url, time);
@@ -83,11 +84,9 @@ export class OpenGame {
       announce(say("waiting", { row, column }));
     }
     if (!this.#connection.pending.length) notify("");
-    if (!this.#hasActed) {
-      this.#hasActed = true;
-      this.#updateClock();
-    }
-    this.#clock.checkForSleep();
+    this.#hasActed = true;
+    // What the clock has to report, such as the device's sleep, goes before the action.
+    this.#updateClock();
     const at = this.#time.now;
     this.#connection.queue(action, at, this.versionSeen?.());
     if (this.#state.status === "ready" && action.includes(":")) {
@@ -145,7 +144,7 @@ export class OpenGame {
   #updateClock() {
     if (this.#closed) return false;
     const playing = this.#state.status === "playing";
-    // Until a game is hasActed its clock cannot run, so the server need not hear of it.
+    // Until the player acts the clock cannot run, so the server need not hear of it.
     const inView = (playing || this.#hasActed) && !(this.#left || document.hidden || this.paused);
     if (!this.over) return this.#clock.update(inView, playing);
     this.#clock.finish();

@@ -14,9 +14,8 @@ export const versionOf = ({ response }) => Number(response.headers.get("Game-Ver
 // Actions are numbered. Each request carries all that are not yet acknowledged, and the server
 // skips those it has applied, so requests may overlap, overtake each other, fail and be repeated.
 export class Outbox {
-  #page;
-  #first;
-  #actions;
+  // What the server has not acknowledged. Actions that are added to it go with the next `send()`.
+  unsent;
   #owner;
   #inFlight = 0;
   #failures = 0;
@@ -31,20 +30,8 @@ export class Outbox {
   // - `onFailed(answer)`: the request will be tried again.
   // - `onRefused(answer)`: all actions were dropped, since the server will never take them.
   constructor({ page, first, actions }, owner) {
-    this.#page = page;
-    this.#first = first;
-    this.#actions = [...actions];
+    this.unsent = { page, first, actions: [...actions] };
     this.#owner = owner;
-  }
-
-  // Returns what the server has not acknowledged, in the form that the constructor takes.
-  get unsent() {
-    return { page: this.#page, first: this.#first, actions: this.#actions };
-  }
-
-  // Adds an action, such as "reveal:ROW,COL@TIME", to go with the next `send()`.
-  add(action) {
-    this.#actions.push(action);
   }
 
   // Posts the oldest unacknowledged actions, even if there are none, and resolves once that request
@@ -52,16 +39,17 @@ export class Outbox {
   async send() {
     const state = this.#owner.prepare();
     if (!state) return;
+    const { page, first, actions } = this.unsent;
     // A page that reports "away" may be about to close, so its request cannot wait.
-    const isLeaving = this.#actions.at(-1)?.startsWith("away");
+    const isLeaving = actions.at(-1)?.startsWith("away");
     this.#waitsForConnection = this.#inFlight >= MOST_IN_FLIGHT && !isLeaving;
     if (this.#waitsForConnection) return;
     clearTimeout(this.#retry);
 
     const { version, at, awaits } = state;
-    const batch = this.#actions.slice(0, ACTIONS_PER_REQUEST);
-    const [next, complete] = [this.#first + batch.length, batch.length === this.#actions.length];
-    const fields = { page: this.#page, first: this.#first, version, moves: batch.join(" ") };
+    const batch = actions.slice(0, ACTIONS_PER_REQUEST);
+    const [next, complete] = [first + batch.length, batch.length === actions.length];
+    const fields = { page, first, version, moves: batch.join(" ") };
     if (awaits) fields.awaits = "advice";
     // The field `at` says that nothing else has happened until then, so it needs every action.
     if (complete) fields.at = at;
@@ -78,12 +66,12 @@ export class Outbox {
     this.#failures = 0;
     this.#dropBefore(next);
     this.#owner.onDelivered(answer, request);
-    if (this.#waitsForConnection || (this.#actions.length && !this.#inFlight)) this.send();
+    if (this.#waitsForConnection || (this.unsent.actions.length && !this.#inFlight)) this.send();
   }
 
   #handleFailure(answer, next) {
     // A later request has delivered these actions already.
-    if (next <= this.#first && this.#inFlight) return;
+    if (next <= this.unsent.first && this.#inFlight) return;
     if (isRefusal(answer) && problemOf(answer)) return this.#giveUp(answer);
     this.#owner.onFailed(answer);
     clearTimeout(this.#retry);
@@ -91,12 +79,12 @@ export class Outbox {
   }
 
   #giveUp(answer) {
-    this.#dropBefore(this.#first + this.#actions.length);
+    this.#dropBefore(this.unsent.first + this.unsent.actions.length);
     this.#owner.onRefused(answer);
   }
 
   #dropBefore(number) {
-    this.#actions.splice(0, Math.max(number - this.#first, 0));
-    this.#first = Math.max(number, this.#first);
+    this.unsent.actions.splice(0, Math.max(number - this.unsent.first, 0));
+    this.unsent.first = Math.max(number, this.unsent.first);
   }
 }

@@ -2,6 +2,7 @@
 
 import { boardState, isOver } from "../board/cells.js";
 import { playEndingEffects, playMoveEffects } from "../board/effects.js";
+import { showMarks } from "../board/viewport.js";
 import { byId, patch, patchCell } from "../dom.js";
 import { announce, notify } from "../words.js";
 
@@ -21,29 +22,23 @@ function patchBoard(rendered) {
   return { changed, marks };
 }
 
-// Adds the htmx swap style "patch", which patches each element of a move's answer onto the page and
-// plays the move's effects. It calls `onMarks()` when a hint or a verdict has come or gone.
-export function registerPatchSwap(onMarks) {
-  htmx.registerExtension("patch", {
-    handle_swap(style, _target, answer) {
-      if (style !== "patch") return false;
-      const [before, banner] = [boardState().status, byId("banner")];
-      // A finished game's banner is drawn only once, since the player may be typing in it.
-      const hadBanner = banner.childElementCount > 0;
-      let board;
-      for (const rendered of answer.children) {
-        if (rendered.id === "board") board = patchBoard(rendered);
-        else if (rendered.id === "said") announce(rendered.textContent);
-        else if (rendered.id === "problem") notify(rendered.textContent);
-        else if (rendered.id !== "banner" || !hadBanner) patch(rendered, byId("hint"));
-      }
-      const { status } = boardState();
-      const ends = status !== before && isOver(status);
-      if (board.marks || ends) onMarks();
-      if (ends) playEndingEffects(status, board.changed);
-      else if (before !== "paused" && status !== "paused") playMoveEffects(board.changed);
-      // htmx sets up the forms in the elements that are returned.
-      return !hadBanner && banner.childElementCount ? [banner] : [];
-    },
-  });
+// Patches each element of a move's answer onto the page, and plays the move's effects. Returns the
+// new elements whose forms htmx must set up.
+export function showAnswer(answer) {
+  const [before, banner] = [boardState().status, byId("banner")];
+  // A finished game's banner is drawn only once, since the player may be typing in it.
+  const hadBanner = banner.childElementCount > 0;
+  let board;
+  for (const rendered of answer.children) {
+    if (rendered.id === "board") board = patchBoard(rendered);
+    else if (rendered.id === "said") announce(rendered.textContent);
+    else if (rendered.id === "problem") notify(rendered.textContent);
+    else if (rendered.id !== "banner" || !hadBanner) patch(rendered, byId("hint"));
+  }
+  const { status } = boardState();
+  const ends = status !== before && isOver(status);
+  if (board.marks || ends) showMarks();
+  if (ends) playEndingEffects(status, board.changed);
+  else if (before !== "paused" && status !== "paused") playMoveEffects(board.changed);
+  return !hadBanner && banner.childElementCount ? [banner] : [];
 }

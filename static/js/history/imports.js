@@ -1,7 +1,7 @@
 // Sends replay files a few at a time and zip files alone, and adds up the server's reports.
 
 import { byId } from "../dom.js";
-import { backOff, isRefusal, problemOf, sleep } from "../net/request.js";
+import { backOff, isRefusal, problemOf, request, sleep } from "../net/request.js";
 import { announce, say } from "../words.js";
 
 // Under the 1 MB that proxies allow by default.
@@ -17,166 +17,151 @@ const add = (id, more) => {
 };
 const isZip = async (file) => ["PK\x03\x04", "PK\x05\x06"].includes(await file.slice(0, 4).text());
 
-// Runs one import and shows its progress. Files that are chosen while it lasts join it.
-class Import {
-  #waiting = [];
-  #total = 0;
-  #done = 0;
-  #stopped = false;
-  // Only a zip file's request is cut short by Stop. The others are brief.
-  #restoring = new AbortController();
+// The import that is under way. `waiting` is null between imports.
+let waiting = null;
+let total, done, stopper;
 
-  constructor() {
-    for (const id of ["restored", "refused", "taken"]) byId(id).replaceChildren();
-    for (const count of document.querySelectorAll("#report dd")) count.textContent = 0;
-    form.querySelector("[role=alert]")?.remove();
-    byId("report").hidden = byId("underway").hidden = false;
-    byId("stop").onclick = () => {
-      this.#stopped = true;
-      this.#restoring.abort();
-    };
-    byId("report-title").focus();
-    byId("report").scrollIntoView({ block: "nearest" });
-  }
-
-  // Adds files to import. Each entry has a `name`, and an `open()` that gives the file.
-  queue(entries) {
-    this.#waiting = this.#waiting.concat(entries);
-    this.#total += entries.length;
-    this.#showProgress();
-  }
-
-  // Uploads the queued files until none is left or the player stops, and then shows the totals.
-  async run() {
-    while (this.#waiting.length && !this.#stopped) {
-      await this.#send(await this.#nextBatch());
-      this.#showProgress();
-    }
-    const counts = { done: this.#done, total: this.#total };
-    for (const it of OUTCOMES) counts[it] = byId(`count-${it}`).textContent;
-    if (byId("underway").contains(document.activeElement)) byId("report-title").focus();
-    byId("underway").hidden = true;
-    byId("doing").textContent = say(this.#done < this.#total ? "stopped" : "finished", counts);
-    announce(`${byId("doing").textContent} ${say("counts", counts)}`);
-  }
-
-  #showProgress() {
-    Object.assign(byId("progress"), { max: this.#total, value: this.#done });
-    byId("doing").textContent = say("importing", { done: this.#done, total: this.#total });
-  }
-
-  async #nextBatch() {
-    const batch = [];
-    let bytes = 0;
-    while (this.#waiting.length && batch.length < FILES_PER_REQUEST) {
-      const { name, open } = this.#waiting[0];
-      try {
-        const file = await open();
-        const zip = await isZip(file);
-        const { largest, largestZip, tooLarge, zipTooLarge } = form.dataset;
-        if (file.size > Number(zip ? largestZip : largest)) {
-          this.#refuse(name, zip ? zipTooLarge : tooLarge);
-        } else if (batch.length && (zip || bytes + file.size > BYTES_PER_REQUEST)) break;
-        else if (zip) {
-          this.#waiting.shift();
-          return [{ name, content: file, zip }];
-        } else {
-          // The file is read now. If it has gone, the upload would fail as if the server were down.
-          batch.push({ name, content: new Blob([await file.arrayBuffer()]) });
-          bytes += file.size;
-        }
-      } catch {
-        this.#refuse(name, say("unreadable"));
-      }
-      this.#waiting.shift();
-    }
-    return batch;
-  }
-
-  // The server adds nothing twice, so a request whose answer was lost can be sent again.
-  async #send(batch) {
-    const body = new FormData();
-    body.append("zone", zone);
-    for (const { name, content } of batch) body.append("file", content, name);
-    for (let failures = 0; batch.length && !this.#stopped; failures += 1) {
-      const answer = await (batch[0].zip ? this.#restore(body) : upload(body));
-      const { response, text } = answer;
-      if (this.#stopped && !response) return;
-      const report = document.createElement("template");
-      report.innerHTML = response?.ok ? text : "";
-      const lines = report.content.querySelectorAll("li[data-outcome]");
-      if (lines.length === batch.length) return lines.forEach(this.#report, this);
-      const problem = problemOf(answer);
-      // What a proxy finds too large will be so the next time too.
-      if (isRefusal(answer) || response?.status === 413) {
-        const cause = problem ?? say("turnedAway", { status: response.status });
-        for (const { name } of batch) this.#refuse(name, cause);
-        return;
-      }
-      byId("doing").textContent = say("retrying", { cause: problem ?? say("noAnswer") });
-      if (!failures) announce(byId("doing").textContent);
-      const until = performance.now() + backOff(failures, answer);
-      while (performance.now() < until && !this.#stopped) await sleep(100);
-    }
-  }
-
-  // A long restore's answer begins with comments that say how far it has got.
-  #restore(body) {
-    byId("doing").textContent = form.dataset.restoring;
-    byId("progress").removeAttribute("value");
-    return upload(body, this.#restoring.signal, (piece) => {
-      const percent = [...piece.matchAll(/<!--(\d+)%-->/g)].at(-1)?.[1];
-      if (percent) byId("progress").value = this.#done + percent / 100;
-    });
-  }
-
-  #refuse(name, cause) {
-    const [line, file, why] = ["li", "bdi", "span"].map((tag) => document.createElement(tag));
-    [file.textContent, why.textContent, line.dataset.outcome] = [name, cause, "refused"];
-    line.append(file, " ", why);
-    this.#report(line);
-  }
-
-  #report(line) {
-    const { outcome, kept } = line.dataset;
-    this.#done += 1;
-    if (kept) {
-      byId("restored").append(line);
-      for (const it of OUTCOMES) add(`count-${it}`, line.dataset[it]);
-      byId("kept").textContent = kept;
-    } else {
-      byId(outcome === "refused" ? "refused" : "taken").append(line);
-      add(`count-${outcome}`, 1);
-      add("kept", outcome === "added");
-    }
-    if (Number(byId("kept").textContent)) byId("remove").hidden = false;
-  }
-}
-
-async function upload(body, signal = AbortSignal.timeout(TIMEOUT), onPiece = () => {}) {
-  const options = { method: "POST", headers: { "HX-Request": "true" }, body, signal };
-  try {
-    const response = await fetch(form.action, options);
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    let text = "";
-    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-      text += piece.value;
-      onPiece(piece.value);
-    }
-    return { response, text };
-  } catch {
-    return {};
-  }
-}
-
-let current = null;
-
+// Imports files, each with a `name` and an `open()` that gives it, until none is left or the player
+// stops. Files that are chosen meanwhile join the same import.
 async function importFiles(entries) {
-  if (current) return current.queue(entries);
-  current = new Import();
-  current.queue(entries);
-  await current.run();
-  current = null;
+  const isUnderWay = waiting !== null;
+  if (!isUnderWay) begin();
+  waiting = waiting.concat(entries);
+  total += entries.length;
+  showProgress();
+  if (isUnderWay) return;
+  while (waiting.length && !stopper.signal.aborted) {
+    await send(await nextBatch());
+    showProgress();
+  }
+  finish();
+}
+
+function begin() {
+  [waiting, total, done, stopper] = [[], 0, 0, new AbortController()];
+  for (const id of ["restored", "refused", "taken"]) byId(id).replaceChildren();
+  for (const count of document.querySelectorAll("#report dd")) count.textContent = 0;
+  form.querySelector("[role=alert]")?.remove();
+  byId("report").hidden = byId("underway").hidden = false;
+  byId("stop").onclick = () => stopper.abort();
+  byId("report-title").focus();
+  byId("report").scrollIntoView({ block: "nearest" });
+}
+
+function finish() {
+  waiting = null;
+  const counts = { done, total };
+  for (const it of OUTCOMES) counts[it] = byId(`count-${it}`).textContent;
+  if (byId("underway").contains(document.activeElement)) byId("report-title").focus();
+  byId("underway").hidden = true;
+  byId("doing").textContent = say(done < total ? "stopped" : "finished", counts);
+  announce(`${byId("doing").textContent} ${say("counts", counts)}`);
+}
+
+function showProgress() {
+  Object.assign(byId("progress"), { max: total, value: done });
+  byId("doing").textContent = say("importing", { done, total });
+}
+
+async function nextBatch() {
+  const batch = [];
+  let bytes = 0;
+  while (waiting.length && batch.length < FILES_PER_REQUEST) {
+    const { name, open } = waiting[0];
+    try {
+      const file = await open();
+      const zip = await isZip(file);
+      const { largest, largestZip, tooLarge, zipTooLarge } = form.dataset;
+      if (file.size > Number(zip ? largestZip : largest)) {
+        refuse(name, zip ? zipTooLarge : tooLarge);
+      } else if (batch.length && (zip || bytes + file.size > BYTES_PER_REQUEST)) break;
+      else if (zip) {
+        waiting.shift();
+        return [{ name, content: file, zip }];
+      } else {
+        // The file is read now. If it has gone, the upload would fail as if the server were down.
+        batch.push({ name, content: new Blob([await file.arrayBuffer()]) });
+        bytes += file.size;
+      }
+    } catch {
+      refuse(name, say("unreadable"));
+    }
+    waiting.shift();
+  }
+  return batch;
+}
+
+// The server adds nothing twice, so a request whose answer was lost can be sent again.
+async function send(batch) {
+  const body = new FormData();
+  body.append("zone", zone);
+  for (const { name, content } of batch) body.append("file", content, name);
+  for (let failures = 0; batch.length && !stopper.signal.aborted; failures += 1) {
+    const answer = await (batch[0].zip
+      ? restore(body)
+      : upload(body, AbortSignal.timeout(TIMEOUT)));
+    const { response, text } = answer;
+    if (stopper.signal.aborted && !response) return;
+    const report = document.createElement("template");
+    report.innerHTML = response?.ok ? text : "";
+    const lines = report.content.querySelectorAll("li[data-outcome]");
+    if (lines.length === batch.length) return lines.forEach(addToReport);
+    const problem = problemOf(answer);
+    // What a proxy finds too large will be so the next time too.
+    if (isRefusal(answer) || response?.status === 413) {
+      const cause = problem ?? say("turnedAway", { status: response.status });
+      for (const { name } of batch) refuse(name, cause);
+      return;
+    }
+    byId("doing").textContent = say("retrying", { cause: problem ?? say("noAnswer") });
+    if (!failures) announce(byId("doing").textContent);
+    const until = performance.now() + backOff(failures, answer);
+    while (performance.now() < until && !stopper.signal.aborted) await sleep(100);
+  }
+}
+
+const upload = (body, signal, read) =>
+  request(form.action, { method: "POST", headers: { "HX-Request": "true" }, body, signal }, read);
+
+// Only a zip file's request is cut short by Stop. The others are brief.
+function restore(body) {
+  byId("doing").textContent = form.dataset.restoring;
+  byId("progress").removeAttribute("value");
+  return upload(body, stopper.signal, readWithProgress);
+}
+
+// A long restore's answer begins with comments that say how far it has got.
+async function readWithProgress(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    text += piece.value;
+    const percent = [...piece.value.matchAll(/<!--(\d+)%-->/g)].at(-1)?.[1];
+    if (percent) byId("progress").value = done + percent / 100;
+  }
+  return text;
+}
+
+function refuse(name, cause) {
+  const [line, file, why] = ["li", "bdi", "span"].map((tag) => document.createElement(tag));
+  [file.textContent, why.textContent, line.dataset.outcome] = [name, cause, "refused"];
+  line.append(file, " ", why);
+  addToReport(line);
+}
+
+function addToReport(line) {
+  const { outcome, kept } = line.dataset;
+  done += 1;
+  if (kept) {
+    byId("restored").append(line);
+    for (const it of OUTCOMES) add(`count-${it}`, line.dataset[it]);
+    byId("kept").textContent = kept;
+  } else {
+    byId(outcome === "refused" ? "refused" : "taken").append(line);
+    add(`count-${outcome}`, 1);
+    add("kept", outcome === "added");
+  }
+  if (Number(byId("kept").textContent)) byId("remove").hidden = false;
 }
 
 // Returns every file in a dropped file or folder. A folder gives its entries a hundred at a time.
@@ -220,4 +205,4 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   });
 }
 
-window.addEventListener("beforeunload", (event) => current && event.preventDefault());
+window.addEventListener("beforeunload", (event) => waiting && event.preventDefault());

@@ -3,7 +3,12 @@
 import { isOpen } from "../board/cells.js";
 import { isPlayable } from "../board/feedback.js";
 import { byId } from "../dom.js";
+import { isAwaitingGame, runWhenReady } from "../game/game-requests.js";
 import { recall, remember } from "../storage.js";
+import { listenToMouse } from "./mouse.js";
+import { listenToPinch } from "./pinch.js";
+import { stopStrayPresses } from "./stray-presses.js";
+import { listenToTouch } from "./touch.js";
 
 const settings = () => byId("game").dataset;
 const flagSide = () => document.querySelector('#switch [value="flag"]');
@@ -23,18 +28,18 @@ document.addEventListener("change", ({ target }) => {
   if (isInGame) remember("localStorage", "flag-mode", flagSide().checked);
 });
 
-// Returns the gestures for the mouse, touch and keys. Each takes a cell, and calls `send` with a
-// move such as "flag:ROW,COL". `requests` has `runWhenReady` and `waiting`, as `GameRequests` does.
-export function makeGestures(send, requests) {
+// Makes the mouse and touch play the board, by calling `send` with a move such as "flag:ROW,COL".
+// Returns the gestures for keys to use, each of which takes a cell.
+export function listenToBoard(send) {
   const clickChords = () => "clickChords" in settings();
   const gesture = (choose) => (target) =>
-    requests.runWhenReady(() => {
+    runWhenReady(() => {
       const cell = byId(target.id);
       if (cell) send(`${choose(cell)}:${cell.value}`);
     });
   const chordOr = (cell, move) => (isOpen(cell) ? "chord" : move);
   const tap = (cell) => chordOr(cell, isFlagMode() ? "flag" : "reveal");
-  return {
+  const gestures = {
     flag: gesture(() => "flag"),
     chord: gesture(() => "chord"),
     tap: gesture(tap),
@@ -43,7 +48,12 @@ export function makeGestures(send, requests) {
     click: gesture((cell) => (isOpen(cell) && !clickChords() ? "reveal" : tap(cell))),
     clickChords,
     // A press that begins on a finished board must not end on the next one.
-    acceptsMoves: () => isPlayable() || requests.waiting,
+    acceptsMoves: () => isPlayable() || isAwaitingGame(),
     holdTime: () => Number(settings().holdTime),
   };
+  stopStrayPresses();
+  listenToPinch();
+  listenToMouse(gestures);
+  listenToTouch(gestures);
+  return gestures;
 }

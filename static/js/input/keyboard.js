@@ -1,13 +1,9 @@
 // The game's keys. Moving between cells is in focus.js.
 
 import { cellUnder } from "../board/cells.js";
-import {
-  jumpToMark,
-  jumpToUnfinishedNumber,
-  readNeighbours,
-  readPanel,
-} from "../board/read-aloud.js";
+import { READING_KEYS, readPanel } from "../board/read-aloud.js";
 import { byId } from "../dom.js";
+import { isAwaitingGame } from "../game/game-requests.js";
 import { announce, say } from "../words.js";
 import { currentCell } from "./focus.js";
 
@@ -72,24 +68,21 @@ function followControls() {
     (key === "enter" || (key === " " && !wasClicked));
 }
 
-// Makes the game's keys work. `gestures` has `open(cell)` and `flag(cell)`, `game()` returns the
-// `OpenGame`, and `requests.waiting` tells whether another game is on its way.
-export function listenToKeys(gestures, game, requests) {
+// Makes the game's keys work. `gestures` has `open(cell)` and `flag(cell)`, and `game()` returns
+// the `OpenGame`.
+export function listenToKeys(gestures, game) {
   const cellUnderMouse = followMouse();
   const isForControl = followControls();
-  const reading = (read) => (cell, shift) =>
-    game().paused ? announce(say("paused")) : read(cell ?? currentCell(), shift);
+  const read = (key, cell, shift) =>
+    game().paused ? announce(say("paused")) : READING_KEYS[key](cell, shift);
   const onCell = { enter: gestures.open, " ": gestures.open, f: gestures.flag };
   const inGame = {
     n: () => click("face"),
     f2: () => click("face"),
     p: () => click("pause"),
-    h: (_, shift) => (shift && byId("hint") ? game().act("answer") : click("hint")),
+    h: (shift) => (shift && byId("hint") ? game().act("answer") : click("hint")),
     o: () => click("odds"),
-    a: reading(readNeighbours),
     s: readPanel,
-    j: reading((_, shift) => jumpToUnfinishedNumber(currentCell(), shift)),
-    m: reading((_, shift) => jumpToMark(currentCell(), shift)),
     "?": () => byId("keys").showModal(),
   };
   let tookSpace = false;
@@ -98,7 +91,7 @@ export function listenToKeys(gestures, game, requests) {
   // Starts a new game if the player has had time to see this one end. Returns whether this one is
   // over, in which case the key is no move.
   function restartIfOver(key, { timeStamp, repeat }) {
-    if (key === "f" || !game().over || requests.waiting) return false;
+    if (key === "f" || !game().over || isAwaitingGame()) return false;
     const hasSeenEnd = timeStamp - Math.max(game().endedAt, pressedAt) > SEEING_THE_END;
     pressedAt = timeStamp - game().endedAt < SEEING_THE_END ? timeStamp : pressedAt;
     if (hasSeenEnd && !repeat) click("face");
@@ -118,7 +111,9 @@ export function listenToKeys(gestures, game, requests) {
       if (!cellUnder(target)) target.blur();
       if (!(restartIfOver(key, event) || event.repeat)) onCell[key](cell ?? currentCell());
     } else if (key in inGame) {
-      if (!event.repeat || key === "j") inGame[key](cell, event.shiftKey);
+      if (!event.repeat) inGame[key](event.shiftKey);
+    } else if (key in READING_KEYS) {
+      if (!event.repeat || key === "j") read(key, cell ?? currentCell(), event.shiftKey);
     } else if (target === document.body && key.startsWith("arrow")) {
       currentCell().focus();
     } else {

@@ -7,10 +7,11 @@ const TIMEOUT = 15_000;
 const LONGEST_BACK_OFF = 3000;
 
 // Fetches a URL and returns the answer, which is `{}` if none came in time. It never throws.
-export async function request(url, options) {
+// `read(response)` gives the answer's text.
+export async function request(url, options, read = (response) => response.text()) {
   try {
-    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT) });
-    return { response, text: await response.text() };
+    const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT), ...options });
+    return { response, text: await read(response) };
   } catch {
     return {};
   }

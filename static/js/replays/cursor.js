@@ -12,15 +12,7 @@ const clocks = picture?.dataset.waits.split(" ").map((wait) => {
 });
 
 // Returns how many points the cursor has reached when the game's clock reads this.
-function reached(clock) {
-  let [low, high] = [0, clocks.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (clocks[middle] <= clock) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const reached = (clock) => clocks.findLastIndex((it) => it <= clock) + 1;
 
 // Draws the cursor and its trail as they were at `clock` milliseconds, if the replay has a path.
 export function showCursor(clock) {

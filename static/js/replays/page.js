@@ -1,16 +1,15 @@
 // Steps through a replay. The server says what each step changed, and how each state looks.
 
 import { cellUnder, placeOf } from "../board/cells.js";
-import { Viewport } from "../board/viewport.js";
-import { byId, patchCell } from "../dom.js";
+import * as viewport from "../board/viewport.js";
+import { byId, patchCell, patchContent } from "../dom.js";
 import { makeOneTabStop } from "../input/focus.js";
 import { listenToPinch } from "../input/pinch.js";
+import { fetchPage, oneAtATime } from "../net/live.js";
 import { say } from "../words.js";
 import { showCursor } from "./cursor.js";
-import { ReplayAdvice } from "./study.js";
 
 const [replay, board, scrubber, play] = ["replay", "board", "scrubber", "play"].map(byId);
-const viewport = new Viewport(location.pathname);
 const source = byId("steps");
 // A step is the clock, the mines left, the cell and the seat, then each changed cell and its state.
 const steps = [[0, source.dataset.mines], ...JSON.parse(source.dataset.steps)];
@@ -39,19 +38,26 @@ let timer = null;
 let addressTimer = null;
 // The address's query says what to show: the move, the odds, and a step of a hint or a note.
 let asked = new URLSearchParams(location.search);
+// That query, while the server's advice for it has yet to be drawn.
+let adviceDue = null;
 const longThoughts = JSON.parse(replay.dataset.longThoughts);
 const isPlaying = () => play.getAttribute("aria-pressed") === "true";
 
-const advice = new ReplayAdvice(
-  () => {
-    for (const number of stale) draw(number);
-    pointedAt?.classList.remove("pointed");
-  },
-  (drawn) => {
-    for (const cell of drawn) stale.add(numbers.get(cell));
-    viewport.showMarks();
-  },
-);
+// Fetches and draws a hint, the odds or an explanation, unless the player has moved on meanwhile.
+const showAdvice = oneAtATime(async () => {
+  const query = adviceDue;
+  if (!query) return;
+  const { page } = await fetchPage(`${replay.dataset.studyUrl}?${query}`);
+  if (query !== adviceDue) return;
+  adviceDue = null;
+  if (!page?.getElementById("cells")) return byId("advice").replaceChildren(say("noServer"));
+  for (const number of stale) draw(number);
+  pointedAt?.classList.remove("pointed");
+  patchContent(page.getElementById("advice"), byId("hint"));
+  for (const cell of page.querySelectorAll("#cells button"))
+    stale.add(numbers.get(patchCell(cell)));
+  viewport.showMarks();
+});
 
 function updateAddress() {
   // Browsers allow only so many changes a second.
@@ -66,7 +72,8 @@ function ask(query) {
   byId("odds").classList.toggle("primary", asked.has("odds"));
   const isExplained = byId(`note-${at}`) || longThoughts.includes(at + 1);
   const isWanted = asked.has("odds") || asked.has("hint") || (isExplained && !isPlaying());
-  advice.ask(isWanted && at < last ? asked.toString() : null);
+  adviceDue = isWanted && at < last ? asked.toString() : null;
+  showAdvice();
 }
 
 // Returns the part of the query that is kept from one move to the next.
@@ -171,15 +178,12 @@ const toggle = () => (isPlaying() ? goTo(at) : start());
 
 function useTool({ id, search }) {
   stop();
-  const query = id === "hint" || id === "odds" ? lastingQuery() : new URLSearchParams(search);
-  if (id === "odds") {
-    show(at, new URLSearchParams(asked.has("odds") ? "" : "odds=on"));
-    return;
-  }
+  if (id === "odds") return show(at, new URLSearchParams(asked.has("odds") ? "" : "odds=on"));
+  if (id !== "hint") return ask(new URLSearchParams(search));
   // As in a game, Hint goes on to the next step.
-  const onward = asked.has("hint") && byId("next-step");
-  if (id === "hint" && onward) return useTool(onward);
-  if (id === "hint") query.set("hint", 0);
+  if (asked.has("hint") && byId("next-step")) return useTool(byId("next-step"));
+  const query = lastingQuery();
+  query.set("hint", 0);
   ask(query);
 }
 
@@ -196,14 +200,13 @@ scrubber.addEventListener("input", () => goTo(Number(scrubber.value)));
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
-  if (link?.matches("#study a, [data-study]") && !(event.ctrlKey || event.metaKey)) {
-    event.preventDefault();
-    return useTool(link);
-  }
-  if (!link || !(link.id in JUMPS || link.dataset.step) || event.ctrlKey || event.metaKey) return;
+  if (!link || event.ctrlKey || event.metaKey) return;
+  const step = link.dataset.step ?? JUMPS[link.id]?.();
+  if (link.matches("#study a, [data-study]")) useTool(link);
+  else if (step !== undefined) goTo(Number(step));
+  else return;
   event.preventDefault();
-  goTo(link.dataset.step ? Number(link.dataset.step) : JUMPS[link.id]());
-  if (link.closest("#review")) window.scrollTo(0, 0);
+  if (step !== undefined && link.closest("#review")) window.scrollTo(0, 0);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -219,5 +222,6 @@ document.addEventListener("keydown", (event) => {
 });
 
 makeOneTabStop();
-listenToPinch(() => viewport);
+viewport.attach();
+listenToPinch();
 show(Number(replay.dataset.at), asked);

@@ -2,7 +2,7 @@
 
 import { boardState } from "../board/cells.js";
 import { byId } from "../dom.js";
-import { page } from "../game/page.js";
+import { game } from "../game/page.js";
 import { oneAtATime } from "../net/live.js";
 import { followRoom } from "./follow-room.js";
 
@@ -25,8 +25,7 @@ function followVersions() {
     };
     window.addEventListener(type, note, { capture: true });
   }
-  page.game.versionSeen = () =>
-    (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
+  game.versionSeen = () => (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
 }
 
 // The server drops moves during a wait. This only shows how long it lasts.
@@ -35,16 +34,13 @@ function showWaits() {
   const sign = document.querySelector(".well").appendChild(document.createElement("div"));
   Object.assign(sign, { id: "wait", ariaHidden: true });
   let timer;
-  const follow = () => {
-    const end = performance.now() + 1000 * (advice.dataset.later ?? 0);
-    const draw = () => {
-      const left = end - performance.now();
-      clearTimeout(timer);
-      if (left > 0) timer = setTimeout(draw, left % 1000);
-      sign.textContent = left > 0 ? Math.ceil(left / 1000) : "";
-    };
-    draw();
+  const countDownTo = (end) => {
+    const left = end - performance.now();
+    clearTimeout(timer);
+    if (left > 0) timer = setTimeout(countDownTo, left % 1000, end);
+    sign.textContent = left > 0 ? Math.ceil(left / 1000) : "";
   };
+  const follow = () => countDownTo(performance.now() + 1000 * (advice.dataset.later ?? 0));
   new MutationObserver(follow).observe(advice, { attributeFilter: ["data-later"] });
   follow();
 }
@@ -54,10 +50,10 @@ if (isShared) followVersions();
 else showWaits();
 
 followRoom({
-  onBoard: oneAtATime(async () => isShared && page.game.fetchChanges()),
+  onBoard: oneAtATime(async () => isShared && game.fetchChanges()),
   // The end of a game stays in view for a moment before the results replace it.
   linger: () => {
-    if (isShared && !page.game.over) return SEEING_THE_END;
-    return Math.max(SEEING_THE_END - (performance.now() - page.game.endedAt), 0);
+    if (isShared && !game.over) return SEEING_THE_END;
+    return Math.max(SEEING_THE_END - (performance.now() - game.endedAt), 0);
   },
 });
