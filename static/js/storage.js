@@ -1,28 +1,22 @@
 // Browser storage. `area` is "localStorage" or "sessionStorage". A browser may refuse storage, and
 // then these functions act as if it were empty.
 
-// Returns all keys of a storage area.
-export function keysOf(area) {
+function withStorage(area, use) {
   try {
-    return Object.keys(window[area]);
-  } catch {
-    return [];
-  }
-}
-
-// Returns the value that is stored under a key, or null.
-export function recall(area, key) {
-  try {
-    return JSON.parse(window[area].getItem(key));
+    return use(window[area]);
   } catch {
     return null;
   }
 }
 
+// Returns all keys of a storage area.
+export const keysOf = (area) => withStorage(area, Object.keys) ?? [];
+
+// Returns the value that is stored under a key, or null.
+export const recall = (area, key) => withStorage(area, (it) => JSON.parse(it.getItem(key)));
+
 // Stores a value as JSON under a key. Null deletes the key.
 export function remember(area, key, value) {
-  try {
-    if (value === null) window[area].removeItem(key);
-    else window[area].setItem(key, JSON.stringify(value));
-  } catch {}
+  if (value === null) withStorage(area, (it) => it.removeItem(key));
+  else withStorage(area, (it) => it.setItem(key, JSON.stringify(value)));
 }

@@ -1,12 +1,12 @@
 // Decides which move each gesture stands for, given the settings and the Reveal/Flag switch.
 
+import "./pinch.js";
 import { isOpen } from "../board/cells.js";
 import { isPlayable } from "../board/feedback.js";
 import { byId } from "../dom.js";
 import { isAwaitingGame, runWhenReady } from "../game/game-requests.js";
 import { recall, remember } from "../storage.js";
 import { listenToMouse } from "./mouse.js";
-import { listenToPinch } from "./pinch.js";
 import { stopStrayPresses } from "./stray-presses.js";
 import { listenToTouch } from "./touch.js";
 
@@ -52,7 +52,6 @@ export function listenToBoard(send) {
     holdTime: () => Number(settings().holdTime),
   };
   stopStrayPresses();
-  listenToPinch();
   listenToMouse(gestures);
   listenToTouch(gestures);
   return gestures;

@@ -1,10 +1,10 @@
 // Steps through a replay. The server says what each step changed, and how each state looks.
 
+import "../input/pinch.js";
 import { cellUnder, placeOf } from "../board/cells.js";
 import * as viewport from "../board/viewport.js";
 import { byId, patchCell, patchContent } from "../dom.js";
 import { makeOneTabStop } from "../input/focus.js";
-import { listenToPinch } from "../input/pinch.js";
 import { fetchPage, oneAtATime } from "../net/live.js";
 import { say } from "../words.js";
 import { showCursor } from "./cursor.js";
@@ -223,5 +223,4 @@ document.addEventListener("keydown", (event) => {
 
 makeOneTabStop();
 viewport.attach();
-listenToPinch();
 show(Number(replay.dataset.at), asked);
