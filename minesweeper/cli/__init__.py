@@ -30,7 +30,11 @@ def _minesweeper(ctx: click.Context) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command and return its status. Help and malformed arguments raise `SystemExit`."""
+    """Run the command in `argv`, by default the process's arguments, and return its exit status.
+
+    A known error is printed, and gives 2 for a bad board or setting, or else 1. Ctrl+C gives 130.
+    Help, --version and malformed arguments raise `SystemExit`.
+    """
     args = list(sys.argv[1:] if argv is None else argv)
     try:
         # Click's own `main` would turn Ctrl+C into status 1.

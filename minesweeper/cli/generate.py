@@ -67,9 +67,12 @@ def run(count: int, **flags: Any) -> None:
 def dealer(
     start: tuple[int, int] | None, no_guess: bool, seed: int | None, **size_flags: Any
 ) -> tuple[Size, Cell, Callable[[], Layout]]:
-    """Return the size and start cell that `board_options` ask for, and a function that deals.
+    """Return the board's size, its start cell, and a function that makes a random layout per call.
 
-    Raise `BoardError` if the options conflict, or --start is off the board.
+    `size_flags` give a level (expert by default), or a width, height and mines. `start` is a row
+    and column, by default near the top left. With `no_guess`, logic alone clears each layout from
+    there. The same `seed` gives the same layouts. Raise `BoardError` if the size is incomplete,
+    conflicting or not allowed, or `start` is off the board.
     """
     size = _size(no_guess=no_guess, **size_flags)
     if start and not size.contains(*start):

@@ -44,10 +44,10 @@ class Entry(NamedTuple):
 
     @property
     def counts_as_win(self) -> bool:
-        """Whether the try was won and not forfeited."""
+        """Whether the try was won, and not forfeited for being late or on a known layout."""
         return self.status == Status.WON and not self.forfeit
 
     @property
     def may_enter_ranking(self) -> bool:
-        """Whether the try counts as a win, and the host has not removed it from the ranking."""
+        """Whether the try was won without a forfeit, and has not been barred from the ranking."""
         return self.counts_as_win and not self.removed

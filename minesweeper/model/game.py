@@ -142,23 +142,27 @@ class Game:
 
     @property
     def track(self) -> Track | None:
-        """The games that Progress compares it with, or None if it has no such kind."""
+        """Its level and kind of board, by which Progress groups games, or None if not charted."""
         return Track.of(self.mode, self.size, no_guess=self.options.no_guess)
 
     @property
     def stats(self) -> Stats | None:
-        """The measures of a finished game, or None."""
+        """The time, 3BV and clicks of a finished game, or None if it is not over."""
         result = self.result
         return Stats(self.clock, result.three_bv, result.solved, self.clicks) if result else None
 
     @property
     def counts_in_records(self) -> bool:
-        """Whether it counts in its player's win rate, streak and best times."""
+        """Whether it counts in win rate, streak and best times: dealt, at a standard level."""
         return self.mode.counts_in_records and self.size.level in LEVELS
 
     @property
     def untimed_because(self) -> NoRecord | None:
-        """Why a win's time says nothing about the player's speed, or None if it does."""
+        """Why a win's time says nothing about the player's speed, or None if it does.
+
+        The first that holds is given: the player had help, placed a full but wrong set of flags, or
+        ended the game with the first reveal, in no time.
+        """
         if self.assisted:
             return NoRecord.ASSISTED
         if self.minefield.tested_flags:
@@ -167,15 +171,19 @@ class Game:
 
     @property
     def is_timed_win(self) -> bool:
-        """Whether it is a win whose time Progress charts."""
+        """Whether it was won with no help, no full but wrong set of flags, and a time above 0."""
         return self.status is Status.WON and not self.untimed_because
 
     @property
     def can_be_best(self) -> bool:
-        """Whether it is a timed win on a track, with a clock that never stood still."""
+        """Whether it is a win that may set a record.
+
+        It must be of a level and kind that Progress charts, and have had no pause, no help, no full
+        but wrong set of flags, and a time above 0.
+        """
         return bool(self.track and self.result and self.is_timed_win and not self.result.was_paused)
 
     def seat_of(self, player_id: str) -> Seat | None:
-        """Return the player's seat, if any. Of two, from linked devices, the one still in use."""
+        """Return the player's place at the game, or None. Of two, one not vacated is preferred."""
         own = [seat for seat in self.seats if seat.player_id == player_id]
         return min(own, key=lambda seat: seat.vacated, default=None)

@@ -41,24 +41,24 @@ class PastGame(NamedTuple):
 
     @property
     def stats(self) -> Stats | None:
-        """The measures of a finished game, or None."""
+        """The time, 3BV and clicks of a finished game, or None if it is not over."""
         if self.three_bv is None or self.solved is None:
             return None
         return Stats(self.clock, self.three_bv, self.solved, self.clicks)
 
     @property
     def counts_for_records(self) -> bool:
-        """Whether it is a win that could be a best time in History."""
+        """Whether it is a win fit for a record (no help or pause) that History's totals count."""
         return self.plain_win is not None and self.start_order is not None
 
     @property
     def won_by_flags(self) -> bool:
-        """Whether the flag win ended it while some of its 3BV was unsolved."""
+        """Whether it was won by flagging every mine, with 3BV (needed clicks) still unsolved."""
         return self.status == "won" and self.solved != self.three_bv
 
     @property
     def is_quick_reset(self) -> bool:
-        """Whether it was lost or left so soon that it was only a try for a good start."""
+        """Whether it is a dealt or imported game, lost or unfinished, with under 3 s played."""
         return self.mode.has_progress and self.status != "won" and self.clock < QUICK_RESET
 
 
@@ -89,7 +89,11 @@ class Bookmark(NamedTuple):
 
     @classmethod
     def at(cls, game: PastGame, by: str = DATE) -> "Bookmark":
-        """Return the place of a game in a list that is sorted by one of `SORTS`."""
+        """Return a game's place in a list sorted `by` date, time, 3bv, rate or efficiency.
+
+        An unfinished game has no measures, so in any order but by date it is placed by its start,
+        among the unfinished ones.
+        """
         if by == DATE or game.stats is None:
             return cls(game.started_at, game.id, in_unfinished=by != DATE)
         values = game.started_at, game.clock, game.stats.three_bv, *game.stats.in_whole_numbers

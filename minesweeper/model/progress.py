@@ -24,7 +24,10 @@ class Track(NamedTuple):
 
     @classmethod
     def of(cls, mode: Mode, size: Size, *, no_guess: bool) -> "Track | None":
-        """Return the track of a game with this mode and size, or None if Progress leaves it out."""
+        """Return the level and kind of board (dealt, no-guess or imported) of such a game.
+
+        It is None unless the game is dealt or imported, at a standard level or 8×8 with 10 mines.
+        """
         level = _LEVEL_OF.get(size)
         if not (level and mode.has_progress):
             return None
@@ -67,7 +70,11 @@ class Findings(NamedTuple):
 
     @classmethod
     def total(cls, parts: Sequence["Findings"]) -> "Findings":
-        """Add up the findings of all the seats from which one player made their moves."""
+        """Combine several review findings, such as those of one player's seats at a game, into one.
+
+        The counts of graded and accurate moves are summed, as is the time spent on each pattern.
+        The ending (why the game was lost) is the first that any part has, or None.
+        """
         return cls(
             sum(it.graded for it in parts),
             sum(it.accurate for it in parts),

@@ -32,7 +32,11 @@ class RoomOptions:
 
     @property
     def lives(self) -> int:
-        """The number of mines hit that ends the game of a racer or a team."""
+        """How many mines hit end a racer's or a team's game.
+
+        It is 1 with sudden death. Otherwise it is 3 in co-op, and in a race one more than half the
+        mines, but at least 3.
+        """
         if self.sudden_death:
             return 1
         # A racer who clicks blindly hits nearly every mine, and so runs out of these lives.
@@ -40,7 +44,7 @@ class RoomOptions:
 
     @property
     def for_games(self) -> Options:
-        """The options of the games in a round."""
+        """The options of a round's games: this size, lives and no-guess, and no win by flags."""
         return Options(size=self.size, lives=self.lives, no_guess=self.no_guess, flag_win=False)
 
 
@@ -74,7 +78,7 @@ class Member:
         return self.role in (Role.PLAYER, Role.WATCHER)
 
     def is_here(self, now: int) -> bool:
-        """Return whether the member is in the room, and one of their pages was heard lately."""
+        """Return whether the member is a player or watcher who was heard from in the last 75 s."""
         return self.is_in and now - self.seen_at < GONE_AFTER
 
 
@@ -132,11 +136,17 @@ class Room:
         return [it for it in self.members if it.role is Role.PLAYER]
 
     def member(self, player_id: str) -> Member | None:
-        """Return a player's member, even if they have left or been removed, or else None."""
+        """Return a player's place in the room, even if they left or were removed, or else None.
+
+        A place that was given up when they linked two devices is passed over.
+        """
         own = (it for it in self.members if it.player_id == player_id)
         return next((it for it in own if it.role is not Role.MERGED), None)
 
     def acting_host(self, now: int) -> Member | None:
-        """Return the host if they are here, or else the earliest member who is, or else None."""
+        """Return the host if present, or else the present member who joined first, or else None.
+
+        A member is present if they play or watch, and were heard from in the last 75 s.
+        """
         here = [it for it in self.members if it.is_here(now)]
         return min(here, key=lambda it: it.number != self.host, default=None)

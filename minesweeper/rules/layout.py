@@ -44,7 +44,7 @@ class Layout:
         return [cell for cell, count in enumerate(self.counts) if count == MINED]
 
     def rows(self, mine: str, safe: str) -> list[str]:
-        """Return a string for each row, with one of the two signs for each cell."""
+        """Return a string for each row, with `mine` for each mine and `safe` for any other cell."""
         cells = "".join(mine if count == MINED else safe for count in self.counts)
         return [cells[at : at + self.size.width] for at in range(0, len(cells), self.size.width)]
 

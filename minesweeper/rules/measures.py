@@ -36,12 +36,16 @@ class Stats(NamedTuple):
 
     @property
     def estimate(self) -> int | None:
-        """The milliseconds that the whole board would have taken at this rate."""
+        """The ms that the whole board would take at this rate; None with no time or none solved."""
         return self.milliseconds * self.three_bv // self.solved if self.rate else None
 
     @property
     def in_whole_numbers(self) -> tuple[int, int]:
-        """The rate in thousandths and the efficiency in hundredths, which add up exactly."""
+        """Solved 3BV a second in thousandths, and per click in hundredths of a percent.
+
+        Both are rounded down, so that they add up exactly. A game that took no time has a rate of
+        0.
+        """
         rate = self.solved * 1_000_000 // self.milliseconds if self.milliseconds else 0
         return rate, self.solved * 10_000 // self.clicks
 

@@ -79,11 +79,14 @@ class Minefield:
         return cls.of(Options(size=size, **options), layout)
 
     def untouched(self) -> "Minefield":
-        """Return the same layout and options as they were before any move."""
+        """Return a new minefield with the same layout and options, and every cell covered."""
         return self.of(self.options, self.layout)
 
     def before_losing_reveal(self, cell: Cell) -> "Minefield":
-        """Return a lost minefield as it was before the mine at `cell` was revealed."""
+        """Return a copy of a lost minefield that is in play again, with `cell` covered.
+
+        If no cell is then open, its status is ready.
+        """
         cells = self.cells.copy()
         cells[cell] = HIDDEN
         status = Status.PLAYING if is_open(min(cells)) else Status.READY
@@ -104,7 +107,7 @@ class Minefield:
 
     @property
     def mines_left(self) -> int:
-        """What the counter shows: the mines, less the flags and the mines that were survived."""
+        """The mines less the flags, and with several lives less the mines hit. It is 0 once won."""
         if self.status is Status.WON:
             return 0
         return (
@@ -113,14 +116,18 @@ class Minefield:
 
     @property
     def view(self) -> View:
-        """What the player sees. The end of a game shows the mines, unless a loss must keep them."""
+        """What the player sees. The end shows the mines, except a loss with `keeps_secret`."""
         if not self.over or (self.keeps_secret and self.status is Status.LOST):
             return View(self.size, bytes(self.cells))
         shown = _after_win if self.status is Status.WON else _after_loss
         return View(self.size, bytes(map(shown, self.cells, self._counts)))
 
     def targets(self, move: Move, cell: Cell) -> list[Cell]:
-        """Return the cells that a move would reveal directly, without those of an opening."""
+        """Return the cells that a move would reveal directly, before any zero spreads.
+
+        A reveal gives its cell, if covered and unflagged. A chord gives such neighbours of an open
+        number, if the flags and hit mines around it match it. Anything else gives none.
+        """
         cells = self.cells
         if move is Move.REVEAL and cells[cell] in REVEALABLE:
             return [cell]
@@ -131,7 +138,10 @@ class Minefield:
         return []
 
     def play(self, move: Move, cell: Cell) -> list[Cell]:
-        """Make a move, and return the cells that look different for it."""
+        """Make a move, which may win or lose, and return the cells that look different for it.
+
+        Once the game is over it does nothing. Opening a cell with no layout raises `ValueError`.
+        """
         if self.over:
             return []
         if move in NEXT_MARK:

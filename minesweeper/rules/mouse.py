@@ -45,7 +45,12 @@ class Mouse:
     _undecided: Cell | None = None
 
     def press(self, button: Button, cell: Cell | None) -> Click | None:
-        """Note that a button went down, and return the move that this makes, if any."""
+        """Note that a button went down on a cell (None is off the board), and return any move.
+
+        Only a right press on a covered cell, without the left held, makes one: a flag, or with
+        `question_marks` a mark. A left press readies a reveal, and the middle or both ready a
+        chord.
+        """
         self.held.add(button)
         self._undecided = None
         if cell is None and not self._armed:
@@ -61,7 +66,12 @@ class Mouse:
         return None
 
     def release(self, button: Button, cell: Cell | None) -> Click | None:
-        """Note that a button came up, and return the move that this makes, if any."""
+        """Note that a button came up on a cell (None is off the board), and return any move.
+
+        It is the reveal or chord that the presses readied, or None off the board. With
+        `click_chords`, a reveal on an open cell is a chord. A lone right click that began on an
+        open cell gives a flag or mark on an open cell, which only counts as a click.
+        """
         self.held.discard(button)
         armed, self._armed = self._armed, None
         undecided, self._undecided = self._undecided, None

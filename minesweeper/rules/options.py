@@ -21,7 +21,10 @@ class Switch(NamedTuple):
 
 
 def switch(default: bool, offer: Switch) -> Any:
-    """Declare a switch. Games and players from before it existed get its default."""
+    """Return the dataclass field of an on/off game option, with `offer` as its label and help.
+
+    Games and players from before the option existed get `default`.
+    """
     return field(default=default, metadata={"switch": offer})
 
 
@@ -46,16 +49,16 @@ class Options:
 
     @property
     def switches(self) -> dict[str, bool]:
-        """Whether each switch is on, by name."""
+        """Whether each on/off option, such as no_guess, is on, by name."""
         return {name: getattr(self, name) for name in SWITCHES}
 
     @property
     def labels(self) -> list[Message]:
-        """The names of the switches that a description of the game should mention."""
+        """The labels of the options that are on and that a game's description names."""
         return [it.label for name, it in SWITCHES.items() if it.is_named and getattr(self, name)]
 
     def for_given_board(self, size: Size) -> "Options":
-        """Return these options for a board of this size whose mines are already laid."""
+        """Return a copy with this size, and the options on how mines are laid (no-guess) off."""
         off: dict[str, Any] = {name: False for name, it in SWITCHES.items() if it.needs_dealing}
         return replace(self, size=size, **off)
 

@@ -30,13 +30,16 @@ class Stopwatch:
 
     @property
     def started_at(self) -> int | None:
-        """The time at which it was started, or None if it may have forgotten some gaps."""
+        """The time at which it was started, or None once it holds as many gaps as it can keep."""
         if len(self.gaps) == MOST_GAPS:
             return None
         return self.latest - self.counted - sum(until - since for since, until in self.gaps)
 
     def count(self, since: int, until: int) -> None:
-        """Add to the total whatever part of a span is not counted yet."""
+        """Add to the total whatever part of the span from `since` to `until` is not counted yet.
+
+        Time before the start, or in a gap older than the latest `MOST_GAPS`, is ignored.
+        """
         if until <= since:
             return
         if until > self.latest:

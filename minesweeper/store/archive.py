@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 
 def lines_after(tx: Connection, player_id: str, after: Line | None, most: int) -> list[Line]:
-    """Return up to `most` lines of a player's history that follow `after`, the oldest first."""
+    """Return up to `most` of a player's started games, oldest first, after the line `after`."""
     key = history.c.started_at, history.c.game_id
     query = select(*key, *history.c["fingerprint", *Findings._fields])
     query = query.filter_by(player_id=player_id).order_by(*key).limit(most)
@@ -44,14 +44,18 @@ def lines_after(tx: Connection, player_id: str, after: Line | None, most: int) -
 
 
 def own_seats(tx: Connection, player_id: str, game_id: str) -> set[int]:
-    """Return the numbers of a player's seats at a game."""
+    """Return the numbers of a player's seats (places) at a game. Merging can give them several."""
     return {number for (number,) in _OWN_SEATS.run(tx, {"game": game_id, "player": player_id})}
 
 
 def puzzles_after(
     tx: Connection, player_id: str, position: str, most: int
 ) -> list[tuple[Puzzle, str | None]]:
-    """Return a player's next puzzles in order of position, each with its game's original id."""
+    """Return up to `most` of a player's puzzles whose position codes sort after `position`.
+
+    They come in that order, each with the id that its game had where it was played, or None if it
+    has no game.
+    """
     query = select(puzzles, ORIGINAL_ID).outerjoin_from(puzzles, games)
     query = query.where(puzzles.c.player_id == player_id, puzzles.c.position > position)
     rows = tx.execute(query.order_by(puzzles.c.position).limit(most))

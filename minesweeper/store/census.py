@@ -21,7 +21,11 @@ class Census(NamedTuple):
 
 
 def take(tx: Connection, since: int) -> Census:
-    """Count players and games, in all and since a time, in a database of any schema version."""
+    """Count the players and started games, in a database of any schema version.
+
+    The games won and lost are counted too, as are the games started from the time `since` on and
+    their players. Merged and deleted players, and games that only deleted ones had, are left out.
+    """
     schema = inspect(tx)
     if not schema.has_table(games.name):
         return Census()
@@ -57,7 +61,10 @@ class ListedPlayer(NamedTuple):
 
 
 def list_players(tx: Connection) -> list[ListedPlayer]:
-    """Return every player, the latest visitor first. The database must be upgraded."""
+    """Return every player who is not merged or deleted, the latest visitor first.
+
+    Raises `StoreError` unless the database has the newest schema.
+    """
     if migrations.version_of(tx) != migrations.versions()[-1]:
         raise StoreError("This database is not upgraded yet. Start the server on it once.")
     count = select(func.count()).where(history.c.player_id == players.c.id).scalar_subquery()
@@ -68,7 +75,7 @@ def list_players(tx: Connection) -> list[ListedPlayer]:
 
 
 def has_played(tx: Connection, player_id: str) -> bool:
-    """Return whether the player has any game, finished lesson, puzzle or place in a room."""
+    """Return whether the player has a started game, finished lesson, puzzle or place in a room."""
     found = (
         exists().where(it.c.player_id == player_id) for it in (history, lessons, puzzles, members)
     )

@@ -34,7 +34,7 @@ _ATTEMPTS = (
 
 
 def attempts(tx: Connection, token: str) -> list[Attempt]:
-    """Return the games that bear a challenge's token, the oldest first."""
+    """Return the games entered in the challenge `token`, oldest first, except deleted players'."""
     return [Attempt(*row) for row in tx.execute(_ATTEMPTS.where(games.c.challenge == token))]
 
 

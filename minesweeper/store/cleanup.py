@@ -19,12 +19,12 @@ class Leftovers:
     condition: ColumnElement[bool]
 
     def find(self, tx: Connection, before: int, limit: int) -> Sequence[str]:
-        """Return the ids of up to `limit` such rows that were created before a time."""
+        """Return the ids of up to `limit` rows that meet `condition`, created before a time."""
         old = select(self.table.c.id).where(self.condition, self.table.c.created_at < before)
         return tx.scalars(old.limit(limit)).all()
 
     def clear(self, tx: Connection, ids: Sequence[str]) -> None:
-        """Delete those of these rows that still meet the condition."""
+        """Lock the rows with these ids, and delete those that still meet `condition`."""
         chosen = self.table.c.id.in_(ids)
         # Wait for anyone who is using a row right now, and then check the condition again.
         tx.execute(select(self.table.c.id).where(chosen).with_for_update()).all()

@@ -31,7 +31,13 @@ _BY_FACTS = Prepared(
 
 
 def find(tx: Connection, player_id: str, game: Game, fingerprint: int | None) -> Game | None:
-    """Return the player's copy of a game, or None: the original, a restored or an imported one."""
+    """Return the game in the player's history that is the same play as `game`, or None.
+
+    It is sought first by the id that `game` had where it was played, then by `fingerprint` (an
+    imported game's hash of its layout, moves and time) if that is given. Last, if either game is
+    imported and not both are restored, a finished game matches one with the same layout, start
+    time, clock and result.
+    """
     found = id_of(tx, player_id, game.original_id)
     if not found and fingerprint is not None:
         rows = _BY_FINGERPRINT.run(tx, {"player": player_id, "fingerprint": fingerprint})
@@ -69,10 +75,11 @@ def _through_replay_file(tx: Connection, player_id: str, game: Game) -> Game | N
 
 
 def is_better(game: Game, copy: Game) -> bool:
-    """Return whether a game should replace its copy.
+    """Return whether `game` should replace `copy`, another record of the same play. A tie is False.
 
-    The original beats a restored game, which beats an imported one. Of two restored games, the more
-    complete one is better.
+    A game played here beats one restored from a data.zip, which beats one imported from a replay
+    file. Of two restored games, the better has its layout, then is over, then has more events. Of
+    two imported ones, one that was imported here beats one that came in a data.zip.
     """
     return _worth(game) > _worth(copy)
 
@@ -88,13 +95,17 @@ def _is_imported(game: Game) -> bool:
 
 
 def drop(tx: Connection, copy: Game, kept: Game) -> None:
-    """Remove a copy, and tie its puzzles to the game that is kept."""
+    """Delete the game `copy`, after tying the puzzles that were made from it to the game `kept`."""
     tx.execute(update(puzzles).filter_by(game_id=copy.id).values(game_id=kept.id))
     stored_games.remove(tx, [copy.id])
 
 
 def keep_one_of_each(tx: Connection, player_id: str, heir: str, game_ids: Sequence[str]) -> None:
-    """For each of a player's games that the `heir` also has, delete the worse of the two copies."""
+    """Delete the worse copy of each of these games that both the player and `heir` have.
+
+    `heir` is the player whom they are being merged into. `is_better` picks, and a tie keeps the
+    heir's. The puzzles of the deleted copy go to the other. A game that the two share is left.
+    """
     lines = select(history.c.game_id, history.c.fingerprint).filter_by(player_id=player_id)
     for game_id, fingerprint in tx.execute(lines.where(history.c.game_id.in_(game_ids))).all():
         game = stored_games.find_any(tx, game_id)
@@ -103,7 +114,7 @@ def keep_one_of_each(tx: Connection, player_id: str, heir: str, game_ids: Sequen
 
 
 def remove_nickname(tx: Connection, player_id: str, game_ids: Sequence[str]) -> None:
-    """Take a player's nickname off the restored copies of these games, if they were shared."""
+    """Erase a player's nickname from the copies of these co-op games that teammates restored."""
     own = select(ORIGINAL_ID, seats.c.number).join_from(games, seats)
     own = own.where(games.c.id.in_(game_ids), games.c.mode == COOP.name)
     for original, number in tx.execute(own.where(seats.c.player_id == player_id)).all():
@@ -113,6 +124,6 @@ def remove_nickname(tx: Connection, player_id: str, game_ids: Sequence[str]) -> 
 
 
 def unnamed_seats(tx: Connection, game_id: str) -> Sequence[int]:
-    """Return the numbers of a game's seats whose players have been deleted."""
+    """Return the numbers of a game's seats with no player and no nickname, as after a deletion."""
     query = select(seats.c.number).filter_by(game_id=game_id, player_id=None, nickname=None)
     return tx.scalars(query).all()

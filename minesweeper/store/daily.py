@@ -110,13 +110,19 @@ def rank(tx: Connection, player_id: str, day: date, level: str, time: int) -> No
 
 
 def rename(tx: Connection, player_id: str, week: list[date], nickname: str, key: str) -> None:
-    """Set the nickname on a player's ranked tries in a week. `key` is the form that is compared."""
+    """Set the nickname on a player's ranked daily tries on the days in `week`.
+
+    `key` is stored with it: the nickname without case or spaces, by which clashes are found.
+    """
     ranked = tries.c.player_id == player_id, tries.c.day.in_(week), tries.c.ranked_time.is_not(None)
     tx.execute(update(tries).where(*ranked).values(nickname=nickname, name_key=key))
 
 
 def named(tx: Connection, key: str, week: list[date]) -> set[str]:
-    """Return the ids of the players who are ranked in a week under the nickname with this key."""
+    """Return the ids of the players ranked on the days in `week` under a nickname.
+
+    `key` is that nickname without case or spaces, as `rename` stored it.
+    """
     query = select(tries.c.player_id).where(tries.c.name_key == key, tries.c.day.in_(week))
     return set(tx.scalars(query))
 
@@ -128,7 +134,7 @@ def count(tx: Connection, day: date, level: str, status: Status) -> int:
 
 
 def leaders(tx: Connection, day: date, level: str, limit: int) -> Sequence[Sequence[str]]:
-    """Return the player id and nickname of each of a board's fastest ranked tries, in order."""
+    """Return (player id, nickname) for up to `limit` ranked tries at a daily, the fastest first."""
     return _LEADERS.run(tx, {"day": str(day), "level": level, "most": limit})
 
 
@@ -139,7 +145,7 @@ def unrank(tx: Connection, day: date, level: str, nickname: str) -> int:
 
 
 def unrank_entry(tx: Connection, entry: Entry) -> None:
-    """Take one try out of its ranking for good."""
+    """Take one daily try out of its ranking for good, and erase its nickname. The try stays."""
     row = update(tries).filter_by(player_id=entry.player_id, game_id=entry.game_id)
     tx.execute(row.values(_REMOVED))
 
@@ -159,7 +165,10 @@ def place(tx: Connection, day: date, level: str, entry: Entry) -> int:
 
 
 def days_won(tx: Connection, player_id: str) -> set[date]:
-    """Return the days on which a player won a daily board without a forfeit, restored ones too."""
+    """Return the days on which a player won a daily, with those restored from a data.zip.
+
+    A win that was forfeited, for being late or on a layout that they knew, does not count.
+    """
     query = select(tries.c.day).filter_by(player_id=player_id, status="won", forfeit=None)
     return set(tx.scalars(query)) | archive.days(tx, player_id)
 
@@ -170,7 +179,10 @@ def entries_of(tx: Connection, *player_ids: str) -> list[Entry]:
 
 
 def is_trying(tx: Connection, player_id: str, layout: Layout, since: int) -> bool:
-    """Return whether the player has an unfinished try at this layout, on a day open at `since`."""
+    """Return whether the player has an unfinished daily try on this layout.
+
+    Only the tries of days that end after the time `since` count.
+    """
     recent = select(days.c.day).where(days.c.ends_at > since)
     mine = tries.c.player_id == player_id, tries.c.day.in_(recent)
     query = _ENTRY.where(*mine, results.c.replay.is_(None), games.c.layout == layout.counts)
@@ -180,7 +192,7 @@ def is_trying(tx: Connection, player_id: str, layout: Layout, since: int) -> boo
 def finish(
     tx: Connection, player_id: str, game_id: str, status: Status, forfeit: Forfeit | None
 ) -> None:
-    """Store how a player's daily try ended, and why it cannot be ranked if it is forfeited."""
+    """Store how a player's daily try ended, and `forfeit`: why it earns no rank, or None."""
     row = update(tries).filter_by(player_id=player_id, game_id=game_id)
     tx.execute(row.values(status=status.value, forfeit=forfeit and forfeit.value))
 

@@ -74,7 +74,7 @@ def state_row(game: Game) -> dict[str, object]:
 
 
 def seat_row(seat: Seat) -> dict[str, object]:
-    """Return the columns of `seats` that moves and the room change."""
+    """Return a seat's row of `seats`, without its game, number and player."""
     pages = {
         page_id: [it.done, it.heard_at, it.showing, it.assumed_until, it.reports]
         for page_id, it in seat.pages.items()
@@ -114,12 +114,16 @@ def history_line(game: Game) -> dict[str, object]:
 
 
 def to_options(width: int, height: int, mines: int, others: str) -> Options:
-    """Return the options that these columns of `games` hold."""
+    """Return the `Options` with this size, and the other options from the JSON object `others`."""
     return Options(size=Size(width, height, mines), **json.loads(others))
 
 
 def to_game(rows: Sequence[Sequence[Any]]) -> Game:
-    """Return the game, without its result, from its row for each seat. See `SEAT`."""
+    """Build a game, without its result, from one row for each of its seats (players' places).
+
+    A row has the columns of `games`, `game_states` and `seats`, in that order. If the game was
+    restored without its layout, its seats are given no player, so that nobody can open it.
+    """
     # A dict, because reading a row by name is several times slower.
     row = dict(zip(_COLUMNS, rows[0], strict=False))
     options = to_options(row["width"], row["height"], row["mines"], row["options"])

@@ -43,7 +43,11 @@ _ADD_STATE, _ADD_SEAT, _ADD_RESULT = (Prepared(insert(it)) for it in (game_state
 
 
 def add(tx: Connection, game: Game, *, fingerprint: int | None = None) -> None:
-    """Store a new game. An imported one has a fingerprint, by which it is found again."""
+    """Store a new game with its seats. If it has started, also add it to history and Progress.
+
+    Its result is stored too, if it has one, but not its log. `fingerprint` is an imported game's
+    hash of its layout, moves and time, by which a second import is recognised.
+    """
     tx.execute(insert(games), game_rows.game_row(game))
     _ADD_STATE.run(tx, {"game_id": game.id} | game_rows.state_row(game))
     for seat in game.seats:
@@ -53,15 +57,16 @@ def add(tx: Connection, game: Game, *, fingerprint: int | None = None) -> None:
 
 
 def add_seat(tx: Connection, game: Game, seat: Seat) -> None:
-    """Seat a latecomer at a shared game, which joins their history."""
+    """Store a latecomer's seat (place) at a started, shared game, and add it to their history."""
     _insert_seat(tx, game, seat)
     history.write_lines(tx, game)
 
 
 def save(tx: Connection, game: Game, seat: Seat, *, status_changed: bool = False) -> None:
-    """Write a locked game's state and one of its seats.
+    """Write a locked game's state and one player's seat at it, but not its log.
 
-    If it has just started or ended, also write its layout, result and lines of history.
+    Pass `status_changed` if it has just started or ended. Its layout, its result if it has one, its
+    players' history and the sums for Progress are then written too.
     """
     _SAVE_STATE.run(tx, game_rows.state_row(game) | {"game": game.id})
     save_seat(tx, game, seat)
@@ -77,19 +82,22 @@ def save_seat(tx: Connection, game: Game, seat: Seat) -> None:
 
 
 def remove(tx: Connection, game_ids: Sequence[str]) -> None:
-    """Delete games with all that belongs to them, and take them out of the tallies."""
+    """Delete games with their logs, history and puzzles, and take them out of Progress's sums."""
     lock_all(tx, game_ids)
     tallies.forget(tx, game_ids)
     tx.execute(delete(games).where(games.c.id.in_(game_ids)))
 
 
 def find_any(tx: Connection, game_id: str, *, lock: bool = False) -> Game | None:
-    """Return the game with this id, whoever it belongs to, or None."""
+    """Return the game with this id, whoever it belongs to, or None. With `lock`, also lock it."""
     return _game_in(tx, _FIND[lock].run(tx, {"id": game_id}))
 
 
 def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) -> Game | None:
-    """Return the game with this id if the player has a seat at it, or else None."""
+    """Return the game with this id if the player, or one merged into them, plays in it, or None.
+
+    With `lock`, the game is locked until the transaction ends.
+    """
     game = find_any(tx, game_id, lock=lock)
     return game if game and _seat_at(tx, game, player_id) else None
 
@@ -97,7 +105,8 @@ def find(tx: Connection, player_id: str, game_id: str, *, lock: bool = False) ->
 def find_by_replay(tx: Connection, token: str) -> Game | None:
     """Return the game of a replay link, or None if there is none or all its players are deleted.
 
-    Its seats are as they will be once merging and deleting have caught up.
+    In the game returned, a merged player's seat names the player they were merged into, and a
+    deleted player's has no player or nickname.
     """
     game_id = tx.scalar(select(results.c.game_id).filter_by(replay=token))
     if not (game_id and (game := find_any(tx, game_id))):

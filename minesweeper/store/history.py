@@ -59,23 +59,30 @@ _TOTALS = select(*(totals.c[field.name] for field in fields(Totals)))
 
 
 def write_lines(tx: Connection, game: Game, fingerprint: int | None = None) -> None:
-    """Add or update the line of each player who has a seat at a started game."""
+    """Add a started game to each of its players' history, or update its status and measures there.
+
+    `fingerprint`, an imported game's hash, is stored only in a line that is new.
+    """
     _WRITE_LINES.run(tx, game_rows.history_line(game) | {"fingerprint": fingerprint})
 
 
 def newest(
     tx: Connection, player_id: str, wanted: Filter, before: Bookmark | None, limit: int
 ) -> list[PastGame]:
-    """Return up to `limit` of the player's games that are older than a bookmark, newest first."""
+    """Return up to `limit` of the player's games that match `wanted`, newest first.
+
+    With the bookmark `before`, the list begins after that place.
+    """
     return _page(tx, _games_of(player_id, wanted), Order(), before, limit)
 
 
 def in_order(
     tx: Connection, player_id: str, wanted: Filter, order: Order, after: Bookmark | None, limit: int
 ) -> list[PastGame]:
-    """Return up to `limit` of the player's games in some order, from after a bookmark.
+    """Return up to `limit` of the player's games that match `wanted`, sorted by `order`.
 
-    Unfinished games have no measures, so in any order but by date they follow the others.
+    With the bookmark `after`, the list begins after that place. Unfinished games have no measures,
+    so in any order but by date they follow the others, newest first.
     """
     query, found = _games_of(player_id, wanted), []
     if not (after and after.in_unfinished) and (order.by == DATE or wanted.status != UNFINISHED):
@@ -90,9 +97,12 @@ def in_order(
 def best(
     tx: Connection, player_id: str, track: Track, measure: str, limit: int, *, plain_only: bool
 ) -> list[PastGame]:
-    """Return the player's best wins on a track by time, rate or efficiency, the best first.
+    """Return up to `limit` of the player's best wins on a track (a level and a kind of board).
 
-    With `plain_only`, flag wins are left out.
+    The best comes first: the lowest if `measure` is "time", the highest if it is "rate" or
+    "efficiency". Wins that had help, were paused, took no time, or followed a full but wrong set of
+    flags never count. `plain_only` also leaves out those won by flagging every mine while some of
+    the 3BV (the clicks that clear the board) was unsolved.
     """
     values = {"player_id": player_id, "track": str(track), "most": limit}
     found = [
@@ -107,9 +117,10 @@ def best(
 def best_time(
     tx: Connection, player_ids: Sequence[str], track: Track, beaten_by: Game | None = None
 ) -> int | None:
-    """Return the best time of these players on a track, or None.
+    """Return these players' best time in ms on a track (a level and a kind of board), or None.
 
-    With `beaten_by`, return the best time that stood when that game beat it.
+    Only wins that can set a record count, so none with help or a pause. With a finished game as
+    `beaten_by`, only those count that were slower than it and ended no later: the record it beat.
     """
     query = _BEST["time"]
     if beaten_by and beaten_by.result:
@@ -143,19 +154,19 @@ def imported_ids(tx: Connection, player_id: str, most: int) -> Sequence[str]:
 
 
 def totals_of(tx: Connection, player_id: str) -> list[Totals]:
-    """Return a player's totals: one for each level played, with and without no-guess."""
+    """Return a player's counts of games, wins and streaks, by level and by no-guess or not."""
     return [Totals(*row) for row in tx.execute(_TOTALS.where(totals.c.player_id == player_id))]
 
 
 def lock_totals(tx: Connection, player_id: str, level: str, no_guess: bool) -> Totals:
-    """Lock and return a player's totals for one level, creating them at zero if they are new."""
+    """Lock and return a player's game counts for a level and `no_guess`, stored at zero if new."""
     insert_if_new(tx, totals, **asdict(Totals(player_id, level, no_guess)))
     query = _TOTALS.filter_by(player_id=player_id, level=level, no_guess=no_guess)
     return Totals(*tx.execute(query.with_for_update()).one())
 
 
 def save_totals(tx: Connection, counted: Totals) -> None:
-    """Overwrite the stored totals, which must have been read with `lock`."""
+    """Overwrite a player's stored game counts, which must have been read with `lock_totals`."""
     row = update(totals).filter_by(
         player_id=counted.player_id, level=counted.level, no_guess=counted.no_guess
     )

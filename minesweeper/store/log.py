@@ -80,7 +80,7 @@ def read(tx: Connection, game_id: str, after: int = 0) -> list[Event]:
 
 
 def rows_after(tx: Connection, game_id: str, after: int) -> list[Row]:
-    """Return the rows of a live game's log that follow the version `after`, in order."""
+    """Return a game's log rows after the version `after`, in order. A game from a file has none."""
     return [
         Row(version, Event(at, clock, seat, KINDS[kind], cell), _unpack(redrawn))
         for version, redrawn, at, clock, seat, kind, cell in _ROWS.run(

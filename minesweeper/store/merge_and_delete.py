@@ -49,10 +49,11 @@ def merging_into(tx: Connection, player_id: str) -> list[str]:
 
 
 def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int) -> bool:
-    """Take a deleted player out of a few games, and return False if they had none left.
+    """Take a deleted player out of up to `most_games` games. Return False if they had none left.
 
-    A game is deleted unless another player or an open round needs it. At most `most_events` are
-    deleted, so a long game loses only the end of its log at first.
+    A game that another player or a round under way needs stays, without their name. Any other is
+    deleted. At most `most_events` events are deleted in a call, so a long game may lose only the
+    end of its log, and the rest in later calls.
     """
     ids = _some_games(tx, player_id, most_games)
     stored_games.lock_all(tx, ids)
@@ -76,21 +77,28 @@ def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int
 
 
 def finish_clearing(tx: Connection, player_id: str) -> None:
-    """Delete the row of a player who has no games left, and of those who were merged into them."""
+    """Delete the row of a deleted player whose games are all cleared.
+
+    The rows of all other deleted players go too, unless their games are still to be cleared.
+    """
     tx.execute(delete(players).filter_by(id=player_id))
     is_pending = exists().where(chores.c.player_id == players.c.id)
     tx.execute(delete(players).where(players.c.merged_into == NOBODY, ~is_pending))
 
 
 def move_some(tx: Connection, merge: MergeOrDeletion, most_games: int) -> bool:
-    """Move a few of a merged player's games to their heir, and return False if none were left."""
+    """Move up to `most_games` games from a merged player to `merge.heir`; False if none is left."""
     ids = _some_games(tx, merge.player_id, most_games)
     move(tx, merge, ids)
     return bool(ids)
 
 
 def move(tx: Connection, merge: MergeOrDeletion, game_ids: Sequence[str]) -> None:
-    """Give the heir the player's seats at these games, and their lines of history."""
+    """Move these games from a merged player to `merge.heir`, with their history and Progress sums.
+
+    Where each has a copy of the same game, the worse copy is deleted. A game that both played in
+    keeps one line of history, whose review findings are cleared to be worked out again.
+    """
     own = history.c.player_id == merge.player_id, history.c.game_id.in_(game_ids)
     heirs = _HEIRS.c.player_id == merge.heir
     stored_games.lock_all(tx, game_ids)
@@ -109,7 +117,10 @@ def move(tx: Connection, merge: MergeOrDeletion, game_ids: Sequence[str]) -> Non
 
 
 def finish_moving(tx: Connection, merge: MergeOrDeletion) -> None:
-    """End a merge: give the heir the restored daily wins, and delete the merged player's totals."""
+    """Mark a merge as finished, once its games have moved to `merge.heir`.
+
+    The heir gets the days of restored daily wins, and the merged player's game counts are deleted.
+    """
     archive.hand_days_over(tx, merge.player_id, merge.heir)
     for table in totals, chores:
         tx.execute(delete(table).filter_by(player_id=merge.player_id))

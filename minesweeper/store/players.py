@@ -37,7 +37,7 @@ def remove(tx: Connection, player_id: str) -> None:
 
 
 def find(tx: Connection, player_id: str) -> Player | None:
-    """Return the player with this id, or the one they were merged into, or None."""
+    """Return the player with this id, or the one they were merged into; None if gone or unknown."""
     for row in _BY_ID.run(tx, {"id": player_id}):
         *_, merged_into = row
         return find(tx, merged_into) if merged_into else from_row(row)
@@ -51,7 +51,7 @@ def find_by_link(tx: Connection, link: str) -> Player | None:
 
 
 def lock(tx: Connection, *player_ids: str) -> bool:
-    """Lock the players until the transaction ends, and return False if one is merged or deleted.
+    """Lock the players for the transaction. Return False if any is merged, deleted or unknown.
 
     To rule out deadlocks, locks are taken in one order: players, rooms, games, then totals and
     daily tries. A move takes no lock on its player.
@@ -74,9 +74,10 @@ def change(tx: Connection, player_id: str, **changes: Settings | Options | str |
 
 
 def forward(tx: Connection, old_id: str, new_id: str) -> None:
-    """Mark a player as merged into `new_id`, and erase their settings, nickname and link.
+    """Mark a player, and all who were merged into them, as merged into `new_id`.
 
-    Those who were merged into them follow. For a deletion, `new_id` is `NOBODY`.
+    Their settings, options, current game, nickname and private link are erased. Their games are not
+    moved. For a deletion, `new_id` is `NOBODY`.
     """
     nothing = dict.fromkeys(["settings", "options", "current_game", "nickname", "link"])
     old = or_(players.c.id == old_id, players.c.merged_into == old_id)

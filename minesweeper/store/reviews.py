@@ -29,7 +29,7 @@ def keep(tx: Connection, game_id: str, format_: int, data: bytes) -> None:
 
 
 def note_findings(tx: Connection, game_id: str, player_id: str, findings: Findings) -> None:
-    """Store what a locked game's review found in one player's moves, and update the tallies."""
+    """Store a review's findings in one player's history of a locked game, and update Progress."""
     values = findings._asdict() | {"pattern_time": json.dumps(findings.pattern_time)}
     with tallies.changing(tx, [game_id]):
         tx.execute(update(history).filter_by(game_id=game_id, player_id=player_id).values(values))
@@ -42,7 +42,10 @@ def awaited_by(tx: Connection, game_id: str) -> Sequence[str]:
 
 
 def unreviewed(tx: Connection, player_id: str, most: int, track: Track | None = None) -> list[str]:
-    """Return the ids of up to `most` of a player's unreviewed finished games, newest first."""
+    """Return the ids of up to `most` of a player's unreviewed finished games, newest first.
+
+    With `track` (a level and a kind of board), only games of that track are returned.
+    """
     query = select(history.c.game_id).filter_by(player_id=player_id).where(text(UNREVIEWED))
     if track:
         query = query.filter_by(track=str(track))

@@ -95,7 +95,7 @@ def add_member(tx: Connection, room: Room, member: Member) -> None:
 
 
 def save_members(tx: Connection, room: Room, changed: Sequence[Member]) -> None:
-    """Store the changes to these members of a room."""
+    """Store these members' role, player, nickname, last visit, points, game and seat."""
     rows = [
         {"room": room.id, "member": it.number, "role": it.role.value}
         | {name: getattr(it, name) for name in _CHANGING}
@@ -118,7 +118,7 @@ def lock_all_of(tx: Connection, player_id: str) -> list[Room]:
 
 
 def events_in(tx: Connection, round_id: str) -> int:
-    """Return how many events a round's games have had. The count rises when standings change."""
+    """Return the total number of events (moves and the like) in the logs of a round's games."""
     [(count,)] = _EVENTS.run(tx, {"round": round_id})
     return int(count or 0)
 
@@ -129,7 +129,7 @@ def racers(tx: Connection, round_id: str) -> Sequence[Sequence[Any]]:
 
 
 def board_of(tx: Connection, round_id: str) -> Sequence[Any] | None:
-    """Return the layout and start cell that a round's games share, or None if it has no game."""
+    """Return the stored layout bytes and start cell of a round's games, or None if it has none."""
     return next(iter(_LAYOUT.run(tx, {"round": round_id})), None)
 
 

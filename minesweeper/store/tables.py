@@ -403,6 +403,9 @@ whole_games = games.join(game_states).outerjoin(results, results.c.game_id == ga
 
 
 def columns(names: Iterable[str], *first: Table) -> list[ColumnElement[Any]]:
-    """Return the columns with these names, from the tables given or else from `whole_games`."""
+    """Return the column of each name, from the first table that has one.
+
+    The tables in `first` are searched, and then `games`, `game_states` and `results`.
+    """
     tables = *first, games, game_states, results
     return [next(it.c[name] for it in tables if name in it.c) for name in names]

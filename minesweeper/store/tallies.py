@@ -111,17 +111,20 @@ _LAST_PLAYED = Prepared(
 
 
 def add(tx: Connection, game_id: str) -> None:
-    """Add a started game's share to the sums of its player, track and day."""
+    """Add a started game to Progress's sums for its player, day, level and kind of board.
+
+    A game that Progress does not chart, such as one of a custom size, changes nothing.
+    """
     _ADD.run(tx, {"game": game_id})
 
 
 def take(tx: Connection, game_id: str) -> None:
-    """Subtract the share of a game that is locked from its sums."""
+    """Subtract a locked game, as it is stored now, from Progress's daily sums, if it is in them."""
     _TAKE.run(tx, {"game": game_id})
 
 
 def forget(tx: Connection, game_ids: Sequence[str]) -> None:
-    """Subtract the shares of games that are locked, and delete the sums that this empties."""
+    """Subtract these locked games from Progress's daily sums, and delete sums left with no game."""
     for game_id in sorted(set(game_ids)):
         take(tx, game_id)
         _DROP_EMPTY.run(tx, {"game": game_id})
@@ -129,7 +132,7 @@ def forget(tx: Connection, game_ids: Sequence[str]) -> None:
 
 @contextmanager
 def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
-    """Keep the sums right across whatever the block does to some games that are locked."""
+    """Take these locked games out of Progress's daily sums, and add them back after the block."""
     forget(tx, game_ids)
     yield
     for game_id in sorted(set(game_ids)):
@@ -137,15 +140,19 @@ def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
 
 
 def days_played(tx: Connection, player_id: str, track: Track) -> range:
-    """Return the days from a track's first game to its last, counted in UTC from 1970."""
+    """Return the days from the player's first game on a track to their last, both included.
+
+    A track is a level and a kind of board. Days count in UTC from 1970. With no game it is empty.
+    """
     [(first, last)] = _FIRST_AND_LAST.run(tx, {"player": player_id, "track": str(track)})
     return range(0) if first is None else range(first, last + 1)
 
 
 def stretches(tx: Connection, player_id: str, track: Track, span: range, days: int) -> list[Dated]:
-    """Return the sums for each run of so many days in a span, the oldest first.
+    """Sum a player's games on a track (a level and a kind of board) for each run of `days` days.
 
-    The runs are counted back from the span's end.
+    `span` holds the days to cover, counted in UTC from 1970. The runs are counted back from its
+    end, and returned oldest first, each with its start in ms. Runs with no game are left out.
     """
     values = {"player": player_id, "track": str(track), "first": span[0], "last": span[-1]}
     return [
@@ -155,13 +162,16 @@ def stretches(tx: Connection, player_id: str, track: Track, span: range, days: i
 
 
 def last_played(tx: Connection, player_id: str, track: Track) -> int:
-    """Return when the player's latest game on a track began, or 0 if there is none."""
+    """Return when the player last began a game on a track (a level and a kind of board), or 0."""
     [latest] = _LAST_PLAYED.run(tx, {"player": player_id, "track": str(track)})
     return max(filter(None, latest), default=0)
 
 
 def latest(tx: Connection, player_id: str, track: Track, status: str, most: int) -> list[Recent]:
-    """Return the player's latest games on a track that have one status, newest first."""
+    """Return up to `most` of the player's games that have this status, newest first.
+
+    Only games on `track` (a level and a kind of board) are returned.
+    """
     values = {"player": player_id, "track": str(track), "status": status, "most": most}
     return [
         Recent(

@@ -40,7 +40,8 @@ def open_target(source: Database, location: str) -> Database:
 def copy(source: Database, target: Database) -> int:
     """Copy a consistent snapshot of `source` into `target`, and return the number of rows.
 
-    The source is only read. A copy that fails or is killed leaves the target empty.
+    The source is only read, and the copy has the newest schema. Raises `StoreError` if the target
+    has players, or the rows read back differ. A copy that fails or is killed adds no rows.
     """
     version = _version(source)
     target.migrate()

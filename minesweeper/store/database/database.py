@@ -61,7 +61,10 @@ class Database:
         return cls(location, read_only=read_only)
 
     def prepare(self) -> str:
-        """Bring the schema up to date, and return the secret that signs cookies."""
+        """Upgrade the schema, and return the secret that signs cookies, which is made if it is new.
+
+        Every connection is then closed, so that the process may fork.
+        """
         self.migrate()
         with self.write() as tx:
             engines.insert_if_new(tx, tables.secrets, name="cookie", value=secrets.token_hex(32))
@@ -174,7 +177,7 @@ class Database:
             self._writer = None
 
     def check(self) -> None:
-        """Raise `StoreError` unless a move could be stored now."""
+        """Raise `StoreError` unless a move could be stored now. A test row is written, briefly."""
         with self.write() as tx:
             # These change nothing, but wait for the same locks as a move.
             for table in (
@@ -210,7 +213,10 @@ class Database:
                 tx.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
     def backup(self, target: Path) -> None:
-        """Write a consistent copy of a live SQLite database to a new file."""
+        """Write a consistent copy of a live SQLite database to a new file.
+
+        Raises `StoreError` for PostgreSQL, or if the file exists or cannot be written.
+        """
         if not self.is_sqlite:
             raise StoreError("This command copies SQLite databases. For PostgreSQL, use pg_dump.")
         try:

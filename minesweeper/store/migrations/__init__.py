@@ -29,9 +29,10 @@ def versions() -> list[str]:
 
 
 def upgrade(connection: Connection, to: str) -> None:
-    """Migrate the database up to a version, in one transaction.
+    """Migrate the database up to the version `to` in one transaction, and commit.
 
-    Processes that start together take turns, and an upgrade that is killed changes nothing.
+    Processes that start together take turns, and an upgrade that is killed changes nothing. Raises
+    `StoreError` if the database is newer than this program, or a row would lose one it refers to.
     """
     if (version := version_of(connection)) == versions()[-1]:
         return
