@@ -25,7 +25,7 @@ class Background:
         self._woken = self._stopped = False
 
     def wake(self) -> None:
-        """Make sure that a step begins after this call, and start the thread if there is none."""
+        """Make sure that a step begins after this call, starting the thread, unless stopped."""
         with self._lock:
             self._woken = True
             if not (self._stopped or (self._thread and self._thread.is_alive())):
@@ -52,7 +52,10 @@ class Background:
 
 @contextmanager
 def write_then_rest(db: Database, *, durable: bool = True) -> Iterator[Transaction]:
-    """Yield a write transaction and, once it commits, sleep for twice as long as it took."""
+    """Yield a write transaction and, once it commits, sleep twice as long as it took, up to 0.1 s.
+
+    Without `durable`, the commit need not reach the disk at once.
+    """
     with db.write(durable=durable) as tx:
         began = time.perf_counter()
         yield tx

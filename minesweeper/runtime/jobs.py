@@ -71,10 +71,10 @@ class Solve(Protocol):
 
 
 def has_large_board(game: Game | Subject) -> bool:
-    """Return whether the board has so many cells that solving or drawing it is slow."""
+    """Return whether the board has over 1000 cells, so that solving or drawing it is slow."""
     return game.size.cells > MOST_CELLS
 
 
 def has_large_review(game: Game | Subject) -> bool:
-    """Return whether the game has so many cells or events that reviewing it is slow."""
+    """Return whether the game has over 1000 cells or 3000 events, so that its review is slow."""
     return has_large_board(game) or game.version > MOST_EVENTS

@@ -75,10 +75,11 @@ class Workers:
     def run(
         self, job: Job[T], share: Share, while_waiting: Callable[[], AbstractContextManager[None]]
     ) -> T:
-        """Return the job's result: a kept one, or else from a worker, whose time `share` pays for.
+        """Return the job's result: a kept one, its shortcut's, or a worker's, charged to `share`.
 
-        Any wait happens inside `while_waiting()`. Raise `RetryLaterError` if the wait is too long
-        or the share is spent. A job that has started goes on, so asking again later finds it done.
+        Any wait happens inside `while_waiting()`. Raises the job's own error, or `RetryLaterError`
+        if the wait is too long or the share is spent. A job that has started goes on, so asking
+        again later finds it done.
         """
         deadline = time.monotonic() + PATIENCE_SECONDS
         # Another round follows if the game's earlier job had to end first.

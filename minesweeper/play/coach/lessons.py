@@ -52,6 +52,7 @@ class Attempt:
 
     @property
     def view(self) -> View:
+        """What the learner now sees of the task's board."""
         return View(self.minefield.size, bytes(self.minefield.cells))
 
     @property
@@ -72,9 +73,11 @@ class Attempt:
         return self.minefield.over or not (self.to_open or self.to_flag)
 
     def play(self, move: Move, cell: Cell) -> Refusal | None:
-        """Make a move and return None, or leave the board as it is and return why it is refused.
+        """Add a right move to `made` and return None, or change nothing and return why it is wrong.
 
-        Any move on an open cell is taken as a chord. Once the task is done, moves are ignored.
+        A right move is also played on the board, unless the task is to pick the best guess. Any
+        move on an open cell is taken as a chord. Once the task is done, moves are ignored and give
+        None.
         """
         if self.done:
             return None
@@ -89,7 +92,10 @@ class Attempt:
         return None
 
     def next_step(self) -> Proof | None:
-        """Return the proof of a cell still to open or flag, or None if the task needs no proof."""
+        """Return the proof of a cell still to open or, if there is none, of one still to flag.
+
+        Returns None if the task is done, or only asks to pick a cell: a start, a number or a guess.
+        """
         if self.done or self.task.goal not in (Goal.PROVE, Goal.CHORD):
             return None
         if self.to_open:

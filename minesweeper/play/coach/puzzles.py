@@ -22,7 +22,10 @@ MOST_DUE = 100
 
 
 def scores(db: Database, player: Player) -> dict[Pattern, Score]:
-    """Return the player's score for each pattern that has puzzles, the easiest pattern first."""
+    """Return each pattern's tries, right answers and median time, the easiest pattern first.
+
+    Only the player's first answers to their latest 20 puzzles of each pattern count.
+    """
     found: dict[Pattern, Score] = {}
     with db.read() as tx:
         for pattern in PUZZLE_PATTERNS:
@@ -36,8 +39,8 @@ def scores(db: Database, player: Player) -> dict[Pattern, Score]:
 def weakest(scored: dict[Pattern, Score]) -> Pattern:
     """Return the pattern that a player with these scores should practise next.
 
-    That is the easiest one that they have hardly tried or mostly missed. If there is none, it is
-    the one that they miss most often, and of equals the slowest.
+    That is the first with under three tries, or with more misses than right answers. If there is
+    none, it is the one with the lowest share right, and of equals the slowest.
     """
     for pattern, score in scored.items():
         if score.tried < FIRST_TRIES or 2 * score.solved < score.tried:
@@ -48,7 +51,7 @@ def weakest(scored: dict[Pattern, Score]) -> Pattern:
 
 
 def due(db: Database, player: Player) -> list[Puzzle]:
-    """Return the puzzles now waiting for the player: their own mistakes, and misses to repeat."""
+    """Return up to 100 puzzles now waiting for the player: own mistakes, and misses to repeat."""
     with db.read() as tx:
         return coaching.due(tx, player.id, clock.now(), MOST_DUE)
 
@@ -69,8 +72,9 @@ def answer(
 ) -> None:
     """Record a player's answer to a puzzle, and schedule when it is to be asked again.
 
-    `shown` is the time at which the puzzle appeared. Only an answer to a new or a due puzzle
-    counts, so a second click or tab changes nothing.
+    One that is right the first time never returns. A miss returns after 5 minutes, and with each
+    right answer after a day, a week, and never. An answer before that wait is over changes nothing.
+    `shown` is when the puzzle appeared, for timing a first answer.
     """
     now = clock.now()
     took = now - shown if shown is not None and 0 <= now - shown <= LONGEST_THOUGHT else None

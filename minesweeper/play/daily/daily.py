@@ -100,7 +100,8 @@ def overview(db: Database, player: Player | None, day: date, today: Day) -> Over
 def start(db: Database, player: Player, day: date, level: str, today: Day) -> str | None:
     """Begin a player's one ranked try at a daily board, or find it again, and return its game's id.
 
-    Returns None if the day is over, unless they have an unfinished try from it.
+    A new try becomes their current game, with its start cell open. Returns None if the day is over,
+    unless they have an unfinished try from it. Raises `NotFoundError` if the day has no boards.
     """
     board = _boards(db, day, today)[level]
     with db.write() as tx:
@@ -117,7 +118,11 @@ def start(db: Database, player: Player, day: date, level: str, today: Day) -> st
 
 
 def practise(db: Database, player: Player, day: date, level: str, today: Day) -> str:
-    """Start an unranked game on the board of a day that is over, and return the game's id."""
+    """Start an unranked current game on a past day's board, start cell open, and return its id.
+
+    The day's best time is the one to beat. Raises `RefusedError` for today, and `NotFoundError` for
+    a day that has no boards.
+    """
     game = _new_game(player, modes.REPEAT, _boards(db, day, today)[level])
     if day >= today.day:
         raise RefusedError(Message("A daily board can be practised once its day is over."))

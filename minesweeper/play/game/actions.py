@@ -34,7 +34,11 @@ class ActionPlayer:
         self._stamped = batch.stamped
 
     def play(self, actions: Sequence[Action]) -> int:
-        """Play the batch's new actions, and return the time up to which its page is now heard."""
+        """Play the actions and update the game's clock, unsaved, and mark the batch as done.
+
+        Moves are dropped while the player must wait or sees a pause, and in co-op if an unseen move
+        of a teammate conflicts. Returns the time up to which the batch's page has now been heard.
+        """
         game, page, batch = self._game, self._page, self._batch
         # A plain form only stamps the moment at which it was shown, and cannot learn of a pause.
         page.reports = self._stamped and batch.first > 0

@@ -48,9 +48,10 @@ NO_ADVICE = Advice()
 
 
 def advise(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
-    """Return the hint, odds or verdict that a seat should show now.
+    """Return the hint and odds that a seat has asked for, or the verdict on a lost game.
 
-    If the solver is busy, the advice says so instead, so that the board never waits for it.
+    A won or paused game gets none, and a room's game only how long its player must still wait. If
+    the solver is busy, the advice says so instead, so that the board never waits for it.
     """
     try:
         return _advice(db, game, seat, solve)

@@ -8,7 +8,11 @@ from minesweeper.rules.view import EXPLODED, FLAG, is_open
 
 
 def admits(game: Game, seat: Seat, kind: Move | Control) -> bool:
-    """Return whether an event may be logged now. A move that changes nothing may: it is a click."""
+    """Return whether a move or control is allowed now. None is once the game is over.
+
+    Until then any move is, even one that changes nothing. A pause, hint or odds control must be
+    allowed by the game's mode and have something to change for this seat.
+    """
     if game.over:
         return False
     match kind:
@@ -30,7 +34,11 @@ def admits(game: Game, seat: Seat, kind: Move | Control) -> bool:
 
 
 def apply(game: Game, event: Event) -> list[Cell]:
-    """Change a game and a seat as an event says, and return the cells that it changed."""
+    """Apply an event to a game in memory, unchecked, and return the cells that a move changed.
+
+    The game's version rises, and its clock becomes the event's. A control returns no cells: it sets
+    its player's pause, hint or odds, marks the game as assisted, or loses it when time is up.
+    """
     seat = game.seats[event.seat]
     game.version += 1
     game.clock = event.clock

@@ -24,7 +24,11 @@ def note_result(tx: Transaction, game: Game) -> None:
 def forfeit_of(
     tx: Transaction, player_id: str, day: date, layout: Layout, game_id: str
 ) -> Forfeit | None:
-    """Return why a try at a daily board would not count if it ended now, or None if it would."""
+    """Return why a try at a daily board would not count if it ended now, or None if it would.
+
+    It is `LATE` from an hour after its day ends. It is `LAYOUT_KNOWN` if, since the day began, the
+    player has another game on that layout that is finished or allows hints.
+    """
     times = daily.find_day(tx, day)
     assert times is not None
     if clock.now() >= times.ends_at + OVERTIME:

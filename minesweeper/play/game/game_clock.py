@@ -18,8 +18,9 @@ PAGES_PER_SEAT = 32
 
 
 def time_now(game: Game) -> int:
-    """Return the game's own time now, shifted if the system's clock was set back meanwhile.
+    """Return the server's steady time plus the game's `time_shift`, in milliseconds.
 
+    If that is over 10 s before the game's latest time, the shift is first raised to close the gap.
     Call it before any other function here.
     """
     now = clock.steady() + game.time_shift
@@ -32,7 +33,11 @@ def time_now(game: Game) -> int:
 
 
 def bounded(game: Game, page: Page, stamp: int | None, now: int) -> int:
-    """Return when a page did something: at its stamp, within what the server's times allow."""
+    """Return when a page did something: at its stamp, or `now` without one or in co-op.
+
+    The time is never before the page was last heard. A stamp is also kept between the game's
+    creation and 5 s after `now`, or a day after if the game may not pause.
+    """
     # On a shared board no one player's stamps may move the clock, so the server's time is used.
     if stamp is None or game.team:
         return max(now, page.heard_at)
@@ -42,7 +47,11 @@ def bounded(game: Game, page: Page, stamp: int | None, now: int) -> int:
 
 
 def reading(game: Game, at: int) -> int:
-    """Return what the clock reads at a time, taking silent pages to be still in view."""
+    """Return the milliseconds on the game's clock at the time `at`, without changing it.
+
+    A page last heard showing the board counts as still doing so, for 7 s if it reports its time. If
+    the game may not pause, all time counts. If it is not under way, its stored clock is returned.
+    """
     if game.status is not Status.PLAYING:
         return game.clock
     if not game.mode.may_pause:
@@ -54,23 +63,24 @@ def reading(game: Game, at: int) -> int:
 
 
 def show_first(game: Game, seat: Seat) -> None:
-    """Start the clock of a daily try at the moment when its board is first sent to its player."""
+    """If the seat's player has not yet seen their daily try, mark it seen and zero its clock."""
     if seat.unseen:
         seat.unseen, game.clock = False, 0
         game.stopwatch = Stopwatch(latest=time_now(game))
 
 
 def start_afresh(game: Game, at: int) -> None:
-    """Start the clock when a page first shows the opening, unless another has shown it already.
+    """Move the start of a game's clock to `at`, when a page first shows the opening.
 
-    The wait for the answer to a first reveal is then neither playing time nor a pause.
+    Does nothing unless the game is under way, may pause and has no time counted yet. The wait for
+    the answer to a first reveal is then neither playing time nor a pause.
     """
     if game.status is Status.PLAYING and game.mode.may_pause and not game.stopwatch.counted:
         game.stopwatch = Stopwatch(latest=at)
 
 
 def find_page(seat: Seat, page_id: str) -> Page:
-    """Return what a seat knows of a page load. A new one pushes out the one longest unheard."""
+    """Return the seat's record of a page load, adding one if new. Only the 32 last used stay."""
     page = seat.pages[page_id] = seat.pages.pop(page_id, Page())
     if len(seat.pages) > PAGES_PER_SEAT:
         del seat.pages[next(iter(seat.pages))]
@@ -80,7 +90,8 @@ def find_page(seat: Seat, page_id: str) -> Page:
 def hear(game: Game, page: Page, at: int, *, showing: bool, expires: bool = True) -> None:
     """Count a page's time in view up to `at`, and note whether it shows the board from then on.
 
-    With `expires`, it is taken to stay in view for only a few seconds unless it reports again.
+    A game that may not pause counts all time, and one not under way none. With `expires`, the page
+    is taken to stay in view for only 7 s unless it reports again.
     """
     if game.status is Status.PLAYING:
         if not game.mode.may_pause:
@@ -92,7 +103,11 @@ def hear(game: Game, page: Page, at: int, *, showing: bool, expires: bool = True
 
 
 def hear_of_return(game: Game, page: Page, at: int, *, showing: bool, expires: bool) -> None:
-    """Like `hear`, for a page that has just come into view and may not have said that it left."""
+    """Count a page's earlier time in view, and note whether it shows the board from `at` on.
+
+    If it never said that it left, it is counted only for as long as it was assumed to stay. With
+    `expires`, it is now assumed to stay for 7 s, and otherwise indefinitely.
+    """
     if page.showing:
         hear(game, page, _assumed_end(page, at), showing=False)
     hear(game, page, at, showing=showing, expires=expires)
@@ -103,23 +118,27 @@ def hear_of_return(game: Game, page: Page, at: int, *, showing: bool, expires: b
 
 
 def cover_silent_pages(game: Game, seat: Seat, at: int) -> None:
-    """Stop counting the seat's pages that cannot report, because the game has been paused."""
+    """For a pause at `at`, count up and mark out of view the seat's programs and plain forms."""
     for page in _in_view(seat):
         if not page.reports:
             hear(game, page, max(_assumed_end(page, at), page.heard_at), showing=False)
 
 
 def doubt_silent_pages(seat: Seat) -> None:
-    """Stop counting a program soon, because its player has turned to a page that reports."""
+    """Make the seat's pages that count as in view indefinitely expire 7 s after last heard.
+
+    These are programs, which cannot say that they have left.
+    """
     for page in _in_view(seat):
         if page.assumed_until is None:
             page.assumed_until = page.heard_at + GRACE
 
 
 def leave_silent_pages(game: Game, seat: Seat) -> bool:
-    """Stop a program's clock, because its player has started another game.
+    """Count the seat's programs as in view until now and no longer, and update `game.clock`.
 
-    Returns whether that has changed this game.
+    A program is a client that cannot say when it leaves. Call this when its player starts another
+    game. Returns whether there was one, or the clock has changed.
     """
     now, before = time_now(game), game.clock
     silent = [page for page in _in_view(seat) if page.assumed_until is None]
@@ -131,7 +150,7 @@ def leave_silent_pages(game: Game, seat: Seat) -> bool:
 
 
 def return_to_silent_pages(game: Game, seat: Seat) -> None:
-    """Start a program's clock again, because its player has come back from another game."""
+    """Count the seat's programs as in view again from now, after `leave_silent_pages`."""
     now = time_now(game)
     for page in _in_view(seat):
         if page.assumed_until == page.heard_at:

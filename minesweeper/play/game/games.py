@@ -32,13 +32,16 @@ def new_game(player: Player, mode: Mode, minefield: Minefield) -> Game:
 
 
 def lock_player(tx: Transaction, player: Player) -> None:
-    """Lock a player, which holds off a merge or a deletion. Refuse one that has had either."""
+    """Lock a player against a merge or deletion. Raise `NotFoundError` if they have had either."""
     if not players.lock(tx, player.id):
         raise NotFoundError(MOVED)
 
 
 def lock_current(tx: Transaction, player: Player) -> Player:
-    """Lock the player, or the one they have just been merged into, and return them read afresh."""
+    """Lock the player, or the one they have just been merged into, and return them read afresh.
+
+    Raises `NotFoundError` if they have been deleted.
+    """
     while found := players.find(tx, player.id):
         if players.lock(tx, found.id):
             return players.find(tx, found.id) or found
@@ -57,7 +60,10 @@ def make_current(tx: Transaction, player: Player, game: Game) -> None:
 
 
 def deal(db: Database, player: Player, options: Options) -> Game:
-    """Start a game whose mines are laid at the first reveal, and remember the options."""
+    """Store and return a new current game, whose mines are laid at the first reveal.
+
+    The options become the player's own. Raises `BoardError` if no-guess cannot be had at this size.
+    """
     if options.no_guess:
         solver.check_no_guess(options.size)
     game = new_game(player, modes.DEALT, Minefield.of(options))
@@ -69,7 +75,10 @@ def deal(db: Database, player: Player, options: Options) -> Game:
 
 
 def choose_switches(db: Database, player: Player, **switches: Any) -> None:
-    """Store some switches for the player's next games, and leave the others as they are."""
+    """Store some on/off options for the player's next games, and leave the others as they are.
+
+    If no-guess is then on and their board size does not allow it, the size becomes the default.
+    """
     with db.write() as tx:
         stored = lock_current(tx, player)
         options = replace(stored.options, **switches)
@@ -89,7 +98,7 @@ def no_guess_refusal(size: Size) -> Message | str | None:
 
 
 def start_given(db: Database, player: Player, board: Board, options: Options) -> Game:
-    """Start a game on a board that the player has pasted or uploaded."""
+    """Store and return a new current game on a board that the player has pasted or uploaded."""
     minefield = Minefield.of(options.for_given_board(board.layout.size), board.layout)
     game = new_game(player, modes.GIVEN, minefield)
     game.start = board.start
@@ -116,7 +125,12 @@ def seat_of(game: Game, player: Player) -> Seat:
 
 
 def visit(db: Database, player: Player, game_id: str) -> Game:
-    """Return a game for a page to show. One that is still to be played becomes the current game."""
+    """Return one of the player's games for a page to show, or raise `NotFoundError`.
+
+    An unfinished game outside a room is stored as their current one, and its clock resumes if a
+    program was playing it. A daily try's clock starts at its first visit, and a finished try is
+    marked to hide its mines until its day is over.
+    """
     game = find(db, player, game_id)
     returns = game_id != player.current_game and not (game.over or game.round_id)
     if returns or seat_of(game, player).unseen:
@@ -135,14 +149,14 @@ def visit(db: Database, player: Player, game_id: str) -> Game:
 
 
 def current(db: Database, player: Player) -> Game | None:
-    """Visit and return the game that `/` shows, or None if the player has none."""
+    """Return the player's current game, or None. An unseen daily try's clock starts now."""
     with suppress(NotFoundError):
         return visit(db, player, player.current_game) if player.current_game else None
     return None
 
 
 def start_cell(db: Database, game: Game) -> Cell | None:
-    """Return where to begin on a game's layout: its promised cell, or its first safe reveal."""
+    """Return a game's marked start cell, or else its first safe reveal, or else None."""
     if game.start is not None:
         return game.start
     with db.read() as tx:

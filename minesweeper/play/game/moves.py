@@ -61,11 +61,13 @@ class _MinesNeededError(RetryLaterError):
 
 
 def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Outcome:
-    """Apply a batch of actions from the login `key` to a game: each once, and in order.
+    """Apply and save a batch of actions from the login `key`, and return what to answer.
 
-    A first reveal needs mines, and laying them can be slow. So the first attempt stops when it
-    finds one, the mines are laid with no lock held, and the batch is applied again. If another
-    request has moved the first reveal meanwhile, this raises `RetryLaterError`.
+    Actions apply in order, and numbered ones only once. For a first reveal the mines are laid with
+    no lock held, and the batch is applied again. Raises `RetryLaterError` if another request has
+    moved that reveal meanwhile, `TooManyError` for over 500 actions, `BoardError` for a cell off
+    the board, `NotFoundError` for another's game, and `RefusedError` if the player has left its
+    round.
     """
     if len(batch.actions) > ACTIONS_PER_BATCH:
         raise TooManyError(
@@ -79,7 +81,11 @@ def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Ou
 
 
 def look(db: Database, key: str, game_id: str) -> Game:
-    """Return a room's game for a whole page, opened if its countdown is over, and note it seen."""
+    """Return a room's game for the login `key`, and store that they have seen this version.
+
+    A racer's start cell is first revealed if the countdown is over. Raises `NotFoundError` if it is
+    not their game, and `RefusedError` if they have left it and it is not over.
+    """
     with db.write(durable=False) as tx:
         game, seat, _ = _lock(tx, key, game_id)
         update = GameUpdate(game, seat)

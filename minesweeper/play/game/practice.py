@@ -22,7 +22,10 @@ LONGEST_COPY = 5000
 
 
 def repeat(db: Database, player: Player, original: Game) -> Game:
-    """Start a game on another game's layout, with its start cell marked and its time to beat."""
+    """Store and return a new current game on another's layout, start cell and time to beat.
+
+    Raises `RefusedError` while the layout is secret, which a pasted or uploaded one never is.
+    """
     if not original.mode.is_players_own:
         secrecy.check_layout_is_public(db, original)
     game = against(db, player, _own_mode(player, original) or modes.REPEAT, original)
@@ -32,7 +35,10 @@ def repeat(db: Database, player: Player, original: Game) -> Game:
 
 
 def against(db: Database, player: Player, mode: Mode, original: Game) -> Game:
-    """Return an unstored game on another's layout, with its start cell and its time to beat."""
+    """Return an unstored game with one life, on another's layout and with its start cell.
+
+    The time to beat is the original's time if it was won, and otherwise its own time to beat.
+    """
     game = _on_same_layout(player, mode, original)
     game.start = games.start_cell(db, original)
     game.time_to_beat, game.beats_assisted = original.time_to_beat, original.beats_assisted
@@ -42,7 +48,11 @@ def against(db: Database, player: Player, mode: Mode, original: Game) -> Game:
 
 
 def take_back(db: Database, player: Player, lost: Game) -> Game:
-    """Start a practice game from just before a lost game's fatal move, with its clock as then."""
+    """Store and return a new current, assisted game from just before a game's losing move.
+
+    Its clock is as it was then. Raises `RefusedError` if the game was not lost, was in a room, is
+    still secret or is too long.
+    """
     if lost.status is not Status.LOST or lost.mode.in_round:
         raise RefusedError(Message("Only the move that lost a game can be taken back."))
     secrecy.check_layout_is_public(db, lost)
@@ -52,7 +62,11 @@ def take_back(db: Database, player: Player, lost: Game) -> Game:
 
 
 def play_from(db: Database, player: Player, original: Game, moves: int) -> Game:
-    """Start a practice game from the position after so many moves of anyone's finished game."""
+    """Store and return a new current, assisted game from after `moves` moves of anyone's game.
+
+    It has one life, and flags on any mines hit so far. Raises `RefusedError` if the original is
+    unfinished, secret or too long, or was over by that move.
+    """
     secrecy.check_layout_is_public(db, original)
     with db.read() as tx:
         made = [event for event in log.read(tx, original.id) if isinstance(event.kind, Move)]
@@ -113,7 +127,10 @@ def _alone(minefield: Minefield, moves: Iterable[Event]) -> list[Event]:
 
 
 def essential(minefield: Minefield, made: Iterable[Event]) -> list[Event]:
-    """Return only the moves needed to bring an untouched minefield to the same position."""
+    """Play the events on an untouched minefield, and return only the moves needed for the result.
+
+    Left out are controls, moves that changed nothing, and marks undone before the next reveal.
+    """
     kept: list[Event] = []
     # For each cell marked since the last reveal: its states so far, and the moves between them.
     marked: dict[Cell, tuple[list[int], list[Event]]] = {}

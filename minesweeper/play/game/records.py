@@ -33,7 +33,7 @@ class Breakdown(NamedTuple):
 
 
 def breakdown(db: Database, game: Game) -> Breakdown:
-    """Count a finished game's clicks by kind, by playing its log again."""
+    """Count a finished game's clicks by kind, the wasted ones, and its openings and islands."""
     assert game.minefield.layout is not None
     with db.read() as tx:
         events = log.read(tx, game.id)
@@ -56,7 +56,10 @@ def why_no_record(game: Game) -> NoRecord | None:
 
 
 def previous_best(db: Database, game: Game) -> int | None:
-    """Return the best time that a personal best has beaten, or None if there is none."""
+    """Return the milliseconds of the best time that this game beat to become a personal best.
+
+    Returns None if it is no personal best, or was the player's first.
+    """
     if not (game.result and game.result.personal_best):
         return None
     with db.read() as tx:
@@ -64,7 +67,10 @@ def previous_best(db: Database, game: Game) -> int | None:
 
 
 def note_start(tx: Transaction, game: Game) -> None:
-    """Set a game's start time at its first reveal, and count it in its player's totals."""
+    """Set a game's start time to now and, if it counts in records, store it as one more played.
+
+    That ends the player's win streak if their last game of its level and kind is unfinished.
+    """
     game.started_at = clock.now()
     if game.counts_in_records:
         counted = history.lock_totals(tx, game.player_id, game.size.level, game.options.no_guess)
@@ -74,8 +80,9 @@ def note_start(tx: Transaction, game: Game) -> None:
 
 
 def note_result(tx: Transaction, game: Game) -> None:
-    """Give a game that has just ended its `result`, and count that in its player's totals.
+    """Give a game that has just ended its `result`: 3BV, replay token and whether it was paused.
 
+    If it counts in records, also store the player's wins and streak, and mark any personal best.
     Its whole log must be stored by now.
     """
     minefield, level, won = game.minefield, game.size.level, game.status is Status.WON
@@ -107,7 +114,10 @@ def all_games(db: Database, player_id: str, wanted: Filter) -> Iterator[PastGame
 
 
 def recount(db: Database, player_id: str) -> list[Totals]:
-    """Work out a player's totals afresh from all their games, in the order of starts and ends."""
+    """Return a player's games played, wins and streaks, counted afresh from their games.
+
+    There is one `Totals` for each level played, with no-guess games apart. Nothing is stored.
+    """
     by_kind: dict[tuple[str, bool], Totals] = {}
     steps: list[tuple[int, int, str, tuple[bool, ...], Totals]] = []
     for game in all_games(db, player_id, Filter()):

@@ -27,7 +27,11 @@ EVERYTHING = Redraw(None, result=True, advice=True)
 
 
 def for_event(kind: Move | Control, changed: list[Cell], *, had_help: bool) -> list[Cell] | None:
-    """Return the cells that a page must redraw for one event, or None for all of them."""
+    """Return the cells that a page must redraw for one event, or None for all of them.
+
+    `had_help` says that a hint or the odds were showing. The result is `changed` for a move or a
+    hint without help, and for a move that changed nothing. Otherwise it is None.
+    """
     if isinstance(kind, Move):
         # A move changes the odds everywhere, and takes a hint's marks away.
         return None if had_help and changed else changed
@@ -36,7 +40,7 @@ def for_event(kind: Move | Control, changed: list[Cell], *, had_help: bool) -> l
 
 
 def for_shared(moved_from: Cell, cell: Cell, changed: list[Cell]) -> list[Cell]:
-    """Return the cells to redraw for a co-op move, which also moves its player's marker."""
+    """Return the cells to redraw for a co-op move: its marker's old and new, then `changed`."""
     return [moved_from, cell, *changed]
 
 
@@ -52,7 +56,12 @@ def for_page(
     batch: Batch,
     added: Sequence[log.Row],
 ) -> Redraw:
-    """Return what the answer to a batch must hold, given the events that the batch has added."""
+    """Return which cells a page must redraw, and whether its result and advice too.
+
+    The cells are those changed since the batch's version, up to and with the `added` events. It is
+    everything if that version is unknown or far behind, the page awaits advice, or an event needs
+    it.
+    """
     before, shown = game.version - len(added), None if batch.awaits_advice else batch.version
     if shown is None or not 0 <= before - shown <= LONGEST_CATCH_UP:
         return EVERYTHING

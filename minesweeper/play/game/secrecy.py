@@ -32,7 +32,7 @@ def check_round_is_over(db: Database, game: Game) -> None:
 
 
 def check_layout_is_public(db: Database, game: Game) -> None:
-    """Raise `RefusedError` unless the game's layout may be exported or copied now."""
+    """Raise `RefusedError` unless the game is over, and so is any room's round or daily's day."""
     check_round_is_over(db, game)
     if is_secret_for_the_day(db, game):
         raise RefusedError(Message("A daily board can be copied or exported once its day is over."))

@@ -86,7 +86,10 @@ def no_guess_layout(size: Size, start: Cell) -> Layout:
 
 
 def board_with_start(size: Size, *, no_guess: bool = True) -> BoardWithStart:
-    """Return a random board with a start cell near the middle, which does not clear it alone."""
+    """Return a random board with a start cell near the middle, which does not clear it alone.
+
+    With `no_guess`, logic clears it from there. Raises `BoardError` if 200 tries find none.
+    """
     rng, lay = SystemRandom(), solver.no_guess_layout if no_guess else random_layout
     for _ in range(200):
         # Near the middle, which is what a phone shows first of a board that does not fit.
@@ -100,7 +103,10 @@ def board_with_start(size: Size, *, no_guess: bool = True) -> BoardWithStart:
 
 
 def judge_start(before: Minefield, start: Cell | None, targets: list[Cell]) -> Judgement | None:
-    """Grade a first reveal where one cell was promised to be safe. None for any other move."""
+    """Grade a first reveal: certain if `targets` is just the safe `start`, else a needless guess.
+
+    Returns None if there is no `start`, or the game has already begun.
+    """
     if start is None or before.status is not Status.READY:
         return None
     judgement = solver.judge(before.view, targets)
@@ -110,7 +116,10 @@ def judge_start(before: Minefield, start: Cell | None, targets: list[Cell]) -> J
 
 
 def judge_reveal(before: Minefield, start: Cell | None, cell: Cell) -> GradedMove:
-    """Grade a reveal by the position before it, with a proof if it was a mistake."""
+    """Grade a reveal by the position before it, with a proof for a blunder or needless guess.
+
+    `start` is any cell that was promised to be safe as the first reveal.
+    """
     judgement = judge_start(before, start, [cell]) or solver.judge(before.view, [cell])
     return with_proof(GradedMove.of(judgement, cell, before.size), before.view, [cell])
 

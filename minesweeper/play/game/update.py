@@ -37,7 +37,12 @@ class GameUpdate:
         self._status_before = game.status
 
     def add(self, kind: Move | Control, cell: Cell, at: int) -> None:
-        """Apply an event that was made at `at`, unless the game does not admit it."""
+        """Apply an event made at `at` to the game and its clock, and keep it for `save`.
+
+        One that is not allowed now, such as any after the end, is ignored. A racer who hits a mine
+        gets a wait. Once the log is full, a move raises `TooManyError` and most controls are
+        ignored.
+        """
         game = self.game
         if not events.admits(game, self.seat, kind):
             return
@@ -85,7 +90,11 @@ class GameUpdate:
             self.open_start(due)
 
     def save(self, tx: Transaction) -> None:
-        """Write the new events and the game's state, and count a start or a result."""
+        """Write the new events and the game's state.
+
+        If the game has just started or ended, also store that in its player's records and daily
+        try.
+        """
         game = self.game
         status_changed = game.status is not self._status_before
         log.append(tx, game.id, self.rows)

@@ -48,8 +48,8 @@ def read(
 ) -> History:
     """Return a page of a player's games, with their totals, best times and wins to chart.
 
-    The games pass the filter `wanted`, and start after the bookmark `after`. With `plain_only`,
-    best times leave out flag wins.
+    The games pass the filter `wanted`, are sorted by `order`, and start after the bookmark `after`.
+    With `plain_only`, best times leave out wins made by flagging every mine.
     """
     with db.read() as tx:
         played = history.totals_of(tx, player.id)

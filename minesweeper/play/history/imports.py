@@ -139,9 +139,10 @@ def batches(
 def in_worker(
     read: Callable[[AnyStr], T], sources: Sequence[AnyStr], share: Share
 ) -> list[T | Message | str]:
-    """Run `read` on each file or line in a worker, and return each result or refusal.
+    """Run `read` on each file or line in a worker, and return each result or error's message.
 
-    The worker's time is charged to `share`. A source that kills the worker is refused by itself.
+    A source that kills the worker gets a message too. The worker's time is charged to `share`.
+    Raises `RetryLaterError` if that allowance is used up or the job is cancelled.
     """
     share.check()
     try:

@@ -54,7 +54,7 @@ class Progress:
 
     @property
     def has_timed_wins(self) -> bool:
-        """Whether the charts cover any unassisted win."""
+        """Whether the charts cover any win whose time counts, which an assisted one's does not."""
         return any(it.tally.timed for it in self.wins)
 
     @property
@@ -74,7 +74,7 @@ class Progress:
 
     @property
     def waiting(self) -> int:
-        """How many of the games shown have no review."""
+        """How many games lack a review: of those charted or of the latest, whichever is more."""
         return max(self.total.unreviewed, self.latest_waiting)
 
     @property
@@ -84,7 +84,7 @@ class Progress:
 
     @property
     def costly_patterns(self) -> list[tuple[str, int]]:
-        """The patterns that took the most thought in the latest games, with their milliseconds."""
+        """The five patterns most thought over in the latest games, with their milliseconds."""
         spent = Counter[str]()
         for game in self.won + self.lost:
             spent.update(game.findings.pattern_time if game.findings else {})
@@ -92,11 +92,10 @@ class Progress:
 
 
 def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
-    """Return the track that Progress opens on, among those of the wanted level and games.
+    """Return the track (a level and a kind of board) to show, among those that fit `wanted`.
 
-    That is the track of the player's latest win, so that a new best is in view. If they have lost
-    many games since, it is that of their latest loss. Unfinished games count only if none has
-    ended.
+    That is the track of the player's latest win or, if they have lost ten games since, of their
+    latest loss. If no game has ended, it is the one last played.
     """
     levels = [wanted.level] if wanted.level else sorted(SIZES, key="8x8".__eq__)
     sources = [wanted.games] if wanted.games else SOURCES
@@ -115,7 +114,11 @@ def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
 
 
 def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress:
-    """Return a player's bests, latest games and chart data on a track, over the wanted span."""
+    """Return a player's bests, latest games and chart data for one level and kind of board.
+
+    The charts cover `wanted.span`. With none they cover all days, or else the latest 50 single
+    games if the days would give fewer than seven points.
+    """
     with db.read() as tx:
         won, lost, left = (
             tallies.latest(tx, player_id, track, status.value, LATEST)
@@ -137,7 +140,10 @@ def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress
 
 
 def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
-    """Review a track's latest wins and losses that have no review, for about `seconds`."""
+    """Make and store missing reviews, newest first, for about `seconds`.
+
+    It covers the player's latest 50 wins and 50 losses on `track`, a level and a kind of board.
+    """
     with db.read() as tx:
         games = [
             game
@@ -150,7 +156,10 @@ def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seco
 
 
 def review_older(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
-    """Review a track's unreviewed games, however old, newest first, for about `seconds`."""
+    """Make and store missing reviews, newest first, for about `seconds`.
+
+    It covers the player's games of any age on `track`, a level and a kind of board.
+    """
     with db.read() as tx:
         waiting = reviews.unreviewed(tx, player_id, replays.MOST_COUNTED, track)
     replays.review_some(db, waiting, solve, seconds=seconds)

@@ -20,7 +20,11 @@ class Sweeper:
         self._due = 0
 
     def sweep_if_due(self) -> bool:
-        """Delete a batch if an hour has passed or a backlog remains, and return whether it ran."""
+        """Delete old notifications, and up to 20 each of old unused boards and empty players.
+
+        Does nothing within an hour of the last sweep, unless that one took a full 20. Returns
+        whether it ran.
+        """
         now = clock.now()
         if now < self._due:
             return False

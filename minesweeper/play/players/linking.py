@@ -51,7 +51,10 @@ class Losses:
 
 
 def replace_link(db: Database, player: Player, key: str) -> None:
-    """Make a new private link. If it replaces one, every login but `key` is signed out."""
+    """Store a new private link. If it replaces one, every login but `key` is signed out.
+
+    Raises `NotFoundError` if `key` itself has been signed out.
+    """
     with db.write() as tx:
         player = lock_current(tx, player)
         # Of two devices that replace the link at once, one has just been signed out.
@@ -63,7 +66,7 @@ def replace_link(db: Database, player: Player, key: str) -> None:
 
 
 def link_for(db: Database, player_id: str) -> str | None:
-    """Return a player's private link, making one if need be, or None for an unknown player."""
+    """Return the token of a player's private link, made if need be, or None for an unknown id."""
     with db.write() as tx:
         if (player := players.find(tx, player_id)) is None:
             return None
@@ -108,15 +111,17 @@ def losses(db: Database, visitor: Player, owner: Player, zone: tzinfo) -> Losses
 
 
 def join(db: Database, key: str, owner: Player) -> None:
-    """Make `key` a login of the link's owner, for a device that has no player."""
+    """Make `key` a login of a private link's owner. Raise `NotFoundError` if the link is stale."""
     with db.write() as tx:
         players.point_login_at(tx, key, _lock_owner(tx, owner).id, clock.now())
 
 
 def merge(db: Database, visitor: Player, owner: Player) -> list[Room]:
-    """Merge a visitor into a link's owner, and return the rooms that this changes.
+    """Merge a visitor into a private link's owner, and return the rooms that this changes.
 
-    Logins, rooms, daily tries and settings move at once. `MergesAndDeletions` then moves the games.
+    Logins, rooms and daily tries move at once, keeping one try for each board. The owner's settings
+    and nickname win, if they have set any. The games are queued for `MergesAndDeletions` to move.
+    Raises `NotFoundError` if the link has been replaced, or either player is gone.
     """
     with db.write() as tx:
         if not players.lock(tx, owner.id, visitor.id):

@@ -30,7 +30,10 @@ class MergesAndDeletions:
         self._background = Background(self._step_through_all)
 
     def begin(self, player_id: str) -> None:
-        """Do the first steps of a player's merge or deletion now, and the rest on the thread."""
+        """Work on a player's queued merge or deletion: 40 small transactions now, the rest later.
+
+        The rest is done on a background thread, which also takes over after a store error.
+        """
         try:
             for _ in range(FIRST_STEPS):
                 own = [it for it in self._pending() if it.player_id == player_id]

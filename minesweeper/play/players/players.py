@@ -83,7 +83,7 @@ def delete(db: Database, player: Player) -> list[Room]:
 
 
 def has_anything(db: Database, player: Player) -> bool:
-    """Return whether losing the cookie would lose anything more than an untouched board."""
+    """Return whether a player has a link, changed settings, or any play, lesson, puzzle or room."""
     if player.link or player.settings != Settings():
         return True
     with db.read() as tx:

@@ -33,9 +33,10 @@ def board(db: Database, game: Game) -> Board:
 
 
 def replay_file(db: Database, game: Game, extension: str) -> bytes:
-    """Return a game as an "evf" or a "rawvf" file.
+    """Return a game as an EVF file if `extension` is "evf", and otherwise as a RAWVF file.
 
-    Raises `RefusedError` if its layout is secret, or if it has an `obstacle`.
+    Raises `RefusedError` if its layout is secret, or if it took over 49 days, hit a mine with
+    several lives, or was cut short by the end of its round.
     """
     secrecy.check_layout_is_public(db, game)
     if cause := obstacle(game):

@@ -98,7 +98,7 @@ class Review:
 
     @property
     def accuracy(self) -> float:
-        """The share of graded moves that were certain or forced."""
+        """The share of graded moves that were provably safe or forced guesses, or 1 if none is."""
         graded, accurate = _graded_and_accurate(self.counts)
         return accurate / graded if graded else 1.0
 
@@ -115,7 +115,10 @@ class Review:
 
     @property
     def long_thoughts(self) -> set[int]:
-        """The numbers of the moves that took so long that a replay shows what was there to find."""
+        """The numbers of the moves thought over for 3 s, or for 1 s if among the three slowest.
+
+        The first move is never included.
+        """
         long = {
             number for number, thought in enumerate(self.thoughts, 1) if thought >= LONG_THOUGHT
         }
@@ -126,11 +129,15 @@ class Review:
 
     @property
     def opening_step(self) -> int:
-        """The step at which the replay opens: just before a loss's last move, and otherwise 0."""
+        """How many moves are made when the replay opens: all but the last of a loss, else 0."""
         return max(len(self.thoughts) - 1, 0) if self.ending else 0
 
     def after(self, number: int) -> tuple[View, list[list[int]]]:
-        """Return the board after `number` moves, and the steps that lead to it."""
+        """Return the board as seen after the first `number` moves, and a list for each of them.
+
+        A list holds the clock, the mines left, the cell played and the player's seat number, and
+        then each cell that changed followed by its new state.
+        """
         cells = bytearray(View.covered(self.size).cells)
         steps = json.loads(self.steps)[:number] if number else []
         for step in steps:

@@ -61,9 +61,11 @@ def read(db: Database, player: Player | None, token: str) -> Challenge:
 
 
 def take_up(db: Database, player: Player, token: str, nickname: str) -> Attempt | Game:
-    """Start and return the player's one game in a challenge, under a nickname.
+    """Store and return the player's one game in a challenge as their current one, under a nickname.
 
-    If they already have a try, it is renamed and returned instead.
+    If they already have a try, it is renamed in the store and its `Attempt` returned instead.
+    Raises `NicknameError` for a bad or taken name, `NotFoundError` for an unknown token, and
+    `RefusedError` if the challenge is full.
     """
     nickname, first = nicknames.clean(nickname), read(db, player, token).first
     game = practice.against(db, player, modes.CHALLENGE, first)

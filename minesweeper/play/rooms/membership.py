@@ -13,7 +13,10 @@ from minesweeper.store.merge_and_delete import MergeOrDeletion
 
 
 def set_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
-    """Change a member's role in a locked room, and save the member."""
+    """Change and save a member's role in a locked room, and their place in the round's game.
+
+    If the host is then no longer in the room, another member becomes host.
+    """
     member.role = role
     rounds.update_seat(tx, room, member)
     rooms.save_members(tx, room, [member])
@@ -23,7 +26,7 @@ def set_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
 
 
 def unname(room: Room, member: Member) -> None:
-    """Take a member's nickname, and the link to their replay, out of the room's results."""
+    """Blank a member's nickname, and take it and their replay's link out of the round's results."""
     member.nickname = ""
     if room.round:
         room.round.results = [
@@ -48,7 +51,10 @@ def forget_player(tx: Transaction, player_id: str) -> list[Room]:
 
 
 def merge_players(tx: Transaction, old_id: str, new_id: str) -> list[Room]:
-    """Give one locked player's places in rooms to another, and return those rooms."""
+    """Give one locked player's places in rooms to another, and return those rooms.
+
+    Where both are members they become one, with the more active role and the points of both.
+    """
     changed = rooms.lock_all_of(tx, old_id)
     for room in changed:
         both = [it for it in (room.member(new_id), room.member(old_id)) if it]
@@ -66,7 +72,11 @@ def merge_players(tx: Transaction, old_id: str, new_id: str) -> list[Room]:
 
 
 def save(tx: Transaction, room: Room) -> None:
-    """Store a changed room under a new version, and end its round if that is now due."""
+    """Store a changed room under a new version.
+
+    First, its round's first win sets a closing time, and the round is ended if that time has passed
+    or nobody is still playing.
+    """
     rounds.settle(tx, room)
     room.version += 1
     rooms.save(tx, room)

@@ -47,7 +47,11 @@ class Rooms:
         self._db, self._notifications = db, notifications
 
     def create(self, player: Player, nickname: str, options: RoomOptions, role: Role) -> Room:
-        """Create and return a room with the player as its host. A form sent twice makes one."""
+        """Create and return a room with the player as its host, and remember their nickname.
+
+        The same request within 10 s returns the same room, if it is unchanged. Raises
+        `NicknameError` for a bad name, and `BoardError` if no-guess cannot be had at this size.
+        """
         nickname, now = nicknames.clean(nickname), clock.now()
         _check_board(options)
         with self._db.write() as tx:
@@ -63,7 +67,7 @@ class Rooms:
         return room
 
     def find(self, code: str) -> Room | None:
-        """Return the room with this code, or None. One that has been idle too long is deleted."""
+        """Return the room with this code, or None. One idle for 12 hours is deleted instead."""
         with self._db.read() as tx:
             room = rooms.find(tx, code)
         if room and clock.now() - room.active_at > IDLE_AFTER:
@@ -88,7 +92,11 @@ class Rooms:
             self._notifications.send(channel(room.id))
 
     def standings(self, room: Room) -> tuple[Room, list[Standing], Game | None]:
-        """End a room's round if that is due, and return the room, standings and any co-op game."""
+        """Return the room as it now is, its members' standings, and any co-op game under way.
+
+        First, a round's first win sets its closing time, and the round is ended if that time has
+        passed or nobody is still playing.
+        """
         with self._db.read() as tx:
             shared = rounds.shared_game(tx, room)
             lines = standings.of(tx, room, shared)
@@ -100,7 +108,11 @@ class Rooms:
         return room, lines, shared
 
     def note_moves(self, game: Game) -> None:
-        """Notify a round's pages of committed moves. If the game is over, end the round if due."""
+        """Notify a round's pages of committed moves in one of its games.
+
+        If that game is over, a first win sets the round's closing time, and the round is ended if
+        that time has passed or nobody is still playing.
+        """
         assert game.round_id is not None
         if game.team:
             self._notifications.send(board_channel(game.round_id))
@@ -132,7 +144,10 @@ class Rooms:
             players.change(tx, player.id, nickname=nickname)
 
     def change_role(self, code: str, player: Player, role: Role) -> None:
-        """Make a member a player or a watcher, or let them leave. A full room takes no player."""
+        """Make a member a player or a watcher, or let them leave.
+
+        Raises `RefusedError` if they are not in the room, or would become a player in a full one.
+        """
         with self._changing(code) as (tx, room):
             member = _member(room, player)
             if role is Role.PLAYER and member.role is not Role.PLAYER:
@@ -140,7 +155,11 @@ class Rooms:
             membership.set_role(tx, room, member, role)
 
     def change_options(self, code: str, player: Player, options: RoomOptions) -> Room:
-        """Let the host set the next round's options, unless one is under way. Return the room."""
+        """Let the host set the next round's options, unless one is under way. Return the room.
+
+        Raises `BoardError` if the mode takes fewer players than the room has, or no-guess cannot be
+        had.
+        """
         with self._hosting(code, player) as (_, room):
             if room.open_round:
                 return room
@@ -151,7 +170,10 @@ class Rooms:
         return room
 
     def start_round(self, room: Room, player: Player, solve: Solve) -> None:
-        """Let the host start a round on a new board. Do nothing if one is under way."""
+        """Let the host start a round on a new board. Raise `BoardError` if nobody is to play.
+
+        Does nothing if one is under way, or if the options change while the board is being made.
+        """
         _check_host(room, player)
         if room.open_round:
             return
@@ -178,7 +200,10 @@ class Rooms:
             room.locked = locked
 
     def remove(self, code: str, player: Player, number: int | None) -> None:
-        """Let the host remove the member with this number for good, and erase their nickname."""
+        """Let the host remove the member with this number for good, and erase their nickname.
+
+        An unknown number is ignored. Raises `RefusedError` for the host's own.
+        """
         with self._hosting(code, player) as (tx, room):
             member = next((it for it in room.members if it.number == number), None)
             if member is None or member.role is Role.MERGED:

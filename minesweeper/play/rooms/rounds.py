@@ -24,7 +24,10 @@ MOST_SEATS = 36
 
 
 def start(tx: Transaction, room: Room, board: BoardWithStart) -> None:
-    """Start a round: give each racer an unopened game, or the team one with its start opened."""
+    """Start the room's next round on a board, and store its games and the members' places in them.
+
+    Each racer gets an unopened game with a 3 s countdown. In co-op all share one, its start opened.
+    """
     round_ = room.round = Round(new_token(), next_number(room), room.options)
     if round_.options.is_race:
         starts_at = clock.steady() + COUNTDOWN
@@ -54,9 +57,10 @@ def shared_game(tx: Transaction, room: Room, *, lock: bool = False) -> Game | No
 
 
 def update_seat(tx: Transaction, room: Room, member: Member) -> None:
-    """Make a member's seat in the round under way agree with their role and nickname.
+    """Store a member's nickname, and whether they still play, in their game of the open round.
 
-    A player who has no seat at a shared board gets one.
+    A player who has no seat (a place at a game) gets one at a co-op board under way. Raises
+    `RefusedError` if that has none left.
     """
     plays = member.role is Role.PLAYER
     if member.game_id:
@@ -72,7 +76,12 @@ def update_seat(tx: Transaction, room: Room, member: Member) -> None:
 
 
 def is_due(room: Room, lines: list[Standing]) -> bool:
-    """Return whether the round has just had its first finish, or should end now."""
+    """Return whether the open round needs a closing time, or should end. False if there is none.
+
+    It needs one if `lines` has a win and none is set. It should end once that time has passed, or
+    once it has begun and none of the room's players is still playing or is present and yet to
+    start.
+    """
     round_ = room.open_round
     if round_ is None:
         return False
@@ -81,7 +90,10 @@ def is_due(room: Room, lines: list[Standing]) -> bool:
 
 
 def settle(tx: Transaction, room: Room) -> None:
-    """Set the round's closing time at its first finish, and end the round once it is over."""
+    """At the open round's first win, set it to close after that win's time, or 60 s if longer.
+
+    End the round if its closing time has passed, or it has begun and nobody is still playing.
+    """
     if round_ := room.open_round:
         lines = standings.of(tx, room, shared_game(tx, room))
         times = [it.clock for it in lines if it.status == Status.WON]
@@ -92,9 +104,10 @@ def settle(tx: Transaction, room: Room) -> None:
 
 
 def end(tx: Transaction, room: Room, at: int | None = None) -> None:
-    """Stop the round's games, give out its points, and keep its results.
+    """End any round under way: unfinished games are lost, and points and results are recorded.
 
-    The clocks stop at `at`, or else now, but no later than the round was due to close.
+    The clocks stop at `at`, or else now, but no later than the round's closing time. Games that
+    were never opened, or whose players are all deleted, are removed. The caller saves the room.
     """
     round_ = room.open_round
     if round_ is None:

@@ -57,7 +57,7 @@ class Entry(NamedTuple):
 def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
     """Return a started game as an object for a data.zip. An unfinished game gets no layout.
 
-    A `secret` board is one that others may still play, so its moves are left out too.
+    With `secret`, for a board that others may still play, it gets no layout, start, log or path.
     """
     game, size, result = entry.game, entry.game.size, entry.game.result
     assert game.started_at is not None
@@ -157,7 +157,7 @@ def size_in(fields: Fields) -> Size:
 
 
 def switches_in(fields: Fields) -> dict[str, Any]:
-    """Return the switches that an object states. A file from before a switch existed lacks it."""
+    """Return by name the on/off game options that a JSON object states, omitting any it lacks."""
     return {name: fields.flag(name) for name in SWITCHES if fields.has(name)}
 
 

@@ -24,7 +24,10 @@ Choices = Mapping[str, Collection[object]]
 
 
 def settings(fields: Fields, choices: Choices) -> Settings:
-    """Return the settings in player.json, with defaults for those that it lacks."""
+    """Return the settings in player.json, with defaults for those that it lacks.
+
+    Raises `ExplainedError` for a value that is not among its `choices`, or else true or false.
+    """
     stated, values = fields.part("settings"), asdict(Settings())
     for name in filter(stated.has, values):
         allowed = choices.get(name, (False, True))
@@ -33,7 +36,7 @@ def settings(fields: Fields, choices: Choices) -> Settings:
 
 
 def options(fields: Fields) -> Options:
-    """Return the options for new games in player.json, if a game can be dealt with them."""
+    """Return player.json's options for new games. Raise `ExplainedError` if they are unusable."""
     stated = fields.part("options")
     size = size_in(stated)
     custom_size(size.width, size.height, size.mines)
@@ -52,7 +55,10 @@ def longest_streaks(fields: Fields) -> dict[tuple[str, bool], int]:
 
 
 def days_won(fields: Fields, latest: int) -> list[date]:
-    """Return the days with a daily win in player.json. None may be after the time `latest`."""
+    """Return player.json's days with a daily win.
+
+    Raises `ExplainedError` if one is no date, or is after the day of the time `latest`.
+    """
     try:
         days = [date.fromisoformat(it) for it in fields.items("daily_days_won", str, MOST_DAYS)]
     except ValueError:
@@ -63,7 +69,7 @@ def days_won(fields: Fields, latest: int) -> list[date]:
 
 
 def lessons(fields: Fields) -> list[str]:
-    """Return the names of the finished lessons in player.json."""
+    """Return player.json's finished lessons by name. Raise `ExplainedError` for an unknown one."""
     names = fields.items("lessons", str, len(LESSONS))
     if not LESSONS.keys() >= set(names):
         raise wrong("lessons")

@@ -25,7 +25,8 @@ def write(puzzle: Puzzle, original_game_id: str | None) -> dict[str, Any]:
 def read(text: str, latest: int) -> Puzzle:
     """Read and check one line of puzzles.jsonl, and return a puzzle that has no player yet.
 
-    It names its game by the original id. Raises `ExplainedError` if the line is wrong.
+    It names its game by the original id. Raises `ExplainedError` if the line is wrong, or was
+    answered after the time `latest`.
     """
     fields = Fields.parse(text)
     view = read_code(fields.get("position", str))

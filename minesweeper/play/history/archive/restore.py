@@ -58,7 +58,10 @@ class Summary:
 
     @property
     def outcome(self) -> Outcome:
-        """The file's outcome: refused if it gave only problems, known if it gave nothing new."""
+        """`REFUSED` if there were only problems, `KNOWN` if entries were read but none was new.
+
+        In any other case, even that of an empty file, it is `ADDED`.
+        """
         taken = self.games + self.puzzles
         if self.problems and not taken:
             return Outcome.REFUSED
@@ -79,8 +82,10 @@ class Restore:
     ) -> Generator[int, None, None]:
         """Add the file's data to a player's, a little at a time, and yield the percentage done.
 
-        However it ends, the player's totals are then counted again. Raises `RetryLaterError` if the
-        server is busy or the player's `share` of processor time is used up.
+        `choices` gives each setting's allowed values. Bad entries are skipped and noted in
+        `summary`, and 100 of them stop it. However it ends, the player's totals are then counted
+        again. Raises `RetryLaterError` if the server is busy or the player's `share` of processor
+        time is used up.
         """
         self._db, self._player, self._share = db, player, share
         share.check()
