@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from flask import Flask, Response, request, stream_with_context
@@ -30,7 +31,10 @@ def ask(app, method, path, pieces=(b"",), stated=None, leave_after=None):
         if len(sent) == leave_after:
             gone.set()
 
-    asyncio.run(bridge.Bridge(app, Streams(None, 0))(scope, receive, send))
+    # In a thread, since Playwright leaves an event loop running in this one.
+    with ThreadPoolExecutor(1) as thread:
+        answering = bridge.Bridge(app, Streams(None, 0))(scope, receive, send)
+        thread.submit(asyncio.run, answering).result()
     return sent
 
 

@@ -158,7 +158,7 @@ def bring(visitor, *files, headers=None, **fields):
     """Post files, each as bytes or as a name and bytes."""
     named = [it if isinstance(it, tuple) else (f"{n}", it) for n, it in enumerate(files)]
     fields["file"] = [(io.BytesIO(data), name) for name, data in named]
-    return Page(visitor.client.post("/imports", data=fields, headers=headers))
+    return Page(visitor.client.post("/imports", data=fields, headers=headers, buffered=True))
 
 
 def imported_games(visitor):

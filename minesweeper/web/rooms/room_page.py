@@ -68,7 +68,7 @@ class ShownRoom:
         place = f"{self.me.number} {self.me.role} {'playing' if self.is_playing else self.is_host}"
         # A shared board's flags bear nicknames, and one that has been taken away must go.
         unnamed = sum(not it.nickname for it in self.room.members) if self.shared else 0
-        return f"{stage} {place} {unnamed}"
+        return f"{stage} {unnamed} {place}"
 
     @property
     def seconds_left(self) -> int | None:
