@@ -38,7 +38,10 @@ class App(Flask):
     request_class = AnyNameRequest
 
     def dispatch_request(self) -> ResponseReturnValue:
-        """Run the view, and hold its answer until all that it wrote or read is on the disk."""
+        """Run the view, and return its answer once all that it wrote or read is safely on the disk.
+
+        While it waits for the disk, the request gives up its place in the request queue.
+        """
         with database().answering(before_waiting=request_queue.end):
             return super().dispatch_request()
 

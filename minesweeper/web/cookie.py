@@ -58,7 +58,10 @@ class Cookie(SecureCookieSessionInterface):
 
 
 def install(app: Flask, secret: str) -> None:
-    """Make the app keep its sessions in a cookie that is signed with `secret`."""
+    """Make the app keep its sessions in a cookie that is signed with, and named after, `secret`.
+
+    Pages for strangers also put the key of their future login into it.
+    """
     app.config.update(
         SECRET_KEY=secret,
         # Ports share cookies, so two servers on one machine need different names.

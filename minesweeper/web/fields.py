@@ -31,7 +31,7 @@ class Allowed:
         self.values, self.fault = values, fault
 
     def __call__(self, _form: object, field: Field) -> None:
-        """Raise `InvalidError` if the field's value is not allowed."""
+        """Raise `InvalidError` if the field was sent with a value that is not among `values`."""
         if field.raw_data and field.data not in self.values:
             raise InvalidError(self.fault)
 

@@ -9,7 +9,8 @@ STREAM = "minesweeper.stream"
 def stream(**channels: str) -> Response:
     """Return an event stream that sends a keyword's name whenever its channel is notified.
 
-    If the server cannot hold a stream, return a 204, which tells the page to poll.
+    If the server cannot hold a stream, or this is no GET, return a 204, which tells the page to
+    poll.
     """
     hold = request.environ.get(STREAM)
     if hold is None or request.method != "GET":

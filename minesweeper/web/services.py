@@ -26,7 +26,7 @@ class Services:
         self.rooms = Rooms(db, self.notifications)
 
     def start(self) -> None:
-        """Start the workers and resume unfinished background tasks, ahead of their first use."""
+        """Start the worker processes, and resume unfinished merges and deletions of players."""
         self.workers.warm_up()
         self.merges_and_deletions.resume()
 

@@ -19,7 +19,11 @@ def login_key() -> str:
 
 
 def known_player() -> Player | None:
-    """Return the cookie's player, or None for a stranger, and renew the cookie for a year."""
+    """Return the cookie's player, or None for a stranger, and keep them for this request.
+
+    If that takes a lookup, the cookie is renewed for a year. A key that it held for a future login
+    counts too, once that login exists.
+    """
     if "player" not in g:
         # The answer that made their player may never have arrived, as if they left during it.
         for key in filter(None, [login_key(), session.get("promised_id")]):
@@ -57,9 +61,10 @@ def player_or_stranger() -> Player:
 
 
 def promise_id(response: Response) -> Response:
-    """On a page for a stranger, put the key that their future login will have into the cookie.
+    """Put a key for a future login in a stranger's cookie if it has none. Return the response.
 
-    A form that they send twice then makes one player, since both requests name the same key.
+    That is done only on a GET of an HTML page. A form that they send twice then makes one player,
+    since both requests name the same key.
     """
     # A post from another site comes without the player's cookie. Setting one then would replace it.
     is_page = request.method == "GET" and response.mimetype == "text/html" and not response.location
@@ -81,8 +86,8 @@ def ensure_player() -> Player:
 def player_for_new_game() -> Player:
     """Return the player who is about to start a game, and create one for a stranger.
 
-    This counts the game against their rate limit. It also clears unplayed games and idle rooms when
-    that is due.
+    This counts a game against their rate limit, and raises `OverLimitError` past it. About once an
+    hour it also clears unplayed games and idle rooms, and resumes merges and deletions of players.
     """
     player = ensure_player()
     services().limits.count_new_game(player)

@@ -49,7 +49,7 @@ class Look(NamedTuple):
 
     @property
     def text(self) -> str:
-        """What is written on the cell: its risk, its number, or nothing."""
+        """The text on the cell: its risk if it has a `shade`, else its number 1 to 8, or ""."""
         if self.shade is not None:
             return self.risk
         return str(self.state) if 1 <= self.state <= 8 else ""
@@ -109,7 +109,7 @@ class Drawing:
         return Markup("".join(self._buttons((cell, self._look(cell)) for cell in wanted)))
 
     def special_cells(self) -> Markup:
-        """Return the HTML buttons of only the cells that have a mark, odds or a badge."""
+        """Return the HTML buttons of the cells with a note's mark, odds or a player's badge."""
         return self.cells(cell for cell, it in enumerate(self.looks()) if it != PLAIN[it.state])
 
     def rows(self, focus: str = "") -> list[Markup]:
@@ -138,7 +138,11 @@ class Drawing:
 
 
 def places(note: Note, size: Size) -> str:
-    """Return sentences for screen readers that give the row and column of a note's marks."""
+    """Return sentences for screen readers that give the rows and columns of a note's marked cells.
+
+    Each kind of mark gets a sentence, with up to eight cells and a count of the rest. Marks left
+    from earlier steps of a proof get none.
+    """
     sentences = []
     for mark, (_, sentence) in MARKS.items():
         cells = sorted(cell for cell, its_mark in note.marks.items() if its_mark is mark)

@@ -46,11 +46,11 @@ class Drawn:
         version: int,
         shown: int | None,
     ) -> set[Cell] | None:
-        """Remember a seat's `looks`, and return the cells to send to a page that shows `shown`.
+        """Remember how a player's cells look now, and return those changed since version `shown`.
 
-        The request has brought the game from version `before` to `version`. The result covers every
-        version from `shown` on, since other answers may reach the page first. None means that the
-        changes are not known, so all cells must be sent.
+        `seat` is a key for the player and game. The request has brought the game from version
+        `before` to `version`, and the page shows `shown`. None means that all cells must be sent:
+        `shown` is None, or not every version since it is remembered.
         """
         with self._lock:
             trail = self._trails.get(seat)

@@ -21,7 +21,10 @@ class Badge(NamedTuple):
 
 
 def badges(seats: Iterable[Seat]) -> dict[int, Badge]:
-    """Return a badge for each seat number, with a letter of the nickname that no other has."""
+    """Return a badge (colour, letter, nickname) for each player at a board, by index in `seats`.
+
+    The letter is the nickname's first that no earlier badge has, or failing that a number.
+    """
     found: dict[int, Badge] = {}
     for number, seat in enumerate(seats):
         nickname = seat.nickname or say(UNNAMED)

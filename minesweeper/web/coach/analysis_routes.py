@@ -26,13 +26,20 @@ BRUSHES = {"covered": HIDDEN, "flag": FLAG} | {str(number): number for number in
 
 @blueprint.get("/analyse")
 def page() -> str:
-    """Show the analysis board with the position in the address, or an empty beginner board."""
+    """Show the analysis board with the address's `position`, or else a covered beginner board.
+
+    The solver adds the odds, or the hint's step that `why` names, or why the position is
+    impossible.
+    """
     return _show(_position())
 
 
 @blueprint.post("/analyse")
 def change() -> Response | tuple[str, int]:
-    """Paint a cell, paste a position or resize the board, and redirect to the new position."""
+    """Paint a cell, read a pasted or uploaded position, or resize, as the posted fields say.
+
+    Redirect to the new position, or for bad input show the old one with the error and a 422.
+    """
     view = _position()
     try:
         if "cell" in request.form:

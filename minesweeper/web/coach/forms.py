@@ -31,16 +31,19 @@ def chosen_move() -> Move:
 
 
 def moves_in(field: str, size: Size) -> list[tuple[Move, Cell]]:
-    """Return the moves that `as_field` wrote into a field of the request, skipping bad ones."""
+    """Return the (move, cell) pairs in a request's field, which holds text such as "r12f7".
+
+    Only the first 100 are read. Malformed ones, and those off the board, are skipped.
+    """
     found = _MOVE.findall(request.values.get(field, ""))[:MOST_MOVES]
     return [(_BY_INITIAL[kind], int(cell)) for kind, cell in found if int(cell) < size.cells]
 
 
 def as_field(moves: list[tuple[Move, Cell]]) -> str | None:
-    """Write moves as short text for an address, such as "r12f7". Return None if there are none."""
+    """Write up to 100 moves as initials and cells, such as "r12f7". Return None for no moves."""
     return "".join(f"{move[0]}{cell}" for move, cell in moves[:MOST_MOVES]) or None
 
 
 def proof_step() -> int | None:
-    """Return the step of a proof that the request's `why` asks for, if any."""
+    """Return the query's `why`, the number of a proof's step, or None if it is not an integer."""
     return request.args.get("why", type=int)

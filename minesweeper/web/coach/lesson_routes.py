@@ -65,7 +65,10 @@ def lesson(name: str) -> str:
 
 @blueprint.post("/learn/<token:name>")
 def move(name: str) -> Response:
-    """Play a move in a lesson and redirect to the result. After the last, store it as finished."""
+    """Try the posted move in a lesson's task, and redirect to the task with it made or refused.
+
+    If that completes the last task, store the lesson as finished, creating a player if need be.
+    """
     found, number, attempt = _attempt(name)
     tried = chosen_move(), chosen_cell(attempt.view.size)
     refusal = attempt.play(*tried)

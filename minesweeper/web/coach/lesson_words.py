@@ -24,7 +24,7 @@ SENTENCES = {
 
 
 def refusal_note(refusal: Refusal, view: View, step: int) -> Note:
-    """Return a note that says why a lesson refused a move, showing one step of any proof."""
+    """Return a note on why a lesson refused a move, or that `step` of its proof if it has one."""
     slip, cell, proof, chance = refusal
     if proof:
         return proofs.step_note(proof, step).prepend_at_last_step(SENTENCES[slip])

@@ -33,7 +33,11 @@ TASK = Message("Find a cell that is certainly safe, and open it.")
 
 @blueprint.get("/puzzles")
 def next_puzzle() -> str:
-    """Show a new puzzle of the chosen pattern. With none, show a due one, or one of the weakest."""
+    """Show a new puzzle of the query's `pattern`, or abort with a 404 if that is unknown.
+
+    With no pattern, first review the player's new games briefly. Then show a waiting puzzle (a
+    mistake of theirs, or a miss to repeat), or else a new one of their weakest pattern.
+    """
     player, pattern = visitor.player_or_stranger(), _chosen_pattern()
     if not pattern:
         replays.catch_up(database(), player, metered.solve, seconds=CATCH_UP_SECONDS)
@@ -45,13 +49,20 @@ def next_puzzle() -> str:
 
 @blueprint.get("/puzzles/<code>")
 def puzzle(code: str) -> str:
-    """Show the puzzle with this position code, or the verdict on the answer in the address."""
+    """Show the puzzle whose position `code` encodes, with the verdict on any queried `answer`.
+
+    A position that is over 100 cells, or has no provably safe cell, is a 404.
+    """
     return _show(read_code(code))
 
 
 @blueprint.post("/puzzles/<code>")
 def move(code: str) -> Response:
-    """Toggle a flag in a puzzle, or record an answer or giving up, and redirect to the result."""
+    """Take a posted move in the puzzle whose position `code` encodes, and redirect to the result.
+
+    A flag is toggled only in the address. Opening a covered, unflagged cell, or giving up, is
+    stored as the player's right or wrong answer. Any other click changes nothing.
+    """
     view, shown = read_code(code), request.form.get("shown", type=int)
     proof, safe = _solution(view)
     answer = GAVE_UP

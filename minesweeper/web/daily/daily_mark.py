@@ -25,7 +25,7 @@ def tried_levels(day: date) -> set[str]:
 
 
 def add_levels(response: Response, today: Day, levels: Iterable[str]) -> None:
-    """Set the cookie on a response, adding these levels to those that it lists for today."""
+    """Add levels to the cookie of those tried today, which expires with the day. Skip if none."""
     if tried := tried_levels(today.day).union(levels):
         response.set_cookie(
             _name(),

@@ -39,8 +39,8 @@ def stream(day: str) -> Response:
 def start(day: str, level: str) -> Response:
     """Start or resume the ranked try at a daily board, or practise a past one, and redirect to it.
 
-    The Start button sends the query `ranked`, so that on a page left open over midnight it leads to
-    today's boards and not to practice.
+    With the query `ranked`, a past day is not practised: it leads to an unfinished try, or else to
+    today's boards. Raises `RefusedError` if this browser had its try before deleting its data.
     """
     db, player, asked = database(), visitor.player_for_new_game(), _date(day)
     today = daily.today(db, services().zone)

@@ -22,7 +22,10 @@ class SizeForm(Form):
     mines = IntegerField(widget=TextInput())
 
     def size(self, *, no_guess: bool) -> Size:
-        """Return the size chosen, or raise `BoardError` saying what is allowed."""
+        """Return the level's or the custom size, or raise `BoardError` saying what is allowed.
+
+        With `no_guess`, a custom size must be within the limits for boards that need no guessing.
+        """
         if self.level.data in LEVELS:
             return LEVELS[self.level.data]
         if self.level.data != CUSTOM:
@@ -46,7 +49,11 @@ class NewGameForm(SizeForm):
 
     @classmethod
     def posted(cls, last: Options) -> "NewGameForm":
-        """Return the form that the request has posted, with `last` for remembered switches."""
+        """Return the form as the request posted it. A width with no level means a custom size.
+
+        If its `remembered` field is set, on/off options that were left out are as in `last`, and
+        not off.
+        """
         form = cls(request.form)
         for name in SWITCHES:
             if form.remembered.data and name not in request.form:
@@ -57,7 +64,7 @@ class NewGameForm(SizeForm):
 
     @classmethod
     def posted_switches(cls) -> dict[str, bool]:
-        """Return the switches that the request names, and whether each is on."""
+        """Return the on/off game options that the posted form names, and whether each is on."""
         form = cls(request.form)
         return {name: form[name].data for name in SWITCHES if name in request.form}
 
@@ -66,7 +73,7 @@ class NewGameForm(SizeForm):
         return replace(self.switches(), size=self.size(no_guess=self["no_guess"].data))
 
     def switches(self) -> Options:
-        """Return options with the form's switches, and the default size."""
+        """Return `Options` with the form's on/off choices, and the default size."""
         return Options(**{name: self[name].data for name in SWITCHES})
 
     @property
@@ -74,7 +81,10 @@ class NewGameForm(SizeForm):
         return bool(self.layout.data and self.layout.data.strip())
 
     def given_board(self) -> str | bytes | None:
-        """Return the uploaded file's bytes, or else the pasted text, or else None."""
+        """Return the uploaded file's bytes, or else the pasted text, or else None.
+
+        If the form's `loading` field is set, raise `BoardError` unless exactly one was given.
+        """
         upload = request.files.get("file")
         if upload and upload.filename:
             if self.pasted and self.loading.data:

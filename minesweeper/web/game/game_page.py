@@ -30,7 +30,10 @@ WORTH_KEEPING = 10
 
 
 def shown(game: Game) -> ShownGame:
-    """Return a game as the current visitor sees it, with any hint, odds or verdict worked out."""
+    """Return a game as the current visitor sees it, with any hint, odds or verdict worked out.
+
+    If the game has had help, also remember how its cells look, so later answers send only changes.
+    """
     seat = games.seat_of(game, visitor.require_player())
     as_seen = ShownGame(game, seat, advise(database(), game, seat, metered.solve))
     changed_cells(as_seen, seat, game.version, None)
@@ -40,8 +43,8 @@ def shown(game: Game) -> ShownGame:
 def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -> set[Cell] | None:
     """Remember how the cells look now, and return those that differ from the version `shown`.
 
-    `before` is the game's version before this request. None means that the changes are not known,
-    as in every game that has had no help.
+    `before` is the game's version before this request. None means that the changes are not known.
+    For a game that has had no hint or odds, nothing is remembered and the result is always None.
     """
     if not game.assisted:
         return None
@@ -69,7 +72,10 @@ class Offers:
         self.entry = entry if entry and entry.game_id == game.id else None
 
     def breakdown(self) -> Breakdown:
-        """Replay the log, and return the details of the result. Only the banner asks for them."""
+        """Return the finished game's clicks counted by kind, by playing its log again.
+
+        For a large game, the request first moves to the queue for large ones.
+        """
         if jobs.has_large_review(self._game):
             request_queue.step_aside()
         return records.breakdown(database(), self._game)
@@ -103,7 +109,7 @@ def page_version() -> str:
 
 
 def note_reading(game: Game, board: Board) -> None:
-    """Remember a loaded board's format and size, for the game's first page to show once."""
+    """Note a loaded board's format and size in the cookie, for the game's page to show once."""
     words = Message("%(format)s, %(size)s", format=board.format, size=size_name(game.size))
     session["read"] = game.id, say(words), board.from_replay
 
@@ -111,7 +117,15 @@ def note_reading(game: Game, board: Board) -> None:
 def context(
     game: Game, refusal: Refusal | None = None, *, in_round: bool = False
 ) -> dict[str, Any]:
-    """Return the variables that the template `game/game.html` needs to show a game."""
+    """Return the variables with which `game/game.html` shows a game to the current visitor.
+
+    `refusal` is a refused new-game form to show again. `in_round` leaves what comes next to a room.
+
+    This has side effects. It runs the solver for any hint, odds or verdict, and remembers the cells
+    drawn in a game with help. It takes any note on a loaded board out of the cookie, and may note
+    there that advice on keeping one's history was given. A large board moves the request to the
+    queue for large ones.
+    """
     options = visitor.require_player().options
     # Without JavaScript each move loads a page, which goes on from the same cell and move.
     last_game, last_move, last_cell = session.get("last_move", ("", "", ""))
@@ -135,7 +149,10 @@ def context(
 
 
 def show(game: Game, refusal: Refusal | None = None) -> Response:
-    """Answer with a game's whole page, or for htmx with only the part that holds the game."""
+    """Answer with a game's whole page, or for htmx with only the part that holds the game.
+
+    `refusal` is a refused new-game form to show again. The cookie forgets the player's room.
+    """
     visitor.note_room(None)
     template = "game/game.html" if from_htmx() else "game/page.html"
     html = render_template(template, **context(game, refusal))

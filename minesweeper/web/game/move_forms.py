@@ -23,7 +23,10 @@ VERSIONS, STAMPS = range(10**9), range(10**15)
 
 
 def posted_batch() -> Batch:
-    """Return the moves that the request posts, in either form. Abort with a 400 if malformed."""
+    """Return the posted actions: a numbered run in the field `moves`, or else one `move`.
+
+    Abort with a 400 if a field is malformed.
+    """
     return _numbered_batch() if "moves" in request.form else _plain_move()
 
 

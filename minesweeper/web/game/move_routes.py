@@ -27,7 +27,10 @@ blueprint = Blueprint("moves", __name__)
 
 @blueprint.post("/games/<token:game_id>/moves")
 def post(game_id: str) -> Response:
-    """Apply the posted moves. Answer htmx with what changed, and a plain form with a redirect."""
+    """Apply the posted moves, and notify any pages that follow the game's round or results.
+
+    Answer htmx with what changed. Redirect a plain form to the game, or to its room during a round.
+    """
     batch = posted_batch()
     outcome = moves.send(database(), visitor.login_key(), game_id, batch, metered.solve)
     visitor.recognise(outcome.player)

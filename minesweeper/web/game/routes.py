@@ -39,7 +39,11 @@ def home() -> Response:
 
 @blueprint.post("/games")
 def start() -> Response:
-    """Start a game from the posted level or board, or hand the form back with its error."""
+    """Start a game from the posted board, or else the posted size and options, and go to it.
+
+    htmx gets the game itself, and a plain form a redirect. A bad form is shown again with its
+    error, as a 422, or a 413 if it is too large.
+    """
     try:
         form = NewGameForm.posted(visitor.player_or_stranger().options)
     except RequestEntityTooLarge:
@@ -70,14 +74,17 @@ def start() -> Response:
 
 @blueprint.post("/options")
 def choose() -> Response:
-    """Save the posted switches, such as No guessing, for the player's next games."""
+    """Save the posted on/off options, such as No guessing, for the next games, and answer 204."""
     games.choose_switches(database(), visitor.ensure_player(), **NewGameForm.posted_switches())
     return Response(status=204)
 
 
 @blueprint.get("/games/<token:game_id>")
 def game(game_id: str) -> Response:
-    """Show one of the player's games, or redirect to its room while its round is under way."""
+    """Show one of the player's games, or redirect to its room while its round is under way.
+
+    An unfinished game that is not a room's becomes their current one. Anyone else's game is a 404.
+    """
     found = games.visit(database(), visitor.require_player(), game_id)
     if code := secrecy.room_playing(database(), found):
         return redirect(url_for("rooms.page", code=code), 303)
@@ -86,7 +93,11 @@ def game(game_id: str) -> Response:
 
 @blueprint.post("/games/<token:game_id>/repeat")
 def repeat(game_id: str) -> Response:
-    """Start a new game on the layout of one of the player's games."""
+    """Start a new game on the layout of one of the player's games, and show or redirect to it.
+
+    It keeps that game's options, unless `remembered` is posted: then it takes the player's saved
+    on/off options, overridden by any that are posted.
+    """
     original = games.find(database(), visitor.require_player(), game_id)
     form = NewGameForm.posted(visitor.require_player().options)
     # "Play again" on a loaded board takes the saved switches. "Play this board" keeps the game's.

@@ -31,7 +31,7 @@ class ShownGame:
     """All that a template may know of a game, as seen from one seat. The layout is not in it."""
 
     def __init__(self, game: Game, seat: Seat, advice: Advice, at: int | None = None) -> None:
-        """Read the game, with its clock at the time `at`, or else now."""
+        """Copy what the player at `seat` may see, with the clock as at `at` (ms), or else now."""
         result, field, view = game.result, game.minefield, game.minefield.view
         self.id = game.id
         self.mode = game.mode
@@ -96,7 +96,7 @@ class ShownGame:
         return drawing
 
     def hitters(self, since: int = 0) -> list[str]:
-        """Return the nickname of whoever hit each mine on a shared board after a version."""
+        """Return the nickname of whoever hit each mine on a co-op board after version `since`."""
         hits = self.team.hits if self.team else []
         return [
             self.badges[seat].nickname for seat, at in hits if at > since and seat in self.badges

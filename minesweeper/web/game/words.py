@@ -34,7 +34,9 @@ TOO_EARLY = {
 def announcement(game: ShownGame, applied: list[Applied], batch: Batch, known: int) -> str:
     """Return what a screen reader says about a request's moves, or "" if there is nothing.
 
-    `known` is the version of the game that the page already knew.
+    That is the game's result, a pause, a hint that was asked for, or else what each move did. A
+    request that only fetches delayed advice gets that advice. In a room's round, its end, a wait,
+    or mines hit since version `known` are told instead.
     """
     sentences = _sentences(game, applied, batch.actions)
     if batch.awaits_advice and not batch.actions:
@@ -60,7 +62,7 @@ def _in_round(game: ShownGame, alone: list[Message | str], known: int) -> list[M
 
 
 def too_early(status: str, asked: Sequence[Action]) -> Message | None:
-    """Return a message if the last action asks for a pause or the odds before the first reveal."""
+    """Return a refusal if the last action asks for a pause or odds in status "ready", or None."""
     last = asked[-1].kind if asked and status == "ready" else None
     return TOO_EARLY.get(last) if isinstance(last, Control) else None
 

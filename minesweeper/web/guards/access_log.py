@@ -34,6 +34,6 @@ def install(app: Flask) -> None:
 
 
 def log_to_stderr() -> None:
-    """Send the game's log to standard error, unless the program already has a log handler."""
+    """Set the game's log to INFO, and send it to standard error unless a handler is set up."""
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("minesweeper").setLevel(logging.INFO)

@@ -27,7 +27,11 @@ _zip_static = lru_cache(maxsize=256)(partial(gzip.compress, compresslevel=9))
 
 
 def install(app: Flask) -> None:
-    """Add security headers to every answer and gzip it. Forbid caching of all but static files."""
+    """Add security headers to every answer, and forbid caching of all but static files.
+
+    If the client accepts it, gzip static files, and other answers of 700 bytes or more that are not
+    streamed.
+    """
 
     @app.after_request
     def finish(response: Response) -> Response:

@@ -77,7 +77,7 @@ class Limits:
         self._count(PLAYERS_PER_ADDRESS, _address(), TOO_MANY_PLAYERS)
 
     def share(self, player_id: str, *, large: bool) -> "Share":
-        """Return the allowance of solver time for this player and the request's address.
+        """Return the allowance of solver time for the request's address, and the player unless "".
 
         Large jobs have a separate allowance, so they cannot use up a classmate's hints.
         """

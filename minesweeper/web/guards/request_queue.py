@@ -71,7 +71,7 @@ _turn = _Turn()
 
 
 def is_move(path: str) -> bool:
-    """Return whether a request for this URL path sends moves."""
+    """Return whether a URL path ends in "/moves", as those that take a game's moves do."""
     return path.endswith("/moves")
 
 
@@ -114,6 +114,9 @@ def given_up() -> Iterator[None]:
 
 
 def step_aside() -> None:
-    """Move this request to the queue for large ones, so that ordinary ones need not wait for it."""
+    """Give up this request's place in its queue, and wait for one in the queue for large requests.
+
+    Do nothing if it is there already, or is in no queue.
+    """
     if _turn.queue and _turn.queue is not _turn.queue.for_large:
         _turn.change_to(_turn.queue.for_large)

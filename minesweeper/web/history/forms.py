@@ -54,7 +54,10 @@ def filter_of(chosen: dict[str, str]) -> Filter:
 
 
 def bookmark(order: Order) -> Bookmark | None:
-    """Return the place after which the request's page starts, or None. Abort if it is malformed."""
+    """Return the place in History, from the query's `before`, after which the page starts.
+
+    It is None without that field. Abort with a 400 if the field is malformed.
+    """
     if "before" not in request.args:
         return None
     found = BOOKMARK.fullmatch(request.args["before"])
@@ -68,5 +71,5 @@ def bookmark(order: Order) -> Bookmark | None:
 
 
 def bookmark_text(place: Bookmark) -> str:
-    """Write a place in the list as the value of the query's `before` field."""
+    """Write a place in History as "VALUE.ID" for a query, with "u" first if `in_unfinished`."""
     return f"{'u' * place.in_unfinished}{place.value}.{place.id}"

@@ -61,7 +61,7 @@ class Line(NamedTuple):
 
     @property
     def counts(self) -> Counter[str]:
-        """How many games were added and known, and how many entries refused."""
+        """The file's games counted by outcome (added or already known), and its refused entries."""
         if not self.summary:
             return Counter([self.report.outcome])
         return Counter({**self.summary.games, Outcome.REFUSED: len(self.summary.problems)})
@@ -152,7 +152,10 @@ def _kept() -> int:
 
 @blueprint.post("/imports/remove")
 def remove() -> Response:
-    """Remove all the player's imported games, if they have ticked the box that confirms it."""
+    """Remove all the player's imported games and redirect to Import, or answer 422 without `sure`.
+
+    If some are left after 20 seconds, a 307 makes the browser post the form again.
+    """
     if "sure" not in request.form:
         unsure = Message("Tick the box to confirm. Nothing has been deleted.")
         return _render(removal_error=unsure, status=422)

@@ -61,7 +61,7 @@ def page() -> str:
 
 @blueprint.post("/progress/reviews")
 def review() -> Response:
-    """Review more of the track's games for a few seconds, and redirect back to Progress."""
+    """Grade unreviewed games of the query's level and kind for 2 s, and redirect to Progress."""
     player, query = visitor.player_or_stranger(), forms.query(**CHOICES, bests=forms.BESTS)
     track = progress.choose_track(database(), player.id, progress.Wanted(**query))
     progress.review_older(database(), player.id, track, metered.solve, WHEN_ASKED)

@@ -69,7 +69,7 @@ class Trend:
 
     @property
     def ticks(self) -> list[tuple[float, Message | str]]:
-        """The position and label of each horizontal rule."""
+        """The y, in percent from the top, and the label of each horizontal grid line."""
         return [(self.y(it), self.measure.unit(it, None)) for it in self._ticks]
 
     @property
@@ -79,7 +79,7 @@ class Trend:
 
     @property
     def dates(self) -> list[int]:
-        """The dates to write under the chart's left end, middle and right end."""
+        """The distinct times (ms since 1970) to write under the chart's ends and middle."""
         dots = self.dots
         first, last = dots[0].at, dots[-1].at
         middle = (first + last) // 2 // DAY * DAY if self.by_date else dots[len(dots) // 2].at
@@ -87,7 +87,7 @@ class Trend:
 
     @property
     def first_average(self) -> float | None:
-        """The first average over a full window, or None unless later ones follow it."""
+        """The first rolling average that has `window` dots in it, or None if no dot follows it."""
         return self.dots[self.window - 1].average if len(self.dots) > self.window else None
 
     @property
@@ -151,12 +151,15 @@ def _round_step(least: float) -> float:
 
 
 def window(progress: Progress) -> int:
-    """Return how many dots a rolling average takes: more for single games than for days."""
+    """Return how many dots a rolling average takes: 12 single games, or 5 spans of days."""
     return ROLLING_STRETCHES if progress.days else ROLLING_GAMES
 
 
 def trends(progress: Progress) -> list[Trend]:
-    """Return a chart for each measure. Those that measure wins are left out if there is no win."""
+    """Return charts of time, 3BV/s, efficiency, accuracy and win rate.
+
+    The first three are left out if there is no timed win.
+    """
     charts = (Trend(measure, progress) for measure in MEASURES)
     return [it for it in charts if it.dots or it.measure.whole != "timed"]
 

@@ -25,7 +25,10 @@ blueprint.before_app_request(one_address.redirect_other_names)
 
 @blueprint.get("/data")
 def page() -> str:
-    """Show the Your data page, with the private link, the downloads and the form to delete."""
+    """Show the Your data page, with the private link, the downloads and the form to delete.
+
+    If this device shares its login with another, it is first given one of its own.
+    """
     return _render()
 
 
@@ -46,7 +49,10 @@ def download() -> Response:
 
 @blueprint.post("/data/link")
 def replace_link() -> Response:
-    """Make a new private link for the player, and sign out their other devices."""
+    """Make the player a new secret link for connecting devices, and redirect to Your data.
+
+    If it replaces an earlier link, their other devices are signed out.
+    """
     player = visitor.ensure_player()
     linking.replace_link(database(), player, _own_key(player))
     if player.link:
@@ -56,7 +62,10 @@ def replace_link() -> Response:
 
 @blueprint.post("/data/delete")
 def delete() -> Response | tuple[str, int]:
-    """Delete all of the player's data and sign them out, if they ticked the box to confirm."""
+    """Delete all of the player's data, sign them out and redirect, or answer 422 without `sure`.
+
+    A cookie keeps which of today's daily boards they have tried, so that they get no second try.
+    """
     if "sure" not in request.form:
         return _render(Message("Tick the box to confirm. Nothing has been deleted.")), 422
     response = redirect(url_for(".page"), 303)
@@ -89,7 +98,10 @@ def follow_link(link: str) -> Response:
 
 @blueprint.get("/link/<token>/merge")
 def offer_merge(token: str) -> Response | str:
-    """Ask whether to merge this browser's histories at `localhost` and at 127.0.0.1."""
+    """Ask whether to merge this browser's histories at `localhost` and at 127.0.0.1.
+
+    If they are one already, redirect to the page first wanted. A bad or expired token is a 404.
+    """
     owner, address, path = one_address.read_token(token)
     player = visitor.known_player()
     if player and player.id == owner.id:

@@ -24,9 +24,10 @@ EXPIRED = Message("This offer has expired. Open the game at its other address ag
 
 
 def redirect_other_names() -> Response | None:
-    """Redirect a page opened at `localhost` or ::1 to 127.0.0.1. Return None for other requests.
+    """Return a redirect to 127.0.0.1 for a page that a local browser opens at `localhost` or ::1.
 
-    A player with a history there is sent to an offer to merge it, unless they have chosen to stay.
+    A player with a history there is redirected to an offer to merge it. Return None for any other
+    request, behind a proxy, if 127.0.0.1 is not served, or if the browser has chosen to stay.
     """
     url, config = urlsplit(request.host_url), services().config
     is_served = config.host.strip("[]") in (ADDRESS, "localhost", *network.EVERY_ADDRESS)

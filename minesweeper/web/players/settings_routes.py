@@ -28,8 +28,8 @@ def page() -> str:
 def save() -> Response | tuple[str, int]:
     """Save only the settings that the player changed, since the page may be out of date.
 
-    The page's script asks as htmx does, sends just the changed fields, and gets a bare answer. A
-    plain form sends every field, and what they were when it was shown.
+    htmx sends just the changed fields, and gets a 204. A plain form sends every field and what they
+    were when it was shown, and gets a redirect. A bad value is a 422, and nothing is saved.
     """
     player = visitor.ensure_player()
     form = SettingsForm(request.form, obj=player.settings)

@@ -60,7 +60,7 @@ def replay(token: str) -> str:
 
 @blueprint.get("/replays/<token:token>/study")
 def study(token: str) -> str:
-    """Return the advice at one step of a replay, and the cells it marks, as an HTML fragment."""
+    """Return an HTML fragment with the verdict, hint or odds at the query's `step` of a replay."""
     game, shown = _find(token)
     board = shown.draw()
     with metered.in_request(large=jobs.has_large_review(game)):
@@ -81,7 +81,7 @@ def play(token: str) -> Response:
 
 @blueprint.post("/games/<token:game_id>/path")
 def keep_path(game_id: str) -> Response:
-    """Store the cursor's path that the page of a finished game has posted."""
+    """Store the posted mouse path of the player's finished game, unless it has one. Answer 204."""
     game = games.find(database(), visitor.require_player(), game_id)
     is_long = (request.content_length or 0) > LARGE_PATH
     with metered.in_request(large=is_long or jobs.has_large_review(game)):

@@ -47,18 +47,18 @@ class Replay:
         self.clock, self.mines_left, *_ = self.steps[-1] if self.steps else (0, review.size.mines)
 
     def url(self, **changes: int | None) -> str:
-        """Return the address of the replay that asks for the same, except for `changes`."""
+        """Return this replay's address with its `step`, `odds`, `hint` and `why`, or `changes`."""
         asked = {"step": self.at, "odds": self.odds, "hint": self.hint, "why": self.why}
         values: dict[str, Any] = asked | changes
         values["odds"] = "on" if values["odds"] else None
         return url_for("replays.replay", token=self.token, **values)
 
     def advice_url(self, step: int) -> str:
-        """Return the address of another step of the hint or note that is being shown."""
+        """Return this page's address at another `step` of its hint, or if none of its verdict."""
         return self.url(why=step) if self.hint is None else self.url(hint=step)
 
     def team(self) -> Team:
-        """Return who placed each flag on a shared board, and who made the latest move."""
+        """Return who placed each flag so far, and who made the latest move. Empty before move 2."""
         # The first move opens the start for the whole team.
         if self.at <= 1:
             return Team()
@@ -68,7 +68,13 @@ class Replay:
         return Team(flags, {seat: cell})
 
     def draw(self) -> Drawing:
-        """Return the position with its verdict, hint or odds, for which the solver is asked."""
+        """Return a drawing of the board at the current move, with the solver's advice on it.
+
+        The note is the hint, if the address asks for one. Otherwise it is the verdict on the next
+        move if that is a guess or a blunder, or what could be found if it took a long think, or
+        else empty. Odds are added if asked for. After the last move the board is bare. If the
+        solver is busy or over its limit, the note only says to ask again.
+        """
         if self.at == len(self.review.thoughts):
             return Drawing(self.view)
         try:

@@ -35,7 +35,11 @@ def stream(token: str) -> Response:
 
 @blueprint.post("/challenges/<token:token>")
 def take_up(token: str) -> Response | tuple[str, int]:
-    """Start the player's one try at a challenge under the posted nickname, or rename their try."""
+    """Start the player's one try at a challenge under the posted nickname, or rename their try.
+
+    Redirect to the game, or to the challenge if the try is over or `renaming` is posted. A refused
+    nickname shows the page again as a 422.
+    """
     nickname = request.form.get("nickname", "")
     try:
         found = challenges.take_up(database(), visitor.player_for_new_game(), token, nickname)

@@ -61,7 +61,11 @@ class ShownRoom:
 
     @property
     def scene(self) -> str:
-        """Text that changes whenever this member's page must reload instead of being patched."""
+        """Text that changes whenever this member's page must reload instead of being patched.
+
+        It holds the round's number and state, the member's number and role, whether they are
+        playing or else host, and in co-op how many members have no nickname.
+        """
         round_ = self.room.round
         stage = f"{round_.number} {'over' if round_.over else 'on'}" if round_ else "lobby"
         # Someone in the middle of a game is not disturbed by becoming the host.
@@ -96,7 +100,10 @@ class ShownRoom:
 
     @property
     def ranked(self) -> list[Standing]:
-        """The standings to list: the round's own, or between rounds sorted by total points."""
+        """The standings in their given order, or between rounds by total points, highest first.
+
+        Between rounds, each line's progress is that of the last round.
+        """
         if self.room.open_round or not self.room.round:
             return self.lines
         last = {it.member: it.progress for it in self.room.round.results}

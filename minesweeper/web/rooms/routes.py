@@ -45,7 +45,11 @@ def create() -> Page:
 
 @blueprint.get("/<code>")
 def page(code: str) -> Page:
-    """Show a room to a member, and the form for joining it to anyone else."""
+    """Show a room to a member, noting their visit, and the form for joining it to anyone else.
+
+    An unknown code gets the start page: as a 404, or by a redirect if the visitor was in that room.
+    A code in another spelling is redirected, and htmx is only told to reload.
+    """
     if from_htmx():
         # A script was redirected here, and a room's page cannot be swapped into another page.
         return Response(status=200, headers={"HX-Refresh": "true"})
@@ -99,7 +103,10 @@ def stream(code: str) -> Response:
 @blueprint.post("/<code>/rounds")
 @blueprint.post("/<code>/options", endpoint="options")
 def start_round(code: str) -> Page:
-    """Save any posted options, and at `/rounds` also start a round. Only the host may."""
+    """Save any posted options, at `/rounds` start a round, and redirect to the room.
+
+    Only the host may. Bad options show the room with the error, as a 422.
+    """
     (room, member), player, form = _as_member(code), visitor.require_player(), RoomForm.posted()
     try:
         if "mode" in request.form:

@@ -68,7 +68,11 @@ class Bridge:
         self._large_bodies = asyncio.Semaphore(LARGE_BODIES)
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
-        """Answer one request. The body of a large import goes to a temporary file."""
+        """Read one request whole, run the WSGI app on a thread, and send its answer or stream.
+
+        The body of a large import goes to a temporary file. A request that arrives too slowly gets
+        a 408, and one that waits too long for a thread a 503.
+        """
         environ = _environ(scope)
         if not _may_be_large(environ):
             return await self._answer(environ, io.BytesIO(), LARGEST_BODY, receive, send)

@@ -14,7 +14,10 @@ IDLE_SECONDS = 120
 
 
 def most_connections() -> int:
-    """Raise the process's limit on open files if allowed, and return how many connections fit."""
+    """Raise the process's limit on open files if allowed, and return how many connections fit.
+
+    That is at most 10,000, with some files kept spare.
+    """
     if sys.platform == "win32":
         return MOST_CONNECTIONS
     import resource
@@ -34,8 +37,8 @@ def most_connections() -> int:
 def limited_to(most: int) -> type[HttpToolsProtocol]:
     """Return a uvicorn protocol that, past `most` connections, closes the one longest idle.
 
-    A browser opens another when it needs one. A connection that has sent only part of its headers
-    counts as idle. uvicorn's own limit would refuse the newcomer instead.
+    It also closes any that is idle for two minutes. A connection that has sent only part of its
+    headers counts as idle. uvicorn's own limit would refuse the newcomer instead.
 
     The methods overridden here are not public in uvicorn. tests/hosting/test_server.py fails if a
     new version stops calling them.

@@ -26,7 +26,7 @@ class Streams:
 
     @property
     def has_room(self) -> bool:
-        """Whether another stream may be opened."""
+        """Whether fewer than `most` streams are open, and `end_all` has not been called."""
         return len(self._open) < self._most and not self._ended
 
     def end_all(self) -> None:
@@ -42,10 +42,10 @@ class Streams:
         receive: Receive,
         send: Send,
     ) -> None:
-        """Send an event whenever one of the channels is notified, until the client disconnects.
+        """Send an event when a channel is notified, until the client goes or `end_all` is called.
 
-        `channels` maps the name that each event carries to its channel. One event is sent at once,
-        in case something changed before the client was listening.
+        `channels` maps the name that each event carries to its channel. A nameless event is sent at
+        once, in case something has already changed, and after every 25 quiet seconds.
         """
         loop, changed, names = asyncio.get_running_loop(), asyncio.Event(), {ANYTHING}
 

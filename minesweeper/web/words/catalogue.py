@@ -41,7 +41,7 @@ def locale() -> Locale:
 
 
 def catalogue() -> NullTranslations:
-    """Return the translations for the request's language and the player's theme."""
+    """Return the translations for the request's language, in Space wording for that theme."""
     code, in_space = language(), visitor.settings().theme == SPACE
     return ENGLISH if code == "en" and not in_space else _compiled(code, in_space)
 

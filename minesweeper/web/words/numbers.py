@@ -49,7 +49,7 @@ def percent(chance: float) -> str:
 
 
 def hundredths(milliseconds: int) -> Decimal:
-    """Convert milliseconds to seconds, cut to two decimals so that they agree with the clock."""
+    """Convert milliseconds to seconds, rounded down to two decimals."""
     return Decimal(milliseconds // 10).scaleb(-2)
 
 

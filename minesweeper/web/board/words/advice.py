@@ -13,7 +13,11 @@ from minesweeper.web.words.numbers import percent
 
 
 def note_on(advice: Advice, view: View) -> Note:
-    """Return the note for a live game's advice: a hint, a verdict, or why the player must wait."""
+    """Return the sentences and cell marks that put a live game's advice into words.
+
+    The first that applies is told: a racer's wait, why the solver's advice is delayed, the verdict
+    on a losing move, or any hint and remarks on the odds. With none, the note is empty.
+    """
     if advice.wait:
         return Note([_why_wait(advice.wait, hit=EXPLODED in view.cells)])
     if advice.put_off:
@@ -29,7 +33,11 @@ def note_on(advice: Advice, view: View) -> Note:
 
 
 def with_odds(note: Note, odds: ShownOdds | None) -> Note:
-    """Return the note with any sentences that the odds need: the far cells' risk, or a caveat."""
+    """Return the note with up to two sentences on the odds added, or unchanged without odds.
+
+    One gives the risk of the cells far from any number, if it is not drawn on them. The other says
+    that the odds are an estimate, if they are and the note had no sentences.
+    """
     if not odds:
         return note
     # Beside a hint, the caveat would only repeat what the hint says.

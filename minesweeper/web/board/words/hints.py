@@ -24,9 +24,11 @@ WHY_THIS_GUESS = {
 
 
 def hint_note(hint: Hint, view: View, step: int) -> Note:
-    """Return the note for a hint: where to look, one step of its proof, or the best guess.
+    """Return the sentences and cell marks for one step of a hint.
 
-    `step` is `WHERE_TO_LOOK`, or else is counted as in `proofs.step_note`.
+    With a proof, step 0 says where to look, and others count its steps from 1 or back from -1.
+    Without one, step 0 says why no cell is known to be safe, and any other marks the best guess. If
+    there is no guess either, the note says that every safe cell is open.
     """
     if hint.proof:
         return proofs.step_note(hint.proof, step) if step else proofs.where_to_look(hint.proof)

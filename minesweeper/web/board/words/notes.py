@@ -98,7 +98,7 @@ class Note:
         return replace(self, sentences=[sentence, *self.sentences])
 
     def prepend_at_last_step(self, sentence: Message) -> "Note":
-        """Like `prepend`, but return the note unchanged if its proof has later steps."""
+        """Return a copy that starts with `sentence`, or the note itself if later steps follow."""
         return self.prepend(sentence) if self.step == self.steps else self
 
     def marking(self, mark: Mark, cells: Iterable[Cell]) -> "Note":

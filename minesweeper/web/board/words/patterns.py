@@ -22,7 +22,7 @@ PATTERN_NAMES: dict[str, Message] = {
 
 
 def step_name(note: Note) -> Message | str:
-    """Return the name of the pattern in a note's step, or "" if it has none."""
+    """Return a note's pattern's name, such as "1-2 pattern" or "Reduced 1-2", or "" if none."""
     if note.pattern and note.reduced:
         return Message("Reduced %(numbers)s", numbers=note.pattern.value)
     return PATTERN_NAMES[note.pattern] if note.pattern else ""

@@ -19,7 +19,11 @@ MOST_POINTED_AT = 5
 
 
 def where_to_look(proof: Proof) -> Note:
-    """Return a note that highlights the numbers that a proof uses, without giving the answer."""
+    """Return a note that highlights the numbers that a proof uses, without giving the answer.
+
+    Of more than five, only the last step's are marked. If that step needs the count of mines left,
+    the note says to count them.
+    """
     last = proof.conclusion
     numbers = {number for step in proof.steps for number in step.numbers}
     numbers = numbers if len(numbers) <= MOST_POINTED_AT else set(last.numbers)

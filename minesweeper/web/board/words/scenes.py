@@ -33,7 +33,7 @@ class Known:
     doubtful: frozenset[Cell] = frozenset()  # The safe cells and mines that depend on one.
 
     def after(self, safe: Sequence[Cell], mines: Sequence[Cell]) -> "Known":
-        """Return what is known once these cells have also been found to be safe or mines."""
+        """Return a copy with these safe cells and mines added, as doubtful within a supposition."""
         doubtful = self.doubtful.union(safe, mines) if self.supposed else self.doubtful
         return Known(self.safe.union(safe), self.mines.union(mines), self.supposed, doubtful)
 
@@ -48,7 +48,11 @@ class Scene:
 
 
 def scenes(proof: Proof) -> list[Scene]:
-    """Return a proof's scenes in order, splitting hard steps and merging runs of easy ones."""
+    """Return a proof's steps as a player is shown them, each with what is known before it.
+
+    Suppositions and steps with several parts are split up. In a proof of over ten steps, runs of
+    like one-number steps are merged.
+    """
     return list(_scenes(proof.view.size, proof.steps, Known(mines=frozenset(proof.flags))))
 
 

@@ -49,7 +49,10 @@ class Supposed(NamedTuple):
 
 
 def satisfied(one: Number, safe: int, *, supposing: bool) -> list[Message]:
-    """Return sentences saying that a number has all its mines, so `safe` other cells are safe."""
+    """Return sentences saying that a number has all its mines, so its other neighbours are safe.
+
+    `safe` counts those, for the plural. With `supposing`, they only "would be" safe.
+    """
     if not one.shown:
         has = Message("An empty cell touches no mine.")
     elif supposing:
@@ -82,7 +85,7 @@ def satisfied(one: Number, safe: int, *, supposing: bool) -> list[Message]:
 
 
 def all_mines(one: Number, *, supposing: bool) -> Message:
-    """Return the sentence that a number needs all its remaining cells, so they are mines."""
+    """Return the sentence that a number's remaining cells are mines, or "would be" if supposing."""
     if supposing and one.reduced:
         return Plural(
             "Then this %(number)s has only one cell left for its last mine, so that would be "
@@ -126,7 +129,10 @@ def all_mines(one: Number, *, supposing: bool) -> Message:
 
 
 def several_numbers(*, safe: bool, supposing: bool) -> Message:
-    """Return one sentence for several numbers that each prove safe cells, or each prove mines."""
+    """Return the sentence that each highlighted number proves its other neighbours safe, or mines.
+
+    `safe` picks which. With `supposing`, they only "would be" so.
+    """
     if safe and supposing:
         return Message(
             "Then each highlighted number has all its mines, so its other neighbours would be safe."
@@ -147,7 +153,10 @@ def several_numbers(*, safe: bool, supposing: bool) -> Message:
 
 
 def pair_proves_safe(inner: Number, outer: Number, safe: int, *, supposing: bool) -> list[Message]:
-    """Return sentences saying that `inner`'s mines satisfy `outer`, whose other cells are safe."""
+    """Return sentences saying that `inner`'s mines satisfy `outer`, whose other cells are safe.
+
+    `safe` counts those, for the plural. With `supposing`, they only "would be" safe.
+    """
     if inner.reduced:
         needs = Plural(
             "Counting flags, the %(number)s has its last mine in the outlined cells.",
@@ -190,7 +199,10 @@ def pair_proves_safe(inner: Number, outer: Number, safe: int, *, supposing: bool
 
 
 def pair_proves_mines(more: Number, less: Number, mines: int, *, supposing: bool) -> list[Message]:
-    """Return sentences saying that `less` limits the shared cells, so `more`'s others are mines."""
+    """Return sentences saying that `less` limits the shared cells, so `more`'s others are mines.
+
+    `mines` counts those. With `supposing`, they only "would be" mines.
+    """
     values = {"number": more.chip, "need": more.need}
     if supposing:
         so = Plural(
@@ -254,7 +266,10 @@ def _mines_left(count: Count) -> Message:
 
 
 def by_mine_count(count: Count, decided: int, *, safe: bool, supposing: bool) -> list[Message]:
-    """Return sentences that count the mines left, and so prove `decided` cells safe or mines."""
+    """Return two sentences: how many mines are left, and that the other cells are safe, or mines.
+
+    `safe` picks which, and `decided` counts the cells. With `supposing`, they only "would be" so.
+    """
     formula = count.formula
     if not formula and safe and supposing:
         so = Message("So every other cell would be safe.")
@@ -356,7 +371,11 @@ def pair_fails(more: Number, less: Number) -> list[Message]:
 
 
 def count_fails(count: Count, *, too_many: bool) -> list[Message]:
-    """Return sentences saying that a supposition needs too many mines, or leaves too few cells."""
+    """Return sentences saying that a supposition breaks the board's mine count.
+
+    With `too_many` it needs more mines than are left, and otherwise it leaves too few cells for
+    them.
+    """
     if too_many and not count.formula:
         return [
             Message(
@@ -419,7 +438,10 @@ def conclude(supposed: Supposed, *, counted: bool) -> Message:
 
 
 def all_layouts(*, safe: bool, counted: bool) -> Message:
-    """Return the sentence that all possible layouts agree on a cell, in place of a long proof."""
+    """Return the sentence that every fitting layout has the marked cell `safe`, or else a mine.
+
+    With `counted`, it says that the layouts fit the mine count as well as the numbers.
+    """
     if safe and counted:
         return Message(
             "No layout that fits the numbers and the mine count has a mine on the ticked cell."

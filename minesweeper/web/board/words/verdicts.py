@@ -14,7 +14,11 @@ ESTIMATE = Message("The odds are an estimate: this position is too tangled to co
 
 
 def explain(move: GradedMove, step: int = ANSWER) -> Note:
-    """Return a note that says why a move got its grade, showing one step of any proof it has."""
+    """Return a note on why a move was safe, a forced or needless guess, or provably a mine.
+
+    If a mistake has a proof, the note shows its `step`, from 1 or back from -1 (the default). The
+    verdict is then said only at the last step.
+    """
     judgement = move.judgement
     note = step_note(move.proof, step) if move.proof else Note()
     match judgement.grade:
