@@ -2,6 +2,9 @@
 
 from http.client import HTTPConnection
 
+import pytest
+
+from minesweeper.web import uploads
 from minesweeper.web.history.import_forms import posted_files
 from tests.support.replay_files import LOSS, avf, evf
 from tests.support.visitor import Page
@@ -33,7 +36,9 @@ def test_a_board_or_a_position_may_have_a_name_that_is_not_utf8(player):
     assert upload(player, "/analyse", (LATIN_NAME, b"3x1x1\n1HH")).code == 303
 
 
-def test_only_the_names_of_files_are_changed_and_never_their_content(app):
+@pytest.mark.parametrize("piece", [1, 7, 100, uploads.PIECE])
+def test_only_the_names_of_files_are_changed_and_never_their_content(app, monkeypatch, piece):
+    monkeypatch.setattr(uploads, "PIECE", piece)
     with app.test_request_context(
         "/imports", method="POST", data=form(*REPLAYS), content_type=TYPE
     ):
@@ -49,3 +54,14 @@ def test_the_real_server_takes_a_name_that_is_not_utf8(serve):
     connection.request("POST", "/games", form((LATIN_NAME, b"*..\n...")), {"Content-Type": TYPE})
     assert connection.getresponse().status == 303
     connection.close()
+
+
+def test_a_zip_file_too_large_for_memory_may_have_a_name_that_is_not_utf8(app):
+    data = b"PK\x03\x04" + bytes(20 * 2**20)
+    with app.test_request_context(
+        "/imports", method="POST", data=form((LATIN_NAME, data)), content_type=TYPE
+    ):
+        [(name, file)] = posted_files()[1]
+    with file:
+        file.seek(0)
+        assert (name, file.read() == data) == ("caf\ufffd", True)

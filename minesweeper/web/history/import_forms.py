@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo, available_timezones
 from flask import request
 from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import RequestEntityTooLarge
-from werkzeug.formparser import FormDataParser
 
 from minesweeper.formats.archive import MB, is_zip
 from minesweeper.formats.replays import LARGEST_FILE
@@ -30,9 +29,6 @@ def posted_files() -> tuple[list[tuple[str, bytes]], list[tuple[str, IO[bytes]]]
     """
     # A form also sends the time zone, and a part for a field that was left empty.
     request.max_content_length, request.max_form_parts = LARGEST_IMPORT, MOST_FILES + 2
-    # The app's parser holds a whole upload in memory. Werkzeug's own puts files on the disk.
-    if (request.content_length or LARGEST_IMPORT) > LARGEST_REPLAYS + MB:
-        request.form_data_parser_class = FormDataParser
     replays, zips, length = [], [], 0
     for file in filter(None, request.files.getlist("file")):
         name, start = (file.filename or "")[-LONGEST_NAME:], file.read(4)
