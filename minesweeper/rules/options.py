@@ -54,7 +54,7 @@ class Options:
 
     @property
     def labels(self) -> list[Message]:
-        """The labels of the options that are on and that a game's description names."""
+        """The labels of the switches that are on and have `is_named`, for a game's description."""
         return [it.label for name, it in SWITCHES.items() if it.is_named and getattr(self, name)]
 
     def for_given_board(self, size: Size) -> "Options":

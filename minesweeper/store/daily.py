@@ -151,7 +151,7 @@ def unrank_entry(tx: Connection, entry: Entry) -> None:
 
 
 def ranking(tx: Connection, day: date, level: str, limit: int) -> list[Entry]:
-    """Return up to `limit` ranked tries at a daily board, the fastest first."""
+    """Return up to `limit` of a daily board's wins that have a `ranked_time`, the fastest first."""
     return [
         Entry(*row) for row in tx.execute(_RANKING, {"day": day, "level": level, "most": limit})
     ]

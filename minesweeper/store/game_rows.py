@@ -43,7 +43,7 @@ def game_row(game: Game) -> dict[str, object]:
 
 
 def start_columns(game: Game) -> dict[str, object]:
-    """Return the columns of `games` that the first reveal sets."""
+    """Return what a first reveal sets in `games`: start cell, time, order and layout, by column."""
     layout = game.minefield.layout
     return {
         "start": game.start,

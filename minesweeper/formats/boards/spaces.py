@@ -68,11 +68,11 @@ def check_no_row_is_lost(rows: Sequence[Line], blanks: Sequence[Line], layout: L
 def with_dots(
     rows: Sequence[Line], blanks: Sequence[Line], alphabet: Alphabet
 ) -> list[Line] | None:
-    """Return the grid's rows with a dot for each space, or None if its spaces cannot be cells.
+    """Return a grid's rows with mines as `*` and spaces as `.`, or None if no space is a cell.
 
-    They can be if they make all rows equally long and, in a grid with numbers, touch no mine.
-    Spaces that only separate such a grid's cells are dropped first, and it is None if no space is
-    left. Of the text's `blanks`, lines of spaces in or next to the grid become rows too.
+    For that the rows must be consecutive, equally long, not oversized, and hold only spaces, mines
+    and 1 to 8. In a grid with numbers, spaces that separate cells are dropped first, and no other
+    space may touch a mine. Lines of spaces from `blanks`, in or next to the grid, become rows too.
     """
     spaced = {line.number: line for line in blanks if line.raw}
     first, last = rows[0].number, rows[-1].number

@@ -156,9 +156,10 @@ def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seco
 
 
 def review_older(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
-    """Make and store missing reviews, newest first, for about `seconds`.
+    """Make the missing reviews of a player's games on a track, newest first, for about `seconds`.
 
-    It covers the player's games of any age on `track`, a level and a kind of board.
+    It takes up to `MOST_COUNTED` games, skips any that cannot be reviewed, and stops silently if
+    the workers are busy.
     """
     with db.read() as tx:
         waiting = reviews.unreviewed(tx, player_id, replays.MOST_COUNTED, track)

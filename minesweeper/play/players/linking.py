@@ -51,9 +51,10 @@ class Losses:
 
 
 def replace_link(db: Database, player: Player, key: str) -> None:
-    """Store a new private link. If it replaces one, every login but `key` is signed out.
+    """Make and store a new random private link for the player, so that any old one stops working.
 
-    Raises `NotFoundError` if `key` itself has been signed out.
+    If they had one, every login but the caller's `key` is signed out. Raises `NotFoundError` if
+    `key` itself has been.
     """
     with db.write() as tx:
         player = lock_current(tx, player)

@@ -10,7 +10,10 @@ from minesweeper.web import network
 
 
 def install(app: Flask, config: Config) -> None:
-    """Refuse posts from other sites. On a loopback-only server, refuse other host names too."""
+    """Refuse other sites' requests with a 403, except GET, HEAD and OPTIONS.
+
+    On a loopback address with no proxy, also refuse a host name that is not local with a 400.
+    """
     # Another site could point its own name at 127.0.0.1, and so reach a server that is private.
     local_only = network.is_private(config)
 

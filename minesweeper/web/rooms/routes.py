@@ -48,7 +48,7 @@ def page(code: str) -> Page:
     """Show a room to a member, noting their visit, and the form for joining it to anyone else.
 
     An unknown code gets the start page: as a 404, or by a redirect if the visitor was in that room.
-    A code in another spelling is redirected, and htmx is only told to reload.
+    A code in another spelling is redirected. Any htmx request is only told to reload.
     """
     if from_htmx():
         # A script was redirected here, and a room's page cannot be swapped into another page.
