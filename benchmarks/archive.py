@@ -16,11 +16,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
-from statistics import quantiles
 
 import psutil
 
-from benchmarks.bystander import IDLE_SECONDS, beside
+from benchmarks.bystander import IDLE_SECONDS, beside, slowdown
 from benchmarks.client import Client
 from benchmarks.imports import expert_file
 from minesweeper.config import Config
@@ -114,11 +113,10 @@ def measure(name: str, server: Server, work: Callable[[], str]) -> None:
     busy, remark = beside(server, timed)
     done.set()
     idle += beside(server, lambda: time.sleep(IDLE_SECONDS))[0]
-    quiet, loaded = (quantiles(it, n=100, method="inclusive")[98] for it in (idle, busy))
     print(
         f"{name:22} {remark}; server {before / 1e6:.0f} -> {peaks['server'] / 1e6:.0f} MB, "
         f"largest worker {peaks['worker'] / 1e6:.0f} MB; "
-        f"p99 {quiet:.1f} -> {loaded:.1f} ms ({loaded / quiet:.1f}x), slowest {max(busy):.0f}",
+        f"{slowdown(idle, busy)}",
         flush=True,
     )
 

@@ -54,6 +54,12 @@ def stand_by(port: int, stop: object, results: object) -> None:
     results.put(times)
 
 
+def slowdown(idle: list[float], busy: list[float]) -> str:
+    """Describe the 99th percentile of move times, idle and during a job, and the slowest move."""
+    quiet, loaded = (quantiles(it, n=100, method="inclusive")[98] for it in (idle, busy))
+    return f"p99 {quiet:.1f} -> {loaded:.1f} ms ({loaded / quiet:.1f}x), slowest {max(busy):.0f}"
+
+
 def beside(server: Server, work: Callable[[], str | None]) -> tuple[list[float], str | None]:
     """Do `work` while another process plays, and return its moves' times and the work's remark."""
     stop, results = multiprocessing.Event(), multiprocessing.Queue()
@@ -233,11 +239,9 @@ def measure(job: Job) -> None:
             idle += beside(server, lambda: time.sleep(IDLE_SECONDS))[0]
         finally:
             server.kill()
-    quiet, loaded = (quantiles(it, n=100, method="inclusive")[98] for it in (idle, busy))
     print(
         f"{job.__name__:10} median {median(idle):.1f} -> {median(busy):.1f} ms, "
-        f"p99 {quiet:.1f} -> {loaded:.1f} ({loaded / quiet:.1f}x), slowest {max(busy):.0f}; "
-        f"{remark or ''}",
+        f"{slowdown(idle, busy)}; {remark or ''}",
         flush=True,
     )
 
