@@ -14,6 +14,7 @@ TOP = Path(__file__).parents[1]
 FOLDER = TOP / "minesweeper/translations"
 SOURCES = ("minesweeper", "**.py", "python"), ("templates", "**.html", "jinja2")
 KEYWORDS = DEFAULT_KEYWORDS | {"Message": None, "Plural": (1, 2)}
+KEYWORDS |= {"refusal": None, "plural_refusal": (1, 2)}  # Of a line in a board's text.
 # ".mine" is a kind of file, and "(mines)" a blank.
 MINE = re.compile(r"(?<![.(])\bmines?\b", re.IGNORECASE)
 HEADER = "# Entries with the context “space” are for the theme in which mines are black holes."

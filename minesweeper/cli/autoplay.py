@@ -30,8 +30,17 @@ def run(total: int, as_json: bool, **flags: Any) -> int:
             _show_progress(games, wins, total)
     except KeyboardInterrupt:
         print(file=sys.stderr)  # A long run that is cut short still has a result.
-    if games:
-        _report(games, wins, (process_time() - began) * 1000 / games, as_json=as_json)
+    if not games:
+        return INTERRUPTED
+    low, high = confidence_interval(wins, games)
+    if as_json:
+        print(json.dumps({"games": games, "wins": wins, "interval": [low, high]}))
+    else:
+        print(
+            f"Won {wins:,} of {games:,}: {wins / games:.2%} "
+            f"(95% confidence interval {low:.2%} to {high:.2%}), "
+            f"at {(process_time() - began) * 1000 / games:.1f} ms of CPU time a game."
+        )
     return 0 if games == total else INTERRUPTED
 
 
@@ -53,16 +62,3 @@ def _show_progress(games: int, wins: int, total: int) -> None:
         print(f"\r{line} ", file=sys.stderr)
     elif games % 10 == 1:
         print(f"\r{line} ", end="", file=sys.stderr, flush=True)
-
-
-def _report(games: int, wins: int, milliseconds: float, *, as_json: bool) -> None:
-    low, high = confidence_interval(wins, games)
-    if as_json:
-        result = {"games": games, "wins": wins, "interval": [low, high]}
-        print(json.dumps(result))
-    else:
-        print(
-            f"Won {wins:,} of {games:,}: {wins / games:.2%} "
-            f"(95% confidence interval {low:.2%} to {high:.2%}), "
-            f"at {milliseconds:.1f} ms of CPU time a game."
-        )

@@ -9,10 +9,7 @@ FAILED = 2
 
 
 def read(name: str, largest: int) -> bytes:
-    """Return the bytes of a file, or of standard input for -. Raise `BoardError` on failure.
-
-    At most `largest` + 1 bytes are read, which lets the caller see that a file is too large.
-    """
+    """Return up to `largest` + 1 bytes of a file, or of stdin for -, or raise `BoardError`."""
     try:
         with click.open_file(name, "rb") as file:
             data: bytes = file.read(largest + 1)

@@ -69,10 +69,8 @@ def dealer(
 ) -> tuple[Size, Cell, Callable[[], Layout]]:
     """Return the board's size, its start cell, and a function that makes a random layout per call.
 
-    `size_flags` give a level (expert by default), or a width, height and mines. `start` is a row
-    and column, by default near the top left. With `no_guess`, logic alone clears each layout from
-    there. The same `seed` gives the same layouts. Raise `BoardError` if the size is incomplete,
-    conflicting or not allowed, or `start` is off the board.
+    The arguments are the values of `board_options`. Raise `BoardError` if the size is incomplete,
+    conflicting or not allowed, or `start` (a row and column) is off the board.
     """
     size = _size(no_guess=no_guess, **size_flags)
     if start and not size.contains(*start):
@@ -86,7 +84,6 @@ def dealer(
 
 
 def _size(level: str | None, no_guess: bool, **custom: Any) -> Size:
-    """Return the level's size, or the one with a `custom` width, height and number of mines."""
     missing = [f"--{name}" for name in ("width", "height", "mines") if custom[name] is None]
     if len(missing) == len(custom):
         return LEVELS[level or DEFAULT_LEVEL]

@@ -43,7 +43,9 @@ def run(files: tuple[str, ...], as_json: bool) -> int:
             else:
                 print(f"{shown}: {error}", file=sys.stderr)
             continue
-        review = _review(game)
+        moves = [(move.value, cell, 0, clock) for clock, move, cell in game.moves]
+        packed = packed_review(game.minefield.untouched(), game.start, moves)
+        review = Review.unpack(game.minefield.size, packed)
         if as_json:
             print(json.dumps({"file": shown, **_facts(game, review)}), flush=True)
         else:
@@ -58,12 +60,6 @@ def _each_file(names: tuple[str, ...]) -> Iterator[str]:
             yield from sorted(str(it) for it in Path(name).rglob("*") if it.is_file()) or [name]
         else:
             yield name
-
-
-def _review(game: ReadGame) -> Review:
-    moves = [(move.value, cell, 0, clock) for clock, move, cell in game.moves]
-    packed = packed_review(game.minefield.untouched(), game.start, moves)
-    return Review.unpack(game.minefield.size, packed)
 
 
 def _facts(game: ReadGame, review: Review) -> dict[str, object]:

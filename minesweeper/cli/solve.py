@@ -7,10 +7,10 @@ import click
 
 from minesweeper.cli.files import FAILED, read
 from minesweeper.formats import read_position
-from minesweeper.formats.encoding import LARGEST_SOURCE
+from minesweeper.formats.text import LARGEST_SOURCE
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.rules.view import FLAG, HIDDEN, View
-from minesweeper.solver import ContradictionError, Odds, Proof, best_move, clash, hint, odds
+from minesweeper.solver import ContradictionError, Odds, Proof, clash, hint, odds
 from minesweeper.web.board.words.cell_names import MARKS
 from minesweeper.web.board.words.notes import Note
 from minesweeper.web.board.words.patterns import step_name
@@ -33,13 +33,15 @@ def run(files: tuple[str, ...], as_json: bool) -> int:
         shown = click.format_filename(name)  # It may be in any encoding.
         try:
             view = read_position(read(name, LARGEST_SOURCE))
-            found, best = odds(view), best_move(view)
-            proof = hint(_unflagged(view)).proof if found.safe else None
+            # Without its flags, so that the proof relies on none of them.
+            unflagged = View(view.size, view.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
+            found, hinted = odds(view), hint(unflagged)
         except BoardError as error:
             cause = clash(view).in_english(view) if isinstance(error, ContradictionError) else error
             print(f"{shown}: {cause}", file=sys.stderr)
             status = FAILED
             continue
+        best, proof = min(found.safe, default=hinted.guess), hinted.proof
         if as_json:
             print(_as_json(view, found, best, proof))
         else:
@@ -53,11 +55,6 @@ def run(files: tuple[str, ...], as_json: bool) -> int:
 def _rows(view: View) -> list[range]:
     width = view.size.width
     return [range(start, start + width) for start in range(0, view.size.cells, width)]
-
-
-def _unflagged(view: View) -> View:
-    """Return the view without its flags, so that a proof relies on none of them."""
-    return View(view.size, view.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
 
 
 def _as_json(view: View, found: Odds, best: Cell | None, proof: Proof | None) -> str:
@@ -80,7 +77,6 @@ def _as_json(view: View, found: Odds, best: Cell | None, proof: Proof | None) ->
 
 
 def _board(view: View, found: Odds, best: Cell | None) -> list[str]:
-    """Return the board as lines of text, with each covered cell's chance of a mine."""
 
     def label(cell: Cell) -> str:
         if cell not in found.chances:

@@ -3,8 +3,7 @@
 Whatever cannot be read raises `BoardError`, with a sentence for the player.
 """
 
-from minesweeper.formats.boards.board import Board
-from minesweeper.formats.boards.detect import read_board
+from minesweeper.formats.boards.detect import Board, read_board
 from minesweeper.formats.boards.mbf import write_mbf
 from minesweeper.formats.boards.position import read_position
 from minesweeper.formats.boards.tatham import write_tatham

@@ -120,10 +120,7 @@ class Fields:
         return self.get(name, int, lambda it: least <= it <= most)
 
     def number_or_none(self, name: str, least: int, most: int) -> int | None:
-        """Return a field that is a whole number from `least` to `most`, or None if absent or null.
-
-        Raises `ArchiveError` for any other value.
-        """
+        """Return a whole-number field in range, None if absent or null, or raise `ArchiveError`."""
         return self.number(name, least, most) if self.has(name) else None
 
     def choice(self, name: str, choices: Collection[str]) -> str:
@@ -162,7 +159,6 @@ class _SmallReads:
         return True
 
     def read(self, size: int = -1) -> bytes:
-        """Read from the file, or raise `ArchiveError` (too many files) if `size` is over 1 MB."""
         if size > MB:
             raise ArchiveError(_TOO_MANY)
         return self._file.read(size)
@@ -197,10 +193,7 @@ class Archive:
         return 100 * self._characters_read // self._size
 
     def object(self, name: str) -> Fields:
-        """Read a whole file of the zip as one JSON object.
-
-        Raises `ArchiveError` if the file is missing, damaged, over 4 MB or not such an object.
-        """
+        """Read a file of the zip as one JSON object of at most 4 MB, or raise `ArchiveError`."""
         return Fields.parse("".join(self._texts(name, LONGEST_LINE)))
 
     def lines(self, name: str) -> Iterator[Line]:
@@ -266,16 +259,12 @@ def _our_entries(entries: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
         raise ArchiveError(Message("This zip file holds several downloads. Bring one at a time."))
     if not folders:
         raise ArchiveError(_NOT_OURS)
-    inside = {
-        path.removeprefix(folders[0]): it
-        for path, it in by_path.items()
-        if path.startswith(folders[0])
-    }
-    ours = {
-        name: it
-        for name, it in inside.items()
-        if name in (MANIFEST, PLAYER, PUZZLES) or _GAMES.fullmatch(name)
-    }
+    ours = {}
+    for path, entry in by_path.items():
+        name = path.removeprefix(folders[0])
+        is_data = name in (MANIFEST, PLAYER, PUZZLES) or _GAMES.fullmatch(name)
+        if is_data and path.startswith(folders[0]):
+            ours[name] = entry
     # zipfile bounds its memory only for these two methods. The lowest flag means a password.
     methods = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
     if any(it.compress_type not in methods or it.flag_bits & 1 for it in ours.values()):

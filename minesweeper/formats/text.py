@@ -1,13 +1,15 @@
-"""The clean-up that all text formats share: from pasted text to numbered lines and cells."""
+"""The clean-up that all text formats share: from bytes or pasted text to lines and cells."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
-from minesweeper.messages import Message
+from minesweeper.messages import Message, Plural
 from minesweeper.rules.size import BoardError
 
+LARGEST_SOURCE = 1024 * 1024
 # Enough for the largest board as hex, however it is spaced. They bound the work of detection.
 MOST_LINES = 45_000
 MOST_CHARACTERS = 200_000
@@ -58,11 +60,38 @@ class Line(NamedTuple):
 
     @property
     def grouped(self) -> bool:
-        """Whether the line has a separator, and also two characters with none between them.
-
-        The separators are spaces, tabs, commas and semicolons.
-        """
+        """Whether spaces, tabs, commas or semicolons divide some of its characters, but not all."""
         return self.characters != self.text and bool(JOINED_CELLS.search(self.text))
+
+    # Babel finds the texts given to these two, as it does those of `Message` and `Plural`.
+
+    def refusal(self, text: str, /, **values: object) -> BoardError:
+        """Return the error to raise with this message, whose blank `line` is the line's number."""
+        return BoardError(Message(text, line=self.number, **values))
+
+    def plural_refusal(self, one: str, several: str, count: int, /, **values: object) -> BoardError:
+        """Return the error to raise, worded to suit `count`, with this line's number as `line`."""
+        return BoardError(Plural(one, several, count, line=self.number, **values))
+
+
+def check_length(source: str | bytes) -> None:
+    """Raise `BoardError` if pasted text or an uploaded file is over 1 MB."""
+    if len(source) > LARGEST_SOURCE:
+        raise BoardError(Message("This is over 1 MB, which is far more than any board needs."))
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a file in UTF-8, UTF-16 or UTF-32, which its first bytes tell apart.
+
+    A byte that is not UTF-8 becomes a lone surrogate, so a title in a code page does no harm.
+    Raises `BoardError` for UTF-16 or UTF-32 that is cut off or damaged.
+    """
+    try:
+        return data.decode(json.detect_encoding(data), errors="surrogateescape")
+    except UnicodeDecodeError as error:
+        raise BoardError(
+            Message("The file is cut off or damaged at byte %(byte)s.", byte=error.start + 1)
+        ) from None
 
 
 def clean_lines(text: str) -> list[Line]:
@@ -94,10 +123,7 @@ def clean_lines(text: str) -> list[Line]:
 
 
 def blank_lines(text: str) -> list[Line]:
-    """Return the numbered lines that are empty or have only spaces, perhaps between backticks.
-
-    Each has an empty `text`, and its spaces in `raw`.
-    """
+    """Return the numbered lines that are empty or only spaces. Each has its spaces in `raw`."""
     numbered = enumerate(_plain_lines(text)[:MOST_LINES], 1)
     return [Line(n, "", 0, raw.replace("`", "")) for n, raw in numbered if BLANK.fullmatch(raw)]
 
@@ -116,10 +142,8 @@ def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
     cells = check_characters(line, line.characters, alphabet, advice)
     # Closing up a gap would move the cells after it, and might still leave a rectangle.
     if line.indent != first.indent or EMPTY_CELL.search(line.text):
-        number = first.number if first.indent > line.indent else line.number
-        raise BoardError(
-            Message("Line %(line)s has an empty cell. %(advice)s", line=number, advice=advice)
-        )
+        at_fault = first if first.indent > line.indent else line
+        raise at_fault.refusal("Line %(line)s has an empty cell. %(advice)s", advice=advice)
     if line.grouped:
         raise partly_separated(line)
     return cells
@@ -127,31 +151,23 @@ def row_cells(line: Line, first: Line, alphabet: str, advice: Message) -> str:
 
 def partly_separated(line: Line) -> BoardError:
     """Return the error to raise for a row that has separators between only some of its cells."""
-    return BoardError(
-        Message(
-            "Line %(line)s separates some cells but not others. Separate all or none.",
-            line=line.number,
-        )
-    )
+    return line.refusal("Line %(line)s separates some cells but not others. Separate all or none.")
 
 
 def check_characters(line: Line, characters: str, alphabet: str, advice: Message) -> str:
     """Return `characters` in lower case, or raise `BoardError` for one that `alphabet` lacks.
 
-    Case is ignored. The error names `line` and gives `advice`, or says to save the file as UTF-8 if
-    the line has a byte that is not.
+    Case is ignored. The error names `line`, and gives `advice` or says to save as UTF-8.
     """
     if unknown := characters.lstrip(alphabet + alphabet.upper()):
         check_decoded([line])
         character = unknown[0]
         is_visible = character.isprintable() and not character.isspace()
-        raise BoardError(
-            Message(
-                "Line %(line)s has an unknown character, “%(character)s”. %(advice)s",
-                line=line.number,
-                character=character if is_visible else f"U+{ord(character):04X}",
-                advice=advice,
-            )
+        shown = character if is_visible else f"U+{ord(character):04X}"
+        raise line.refusal(
+            "Line %(line)s has an unknown character, “%(character)s”. %(advice)s",
+            character=shown,
+            advice=advice,
         )
     return characters.lower()
 
@@ -160,12 +176,8 @@ def check_decoded(lines: Sequence[Line]) -> None:
     """Raise `BoardError`, advising to save as UTF-8, if a line has a byte that was not UTF-8."""
     for line in lines:
         if UNDECODED.search(line.text):
-            raise BoardError(
-                Message(
-                    "Line %(line)s has a character that is not saved as UTF-8. "
-                    "Save the file as UTF-8.",
-                    line=line.number,
-                )
+            raise line.refusal(
+                "Line %(line)s has a character that is not saved as UTF-8. Save the file as UTF-8."
             )
 
 
@@ -192,12 +204,9 @@ def check_comments(below: Sequence[Line]) -> None:
 
 def after_the_end(line: Line) -> BoardError:
     """Return the error to raise for a line that looks like a board but follows a complete one."""
-    return BoardError(
-        Message(
-            "Line %(line)s comes after the end of the board, and looks like more of one. "
-            "Give one board.",
-            line=line.number,
-        )
+    return line.refusal(
+        "Line %(line)s comes after the end of the board, and looks like more of one. "
+        "Give one board."
     )
 
 

@@ -13,7 +13,7 @@ from minesweeper.solver.generating.generator import (
     no_guess_layout,
     no_guess_size,
 )
-from minesweeper.solver.guessing.bot import Bot, best_move, bot_wins
+from minesweeper.solver.guessing.bot import Bot, bot_wins
 from minesweeper.solver.guessing.guess import Reason, first_move
 from minesweeper.solver.position import ContradictionError, frontier
 from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
@@ -26,41 +26,4 @@ from minesweeper.solver.proofs.hints import (
     proof_of_safety,
 )
 from minesweeper.solver.proofs.proof import Pattern, Proof, ProofStep
-from minesweeper.solver.puzzles.cutting import cut
-from minesweeper.solver.puzzles.supply import PUZZLE_PATTERNS, puzzle
-
-__all__ = [
-    "PUZZLE_PATTERNS",
-    "Bot",
-    "Clash",
-    "ContradictionError",
-    "Fault",
-    "Glance",
-    "Grade",
-    "Hint",
-    "Judge",
-    "Judgement",
-    "Odds",
-    "OutOfBudgetError",
-    "Pattern",
-    "Proof",
-    "ProofStep",
-    "Reason",
-    "Rule",
-    "best_move",
-    "bot_wins",
-    "check_no_guess",
-    "clash",
-    "cut",
-    "first_move",
-    "frontier",
-    "hint",
-    "judge",
-    "no_guess_layout",
-    "no_guess_size",
-    "odds",
-    "pattern_of",
-    "proof_of_blunder",
-    "proof_of_safety",
-    "puzzle",
-]
+from minesweeper.solver.puzzles import PUZZLE_PATTERNS, cut, puzzle

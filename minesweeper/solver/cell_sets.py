@@ -113,7 +113,4 @@ def _add(a: CellSet, b: CellSet, c: CellSet) -> tuple[CellSet, CellSet]:
     return odd ^ c, a & b | odd & c
 
 
-@lru_cache(maxsize=32)
-def geometry_of(width: int, height: int) -> Geometry:
-    """Return the `Geometry` for a width and height, from a cache."""
-    return Geometry(width, height)
+geometry_of = lru_cache(maxsize=32)(Geometry)

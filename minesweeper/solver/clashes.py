@@ -26,10 +26,7 @@ class Clash(NamedTuple):
     with_mine_count: bool  # They clash only with the mine count, and would fit another.
 
     def in_english(self, view: View) -> str:
-        """Return a sentence for the command line that says which numbers no layout fits.
-
-        It names up to three of them, and the mine count if that is part of the contradiction.
-        """
+        """Return a sentence naming up to three of the numbers, and the mine count if at fault."""
         named = [f"the {view.cells[it]} at {view.size.place(it)}" for it in self.numbers]
         if len(named) > _MOST_NAMED:
             named[_MOST_NAMED:] = ["other numbers"]

@@ -107,24 +107,12 @@ class Deduction(NamedTuple):
 
     @property
     def givens(self) -> CellSet:
-        """The cells, proved earlier, that this step relies on.
-
-        They are those beside its numbers, or all proved cells if it uses the mine count. A single
-        number needs only its mines to prove cells safe, and only its safe cells to prove mines.
-        """
+        """The cells, proved earlier, that this step relies on: all, if it uses the mine count."""
         before = self.before
         if self.rule is Rule.ONE_NUMBER:
             near = before.geometry.block(self.numbers[0])
             return near & (before.mines if self.safe else before.safe)
-        return decided_around(before, self.numbers, everywhere=self.uses_mine_count)
-
-
-def decided_around(position: Position, numbers: tuple[Bit, ...], *, everywhere: bool) -> CellSet:
-    """Return the proved cells that touch `numbers`, or with `everywhere` all proved cells."""
-    decided = position.safe | position.mines
-    if everywhere:
-        return decided
-    return decided & position.geometry.around(sum([1 << number for number in numbers]))
+        return before.decided_around(self.numbers, everywhere=self.uses_mine_count)
 
 
 def effort(steps: list[Deduction]) -> int:

@@ -80,6 +80,13 @@ class Position:
         ones, twos, fours, eights = self.digits
         return self.opened & ~(a ^ ones | b ^ twos | c ^ fours | d ^ eights)
 
+    def decided_around(self, numbers: tuple[Bit, ...], *, everywhere: bool) -> CellSet:
+        """Return the proved cells that touch `numbers`, or with `everywhere` all proved cells."""
+        decided = self.safe | self.mines
+        if everywhere:
+            return decided
+        return decided & self.geometry.around(sum([1 << number for number in numbers]))
+
     def clue(self, number: Bit) -> Clue:
         """Return the unknown cells around a number, and how many mines it still needs."""
         block = self.geometry.block(number)

@@ -5,12 +5,12 @@ from random import Random
 from minesweeper.rules.layout import Layout, random_layout
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import View
-from minesweeper.solver import best_move, bot_wins, first_move, no_guess_layout, odds
+from minesweeper.solver import Hint, bot_wins, first_move, hint, no_guess_layout, odds
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.counting.analysis import analyse_view
 from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.guessing.coin_flips import coin_flips
-from minesweeper.solver.guessing.lookahead import outcomes
+from minesweeper.solver.guessing.guess import outcomes
 from tests.solver.positions import EXPERT, all_layouts, covered, drawn, small_position
 from tests.support.needs import sample
 
@@ -51,7 +51,7 @@ def wins_by_first_move(view):
 def test_endgames_are_played_perfectly():
     riskier = 0
     for view in stuck_positions(sample(50, thorough=120), seed=1, most_covered=10):
-        wins, chances, move = wins_by_first_move(view), odds(view).chances, best_move(view)
+        wins, chances, move = wins_by_first_move(view), odds(view).chances, hint(view).guess
         assert wins[move] == max(wins.values())
         riskier += chances[move] > min(chances.values())
     assert riskier
@@ -88,20 +88,21 @@ def test_an_unavoidable_coin_flip_is_taken_before_a_safer_guess():
     # The second column holds one mine, and any number beyond it touches both its cells.
     view = drawn(12, "1" + "." * 40, "1" + "." * 40)
     assert min(odds(view).chances.values()) < 0.2
-    assert best_move(view) in (1, 42)
+    assert hint(view).guess in (1, 42)
 
 
 def test_a_safe_cell_comes_before_any_guess():
-    assert best_move(drawn(2, "1.1...")) == 3
+    found = hint(drawn(2, "1.1..."))
+    assert (found.proof.conclusion.safe, found.guess) == ((3,), None)
 
 
 def test_there_is_no_move_on_a_cleared_board():
-    assert best_move(drawn(1, "1.")) is None
+    assert hint(drawn(1, "1.")) == Hint()
 
 
 def test_the_first_move_is_on_the_board():
     for size in Size(1, 4, 1), Size(4, 1, 1), Size(100, 3, 9), EXPERT:
-        assert best_move(View.covered(size)) == first_move(size) < size.cells
+        assert hint(View.covered(size)).guess == first_move(size) < size.cells
 
 
 def test_the_bot_wins_every_no_guess_board():

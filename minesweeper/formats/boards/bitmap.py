@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from minesweeper.formats.text import Line, check_characters, check_comments
-from minesweeper.messages import Message, Plural
-from minesweeper.rules.size import BoardError, Cell
+from minesweeper.messages import Message
+from minesweeper.rules.size import Cell
 
 DIGITS = "0123456789abcdefghijklmnopqrstuv"
 
@@ -25,16 +25,13 @@ def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: in
         line = wrapped
         digits += check_characters(line, line.text, alphabet, advice)
     if len(digits) != needed:
-        raise BoardError(
-            Plural(
-                "Line %(line)s is cut off or too long: the mines of a board this size take "
-                "%(num)s character, not %(found)s.",
-                "Line %(line)s is cut off or too long: the mines of a board this size take "
-                "%(num)s characters, not %(found)s.",
-                needed,
-                line=line.number,
-                found=len(digits),
-            )
+        raise line.plural_refusal(
+            "Line %(line)s is cut off or too long: the mines of a board this size take "
+            "%(num)s character, not %(found)s.",
+            "Line %(line)s is cut off or too long: the mines of a board this size take "
+            "%(num)s characters, not %(found)s.",
+            needed,
+            found=len(digits),
         )
     check_comments(list(below))
     return "".join(f"{alphabet.index(digit):0{bits_per_digit}b}" for digit in digits)
@@ -43,9 +40,5 @@ def read_bits(digits: str, lines: Sequence[Line], cells: int, bits_per_digit: in
 def mines_of(bits: str, cells: int, line: Line) -> list[Cell]:
     """Return the cells whose bit is 1, or raise `BoardError` if one is past the last cell."""
     if "1" in bits[cells:]:
-        raise BoardError(
-            Message(
-                "Line %(line)s puts a mine off the board, after the last cell.", line=line.number
-            )
-        )
+        raise line.refusal("Line %(line)s puts a mine off the board, after the last cell.")
     return [cell for cell, bit in enumerate(bits) if bit == "1"]

@@ -6,22 +6,17 @@ The first format whose signature fits is used. docs/formats.md lists the signatu
 import re
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field
 
-from minesweeper.formats import replays
-from minesweeper.formats.boards import alphabets, heading, mbf_hex, position, ptt, tatham, text_grid
-from minesweeper.formats.boards.board import Board
-from minesweeper.formats.boards.mbf import is_mbf, read_mbf
-from minesweeper.formats.encoding import check_length, decode
-from minesweeper.formats.text import Line, after_the_end, blank_lines, clean_lines, explained_as
+from minesweeper.formats import replays, text
+from minesweeper.formats.boards import alphabets, heading, mbf, position, ptt, tatham, text_grid
+from minesweeper.formats.text import Line
 from minesweeper.messages import Message
-from minesweeper.rules.size import BoardError
+from minesweeper.rules.layout import Layout
+from minesweeper.rules.size import BoardError, Cell
 
-GRID = Message("Text grid")
 MBF = Message("MBF")
 HEX = Message("MBF hex")
-LINK = Message("PTT link")
-GAME_ID = Message("Tatham ID")
 POSITION = Message("Position with every mine marked")
 
 # "Board:" alone may be a grid's title. A replay has timed events too, or is cut off before them.
@@ -44,6 +39,17 @@ NOT_MBF = Message("This file is not text, nor a replay, nor whole MBF. %(cause)s
 NOT_HEX = Message("As a grid this has no mine: write * or x for one. Nor is it MBF hex. %(cause)s")
 
 
+@dataclass(frozen=True, slots=True)
+class Board:
+    """A layout, and the safe cell to start on if its source names one."""
+
+    layout: Layout
+    start: Cell | None
+    # These say what it was read from, and do not count when boards are compared.
+    format: Message | None = field(default=None, compare=False)
+    from_replay: bool = field(default=False, compare=False)
+
+
 def read_board(source: str | bytes) -> Board:
     r"""Read a board from pasted text or a file's bytes, telling the format from the content.
 
@@ -56,34 +62,34 @@ def read_board(source: str | bytes) -> Board:
     >>> read_board("3x2:0,1,u20").start
     3
     """
-    check_length(source)
+    text.check_length(source)
     if isinstance(source, str):
         pasted = source.encode(errors="replace")
         return _replay(pasted) if _is_replay(pasted) else _read_text(source)
     # MBF comes first, because it can start like anything: "PK\3\4" is 80×75 with 772 mines.
-    if is_mbf(source):
-        return Board(read_mbf(source), None, MBF)
+    if mbf.is_mbf(source):
+        return Board(mbf.read_mbf(source), None, MBF)
     for starts, refusal in FOREIGN_FILES.items():
         if source.startswith(starts):
             raise BoardError(refusal)
     if _is_replay(source):
         return _replay(source)
-    text = decode(source)
+    decoded = text.decode(source)
     # One stray control character after the start does not make a file binary.
-    if CONTROL.search(text[:4]) or len(CONTROL.findall(text[:1024])) > 1:
-        with explained_as(NOT_MBF):
-            return Board(read_mbf(source), None, MBF)
-    return _read_text(text)
+    if CONTROL.search(decoded[:4]) or len(CONTROL.findall(decoded[:1024])) > 1:
+        with text.explained_as(NOT_MBF):
+            return Board(mbf.read_mbf(source), None, MBF)
+    return _read_text(decoded)
 
 
 def _read_text(source: str) -> Board:
     source = alphabets.without_chat(source)
-    lines = clean_lines(source)
+    lines = text.clean_lines(source)
     if not lines:
         raise BoardError(Message("There is no board here: the text is empty."))
     if not any(map(text_grid.is_mined_row, lines)) and (board := _read_other_than_grid(lines)):
         return board
-    return Board(text_grid.read_grid(lines, blank_lines(source)), None, GRID)
+    return Board(text_grid.read_grid(lines, text.blank_lines(source)), None, Message("Text grid"))
 
 
 def _read_other_than_grid(lines: Sequence[Line]) -> Board | None:
@@ -93,23 +99,23 @@ def _read_other_than_grid(lines: Sequence[Line]) -> Board | None:
             return _link_or_id(lines[:index], lines[index:])
     if (start := position.find_position(lines)) is not None:
         return Board(position.read_as_layout(lines[start:]), None, POSITION)
-    if mbf_hex.holds_hex(lines):
-        return Board(mbf_hex.read_hex(lines), None, HEX)
+    if mbf.holds_hex(lines):
+        return Board(mbf.read_hex(lines), None, HEX)
     # A broken board goes to its own reader too, which can say what is wrong with it.
     if tatham.resembles_id(lines[-1]) or ptt.resembles_link(lines[-1]):
         return _link_or_id(lines[:-1], lines[-1:])
     if _is_grid_of_digits(lines) or _is_table(lines) or "*" in lines[-1].text:
         return None
-    if not any(map(mbf_hex.starts_hex, lines)):
+    if not any(map(mbf.starts_hex, lines)):
         return None
     may_be_grid = all(line.characters.isdigit() and not line.grouped for line in lines[-2:])
-    with explained_as(NOT_HEX) if may_be_grid else nullcontext():
-        return Board(mbf_hex.read_hex(lines), None, HEX)
+    with text.explained_as(NOT_HEX) if may_be_grid else nullcontext():
+        return Board(mbf.read_hex(lines), None, HEX)
 
 
 def _is_replay(data: bytes) -> bool:
     name = replays.format_of(data)
-    return bool(SURE_RAWVF.search(decode(data)) if name == "RAWVF" else name)
+    return bool(SURE_RAWVF.search(text.decode(data)) if name == "RAWVF" else name)
 
 
 def _replay(data: bytes) -> Board:
@@ -134,8 +140,8 @@ def _is_table(lines: Sequence[Line]) -> bool:
 
 
 def _link_or_id(title: Sequence[Line], lines: Sequence[Line]) -> Board:
-    if mbf_hex.holds_hex(title):
-        raise after_the_end(lines[0])
+    if mbf.holds_hex(title):
+        raise text.after_the_end(lines[0])
     if tatham.resembles_id(lines[0]) and not ptt.holds_link(lines[0]):
-        return replace(tatham.read_id(lines), format=GAME_ID)
-    return Board(ptt.read_link(lines), None, LINK)
+        return Board(*tatham.read_id(lines), Message("Tatham ID"))
+    return Board(ptt.read_link(lines), None, Message("PTT link"))

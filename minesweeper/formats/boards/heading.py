@@ -32,10 +32,7 @@ def stated_size(line: Line) -> list[int] | None:
 
 
 def count_titles(above: Sequence[Line], row: Line, alphabet: Alphabet) -> int:
-    """Return how many lines at the start of `above` are titles, judged against a grid's `row`.
-
-    The count stops at the first that is a size, or looks like a row, even a mistyped one.
-    """
+    """Count the titles that start `above`, up to the first size line or line that is like `row`."""
     for index, line in enumerate(above):
         if not _is_title(line, row, alphabet, topmost=index == 0):
             return index

@@ -3,19 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from minesweeper.formats import text
 from minesweeper.formats.boards.text_grid import check_clues
-from minesweeper.formats.encoding import check_length, decode
-from minesweeper.formats.text import (
-    Line,
-    check_comments,
-    check_decoded,
-    clean_lines,
-    explained_as,
-    row_cells,
-    size_on,
-    whole_number,
-)
-from minesweeper.messages import Message, Plural
+from minesweeper.formats.text import Line, whole_number
+from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import BoardError, Size, check_size
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
@@ -33,20 +24,17 @@ def read_position(data: bytes) -> View:
     >>> list(read_position(b"3x1x1\n1FH\n").cells) == [1, FLAG, HIDDEN]
     True
     """
-    check_length(data)
-    lines = clean_lines(decode(data))
+    text.check_length(data)
+    lines = text.clean_lines(text.decode(data))
     if not lines:
         raise BoardError(Message("The file is empty."))
     for index, line in enumerate(lines):
         if HEADER.fullmatch(line.text):
             return _read_view(line, lines[index + 1 :])
-    check_decoded(lines)
-    raise BoardError(
-        Message(
-            "Line %(line)s does not start a position, "
-            "whose first line is WIDTHxHEIGHTxMINES, such as 9x9x10.",
-            line=lines[0].number,
-        )
+    text.check_decoded(lines)
+    raise lines[0].refusal(
+        "Line %(line)s does not start a position, "
+        "whose first line is WIDTHxHEIGHTxMINES, such as 9x9x10."
     )
 
 
@@ -75,12 +63,9 @@ def read_as_layout(lines: Sequence[Line]) -> Layout:
     view = _read_view(lines[0], lines[1:])
     size = view.size
     if view.mines_left:
-        raise BoardError(
-            Message(
-                "Line %(line)s starts a position (.mine), which does not say where the "
-                "mines are. Give a layout, or paste the position under Learn, Analyse.",
-                line=lines[0].number,
-            )
+        raise lines[0].refusal(
+            "Line %(line)s starts a position (.mine), which does not say where the "
+            "mines are. Give a layout, or paste the position under Learn, Analyse."
         )
     marked = (cell for cell, state in enumerate(view.cells) if state == FLAG)
     layout = Layout.of(size.width, size.height, marked)
@@ -89,53 +74,43 @@ def read_as_layout(lines: Sequence[Line]) -> Layout:
         "Line %(line)s starts a position (.mine) whose marks cannot be its mines. %(cause)s",
         line=lines[0].number,
     )
-    with explained_as(wrong_marks):
+    with text.explained_as(wrong_marks):
         check_clues(layout, cells, lines[1:], clues="012345678")
     return layout
 
 
 def _read_view(header: Line, lines: Sequence[Line]) -> View:
     size, cells = Size(*map(whole_number, re.findall("[0-9]+", header.text))), bytearray()
-    with size_on(header):
+    with text.size_on(header):
         check_size(size)
     for line in lines[: size.height]:
-        row = row_cells(line, lines[0], "".join(STATES), ADVICE)
+        row = text.row_cells(line, lines[0], "".join(STATES), ADVICE)
         if len(row) != size.width:
-            raise BoardError(
-                Plural(
-                    "Line %(line)s has %(num)s cell, "
-                    "but line %(header)s gives a width of %(width)s.",
-                    "Line %(line)s has %(num)s cells, "
-                    "but line %(header)s gives a width of %(width)s.",
-                    len(row),
-                    line=line.number,
-                    header=header.number,
-                    width=size.width,
-                )
+            raise line.plural_refusal(
+                "Line %(line)s has %(num)s cell, but line %(header)s gives a width of %(width)s.",
+                "Line %(line)s has %(num)s cells, but line %(header)s gives a width of %(width)s.",
+                len(row),
+                header=header.number,
+                width=size.width,
             )
         cells.extend(STATES[character] for character in row)
     if len(lines) < size.height:
-        raise BoardError(
-            Plural(
-                "The position is cut off after line %(line)s: it has %(num)s row of %(height)s.",
-                "The position is cut off after line %(line)s: it has %(num)s rows of %(height)s.",
-                len(lines),
-                line=(lines[-1] if lines else header).number,
-                height=size.height,
-            )
+        last = lines[-1] if lines else header
+        raise last.plural_refusal(
+            "The position is cut off after line %(line)s: it has %(num)s row of %(height)s.",
+            "The position is cut off after line %(line)s: it has %(num)s rows of %(height)s.",
+            len(lines),
+            height=size.height,
         )
-    check_comments(lines[size.height :])
+    text.check_comments(lines[size.height :])
     covered = size.cells - sum(map(is_open, cells))
     if size.mines > covered:
-        raise BoardError(
-            Plural(
-                "Line %(line)s gives a mine count of %(mines)s, "
-                "but the position has %(num)s covered cell.",
-                "Line %(line)s gives a mine count of %(mines)s, "
-                "but the position has %(num)s covered cells.",
-                covered,
-                line=header.number,
-                mines=size.mines,
-            )
+        raise header.plural_refusal(
+            "Line %(line)s gives a mine count of %(mines)s, "
+            "but the position has %(num)s covered cell.",
+            "Line %(line)s gives a mine count of %(mines)s, "
+            "but the position has %(num)s covered cells.",
+            covered,
+            mines=size.mines,
         )
     return View(size, bytes(cells))

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from minesweeper.formats.boards.bitmap import mines_of, read_bits
 from minesweeper.formats.text import Line, size_on, whole_number
-from minesweeper.messages import Message
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.size import LEVELS, BoardError, check_sides
+from minesweeper.rules.size import LEVELS, check_sides
 
 # `;` comes before a name in HTML's `&amp;`. Brackets close a link in Markdown and in mail.
 PARAMETER = re.compile(r"(?:^|[?&#; ])([bm])=([^&#)\]> \t]*+)", re.ASCII | re.IGNORECASE)
@@ -21,19 +20,12 @@ def holds_link(line: Line) -> bool:
 
 
 def resembles_link(line: Line) -> bool:
-    """Return whether a line contains "://", or a URL parameter named `b` or `m`.
-
-    Those give the size and the mines in a link to a board on the site PTT. Neither value is
-    checked.
-    """
+    """Return whether a line contains "://", or a URL parameter `b` (size) or `m` (mines)."""
     return "://" in line.text or bool(PARAMETER.search(line.text))
 
 
 def read_link(lines: Sequence[Line]) -> Layout:
-    """Read a layout from a link's `b=` (size) and `m=` (mines), or raise `BoardError`.
-
-    The link is on the first of `lines`, and its mines may wrap on to the next. It is never fetched.
-    """
+    """Read the layout in a link's `b=` and `m=`, which may wrap lines, or raise `BoardError`."""
     line = lines[0]
     width, height = _sides(_parameter(line, "b"), line)
     bits = read_bits(_parameter(line, "m"), lines, width * height, BITS_PER_DIGIT)
@@ -41,24 +33,15 @@ def read_link(lines: Sequence[Line]) -> Layout:
 
 
 def _parameter(line: Line, name: str) -> str:
-    """Return the value of a link's parameter, which must be given exactly once."""
     found: list[tuple[str, str]] = PARAMETER.findall(line.text)
     # The punctuation of a sentence around the link is no part of it.
     values = {value.rstrip(".,;!'") for key, value in found if key.lower() == name}
     if not values:
-        raise BoardError(
-            Message(
-                "Line %(line)s has no “%(name)s=”. Only a whole PTT link holds a board.",
-                line=line.number,
-                name=name,
-            )
+        raise line.refusal(
+            "Line %(line)s has no “%(name)s=”. Only a whole PTT link holds a board.", name=name
         )
     if len(values) > 1:
-        raise BoardError(
-            Message(
-                "Line %(line)s gives “%(name)s=” twice. Give one link.", line=line.number, name=name
-            )
-        )
+        raise line.refusal("Line %(line)s gives “%(name)s=” twice. Give one link.", name=name)
     return values.pop()
 
 
@@ -66,11 +49,8 @@ def _sides(code: str, line: Line) -> tuple[int, int]:
     if level := LEVEL_CODES.get(code):
         return level.width, level.height
     if not (code.isascii() and code.isdigit()) or len(code) < 2:
-        raise BoardError(
-            Message(
-                "In the link on line %(line)s, “b=” must be 1, 2, 3, or a width and then a height.",
-                line=line.number,
-            )
+        raise line.refusal(
+            "In the link on line %(line)s, “b=” must be 1, 2, 3, or a width and then a height."
         )
     half = len(code) // 2  # Of an odd number of digits, the width has fewer.
     width, height = whole_number(code[:half]), whole_number(code[half:])

@@ -23,10 +23,7 @@ def may_be_cells(rows: Sequence[Line], alphabet: Alphabet) -> bool:
 
 
 def are_alike(rows: Sequence[Line], alphabet: Alphabet) -> bool:
-    """Return whether all rows have their cells and separators in the same places.
-
-    Mines and the digits 1 to 8 count as the same sign. Separators at a row's end are ignored.
-    """
+    """Return whether all rows are spaced alike up to their last cell, be it a mine or 1 to 8."""
     drawn = (alphabet.plain(row.raw).rstrip(SEPARATORS) for row in rows)
     return len({row.translate(_AS_SHAPE) for row in drawn}) == 1
 

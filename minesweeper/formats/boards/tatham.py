@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from hashlib import sha1
 from math import ceil
 
-from minesweeper.formats.bits import to_bytes
+from minesweeper.formats.bits import to_bits, to_bytes
 from minesweeper.formats.boards.bitmap import mines_of, read_bits
-from minesweeper.formats.boards.board import Board
-from minesweeper.formats.boards.tatham_mask import mask, unmask
 from minesweeper.formats.text import Line, size_on, whole_number
-from minesweeper.messages import Message, Plural
 from minesweeper.rules.layout import MINED, Layout
-from minesweeper.rules.size import BoardError, Cell, check_sides
+from minesweeper.rules.size import Cell, check_sides
 
 BITS_PER_DIGIT = 4
+DIGEST_BITS = 160
 FLAGS = re.ASCII | re.IGNORECASE
 
 # Possessive repeats, tried only at the start of a word, keep a search linear.
@@ -42,7 +41,7 @@ def write_tatham(layout: Layout, start: Cell | None) -> str:
     never stated: the game takes it from the bitmap, and would refuse a dense board that stated it.
     """
     size = layout.size
-    bits = mask("".join(layout.rows("1", "0")))
+    bits = _mask("".join(layout.rows("1", "0")))
     digits = to_bytes(bits).hex()[: ceil(size.cells / BITS_PER_DIGIT)]
     place = ""
     if start is not None and layout.counts[start] != MINED:
@@ -52,14 +51,9 @@ def write_tatham(layout: Layout, start: Cell | None) -> str:
 
 
 def holds_id(line: Line) -> bool:
-    """Return whether a line has a Tatham game ID, rather than a title such as "9x9: easy".
-
-    The size must be followed by a start cell, by hex, or by a random seed.
-    """
+    """Return whether a line has a Tatham game ID: a size, then a start cell, hex or a seed."""
     found = _search(line)
-    if found is None:
-        return False
-    return bool(found["unlaid"] or found["col"] or HEX.fullmatch(found["digits"]))
+    return bool(found and (found["unlaid"] or found["col"] or HEX.fullmatch(found["digits"])))
 
 
 def resembles_id(line: Line) -> bool:
@@ -67,7 +61,7 @@ def resembles_id(line: Line) -> bool:
     return _search(line) is not None
 
 
-def read_id(lines: Sequence[Line]) -> Board:
+def read_id(lines: Sequence[Line]) -> tuple[Layout, Cell | None]:
     """Read the layout and any start cell from a game ID of Tatham's Mines, or raise `BoardError`.
 
     The ID is on the first of `lines`, and may wrap on to the next. One with only a seed is refused.
@@ -75,19 +69,14 @@ def read_id(lines: Sequence[Line]) -> Board:
     line = lines[0]
     found = _search(line)
     if found is None or found["unlaid"]:
-        raise BoardError(
-            Message(
-                "The Tatham ID on line %(line)s holds no layout, only a way to deal one. "
-                "Make the first click in that game and copy its Game ID again: that one does.",
-                line=line.number,
-            )
+        raise line.refusal(
+            "The Tatham ID on line %(line)s holds no layout, only a way to deal one. "
+            "Make the first click in that game and copy its Game ID again: that one does."
         )
     if resembles_id(line._replace(text=found["digits"])):
-        raise BoardError(
-            Message("Line %(line)s has two Tatham IDs. Give one board.", line=line.number)
-        )
+        raise line.refusal("Line %(line)s has two Tatham IDs. Give one board.")
     layout = _read_layout(found, lines)
-    return Board(layout, _read_start(found, layout, line))
+    return layout, _read_start(found, layout, line)
 
 
 def _search(line: Line) -> re.Match[str] | None:
@@ -103,19 +92,16 @@ def _read_layout(found: re.Match[str], lines: Sequence[Line]) -> Layout:
     cells = width * height
     bits = read_bits(found["digits"], lines, cells, BITS_PER_DIGIT)
     if found["prefix"].lower() == "m":
-        bits = unmask(bits[:cells])
+        bits = _unmask(bits[:cells])
     mines = mines_of(bits, cells, line)
     # One wrong digit under the mask scrambles the whole board, and only the count can show it.
     if found["mines"] and whole_number(found["mines"]) != len(mines):
-        raise BoardError(
-            Plural(
-                "The Tatham ID on line %(line)s holds %(num)s mine, "
-                "which is not the number after its “n”. Copy it again.",
-                "The Tatham ID on line %(line)s holds %(num)s mines, "
-                "which is not the number after its “n”. Copy it again.",
-                len(mines),
-                line=line.number,
-            )
+        raise line.plural_refusal(
+            "The Tatham ID on line %(line)s holds %(num)s mine, "
+            "which is not the number after its “n”. Copy it again.",
+            "The Tatham ID on line %(line)s holds %(num)s mines, "
+            "which is not the number after its “n”. Copy it again.",
+            len(mines),
         )
     return Layout.of(width, height, mines)
 
@@ -126,22 +112,46 @@ def _read_start(found: re.Match[str], layout: Layout, line: Line) -> Cell | None
     size = layout.size
     row, col = whole_number(found["row"]), whole_number(found["col"])
     if not size.contains(row, col):
-        raise BoardError(
-            Message(
-                "The start cell on line %(line)s is off the %(width)s×%(height)s board.",
-                line=line.number,
-                width=size.width,
-                height=size.height,
-            )
+        raise line.refusal(
+            "The start cell on line %(line)s is off the %(width)s×%(height)s board.",
+            width=size.width,
+            height=size.height,
         )
     start = size.cell(row, col)
     if layout.counts[start] == MINED:
-        raise BoardError(
-            Message(
-                "The start cell on line %(line)s, row %(row)s, column %(column)s, is a mine.",
-                line=line.number,
-                row=row + 1,
-                column=col + 1,
-            )
+        raise line.refusal(
+            "The start cell on line %(line)s, row %(row)s, column %(column)s, is a mine.",
+            row=row + 1,
+            column=col + 1,
         )
     return start
+
+
+def _mask(bits: str) -> str:
+    """Scramble 0s and 1s: XOR each half with a key stream that is made from the other half.
+
+    >>> _unmask(_mask("100000001"))
+    '100000001'
+    """
+    first, second = _halves(bits)
+    first = _xor(first, key=second)
+    return first + _xor(second, key=first)
+
+
+def _unmask(bits: str) -> str:
+    first, second = _halves(bits)
+    second = _xor(second, key=first)
+    return _xor(first, key=second) + second
+
+
+def _halves(bits: str) -> tuple[str, str]:
+    middle = len(to_bytes(bits)) // 2 * 8
+    return bits[:middle], bits[middle:]
+
+
+def _xor(bits: str, key: str) -> str:
+    # The result is as long as `bits`, so the padding after the last cell is always clear.
+    seed, blocks = to_bytes(key), range(len(bits) // DIGEST_BITS + 1)
+    stream = (sha1(b"%b%d" % (seed, n), usedforsecurity=False).digest() for n in blocks)
+    flips = to_bits(b"".join(stream))
+    return "".join("0" if bit == flip else "1" for bit, flip in zip(bits, flips, strict=False))

@@ -96,19 +96,15 @@ def _is_written_like(line: Line, row: Line) -> bool:
 
 
 def _sample_row(lines: Sequence[Line]) -> Line:
-    """Return the line that is most surely a row."""
     rows = [line for line in lines if all_cells(line.text)]
     starred = [line for line in lines if "*" in line.text]
     mined = sorted(filter(is_mined_row, rows), key=lambda line: -len(line.characters))
     if found := [*mined, *reversed(rows), *starred]:
         return found[0]
     check_decoded(lines)
-    raise BoardError(
-        Message(
-            "Line %(line)s does not start a board: it is not a grid of * and ., "
-            "MBF hex, a PTT link or a Tatham game ID.",
-            line=lines[0].number,
-        )
+    raise lines[0].refusal(
+        "Line %(line)s does not start a board: it is not a grid of * and ., "
+        "MBF hex, a PTT link or a Tatham game ID."
     )
 
 
@@ -128,17 +124,14 @@ def _read_sized(
             _check_comments(lines[len(rows) :], rows, alphabet)
             return layout
     layout = _read_rows(likely, blanks, alphabet)
-    raise BoardError(
-        Plural(
-            "Line %(line)s does not give the size of the grid below it, "
-            "which is %(width)s×%(height)s with %(num)s mine.",
-            "Line %(line)s does not give the size of the grid below it, "
-            "which is %(width)s×%(height)s with %(num)s mines.",
-            layout.size.mines,
-            line=header.number,
-            width=layout.size.width,
-            height=layout.size.height,
-        )
+    raise header.plural_refusal(
+        "Line %(line)s does not give the size of the grid below it, "
+        "which is %(width)s×%(height)s with %(num)s mine.",
+        "Line %(line)s does not give the size of the grid below it, "
+        "which is %(width)s×%(height)s with %(num)s mines.",
+        layout.size.mines,
+        width=layout.size.width,
+        height=layout.size.height,
     )
 
 
@@ -219,25 +212,20 @@ def _check_shape(lines: Sequence[Line], rows: Sequence[str]) -> None:
     usual = next(line for line, row in zip(lines, rows, strict=True) if len(row) == width)
     for line, row in zip(lines, rows, strict=True):
         if len(row) != width:
-            raise BoardError(
-                Plural(
-                    "Line %(line)s has %(num)s cell, but line %(other)s has %(width)s. "
-                    "Every row must be equally long.",
-                    "Line %(line)s has %(num)s cells, but line %(other)s has %(width)s. "
-                    "Every row must be equally long.",
-                    len(row),
-                    line=line.number,
-                    other=usual.number,
-                    width=width,
-                )
+            raise line.plural_refusal(
+                "Line %(line)s has %(num)s cell, but line %(other)s has %(width)s. "
+                "Every row must be equally long.",
+                "Line %(line)s has %(num)s cells, but line %(other)s has %(width)s. "
+                "Every row must be equally long.",
+                len(row),
+                other=usual.number,
+                width=width,
             )
     if max(width, len(rows)) > LONGEST_SIDE:
-        raise BoardError(
-            Message(
-                "Line %(line)s makes the grid too large. A side can have at most %(most)s cells.",
-                line=(usual if width > LONGEST_SIDE else lines[LONGEST_SIDE]).number,
-                most=LONGEST_SIDE,
-            )
+        at_fault = usual if width > LONGEST_SIDE else lines[LONGEST_SIDE]
+        raise at_fault.refusal(
+            "Line %(line)s makes the grid too large. A side can have at most %(most)s cells.",
+            most=LONGEST_SIDE,
         )
     for line in lines:
         if len(line.fields) != len(usual.fields):

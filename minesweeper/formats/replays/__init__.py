@@ -11,18 +11,3 @@ from minesweeper.formats.replays.rawvf import write_rawvf
 from minesweeper.formats.replays.recorder import record
 from minesweeper.formats.replays.recording import Recording
 from minesweeper.formats.replays.refusals import MOST_EVENTS
-
-__all__ = [
-    "LARGEST_FILE",
-    "LONGEST_GAME",
-    "MOST_EVENTS",
-    "TOO_LARGE",
-    "Recording",
-    "TimedMove",
-    "format_of",
-    "play_back",
-    "read_recording",
-    "record",
-    "write_evf",
-    "write_rawvf",
-]

@@ -51,45 +51,35 @@ def layout_as_seen(end: Minefield, clicks: Sequence[Click]) -> Layout | None:
     decisive |= {it for it in shown if len(dealt.intersection(size.neighbours(it))) <= 1}
     for kept in shown, decisive & shown:
         for target in reversed(hit):  # A mine that was there all along comes first: none moves.
-            if changed := next(_Search(size, dealt, shown, kept).with_mine_on(target), None):
+            if changed := _with_mine_on(target, size, dealt, shown, kept):
                 return Layout.of(size.width, size.height, changed)
     return None
 
 
-class _Search:
-    """Adds and removes covered mines one at a time, until the `kept` numbers are right again."""
+def _with_mine_on(
+    target: Cell, size: Size, mines: set[Cell], shown: set[Cell], kept: set[Cell]
+) -> set[Cell] | None:
+    """Add and remove covered mines one at a time, until the `kept` numbers are right again."""
+    covered, tries = set(range(size.cells)) - shown, count()
+    # Those that touch the fewest numbers come first, since changing them spoils least.
+    by_reach = sorted(covered, key=lambda it: (len(shown.intersection(size.neighbours(it))), it))
 
-    def __init__(self, size: Size, mines: set[Cell], shown: set[Cell], kept: set[Cell]) -> None:
-        self._size, self._mines, self._kept, self._tries = size, mines, kept, count()
-        self._covered = set(range(size.cells)) - shown
-        # Those that touch the fewest numbers come first, since changing them spoils least.
-        self._by_reach = sorted(
-            self._covered, key=lambda cell: (len(shown.intersection(size.neighbours(cell))), cell)
-        )
-
-    def with_mine_on(self, cell: Cell) -> Iterator[set[Cell]]:
-        """Yield sets of mines that include `cell`, and keep the count and the `kept` numbers."""
-        if cell in self._mines:
-            yield self._mines
-        else:
-            yield from self._mend({cell: 1}, {cell})
-
-    def _mend(self, changes: dict[Cell, int], settled: set[Cell]) -> Iterator[set[Cell]]:
+    def mend(changes: dict[Cell, int], settled: set[Cell]) -> Iterator[set[Cell]]:
         """Yield ways to complete `changes`, in which 1 adds a mine and -1 removes one."""
-        numbers = sorted(
-            self._kept & {it for cell in changes for it in self._size.neighbours(cell)}
-        )
+        numbers = sorted(kept & {it for cell in changes for it in size.neighbours(cell)})
         # The mine count is one more number, which touches every covered cell.
-        for cells in *map(self._size.neighbours, numbers), self._by_reach:
+        for cells in *map(size.neighbours, numbers), by_reach:
             if surplus := sum(changes.get(cell, 0) for cell in cells):
                 break
         else:
-            yield self._mines ^ changes.keys()
+            yield mines ^ changes.keys()
             return
         for cell in cells:
-            is_free = cell in self._covered and cell not in settled
-            if is_free and (cell in self._mines) == (surplus > 0):
-                if next(self._tries) >= _MOST_TRIES or len(changes) == _MOST_CHANGES:
+            is_free = cell in covered and cell not in settled
+            if is_free and (cell in mines) == (surplus > 0):
+                if next(tries) >= _MOST_TRIES or len(changes) == _MOST_CHANGES:
                     return
                 settled = settled | {cell}
-                yield from self._mend(changes | {cell: -1 if surplus > 0 else 1}, settled)
+                yield from mend(changes | {cell: -1 if surplus > 0 else 1}, settled)
+
+    return mines if target in mines else next(mend({target: 1}, {target}), None)

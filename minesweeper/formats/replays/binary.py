@@ -9,10 +9,7 @@ from minesweeper.rules.size import BoardError
 
 
 class Reader:
-    """Reads a file's bytes in order, and raises `BoardError` if they end early.
-
-    Numbers are big-endian. `name` is the format's name, for errors.
-    """
+    """Reads a file's bytes in order. `name` is its format's name, for errors."""
 
     def __init__(self, data: bytes, name: str) -> None:
         self.data, self.at, self._name = data, 0, name

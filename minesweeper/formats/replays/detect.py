@@ -2,9 +2,9 @@
 
 import json
 
-from minesweeper.formats.encoding import decode
 from minesweeper.formats.replays import avf, evf, rawvf, rmv
 from minesweeper.formats.replays.recording import Recording
+from minesweeper.formats.text import decode
 from minesweeper.messages import Message
 from minesweeper.rules.size import BoardError
 
@@ -24,10 +24,7 @@ _MAGIC = {
 
 
 def format_of(data: bytes) -> str | None:
-    """Return the name of a file's format, going by its first bytes, or None if it is unknown.
-
-    AVF, EVF, RMV and RAWVF can be read. MVF, EVFS and archives are named only to refuse them.
-    """
+    """Return a replay's or an archive's format, such as "AVF", by its first bytes, or None."""
     for magic, name in _MAGIC.items():
         if data.startswith(magic):
             return name

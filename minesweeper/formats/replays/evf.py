@@ -153,10 +153,7 @@ def _other_event(file: Reader, code: int) -> int:
 
 
 def write_evf(recording: Recording, started: int) -> bytes:
-    """Return a recording as an EVF 4 file. It must come from `record` with `for_evf` set.
-
-    `started` is in milliseconds since 1970.
-    """
+    """Return an EVF 4 file for a recording made `for_evf`. `started` is in ms since 1970."""
     size, rules, events = recording.layout.size, recording.rules, recording.events
     milliseconds = recording.milliseconds or 0
     summary = _WON if recording.status is Status.WON else 0

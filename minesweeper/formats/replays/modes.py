@@ -11,10 +11,9 @@ _PLAIN_MODES, _PUNISHING_MODES, _RECURSIVE_MODES = {STANDARD, 3, 4}, {6, 7}, ran
 
 
 def rules_of_mode(mode: int, *, question_marks: bool | None, flag_win: bool = False) -> Rules:
-    """Return the rules for a replay file's mode number, or raise `BoardError` if we lack them.
+    """Return the rules for an EVF or RMV mode number, or raise `BoardError` if we lack them.
 
-    The mode, as EVF and RMV number it, says whether the game was no-guess, assisted, or punished
-    guesses. The other two arguments are copied in. Cheat, recursive and unknown modes are refused.
+    The mode says whether the game was no-guess, assisted, or punished guesses.
     """
     if mode == CHEAT:
         raise unsupported_rule(Message("cheat mode"))

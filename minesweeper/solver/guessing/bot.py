@@ -5,8 +5,8 @@ from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.cell_sets import CellSet, first_bit
-from minesweeper.solver.counting.analysis import analyse, analyse_view
+from minesweeper.solver.cell_sets import CellSet
+from minesweeper.solver.counting.analysis import analyse
 from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import rounds
 from minesweeper.solver.guessing.guess import best_guess
@@ -34,18 +34,10 @@ class Bot:
             analysis = analyse(position, LayoutCounter(budget))
             position = analysis.proved
             if not position.safe:
-                return (position.geometry.cell(best_guess(analysis).bit),)
+                guess, _ = best_guess(analysis)
+                return (position.geometry.cell(guess),)
         self._mines = position.mines
         return position.geometry.cells(position.safe)
-
-
-def best_move(view: View) -> Cell | None:
-    """Return the first provably safe cell, else the best guess, or None if only mines are left."""
-    analysis = analyse_view(view)
-    proved = analysis.proved
-    if proved.safe:
-        return proved.geometry.cell(first_bit(proved.safe))
-    return proved.geometry.cell(best_guess(analysis).bit) if proved.unknown else None
 
 
 def bot_wins(layout: Layout, start: Cell) -> bool:

@@ -21,13 +21,10 @@ Layouts = int
 Option = tuple[Bit, Layouts, list[Layouts]]
 
 
-def list_layouts(
+def _list_layouts(
     clues: Iterable[Clue], cells: CellSet, mines: int, budget: Budget
 ) -> list[CellSet]:
-    """Return every way to lay `mines` in `cells` that fits the clues, each as its set of mines.
-
-    A clue is some cells and how many mines they hold. Raises `OutOfStepsError` if over budget.
-    """
+    """Return every way to lay `mines` in `cells` that fits the clues, each as its set of mines."""
     layouts, unfilled = [0], cells
     for own, need in [*clues, (cells, mines)]:
         fresh = [1 << bit for bit in bits(own & unfilled)]
@@ -44,13 +41,14 @@ def list_layouts(
 
 
 def best_play(
-    geometry: Geometry, cells: CellSet, layouts: list[CellSet], budget: Budget
-) -> tuple[Bit, int]:
-    """Return which of `cells` to reveal to win the most of `layouts`, and how many it wins.
+    geometry: Geometry, clues: Iterable[Clue], cells: CellSet, mines: int, budget: Budget
+) -> Bit:
+    """Return which of `cells` to reveal to win the most often, if play after it is perfect.
 
-    Play after it is taken to be perfect. Each layout is a set of mines, and no cell may be safe in
-    all of them. Raises `OutOfStepsError` if the budget runs out.
+    They hold `mines` mines, in any way that fits the clues, and none of them may be provably safe.
+    Raises `OutOfStepsError` if the budget runs out.
     """
+    layouts = _list_layouts(clues, cells, mines, budget)
     everything = (1 << len(layouts)) - 1
     budget.spend(len(layouts) * cells.bit_count() // 10)
     mined = {
@@ -65,8 +63,7 @@ def best_play(
             pairs = zip([*by_number, 0], [0, *by_number], strict=True)
             by_number = [same & ~mine | lower & mine for same, lower in pairs]
         options.append((bit, everything ^ fatal, [part for part in by_number if part]))
-    wins, bit = _Search(budget).best(everything, options)
-    return bit, wins
+    return _Search(budget).best(everything, options)[1]
 
 
 class _Search:
@@ -75,10 +72,7 @@ class _Search:
         self._wins: dict[Layouts, int] = {}
 
     def best(self, alive: Layouts, options: list[Option]) -> tuple[int, Bit]:
-        """Return how many of the `alive` layouts perfect play wins, and its first cell.
-
-        Each option is a cell, the layouts in which it is safe, and those split by its number.
-        """
+        """Return how many of the `alive` layouts perfect play wins, and its first cell."""
         self._budget.spend(2 + len(options) // 2)
         telling, guesses = [], []
         for option in options:

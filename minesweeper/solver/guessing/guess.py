@@ -5,10 +5,11 @@ first of these that applies is taken:
 
 1. With few layouts left, on the board or in a closed pocket, search to the end (`endgame`).
 2. Take a cell that is only ever a mine as one side of a coin flip (`coin_flips`).
-3. Score the safest few cells by the chance of surviving this move and the next (`lookahead`). Add
+3. Score the safest few cells by the chance of surviving this move and the next (`outcomes`). Add
    credit for the safe cells that each would prove, and for risk that a coin flip would cost anyway.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
@@ -17,10 +18,10 @@ from minesweeper.rules.size import Cell, Size
 from minesweeper.solver.budget import Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import Bit, CellSet, Geometry, bits, first_bit
 from minesweeper.solver.counting.analysis import Analysis
-from minesweeper.solver.counting.board import BoardCount, LayoutCounter
+from minesweeper.solver.counting.board import BoardCount, LayoutCounter, combine, components
+from minesweeper.solver.counting.component import plan
 from minesweeper.solver.guessing.coin_flips import CoinFlip, coin_flips
-from minesweeper.solver.guessing.endgame import best_play, list_layouts
-from minesweeper.solver.guessing.lookahead import outcomes
+from minesweeper.solver.guessing.endgame import best_play
 from minesweeper.solver.position import Position
 
 _SEARCH_LAYOUTS = 1500
@@ -32,6 +33,7 @@ _LOOKAHEAD_STEPS = 50_000
 _MOST_CANDIDATES = 20
 _MOST_FREE_CANDIDATES = 8
 _NEARLY = 0.8
+_UNSEEN = -1
 
 # Weights, chosen by playing expert games.
 _SAFE_CELLS_BONUS = 0.07  # The most that further safe cells add, beyond the first.
@@ -50,20 +52,13 @@ class Reason(Enum):
     SAFEST = auto()
 
 
-class Guess(NamedTuple):
-    """The cell to guess, and why it was chosen."""
-
-    bit: Bit
-    reason: Reason
-
-
 class _Candidate(NamedTuple):
     bit: Bit
     safety: float
     worth: float  # Its safety, plus the part of its risk that a coin flip would cost anyway.
 
 
-def best_guess(analysis: Analysis) -> Guess:
+def best_guess(analysis: Analysis) -> tuple[Bit, Reason]:
     """Return the guess judged most likely to win the game, and the reason for choosing it.
 
     It need not be the safest cell. It comes from a full search if few layouts are left, else from
@@ -72,21 +67,18 @@ def best_guess(analysis: Analysis) -> Guess:
     """
     settled = analysis.settled
     if not settled.opened:
-        return Guess(settled.geometry.bit(first_move(settled.view.size)), Reason.START)
+        return settled.geometry.bit(first_move(settled.view.size)), Reason.START
     if analysis.count:
         with suppress(OutOfStepsError):
             if (searched := _by_search(analysis, analysis.count)) is not None:
-                return Guess(searched, Reason.PLAYED_OUT)
+                return searched, Reason.PLAYED_OUT
         with suppress(OutOfStepsError):
             return _by_lookahead(analysis, analysis.count)
-    return Guess(first_bit(min(analysis.chances(), key=lambda box: box[1])[0]), Reason.SAFEST)
+    return first_bit(min(analysis.chances(), key=lambda box: box[1])[0]), Reason.SAFEST
 
 
 def first_move(size: Size) -> Cell:
-    """Return the best cell to reveal first: two or three cells in from the top left corner.
-
-    It is three on a board of over 256 cells, and never past the middle.
-    """
+    """Return the best first reveal: up to 2 cells in from the top left, or 3 if over 256 cells."""
     inset = 3 if size.cells > 256 else 2
     return size.cell(min(inset, size.height // 2), min(inset, size.width // 2))
 
@@ -106,20 +98,18 @@ def _by_search(analysis: Analysis, count: BoardCount) -> Bit | None:
         regions.append((tuple(analysis.clues.values()), settled.unknown, settled.mines_left))
     for clues, cells, mines in regions:
         if cells & unknown and cells.bit_count() <= _SEARCH_CELLS:
-            budget = Budget(_SEARCH_STEPS)
-            return best_play(geometry, cells, list_layouts(clues, cells, mines, budget), budget)[0]
+            return best_play(geometry, clues, cells, mines, Budget(_SEARCH_STEPS))
     return None
 
 
-def _by_lookahead(analysis: Analysis, count: BoardCount) -> Guess:
-    """Return the guess with the best chance of surviving both this move and the next."""
+def _by_lookahead(analysis: Analysis, count: BoardCount) -> tuple[Bit, Reason]:
     counter = LayoutCounter(Budget(_LOOKAHEAD_STEPS), analysis.component_counts)
     flips = list(coin_flips(analysis, counter))
     for flip in flips:
         for box, mined in count.boxes:
             if mined == flip.layouts and (either := box & (flip.heads | flip.tails)):
                 # It is only ever a mine in a coin flip, so waiting cannot make it safer.
-                return Guess(first_bit(either), Reason.COIN_FLIP)
+                return first_bit(either), Reason.COIN_FLIP
     geometry, candidates = analysis.proved.geometry, _candidates(analysis.proved, count, flips)
     best_score, best, floor = 0.0, candidates[0].bit, 0.0
     with suppress(OutOfStepsError):
@@ -134,7 +124,7 @@ def _by_lookahead(analysis: Analysis, count: BoardCount) -> Guess:
             score = outlook * worth / safety
             if score > best_score:
                 best_score, best = score, bit
-    return Guess(best, Reason.OUTLOOK if best_score else Reason.SAFEST)
+    return best, Reason.OUTLOOK if best_score else Reason.SAFEST
 
 
 def _candidates(position: Position, count: BoardCount, flips: list[CoinFlip]) -> list[_Candidate]:
@@ -177,3 +167,38 @@ def _outlook(geometry: Geometry, future: BoardCount) -> float:
     risk = least / future.layouts
     risk += _RUNNER_UP_WEIGHT * (runner_up / future.layouts - risk)
     return float((1 - risk) ** _NEXT_GUESS_WEIGHT)
+
+
+def outcomes(analysis: Analysis, bit: Bit, counter: LayoutCounter) -> Iterator[BoardCount]:
+    """Yield a count of the board's layouts for each number that revealing a cell could show.
+
+    Each has their total, and how many of them have a mine in each other unknown cell. The analysis
+    must be exact. Raises `OutOfStepsError` if the counter's budget runs out.
+    """
+    settled, budget = analysis.settled, counter.budget
+    unknown, mines = settled.unknown ^ 1 << bit, settled.mines_left
+    block = settled.geometry.block(bit)
+    reach = block & unknown
+    untouched, nearby = [], []
+    for component, counted in analysis.component_counts.items():
+        if counted.cells & block:
+            nearby += [(cells & unknown, need) for cells, need in component]
+        else:
+            untouched.append(counted)
+    if not reach:
+        untouched += map(counter.count_component, components(nearby))
+        yield combine(untouched, unknown, mines, budget)
+        return
+    # The new number comes last, so it is in the last component, and last in that.
+    *split_off, (*joined, _) = components([*nearby, (reach, _UNSEEN)])
+    untouched += map(counter.count_component, split_off)
+    boxes = plan([*joined, (reach, _UNSEEN)], budget)
+    fewest, most = 0, reach.bit_count()
+    for cells, need in joined:
+        fewest = max(fewest, need - (cells & ~reach).bit_count())
+        most = min(most, need + (reach & ~cells).bit_count())
+    for number in range(fewest, most + 1):
+        counted = counter.count_component((*joined, (reach, number)), boxes)
+        count = combine([*untouched, counted], unknown, mines, budget)
+        if count.layouts:
+            yield count

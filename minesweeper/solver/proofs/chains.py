@@ -41,10 +41,7 @@ def easiest(
 
 
 def leading_to(givens: CellSet, history: list[Round]) -> list[Deduction]:
-    """Return the deductions in `history` that prove the cells `givens`, and all they rest on.
-
-    They are in the order in which they were made.
-    """
+    """Return, in order, the deductions in `history` that prove `givens`, and all they rest on."""
     chain = []
     for round_ in reversed(history):
         if due := givens & round_.decided:

@@ -50,10 +50,7 @@ def judge(view: View, cells: Sequence[Cell]) -> Judgement:
 
 
 class Judge:
-    """Grades the moves of one game, in order, within one budget for them all.
-
-    It remembers the cells that it has proved, so most moves need no solving.
-    """
+    """Grades the moves of one game, in order, within one budget and remembering what it proved."""
 
     def __init__(self, steps: int = REVIEW_STEPS) -> None:
         self._steps = steps

@@ -43,7 +43,7 @@ def hint(view: View) -> Hint:
     analysis = analyse_view(view)
     proved = analysis.proved
     if proved.safe:
-        return Hint(prove(analysis, *_targets(proved)))
+        return Hint(prove(analysis, _targets(proved)))
     if not proved.unknown:
         return Hint()
     (guess, reason), chances = best_guess(analysis), analysis.chances()
@@ -60,10 +60,7 @@ class Glance:
         self._view = view
 
     def odds(self) -> Odds | None:
-        """Return each covered cell's exact chance of a mine, or None if that is not quick.
-
-        Quick is a fixed amount of work, which takes about a millisecond.
-        """
+        """Return each covered cell's exact chance of a mine, or None if that is not quick."""
         return self._analysis.odds() if self._analysis.exact else None
 
     def hint(self) -> Hint | None:
@@ -73,9 +70,9 @@ class Glance:
         solved in about a millisecond's work. It is never a guess.
         """
         analysis = self._analysis
-        targets, flags = _targets(analysis.proved)
+        targets = _targets(analysis.proved)
         is_simple = analysis.exact and targets & analysis.settled.safe
-        return Hint(prove(analysis, targets, flags)) if is_simple else None
+        return Hint(prove(analysis, targets)) if is_simple else None
 
     @cached_property
     def _analysis(self) -> Analysis:
@@ -87,7 +84,7 @@ def proof_of_safety(view: View, cells: Collection[Cell]) -> Proof | None:
     analysis = analyse_view(view)
     proved = analysis.proved
     safe = proved.geometry.set_of(cells) & proved.safe
-    return prove(analysis, safe, proved.flags) if safe else None
+    return prove(analysis, safe) if safe else None
 
 
 def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
@@ -98,11 +95,11 @@ def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
     """
     analysis = analyse_view(view)
     proved = analysis.proved
-    targets, flags = proved.geometry.set_of(cells), proved.flags
+    targets = proved.geometry.set_of(cells)
     if targets & proved.mines:
-        return prove(analysis, targets & proved.mines, flags)
+        return prove(analysis, targets & proved.mines)
     if analysis.exact and (targets & proved.unknown).bit_count() > 1:
-        return prove_not_all_safe(analysis, targets, flags)
+        return prove_not_all_safe(analysis, targets)
     return None
 
 
@@ -124,7 +121,6 @@ def pattern_of(view: View, cells: Collection[Cell]) -> Pattern | None:
     return Pattern.COUNT if targets & ~analysis.proved.unknown else None
 
 
-def _targets(proved: Position) -> tuple[CellSet, CellSet]:
-    """Return the safe cells to prove, which are the flagged ones if any are, and all the flags."""
-    flags = proved.flags
-    return proved.safe & flags or proved.safe, flags
+def _targets(proved: Position) -> CellSet:
+    """Return the safe cells to prove, which are the flagged ones if any are."""
+    return proved.safe & proved.flags or proved.safe

@@ -69,10 +69,7 @@ class Proof:
 
     @property
     def pattern(self) -> Pattern:
-        """The pattern of the hardest step, or `REDUCTION` if that is a reduced 1-1 or 1-2.
-
-        A step is reduced if its numbers make the pattern only once known mines are subtracted.
-        """
+        """The hardest step's pattern, or `REDUCTION` for a 1-1 or 1-2 hidden by known mines."""
         return max(map(_family, self.steps), key=[*Pattern].index)
 
 

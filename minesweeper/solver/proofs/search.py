@@ -28,32 +28,33 @@ from minesweeper.solver.proofs.supposing import DEEPEST, Supposer, refuting
 _MOST_SUPPOSED = 12
 
 
-def prove(analysis: Analysis, targets: CellSet, flags: CellSet = 0) -> Proof:
+def prove(analysis: Analysis, targets: CellSet) -> Proof:
     """Return the easiest proof found that one of `targets` is safe, or is a mine.
 
     The analysis must have decided them all, from a view with nothing proved beforehand. The proof
-    takes as given those of `flags` that are proved mines and not targets. If no short reasoning is
+    takes as given the flags that are proved mines and not targets. If no short reasoning is
     found, its last step says only that all layouts agree.
     """
-    start = _start(analysis, flags & ~targets)
+    start = _start(analysis, analysis.proved.flags & ~targets)
     found = rounds(start, Budget()) if start.mines else analysis.history
     chain, history = chains.easiest(start, found, targets)
     if not chain:
-        settled = _settled(analysis, start, history)
-        first, *rest = _advanced_steps(settled, targets, analysis.proved.mines)
+        settled, mines = history[-1].after if history else start, analysis.proved.mines
+        if settled.unknown != analysis.settled.unknown:  # The flags took the rounds further.
+            analysis = replace(analyse(settled, LayoutCounter(Budget())), settled=settled)
+        first, *rest = _advanced_steps(analysis, targets, mines)
         chain = _with_givens(start, history, first) + rest
     if chain[-1].mines & targets:
         chain[-1] = _only_the_mines(chain[-1], targets)
     return as_proof(start, chain)
 
 
-def prove_not_all_safe(analysis: Analysis, targets: CellSet, flags: CellSet) -> Proof:
+def prove_not_all_safe(analysis: Analysis, targets: CellSet) -> Proof:
     """Return a proof that one of `targets` is a mine, where no single one is proved to be.
 
-    The caller must know that this is so. The proof refutes their all being safe, or failing that
-    says only that all layouts agree. It takes as given those of `flags` that are proved mines.
+    The caller must know that this is so. The proof takes as given the flags that are proved mines.
     """
-    start = _start(analysis, flags)
+    start = _start(analysis, analysis.proved.flags)
     history = list(rounds(start, Budget()))
     settled = history[-1].after if history else start
     cases = [(targets & settled.unknown, 0)]
@@ -81,14 +82,6 @@ def _only_the_mines(last: Deduction, targets: CellSet) -> Deduction:
 def _start(analysis: Analysis, flags: CellSet) -> Position:
     bare = analysis.history[0].before if analysis.history else analysis.settled
     return bare.knowing(0, flags & analysis.proved.mines)
-
-
-def _settled(analysis: Analysis, start: Position, history: list[Round]) -> Analysis:
-    """Return the analysis for where the rounds ended, which flags may have taken further."""
-    settled = history[-1].after if history else start
-    if settled.unknown == analysis.settled.unknown:
-        return analysis
-    return replace(analyse(settled, LayoutCounter(Budget())), settled=settled)
 
 
 def _with_givens(start: Position, history: list[Round], last: Deduction) -> list[Deduction]:

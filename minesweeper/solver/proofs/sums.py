@@ -27,9 +27,8 @@ class Sum(NamedTuple):
 def by_sum(position: Position, budget: Budget) -> Deduction | Failure | None:
     """Compare the mines left with the sum needed by numbers that share no cell.
 
-    Return a deduction if the other unknown cells must then be all safe or all mines, a fault and
-    those numbers if the mines left are too few or too many, and else None. Raises `OutOfStepsError`
-    if the budget runs out.
+    Return a deduction if all other cells are then safe or mines, a failure if the mines left are
+    too few or too many, and else None. Raises `OutOfStepsError` if the budget runs out.
     """
     left = position.mines_left
     if left <= 0 or left >= position.unknown.bit_count():

@@ -11,14 +11,7 @@ from dataclasses import replace
 
 from minesweeper.solver.budget import Budget, OutOfStepsError
 from minesweeper.solver.cell_sets import Bit, CellSet, bits
-from minesweeper.solver.deduction import (
-    PAIR_OFFSETS,
-    DeadEnd,
-    Deduction,
-    Fault,
-    Rule,
-    decided_around,
-)
+from minesweeper.solver.deduction import PAIR_OFFSETS, DeadEnd, Deduction, Fault, Rule
 from minesweeper.solver.position import Position
 from minesweeper.solver.proofs.steps import by_number, by_pair
 from minesweeper.solver.proofs.sums import Failure, by_sum
@@ -123,11 +116,10 @@ def refuting(position: Position, end: DeadEnd) -> Deduction:
 
 
 def _drop_unused_steps(end: DeadEnd, last: Position) -> DeadEnd:
-    """Return the dead end without the steps that its failure does not rely on."""
     counted = end.fault in (Fault.NEED_MORE, Fault.NO_ROOM)
-    owed, kept = decided_around(last, end.numbers, everywhere=counted), []
+    owed, kept = last.decided_around(end.numbers, everywhere=counted), []
     for step in reversed(end.steps):
         if step.decided & owed:
             kept.append(step)
-            owed |= decided_around(step.before, step.numbers, everywhere=step.uses_mine_count)
+            owed |= step.before.decided_around(step.numbers, everywhere=step.uses_mine_count)
     return end._replace(steps=kept[::-1])

@@ -1,6 +1,5 @@
 """Choosing the translations for a request, by the player's language and theme."""
 
-from decimal import Decimal
 from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
@@ -25,10 +24,7 @@ SPACE = "space"
 
 
 def language() -> str:
-    """Return the code of the player's chosen language, or else of their browser's.
-
-    Outside a request it is English.
-    """
+    """Return the code of the player's or else the browser's language, or "en" with no request."""
     if not has_request_context():
         return "en"
     chosen = visitor.settings().language
@@ -50,11 +46,7 @@ def say(message: Message | str) -> str:
     """Return a message translated for the player who is asking. Plain text is left as it is."""
     if isinstance(message, str):
         return message
-    return message.translated(catalogue(), _figure)
-
-
-def _figure(value: Decimal) -> str:
-    return format_decimal(value, locale=locale())
+    return message.translated(catalogue(), lambda it: format_decimal(it, locale=locale()))
 
 
 @lru_cache(maxsize=256)
@@ -68,10 +60,7 @@ def _best(accepted: str | None) -> str:
 
 @cache
 def _compiled(code: str, in_space: bool) -> NullTranslations:
-    """Compile a language's .po file in memory, so that installing needs no step for it.
-
-    In the Space theme, its own wording replaces the usual one.
-    """
+    """Compile a language's .po file in memory, with the Space theme's wording if `in_space`."""
     with (FOLDER / f"{code}.po").open("rb") as source:
         messages = read_po(source)
     for renamed in [it for it in messages if in_space and it.context == SPACE and it.string]:

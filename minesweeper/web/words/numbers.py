@@ -28,10 +28,7 @@ def in_percent(hundredths: float, places: int | None = None) -> str:
 
 
 def bare_percent(chance: float) -> str:
-    """Write a chance from 0 to 1 as a whole percentage with no sign.
-
-    Only a certainty gives 0 or 100. A chance close to either gives <1 or >99.
-    """
+    """Write a chance from 0 to 1 as a whole percentage with no sign, or as "<1" or ">99"."""
     if 0 < chance < 0.01:
         return "<1"
     if 0.99 < chance < 1:

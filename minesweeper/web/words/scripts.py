@@ -91,10 +91,7 @@ BY_PAGE = {
 
 
 def script_words(*pages: str | None) -> Markup:
-    """Return the translated words for these keys of `BY_PAGE`, and those for every page.
-
-    The result is JSON that is safe in an HTML attribute in single quotes.
-    """
+    """Return the translated words for `pages` and every page, as JSON for a 'quoted' attribute."""
     return _as_json(pages, catalogue())
 
 

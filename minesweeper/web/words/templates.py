@@ -5,7 +5,7 @@ from flask import Flask
 from jinja2 import pass_context
 from markupsafe import Markup
 
-from minesweeper.formats.encoding import LARGEST_SOURCE
+from minesweeper.formats.text import LARGEST_SOURCE
 from minesweeper.messages import Message
 from minesweeper.rules.options import SWITCHES
 from minesweeper.rules.size import LEVELS

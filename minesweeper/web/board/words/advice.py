@@ -27,7 +27,9 @@ def note_on(advice: Advice, view: View) -> Note:
     if advice.verdict:
         return verdicts.wrong_chord(advice.verdict, view)
     if isinstance(advice.hint, SafeStart):
-        return _safe_start(advice.hint)
+        if (cell := advice.hint.cell) is None:
+            return Note([Message("Start anywhere: the first reveal is always safe.")])
+        return Note([Message("Start on the marked cell: it is safe.")], {cell: Mark.START})
     note = hint_note(advice.hint, view, advice.step) if advice.hint else NO_NOTE
     return with_odds(note, advice.odds)
 
@@ -66,9 +68,3 @@ def _why_no_advice(put_off: RetryLaterError, *, lost: bool) -> Message:
     if lost:
         return Message("The server is busy. The verdict on this move will follow.")
     return Message("The server is busy. Hints and odds will follow, and you can play on.")
-
-
-def _safe_start(start: SafeStart) -> Note:
-    if start.cell is None:
-        return Note([Message("Start anywhere: the first reveal is always safe.")])
-    return Note([Message("Start on the marked cell: it is safe.")], {start.cell: Mark.START})

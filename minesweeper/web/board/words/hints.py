@@ -8,7 +8,6 @@ from minesweeper.web.board.words import proofs
 from minesweeper.web.board.words.notes import Chip, Mark, Note
 from minesweeper.web.words.numbers import percent
 
-WHERE_TO_LOOK = 0
 ALL_OPEN = Message("Every safe cell is open.")
 NONE_SAFE = Message("No cell is certainly safe.")
 NONE_FOUND = Message(
@@ -34,7 +33,7 @@ def hint_note(hint: Hint, view: View, step: int) -> Note:
         return proofs.step_note(hint.proof, step) if step else proofs.where_to_look(hint.proof)
     if hint.guess is None:
         return Note([ALL_OPEN])
-    if step == WHERE_TO_LOOK:
+    if not step:
         return Note([_why_guess(hint)], steps=1)
     if hint.reason is Reason.START:
         note = Note([Message("The marked cell is a good place to start.")], step=1, steps=1)

@@ -19,11 +19,7 @@ MOST_POINTED_AT = 5
 
 
 def where_to_look(proof: Proof) -> Note:
-    """Return a note that highlights the numbers that a proof uses, without giving the answer.
-
-    Of more than five, only the last step's are marked. If that step needs the count of mines left,
-    the note says to count them.
-    """
+    """Return a note that points to the numbers or mine count that a proof uses, not its answer."""
     last = proof.conclusion
     numbers = {number for step in proof.steps for number in step.numbers}
     numbers = numbers if len(numbers) <= MOST_POINTED_AT else set(last.numbers)
@@ -41,10 +37,7 @@ def where_to_look(proof: Proof) -> Note:
 
 
 def step_note(proof: Proof, step: int) -> Note:
-    """Return the note for one step of a proof, counted from 1 or back from -1.
-
-    A step past either end gives the step at that end.
-    """
+    """Return the note for a proof's step, counted from 1 or back from -1, and kept in range."""
     shown = scenes(proof)
     step = min(max(step if step > 0 else len(shown) + 1 + step, 1), len(shown))
     return replace(_NoteBuilder(proof.view, shown[step - 1]).note(), step=step, steps=len(shown))
@@ -65,7 +58,6 @@ class _NoteBuilder:
         self.letters: dict[Cell, str] = {}
 
     def note(self) -> Note:
-        """Return the scene's sentences, marks and letters as a note."""
         sentences = self._sentences()
         if self.part not in (Part.SUPPOSED, Part.FAILED):
             self._mark_conclusion()
@@ -85,7 +77,7 @@ class _NoteBuilder:
         decided = len(step.safe or step.mines)
         if step.case:
             return self._supposition()
-        if self.part is Part.SEVERAL:
+        if step.rule is Rule.ONE_NUMBER and len(step.numbers) > 1:
             self._numbers(step.numbers, lettered=False)
             return [steps.several_numbers(safe=bool(step.safe), supposing=supposing)]
         if step.rule is Rule.ONE_NUMBER:
@@ -110,13 +102,13 @@ class _NoteBuilder:
         depth = len(self.known.supposed) - (self.part is not Part.CONCLUDED)
         letter = SUPPOSED_LETTERS[depth]
         self.letters.update(dict.fromkeys(safe + mines, letter))
-        supposed = steps.Supposed(Chip(letter, letter), bool(mines), len(safe) > 1, depth > 0)
+        supposed = {"mine": bool(mines), "several": len(safe) > 1, "nested": depth > 0}
         counted = fault in (Fault.NEED_MORE, Fault.NO_ROOM)
         if self.part is Part.SUPPOSED:
-            return [steps.suppose(supposed)]
+            return [steps.suppose(Chip(letter, letter), **supposed)]
         if self.part is Part.CONCLUDED:
             self.marks.update(dict.fromkeys(() if counted else numbers, Mark.FAILS))
-            return [steps.conclude(supposed, counted=counted)]
+            return [steps.conclude(Chip(letter, letter), **supposed, counted=counted)]
         if counted:
             return steps.count_fails(self._count(numbers), too_many=fault is Fault.NEED_MORE)
         if fault is Fault.PAIR:

@@ -15,8 +15,7 @@ MOST_SINGLE_STEPS = 10
 class Part(Enum):
     """Which part of a proof's step a scene shows."""
 
-    WHOLE = auto()  # One ordinary step.
-    SEVERAL = auto()  # Several one-number steps that do not depend on each other.
+    WHOLE = auto()  # One step, or several one-number steps that do not depend on each other.
     # The three scenes of a supposition. The steps that follow from it come after the first.
     SUPPOSED = auto()
     FAILED = auto()
@@ -74,8 +73,7 @@ def _scenes(size: Size, steps: Sequence[ProofStep], known: Known) -> Iterator[Sc
         elif step.rule is Rule.RUN:
             yield from _split_run(size, step, known)
         else:
-            several = step.rule is Rule.ONE_NUMBER and len(step.numbers) > 1
-            yield Scene(Part.SEVERAL if several else Part.WHOLE, step, known)
+            yield Scene(Part.WHOLE, step, known)
         known = known.after(step.safe, step.mines)
 
 
@@ -94,14 +92,11 @@ def _split_run(size: Size, step: ProofStep, known: Known) -> Iterator[Scene]:
     second_mine = part(Rule.ONE_NUMBER, next_to_last, mines=near)
     yield Scene(Part.WHOLE, second_mine, known.after(beside_last, far))
     ends = part(Rule.ONE_NUMBER, first, last, safe=step.safe)
-    yield Scene(Part.SEVERAL, ends, known.after((), step.mines))
+    yield Scene(Part.WHOLE, ends, known.after((), step.mines))
 
 
 def _merge_similar(steps: Sequence[ProofStep]) -> list[ProofStep]:
-    """Merge consecutive one-number steps that all find mines, or all find safe cells.
-
-    Such steps cannot depend on each other. The conclusion stays a step of its own.
-    """
+    """Merge consecutive one-number steps of a kind, which are independent, except the last."""
     joined = [steps[0]]
     for step in steps[1:-1]:
         last = joined[-1]

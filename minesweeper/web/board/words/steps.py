@@ -39,15 +39,6 @@ class Count(NamedTuple):
     others: int  # How many undecided cells touch none of those numbers.
 
 
-class Supposed(NamedTuple):
-    """What a supposition assumes, and the letter that marks its cells."""
-
-    chip: Chip
-    mine: bool  # False if it is supposed to be safe.
-    several: bool  # It is about several cells.
-    is_nested: bool  # It is made within another supposition.
-
-
 def satisfied(one: Number, safe: int, *, supposing: bool) -> list[Message]:
     """Return sentences saying that a number has all its mines, so its other neighbours are safe.
 
@@ -246,22 +237,16 @@ def _allows(less: Number) -> Message:
 
 def _mines_left(count: Count) -> Message:
     total, flagged, found = count.total, count.flagged, count.found
-    ends = {"total": total, "left": total - flagged - found}
+    terms = {"total": total, "flagged": flagged, "found": found, "left": total - flagged - found}
     if flagged and found:
         return Message(
             "Mines left: %(total)s − %(flagged)s flagged − %(found)s just found = %(left)s.",
-            flagged=flagged,
-            found=found,
-            **ends,
+            **terms,
         )
     if flagged:
-        return Message(
-            "Mines left: %(total)s − %(flagged)s flagged = %(left)s.", flagged=flagged, **ends
-        )
+        return Message("Mines left: %(total)s − %(flagged)s flagged = %(left)s.", **terms)
     if found:
-        return Message(
-            "Mines left: %(total)s − %(found)s just found = %(left)s.", found=found, **ends
-        )
+        return Message("Mines left: %(total)s − %(found)s just found = %(left)s.", **terms)
     return Plural("The board has %(num)s mine.", "The board has %(num)s mines.", total)
 
 
@@ -310,25 +295,28 @@ def by_mine_count(count: Count, decided: int, *, safe: bool, supposing: bool) ->
     return [_mines_left(count), so]
 
 
-def suppose(supposed: Supposed) -> Message:
-    """Return the sentence that begins a supposition, such as "Suppose this cell were a mine"."""
-    if supposed.several:
-        return Message("Suppose that the cells marked %(cell)s were all safe.", cell=supposed.chip)
-    if supposed.is_nested and supposed.mine:
+def suppose(cell: Chip, *, mine: bool, several: bool, nested: bool) -> Message:
+    """Return the sentence that supposes the `cell` so marked to be a `mine`, or else safe.
+
+    `several` cells may share the mark. A `nested` supposition is made within another.
+    """
+    if several:
+        return Message("Suppose that the cells marked %(cell)s were all safe.", cell=cell)
+    if nested and mine:
         return Message(
-            "Now there are two cases. First, suppose that %(cell)s were a mine.", cell=supposed.chip
+            "Now there are two cases. First, suppose that %(cell)s were a mine.", cell=cell
         )
-    if supposed.is_nested:
+    if nested:
         return Message(
-            "Now there are two cases. First, suppose that %(cell)s were safe.", cell=supposed.chip
+            "Now there are two cases. First, suppose that %(cell)s were safe.", cell=cell
         )
-    if supposed.mine:
+    if mine:
         return Message(
             "Suppose this cell, %(cell)s, were a mine. Follow what that would mean.",
-            cell=supposed.chip,
+            cell=cell,
         )
     return Message(
-        "Suppose this cell, %(cell)s, were safe. Follow what that would mean.", cell=supposed.chip
+        "Suppose this cell, %(cell)s, were safe. Follow what that would mean.", cell=cell
     )
 
 
@@ -371,11 +359,7 @@ def pair_fails(more: Number, less: Number) -> list[Message]:
 
 
 def count_fails(count: Count, *, too_many: bool) -> list[Message]:
-    """Return sentences saying that a supposition breaks the board's mine count.
-
-    With `too_many` it needs more mines than are left, and otherwise it leaves too few cells for
-    them.
-    """
+    """Return sentences saying that a supposition needs `too_many` mines, or else lacks room."""
     if too_many and not count.formula:
         return [
             Message(
@@ -398,42 +382,40 @@ def count_fails(count: Count, *, too_many: bool) -> list[Message]:
     return [_mines_left(count), but]
 
 
-def conclude(supposed: Supposed, *, counted: bool) -> Message:
-    """Return the sentence that ends a failed supposition by concluding its opposite.
+def conclude(cell: Chip, *, mine: bool, several: bool, nested: bool, counted: bool) -> Message:
+    """Return the sentence that concludes the opposite of a failed supposition about `cell`.
 
-    `counted` is true if it failed on the mine count, and false if it failed on numbers.
+    `counted` is true if it failed on the mine count. The other flags say what was supposed.
     """
-    if supposed.is_nested and supposed.mine:
+    if nested and mine:
         return Message(
             "That case fails. So take the second, in which %(cell)s would be safe.",
-            cell=supposed.chip,
+            cell=cell,
         )
-    if supposed.is_nested:
+    if nested:
         return Message(
             "That case fails. So take the second, in which %(cell)s would be a mine.",
-            cell=supposed.chip,
+            cell=cell,
         )
-    if supposed.several:
+    if several:
         return Message(
             "The cells marked %(cell)s cannot all be safe, so at least one is a mine.",
-            cell=supposed.chip,
+            cell=cell,
         )
-    if counted and supposed.mine:
-        return Message(
-            "A mine on %(cell)s breaks the mine count. So %(cell)s is safe.", cell=supposed.chip
-        )
+    if counted and mine:
+        return Message("A mine on %(cell)s breaks the mine count. So %(cell)s is safe.", cell=cell)
     if counted:
         return Message(
-            "With %(cell)s safe, the mine count fails. So %(cell)s is a mine.", cell=supposed.chip
+            "With %(cell)s safe, the mine count fails. So %(cell)s is a mine.", cell=cell
         )
-    if supposed.mine:
+    if mine:
         return Message(
             "A mine on %(cell)s leads to a failure, marked in red. So %(cell)s is safe.",
-            cell=supposed.chip,
+            cell=cell,
         )
     return Message(
         "With %(cell)s safe, what is marked in red would fail. So %(cell)s is a mine.",
-        cell=supposed.chip,
+        cell=cell,
     )
 
 

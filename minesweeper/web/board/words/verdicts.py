@@ -16,8 +16,7 @@ ESTIMATE = Message("The odds are an estimate: this position is too tangled to co
 def explain(move: GradedMove, step: int = ANSWER) -> Note:
     """Return a note on why a move was safe, a forced or needless guess, or provably a mine.
 
-    If a mistake has a proof, the note shows its `step`, from 1 or back from -1 (the default). The
-    verdict is then said only at the last step.
+    Of a mistake's proof it shows `step`, from 1 or back from -1, with the verdict at the last.
     """
     judgement = move.judgement
     note = step_note(move.proof, step) if move.proof else Note()

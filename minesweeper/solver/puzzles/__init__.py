@@ -1,1 +1,0 @@
-"""Small positions to practise on, cut from real play."""
