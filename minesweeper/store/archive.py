@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, select, tuple_
+from sqlalchemy import Connection, bindparam, select, tuple_
 
 from minesweeper.model.progress import Findings
 from minesweeper.model.puzzle import Puzzle
@@ -49,7 +49,7 @@ def own_seats(tx: Connection, player_id: str, game_id: str) -> set[int]:
 
 
 def puzzles_after(
-    tx: Connection, player_id: str, position: str, most: int
+    tx: Connection, player_id: str, position: str, most: int | None
 ) -> list[tuple[Puzzle, str | None]]:
     """Return up to `most` of a player's puzzles whose position codes sort after `position`.
 
@@ -77,9 +77,3 @@ def add_days(tx: Connection, player_id: str, won: Iterable[date]) -> None:
     """Store restored days with a daily win, skipping those that are already stored."""
     if rows := [{"player_id": player_id, "day": day} for day in won]:
         tx.execute(dialect_insert(tx, restored_days).on_conflict_do_nothing(), rows)
-
-
-def hand_days_over(tx: Connection, old_id: str, new_id: str) -> None:
-    """Move one player's restored days with a daily win to another player."""
-    add_days(tx, new_id, days(tx, old_id))
-    tx.execute(delete(restored_days).filter_by(player_id=old_id))

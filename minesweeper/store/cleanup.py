@@ -1,15 +1,14 @@
 """Clearing what visitors leave behind without playing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, delete, exists, select
 
 from minesweeper.store.tables import game_states, games, lessons, members, players, puzzles, seats
 
 
-@dataclass(frozen=True)
-class Leftovers:
+class Leftovers(NamedTuple):
     """The rows of a table that meet a condition, and may be deleted once they are old.
 
     Finding them can be slow, so that is kept apart from deleting, which needs a write lock.

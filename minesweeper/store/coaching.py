@@ -37,6 +37,19 @@ def add_puzzle(tx: Connection, puzzle: Puzzle) -> None:
         tx.execute(row.where(_is_imported(puzzles.c.game_id)).values(source))
 
 
+def merge_puzzle(tx: Connection, puzzle: Puzzle) -> bool:
+    """Add a puzzle from another device or a file, and return whether the player already had it.
+
+    If they did, their own record is kept, unless only this one has an answer.
+    """
+    known = find_puzzle(tx, puzzle.player_id, puzzle.position)
+    if known and puzzle.answered_at and not known.answered_at:
+        save_puzzle(tx, puzzle)
+        puzzle = known
+    add_puzzle(tx, puzzle)
+    return known is not None
+
+
 def keep_answered(tx: Connection, game_ids: Sequence[str]) -> None:
     """Unlink answered puzzles from these games, so that they survive the games' removal."""
     answered = puzzles.c.game_id.in_(game_ids), puzzles.c.answered_at.is_not(None)
@@ -57,12 +70,6 @@ def find_puzzle(tx: Connection, player_id: str, position: str) -> Puzzle | None:
     """Return a player's record of the puzzle with this position code, if they have one."""
     row = tx.execute(select(puzzles).filter_by(player_id=player_id, position=position)).first()
     return Puzzle(*row) if row else None
-
-
-def all_puzzles(tx: Connection, player_id: str) -> list[Puzzle]:
-    """Return all of a player's puzzles, in the order of their position codes."""
-    query = select(puzzles).filter_by(player_id=player_id).order_by(puzzles.c.position)
-    return [Puzzle(*row) for row in tx.execute(query)]
 
 
 def due(tx: Connection, player_id: str, now: int, most: int) -> list[Puzzle]:
@@ -96,14 +103,10 @@ def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:
     tx.execute(delete(lessons).filter_by(player_id=old_id))
     keys = tx.scalars(select(puzzles.c.position).filter_by(player_id=old_id).limit(most)).all()
     chosen = puzzles.c.position.in_(keys)
-    for row in tx.execute(select(puzzles).filter_by(player_id=new_id).where(chosen)).all():
-        heirs, other = Puzzle(*row), find_puzzle(tx, old_id, row.position)
-        assert other is not None
-        other = replace(other, player_id=new_id)
-        if other.answered_at and not heirs.answered_at:
-            heirs, other = other, heirs
-            save_puzzle(tx, heirs)
-        add_puzzle(tx, other)
-        tx.execute(delete(puzzles).filter_by(player_id=old_id, position=row.position))
+    known = tx.scalars(select(puzzles.c.position).filter_by(player_id=new_id).where(chosen)).all()
+    clashes = puzzles.c.player_id == old_id, puzzles.c.position.in_(known)
+    for row in tx.execute(select(puzzles).where(*clashes)).all():
+        merge_puzzle(tx, replace(Puzzle(*row), player_id=new_id))
+    tx.execute(delete(puzzles).where(*clashes))
     tx.execute(update(puzzles).filter_by(player_id=old_id).where(chosen).values(player_id=new_id))
     return bool(keys)

@@ -74,17 +74,13 @@ def _through_replay_file(tx: Connection, player_id: str, game: Game) -> Game | N
     return None
 
 
-def is_better(game: Game, copy: Game) -> bool:
-    """Return whether `game` should replace `copy`, another record of the same play. A tie is False.
+def worth(game: Game) -> tuple[int, ...]:
+    """Return a key by which the better of two records of the same play compares greater.
 
     A game played here beats one restored from a data.zip, which beats one imported from a replay
     file. Of two restored games, the better has its layout, then is over, then has more events. Of
     two imported ones, one that was imported here beats one that came in a data.zip.
     """
-    return _worth(game) > _worth(copy)
-
-
-def _worth(game: Game) -> tuple[int, ...]:
     if _is_imported(game):
         return 0, game.restored_from is None
     return (1, not game.lacks_board, game.over, game.version) if game.restored_from else (2,)
@@ -103,14 +99,14 @@ def drop(tx: Connection, copy: Game, kept: Game) -> None:
 def keep_one_of_each(tx: Connection, player_id: str, heir: str, game_ids: Sequence[str]) -> None:
     """Delete the worse copy of each of these games that both the player and `heir` have.
 
-    `heir` is the player whom they are being merged into. `is_better` picks, and a tie keeps the
+    `heir` is the player whom they are being merged into. `worth` picks, and a tie keeps the
     heir's. The puzzles of the deleted copy go to the other. A game that the two share is left.
     """
     lines = select(history.c.game_id, history.c.fingerprint).filter_by(player_id=player_id)
     for game_id, fingerprint in tx.execute(lines.where(history.c.game_id.in_(game_ids))).all():
         game = stored_games.find_any(tx, game_id)
         if game and (heirs := find(tx, heir, game, fingerprint)) and heirs.id != game.id:
-            drop(tx, *((heirs, game) if is_better(game, heirs) else (game, heirs)))
+            drop(tx, *((heirs, game) if worth(game) > worth(heirs) else (game, heirs)))
 
 
 def remove_nickname(tx: Connection, player_id: str, game_ids: Sequence[str]) -> None:

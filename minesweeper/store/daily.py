@@ -3,17 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import (
-    Connection,
-    bindparam,
-    delete,
-    func,
-    insert,
-    literal_column,
-    select,
-    tuple_,
-    update,
-)
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, text, tuple_, update
 
 from minesweeper.model.daily import Day, Entry, Forfeit
 from minesweeper.rules.layout import BoardWithStart, Layout
@@ -30,19 +20,15 @@ _TRIES = tries.join(whole_games, games.c.id == tries.c.game_id)
 _ENTRY = select(*columns(Entry._fields, tries)).select_from(_TRIES)
 _BOARD = tries.c.day == bindparam("day"), tries.c.level == bindparam("level")
 _OWN = _ENTRY.where(*_BOARD, tries.c.player_id == bindparam("player"))
-_RANKING = (
-    _ENTRY.where(*_BOARD, tries.c.ranked_time.is_not(None))
-    .order_by(tries.c.ranked_time, tries.c.game_id)
-    .limit(bindparam("most"))
-)
 _COUNT = Prepared(select(func.count()).where(*_BOARD, tries.c.status == bindparam("status")))
-_LEADERS = Prepared(
+_RANKED = (
     select(tries.c.player_id, tries.c.nickname)
     .where(*_BOARD, tries.c.ranked_time.is_not(None))
     .order_by(tries.c.ranked_time, tries.c.game_id)
-    .limit(bindparam("most"))
-    .offset(literal_column("0"))
+    .suffix_with(text("LIMIT :most"))
 )
+_LEADERS = Prepared(_RANKED)
+_RANKING = _RANKED.with_only_columns(*_ENTRY.selected_columns).select_from(_TRIES)
 _REMOVED = {"nickname": None, "name_key": None, "ranked_time": None, "removed": True}
 
 
@@ -59,17 +45,6 @@ def day_at(tx: Connection, now: int) -> Day | None:
     return Day(*row) if row else None
 
 
-def lock_days(tx: Connection, week: list[date]) -> None:
-    """Lock the rows of these days until the transaction ends."""
-    query = select(days.c.day).where(days.c.day.in_(week)).order_by(days.c.day)
-    tx.execute(query.with_for_update()).all()
-
-
-def add_day(tx: Connection, day: Day) -> None:
-    """Store when a day begins and ends, unless that date is already stored."""
-    insert_if_new(tx, days, **day._asdict())
-
-
 def boards_of(tx: Connection, day: date) -> dict[str, BoardWithStart]:
     """Return a day's stored boards, by level."""
     return {
@@ -78,9 +53,12 @@ def boards_of(tx: Connection, day: date) -> dict[str, BoardWithStart]:
     }
 
 
-def add_board(tx: Connection, day: date, level: str, board: BoardWithStart) -> None:
-    """Store a day's board for a level, unless it already has one."""
-    insert_if_new(tx, boards, day=day, level=level, start=board.start, layout=board.layout.counts)
+def add_boards(tx: Connection, day: Day, drawn: dict[str, BoardWithStart]) -> None:
+    """Store a day's times and its boards by level, keeping any that are already stored."""
+    insert_if_new(tx, days, **day._asdict())
+    for level, board in drawn.items():
+        values = {"start": board.start, "layout": board.layout.counts}
+        insert_if_new(tx, boards, day=day.day, level=level, **values)
 
 
 def days_around(tx: Connection, day: date) -> tuple[date | None, date | None]:
@@ -118,11 +96,13 @@ def rename(tx: Connection, player_id: str, week: list[date], nickname: str, key:
     tx.execute(update(tries).where(*ranked).values(nickname=nickname, name_key=key))
 
 
-def named(tx: Connection, key: str, week: list[date]) -> set[str]:
-    """Return the ids of the players ranked on the days in `week` under a nickname.
+def lock_name(tx: Connection, key: str, week: list[date]) -> set[str]:
+    """Lock the days in `week`, and return the ids of the players ranked on them under a nickname.
 
     `key` is that nickname without case or spaces, as `rename` stored it.
     """
+    locked = select(days.c.day).where(days.c.day.in_(week)).order_by(days.c.day)
+    tx.execute(locked.with_for_update()).all()
     query = select(tries.c.player_id).where(tries.c.name_key == key, tries.c.day.in_(week))
     return set(tx.scalars(query))
 
@@ -142,12 +122,6 @@ def unrank(tx: Connection, day: date, level: str, nickname: str) -> int:
     """Take a nickname out of a board's ranking for good, and return how many tries had it."""
     rows = update(tries).filter_by(day=day, level=level, nickname=nickname)
     return tx.execute(rows.values(_REMOVED)).rowcount
-
-
-def unrank_entry(tx: Connection, entry: Entry) -> None:
-    """Take one daily try out of its ranking for good, and erase its nickname. The try stays."""
-    row = update(tries).filter_by(player_id=entry.player_id, game_id=entry.game_id)
-    tx.execute(row.values(_REMOVED))
 
 
 def ranking(tx: Connection, day: date, level: str, limit: int) -> list[Entry]:
@@ -197,9 +171,12 @@ def finish(
     tx.execute(row.values(status=status.value, forfeit=forfeit and forfeit.value))
 
 
-def drop(tx: Connection, entry: Entry) -> None:
-    """Delete a daily try. Its game stays."""
+def drop(tx: Connection, entry: Entry, kept: Entry) -> None:
+    """Delete a daily try but not its game. If the host had unranked it, unrank the try `kept`."""
     tx.execute(delete(tries).filter_by(player_id=entry.player_id, game_id=entry.game_id))
+    if entry.removed:
+        row = update(tries).filter_by(player_id=kept.player_id, game_id=kept.game_id)
+        tx.execute(row.values(_REMOVED))
 
 
 def drop_all(tx: Connection, player_id: str) -> None:

@@ -66,16 +66,6 @@ def write_lines(tx: Connection, game: Game, fingerprint: int | None = None) -> N
     _WRITE_LINES.run(tx, game_rows.history_line(game) | {"fingerprint": fingerprint})
 
 
-def newest(
-    tx: Connection, player_id: str, wanted: Filter, before: Bookmark | None, limit: int
-) -> list[PastGame]:
-    """Return up to `limit` of the player's games that match `wanted`, newest first.
-
-    With the bookmark `before`, the list begins after that place.
-    """
-    return _page(tx, _games_of(player_id, wanted), Order(), before, limit)
-
-
 def in_order(
     tx: Connection, player_id: str, wanted: Filter, order: Order, after: Bookmark | None, limit: int
 ) -> list[PastGame]:
@@ -88,21 +78,19 @@ def in_order(
     if not (after and after.in_unfinished) and (order.by == DATE or wanted.status != UNFINISHED):
         found, after = _page(tx, query, order, after, limit), None
     if order.by != DATE and len(found) < limit and wanted.status in (None, UNFINISHED):
-        found += newest(
-            tx, player_id, replace(wanted, status=UNFINISHED), after, limit - len(found)
-        )
+        unfinished = _games_of(player_id, replace(wanted, status=UNFINISHED))
+        found += _page(tx, unfinished, Order(), after, limit - len(found))
     return found
 
 
 def best(
     tx: Connection, player_id: str, track: Track, measure: str, limit: int, *, plain_only: bool
 ) -> list[PastGame]:
-    """Return up to `limit` of the player's best wins on a track (a level and a kind of board).
+    """Return up to `limit` of the player's record wins on a track (a level and a kind of board).
 
-    The best comes first: the lowest if `measure` is "time", the highest if it is "rate" or
-    "efficiency". Wins that had help, were paused, took no time, or followed a full but wrong set of
-    flags never count. `plain_only` also leaves out those won by flagging every mine while some of
-    the 3BV (the clicks that clear the board) was unsolved.
+    The best comes first: the lowest "time", or the highest "rate" or "efficiency". Only wins for
+    which `Game.can_be_best` holds count, so none with help or a pause. `plain_only` also leaves out
+    those won by flagging every mine.
     """
     values = {"player_id": player_id, "track": str(track), "most": limit}
     found = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from minesweeper.model.player import Player, Settings
 from minesweeper.rules.options import Options
@@ -25,15 +25,15 @@ _BY_LOGIN = Prepared(
 )
 
 
-def add(tx: Connection, player_id: str, now: int) -> Player:
-    """Store and return a new player with the default settings."""
+def add(tx: Connection, player_id: str, key: str, now: int) -> Player:
+    """Store and return a new player with the login `key`, or return its player if it has one."""
     tx.execute(insert(players).values(id=player_id, created_at=now))
-    return Player(player_id)
-
-
-def remove(tx: Connection, player_id: str) -> None:
-    """Delete a player's row at once. It is meant for a player who has nothing yet."""
-    tx.execute(delete(players).filter_by(id=player_id))
+    insert_if_new(tx, logins, key=key, player_id=player_id, seen_at=now)
+    found = find_login(tx, key)
+    assert found is not None
+    if found[0].id != player_id:
+        tx.execute(delete(players).filter_by(id=player_id))
+    return found[0]
 
 
 def find(tx: Connection, player_id: str) -> Player | None:
@@ -73,27 +73,11 @@ def change(tx: Connection, player_id: str, **changes: Settings | Options | str |
     tx.execute(update(players).where(players.c.id == player_id).values(values))
 
 
-def forward(tx: Connection, old_id: str, new_id: str) -> None:
-    """Mark a player, and all who were merged into them, as merged into `new_id`.
-
-    Their settings, options, current game, nickname and private link are erased. Their games are not
-    moved. For a deletion, `new_id` is `NOBODY`.
-    """
-    nothing = dict.fromkeys(["settings", "options", "current_game", "nickname", "link"])
-    old = or_(players.c.id == old_id, players.c.merged_into == old_id)
-    tx.execute(update(players).where(old).values(merged_into=new_id, **nothing))
-
-
 def find_login(tx: Connection, key: str) -> tuple[Player, int] | None:
     """Return the player of the login with this key and the time it was last used, or None."""
     for seen_at, *player in _BY_LOGIN.run(tx, {"key": key}):
         return from_row(player), seen_at
     return None
-
-
-def add_login_if_new(tx: Connection, key: str, player_id: str, now: int) -> None:
-    """Store a login for a player, unless a login with this key exists."""
-    insert_if_new(tx, logins, key=key, player_id=player_id, seen_at=now)
 
 
 def point_login_at(tx: Connection, key: str, player_id: str, now: int) -> None:
@@ -116,11 +100,6 @@ def is_shared_login(tx: Connection, key: str) -> bool:
     Cookies that were given out up to schema 0007 hold such a key.
     """
     return tx.scalar(select(players.c.id).filter_by(id=key)) is not None
-
-
-def hand_logins_over(tx: Connection, old_player_id: str, new_player_id: str) -> None:
-    """Give all of one player's logins to another player."""
-    tx.execute(update(logins).filter_by(player_id=old_player_id).values(player_id=new_player_id))
 
 
 def remove_logins(tx: Connection, player_id: str, *, but: str = "") -> None:

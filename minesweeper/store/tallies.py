@@ -8,17 +8,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from sqlalchemy import (
-    BigInteger,
-    Connection,
-    Integer,
-    bindparam,
-    cast,
-    func,
-    literal_column,
-    select,
-    text,
-)
+from sqlalchemy import BigInteger, Connection, bindparam, cast, func, literal_column, select, text
 
 from minesweeper.model.progress import Dated, Findings, Recent, Tally, Track
 from minesweeper.store.database.prepared import Prepared
@@ -69,17 +59,10 @@ _DROP_EMPTY = Prepared(
 )
 
 _OF_TRACK = tallies.c.player_id == bindparam("player"), tallies.c.track == bindparam("track")
-_FIRST_AND_LAST = Prepared(
-    select(
-        *(
-            select(end(tallies.c.day)).where(*_OF_TRACK).scalar_subquery()
-            for end in (func.min, func.max)
-        )
-    )
-)
-_BACK = (
-    (bindparam("last", type_=Integer) - tallies.c.day) // bindparam("days", type_=Integer)
-).label("back")
+_ENDS = (select(end(tallies.c.day)).where(*_OF_TRACK) for end in (func.min, func.max))
+_FIRST_AND_LAST = Prepared(select(*(it.scalar_subquery() for it in _ENDS)))
+_LAST, _DAYS = bindparam("last", type_=BigInteger), bindparam("days", type_=BigInteger)
+_BACK = ((_LAST - tallies.c.day) // _DAYS).label("back")
 _STRETCHES = (
     select(_BACK, *(cast(func.sum(tallies.c[name]), BigInteger) for name in Tally._fields))
     .where(*_OF_TRACK, tallies.c.day.between(bindparam("first"), bindparam("last")))
@@ -97,16 +80,6 @@ _LATEST = Prepared(
     .where(*_LINES_OF_TRACK, history.c.status == bindparam("status"))
     .order_by(history.c.started_at.desc())
     .suffix_with(text("LIMIT :most"))
-)
-_LAST_PLAYED = Prepared(
-    select(
-        *(
-            select(func.max(history.c.started_at))
-            .where(*_LINES_OF_TRACK, text(f"status = '{status}'"))
-            .scalar_subquery()
-            for status in ("playing", "won", "lost")
-        )
-    )
 )
 
 
@@ -159,12 +132,6 @@ def stretches(tx: Connection, player_id: str, track: Track, span: range, days: i
         Dated(max(span.stop - (back + 1) * days, span.start) * DAY, Tally(*sums))
         for back, *sums in tx.execute(_STRETCHES, values | {"days": days})
     ]
-
-
-def last_played(tx: Connection, player_id: str, track: Track) -> int:
-    """Return when the player last began a game on a track (a level and a kind of board), or 0."""
-    [latest] = _LAST_PLAYED.run(tx, {"player": player_id, "track": str(track)})
-    return max(filter(None, latest), default=0)
 
 
 def latest(tx: Connection, player_id: str, track: Track, status: str, most: int) -> list[Recent]:

@@ -148,8 +148,7 @@ def enter_ranking(db: Database, player: Player, day: date, level: str, nickname:
             raise RefusedError(Message("Only a winner of this daily board can enter its ranking."))
         if own.removed:
             raise RefusedError(Message("The host has removed this entry from the ranking."))
-        daily.lock_days(tx, week := days.week_of(day))
-        holders = daily.named(tx, nicknames.key(nickname), week)
+        holders = daily.lock_name(tx, nicknames.key(nickname), week := days.week_of(day))
         if holders and player.id not in holders:
             raise nicknames.NicknameError(nicknames.TAKEN)
         players.change(tx, player.id, nickname=nickname)
@@ -206,9 +205,7 @@ def _boards(db: Database, day: date, today: Day) -> dict[str, BoardWithStart]:
         raise NotFoundError(Message("This server has no daily boards for %(day)s.", day=day))
     drawn = {level: board_with_start(size) for level, size in LEVELS.items()}
     with db.write() as tx:
-        daily.add_day(tx, today)
-        for level, board in drawn.items():
-            daily.add_board(tx, day, level, board)
+        daily.add_boards(tx, today, drawn)
         return daily.boards_of(tx, day)
 
 

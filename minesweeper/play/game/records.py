@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from minesweeper.model.game import Game, NoRecord, Result
-from minesweeper.model.history import Bookmark, Filter, PastGame, Totals
+from minesweeper.model.history import Bookmark, Filter, Order, PastGame, Totals
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.measures import openings_and_islands, three_bv
 from minesweeper.rules.minefield import Move, Status
@@ -106,7 +106,7 @@ def all_games(db: Database, player_id: str, wanted: Filter) -> Iterator[PastGame
     before = None
     while True:
         with db.read() as tx:
-            games = history.newest(tx, player_id, wanted, before, 250)
+            games = history.in_order(tx, player_id, wanted, Order(), before, 250)
         if not games:
             return
         yield from games

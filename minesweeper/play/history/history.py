@@ -9,7 +9,7 @@ from minesweeper.model.progress import DEALT, NO_GUESS, Track
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
-from minesweeper.store import Database, Transaction, coaching, history, merge_and_delete
+from minesweeper.store import Database, Transaction, archive, coaching, history, merge_and_delete
 
 PAGE_SIZE = 25  # In lines. A run of quick resets is folded into one.
 MOST_GAMES = 100  # On a page, counting each of the folded ones.
@@ -61,7 +61,7 @@ def read(
         charted, wins = _level_to_chart(levels, wanted), []
         if charted:
             won = Filter(charted.totals.level, Status.WON.value, charted.totals.no_guess, DEALT)
-            wins = history.newest(tx, player.id, won, None, CHART_WINS)
+            wins = history.in_order(tx, player.id, won, Order(), None, CHART_WINS)
         merging = bool(merge_and_delete.merging_into(tx, player.id))
     lines = _folded(games[:MOST_GAMES], player)[:PAGE_SIZE]
     older = Bookmark.at(lines[-1][-1], order.by) if len(games) > sum(map(len, lines)) else None
@@ -72,13 +72,14 @@ def read(
 def has_games(db: Database, player: Player, count: int) -> bool:
     """Return whether the player has started at least `count` games."""
     with db.read() as tx:
-        return len(history.newest(tx, player.id, Filter(), None, count)) == count
+        return len(history.in_order(tx, player.id, Filter(), Order(), None, count)) == count
 
 
 def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
     """Return the names of the lessons that a player has finished, and all their puzzles."""
     with db.read() as tx:
-        return sorted(coaching.finished_lessons(tx, player_id)), coaching.all_puzzles(tx, player_id)
+        puzzles = [it for it, _ in archive.puzzles_after(tx, player_id, "", most=None)]
+        return sorted(coaching.finished_lessons(tx, player_id)), puzzles
 
 
 def _best_times(tx: Transaction, of: Totals, *, plain_only: bool) -> list[PastGame]:
@@ -88,16 +89,12 @@ def _best_times(tx: Transaction, of: Totals, *, plain_only: bool) -> list[PastGa
 
 def _folded(games: list[PastGame], player: Player) -> list[list[PastGame]]:
     """Group games into lines: one for each game, or for each run of quick resets."""
+    in_play = [it for it in games if it.id == player.current_game and it.finished_at is None]
     lines = []
-    for resets, group in groupby(games, lambda it: _may_fold(it, player)):
+    for resets, group in groupby(games, lambda it: it.is_quick_reset and it not in in_play):
         run = list(group)
         lines += [run] if resets else [[game] for game in run]
     return lines
-
-
-def _may_fold(game: PastGame, player: Player) -> bool:
-    is_in_play = game.id == player.current_game and game.finished_at is None
-    return game.is_quick_reset and not is_in_play
 
 
 def _level_to_chart(levels: list[LevelRecord], wanted: Filter) -> LevelRecord | None:

@@ -10,7 +10,7 @@ from minesweeper.model.progress import SIZES, SOURCES, Dated, Recent, Tally, Tra
 from minesweeper.play.replays import replays
 from minesweeper.rules.minefield import Status
 from minesweeper.runtime.jobs import Solve
-from minesweeper.store import Database, Transaction, history, reviews, tallies
+from minesweeper.store import Database, Transaction, history, tallies
 
 LATEST = 50
 MOST_STRETCHES = 60
@@ -100,16 +100,18 @@ def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
     levels = [wanted.level] if wanted.level else sorted(SIZES, key="8x8".__eq__)
     sources = [wanted.games] if wanted.games else SOURCES
     fitting = [Track(level, source) for level in levels for source in sources]
-    with db.read() as tx:
-        finished = [
+
+    def newest(status: Status, most: int) -> list[tuple[int, bool, Track]]:
+        return [
             (game.dated.at, status is Status.WON, track)
             for track in fitting
-            for status, most in [(Status.WON, 1), (Status.LOST, LOSSES_TO_MOVE_ON)]
             for game in tallies.latest(tx, player_id, track, status.value, most)
         ]
-        if not finished:
-            return max(fitting, key=lambda it: tallies.last_played(tx, player_id, it))
-    latest = sorted(finished, reverse=True)[:LOSSES_TO_MOVE_ON]
+
+    with db.read() as tx:
+        finished = newest(Status.WON, 1) + newest(Status.LOST, LOSSES_TO_MOVE_ON)
+        found = finished or newest(Status.PLAYING, 1) or [(0, False, fitting[0])]
+    latest = sorted(found, reverse=True)[:LOSSES_TO_MOVE_ON]
     return next((track for _, won, track in latest if won), latest[0][2])
 
 
@@ -153,17 +155,6 @@ def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seco
         ]
     games.sort(key=lambda it: -it.dated.at)
     replays.review_some(db, [game.id for game in games], solve, seconds=seconds)
-
-
-def review_older(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
-    """Make the missing reviews of a player's games on a track, newest first, for about `seconds`.
-
-    It takes up to `MOST_COUNTED` games, skips any that cannot be reviewed, and stops silently if
-    the workers are busy.
-    """
-    with db.read() as tx:
-        waiting = reviews.unreviewed(tx, player_id, replays.MOST_COUNTED, track)
-    replays.review_some(db, waiting, solve, seconds=seconds)
 
 
 def _by_days(

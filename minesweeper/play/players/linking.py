@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import tzinfo
 from itertools import groupby, product
-from typing import NamedTuple
 
 from minesweeper.errors import NotFoundError
 from minesweeper.messages import Message
@@ -32,20 +31,13 @@ STALE_LINK = Message(
 )
 
 
-class Clash(NamedTuple):
-    """Two tries at one board by players who are being merged. Only one can count."""
-
-    kept: Entry
-    dropped: Entry
-
-
 @dataclass(frozen=True)
 class Losses:
     """What a visitor would give up by following a link."""
 
     settings: Settings | None  # Theirs, if the owner's would replace them.
     link: bool  # They have a private link, which would stop working.
-    clashes: list[Clash]  # Daily boards that both have tried, of which one try is dropped.
+    clashes: dict[Entry, Entry]  # For each daily try that is dropped, the one kept at its board.
     streak: tuple[int, int] | None  # The daily streak before and after, if it would get shorter.
     win_streak: bool  # A running win streak may get shorter, since both have played its level.
 
@@ -95,9 +87,8 @@ def losses(db: Database, visitor: Player, owner: Player, zone: tzinfo) -> Losses
         return days.streak({entry.day for entry in of if entry.counts_as_win}, today)
 
     clashes = _clashes(both)
-    dropped = {clash.dropped for clash in clashes}
     before = max(streak(it for it in both if it.player_id == one.id) for one in (visitor, owner))
-    after = streak(it for it in both if it not in dropped)
+    after = streak(it for it in both if it not in clashes)
     keeps_settings = visitor.settings in (Settings(), _joint_settings(visitor, owner))
     return Losses(
         settings=None if keeps_settings else visitor.settings,
@@ -131,9 +122,7 @@ def merge(db: Database, visitor: Player, owner: Player) -> list[Room]:
         visitor, owner = lock_current(tx, visitor), _lock_owner(tx, owner)
         changed = membership.merge_players(tx, visitor.id, owner.id)
         _merge_daily_tries(tx, visitor, owner)
-        players.hand_logins_over(tx, visitor.id, owner.id)
-        merge_and_delete.add(tx, visitor.id)
-        players.forward(tx, visitor.id, owner.id)
+        merge_and_delete.add(tx, visitor.id, owner.id)
         settings, nickname = _joint_settings(visitor, owner), owner.nickname or visitor.nickname
         players.change(tx, owner.id, settings=settings, nickname=nickname)
     return changed
@@ -147,25 +136,23 @@ def _lock_owner(tx: Transaction, owner: Player) -> Player:
     return locked
 
 
-def _clashes(entries: Iterable[Entry]) -> list[Clash]:
-    """Find the boards that two players have both tried, and say which try a merge keeps.
+def _clashes(entries: Iterable[Entry]) -> dict[Entry, Entry]:
+    """Map each try that a merge drops to the one that it keeps, where both have tried a board.
 
     The earlier try is kept, since it may have been a preview for the later. But a finished one is
     kept over an unfinished one, which could otherwise be won with the solution in hand.
     """
     ordered = sorted(entries, key=lambda it: (it.day, it.level, not it.over, it.created_at))
-    boards = (list(same) for _, same in groupby(ordered, key=lambda it: (it.day, it.level)))
-    return [Clash(*same) for same in boards if len(same) > 1]
+    boards = groupby(ordered, key=lambda it: (it.day, it.level))
+    return {dropped: kept for _, (kept, *others) in boards for dropped in others}
 
 
 def _merge_daily_tries(tx: Transaction, visitor: Player, owner: Player) -> None:
     """Keep one try at each board, and one nickname in each week: the owner's, if they have one."""
     games.lock_tries(tx, owner.id, visitor.id)
     both = daily.entries_of(tx, visitor.id, owner.id)
-    for clash in _clashes(both):
-        daily.drop(tx, clash.dropped)
-        if clash.dropped.removed:
-            daily.unrank_entry(tx, clash.kept)
+    for dropped, kept in _clashes(both).items():
+        daily.drop(tx, dropped, kept)
     daily.hand_over(tx, visitor.id, owner.id)
     visitors, owners = (
         {days.week_of(it.day)[0]: it.nickname for it in both if it.nickname and it.player_id == one}

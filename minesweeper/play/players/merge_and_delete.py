@@ -10,7 +10,6 @@ import time
 from minesweeper.play.game.records import Recount
 from minesweeper.runtime.background import Background, write_then_rest
 from minesweeper.store import Database, StoreError, coaching, history, merge_and_delete, players
-from minesweeper.store.merge_and_delete import MergeOrDeletion
 
 log = logging.getLogger(__name__)
 
@@ -36,10 +35,9 @@ class MergesAndDeletions:
         """
         try:
             for _ in range(FIRST_STEPS):
-                own = [it for it in self._pending() if it.player_id == player_id]
-                if not own:
+                if not (heir := self._pending().get(player_id)):
                     return
-                self._step(own[0])
+                self._step(player_id, heir)
         except StoreError as error:
             log.error("%s", error)
         self._background.wake()
@@ -53,7 +51,7 @@ class MergesAndDeletions:
         """Stop the background thread once its current step is done."""
         self._background.stop()
 
-    def _pending(self) -> list[MergeOrDeletion]:
+    def _pending(self) -> dict[str, str]:
         with self._db.read() as tx:
             return merge_and_delete.pending(tx)
 
@@ -61,8 +59,8 @@ class MergesAndDeletions:
         """Do one step of each pending merge or deletion, and return whether more may remain."""
         try:
             pending = self._pending()
-            for task in pending:
-                self._step(task)
+            for player_id, heir in pending.items():
+                self._step(player_id, heir)
             self._db.checkpoint()
         except StoreError as error:
             log.error("%s", error)
@@ -70,33 +68,26 @@ class MergesAndDeletions:
             return True
         return bool(pending)
 
-    def _step(self, task: MergeOrDeletion) -> None:
-        if task.heir == players.NOBODY:
-            self._delete_some(task.player_id)
-        else:
-            self._merge_some(task)
-
-    def _delete_some(self, player_id: str) -> None:
+    def _step(self, player_id: str, heir: str) -> None:
         with write_then_rest(self._db) as tx:
-            if not merge_and_delete.clear_some(tx, player_id, GAMES_PER_STEP, EVENTS_PER_STEP):
-                merge_and_delete.finish_clearing(tx, player_id)
-
-    def _merge_some(self, task: MergeOrDeletion) -> None:
-        with write_then_rest(self._db) as tx:
+            if heir == players.NOBODY:
+                merge_and_delete.clear_some(tx, player_id, GAMES_PER_STEP, EVENTS_PER_STEP)
+                return
             # If the heir has just been merged or deleted, the next step learns what to do.
-            if not players.lock(tx, task.heir):
+            if not players.lock(tx, heir):
                 return
-            if coaching.hand_some_over(tx, *task, PUZZLES_PER_STEP):
+            if coaching.hand_some_over(tx, player_id, heir, PUZZLES_PER_STEP):
                 return
-            if merge_and_delete.move_some(tx, task, GAMES_PER_STEP):
+            if game_ids := merge_and_delete.some_games(tx, player_id, GAMES_PER_STEP):
+                merge_and_delete.move(tx, player_id, heir, game_ids)
                 return
-        self._finish_merge(task)
+        self._finish_merge(player_id, heir)
 
-    def _finish_merge(self, task: MergeOrDeletion) -> None:
+    def _finish_merge(self, player_id: str, heir: str) -> None:
         """Recount the heir's totals and end the merge. If that fails, the next step tries again."""
-        recount = Recount(self._db, task.heir)
+        recount = Recount(self._db, heir)
         with self._db.write() as tx:
-            merged = history.totals_of(tx, task.player_id)
+            merged = history.totals_of(tx, player_id)
             longest = {(it.level, it.no_guess): it.best_streak for it in merged}
-            if players.lock(tx, task.heir) and recount.save(tx, longest):
-                merge_and_delete.finish_moving(tx, task)
+            if players.lock(tx, heir) and recount.save(tx, longest):
+                merge_and_delete.finish_moving(tx, player_id, heir)

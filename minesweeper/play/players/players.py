@@ -21,15 +21,9 @@ def create(db: Database, key: str | None = None) -> Player:
 
     If the key is already a login, its player is returned instead.
     """
+    player_id = new_token(16)
     with db.write() as tx:
-        made = players.add(tx, new_token(16), clock.now())
-        key = key or made.id
-        players.add_login_if_new(tx, key, made.id, clock.now())
-        found = players.find_login(tx, key)
-        assert found is not None
-        if found[0].id != made.id:
-            players.remove(tx, made.id)
-    return found[0]
+        return players.add(tx, player_id, key or player_id, clock.now())
 
 
 def find(db: Database, key: str) -> Player | None:
@@ -54,7 +48,7 @@ def own_key(db: Database, player: Player, key: str) -> str:
         player = lock_current(tx, player)
         if players.find_login(tx, key) is None:
             raise NotFoundError(MOVED)
-        players.add_login_if_new(tx, own := new_token(16), player.id, clock.now())
+        players.point_login_at(tx, own := new_token(16), player.id, clock.now())
     return own
 
 
@@ -77,8 +71,7 @@ def delete(db: Database, player: Player) -> list[Room]:
         changed = membership.forget_player(tx, player.id)
         players.remove_logins(tx, player.id)
         daily.drop_all(tx, player.id)
-        players.forward(tx, player.id, players.NOBODY)
-        merge_and_delete.add(tx, player.id)
+        merge_and_delete.add(tx, player.id, players.NOBODY)
     return changed
 
 

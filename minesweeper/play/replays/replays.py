@@ -9,7 +9,7 @@ from minesweeper.errors import NotFoundError, RefusedError, RetryLaterError
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
-from minesweeper.model.progress import Findings
+from minesweeper.model.progress import Findings, Track
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.play.daily import daily
 from minesweeper.play.game import forfeits, secrecy
@@ -69,10 +69,15 @@ def packed_review(db: Database, game: Game, solve: Solve) -> bytes:
     return packed or _review_and_store(db, game, solve)
 
 
-def catch_up(db: Database, player: Player, solve: Solve, *, seconds: float) -> None:
-    """Review the player's unreviewed games, newest first, for about `seconds`."""
+def catch_up(
+    db: Database, player_id: str, solve: Solve, seconds: float, track: Track | None = None
+) -> None:
+    """Make and store a player's missing reviews, newest first, for about `seconds`.
+
+    With `track`, only those of one level and kind of board. It stops early if the workers are busy.
+    """
     with db.read() as tx:
-        waiting = reviews.unreviewed(tx, player.id, MOST_COUNTED)
+        waiting = reviews.unreviewed(tx, player_id, MOST_COUNTED, track)
     review_some(db, waiting, solve, seconds=seconds)
 
 

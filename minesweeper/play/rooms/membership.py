@@ -9,7 +9,6 @@ from minesweeper.model.room import Member, Role, Room
 from minesweeper.play.rooms import rounds, standings
 from minesweeper.runtime import clock
 from minesweeper.store import Transaction, games, merge_and_delete, rooms
-from minesweeper.store.merge_and_delete import MergeOrDeletion
 
 
 def set_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
@@ -62,9 +61,7 @@ def merge_players(tx: Transaction, old_id: str, new_id: str) -> list[Room]:
         for member in moved:
             member.player_id = new_id
         rooms.save_members(tx, room, moved)
-        merge_and_delete.move(
-            tx, MergeOrDeletion(old_id, new_id), [it.game_id for it in moved if it.game_id]
-        )
+        merge_and_delete.move(tx, old_id, new_id, [it.game_id for it in moved if it.game_id])
         if len(both) == 2:
             _keep_one(tx, room, both)
         save(tx, room)

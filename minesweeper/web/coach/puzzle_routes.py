@@ -40,7 +40,7 @@ def next_puzzle() -> str:
     """
     player, pattern = visitor.player_or_stranger(), _chosen_pattern()
     if not pattern:
-        replays.catch_up(database(), player, metered.solve, seconds=CATCH_UP_SECONDS)
+        replays.catch_up(database(), player.id, metered.solve, CATCH_UP_SECONDS)
         if due := puzzles.due(database(), player):
             return _show(read_code(due[0].position))
         pattern = puzzles.weakest(puzzles.scores(database(), player))

@@ -139,15 +139,10 @@ def _with_progress(steps: Iterator[int], lines: list[Line]) -> Iterator[str]:
 
 
 def _report(lines: list[Line]) -> Response:
-    if from_htmx():
-        return Response(render_template("history/imported.html", lines=lines, kept=_kept()))
     all_refused = all(line.report.outcome is Outcome.REFUSED for line in lines)
-    return _render(lines, status=422 if all_refused else 200)
-
-
-def _kept() -> int:
-    player = visitor.known_player()
-    return imports.count(database(), player) if player else 0
+    if from_htmx():
+        return _render("history/imported.html", lines=lines)
+    return _render(lines=lines, status=422 if all_refused else 200)
 
 
 @blueprint.post("/imports/remove")
@@ -162,25 +157,26 @@ def remove() -> Response:
     if player := visitor.known_player():
         with request_queue.given_up():
             if not imports.remove_all(database(), player, REMOVING_SECONDS):
-                # Some games are left. A 307 makes the browser post the form again.
                 return redirect(url_for(".remove"), 307)
     flash(say(Message("Your imported games have been removed.")))
     return redirect(url_for(".page"), 303)
 
 
 def _render(
-    lines: list[Line] | None = None,
+    template: str = "history/imports.html",
+    *,
+    lines: Sequence[Line] = (),
+    status: int = 200,
     error: Message | None = None,
     removal_error: Message | None = None,
-    status: int = 200,
 ) -> Response:
     html = render_template(
-        "history/imports.html",
-        lines=lines or [],
-        counts=sum((line.counts for line in lines or []), Counter[str]()),
+        template,
+        lines=lines,
+        counts=sum((line.counts for line in lines), Counter[str]()),
         error=error,
         removal_error=removal_error,
-        kept=_kept(),
+        kept=imports.count(database(), visitor.player_or_stranger()),
         largest=LARGEST_FILE,
         too_large=TOO_LARGE,
         largest_zip=archive.LARGEST_ZIP,

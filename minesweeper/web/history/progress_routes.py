@@ -1,7 +1,5 @@
 """The Progress page, and reviewing the games on it that have no review yet."""
 
-from collections import Counter
-
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
@@ -9,6 +7,7 @@ from minesweeper.messages import Message, Plural
 from minesweeper.model.history import QUICK_RESET
 from minesweeper.model.progress import DEALT, IMPORTED, NO_GUESS
 from minesweeper.play.history import progress
+from minesweeper.play.replays import replays
 from minesweeper.rules.size import LEVELS
 from minesweeper.web import metered, visitor
 from minesweeper.web.board.words.patterns import practice_url
@@ -52,8 +51,7 @@ def page() -> str:
         choices=CHOICES,
         query=query | {"level": track.level, "games": track.source},
         trends=trends.trends(shown),
-        window=trends.window(shown),
-        endings=_endings(shown.endings),
+        endings=[(it, count, _ending(it, count)) for it, count in shown.endings.most_common()],
         practice_url=practice_url,
         quick_reset=QUICK_RESET // 1000,
     )
@@ -64,13 +62,8 @@ def review() -> Response:
     """Grade unreviewed games of the query's level and kind for 2 s, and redirect to Progress."""
     player, query = visitor.player_or_stranger(), forms.query(**CHOICES, bests=forms.BESTS)
     track = progress.choose_track(database(), player.id, progress.Wanted(**query))
-    progress.review_older(database(), player.id, track, metered.solve, WHEN_ASKED)
+    replays.catch_up(database(), player.id, metered.solve, WHEN_ASKED, track)
     return redirect(url_for(".page", **query), 303)
-
-
-def _endings(counted: Counter[str]) -> list[tuple[str, int, Message]]:
-    """Return each cause of a loss with its count and its words, the commonest first."""
-    return [(ending, count, _ending(ending, count)) for ending, count in counted.most_common()]
 
 
 def _ending(ending: str, count: int) -> Message:

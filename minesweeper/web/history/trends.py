@@ -55,7 +55,8 @@ class Trend:
     """One measure's chart. Positions are in percent of its width and height."""
 
     def __init__(self, measure: Measure, progress: Progress) -> None:
-        self.measure, self.window = measure, window(progress)
+        self.measure = measure
+        self.window = ROLLING_STRETCHES if progress.days else ROLLING_GAMES
         # Single games stand side by side instead, since they come in bursts.
         self.by_date = bool(progress.days)
         dated = progress.wins if measure.whole == "timed" else progress.games
@@ -148,11 +149,6 @@ def _round_step(least: float) -> float:
     """Return the smallest 1, 2 or 5 times a power of ten that is at least `least`."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
-
-
-def window(progress: Progress) -> int:
-    """Return how many dots a rolling average takes: 12 single games, or 5 spans of days."""
-    return ROLLING_STRETCHES if progress.days else ROLLING_GAMES
 
 
 def trends(progress: Progress) -> list[Trend]:

@@ -45,7 +45,7 @@ def replay(token: str) -> str:
             assisted=game.assisted,
             stats=game.stats,
             may_play=not secrecy.is_secret_for_the_day(database(), game),
-            recording=ShownRecording.of(database(), game, visitor.known_player()),
+            recording=ShownRecording(database(), game, visitor.known_player()),
             review=shown.review,
             replay=shown,
             board=board,

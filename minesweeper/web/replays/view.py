@@ -1,7 +1,6 @@
 """A replay at one of its steps, with the advice there: a verdict, a hint, or the odds."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, dist, sqrt
 from operator import sub
@@ -11,7 +10,7 @@ from flask import request, url_for
 
 from minesweeper.errors import RetryLaterError
 from minesweeper.messages import Message
-from minesweeper.model.cursor import PER_CELL, Path
+from minesweeper.model.cursor import PER_CELL
 from minesweeper.model.game import ANSWER, Game, Team
 from minesweeper.model.player import Player
 from minesweeper.play.coach import study
@@ -126,23 +125,18 @@ def noted_note(noted: Noted, step: int = ANSWER) -> Note:
     return note.prepend_at_last_step(Message("Next, move %(number)s.", number=noted.number))
 
 
-@dataclass(frozen=True)
 class ShownRecording:
     """A game's cursor path, and whether to offer its replay files, for the replay's page."""
 
-    path: Path
-    export_id: str | None  # The game's id, for download links. Only its own player gets it.
     per_cell = PER_CELL
     trail_time = TRAIL
 
-    @classmethod
-    def of(cls, db: Database, game: Game, viewer: Player | None) -> "ShownRecording":
-        """Load a game's path. Offer files only to its own player, if it can be exported."""
+    def __init__(self, db: Database, game: Game, viewer: Player | None) -> None:
+        """Load the path. `export_id` is the game's id if it is the viewer's and may be exported."""
+        self.path, self.export_id = cursor.path_of(db, game), None
         is_own = viewer and game.seat_of(viewer.id)
-        exported = is_own and not (
-            exports.obstacle(game) or secrecy.is_secret_for_the_day(db, game)
-        )
-        return cls(cursor.path_of(db, game), game.id if exported else None)
+        if is_own and not (exports.obstacle(game) or secrecy.is_secret_for_the_day(db, game)):
+            self.export_id = game.id
 
     @property
     def waits(self) -> str:

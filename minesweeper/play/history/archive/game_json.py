@@ -59,7 +59,8 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
 
     With `secret`, for a board that others may still play, it gets no layout, start, log or path.
     """
-    game, size, result = entry.game, entry.game.size, entry.game.result
+    game, own_seats, log, path, fingerprint, findings = entry
+    size, result = game.size, game.result
     assert game.started_at is not None
     layout = game.minefield.layout if game.over and not secret else None
     return {
@@ -84,24 +85,18 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
         "beats_assisted": game.beats_assisted,
         "start_order": game.start_order,
         "end_order": result and result.end_order,
-        "fingerprint": None if entry.fingerprint is None else _hex(entry.fingerprint),
-        "review": entry.findings and entry.findings._asdict(),
-        "seats": [
-            {"yours": it.number in entry.own_seats, "nickname": it.nickname} for it in game.seats
-        ],
+        # As text, since many readers of JSON would round so large a number.
+        "fingerprint": None if fingerprint is None else fingerprint.to_bytes(8, signed=True).hex(),
+        "review": findings and findings._asdict(),
+        "seats": [{"yours": it.number in own_seats, "nickname": it.nickname} for it in game.seats],
         "layout": layout and _rows(layout),
         "start": None if secret or game.start is None else size.locate(game.start),
         "log": [
             (at - game.started_at, reading, seat, kind.value, *size.locate(cell))
-            for at, reading, seat, kind, cell in ([] if secret else entry.log)
+            for at, reading, seat, kind, cell in ([] if secret else log)
         ],
-        "path": _changes(Path.unpack(entry.path)) if layout and entry.path else None,
+        "path": _changes(Path.unpack(path)) if layout and path else None,
     }
-
-
-def _hex(fingerprint: int) -> str:
-    """Return a fingerprint as text, since many readers of JSON would round so large a number."""
-    return fingerprint.to_bytes(8, signed=True).hex()
 
 
 def _rows(layout: Layout) -> list[str]:

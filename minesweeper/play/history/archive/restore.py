@@ -200,7 +200,7 @@ class Restore:
         """Store a game, unless the player has as good a copy or too many imported games."""
         game, player_id = entry.game, self._player.id
         known = copies.find(tx, player_id, game, entry.fingerprint)
-        if known and not copies.is_better(game, known):
+        if known and copies.worth(game) <= copies.worth(known):
             return Outcome.KNOWN
         if entry.fingerprint is not None:
             if self._imports_left <= 0:
@@ -221,7 +221,6 @@ class Restore:
         return Outcome.ADDED
 
     def _restore_puzzles(self, puzzles: list[tuple[Line, Puzzle]]) -> None:
-        """Add puzzles. One that the player has is replaced only if just the file's is answered."""
         player_id = self._player.id
         with self._writing() as tx:
             for _, read in puzzles:
@@ -229,11 +228,7 @@ class Restore:
                 puzzle = replace(read, player_id=player_id, game_id=game_id)
                 if game_id is None:
                     puzzle = replace(puzzle, move=None, grade=None)
-                known = coaching.find_puzzle(tx, player_id, puzzle.position)
-                if known is None:
-                    coaching.add_puzzle(tx, puzzle)
-                elif puzzle.answered_at and not known.answered_at:
-                    coaching.save_puzzle(tx, puzzle)
+                known = coaching.merge_puzzle(tx, puzzle)
                 self.summary.puzzles[Outcome.KNOWN if known else Outcome.ADDED] += 1
 
     def _recount(self, longest: Streaks | None) -> None:
