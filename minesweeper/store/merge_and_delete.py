@@ -41,7 +41,7 @@ def add(tx: Connection, player_id: str, heir: str) -> None:
 
 def pending(tx: Connection) -> dict[str, str]:
     """Return each merged or deleted player who still has games, with their heir or `NOBODY`."""
-    return dict(tx.execute(_PENDING).tuples().all())
+    return dict(tx.execute(_PENDING).all())
 
 
 def merging_into(tx: Connection, player_id: str) -> list[str]:

@@ -5,7 +5,7 @@ from http.client import HTTPConnection
 import pytest
 
 from minesweeper.web import uploads
-from minesweeper.web.history.import_forms import posted_files
+from minesweeper.web.history.forms import posted_files
 from tests.support.replay_files import LOSS, avf, evf
 from tests.support.visitor import Page
 

@@ -3,14 +3,13 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import AnyStr, NamedTuple, TypeVar
+from typing import AnyStr, NamedTuple
 
 from minesweeper.formats.replays import TimedMove, play_back, read_recording
 from minesweeper.messages import ExplainedError, Message
 from minesweeper.rules.minefield import Minefield
 from minesweeper.rules.size import Cell
-
-T = TypeVar("T")
+from minesweeper.runtime.jobs import T
 
 
 class ReadGame(NamedTuple):

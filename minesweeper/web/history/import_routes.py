@@ -24,7 +24,7 @@ from minesweeper.store import StoreError
 from minesweeper.web import visitor
 from minesweeper.web.errors import UNAVAILABLE
 from minesweeper.web.guards import request_queue
-from minesweeper.web.history.import_forms import MOST_FILES, posted_files, posted_zone
+from minesweeper.web.history.forms import MOST_FILES, posted_files, posted_zone
 from minesweeper.web.players import forms as settings
 from minesweeper.web.services import database, from_htmx, services
 from minesweeper.web.words.catalogue import say
