@@ -32,10 +32,7 @@ class Path(NamedTuple):
 
     @classmethod
     def of(cls, points: Sequence[tuple[int, int, int]]) -> "Path":
-        """Make a path from (clock, x, y) points, dropping those at which the cursor did not move.
-
-        A clock reading that is earlier than the one before it is raised to that one.
-        """
+        """Make a path from (clock, x, y) points, without repeats or a clock that runs backwards."""
         if not points:
             return cls()
         moved = [it for before, it in pairwise(points) if it[1] != before[1] or it[2] != before[2]]

@@ -158,11 +158,7 @@ class Game:
 
     @property
     def untimed_because(self) -> NoRecord | None:
-        """Why a win's time says nothing about the player's speed, or None if it does.
-
-        The first that holds is given: the player had help, placed a full but wrong set of flags, or
-        ended the game with the first reveal, in no time.
-        """
+        """Why a win's time says nothing of speed (help, tested flags, no time taken), or None."""
         if self.assisted:
             return NoRecord.ASSISTED
         if self.minefield.tested_flags:
@@ -176,11 +172,7 @@ class Game:
 
     @property
     def can_be_best(self) -> bool:
-        """Whether it is a win that may set a record.
-
-        It must be of a level and kind that Progress charts, and have had no pause, no help, no full
-        but wrong set of flags, and a time above 0.
-        """
+        """Whether it may set a record: a charted win with no pause, help, flag test or zero time."""
         return bool(self.track and self.result and self.is_timed_win and not self.result.was_paused)
 
     def seat_of(self, player_id: str) -> Seat | None:

@@ -89,11 +89,7 @@ class Bookmark(NamedTuple):
 
     @classmethod
     def at(cls, game: PastGame, by: str = DATE) -> "Bookmark":
-        """Return a game's place in a list sorted `by` date, time, 3bv, rate or efficiency.
-
-        An unfinished game has no measures, so in any order but by date it is placed by its start,
-        among the unfinished ones.
-        """
+        """Return a game's place in a list sorted `by` a measure or, if unfinished, by date."""
         if by == DATE or game.stats is None:
             return cls(game.started_at, game.id, in_unfinished=by != DATE)
         values = game.started_at, game.clock, game.stats.three_bv, *game.stats.in_whole_numbers

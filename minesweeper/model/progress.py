@@ -24,10 +24,7 @@ class Track(NamedTuple):
 
     @classmethod
     def of(cls, mode: Mode, size: Size, *, no_guess: bool) -> "Track | None":
-        """Return the level and kind of board (dealt, no-guess or imported) of such a game.
-
-        It is None unless the game is dealt or imported, at a standard level or 8×8 with 10 mines.
-        """
+        """Return such a game's level and kind of board, or None if Progress does not chart it."""
         level = _LEVEL_OF.get(size)
         if not (level and mode.has_progress):
             return None
@@ -70,11 +67,7 @@ class Findings(NamedTuple):
 
     @classmethod
     def total(cls, parts: Sequence["Findings"]) -> "Findings":
-        """Combine several review findings, such as those of one player's seats at a game, into one.
-
-        The counts of graded and accurate moves are summed, as is the time spent on each pattern.
-        The ending (why the game was lost) is the first that any part has, or None.
-        """
+        """Sum several reviews' move counts and pattern times, keeping the first cause of loss."""
         return cls(
             sum(it.graded for it in parts),
             sum(it.accurate for it in parts),

@@ -32,11 +32,7 @@ class RoomOptions:
 
     @property
     def lives(self) -> int:
-        """How many mines hit end a racer's or a team's game.
-
-        It is 1 with sudden death. Otherwise it is 3 in co-op, and in a race one more than half the
-        mines, but at least 3.
-        """
+        """How many hits end a game: 1 in sudden death, 3 in co-op, over half the mines in a race."""
         if self.sudden_death:
             return 1
         # A racer who clicks blindly hits nearly every mine, and so runs out of these lives.
@@ -136,17 +132,11 @@ class Room:
         return [it for it in self.members if it.role is Role.PLAYER]
 
     def member(self, player_id: str) -> Member | None:
-        """Return a player's place in the room, even if they left or were removed, or else None.
-
-        A place that was given up when they linked two devices is passed over.
-        """
+        """Return a player's membership, even if they left or were removed (not merged), or None."""
         own = (it for it in self.members if it.player_id == player_id)
         return next((it for it in own if it.role is not Role.MERGED), None)
 
     def acting_host(self, now: int) -> Member | None:
-        """Return the host if present, or else the present member who joined first, or else None.
-
-        A member is present if they play or watch, and were heard from in the last 75 s.
-        """
+        """Return the host if recently heard from, else the earliest member who is, else None."""
         here = [it for it in self.members if it.is_here(now)]
         return min(here, key=lambda it: it.number != self.host, default=None)

@@ -51,10 +51,9 @@ def own_seats(tx: Connection, player_id: str, game_id: str) -> set[int]:
 def puzzles_after(
     tx: Connection, player_id: str, position: str, most: int | None
 ) -> list[tuple[Puzzle, str | None]]:
-    """Return up to `most` of a player's puzzles whose position codes sort after `position`.
+    """Return up to `most` of a player's puzzles, in order of position code, after `position`.
 
-    They come in that order, each with the id that its game had where it was played, or None if it
-    has no game.
+    Each comes with the id that its game had where it was played, or None if it has no game.
     """
     query = select(puzzles, ORIGINAL_ID).outerjoin_from(puzzles, games)
     query = query.where(puzzles.c.player_id == player_id, puzzles.c.position > position)

@@ -21,10 +21,9 @@ class Census(NamedTuple):
 
 
 def take(tx: Connection, since: int) -> Census:
-    """Count the players and started games, in a database of any schema version.
+    """Count the players and started games, in all and from the time `since`, in any schema.
 
-    The games won and lost are counted too, as are the games started from the time `since` on and
-    their players. Merged and deleted players, and games that only deleted ones had, are left out.
+    Merged and deleted players, and games that only deleted ones had, are left out.
     """
     schema = inspect(tx)
     if not schema.has_table(games.name):

@@ -95,8 +95,7 @@ def replay_of(tx: Connection, puzzle: Puzzle) -> str | None:
 def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:
     """Move all finished lessons, and up to `most` puzzles, from one player to another.
 
-    Returns False if there was no puzzle left to move. Of a puzzle that both have, the new player's
-    record is kept, unless only the old player has answered it.
+    Returns False if no puzzle was left to move. Of one that both have, one record is kept.
     """
     for lesson in finished_lessons(tx, old_id):
         finish_lesson(tx, new_id, lesson)

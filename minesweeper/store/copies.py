@@ -99,8 +99,7 @@ def drop(tx: Connection, copy: Game, kept: Game) -> None:
 def keep_one_of_each(tx: Connection, player_id: str, heir: str, game_ids: Sequence[str]) -> None:
     """Delete the worse copy of each of these games that both the player and `heir` have.
 
-    `heir` is the player whom they are being merged into. `worth` picks, and a tie keeps the
-    heir's. The puzzles of the deleted copy go to the other. A game that the two share is left.
+    `worth` picks, and a tie keeps the heir's. The deleted copy's puzzles go to the other.
     """
     lines = select(history.c.game_id, history.c.fingerprint).filter_by(player_id=player_id)
     for game_id, fingerprint in tx.execute(lines.where(history.c.game_id.in_(game_ids))).all():

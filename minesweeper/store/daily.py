@@ -88,19 +88,13 @@ def rank(tx: Connection, player_id: str, day: date, level: str, time: int) -> No
 
 
 def rename(tx: Connection, player_id: str, week: list[date], nickname: str, key: str) -> None:
-    """Set the nickname on a player's ranked daily tries on the days in `week`.
-
-    `key` is stored with it: the nickname without case or spaces, by which clashes are found.
-    """
+    """Set the nickname, and its case-free `key`, on a player's ranked daily tries in `week`."""
     ranked = tries.c.player_id == player_id, tries.c.day.in_(week), tries.c.ranked_time.is_not(None)
     tx.execute(update(tries).where(*ranked).values(nickname=nickname, name_key=key))
 
 
 def lock_name(tx: Connection, key: str, week: list[date]) -> set[str]:
-    """Lock the days in `week`, and return the ids of the players ranked on them under a nickname.
-
-    `key` is that nickname without case or spaces, as `rename` stored it.
-    """
+    """Lock the days in `week`, and return who is ranked on them under the nickname `key`."""
     locked = select(days.c.day).where(days.c.day.in_(week)).order_by(days.c.day)
     tx.execute(locked.with_for_update()).all()
     query = select(tries.c.player_id).where(tries.c.name_key == key, tries.c.day.in_(week))
@@ -139,10 +133,7 @@ def place(tx: Connection, day: date, level: str, entry: Entry) -> int:
 
 
 def days_won(tx: Connection, player_id: str) -> set[date]:
-    """Return the days on which a player won a daily, with those restored from a data.zip.
-
-    A win that was forfeited, for being late or on a layout that they knew, does not count.
-    """
+    """Return the days on which a player has a daily win that counts, restored ones included."""
     query = select(tries.c.day).filter_by(player_id=player_id, status="won", forfeit=None)
     return set(tx.scalars(query)) | archive.days(tx, player_id)
 
@@ -153,10 +144,7 @@ def entries_of(tx: Connection, *player_ids: str) -> list[Entry]:
 
 
 def is_trying(tx: Connection, player_id: str, layout: Layout, since: int) -> bool:
-    """Return whether the player has an unfinished daily try on this layout.
-
-    Only the tries of days that end after the time `since` count.
-    """
+    """Return whether a player has an unfinished daily on `layout` whose day ends after `since`."""
     recent = select(days.c.day).where(days.c.ends_at > since)
     mine = tries.c.player_id == player_id, tries.c.day.in_(recent)
     query = _ENTRY.where(*mine, results.c.replay.is_(None), games.c.layout == layout.counts)

@@ -69,10 +69,9 @@ def write_lines(tx: Connection, game: Game, fingerprint: int | None = None) -> N
 def in_order(
     tx: Connection, player_id: str, wanted: Filter, order: Order, after: Bookmark | None, limit: int
 ) -> list[PastGame]:
-    """Return up to `limit` of the player's games that match `wanted`, sorted by `order`.
+    """Return up to `limit` of the player's games that match `wanted`, from the bookmark `after`.
 
-    With the bookmark `after`, the list begins after that place. Unfinished games have no measures,
-    so in any order but by date they follow the others, newest first.
+    They are sorted by `order`. In any order but by date, unfinished games come last, newest first.
     """
     query, found = _games_of(player_id, wanted), []
     if not (after and after.in_unfinished) and (order.by == DATE or wanted.status != UNFINISHED):

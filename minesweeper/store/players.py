@@ -95,10 +95,7 @@ def note_login_use(tx: Connection, key: str, now: int) -> None:
 
 
 def is_shared_login(tx: Connection, key: str) -> bool:
-    """Return whether several devices may hold this key, because it is a player's id.
-
-    Cookies that were given out up to schema 0007 hold such a key.
-    """
+    """Return whether this key is a player's id, which old cookies on several devices may hold."""
     return tx.scalar(select(players.c.id).filter_by(id=key)) is not None
 
 

@@ -42,10 +42,7 @@ def awaited_by(tx: Connection, game_id: str) -> Sequence[str]:
 
 
 def unreviewed(tx: Connection, player_id: str, most: int, track: Track | None = None) -> list[str]:
-    """Return the ids of up to `most` of a player's unreviewed finished games, newest first.
-
-    With `track` (a level and a kind of board), only games of that track are returned.
-    """
+    """Return up to `most` ids of a player's unreviewed games, newest first, on `track` if given."""
     query = select(history.c.game_id).filter_by(player_id=player_id).where(text(UNREVIEWED))
     if track:
         query = query.filter_by(track=str(track))

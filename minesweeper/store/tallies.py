@@ -84,10 +84,7 @@ _LATEST = Prepared(
 
 
 def add(tx: Connection, game_id: str) -> None:
-    """Add a started game to Progress's sums for its player, day, level and kind of board.
-
-    A game that Progress does not chart, such as one of a custom size, changes nothing.
-    """
+    """Add a started game to its player's daily sums, if Progress charts games of its kind."""
     _ADD.run(tx, {"game": game_id})
 
 
@@ -113,10 +110,7 @@ def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
 
 
 def days_played(tx: Connection, player_id: str, track: Track) -> range:
-    """Return the days from the player's first game on a track to their last, both included.
-
-    A track is a level and a kind of board. Days count in UTC from 1970. With no game it is empty.
-    """
+    """Return the UTC days since 1970 from a player's first to last game of one level and kind."""
     [(first, last)] = _FIRST_AND_LAST.run(tx, {"player": player_id, "track": str(track)})
     return range(0) if first is None else range(first, last + 1)
 
@@ -135,10 +129,7 @@ def stretches(tx: Connection, player_id: str, track: Track, span: range, days: i
 
 
 def latest(tx: Connection, player_id: str, track: Track, status: str, most: int) -> list[Recent]:
-    """Return up to `most` of the player's games that have this status, newest first.
-
-    Only games on `track` (a level and a kind of board) are returned.
-    """
+    """Return up to `most` of a player's games of one level, kind and status, newest first."""
     values = {"player": player_id, "track": str(track), "status": status, "most": most}
     return [
         Recent(

@@ -75,9 +75,8 @@ class Attempt:
     def play(self, move: Move, cell: Cell) -> Refusal | None:
         """Add a right move to `made` and return None, or change nothing and return why it is wrong.
 
-        A right move is also played on the board, unless the task is to pick the best guess. Any
-        move on an open cell is taken as a chord. Once the task is done, moves are ignored and give
-        None.
+        A right move is also played, unless it picks a guess. Once the task is done, moves are
+        ignored.
         """
         if self.done:
             return None

@@ -22,10 +22,7 @@ MOST_DUE = 100
 
 
 def scores(db: Database, player: Player) -> dict[Pattern, Score]:
-    """Return each pattern's tries, right answers and median time, the easiest pattern first.
-
-    Only the player's first answers to their latest 20 puzzles of each pattern count.
-    """
+    """Return each pattern's score over the player's latest first answers, the easiest first."""
     found: dict[Pattern, Score] = {}
     with db.read() as tx:
         for pattern in PUZZLE_PATTERNS:
@@ -57,11 +54,7 @@ def due(db: Database, player: Player) -> list[Puzzle]:
 
 
 def find(db: Database, player: Player, code: str) -> tuple[Puzzle | None, str | None]:
-    """Return the player's record of the puzzle with this position code, and a replay's token.
-
-    The record is None if they have not met the puzzle. The token is None unless it comes from one
-    of their games.
-    """
+    """Return the player's record of a puzzle and its game's replay token, each None if absent."""
     with db.read() as tx:
         puzzle = coaching.find_puzzle(tx, player.id, code)
         return puzzle, coaching.replay_of(tx, puzzle) if puzzle and puzzle.game_id else None

@@ -81,8 +81,7 @@ def today(db: Database, zone: tzinfo) -> Day:
 def overview(db: Database, player: Player | None, day: date, today: Day) -> Overview:
     """Return a day's rankings, the week's table, and the player's own tries and streak.
 
-    Generates today's boards if they are missing. Raises `NotFoundError` for any other day that has
-    none.
+    Generates today's boards if they are missing. Raises `NotFoundError` for another day with none.
     """
     boards = _boards(db, day, today)
     with db.read() as tx:
@@ -163,10 +162,7 @@ def remove_from_ranking(db: Database, day: date, level: str, nickname: str) -> i
 
 
 def own_entry(db: Database, player: Player, game: Game) -> Entry | None:
-    """Return the player's own try at the daily board on which `game`, anyone's, was played.
-
-    Returns None if it is not a daily game, or if they have not tried that board.
-    """
+    """Return the player's own try at the daily board of `game`, which may be anyone's, or None."""
     if game.day is None:
         return None
     with db.read() as tx:
@@ -187,7 +183,6 @@ def _new_game(player: Player, mode: modes.Mode, board: BoardWithStart) -> Game:
 
 
 def _store_opened(tx: Transaction, player: Player, game: Game) -> str:
-    """Store a game as the player's current one, reveal its start cell, and return its id."""
     games.make_current(tx, player, game)
     update = GameUpdate(game, games.seat_of(game, player))
     update.open_start(update.now)

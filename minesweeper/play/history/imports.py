@@ -122,10 +122,7 @@ def slot() -> Iterator[None]:
 def batches(
     items: Iterable[T], size_of: Callable[[T], int], most_items: int, full_size: int
 ) -> Iterator[list[T]]:
-    """Yield the items in small lists, so that no other work waits long for a worker.
-
-    A list ends once it has `most_items`, or their sizes add up to `full_size`.
-    """
+    """Yield the items in lists, each ending at `most_items` or once its sizes reach `full_size`."""
     batch: list[T] = []
     for item in items:
         batch.append(item)

@@ -142,10 +142,7 @@ def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress
 
 
 def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
-    """Make and store missing reviews, newest first, for about `seconds`.
-
-    It covers the player's latest 50 wins and 50 losses on `track`, a level and a kind of board.
-    """
+    """Review a player's latest wins and losses of one level and kind, for about `seconds`."""
     with db.read() as tx:
         games = [
             game

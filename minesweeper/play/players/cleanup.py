@@ -20,10 +20,9 @@ class Sweeper:
         self._due = 0
 
     def sweep_if_due(self) -> bool:
-        """Delete old notifications, and up to 20 each of old unused boards and empty players.
+        """Delete old notifications, and a few old unused boards and empty players, if it is time.
 
-        Does nothing within an hour of the last sweep, unless that one took a full 20. Returns
-        whether it ran.
+        That is hourly, or at once if the last sweep left some. Returns whether it ran.
         """
         now = clock.now()
         if now < self._due:

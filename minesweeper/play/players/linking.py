@@ -164,5 +164,4 @@ def _merge_daily_tries(tx: Transaction, visitor: Player, owner: Player) -> None:
 
 
 def _joint_settings(visitor: Player, owner: Player) -> Settings:
-    """Return the owner's settings, or the visitor's if the owner's are the defaults."""
     return visitor.settings if owner.settings == Settings() else owner.settings

@@ -17,10 +17,7 @@ NOTE_VISIT_AFTER = clock.HOUR
 
 
 def create(db: Database, key: str | None = None) -> Player:
-    """Create and return a player whose login is `key`, or their own id if no key is given.
-
-    If the key is already a login, its player is returned instead.
-    """
+    """Create and return a player with the login `key` (else their id), or that login's player."""
     player_id = new_token(16)
     with db.write() as tx:
         return players.add(tx, player_id, key or player_id, clock.now())
@@ -62,10 +59,7 @@ def change_settings(db: Database, player: Player, **changes: Any) -> Settings:
 
 
 def delete(db: Database, player: Player) -> list[Room]:
-    """Sign a player out everywhere and hide their data, and return the rooms that this changes.
-
-    `MergesAndDeletions` then deletes their games.
-    """
+    """Sign a player out everywhere, queue their data's deletion, and return the changed rooms."""
     with db.write() as tx:
         lock_player(tx, player)
         changed = membership.forget_player(tx, player.id)

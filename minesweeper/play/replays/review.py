@@ -115,10 +115,7 @@ class Review:
 
     @property
     def long_thoughts(self) -> set[int]:
-        """The numbers of the moves thought over for 3 s, or for 1 s if among the three slowest.
-
-        The first move is never included.
-        """
+        """The numbers of moves, bar the first, that took 3 s, or 1 s if among the slowest three."""
         long = {
             number for number, thought in enumerate(self.thoughts, 1) if thought >= LONG_THOUGHT
         }

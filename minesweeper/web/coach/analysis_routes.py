@@ -26,11 +26,7 @@ BRUSHES = {"covered": HIDDEN, "flag": FLAG} | {str(number): number for number in
 
 @blueprint.get("/analyse")
 def page() -> str:
-    """Show the analysis board with the address's `position`, or else a covered beginner board.
-
-    The solver adds the odds, or the hint's step that `why` names, or why the position is
-    impossible.
-    """
+    """Show the address's `position`, or a covered board, with its odds, hint step or fault."""
     return _show(_position())
 
 
@@ -60,7 +56,6 @@ def _position() -> View:
 
 
 def _pasted() -> View:
-    """Return the position in the request's uploaded file or, without one, in its pasted text."""
     upload = request.files.get("file")
     data = upload.read() if upload else request.form.get("text", "").encode()
     if not (upload or data.strip()):
@@ -69,10 +64,7 @@ def _pasted() -> View:
 
 
 def _resized(view: View) -> View:
-    """Return the position with the request's width, height and mine count.
-
-    Cells keep their rows and columns, and new ones are covered. Raises `BoardError` for a bad size.
-    """
+    """Return the position at the request's size, with each cell in its old row and column."""
     old = view.size
     width, height, mines = (
         request.values.get(name, 0, type=int) if name in request.values else getattr(old, name)
@@ -112,7 +104,6 @@ def _summary(found: Studied, view: View) -> Message:
 
 
 def _clash_note(clash: Clash, view: View) -> Note:
-    """Return a note that says why a position is impossible, with the numbers at fault marked."""
     mines = view.size.mines
     if not clash.with_mine_count and len(clash.numbers) == 1:
         words = Message("Impossible: the red number does not have that many covered neighbours.")

@@ -31,10 +31,7 @@ def chosen_move() -> Move:
 
 
 def moves_in(field: str, size: Size) -> list[tuple[Move, Cell]]:
-    """Return the (move, cell) pairs in a request's field, which holds text such as "r12f7".
-
-    Only the first 100 are read. Malformed ones, and those off the board, are skipped.
-    """
+    """Return the first 100 moves in a request's field of text like "r12f7", skipping bad ones."""
     found = _MOVE.findall(request.values.get(field, ""))[:MOST_MOVES]
     return [(_BY_INITIAL[kind], int(cell)) for kind, cell in found if int(cell) < size.cells]
 

@@ -132,7 +132,6 @@ def _solution(view: View) -> tuple[Proof, frozenset[Cell]]:
 
 
 def _flags(view: View) -> set[Cell]:
-    """Return the cells that the player has flagged, which the request carries."""
     return {cell for _, cell in moves_in("flags", view.size) if view.cells[cell] == HIDDEN}
 
 

@@ -46,10 +46,7 @@ _zones = cache(available_timezones)
 
 
 def query(**choices: Collection[str]) -> dict[str, Any]:
-    """Return those of the named fields that have a value in the request's query.
-
-    Abort with a 400 if a value is not among its field's choices.
-    """
+    """Return the named query fields that are given. Abort with 400 for one not in its choices."""
     given = {name: value for name in choices if (value := request.args.get(name))}
     for name, value in given.items():
         if value not in choices[name]:
@@ -69,10 +66,7 @@ def filter_of(chosen: dict[str, str]) -> Filter:
 
 
 def bookmark(order: Order) -> Bookmark | None:
-    """Return the place in History, from the query's `before`, after which the page starts.
-
-    It is None without that field. Abort with a 400 if the field is malformed.
-    """
+    """Return the place in History in the query's `before`, or None. Abort with 400 if malformed."""
     if "before" not in request.args:
         return None
     found = BOOKMARK.fullmatch(request.args["before"])

@@ -152,10 +152,7 @@ def _round_step(least: float) -> float:
 
 
 def trends(progress: Progress) -> list[Trend]:
-    """Return charts of time, 3BV/s, efficiency, accuracy and win rate.
-
-    The first three are left out if there is no timed win.
-    """
+    """Return charts of accuracy and win rate, after those of speed if any win is timed."""
     charts = (Trend(measure, progress) for measure in MEASURES)
     return [it for it in charts if it.dots or it.measure.whole != "timed"]
 

@@ -153,7 +153,6 @@ def _connect(owner: Player) -> None:
 
 
 def _own_key(player: Player) -> str:
-    """Give this device a login that no other device shares, and return its key."""
     key = players.own_key(database(), player, visitor.login_key())
     visitor.log_in(player, key)
     return key

@@ -67,12 +67,10 @@ class Replay:
         return Team(flags, {seat: cell})
 
     def draw(self) -> Drawing:
-        """Return a drawing of the board at the current move, with the solver's advice on it.
+        """Return a drawing of the board at the current move, with the advice that is asked for.
 
-        The note is the hint, if the address asks for one. Otherwise it is the verdict on the next
-        move if that is a guess or a blunder, or what could be found if it took a long think, or
-        else empty. Odds are added if asked for. After the last move the board is bare. If the
-        solver is busy or over its limit, the note only says to ask again.
+        That is a hint, or else the verdict on a guess or blunder or what a long think could have
+        found, and any odds. If the solver is busy, the note only says to ask again.
         """
         if self.at == len(self.review.thoughts):
             return Drawing(self.view)

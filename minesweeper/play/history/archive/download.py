@@ -127,7 +127,6 @@ def _readable(values: object) -> str:
 
 
 def _about(db: Database, player: Player) -> dict[str, object]:
-    """Return the contents of player.json."""
     with db.read() as tx:
         counted = history.totals_of(tx, player.id)
         lessons = coaching.finished_lessons(tx, player.id)

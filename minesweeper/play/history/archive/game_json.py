@@ -157,7 +157,6 @@ def switches_in(fields: Fields) -> dict[str, Any]:
 
 
 def _untouched_game(fields: Fields, latest: int) -> Game:
-    """Return the game that an object describes, as it was before its first event."""
     original_id = fields.get("id", str, GAME_ID.fullmatch)
     mode, size = modes.RESTORED[fields.choice("mode", modes.RESTORED)], size_in(fields)
     layout = _layout(fields, size) if fields.has("layout") else None
@@ -218,7 +217,6 @@ def _log(fields: Fields, game: Game) -> list[Event]:
 
 
 def _kinds_in(mode: Mode, *, shared: bool) -> dict[str, Move | Control]:
-    """Return the kinds of event that a game of this mode can have, by name."""
     allowed: set[Move | Control] = {*Move, Control.TIME_UP if mode.in_round else Control.AWAY}
     if shared:
         allowed = allowed - {Move.MARK} | {Control.AGREE}

@@ -55,10 +55,7 @@ def longest_streaks(fields: Fields) -> dict[tuple[str, bool], int]:
 
 
 def days_won(fields: Fields, latest: int) -> list[date]:
-    """Return player.json's days with a daily win.
-
-    Raises `ExplainedError` if one is no date, or is after the day of the time `latest`.
-    """
+    """Return player.json's daily win days. Raise `ExplainedError` if bad or after `latest`."""
     try:
         days = [date.fromisoformat(it) for it in fields.items("daily_days_won", str, MOST_DAYS)]
     except ValueError:

@@ -58,10 +58,7 @@ class Summary:
 
     @property
     def outcome(self) -> Outcome:
-        """`REFUSED` if there were only problems, `KNOWN` if entries were read but none was new.
-
-        In any other case, even that of an empty file, it is `ADDED`.
-        """
+        """`REFUSED` if it had only problems, `KNOWN` if every entry was known, else `ADDED`."""
         taken = self.games + self.puzzles
         if self.problems and not taken:
             return Outcome.REFUSED
