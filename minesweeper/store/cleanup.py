@@ -31,7 +31,7 @@ class Leftovers(NamedTuple):
 
 
 _merged = players.alias()
-
+_BELONGINGS = seats, lessons, puzzles, members
 _NO_EVENTS = exists().where(game_states.c.game_id == games.c.id, game_states.c.version == 0)
 UNTOUCHED_BOARDS = Leftovers(games, and_(games.c.started_at.is_(None), _NO_EVENTS))
 EMPTY_PLAYERS = Leftovers(
@@ -40,10 +40,7 @@ EMPTY_PLAYERS = Leftovers(
         players.c.settings.is_(None),
         players.c.link.is_(None),
         players.c.merged_into.is_(None),
-        ~exists().where(seats.c.player_id == players.c.id),
-        ~exists().where(lessons.c.player_id == players.c.id),
-        ~exists().where(puzzles.c.player_id == players.c.id),
-        ~exists().where(members.c.player_id == players.c.id),
+        *(~exists().where(it.c.player_id == players.c.id) for it in _BELONGINGS),
         ~exists().where(_merged.c.merged_into == players.c.id),
     ),
 )

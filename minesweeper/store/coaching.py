@@ -88,8 +88,7 @@ def latest_answers(tx: Connection, player_id: str, pattern: str, most: int) -> l
 
 def replay_of(tx: Connection, puzzle: Puzzle) -> str | None:
     """Return the replay token of the game that a puzzle was made from, if there is one."""
-    token: str | None = tx.scalar(select(results.c.replay).filter_by(game_id=puzzle.game_id))
-    return token
+    return tx.scalars(select(results.c.replay).filter_by(game_id=puzzle.game_id)).first()
 
 
 def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:

@@ -13,10 +13,7 @@ from minesweeper.store.tables import UNREVIEWED, history, reviews
 
 def find(tx: Connection, game_id: str, format_: int) -> bytes | None:
     """Return a game's packed review, or None unless one is stored in this format."""
-    data: bytes | None = tx.scalar(
-        select(reviews.c.data).filter_by(game_id=game_id, format=format_)
-    )
-    return data
+    return tx.scalars(select(reviews.c.data).filter_by(game_id=game_id, format=format_)).first()
 
 
 def keep(tx: Connection, game_id: str, format_: int, data: bytes) -> None:

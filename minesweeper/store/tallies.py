@@ -131,6 +131,7 @@ def stretches(tx: Connection, player_id: str, track: Track, span: range, days: i
 def latest(tx: Connection, player_id: str, track: Track, status: str, most: int) -> list[Recent]:
     """Return up to `most` of a player's games of one level, kind and status, newest first."""
     values = {"player": player_id, "track": str(track), "status": status, "most": most}
+    rows = _LATEST.run(tx, values)
     return [
         Recent(
             game_id,
@@ -139,7 +140,5 @@ def latest(tx: Connection, player_id: str, track: Track, status: str, most: int)
             Dated(at, Tally(*shares)),
             Findings(graded, accurate, ending, json.loads(patterns)) if patterns else None,
         )
-        for game_id, clock, at, graded, accurate, ending, patterns, *shares in _LATEST.run(
-            tx, values
-        )
+        for game_id, clock, at, graded, accurate, ending, patterns, *shares in rows
     ]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date, tzinfo
+from datetime import date
 from typing import NamedTuple
 
 from minesweeper.errors import NotFoundError, RefusedError
@@ -70,12 +70,6 @@ class Overview:
 def channel(day: date) -> str:
     """Return the name of the channel that is notified when a day's tries or rankings change."""
     return f"daily {day}"
-
-
-def today(db: Database, zone: tzinfo) -> Day:
-    """Return the current day of the daily challenge, with the times when it begins and ends."""
-    with db.read() as tx:
-        return days.today(tx, zone)
 
 
 def overview(db: Database, player: Player | None, day: date, today: Day) -> Overview:

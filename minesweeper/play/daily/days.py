@@ -8,19 +8,20 @@ from datetime import date, datetime, time, timedelta, tzinfo
 
 from minesweeper.model.daily import Day
 from minesweeper.runtime import clock
-from minesweeper.store import Transaction, daily
+from minesweeper.store import Database, daily
 
 ONE_DAY = timedelta(days=1)
 
 
-def today(tx: Transaction, zone: tzinfo) -> Day:
+def today(db: Database, zone: tzinfo) -> Day:
     """Return the stored day that is under way, or else a new, unstored one by the zone's date."""
     now = clock.now()
-    if stored := daily.day_at(tx, now):
-        return stored
-    day = clock.moment(now).astimezone(zone).date()
-    while (stored := daily.find_day(tx, day)) and stored.ends_at <= now:
-        day += ONE_DAY
+    with db.read() as tx:
+        if stored := daily.day_at(tx, now):
+            return stored
+        day = clock.moment(now).astimezone(zone).date()
+        while (stored := daily.find_day(tx, day)) and stored.ends_at <= now:
+            day += ONE_DAY
     return stored or Day(day, min(_midnight(day, zone), now), _midnight(day + ONE_DAY, zone))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import tzinfo
+from datetime import date
 from itertools import groupby, product
 
 from minesweeper.errors import NotFoundError
@@ -77,10 +77,10 @@ def owner_of(db: Database, link: str) -> Player:
     return owner
 
 
-def losses(db: Database, visitor: Player, owner: Player, zone: tzinfo) -> Losses:
+def losses(db: Database, visitor: Player, owner: Player, today: date) -> Losses:
     """Work out what a visitor would lose by being merged into a link's owner. Nothing changes."""
     with db.read() as tx:
-        both, today = daily.entries_of(tx, visitor.id, owner.id), days.today(tx, zone).day
+        both = daily.entries_of(tx, visitor.id, owner.id)
         ours, theirs = (history.totals_of(tx, it.id) for it in (visitor, owner))
 
     def streak(of: Iterable[Entry]) -> int:

@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from minesweeper.errors import RefusedError
 from minesweeper.messages import Message
-from minesweeper.play.daily import daily
+from minesweeper.play.daily import daily, days
 from minesweeper.play.game import forfeits
 from minesweeper.play.nicknames import NicknameError
 from minesweeper.runtime import clock
@@ -43,7 +43,7 @@ def start(day: str, level: str) -> Response:
     today's boards. Raises `RefusedError` if this browser had its try before deleting its data.
     """
     db, player, asked = database(), visitor.player_for_new_game(), _date(day)
-    today = daily.today(db, services().zone)
+    today = days.today(db, services().zone)
     if "ranked" not in request.args and asked != today.day:
         return game_page.redirect_to(daily.practise(db, player, asked, level, today))
     is_spent = asked == today.day and level in daily_mark.tried_levels(asked)
@@ -75,7 +75,7 @@ def ranking(day: str, level: str) -> Response:
 
 
 def _render(day: date | None, refused: dict[str, tuple[str, Message | str]] | None = None) -> str:
-    player, today = visitor.known_player(), daily.today(database(), services().zone)
+    player, today = visitor.known_player(), days.today(database(), services().zone)
     return render_template(
         "daily/page.html",
         overview=daily.overview(database(), player, day or today.day, today),

@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
-from minesweeper.play.daily import daily
+from minesweeper.play.daily import daily, days
 from minesweeper.play.history.archive.download import pieces
 from minesweeper.play.players import linking, players
 from minesweeper.runtime import clock
@@ -70,7 +70,7 @@ def delete() -> Response | tuple[str, int]:
         return _render(Message("Tick the box to confirm. Nothing has been deleted.")), 422
     response = redirect(url_for(".page"), 303)
     if player := visitor.known_player():
-        today = daily.today(database(), services().zone)
+        today = days.today(database(), services().zone)
         daily_mark.add_levels(response, today, daily.tried_levels(database(), player, today.day))
         services().rooms.announce(players.delete(database(), player))
         _begin_merge_or_deletion(player)
@@ -130,7 +130,9 @@ def _ask(owner: Player, address: str | None = None) -> str:
     linked = player is not None and player.id == owner.id
     losses = None
     if player and not linked:
-        losses = linking.losses(database(), player, owner, services().zone)
+        losses = linking.losses(
+            database(), player, owner, days.today(database(), services().zone).day
+        )
     return render_template(
         "players/link.html",
         linked=linked,
