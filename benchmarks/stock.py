@@ -7,7 +7,7 @@ from random import Random
 
 from minesweeper.model.player import Player
 from minesweeper.model.progress import DEALT, NO_GUESS, Track
-from minesweeper.play.daily import daily
+from minesweeper.play.daily import days
 from minesweeper.play.game import games, moves, records
 from minesweeper.play.game.batch import Action, Batch
 from minesweeper.play.players import players
@@ -34,7 +34,7 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
     `ranked`, the one player has them all. They start `apart` milliseconds after one another.
     """
     db.prepare()
-    rng, regular, day = Random(1), players.create(db), daily.today(db, UTC).day
+    rng, regular, day = Random(1), players.create(db), days.today(db, UTC).day
     saved = games.deal(db, regular, Options(size=LEVELS["expert"]))
     clicks = [Action(Move.REVEAL, row, col) for row in range(16) for col in range(30)]
     moves.send(db, regular.id, saved.id, Batch(clicks), solve_here)

@@ -172,7 +172,7 @@ class Game:
 
     @property
     def can_be_best(self) -> bool:
-        """Whether it may set a record: a charted win with no pause, help, flag test or zero time."""
+        """Whether it can be a record: a charted win with no pause, help, flag test or zero time."""
         return bool(self.track and self.result and self.is_timed_win and not self.result.was_paused)
 
     def seat_of(self, player_id: str) -> Seat | None:

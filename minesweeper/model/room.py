@@ -32,7 +32,7 @@ class RoomOptions:
 
     @property
     def lives(self) -> int:
-        """How many hits end a game: 1 in sudden death, 3 in co-op, over half the mines in a race."""
+        """Hits that end a game: 1 in sudden death, 3 in co-op, in a race over half its mines."""
         if self.sudden_death:
             return 1
         # A racer who clicks blindly hits nearly every mine, and so runs out of these lives.
