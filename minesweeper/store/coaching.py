@@ -98,8 +98,10 @@ def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:
     """
     for lesson in finished_lessons(tx, old_id):
         finish_lesson(tx, new_id, lesson)
-    tx.execute(delete(lessons).filter_by(player_id=old_id))
+        tx.execute(delete(lessons).filter_by(player_id=old_id, lesson=lesson))
     keys = tx.scalars(select(puzzles.c.position).filter_by(player_id=old_id).limit(most)).all()
+    if not keys:
+        return False
     chosen = puzzles.c.position.in_(keys)
     known = tx.scalars(select(puzzles.c.position).filter_by(player_id=new_id).where(chosen)).all()
     clashes = puzzles.c.player_id == old_id, puzzles.c.position.in_(known)
@@ -107,4 +109,4 @@ def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:
         merge_puzzle(tx, replace(Puzzle(*row), player_id=new_id))
     tx.execute(delete(puzzles).where(*clashes))
     tx.execute(update(puzzles).filter_by(player_id=old_id).where(chosen).values(player_id=new_id))
-    return bool(keys)
+    return True

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, func, or_, select, update
+from sqlalchemy import Connection, bindparam, exists, func, or_, select, update
 
 from minesweeper.model.game import Game
-from minesweeper.rules.modes import COOP, IMPORTED
+from minesweeper.rules.modes import IMPORTED
 from minesweeper.store import games as stored_games
 from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import columns, games, history, puzzles, seats, whole_games
@@ -27,6 +27,18 @@ _BY_FACTS = Prepared(
         *(history.c[name] == bindparam(name) for name in ("status", "started_at")),
         *(it == bindparam(it.name) for it in columns(["clock", "width", "layout", "solved"])),
     )
+)
+_heirs, _restored = history.alias(), games.alias()
+_OF_HEIR = exists().where(_heirs.c.player_id == bindparam("heir"))
+# Every game that `find` could match. Few pass, which spares a merge from reading each game whole.
+_MAY_HAVE_COPY = _OWN_GAMES.add_columns(history.c.fingerprint).where(
+    history.c.game_id.in_(bindparam("ids")),
+    or_(
+        games.c.restored_from.is_not(None),
+        exists().where(_restored.c.restored_from == games.c.id),
+        _OF_HEIR.where(_heirs.c.fingerprint == history.c.fingerprint),
+        _OF_HEIR.where(_heirs.c.started_at == history.c.started_at),
+    ),
 )
 
 
@@ -101,18 +113,18 @@ def keep_one_of_each(tx: Connection, player_id: str, heir: str, game_ids: Sequen
 
     `worth` picks, and a tie keeps the heir's. The deleted copy's puzzles go to the other.
     """
-    lines = select(history.c.game_id, history.c.fingerprint).filter_by(player_id=player_id)
-    for game_id, fingerprint in tx.execute(lines.where(history.c.game_id.in_(game_ids))).all():
+    values = {"player": player_id, "heir": heir, "ids": game_ids}
+    for game_id, fingerprint in tx.execute(_MAY_HAVE_COPY, values).all():
         game = stored_games.find_any(tx, game_id)
         if game and (heirs := find(tx, heir, game, fingerprint)) and heirs.id != game.id:
             drop(tx, *((heirs, game) if worth(game) > worth(heirs) else (game, heirs)))
 
 
-def remove_nickname(tx: Connection, player_id: str, game_ids: Sequence[str]) -> None:
-    """Erase a player's nickname from the copies of these co-op games that teammates restored."""
+def remove_nickname(tx: Connection, player_id: str, game_id: str) -> None:
+    """Erase a player's nickname from the copies of a co-op game that teammates restored."""
     own = select(ORIGINAL_ID, seats.c.number).join_from(games, seats)
-    own = own.where(games.c.id.in_(game_ids), games.c.mode == COOP.name)
-    for original, number in tx.execute(own.where(seats.c.player_id == player_id)).all():
+    own = own.where(games.c.id == game_id, seats.c.player_id == player_id)
+    for original, number in tx.execute(own).all():
         restored = select(games.c.id).filter_by(restored_from=original)
         rows = update(seats).filter_by(number=number, player_id=None)
         tx.execute(rows.where(seats.c.game_id.in_(restored)).values(nickname=None))

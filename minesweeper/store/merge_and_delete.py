@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, exists, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, or_, select, update
 
 from minesweeper.model.progress import Findings
+from minesweeper.rules.modes import COOP
 from minesweeper.store import archive, copies, tallies
 from minesweeper.store import games as stored_games
 from minesweeper.store.players import NOBODY
@@ -23,7 +24,32 @@ from minesweeper.store.tables import (
 )
 
 _PENDING = select(players.c.id, players.c.merged_into).join_from(chores, players)
-_HEIRS = history.alias()
+# A step holds the write lock, and building a statement takes as long as running it. So those of
+# every step are built here.
+_IS_NEEDED = or_(
+    exists().where(seats.c.game_id == games.c.id, seats.c.player_id != bindparam("player")),
+    exists().where(rooms.c.open_round == games.c.round_id),
+)
+_CHOSEN = games.c.id.in_(bindparam("ids"))
+_TO_CLEAR = (
+    select(games.c.id, games.c.mode, game_states.c.version, _IS_NEEDED)
+    .join_from(games, game_states)
+    .where(_CHOSEN)
+)
+_DELETE = delete(games).where(_CHOSEN)
+_PLAYED_BY_BOTH = (
+    select(history.c.game_id)
+    .where(history.c.game_id.in_(bindparam("ids")))
+    .where(history.c.player_id.in_([bindparam("player"), bindparam("heir")]))
+    .group_by(history.c.game_id)
+    .having(func.count() == 2)
+)
+_HAND_OVER = [
+    update(it)
+    .where(it.c.player_id == bindparam("player"), it.c.game_id.in_(bindparam("ids")))
+    .values(player_id=bindparam("heir"))
+    for it in (history, seats)
+]
 
 
 def add(tx: Connection, player_id: str, heir: str) -> None:
@@ -62,22 +88,20 @@ def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int
         tx.execute(delete(players).where(players.c.merged_into == NOBODY, ~is_pending))
         return
     stored_games.lock_all(tx, ids)
-    copies.remove_nickname(tx, player_id, ids)
-    needed = or_(
-        exists().where(seats.c.game_id == games.c.id, seats.c.player_id != player_id),
-        exists().where(rooms.c.open_round == games.c.round_id),
-    )
-    found = select(games.c.id, game_states.c.version, needed).join_from(games, game_states)
-    for game_id, version, is_needed in tx.execute(found.where(games.c.id.in_(ids))).all():
+    found, doomed = tx.execute(_TO_CLEAR, {"ids": ids, "player": player_id}).all(), []
+    for game_id, mode, version, is_needed in found:
+        if mode == COOP.name:
+            copies.remove_nickname(tx, player_id, game_id)
         if is_needed:
             _give_up_seats(tx, game_id, player_id)
         elif (most_events := most_events - version) >= 0:
-            tx.execute(delete(games).filter_by(id=game_id))
+            doomed.append(game_id)
         else:
             left = -most_events
             tx.execute(update(game_states).filter_by(game_id=game_id).values(version=left))
             tx.execute(delete(events).where(events.c.game_id == game_id, events.c.version > left))
             break
+    tx.execute(_DELETE, {"ids": doomed})
 
 
 def move(tx: Connection, player_id: str, heir: str, game_ids: Sequence[str]) -> None:
@@ -86,21 +110,18 @@ def move(tx: Connection, player_id: str, heir: str, game_ids: Sequence[str]) -> 
     Where each has a copy of the same game, the worse copy is deleted. A game that both played in
     keeps one line of history, whose review findings are cleared to be worked out again.
     """
-    own = history.c.player_id == player_id, history.c.game_id.in_(game_ids)
-    heirs = _HEIRS.c.player_id == heir
+    values = {"ids": game_ids, "player": player_id, "heir": heir}
     stored_games.lock_all(tx, game_ids)
     copies.keep_one_of_each(tx, player_id, heir, game_ids)
     with tallies.changing(tx, game_ids):
-        played_by_both = exists().where(heirs, _HEIRS.c.game_id == history.c.game_id)
-        if shared := tx.scalars(select(history.c.game_id).where(*own, played_by_both)).all():
+        if shared := tx.scalars(_PLAYED_BY_BOTH, values).all():
             # One line stays, and its findings are worked out again from the moves of both seats.
             lines = history.c.game_id.in_(shared)
             tx.execute(delete(history).filter_by(player_id=player_id).where(lines))
             kept = update(history).filter_by(player_id=heir).where(lines)
             tx.execute(kept.values(dict.fromkeys(Findings._fields)))
-        for table in history, seats:
-            rows = update(table).filter_by(player_id=player_id)
-            tx.execute(rows.where(table.c.game_id.in_(game_ids)).values(player_id=heir))
+        for statement in _HAND_OVER:
+            tx.execute(statement, values)
 
 
 def finish_moving(tx: Connection, player_id: str, heir: str) -> None:
