@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 
 from minesweeper.play.players import merge_and_delete
 from minesweeper.play.players.merge_and_delete import MergesAndDeletions
-from minesweeper.store import tables
+from minesweeper.store import copies, tables
 from tests.support.server import wait_for
 from tests.support.visitor import Visitor, connect
 
@@ -61,6 +61,15 @@ def test_a_deleted_history_is_hidden_at_once_and_its_rows_are_removed_after_a_re
     restart(db)
     filled = {it.name for it in tables.metadata.sorted_tables if count(db, it)}
     assert filled - {"nudges"} == {"secrets", "days", "daily_boards"}
+
+
+@pytest.mark.sqlite_suffices
+def test_a_merge_seeks_no_copy_of_a_game_that_can_have_none(app, player, db, time, monkeypatch):
+    (phone, _, replay), sought = with_history(app, time), []
+    monkeypatch.setattr(copies, "find", lambda *arguments: sought.append(arguments))
+    connect(phone, player)
+    restart(db)
+    assert (sought, count(db, tables.history), player.get(replay).code) == ([], 4, 200)
 
 
 def test_games_that_a_merge_has_yet_to_move_can_be_played(app, player, db, time):
