@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from minesweeper.cli.files import FAILED, read
-from minesweeper.formats.replays import LARGEST_FILE
-from minesweeper.play.history.import_tasks import ReadGame, read_game
+from minesweeper.formats.replays import LARGEST_FILE, Played
+from minesweeper.play.history.import_tasks import read_game
 from minesweeper.play.replays.review import Review, packed_review
 from minesweeper.rules.size import BoardError
 from minesweeper.solver import Grade
@@ -62,7 +62,7 @@ def _each_file(names: tuple[str, ...]) -> Iterator[str]:
             yield name
 
 
-def _facts(game: ReadGame, review: Review) -> dict[str, object]:
+def _facts(game: Played, review: Review) -> dict[str, object]:
     size = game.minefield.size
     return {
         "width": size.width,
@@ -77,7 +77,7 @@ def _facts(game: ReadGame, review: Review) -> dict[str, object]:
     }
 
 
-def _lines(name: str, game: ReadGame, review: Review) -> Iterator[str]:
+def _lines(name: str, game: Played, review: Review) -> Iterator[str]:
     size = game.minefield.size
     yield (
         f"{name}: {size.width}x{size.height}/{size.mines}, {game.minefield.status} in "

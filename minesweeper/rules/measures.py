@@ -43,8 +43,7 @@ class Stats(NamedTuple):
     def in_whole_numbers(self) -> tuple[int, int]:
         """Solved 3BV a second in thousandths, and per click in hundredths of a percent.
 
-        Both are rounded down, so that they add up exactly. A game that took no time has a rate of
-        0.
+        Both are rounded down, so that they add up exactly. With no time taken, the rate is 0.
         """
         rate = self.solved * 1_000_000 // self.milliseconds if self.milliseconds else 0
         return rate, self.solved * 10_000 // self.clicks

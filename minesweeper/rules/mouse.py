@@ -45,11 +45,10 @@ class Mouse:
     _undecided: Cell | None = None
 
     def press(self, button: Button, cell: Cell | None) -> Click | None:
-        """Note that a button went down on a cell (None is off the board), and return any move.
+        """Note that a button went down on a cell, and return any move.
 
         Only a right press on a covered cell, without the left held, makes one: a flag, or with
-        `question_marks` a mark. A left press readies a reveal, and the middle or both ready a
-        chord.
+        `question_marks` a mark. A left press readies a reveal, and the middle or both a chord.
         """
         self.held.add(button)
         self._undecided = None
@@ -66,7 +65,7 @@ class Mouse:
         return None
 
     def release(self, button: Button, cell: Cell | None) -> Click | None:
-        """Note that a button came up on a cell (None is off the board), and return any move.
+        """Note that a button came up on a cell, and return any move.
 
         It is the reveal or chord that the presses readied, or None off the board. With
         `click_chords`, a reveal on an open cell is a chord. A lone right click that began on an

@@ -18,6 +18,11 @@ from minesweeper.store.tables import game_states, games, seats
 _COLUMNS = [*games.columns.keys(), *game_states.columns.keys()]
 # A game is read as a row for each seat: its own columns and its state's, the seat's, any others.
 SEAT = slice(len(_COLUMNS), len(_COLUMNS) + len(seats.columns))
+# The columns that hold the attribute of the same name, unconverted.
+_OF_GAME = "id", "created_at", "time_to_beat", "round_id", "challenge", "restored_from"
+_OF_START = "start", "started_at", "start_order"
+_OF_STATE = "version", "clicks", "clock", "time_shift"
+_OF_SEAT = "paused", "hint_step", "odds", "unseen", "nickname", "seen", "waits_until", "vacated"
 
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -26,42 +31,29 @@ def game_row(game: Game) -> dict[str, object]:
     """Return the game's row of `games`."""
     size, options = game.size, game.options
     return start_columns(game) | {
-        "id": game.id,
-        "created_at": game.created_at,
+        **{name: getattr(game, name) for name in _OF_GAME},
         "mode": game.mode.name,
         "width": size.width,
         "height": size.height,
         "mines": size.mines,
         "options": _to_json({name: it for name, it in asdict(options).items() if name != "size"}),
         "day": game.day,
-        "time_to_beat": game.time_to_beat,
         "beats_assisted": game.beats_assisted,
-        "round_id": game.round_id,
-        "challenge": game.challenge,
-        "restored_from": game.restored_from,
     }
 
 
 def start_columns(game: Game) -> dict[str, object]:
     """Return what a first reveal sets in `games`: start cell, time, order and layout, by column."""
     layout = game.minefield.layout
-    return {
-        "start": game.start,
-        "started_at": game.started_at,
-        "start_order": game.start_order,
-        "layout": layout.counts if layout else None,
-    }
+    return {name: getattr(game, name) for name in _OF_START} | {"layout": layout and layout.counts}
 
 
 def state_row(game: Game) -> dict[str, object]:
     """Return the game's row of `game_states`, without its key."""
     watch, team = game.stopwatch, game.team
     return {
+        **{name: getattr(game, name) for name in _OF_STATE},
         "status": game.status.value,
-        "version": game.version,
-        "clicks": game.clicks,
-        "clock": game.clock,
-        "time_shift": game.time_shift,
         "stopwatch": _to_json([watch.latest, watch.counted, watch.gaps]),
         "assisted": game.assisted,
         "tested_flags": game.minefield.tested_flags,
@@ -79,17 +71,7 @@ def seat_row(seat: Seat) -> dict[str, object]:
         page_id: [it.done, it.heard_at, it.showing, it.assumed_until, it.reports]
         for page_id, it in seat.pages.items()
     }
-    return {
-        "paused": seat.paused,
-        "hint_step": seat.hint_step,
-        "odds": seat.odds,
-        "pages": _to_json(pages),
-        "unseen": seat.unseen,
-        "nickname": seat.nickname,
-        "seen": seat.seen,
-        "waits_until": seat.waits_until,
-        "vacated": seat.vacated,
-    }
+    return {name: getattr(seat, name) for name in _OF_SEAT} | {"pages": _to_json(pages)}
 
 
 def history_line(game: Game) -> dict[str, object]:
@@ -138,27 +120,15 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
     )
     latest, counted, gaps = json.loads(row["stopwatch"])
     game = Game(
-        row["id"],
-        row["created_at"],
-        mode,
-        minefield,
-        [_seat(each[SEAT]) for each in rows],
-        Stopwatch(latest, counted, [(since, until) for since, until in gaps]),
-        start=row["start"],
+        **{name: row[name] for name in (*_OF_GAME, *_OF_STATE, *_OF_START)},
+        mode=mode,
+        minefield=minefield,
+        seats=[_seat(each[SEAT]) for each in rows],
+        stopwatch=Stopwatch(latest, counted, [(since, until) for since, until in gaps]),
         day=date.fromisoformat(str(row["day"])) if row["day"] else None,
-        time_to_beat=row["time_to_beat"],
-        version=row["version"],
-        clicks=row["clicks"],
         assisted=bool(row["assisted"]),
-        clock=row["clock"],
-        time_shift=row["time_shift"],
-        started_at=row["started_at"],
-        start_order=row["start_order"],
         beats_assisted=bool(row["beats_assisted"]),
-        round_id=row["round_id"],
         team=_team(row["team"]) if row["team"] else None,
-        challenge=row["challenge"],
-        restored_from=row["restored_from"],
     )
     if game.lacks_board:
         # With no player at it, no page, move or replay link finds the game.

@@ -56,13 +56,10 @@ def append(tx: Connection, game_id: str, rows: Sequence[Row]) -> None:
     """Add rows to the end of a game's log."""
     values = [
         {
+            **event._asdict(),
             "game_id": game_id,
             "version": version,
-            "at": event.at,
-            "clock": event.clock,
-            "seat": event.seat,
             "kind": event.kind.value,
-            "cell": event.cell,
             "redrawn": None if redrawn is None else struct.pack(f"<{len(redrawn)}H", *redrawn),
         }
         for version, event, redrawn in rows

@@ -1,6 +1,8 @@
 """Playing a recording by our own rules, and checking the game against what the file claims."""
 
+import hashlib
 import re
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -43,13 +45,13 @@ class Played(NamedTuple):
     moves: list[TimedMove]  # Wasted ones too. The last one's clock is the game's time.
     # The first cell revealed, unless it was a mine. These programs promise that it is none.
     start: Cell | None
-    path: Path
+    path: bytes | None  # The cursor's, packed.
     solved: int
     three_bv: int
     clicks: int  # The player's own moves: not those that stand for an opening's taking off a flag.
-    # The clock and cell of each click, by which a game is known again. Stored games depend on it,
-    # so it goes by the time as the file states it, and leaves out right clicks that slid away.
-    signature: list[tuple[int, Cell]]
+    fingerprint: int  # A hash of its layout and clicks, by which a game is known again.
+    started: int | str | None  # As in a `Recording`.
+    assisted: bool
 
 
 class _Step(NamedTuple):
@@ -103,12 +105,18 @@ def _play(recording: Recording, *, question_marks: bool) -> Played:
     for clock, step in zip(_clocks(stamps, start, milliseconds), steps, strict=True):
         moves += [TimedMove(clock, Move.FLAG, cell) for cell in step.unflagged]
         moves.append(TimedMove(clock, *step.click))
+    # Stored games depend on the fingerprint. It goes by the time as the file states it, and leaves
+    # out right clicks that slid away, the date and the kinds of move, which differ between formats.
     timed = zip(_clocks(stamps, start, stated), steps, strict=True)
     signature = [(clock, step.click.cell) for clock, step in timed if not step.slid]
-    path = _path(recording, [it.place for it in steps[start:]], milliseconds)
+    facts = layout.size.width, recording.layout.mines, signature
+    fingerprint = int.from_bytes(hashlib.sha256(repr(facts).encode()).digest()[:8], signed=True)
+    path = _path(recording, [it.place for it in steps[start:]], milliseconds).pack()
     first = steps[start].click.cell
     safe_start = first if is_open(minefield.cells[first]) else None
-    return Played(minefield, moves, safe_start, path, solved, total, len(steps), signature)
+    minefield.options = replace(minefield.options, no_guess=recording.rules.no_guess)
+    told = recording.started, recording.rules.assisted
+    return Played(minefield, moves, safe_start, path, solved, total, len(steps), fingerprint, *told)
 
 
 def _follow(

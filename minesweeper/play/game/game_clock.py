@@ -125,10 +125,7 @@ def cover_silent_pages(game: Game, seat: Seat, at: int) -> None:
 
 
 def doubt_silent_pages(seat: Seat) -> None:
-    """Make the seat's pages that count as in view indefinitely expire 7 s after last heard.
-
-    These are programs, which cannot say that they have left.
-    """
+    """Count the seat's programs as in view until 7 s after they were last heard, not for ever."""
     for page in _in_view(seat):
         if page.assumed_until is None:
             page.assumed_until = page.heard_at + GRACE
@@ -137,8 +134,7 @@ def doubt_silent_pages(seat: Seat) -> None:
 def leave_silent_pages(game: Game, seat: Seat) -> bool:
     """Count the seat's programs as in view until now and no longer, and update `game.clock`.
 
-    A program is a client that cannot say when it leaves. Call this when its player starts another
-    game. Returns whether there was one, or the clock has changed.
+    Call this when its player starts another game. Returns whether anything has changed.
     """
     now, before = time_now(game), game.clock
     silent = [page for page in _in_view(seat) if page.assumed_until is None]

@@ -15,12 +15,12 @@ from functools import partial
 from typing import AnyStr, NamedTuple
 
 from minesweeper.errors import RetryLaterError
+from minesweeper.formats.replays import Played
 from minesweeper.messages import Figure, Message
 from minesweeper.model.game import Game, Result
 from minesweeper.model.player import Player
 from minesweeper.play.game import games
 from minesweeper.play.history import import_tasks
-from minesweeper.play.history.import_tasks import ReadGame
 from minesweeper.rules import modes
 from minesweeper.rules.events import Event
 from minesweeper.rules.minefield import Status
@@ -72,7 +72,7 @@ def import_files(
         space = MOST_GAMES - count(db, player)
         for job in batches(files, len, FILES_PER_JOB, BYTES_PER_JOB):
             for read in in_worker(import_tasks.read_game, job, share):
-                if isinstance(read, ReadGame):
+                if isinstance(read, Played):
                     reports.append(_store(db, player, read, zone, has_space=space > 0))
                     space -= reports[-1].outcome is Outcome.ADDED
                 else:
@@ -158,9 +158,7 @@ def in_worker(
     return found
 
 
-def _store(
-    db: Database, player: Player, read: ReadGame, zone: tzinfo, *, has_space: bool
-) -> Report:
+def _store(db: Database, player: Player, read: Played, zone: tzinfo, *, has_space: bool) -> Report:
     """Store a game that was read from a file, unless the player has it or has no space left."""
     dated = _start_of(read, zone)
     game, moves = _game_of(player, read, dated or clock.now() - read.moves[-1].clock)
@@ -177,7 +175,7 @@ def _store(
     return Report(Outcome.ADDED, game.result.replay, None if dated else undated)
 
 
-def _start_of(read: ReadGame, zone: tzinfo) -> int | None:
+def _start_of(read: Played, zone: tzinfo) -> int | None:
     """Return when a game began by its file, or None if the file has no believable date."""
     started = read.started
     if isinstance(started, str):
@@ -189,7 +187,7 @@ def _start_of(read: ReadGame, zone: tzinfo) -> int | None:
     return None
 
 
-def _game_of(player: Player, read: ReadGame, started: int) -> tuple[Game, list[Event]]:
+def _game_of(player: Player, read: Played, started: int) -> tuple[Game, list[Event]]:
     game = games.new_game(player, modes.IMPORTED, read.minefield)
     game.assisted, game.started_at = read.assisted, started
     game.start = read.start

@@ -155,8 +155,7 @@ def show(game: Game, refusal: Refusal | None = None) -> Response:
     """
     visitor.note_room(None)
     template = "game/game.html" if from_htmx() else "game/page.html"
-    html = render_template(template, **context(game, refusal))
-    response = make_response(html)
+    response = make_response(render_template(template, **context(game, refusal)))
     response.headers["Game-Version"] = str(game.version)
     response.vary.add("HX-Request")
     return response

@@ -1,10 +1,12 @@
 """The settings form."""
 
+from collections.abc import Container
+
 from markupsafe import Markup
-from wtforms import IntegerField, StringField
+from wtforms import Form, IntegerField, StringField
 
 from minesweeper.messages import Message
-from minesweeper.web.fields import Allowed, Checkbox, DeclaredForm
+from minesweeper.web.fields import Checkbox
 from minesweeper.web.words.catalogue import LANGUAGES
 
 THEMES = {
@@ -34,15 +36,28 @@ BAD_HOLD_TIME = Message(
     least=HOLD_TIMES[0],
     most=HOLD_TIMES[-1],
 )
+ALLOWED: dict[str, tuple[Container[object], Message]] = {
+    "theme": (THEMES, BAD_THEME),
+    "cell_size": (CELL_SIZES, BAD_CELL_SIZE),
+    "hold_time": (HOLD_TIMES, BAD_HOLD_TIME),
+    "language": (LANGUAGE_NAMES, BAD_LANGUAGE),
+}
 
 
-class SettingsForm(DeclaredForm):
-    """The fields of the Settings page, each with the values that it allows."""
+class SettingsForm(Form):
+    """The fields of the Settings page."""
 
-    theme = StringField(validators=[Allowed(THEMES, BAD_THEME)])
-    cell_size = StringField(validators=[Allowed(CELL_SIZES, BAD_CELL_SIZE)])
+    theme = StringField()
+    cell_size = StringField()
     click_chords = Checkbox()
-    hold_time = IntegerField(validators=[Allowed(HOLD_TIMES, BAD_HOLD_TIME)])
+    hold_time = IntegerField()
     question_marks = Checkbox()
     live_pace = Checkbox()
-    language = StringField(validators=[Allowed(LANGUAGE_NAMES, BAD_LANGUAGE)])
+    language = StringField()
+
+    def fault(self) -> Message | None:
+        """Return the message for the first field that was sent with a bad value, or None."""
+        for name, (values, message) in ALLOWED.items():
+            if self[name].raw_data and self[name].data not in values:
+                return message
+        return None

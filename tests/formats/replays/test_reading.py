@@ -63,9 +63,10 @@ def test_every_format_and_version_gives_the_same_game(name):
     assert game.moves == WIN_MOVES
     dates = {"avf": "2021-03-04T05:06:07.089", "evf": STARTED, "rmv": STARTED - 89}
     assert recording.started == dates.get(format_of(ONE_OF_EACH[name]).lower(), dates["avf"])
-    at_200 = game.path.clocks.index(200)
-    assert (game.path.xs[at_200] // 16, game.path.ys[at_200] // 16) == (0, 1)
-    assert Path.unpack(game.path.pack()) == tuple(map(list, game.path))
+    path = Path.unpack(game.path)
+    at_200 = path.clocks.index(200)
+    assert (path.xs[at_200] // 16, path.ys[at_200] // 16) == (0, 1)
+    assert Path.unpack(path.pack()) == path
 
 
 def test_a_loss_is_read_from_each_format():
@@ -81,7 +82,7 @@ def test_a_loss_is_read_from_each_format():
 def test_the_clock_starts_at_the_first_reveal_and_stops_at_the_result():
     data = rawvf("4,2 rc rr 4000 4,2 lc lr 9000 0,0 lc 9100 lr 9600 2,0 lc lr 9900 4,4 lc lr")
     assert [it.clock for it in played(data).moves] == [0, 0, 0, 500]
-    assert played(data).path.clocks == [0, 500]
+    assert Path.unpack(played(data).path).clocks == [0, 500]
 
 
 def test_the_stated_time_is_the_games_when_the_moves_bear_it_out():
@@ -218,7 +219,8 @@ def test_a_long_path_is_thinned_over_its_whole_length():
     count = MOST_POINTS + 1000
     rows = [(2, 0, 1, 1), (3, 0, 1, 1), *((1, 30 * n, n % 80, 7) for n in range(count))]
     rows += [(2, 30 * count, 1, 40), (3, 30 * count, 1, 40)]
-    path = play_back(Recording(layout=layout_of(SMALL), rules=Rules(), events=Events.of(rows))).path
+    game = play_back(Recording(layout=layout_of(SMALL), rules=Rules(), events=Events.of(rows)))
+    path = Path.unpack(game.path)
     assert MOST_POINTS // 2 <= len(path.clocks) <= MOST_POINTS
     assert path.clocks[-1] >= 30 * (count - 2)
 
