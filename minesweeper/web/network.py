@@ -37,10 +37,7 @@ def netloc(host: str, port: int | None) -> str:
 
 
 def addresses(versions: list[int]) -> list[str]:
-    """Return this machine's addresses, in these versions of IP, that another device could open.
-
-    The likeliest comes first. If there is none, the list holds the machine's name.
-    """
+    """Return this machine's network addresses of these IP versions, best first, or its name."""
     found = [
         ip_address(it.ip if isinstance(it.ip, str) else it.ip[0])
         for adapter in ifaddr.get_adapters()

@@ -110,10 +110,7 @@ def log_in(player: Player, key: str) -> None:
 
 
 def note_room(code: str | None) -> None:
-    """Remember in the cookie which room the player is in, so that other pages lead back to it.
-
-    None means that they are in no room.
-    """
+    """Remember in the cookie which room the player is in, if any, so that pages lead back to it."""
     if session.get("room") != code:
         session["room"] = code
 

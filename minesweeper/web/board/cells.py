@@ -123,8 +123,8 @@ class Drawing:
 
     def picture(self) -> list[Markup]:
         """Return the HTML of every cell for an illustration, with no ids or values."""
-        words = catalogue()
-        return [_pictured(words, look) for look in self.looks()]
+        cell = get_template_attribute("board/cells.html", "cell")
+        return [cell(look, look.name) for look in self.looks()]
 
     def _look(self, cell: Cell) -> Look:
         return self._special.get(cell) or self._by_state[self.view.cells[cell]]
@@ -194,8 +194,3 @@ def _html_format(words: NullTranslations, look: Look, in_grid: bool) -> str:
     label = cell_names.LABEL.pattern(words) % {"cell": name, "row": "{2}", "column": "{3}"}
     macro = get_template_attribute("board/cells.html", "cell")
     return str(macro(look, label, "cell-{0}-{1}", "{0},{1}", in_grid))
-
-
-@lru_cache(maxsize=256)
-def _pictured(_words: NullTranslations, look: Look) -> Markup:
-    return Markup(get_template_attribute("board/cells.html", "cell")(look, look.name))

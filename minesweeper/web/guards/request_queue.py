@@ -102,10 +102,7 @@ def end() -> None:
 
 @contextmanager
 def given_up() -> Iterator[None]:
-    """Give up this request's place in its queue inside the block, and queue again after it.
-
-    Wrap a wait in this, so that other requests run meanwhile.
-    """
+    """Let other requests run during a wait in this block, and queue again after it."""
     queue = _turn.change_to(None)
     try:
         yield
@@ -114,9 +111,6 @@ def given_up() -> Iterator[None]:
 
 
 def step_aside() -> None:
-    """Give up this request's place in its queue, and wait for one in the queue for large requests.
-
-    Do nothing if it is there already, or is in no queue.
-    """
+    """Move this request, if it is in a queue, to the one for large requests, and wait its turn."""
     if _turn.queue and _turn.queue is not _turn.queue.for_large:
         _turn.change_to(_turn.queue.for_large)
