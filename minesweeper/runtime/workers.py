@@ -4,7 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +12,7 @@ from typing import Protocol
 
 from cachetools import LRUCache
 
-from minesweeper import solver
+from minesweeper import solver, waiting
 from minesweeper.errors import RetryLaterError
 from minesweeper.messages import Message
 from minesweeper.rules.size import LEVELS
@@ -144,6 +144,6 @@ class Workers:
         with self._lock:
             self._waiting[kind] += job.large
             has_room = not job.large or self._waiting[kind] <= kind.most_waiting
-        wait([work.done], seconds if has_room else 0)
+        waiting.wait(work.done, seconds if has_room else 0)
         with self._lock:
             self._waiting[kind] -= job.large

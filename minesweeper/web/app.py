@@ -1,6 +1,8 @@
 """The app factory."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from flask import Flask, Request
 from flask.typing import ResponseReturnValue
@@ -26,16 +28,22 @@ PACKAGE = Path(__file__).parents[1]
 ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 
-class AnyNameRequest(Request):
-    """A request whose uploaded files may have names in any encoding."""
+class LimitedRequest(Request):
+    """A request of limited size, whose uploaded files may have names in any encoding."""
 
     form_data_parser_class = AnyNameParser
+    max_content_length = max_form_memory_size = LARGEST_BODY
+    max_form_parts = 1000
 
 
 class App(Flask):
     """Flask, with answers that wait for the disk and with underscores allowed in host names."""
 
-    request_class = AnyNameRequest
+    request_class = LimitedRequest
+
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Return the view or hook as it is. None is async, so Flask need not check each time."""
+        return func
 
     def dispatch_request(self) -> ResponseReturnValue:
         """Run the view, and return its answer once all that it wrote or read is safely on the disk.
@@ -72,7 +80,6 @@ def create_app(config: Config | None = None) -> Flask:
 
     app = App("minesweeper", root_path=str(ROOT), static_folder=None)
     app.extensions["minesweeper"] = Services(db, config)
-    app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, MAX_FORM_MEMORY_SIZE=LARGEST_BODY)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.url_map.converters["token"] = TokenConverter
 

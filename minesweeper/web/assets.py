@@ -44,6 +44,7 @@ def install(app: Flask, folder: Path) -> None:
     files = {name: _minified(name, source) for name, source in sources.items()}
     # All files share one version. It is in the path, so relative imports and images carry it too.
     version = hashlib.sha256(repr(files).encode()).hexdigest()[:10]
+    app.config["STATIC_VERSION"] = version
 
     @app.url_defaults
     def add_version(endpoint: str, values: dict[str, str]) -> None:

@@ -1,17 +1,19 @@
 """The signed cookie that identifies a player."""
 
 import hashlib
-from copy import deepcopy
+from copy import copy
 from datetime import timedelta
 from functools import lru_cache
 
 from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from itsdangerous import BadSignature, URLSafeTimedSerializer
+from werkzeug.http import parse_cookie
 
 from minesweeper.web import visitor
 
 LIFETIME = timedelta(days=365)
+LONGEST_KEPT = 2048
 
 
 class Cookie(SecureCookieSessionInterface):
@@ -26,8 +28,8 @@ class Cookie(SecureCookieSessionInterface):
         signer = self.get_signing_serializer(app)
         assert signer is not None
         self._signer: URLSafeTimedSerializer = signer
-        # Checking a signature is 8% of a move's work, and each move brings the same cookie.
-        self._read = lru_cache(maxsize=4096)(signer.loads)
+        # Each move brings the same cookie, and checking it would be a tenth of the move's work.
+        self._read = lru_cache(maxsize=2048)(self._checked)
         self._name = self.get_cookie_name(app)
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
@@ -35,10 +37,16 @@ class Cookie(SecureCookieSessionInterface):
 
         Unlike Flask's, this ignores when the cookie was signed. The browser expires it.
         """
+        header = request.environ.get("HTTP_COOKIE", "")
+        read = self._read if len(header) <= LONGEST_KEPT else self._checked
+        # `flash` appends to its list in place.
+        return self.session_class({name: copy(it) for name, it in read(header).items()})
+
+    def _checked(self, header: str) -> dict[str, object]:
         try:
-            return self.session_class(deepcopy(self._read(request.cookies.get(self._name, ""))))
+            return dict(self._signer.loads(parse_cookie(header).get(self._name, "")))
         except BadSignature:
-            return self.session_class()
+            return {}
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
         """Set the cookie for another year if the session has changed, or remove it if empty."""

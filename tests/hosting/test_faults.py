@@ -16,7 +16,7 @@ from sqlalchemy import event
 from minesweeper.cli import main
 from minesweeper.config import Config
 from minesweeper.store import Database
-from minesweeper.store.database import database, engines, postgres
+from minesweeper.store.database import engines, postgres
 from minesweeper.web import create_app
 from tests.support.boards import assert_log_gives_snapshot, events_of
 from tests.support.http import Remote
@@ -144,8 +144,7 @@ def test_two_processes_start_together_and_race_on_one_game(serve, new_location):
 
 
 def test_a_locked_database_is_a_503_until_it_is_free(new_location, monkeypatch):
-    for module in engines, database:
-        monkeypatch.setattr(module, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(engines, "PATIENCE_SECONDS", 1)
     location = new_location()
     game = Visitor(create_app(Config(database=location))).paste()
     with closing(Database(location)) as other, other.write() as tx:

@@ -33,7 +33,7 @@ def ask(app, method, path, pieces=(b"",), stated=None, leave_after=None):
 
     # In a thread, since Playwright leaves an event loop running in this one.
     with ThreadPoolExecutor(1) as thread:
-        answering = bridge.Bridge(app, Streams(None, 0))(scope, receive, send)
+        answering = bridge.Bridge(app, Streams(None, 0), moves_on_loop=True)(scope, receive, send)
         thread.submit(asyncio.run, answering).result()
     return sent
 

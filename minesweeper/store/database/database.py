@@ -1,9 +1,10 @@
 """Opening the database, and its transactions."""
 
 import secrets
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import Connection, false, func, inspect, select
@@ -12,18 +13,19 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from minesweeper.store import migrations, tables
 from minesweeper.store.database import engines
-from minesweeper.store.database.engines import PATIENCE_SECONDS, StoreError
+from minesweeper.store.database.engines import StoreError
 from minesweeper.store.database.syncing import LogSyncer, sync_file
+from minesweeper.store.database.writer import Writer
 
 # `check` writes this much, which is more than a move on the largest board does.
 PROBE_BYTES = 48 * 1024
 
 
-class _Answer(threading.local):
-    """What this thread has done within `Database.answering`."""
+@dataclass(slots=True)
+class _Answer:
+    """What a request has done within `Database.answering`."""
 
-    is_under_way = False
-    needs_sync = False
+    needs_sync: bool = False
 
 
 class Database:
@@ -37,13 +39,13 @@ class Database:
         self._url = engines.parse_location(location)
         self.name = engines.describe(self._url)
         self.is_sqlite = self._url.drivername == "sqlite"
-        self._writers = threading.Lock()
-        self._writer: Connection | None = None
         try:
             self._engine = engines.connect(self._url, read_only=read_only)
         except OSError as error:
             raise self._failure(error.strerror) from error
-        self._syncer, self._answer = LogSyncer(self._engine), _Answer()
+        self._syncer, self._writer = LogSyncer(self._engine), Writer(self._engine)
+        self._begin = self._writer.transaction if self.is_sqlite else self._engine.begin
+        self._answer = ContextVar[_Answer | None]("answer", default=None)
         driver_error: type[Exception] = self._engine.dialect.loaded_dbapi.Error
         self._errors = DBAPIError, PoolTimeoutError, driver_error
 
@@ -98,7 +100,8 @@ class Database:
     def read(self) -> Iterator[Connection]:
         """Yield a connection for queries that change nothing."""
         # A read may see a commit that is not on the disk yet.
-        self._answer.needs_sync = True
+        if answer := self._answer.get():
+            answer.needs_sync = True
         with self.explained(), self._engine.connect() as tx:
             yield tx
 
@@ -109,25 +112,26 @@ class Database:
         The commit is on the disk when the block ends or, inside `answering`, when that ends. With
         `durable=False` SQLite does not wait for the disk, and a power cut may undo the commit.
         """
-        self._answer.needs_sync |= durable
-        with self._write_sqlite() if self.is_sqlite else self._write_postgres() as tx:
+        if answer := self._answer.get():
+            answer.needs_sync |= durable
+        with self.explained(), self._begin() as tx:
             yield tx
-        if durable and not self._answer.is_under_way:
+        if durable and not answer:
             self.sync()
 
     @contextmanager
     def answering(self, before_waiting: Callable[[], object]) -> Iterator[None]:
-        """Wait for the disk once, after the block, for all that this thread wrote or read in it.
+        """Wait for the disk once, after the block, for all that was written or read in it.
 
         Wrap a request in this, so that its answer shows nothing that a power cut could undo.
         `before_waiting` is called first, if there is anything to wait for.
         """
-        self._answer.is_under_way, self._answer.needs_sync = True, False
+        outside = self._answer.set(answer := _Answer())
         try:
             yield
         finally:
-            self._answer.is_under_way = False
-            if self._answer.needs_sync and self.is_sqlite:
+            self._answer.reset(outside)
+            if answer.needs_sync and self.is_sqlite:
                 before_waiting()
                 self.sync()
 
@@ -141,40 +145,12 @@ class Database:
                 raise self._failure(error.strerror) from error
 
     @contextmanager
-    def _write_postgres(self) -> Iterator[Connection]:
-        with self.explained(), self._engine.begin() as tx:
-            yield tx
-
-    @contextmanager
-    def _write_sqlite(self) -> Iterator[Connection]:
-        # SQLite waits for its lock by sleeping. Queueing here first hands it over at once.
-        if not self._writers.acquire(timeout=PATIENCE_SECONDS):
-            raise self._failure("database is locked")
-        try:
-            # One connection for all writers, because each write empties every other's cache.
-            tx = self._writer = self._writer or self._engine.connect()
-            with tx.begin():
-                tx.connection.cursor().execute("BEGIN IMMEDIATE")
-                yield tx
-        except self._errors as error:
-            self._drop_writer()
-            raise self._failure(error) from error
-        finally:
-            self._writers.release()
-
-    @contextmanager
     def explained(self) -> Iterator[None]:
         """Turn the driver's errors into a `StoreError` that names this database."""
         try:
             yield
         except self._errors as error:
             raise self._failure(error) from error
-
-    def _drop_writer(self) -> None:
-        if self._writer:
-            self._writer.invalidate()
-            self._writer.close()
-            self._writer = None
 
     def check(self) -> None:
         """Raise `StoreError` unless a move could be stored now. A test row is written, briefly."""
@@ -236,7 +212,7 @@ class Database:
     def close(self) -> None:
         """Close every connection. A later transaction opens a new one."""
         self._syncer.close()
-        self._drop_writer()
+        self._writer.close()
         self._engine.dispose()
 
     def _failure(self, cause: object) -> StoreError:

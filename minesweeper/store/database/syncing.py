@@ -10,9 +10,12 @@ import os
 import sqlite3
 import sys
 import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 from sqlalchemy import Engine
+
+from minesweeper import waiting
 
 if sys.platform == "darwin":
     import fcntl
@@ -27,50 +30,42 @@ else:
 
 
 class LogSyncer:
-    """Syncs SQLite's write-ahead log to the disk. Threads that wait together share one sync."""
+    """Syncs SQLite's write-ahead log on a thread of its own. Those who wait share one sync."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._state = threading.Condition(threading.Lock())
+        self._lock = threading.Lock()
         self._opened = ExitStack()
         self._connection: sqlite3.Connection | None = None
         self._data_version: int | None = None
-        # How many times the database has been seen to change, and how many of those are synced.
-        self._changes = self._synced = 0
-        self._is_syncing = self._has_failed = False
+        self._latest: Future[None] | None = None
+        self._has_failed = False
 
     def sync(self) -> None:
         """Return once all that any process has committed so far is on the disk."""
-        with self._state:
-            needed = self._count_changes()
-            self._state.wait_for(lambda: self._synced >= needed or not self._is_syncing)
-            if self._synced >= needed:
-                return
-            covered, self._is_syncing = self._count_changes(), True
-        synced = self._synced
-        try:
-            self._sync_log()
-            synced = covered
-        finally:
-            with self._state:
-                self._synced, self._is_syncing = synced, False
-                self._state.notify_all()
+        # Moves that have already arrived commit first, and so share this sync.
+        waiting.sleep(0)
+        with self._lock:
+            latest, has_changed = self._latest, self._has_changed()
+            has_begun = latest and (latest.running() or latest.done())
+            if not latest or (has_begun and has_changed) or (latest.done() and latest.exception()):
+                latest = self._latest = self._thread.submit(self._sync_log)
+        waiting.wait(latest)
+        latest.result()
 
     def close(self) -> None:
         """Wait for any sync under way, then close the log and the connection that watches it."""
-        with self._state:
-            self._state.wait_for(lambda: not self._is_syncing)
+        with self._lock:
             self._opened.close()
             self._connection = self._data_version = None
 
-    def _count_changes(self) -> int:
-        """Return how many times the database has been seen to change, after looking once more."""
+    def _has_changed(self) -> bool:
+        """Return whether anything has been committed since this was last asked."""
         self._connection = self._connection or self._open()
         # This number changes after a commit by any other connection, and this one never writes.
         [(version,)] = self._connection.execute("PRAGMA data_version")
-        if version != self._data_version:
-            self._changes, self._data_version = self._changes + 1, version
-        return self._changes
+        before, self._data_version = self._data_version, version
+        return bool(before != version)
 
     def _open(self) -> sqlite3.Connection:
         pooled = self._engine.raw_connection()
@@ -86,6 +81,7 @@ class LogSyncer:
             # opened for writing because Windows syncs no other file.
             self._log = os.open(f"{path}-wal", os.O_RDWR)
             opened.callback(os.close, self._log)
+            self._thread = opened.enter_context(ThreadPoolExecutor(1, "sync"))
             self._opened = opened.pop_all()
         return connection
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from flask import make_response, redirect, render_template, session, url_for
+from flask import current_app, make_response, redirect, render_template, session, url_for
 from werkzeug import Response
 
 from minesweeper.formats import Board
@@ -105,7 +105,7 @@ def page_version() -> str:
 
     An open page compares it with its own, and reloads if they differ.
     """
-    return url_for("static", filename="") + visitor.settings_version()
+    return f"{current_app.config['STATIC_VERSION']}-{visitor.settings_version()}"
 
 
 def note_reading(game: Game, board: Board) -> None:

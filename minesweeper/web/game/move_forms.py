@@ -1,6 +1,7 @@
 """The two ways to send moves: the plain form, and the numbered batches of the page's script."""
 
 import re
+from contextlib import suppress
 
 from flask import abort, request
 
@@ -27,43 +28,44 @@ def posted_batch() -> Batch:
 
     Abort with a 400 if a field is malformed.
     """
-    return _numbered_batch() if "moves" in request.form else _plain_move()
+    form = request.form.to_dict()
+    return _numbered_batch(form) if "moves" in form else _plain_move(form)
 
 
-def _plain_move() -> Batch:
+def _plain_move(form: dict[str, str]) -> Batch:
     """Read one move, as a page without JavaScript or a simple program posts it."""
-    version = _number("version", VERSIONS)
-    shown = _number("shown", STAMPS)  # When a page without JavaScript was rendered.
-    seen = _number("seen", VERSIONS)  # The version that it showed, if the board is shared.
-    move = _action(request.form.get("move", ""), request.form.get("cell", ""))._replace(seen=seen)
+    version = _number(form, "version", VERSIONS)
+    shown = _number(form, "shown", STAMPS)  # When a page without JavaScript was rendered.
+    seen = _number(form, "seen", VERSIONS)  # The version that it showed, if the board is shared.
+    move = _action(form.get("move", ""), form.get("cell", ""))._replace(seen=seen)
     actions = [move] if shown is None else [Action(Presence.BACK, at=shown), move]
     return Batch(actions, version=version)
 
 
-def _numbered_batch() -> Batch:
+def _numbered_batch(form: dict[str, str]) -> Batch:
     """Read a numbered run of actions, as the page's script posts it."""
-    first = _number("first", range(1, 10**9), required=True) or 0
-    version, at = _number("version", VERSIONS), _number("at", STAMPS)
-    page = request.form.get("page", "")
+    first = _number(form, "first", range(1, 10**9), required=True) or 0
+    version, at = _number(form, "version", VERSIONS), _number(form, "at", STAMPS)
+    page = form.get("page", "")
     if not PAGE.fullmatch(page):
         abort(400, Message("The field “page” must be up to 32 letters and digits."))
     # One over the limit is enough to be refused for it.
-    words = request.form["moves"].split()[: ACTIONS_PER_BATCH + 1]
+    words = form["moves"].split()[: ACTIONS_PER_BATCH + 1]
     actions = [_read_word(word) for word in words]
-    return Batch(actions, page, first, version, at, bool(request.form.get("awaits")))
+    return Batch(actions, page, first, version, at, bool(form.get("awaits")))
 
 
-def _number(name: str, allowed: range, *, required: bool = False) -> int | None:
+def _number(form: dict[str, str], name: str, allowed: range, *, required: bool = False) -> int | None:
     """Return a posted number, or None if it is left out. Abort with a 400 if it is not allowed."""
-    value = request.form.get(name, type=int)
-    if (required or name in request.form) and (value is None or value not in allowed):
-        fault = Message(
-            "The field “%(name)s” must be a whole number from %(least)s.",
-            name=name,
-            least=allowed[0],
-        )
-        abort(400, fault)
-    return value
+    if name not in form and not required:
+        return None
+    with suppress(KeyError, ValueError):
+        if (value := int(form[name])) in allowed:
+            return value
+    fault = Message(
+        "The field “%(name)s” must be a whole number from %(least)s.", name=name, least=allowed[0]
+    )
+    abort(400, fault)
 
 
 def _read_word(word: str) -> Action:

@@ -42,6 +42,8 @@ def post(game_id: str) -> Response:
     if from_htmx():
         if game.team and batch.version is None:
             moves.look(database(), visitor.login_key(), game.id)
+        if jobs.has_large_review(game) and (outcome.redraw.advice or outcome.redraw.cells is None):
+            return request_queue.finish_large_move(lambda: _fragment(outcome, batch, problem))
         return _fragment(outcome, batch, problem)
     if problem:
         flash(say(problem))
@@ -65,8 +67,6 @@ def _tell_others(game: Game) -> None:
 def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> Response:
     """Return the answer for htmx: what has changed since the version on screen."""
     game, seat, redraw = outcome.game, outcome.seat, outcome.redraw
-    if jobs.has_large_board(game) and (redraw.advice or redraw.cells is None):
-        request_queue.step_aside()
     advice = advise(database(), game, seat, metered.solve) if redraw.advice else NO_ADVICE
     shown = ShownGame(game, seat, advice, outcome.at)
     if redraw.advice:

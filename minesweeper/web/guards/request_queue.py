@@ -8,11 +8,16 @@ queue for large requests.
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask
+
+from minesweeper import waiting
+
+T = TypeVar("T")
 
 # A queue that stands still for this long is ignored: its head may be stuck on a silent database.
 STUCK_SECONDS = 1
@@ -68,6 +73,7 @@ class _Turn(threading.local):
 
 
 _turn = _Turn()
+_large_moves = _Queue(1)
 
 
 def is_move(path: str) -> bool:
@@ -79,20 +85,32 @@ def install(app: Flask, *, local_database: bool) -> None:
     """Make each request wait for a place in the queue for moves or the one for pages.
 
     With a local database, each queue runs one request at a time. With PostgreSQL it runs several,
-    since each spends time waiting for the server.
+    since each spends time waiting for the server. Moves on the event loop need no queue.
     """
-    moves = _Queue(1 if local_database else 8, _Queue(1))
+    moves = _Queue(1 if local_database else 8, _large_moves)
     pages = _Queue(1 if local_database else 3, _Queue(1))
     inner = app.wsgi_app
 
     def in_turn(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        _turn.change_to(moves if is_move(environ.get("PATH_INFO", "")) else pages)
-        try:
+        if waiting.is_on_loop():
             return inner(environ, start_response)
-        finally:
-            end()
+        queue = moves if is_move(environ.get("PATH_INFO", "")) else pages
+        return _run_in(queue, inner, environ, start_response)
 
     app.wsgi_app = in_turn  # type: ignore[method-assign]
+
+
+def _run_in(queue: _Queue, work: Callable[..., T], *arguments: object) -> T:
+    _turn.change_to(queue)
+    try:
+        return work(*arguments)
+    finally:
+        end()
+
+
+def finish_large_move(work: Callable[[], T]) -> T:
+    """Return `work()`, run off the event loop and in the queue for large moves."""
+    return waiting.in_thread(lambda: _run_in(_large_moves, work))
 
 
 def end() -> None:

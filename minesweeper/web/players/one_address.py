@@ -29,12 +29,12 @@ def redirect_other_names() -> Response | None:
     A player with a history there is redirected to an offer to merge it. Return None for any other
     request, behind a proxy, if 127.0.0.1 is not served, or if the browser has chosen to stay.
     """
+    # Programs send no such header, and a form that is posted must not lose its fields.
+    if request.method != "GET" or request.headers.get("Sec-Fetch-Dest") != "document":
+        return None
     url, config = urlsplit(request.host_url), services().config
     is_served = config.host.strip("[]") in (ADDRESS, "localhost", *network.EVERY_ADDRESS)
     if url.hostname not in OTHER_NAMES or config.proxies or not is_served:
-        return None
-    # Programs send no such header, and a form that is posted must not lose its fields.
-    if request.method != "GET" or request.headers.get("Sec-Fetch-Dest") != "document":
         return None
     if not network.is_loopback(request.remote_addr or "") or session.get("stays"):
         return None

@@ -51,7 +51,7 @@ def serve(app: Flask, listener: socket.socket) -> None:
     # Streams get at most half of the connections, so that there are always some left for moves.
     streams = Streams(kept.notifications, most // 2)
     config = uvicorn.Config(
-        Bridge(app, streams),
+        Bridge(app, streams, moves_on_loop=kept.db.is_sqlite),
         http=limited_to(most),
         ws="none",
         lifespan="off",

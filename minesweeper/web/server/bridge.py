@@ -19,6 +19,7 @@ from typing import IO, Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIEnvironment
 
+from minesweeper import waiting
 from minesweeper.web.guards.limits import LARGEST_BODY, LARGEST_IMPORT
 from minesweeper.web.guards.request_queue import is_move
 from minesweeper.web.live import STREAM
@@ -60,8 +61,9 @@ NO_ROOM = _refusal(507, b"The server has no room for this upload.\n")
 class Bridge:
     """An ASGI app that reads each request whole, and then runs the WSGI app on a thread."""
 
-    def __init__(self, app: Callable[..., Any], streams: Streams) -> None:
-        self._app, self._streams = app, streams
+    def __init__(self, app: Callable[..., Any], streams: Streams, *, moves_on_loop: bool) -> None:
+        """`moves_on_loop` is for a local database, which a move need not wait for."""
+        self._app, self._streams, self._moves_on_loop = app, streams, moves_on_loop
         # Moves have their own threads, so that no number of pages can leave a move without one.
         self._for_moves = ThreadPoolExecutor(THREADS // 2, "move")
         self._for_pages = ThreadPoolExecutor(THREADS, "page")
@@ -90,6 +92,9 @@ class Bridge:
             return await _send(TOO_SLOW, send)
         except OSError:
             return await _send(NO_ROOM, send)
+        run_app = partial(self._run, environ, time.monotonic() + QUEUE_SECONDS)
+        if self._moves_on_loop and is_move(environ["PATH_INFO"]):
+            return await _send(await waiting.run_on_loop(run_app), send)
         channels: dict[str, str] = {}
         if self._streams.has_room:
             environ[STREAM] = channels.update
@@ -97,7 +102,7 @@ class Bridge:
         # Flask keeps a request in context variables, and each chunk may be made by another thread.
         run: Callable[..., Any] = Context().run
         in_thread = partial(asyncio.get_running_loop().run_in_executor, threads, run)
-        answer: Answer = await in_thread(self._run, environ, time.monotonic() + QUEUE_SECONDS)
+        answer: Answer = await in_thread(run_app)
         if answer.chunks is not None:
             return await _send_chunks(answer, in_thread, receive, send)
         if channels:

@@ -13,6 +13,7 @@ from flask import has_request_context, request
 from werkzeug.http import parse_accept_header
 
 from minesweeper.messages import ENGLISH, Message
+from minesweeper.model.player import Settings
 from minesweeper.web import visitor
 
 FOLDER = Path(__file__).parents[2] / "translations"
@@ -25,9 +26,11 @@ SPACE = "space"
 
 def language() -> str:
     """Return the code of the player's or else the browser's language, or "en" with no request."""
-    if not has_request_context():
-        return "en"
-    chosen = visitor.settings().language
+    return _language(visitor.settings()) if has_request_context() else "en"
+
+
+def _language(settings: Settings) -> str:
+    chosen = settings.language
     return chosen if chosen in LANGUAGES else _best(request.environ.get("HTTP_ACCEPT_LANGUAGE"))
 
 
@@ -38,7 +41,8 @@ def locale() -> Locale:
 
 def catalogue() -> NullTranslations:
     """Return the translations for the request's language, in Space wording for that theme."""
-    code, in_space = language(), visitor.settings().theme == SPACE
+    settings = visitor.settings()
+    code, in_space = _language(settings) if has_request_context() else "en", settings.theme == SPACE
     return ENGLISH if code == "en" and not in_space else _compiled(code, in_space)
 
 
