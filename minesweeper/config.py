@@ -21,8 +21,9 @@ def _setting(default: object, help_text: str, kind: Any = click.STRING, allowed:
     return field(default=default, metadata=metadata)
 
 
-def _number(default: int, help_text: str, most: int) -> Any:
-    return _setting(default, help_text, click.IntRange(0, most), f"a whole number from 0 to {most}")
+def _number(default: int, help_text: str, most: int, least: int = 0) -> Any:
+    allowed = f"a whole number from {least} to {most}"
+    return _setting(default, help_text, click.IntRange(least, most), allowed)
 
 
 def _default_database() -> str:
@@ -54,6 +55,7 @@ class Config:
     time_zone: str = _setting(
         "UTC", "Where the daily changes at midnight.", _zone, "a time zone such as Europe/Berlin"
     )
+    workers: int = _number(1, "Server processes; one for each core serves the most.", 64, least=1)
 
     @classmethod
     def load(cls, **flags: str | None) -> "Config":

@@ -7,7 +7,7 @@ wait through `sleep`, `wait` or `in_thread`. Off the loop, these simply block th
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent import futures
 from contextlib import suppress
 from contextvars import Context, copy_context
@@ -21,35 +21,38 @@ T = TypeVar("T")
 _threads = futures.ThreadPoolExecutor(32, "off-loop")
 
 
-class _OnLoop(greenlet):
-    """A greenlet that `run_on_loop` has started."""
+class Runner(greenlet):
+    """Runs one function at a time on the event loop. Reusing it saves making a new stack."""
 
+    async def call(self, work: Callable[[], T]) -> T:
+        """Return `work()`. The loop goes on whenever it waits. After an error, use a new runner."""
+        self.gr_context = Context()
+        has_returned, value = self.switch(work)
+        while not has_returned:
+            try:
+                await value
+            except BaseException as error:
+                has_returned, value = self.throw(error)
+            else:
+                has_returned, value = self.switch()
+        result: T = value
+        return result
 
-async def run_on_loop(work: Callable[[], T]) -> T:
-    """Call `work` on the running event loop, and return its result. The loop runs while it waits."""
-    running = _OnLoop(work)
-    running.gr_context = Context()
-    step = running.switch()
-    while not running.dead:
-        try:
-            awaited = await step
-        except BaseException as error:
-            step = running.throw(error)
-        else:
-            step = running.switch(awaited)
-    result: T = step
-    return result
+    def run(self, work: Callable[[], object]) -> None:
+        """Call each function that `call` hands over. Only greenlet itself calls this."""
+        while True:
+            work = _to_loop(True, work())
 
 
 def is_on_loop() -> bool:
-    """Return whether the caller runs inside `run_on_loop`."""
-    return isinstance(getcurrent(), _OnLoop)
+    """Return whether the caller runs inside `Runner.call`."""
+    return isinstance(getcurrent(), Runner)
 
 
 def sleep(seconds: float) -> None:
     """Do nothing for so long. On the loop, even 0 lets all else that is ready run first."""
     if is_on_loop():
-        _suspend(asyncio.sleep(seconds))
+        _to_loop(False, asyncio.sleep(seconds))
     elif seconds:
         time.sleep(seconds)
 
@@ -68,7 +71,7 @@ def wait(future: futures.Future[Any], seconds: float | None = None) -> None:
         future.add_done_callback(wake)
         if seconds is not None:
             loop.call_later(seconds, done.set)
-        _suspend(done.wait())
+        _to_loop(False, done.wait())
 
 
 def in_thread(work: Callable[[], T]) -> T:
@@ -79,7 +82,8 @@ def in_thread(work: Callable[[], T]) -> T:
     return result.result()
 
 
-def _suspend(until: Awaitable[object]) -> None:
+def _to_loop(has_returned: bool, value: object) -> Any:
+    """Give `Runner.call` a function's result, or else something to await before it goes on."""
     loop = getcurrent().parent
     assert loop is not None
-    loop.switch(until)
+    return loop.switch(has_returned, value)

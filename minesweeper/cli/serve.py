@@ -14,7 +14,7 @@ from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.config import Config, ConfigError
 from minesweeper.web import create_app, network
 from minesweeper.web.guards.access_log import log_to_stderr
-from minesweeper.web.server import serve
+from minesweeper.web.server import serve, serve_with_workers
 
 LOOPBACK = {4: "127.0.0.1", 6: "::1"}
 
@@ -24,6 +24,7 @@ def run() -> None:
     """Serve the game and open it in a browser."""
     config = read_settings()
     with _listen(config) as listener:
+        # This also upgrades the database, before any worker opens it.
         app = create_app(config)
         log_to_stderr()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -38,7 +39,10 @@ def run() -> None:
             print(f"On your network, use {urls}", flush=True)
         if not config.no_browser and _has_display():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        serve(app, listener)
+        if config.workers > 1:
+            serve_with_workers(config, listener)
+        else:
+            serve(app, listener)
 
 
 def _listen(config: Config) -> socket.socket:

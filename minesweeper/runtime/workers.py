@@ -1,5 +1,6 @@
 """Running solver jobs in worker processes, so that they do not delay moves."""
 
+import math
 import threading
 import time
 from collections import Counter
@@ -62,9 +63,12 @@ class Workers:
         self._latest: LRUCache[Hashable, _Work] = LRUCache(KEPT_CELLS, lambda work: work.cells)
         self._waiting: Counter[Kind] = Counter()
 
-    def warm_up(self) -> None:
-        """Start workers now, so that the first hint does not wait for them."""
-        for _ in range(pools.SMALL.size):
+    def warm_up(self, processes: int) -> None:
+        """Start this process's part of the workers, of a server with so many `processes`.
+
+        The first hint then need not wait for one. The others start when they are needed.
+        """
+        for _ in range(math.ceil(pools.SMALL.size / processes)):
             pools.SMALL.submit(partial(solver.odds, View.covered(LEVELS["beginner"])))
 
     def close(self) -> None:
@@ -119,8 +123,10 @@ class Workers:
 
         def finish(future: Future[pools.Done]) -> None:
             done = None if future.cancelled() or future.exception() else future.result()
-            share.charge(done.seconds if done else 0)
-            new.done.set_result(done)
+            try:
+                share.charge(done.seconds if done else 0)
+            finally:
+                new.done.set_result(done)
 
         try:
             pool.submit(job.prepare()).add_done_callback(finish)

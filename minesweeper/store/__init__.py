@@ -7,5 +7,6 @@ from sqlalchemy import Connection as Transaction
 
 from minesweeper.store.database.database import Database
 from minesweeper.store.database.engines import StoreError
+from minesweeper.store.rate_counts import RateCounts
 
-__all__ = ["Database", "StoreError", "Transaction"]
+__all__ = ["Database", "RateCounts", "StoreError", "Transaction"]

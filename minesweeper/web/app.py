@@ -12,7 +12,7 @@ from werkzeug.routing import BaseConverter, MapAdapter
 from werkzeug.sansio.utils import host_is_trusted
 
 from minesweeper.config import Config
-from minesweeper.store import Database
+from minesweeper.store import Database, RateCounts
 from minesweeper.web import assets, cookie, errors, network, visitor
 from minesweeper.web.blueprints import BLUEPRINTS
 from minesweeper.web.board.words.patterns import lesson_url
@@ -72,14 +72,17 @@ class TokenConverter(BaseConverter):
     regex = r"[A-Za-z0-9_-]{1,64}"
 
 
-def create_app(config: Config | None = None) -> Flask:
-    """Open and migrate the database, and build the app. Settings default to the environment's."""
+def create_app(config: Config | None = None, counts: RateCounts | None = None) -> Flask:
+    """Open and migrate the database, and build the app. Settings default to the environment's.
+
+    Apps that are given the same `counts` share their rate limits.
+    """
     config = config or Config.load()
     db = Database(config.database)
     secret = db.prepare()
 
     app = App("minesweeper", root_path=str(ROOT), static_folder=None)
-    app.extensions["minesweeper"] = Services(db, config)
+    app.extensions["minesweeper"] = Services(db, config, counts or RateCounts())
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.url_map.converters["token"] = TokenConverter
 

@@ -10,7 +10,7 @@ from minesweeper.play.players.merge_and_delete import MergesAndDeletions
 from minesweeper.play.rooms.rooms import Rooms
 from minesweeper.runtime.notifications import Notifications
 from minesweeper.runtime.workers import Workers
-from minesweeper.store import Database
+from minesweeper.store import Database, RateCounts
 from minesweeper.web.board.sent_cells import Drawn
 from minesweeper.web.guards.limits import Limits
 
@@ -18,16 +18,16 @@ from minesweeper.web.guards.limits import Limits
 class Services:
     """The database, settings, rate limits, workers and background tasks of one app."""
 
-    def __init__(self, db: Database, config: Config) -> None:
+    def __init__(self, db: Database, config: Config, counts: RateCounts) -> None:
         self.db, self.config, self.zone = db, config, ZoneInfo(config.time_zone)
-        self.limits, self.workers, self.drawn = Limits(), Workers(), Drawn()
+        self.limits, self.workers, self.drawn = Limits(counts), Workers(), Drawn()
         self.sweeper, self.notifications = Sweeper(db), Notifications(db)
         self.merges_and_deletions = MergesAndDeletions(db)
         self.rooms = Rooms(db, self.notifications)
 
     def start(self) -> None:
         """Start the worker processes, and resume unfinished merges and deletions of players."""
-        self.workers.warm_up()
+        self.workers.warm_up(self.config.workers)
         self.merges_and_deletions.resume()
 
     def close(self) -> None:

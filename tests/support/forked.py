@@ -55,5 +55,5 @@ def _run(arguments, environment, output, compiled_templates):
         for stream in 1, 2:
             os.dup2(file.fileno(), stream)
     templates.share(compiled_templates)
-    Workers.warm_up = lambda _: None
+    Workers.warm_up = lambda *_: None
     sys.exit(main(arguments))

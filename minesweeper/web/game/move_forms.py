@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from urllib.parse import parse_qsl
 
 from flask import abort, request
 
@@ -28,7 +29,11 @@ def posted_batch() -> Batch:
 
     Abort with a 400 if a field is malformed.
     """
-    form = request.form.to_dict()
+    if request.mimetype == "application/x-www-form-urlencoded":
+        # Werkzeug's parser, which also takes files, would be a twentieth of a move's work.
+        form = dict(reversed(parse_qsl(request.get_data(as_text=True), keep_blank_values=True)))
+    else:
+        form = request.form.to_dict()
     return _numbered_batch(form) if "moves" in form else _plain_move(form)
 
 
@@ -55,7 +60,9 @@ def _numbered_batch(form: dict[str, str]) -> Batch:
     return Batch(actions, page, first, version, at, bool(form.get("awaits")))
 
 
-def _number(form: dict[str, str], name: str, allowed: range, *, required: bool = False) -> int | None:
+def _number(
+    form: dict[str, str], name: str, allowed: range, *, required: bool = False
+) -> int | None:
     """Return a posted number, or None if it is left out. Abort with a 400 if it is not allowed."""
     if name not in form and not required:
         return None
@@ -65,7 +72,7 @@ def _number(form: dict[str, str], name: str, allowed: range, *, required: bool =
     fault = Message(
         "The field “%(name)s” must be a whole number from %(least)s.", name=name, least=allowed[0]
     )
-    abort(400, fault)
+    return abort(400, fault)
 
 
 def _read_word(word: str) -> Action:

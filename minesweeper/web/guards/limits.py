@@ -1,42 +1,52 @@
-"""Rate limits, set far above real play. Each server process keeps its own counts."""
+"""Rate limits, set far above real play. The processes of one server share their counts."""
 
 import ipaddress
 import math
-import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from flask import request
-from limits import RateLimitItem, RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter, RateLimiter
 
 from minesweeper.errors import RetryLaterError
 from minesweeper.formats.archive import LARGEST_ZIP
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
+from minesweeper.store import RateCounts
 
+
+@dataclass
+class Limit:
+    """How much of something one player or address may use in a minute."""
+
+    name: str
+    amount: int
+
+
+# The built-in server sets this in a request's environment while moves are queueing.
+IS_FULL = "minesweeper.is_full"
 LARGEST_BODY = 1024 * 1024
 LARGEST_IMPORT = LARGEST_ZIP + LARGEST_BODY
-GAMES_PER_PLAYER = RateLimitItemPerMinute(300, namespace="games")
-PLAYERS_PER_ADDRESS = RateLimitItemPerMinute(2000, namespace="players")
-ROUNDS_PER_PLAYER = RateLimitItemPerMinute(30, namespace="rounds")
-CODES_PER_BROWSER = RateLimitItemPerMinute(10, namespace="codes")
+GAMES_PER_PLAYER = Limit("games", 300)
+PLAYERS_PER_ADDRESS = Limit("players", 2000)
+ROUNDS_PER_PLAYER = Limit("rounds", 30)
+CODES_PER_BROWSER = Limit("codes", 10)
 # In milliseconds of processor time, by whether the work is large.
 SOLVING_PER_PLAYER = {
-    False: RateLimitItemPerMinute(15_000, namespace="solving"),
-    True: RateLimitItemPerMinute(15_000, namespace="large"),
+    False: Limit("solving", 15_000),
+    True: Limit("large", 15_000),
 }
 SOLVING_PER_ADDRESS = {
-    False: RateLimitItemPerMinute(60_000, namespace="solving-by-address"),
-    True: RateLimitItemPerMinute(30_000, namespace="large-by-address"),
+    False: Limit("solving-by-address", 60_000),
+    True: Limit("large-by-address", 30_000),
 }
 # A page that imports keeps at most one worker busy, and so never reaches these.
-READING_PER_PLAYER = RateLimitItemPerMinute(75_000, namespace="reading")
-READING_PER_ADDRESS = RateLimitItemPerMinute(150_000, namespace="reading-by-address")
+READING_PER_PLAYER = Limit("reading", 75_000)
+READING_PER_ADDRESS = Limit("reading-by-address", 150_000)
 
 TOO_MUCH_READING = Message("Imports have used up this minute’s share.")
 TOO_MANY_PLAYERS = Message("Too many new players have come from your network.")
+FULL = Message("The server is full just now. Try again in a minute.")
 TOO_MANY_CODES = Message("Too many wrong room codes have been tried.")
 TOO_MUCH_SOLVING = Message(
     "Hints, odds, reviews and no-guess boards have used up this minute’s share."
@@ -58,8 +68,8 @@ class OverLimitError(RetryLaterError):
 class Limits:
     """Counts what each player and address has used this minute."""
 
-    def __init__(self) -> None:
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+    def __init__(self, counts: RateCounts) -> None:
+        self._counts = counts
 
     def count_new_game(self, player: Player) -> None:
         """Count a game that the player starts. Raise `OverLimitError` past the limit."""
@@ -73,7 +83,12 @@ class Limits:
         self._count(ROUNDS_PER_PLAYER, player.id, cause)
 
     def count_new_player(self) -> None:
-        """Count a new player from the request's address. Raise `OverLimitError` past the limit."""
+        """Count a new player from the request's address. Raise `OverLimitError` past the limit.
+
+        While the server cannot keep up with its players' moves, raise `RetryLaterError` instead.
+        """
+        if request.environ.get(IS_FULL):
+            raise RetryLaterError(FULL, retry_after=15)
         self._count(PLAYERS_PER_ADDRESS, _address(), TOO_MANY_PLAYERS)
 
     def share(self, player_id: str, *, large: bool) -> "Share":
@@ -84,35 +99,37 @@ class Limits:
         budgets = [(SOLVING_PER_ADDRESS[large], _address())]
         if player_id:
             budgets.append((SOLVING_PER_PLAYER[large], player_id))
-        return Share(self._limiter, budgets, TOO_MUCH_SOLVING)
+        return Share(self._counts, budgets, TOO_MUCH_SOLVING)
 
     def import_share(self, player_id: str) -> "Share":
         """Return the allowance of time for imports, for this player and the request's address."""
         budgets = [(READING_PER_ADDRESS, _address()), (READING_PER_PLAYER, player_id)]
-        return Share(self._limiter, budgets, TOO_MUCH_READING)
+        return Share(self._counts, budgets, TOO_MUCH_READING)
 
     def wrong_codes(self, browser: str) -> "Share":
         """Return the allowance of wrong room codes for this browser. An empty name has no limit."""
         budgets = [(CODES_PER_BROWSER, browser)] if browser else []
-        return Share(self._limiter, budgets, TOO_MANY_CODES)
+        return Share(self._counts, budgets, TOO_MANY_CODES)
 
-    def _count(self, limit: RateLimitItem, key: str, cause: Message) -> None:
-        if not self._limiter.hit(limit, key):
-            _refuse(self._limiter, cause, limit, key)
+    def _count(self, limit: Limit, key: str, cause: Message) -> None:
+        share = Share(self._counts, [(limit, key)], cause)
+        share.check()
+        share.spend(1)
 
 
 class Share(NamedTuple):
     """An allowance that is checked before some work, and charged after it."""
 
-    limiter: RateLimiter
-    budgets: Sequence[tuple[RateLimitItem, str]]
+    counts: RateCounts
+    budgets: Sequence[tuple[Limit, str]]
     cause: Message
 
     def check(self) -> None:
         """Raise `OverLimitError` if any of the budgets is used up."""
         for limit, key in self.budgets:
-            if not self.limiter.test(limit, key):
-                _refuse(self.limiter, self.cause, limit, key)
+            used, seconds_left = self.counts.read(f"{limit.name} {key}")
+            if used >= limit.amount:
+                raise OverLimitError(self.cause, max(math.ceil(seconds_left), 1))
 
     def charge(self, seconds: float) -> None:
         """Take so many seconds of processor time from each budget."""
@@ -121,16 +138,7 @@ class Share(NamedTuple):
     def spend(self, cost: int) -> None:
         """Take `cost` from each budget, in the budget's own unit."""
         for limit, key in self.budgets:
-            self.limiter.hit(limit, key, cost=cost)
-
-
-def _refuse(limiter: RateLimiter, cause: Message, limit: RateLimitItem, key: str) -> None:
-    """Raise `OverLimitError` with the time left in the limit's window."""
-    wait = limiter.get_window_stats(limit, key).reset_time - time.time()
-    if wait <= limit.get_expiry():
-        raise OverLimitError(cause, max(math.ceil(wait), 1))
-    # The window ends more than its length from now, so the clock has been set back.
-    limiter.clear(limit, key)
+            self.counts.add(f"{limit.name} {key}", cost)
 
 
 def _address() -> str:

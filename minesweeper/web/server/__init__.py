@@ -1,76 +1,104 @@
-"""The built-in server. uvicorn's event loop holds connections and streams, and threads run Flask.
+"""The built-in server, in one process or several.
 
-So an idle browser, a slow sender or an open stream costs no thread.
+uvicorn's event loop holds connections and streams, so an idle browser, a slow sender or an open
+stream costs no thread.
 """
 
-import asyncio
-import gc
+import logging
+import multiprocessing
+import shutil
+import signal
 import socket
 import sys
-import time
+import threading
+from collections.abc import Callable
 from contextlib import suppress
-from select import select
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
 from flask import Flask
+from uvicorn.supervisors import Multiprocess
 
-from minesweeper.web.server.bridge import Bridge
+from minesweeper.config import Config
+from minesweeper.store import RateCounts, StoreError
+from minesweeper.web.app import create_app
+from minesweeper.web.guards.access_log import log_to_stderr
 from minesweeper.web.server.connections import IDLE_SECONDS, limited_to, most_connections
-from minesweeper.web.server.streams import Streams
-from minesweeper.web.services import services
+from minesweeper.web.server.process import ServedApp
+
+log = logging.getLogger(__name__)
 
 BACKLOG = 2048
 # How long requests that are under way get to finish, once the server is told to stop.
 SHUTDOWN_SECONDS = 20
-# A move releases Python's global lock at each query. While another thread renders a page, the move
-# waits this long to get the lock back. The default is 5 ms.
-SWITCH_SECONDS = 0.0002
+# A worker that is silent for this long is replaced. A slow machine needs some of it to start one.
+FROZEN_SECONDS = 60
 
 
-class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, streams: Streams) -> None:
-        super().__init__(config)
-        self._streams = streams
+class _Options(uvicorn.Config):
+    """uvicorn's settings. They are pickled for each worker, which then makes its own app."""
 
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """End the streams, accept the connections that are waiting, and then stop as usual."""
-        self._streams.end_all()
-        # Connections that the system has accepted, and we have not, would be reset.
-        deadline = time.monotonic() + 2
-        while select(sockets or [], [], [], 0)[0] and time.monotonic() < deadline:
-            await asyncio.sleep(0.001)
-        await asyncio.sleep(0.05)
-        await super().shutdown(sockets)
+    def __init__(
+        self, make_app: Callable[[], Flask], listener: socket.socket, workers: int
+    ) -> None:
+        self._make_app, self._listener = make_app, listener
+        super().__init__(
+            "",
+            workers=workers,
+            ws="none",
+            lifespan="on",
+            backlog=BACKLOG,
+            timeout_keep_alive=2 * IDLE_SECONDS,
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+            timeout_worker_healthcheck=FROZEN_SECONDS,
+            # The app writes the log, and decides whether to believe a proxy.
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+        )
+
+    def load(self) -> None:
+        """Make the app and set the limit on connections, in the process that will serve."""
+        most = most_connections()
+        self.http, self.limit_concurrency = limited_to(most), most + 1
+        # Streams get at most half of the connections, so that there are always some left for moves.
+        self.app = ServedApp(self._make_app(), self._listener, most_streams=most // 2)
+        super().load()
 
 
 def serve(app: Flask, listener: socket.socket) -> None:
     """Serve the app until Ctrl+C or SIGTERM, and then answer every request that has arrived."""
-    with app.app_context():
-        kept = services()
-    most = most_connections()
-    # Streams get at most half of the connections, so that there are always some left for moves.
-    streams = Streams(kept.notifications, most // 2)
-    config = uvicorn.Config(
-        Bridge(app, streams, moves_on_loop=kept.db.is_sqlite),
-        http=limited_to(most),
-        ws="none",
-        lifespan="off",
-        backlog=BACKLOG,
-        limit_concurrency=most + 1,
-        timeout_keep_alive=2 * IDLE_SECONDS,
-        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
-        # The app writes the log, and decides whether to believe a proxy.
-        log_config=None,
-        access_log=False,
-        proxy_headers=False,
-        server_header=False,
-    )
-    sys.setswitchinterval(SWITCH_SECONDS)
-    kept.start()
-    # Objects made at start-up are never freed, so the garbage collector need not pause for them.
-    gc.freeze()
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(_Options(lambda: app, listener, workers=1)).run([listener])
+
+
+def serve_with_workers(config: Config, listener: socket.socket) -> None:
+    """Serve like `serve`, from `config.workers` processes, and replace any of them that dies."""
+    listener.listen(BACKLOG)
+    with TemporaryDirectory(prefix="minesweeper-", ignore_cleanup_errors=True) as folder:
+        counts = Path(folder, "rate-counts.db")
+        RateCounts(str(counts)).close()
+        make_app = partial(_workers_app, config, counts)
+        Multiprocess(_Options(make_app, listener, config.workers), sockets=[listener]).run()
+
+
+def _workers_app(config: Config, counts: Path) -> Flask:
+    """Make the app of one worker, and have the worker stop if its supervisor is killed."""
+    log_to_stderr()
+
+    def stop_with_supervisor() -> None:
+        supervisor = multiprocessing.parent_process()
+        assert supervisor is not None
+        supervisor.join()
+        shutil.rmtree(counts.parent, ignore_errors=True)
+        signal.raise_signal(signal.SIGTERM)
+
+    threading.Thread(target=stop_with_supervisor, daemon=True).start()
     try:
-        with suppress(KeyboardInterrupt):
-            _Server(config, streams).run([listener])
-    finally:
-        kept.close()
+        return create_app(config, RateCounts(str(counts)))
+    except StoreError as error:
+        log.error("%s", error)
+        sys.exit(1)

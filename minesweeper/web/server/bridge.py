@@ -1,14 +1,15 @@
 """Running the Flask app (WSGI) under uvicorn (ASGI).
 
 General adapters such as a2wsgi read a request's body on a thread, so slow senders can hold every
-thread. Here the event loop reads the body first, and a request is handed to a thread once. Only an
-answer of unknown length, such as a player's data.zip, is taken from the app a chunk at a time.
+thread. Here the event loop reads the body first, and a request is handed to a thread at most once.
+Only an answer of unknown length, such as data.zip, is taken from the app a chunk at a time.
 """
 
 import asyncio
 import io
 import sys
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -20,9 +21,10 @@ from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIEnvironment
 
 from minesweeper import waiting
-from minesweeper.web.guards.limits import LARGEST_BODY, LARGEST_IMPORT
+from minesweeper.web.guards.limits import IS_FULL, LARGEST_BODY, LARGEST_IMPORT
 from minesweeper.web.guards.request_queue import is_move
 from minesweeper.web.live import STREAM
+from minesweeper.web.server.crowding import Crowding
 from minesweeper.web.server.streams import Receive, Send, Streams
 
 # Most threads only wait: for the database, a worker, or a place in a request queue.
@@ -59,7 +61,7 @@ NO_ROOM = _refusal(507, b"The server has no room for this upload.\n")
 
 
 class Bridge:
-    """An ASGI app that reads each request whole, and then runs the WSGI app on a thread."""
+    """An ASGI app that reads each request whole, and then runs the WSGI app for it."""
 
     def __init__(self, app: Callable[..., Any], streams: Streams, *, moves_on_loop: bool) -> None:
         """`moves_on_loop` is for a local database, which a move need not wait for."""
@@ -67,13 +69,16 @@ class Bridge:
         # Moves have their own threads, so that no number of pages can leave a move without one.
         self._for_moves = ThreadPoolExecutor(THREADS // 2, "move")
         self._for_pages = ThreadPoolExecutor(THREADS, "page")
+        self._runners = deque[waiting.Runner](maxlen=THREADS)
+        self._crowding = Crowding()
         self._large_bodies = asyncio.Semaphore(LARGE_BODIES)
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
-        """Read one request whole, run the WSGI app on a thread, and send its answer or stream.
+        """Read one request whole, run the WSGI app, and send its answer or stream.
 
-        The body of a large import goes to a temporary file. A request that arrives too slowly gets
-        a 408, and one that waits too long for a thread a 503.
+        A move may run on the event loop, and all else runs on a thread. The body of a large import
+        goes to a temporary file. A request that arrives too slowly gets a 408, and one that waits
+        too long for a thread a 503.
         """
         environ = _environ(scope)
         if not _may_be_large(environ):
@@ -92,26 +97,37 @@ class Bridge:
             return await _send(TOO_SLOW, send)
         except OSError:
             return await _send(NO_ROOM, send)
-        run_app = partial(self._run, environ, time.monotonic() + QUEUE_SECONDS)
-        if self._moves_on_loop and is_move(environ["PATH_INFO"]):
-            return await _send(await waiting.run_on_loop(run_app), send)
+        if is_move(environ["PATH_INFO"]):
+            return await _send(await self._move(environ), send)
+        environ[IS_FULL] = self._crowding.is_full
         channels: dict[str, str] = {}
         if self._streams.has_room:
             environ[STREAM] = channels.update
-        threads = self._for_moves if is_move(environ["PATH_INFO"]) else self._for_pages
         # Flask keeps a request in context variables, and each chunk may be made by another thread.
         run: Callable[..., Any] = Context().run
-        in_thread = partial(asyncio.get_running_loop().run_in_executor, threads, run)
-        answer: Answer = await in_thread(run_app)
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, self._for_pages, run)
+        answer: Answer = await in_thread(self._run, environ, time.monotonic())
         if answer.chunks is not None:
             return await _send_chunks(answer, in_thread, receive, send)
         if channels:
             return await self._streams.hold(channels, answer.headers, receive, send)
         return await _send(answer, send)
 
-    def _run(self, environ: WSGIEnvironment, deadline: float) -> Answer:
-        """Call the WSGI app, unless the request has waited for a thread past its deadline."""
-        if time.monotonic() > deadline:
+    async def _move(self, environ: WSGIEnvironment) -> Answer:
+        """Run the app for a move, on the loop or on a thread, and note how long that took."""
+        run_app = partial(self._run, environ, arrived := time.monotonic())
+        if self._moves_on_loop:
+            runner = self._runners.pop() if self._runners else waiting.Runner()
+            answer = await runner.call(run_app)
+            self._runners.append(runner)
+        else:
+            answer = await asyncio.get_running_loop().run_in_executor(self._for_moves, run_app)
+        self._crowding.note_answer(arrived)
+        return answer
+
+    def _run(self, environ: WSGIEnvironment, arrived: float) -> Answer:
+        """Call the WSGI app, unless the request has waited too long for a thread."""
+        if time.monotonic() > arrived + QUEUE_SECONDS:
             return BUSY
         started: list[Any] = []
         chunks = self._app(environ, lambda *head: started.extend(head))
