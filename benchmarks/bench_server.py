@@ -61,12 +61,12 @@ def add_baseline(app: Flask) -> None:
 def add_empty_routes(app: Flask) -> None:
     """Add /empty, which passes the game's guards and log, and /bare, which is plain Flask."""
     bare = Flask("bare")
-    for flask_app, path in (app, "/empty"), (bare, "/bare"):
-        flask_app.add_url_rule(path, "empty", lambda: "", methods=["GET", "POST"])
+    for flask_app, path in (app, "/empty"), (bare, "/<path:_any>"):
+        flask_app.add_url_rule(path, "empty", lambda **_: "", methods=["GET", "POST"])
     game = app.wsgi_app
 
     def either(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        return (bare if environ["PATH_INFO"] == "/bare" else game)(environ, start_response)
+        return (bare if environ["PATH_INFO"].startswith("/bare") else game)(environ, start_response)
 
     app.wsgi_app = either
 

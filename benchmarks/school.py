@@ -118,7 +118,7 @@ def helped() -> None:
 def plain() -> None:
     """Print the times of moves for crowds that use no help."""
     print("With no help:")
-    crowds([100, 200, 300], hint_every=0)
+    crowds([100, 300, 500], hint_every=0)
 
 
 def memory() -> None:

@@ -82,7 +82,7 @@ def create_app(config: Config | None = None, counts: RateCounts | None = None) -
     secret = db.prepare()
 
     app = App("minesweeper", root_path=str(ROOT), static_folder=None)
-    app.extensions["minesweeper"] = Services(db, config, counts or RateCounts())
+    app.extensions["minesweeper"] = Services(db, config, counts)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.url_map.converters["token"] = TokenConverter
 

@@ -18,9 +18,9 @@ from minesweeper.web.guards.limits import Limits
 class Services:
     """The database, settings, rate limits, workers and background tasks of one app."""
 
-    def __init__(self, db: Database, config: Config, counts: RateCounts) -> None:
+    def __init__(self, db: Database, config: Config, counts: RateCounts | None = None) -> None:
         self.db, self.config, self.zone = db, config, ZoneInfo(config.time_zone)
-        self.limits, self.workers, self.drawn = Limits(counts), Workers(), Drawn()
+        self.limits, self.workers, self.drawn = Limits(counts or RateCounts()), Workers(), Drawn()
         self.sweeper, self.notifications = Sweeper(db), Notifications(db)
         self.merges_and_deletions = MergesAndDeletions(db)
         self.rooms = Rooms(db, self.notifications)

@@ -47,6 +47,12 @@ def read_until(connection, end):
     return received
 
 
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
 def with_file_limit(option, database):
     game = f"{sys.executable} -m minesweeper --no-browser --port 0 --database {database}"
     return ["sh", "-c", f"ulimit {option} 256 && exec {game}"]
@@ -166,11 +172,6 @@ def test_the_file_limit_is_raised_and_a_kill_leaves_no_process(serve, connect, t
             worker.kill()
     assert player.send(server.port, game, 3, ["show-odds"]) == 200
     assert "data-odds" in player.ask(server.port, "GET", "/").text
-
-    def is_gone(child):
-        with suppress(psutil.NoSuchProcess):
-            return child.status() == psutil.STATUS_ZOMBIE
-        return True
 
     children = process.children()
     assert children

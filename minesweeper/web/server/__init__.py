@@ -69,6 +69,15 @@ class _Options(uvicorn.Config):
         super().load()
 
 
+class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        """Replace dead workers as uvicorn does, and at once even if one dies while it is asked."""
+        for worker in self.processes:
+            # With the worker's end of the pipe open here too, its death would not end the wait.
+            worker.child_conn.close()
+        super().keep_subprocess_alive()
+
+
 def serve(app: Flask, listener: socket.socket) -> None:
     """Serve the app until Ctrl+C or SIGTERM, and then answer every request that has arrived."""
     with suppress(KeyboardInterrupt):
@@ -82,7 +91,7 @@ def serve_with_workers(config: Config, listener: socket.socket) -> None:
         counts = Path(folder, "rate-counts.db")
         RateCounts(str(counts)).close()
         make_app = partial(_workers_app, config, counts)
-        Multiprocess(_Options(make_app, listener, config.workers), sockets=[listener]).run()
+        _Supervisor(_Options(make_app, listener, config.workers), sockets=[listener]).run()
 
 
 def _workers_app(config: Config, counts: Path) -> Flask:

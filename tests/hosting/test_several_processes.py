@@ -1,0 +1,100 @@
+"""`minesweeper serve --workers 2`."""
+
+import socket
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from minesweeper.web.guards import limits
+from tests.hosting.test_faults import Load
+from tests.hosting.test_server import STREAM, is_gone, read_until
+from tests.support.http import Remote
+from tests.support.old_database import stock_old_database
+from tests.support.server import is_listening, wait_for
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals")
+
+
+def workers_of(server):
+    """Waits until two children of the server hold its listening socket, and returns them."""
+
+    def listening():
+        with suppress(psutil.NoSuchProcess):
+            children = psutil.Process(server.process.pid).children()
+            found = [it for it in children if "LISTEN" in [c.status for c in it.net_connections()]]
+            return len(found) == 2 and found
+
+    return wait_for(listening)
+
+
+@contextmanager
+def paused(worker):
+    """Inside the block, new connections can only go to the other worker."""
+    worker.suspend()
+    wait_for(lambda: worker.status() == psutil.STATUS_STOPPED)
+    try:
+        yield
+    finally:
+        worker.resume()
+
+
+def started_workers_of(server):
+    """Also waits until each has answered, so that neither is paused while it holds a lock."""
+    waiting = set(workers := workers_of(server))
+
+    def both_have_answered():
+        with socket.create_connection(("127.0.0.1", server.port), 60) as opened:
+            opened.sendall(b"GET /favicon.ico HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            read_until(opened, b"\r\n")
+            for worker in workers:
+                if opened.getsockname() in [it.raddr for it in worker.net_connections()]:
+                    waiting.discard(worker)
+        return not waiting
+
+    wait_for(both_have_answered, 120)
+    return workers
+
+
+def test_workers_share_games_and_limits_and_end_with_a_killed_supervisor(serve, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    server = serve(None, "--workers", "2", whole=True, environment={"TMPDIR": str(temporary)})
+    workers, player = started_workers_of(server), Remote()
+    game, most = player.start(server.port), limits.CODES_PER_BROWSER.amount
+    tries = []
+    for number, worker in enumerate(workers, 1):
+        with paused(worker):
+            assert player.send(server.port, game, number, [f"flag:0,{number}"]) == 200
+            tries += [player.ask(server.port, "GET", "/rooms/ABCDEFGHJ") for _ in range(most - 1)]
+    assert [it.status for it in tries] == [404] * most + [429] * (most - 2)
+    assert player.ask(server.port, "GET", "/").text.count('data-state="flag"') >= 2
+
+    everyone = psutil.Process(server.process.pid).children(recursive=True)
+    assert list(temporary.glob("minesweeper-*"))
+    server.process.kill()
+    wait_for(lambda: all(map(is_gone, everyone)))
+    assert not is_listening(server.port)
+    assert not list(temporary.glob("minesweeper-*"))
+
+
+def test_an_old_database_is_upgraded_and_a_killed_worker_loses_no_move(serve, new_location):
+    stock_old_database(location := new_location(), 0)
+    server = serve(location, "--workers", "2", whole=True)
+    load, killed = Load(server.port), workers_of(server)[0]
+    killed.kill()
+    load.finish(location)
+    assert load.answers <= {200, None}
+    wait_for(lambda: killed not in workers_of(server))
+
+    with socket.create_connection(("127.0.0.1", server.port), 60) as stream:
+        stream.sendall(STREAM.encode())
+        read_until(stream, b"data:")
+        everyone = psutil.Process(server.process.pid).children(recursive=True)
+        server.process.terminate()
+        read_until(stream, b"0\r\n\r\n")
+    assert server.process.wait(60) == 0
+    wait_for(lambda: all(map(is_gone, everyone)))
+    assert "Traceback" not in server.output
+    assert not Path(f"{location}-wal").exists()
