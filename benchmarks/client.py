@@ -114,9 +114,10 @@ class Client:
 def run(work: dict[Client, list[bytes]]) -> tuple[float, float, float]:
     """Send each client's requests with no pause between an answer and the next request.
 
-    Return the requests a second, and the median and 99th percentile of their times in milliseconds.
+    Return the requests a second until the first client has finished, and the median and 99th
+    percentile of all their times in milliseconds.
     """
-    waiting, times = selectors.DefaultSelector(), []
+    waiting, times, rates = selectors.DefaultSelector(), [], []
     queues: dict[Client, Iterator[bytes]] = {it: iter(work[it][: RUN // CLIENTS]) for it in work}
     sent: dict[Client, float] = {}
 
@@ -126,6 +127,7 @@ def run(work: dict[Client, list[bytes]]) -> tuple[float, float, float]:
             client.socket.sendall(request)
         else:
             waiting.unregister(client.socket)
+            rates.append(len(times) / (time.perf_counter() - began))
 
     began = time.perf_counter()
     for client in work:
@@ -138,7 +140,7 @@ def run(work: dict[Client, list[bytes]]) -> tuple[float, float, float]:
             if key.data.receive():
                 times.append(1000 * (time.perf_counter() - sent[key.data]))
                 send_next(key.data)
-    return len(times) / (time.perf_counter() - began), median(times), quantiles(times, n=100)[98]
+    return rates[0], median(times), quantiles(times, n=100)[98]
 
 
 def paced(work: dict[Client, list[bytes]]) -> list[float]:
