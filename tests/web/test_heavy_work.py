@@ -84,8 +84,8 @@ def test_a_review_that_takes_long_says_so_and_the_page_asks_again(player, backlo
 
 def test_a_crowd_at_one_replay_shares_one_review_which_is_kept(app, player, backlog, monkeypatch):
     url, kept = replay_url(player.paste().win()) + "?step=99", app.extensions["minesweeper"]
-    waiting, real = threading.Semaphore(0), workers.wait
-    monkeypatch.setattr(workers, "wait", lambda *given: (waiting.release(), real(*given)))
+    waiting, real = threading.Semaphore(0), workers.waiting.wait
+    monkeypatch.setattr(workers.waiting, "wait", lambda *given: (waiting.release(), real(*given)))
     with ThreadPoolExecutor(5) as pool:
         views = [pool.submit(Visitor(app).get, url) for _ in range(5)]
         assert all(waiting.acquire(timeout=60) for _ in views)
