@@ -7,12 +7,8 @@ between calls, so any thread may call them. See docs/solver.md.
 from minesweeper.solver.clashes import Clash, clash
 from minesweeper.solver.counting.analysis import Odds, odds
 from minesweeper.solver.deduction import Fault, Rule
-from minesweeper.solver.generating.generator import (
-    OutOfBudgetError,
-    check_no_guess,
-    no_guess_layout,
-    no_guess_size,
-)
+from minesweeper.solver.generating.generator import OutOfBudgetError, no_guess_layout
+from minesweeper.solver.generating.limits import check_no_guess, no_guess_size
 from minesweeper.solver.guessing.bot import Bot, bot_wins
 from minesweeper.solver.guessing.guess import Reason, first_move
 from minesweeper.solver.position import ContradictionError, frontier

@@ -11,7 +11,7 @@ from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import geometry_of
 from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import rounds
-from minesweeper.solver.generating.generator import most_no_guess_mines
+from minesweeper.solver.generating.limits import most_no_guess_mines
 from minesweeper.solver.generating.rehearsal import Rehearsal, has_coin_flip
 from minesweeper.solver.position import Position
 from tests.solver.positions import EXPERT, brute_force, cleared_without_guessing, showing

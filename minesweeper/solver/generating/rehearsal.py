@@ -4,6 +4,9 @@ The cheap rules of `deduction` are written a second time here, because calling t
 take over twice as long to generate. Knowing the mines makes them cheaper: a number is satisfied
 when no unknown mine touches it, so nothing needs adding up, and all pairs are tried at once. They
 still prove only what a player could, and a test checks that both versions stick at the same cells.
+
+A *stall* is a position in which single numbers show no safe cell. It is a *pair stall* if pairs of
+numbers show one, and a *deep stall* if only counting layouts does. Stalls give a board its grade.
 """
 
 from minesweeper.solver.budget import Budget
@@ -18,27 +21,28 @@ _ROUNDS_FOR_PAIRS = 6
 class Rehearsal:
     """A layout in play, in which every cell is opened or flagged as soon as it is proved."""
 
-    def __init__(self, geometry: Geometry, mines: CellSet, start: CellSet, budget: Budget) -> None:
+    def __init__(self, geometry: Geometry, mines: CellSet, known: CellSet, budget: Budget) -> None:
         self.geometry, self.mines, self.budget = geometry, mines, budget
-        self.unknown = geometry.everything ^ start
+        self.unknown = geometry.everything ^ known
 
     @property
     def opened(self) -> CellSet:
         """The safe cells that have been opened so far."""
         return self.geometry.everything & ~(self.unknown | self.mines)
 
-    def play_cheaply(self) -> bool:
-        """Play as far as single numbers and pairs lead, and return whether the board is solved.
+    def play_cheaply(self, *, pairs: bool = True, opening: bool = True) -> bool:
+        """Play as far as single numbers and `pairs` lead, and return whether the board is solved.
 
-        It is once the unknown cells are all safe or all mines. Raises `OutOfStepsError` if the
-        budget runs out.
+        It is once the unknown cells are all safe or all mines. Without `opening`, only the numbers
+        that were open at the call are used. Raises `OutOfStepsError` if the budget runs out.
         """
         stride, mines, unknown = self.geometry.stride, self.mines, self.unknown
         safe = self.geometry.everything ^ mines
+        open_at_first = safe & ~unknown
         rounds = 0
         while (hidden_safe := unknown & safe) and (hidden_mines := unknown & mines):
             rounds += 1
-            opened = safe ^ hidden_safe
+            opened = safe ^ hidden_safe if opening else open_at_first
             # `Geometry.around` three times, written out: dealing spends most of its time here.
             near = hidden_safe | hidden_safe << 1 | hidden_safe >> 1
             undecided = opened & (near | near << stride | near >> stride)
@@ -47,11 +51,11 @@ class Rehearsal:
             near = opened ^ undecided
             near |= near << 1 | near >> 1
             proved = unknown & (near | near << stride | near >> stride)
-            if not proved:
+            if pairs and not proved:
                 rounds += _ROUNDS_FOR_PAIRS
                 proved = unknown & self._pairs(undecided, hidden_safe, hidden_mines)
-                if not proved:
-                    break
+            if not proved:
+                break
             unknown ^= proved
         self.unknown = unknown
         self.budget.spend(rounds * (2 + safe.bit_length() // 1200))
@@ -64,14 +68,26 @@ class Rehearsal:
         Raises `OutOfStepsError` if the budget runs out.
         """
         while not self.play_cheaply():
-            safe, mines = self._counted(counter)
-            if not safe:
+            if not self.pass_deep_stall(counter):
                 return False
-            self.unknown ^= safe | mines
         return True
 
+    def pass_pair_stall(self) -> bool:
+        """Open all that pairs prove from the numbers now open, and return whether any is safe."""
+        opened = self.opened
+        return self.play_cheaply(opening=False) or self.opened != opened
+
+    def pass_deep_stall(self, counter: LayoutCounter) -> bool:
+        """Open every cell that is certainly safe, and return whether there is one.
+
+        The cheap rules must be stuck. Raises `OutOfStepsError` if the budget runs out.
+        """
+        safe, mines = self._counted(counter)
+        self.unknown ^= safe | mines
+        return bool(safe)
+
     def _counted(self, counter: LayoutCounter) -> tuple[CellSet, CellSet]:
-        """Return some safe cells and mines that counting proves, with a safe one if any is."""
+        """Return the cells that are safe in every layout, and those that are mines in every one."""
         geometry, unknown, opened = self.geometry, self.unknown, self.opened
         mines = self.mines & unknown
         numbers = bits(geometry.around(unknown) & opened)
@@ -83,13 +99,9 @@ class Rehearsal:
         if not most_on_frontier < left <= unknown.bit_count() - frontier:
             return counter.count_board(clues, unknown, left).proved()
         # The free cells can take whatever the frontier leaves, so the mine count proves nothing.
-        for component in sorted(components(clues), key=len):
-            # The cheap rules have already proved all that one or two clues can.
-            if len(component) > 2:
-                safe, mined = counter.count_component(component).proved()
-                if safe:
-                    return safe, mined
-        return 0, 0
+        # The cheap rules have already proved all that one or two clues can.
+        proved = [counter.count_component(it).proved() for it in components(clues) if len(it) > 2]
+        return sum([safe for safe, _ in proved]), sum([mined for _, mined in proved])
 
     def _pairs(self, numbers: CellSet, safe: CellSet, mines: CellSet) -> CellSet:
         """Return the cells that pairs prove: one number's own are all mines, the other's all safe.
