@@ -10,6 +10,7 @@ import click
 
 from minesweeper.formats import write_grid
 from minesweeper.rules.layout import Layout, random_layout
+from minesweeper.rules.logic import Logic
 from minesweeper.rules.size import LEVELS, BoardError, Cell, Size, custom_size
 from minesweeper.solver import first_move, no_guess_layout, no_guess_size
 
@@ -25,7 +26,7 @@ def _row_and_column(text: str) -> tuple[int, int]:
 
 
 def board_options() -> list[click.Parameter]:
-    """Return click's options for a board: its size, start cell, seed and --no-guess."""
+    """Return click's options for a board: its size, start cell, seed, --no-guess and --logic."""
     return [
         click.Option(
             ["--level"],
@@ -42,6 +43,12 @@ def board_options() -> list[click.Parameter]:
             help="The first reveal, counting from 0. [default: near the top left corner]",
         ),
         click.Option(["--no-guess"], is_flag=True, help="Only boards that logic alone can clear."),
+        click.Option(
+            ["--logic"],
+            type=click.Choice([it.value for it in Logic]),
+            default=Logic.ANY.value,
+            help="With --no-guess, how much reasoning the boards take. [default: any]",
+        ),
         click.Option(
             ["--seed"],
             type=int,
@@ -65,25 +72,29 @@ def run(count: int, **flags: Any) -> None:
 
 
 def dealer(
-    start: tuple[int, int] | None, no_guess: bool, seed: int | None, **size_flags: Any
+    start: tuple[int, int] | None, no_guess: bool, logic: str, seed: int | None, **size_flags: Any
 ) -> tuple[Size, Cell, Callable[[], Layout]]:
     """Return the board's size, its start cell, and a function that makes a random layout per call.
 
-    The arguments are the values of `board_options`. Raise `BoardError` if the size is incomplete,
-    conflicting or not allowed, or `start` (a row and column) is off the board.
+    The arguments are the values of `board_options`. Raise `BoardError` if the size or grade is
+    incomplete, conflicting or not allowed, or `start` (a row and column) is off the board.
     """
-    size = _size(no_guess=no_guess, **size_flags)
+    grade = Logic(logic)
+    if grade is not Logic.ANY and not no_guess:
+        raise BoardError("--logic grades only no-guess boards. Add --no-guess.")
+    size = _size(no_guess=no_guess, logic=grade, **size_flags)
     if start and not size.contains(*start):
         raise BoardError(
             f"--start is off the board: rows run from 0 to {size.height - 1}, "
             f"and columns from 0 to {size.width - 1}."
         )
     cell = size.cell(*start) if start else first_move(size)
-    lay = no_guess_layout if no_guess else random_layout
-    return size, cell, partial(lay, size, cell, Random(seed))
+    if no_guess:
+        return size, cell, partial(no_guess_layout, size, cell, Random(seed), grade)
+    return size, cell, partial(random_layout, size, cell, Random(seed))
 
 
-def _size(level: str | None, no_guess: bool, **custom: Any) -> Size:
+def _size(level: str | None, no_guess: bool, logic: Logic, **custom: Any) -> Size:
     missing = [f"--{name}" for name in ("width", "height", "mines") if custom[name] is None]
     if len(missing) == len(custom):
         return LEVELS[level or DEFAULT_LEVEL]
@@ -91,4 +102,4 @@ def _size(level: str | None, no_guess: bool, **custom: Any) -> Size:
         raise BoardError("Give either --level, or --width, --height and --mines, but not both.")
     if missing:
         raise BoardError(f"A custom board also needs {' and '.join(missing)}.")
-    return no_guess_size(**custom) if no_guess else custom_size(**custom)
+    return no_guess_size(**custom, logic=logic) if no_guess else custom_size(**custom)

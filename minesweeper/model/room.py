@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS, Size
@@ -20,6 +20,7 @@ class RoomOptions:
     size: Size = LEVELS["beginner"]
     sudden_death: bool = False  # One life, for a racer or for the team.
     may_guess: bool = False  # A co-op board need not be no-guess.
+    choices: dict[str, Any] = field(default_factory=dict, hash=False)  # Of `Options`, by name.
 
     @property
     def is_race(self) -> bool:
@@ -40,8 +41,10 @@ class RoomOptions:
 
     @property
     def for_games(self) -> Options:
-        """The options of a round's games: this size, lives and no-guess, and no win by flags."""
-        return Options(size=self.size, lives=self.lives, no_guess=self.no_guess, flag_win=False)
+        """The options of a round's games: this board and these lives, and no win by flags."""
+        return Options(
+            size=self.size, lives=self.lives, no_guess=self.no_guess, flag_win=False, **self.choices
+        ).in_effect
 
 
 class Role(StrEnum):

@@ -4,10 +4,12 @@ The new-game form, the database, the labels, `history.csv`, `data.zip` and "Play
 from this declaration. See "Adding an option" in docs/architecture.md.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from minesweeper.messages import Message
+from minesweeper.rules.logic import Logic
 from minesweeper.rules.size import LEVELS, Size
 
 
@@ -20,17 +22,34 @@ class Switch(NamedTuple):
     needs_dealing: bool = False  # It is about how mines are laid, so a given board has it off.
 
 
+class Choice(NamedTuple):
+    """How an option with several values is offered and shown. Rooms offer it too."""
+
+    label: Message
+    help: Message
+    names: Mapping[Any, Message]  # By value. A game's description names any but the default.
+    needs: str  # The switch without which it has no effect.
+
+
 def switch(default: bool, offer: Switch) -> Any:
     """Return the dataclass field of an on/off game option, with `offer` as its label and help.
 
     Games and players from before the option existed get `default`.
     """
-    return field(default=default, metadata={"switch": offer})
+    return field(default=default, metadata={"offer": offer})
+
+
+def choice(default: str, offer: Choice) -> Any:
+    """Return the dataclass field of a game option whose values are a `StrEnum`'s members.
+
+    Games, players and rooms from before the option existed get `default`.
+    """
+    return field(default=default, metadata={"offer": offer})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
-    """All that is chosen about a game before it starts. New switches go last."""
+    """All that is chosen about a game before it starts. New options go last."""
 
     size: Size = LEVELS["beginner"]
     lives: int = 1  # Hitting this many mines loses. Only a room sets it.
@@ -46,23 +65,63 @@ class Options:
             Message("Flag win"), Message("Flags on exactly the mines also win."), is_named=False
         ),
     )
+    logic: Logic = choice(  # noqa: RUF009
+        Logic.ANY,
+        Choice(
+            Message("Logic"),
+            Message("For no-guess boards. Easy takes single numbers, medium pairs, and hard more."),
+            {
+                Logic.ANY: Message("Any logic"),
+                Logic.EASY: Message("Easy logic"),
+                Logic.MEDIUM: Message("Medium logic"),
+                Logic.HARD: Message("Hard logic"),
+            },
+            needs="no_guess",
+        ),
+    )
+
+    def __post_init__(self) -> None:
+        # From a form or from JSON, a choice comes as plain text.
+        for name in CHOICES:
+            object.__setattr__(self, name, type(DEFAULTS[name])(getattr(self, name)))
 
     @property
-    def switches(self) -> dict[str, bool]:
-        """Whether each on/off option, such as no_guess, is on, by name."""
-        return {name: getattr(self, name) for name in SWITCHES}
+    def offered(self) -> dict[str, Any]:
+        """The value of each switch and choice, by name."""
+        return {name: getattr(self, name) for name in DEFAULTS}
+
+    @property
+    def in_effect(self) -> "Options":
+        """A copy for a game, in which each choice whose switch is off has its default.
+
+        A player's own options keep such a choice, for when they turn the switch on again.
+        """
+        idle = {name: DEFAULTS[name] for name, it in CHOICES.items() if not getattr(self, it.needs)}
+        return replace(self, **idle)
 
     @property
     def labels(self) -> list[Message]:
-        """The labels of the switches that are on and have `is_named`, for a game's description."""
-        return [it.label for name, it in SWITCHES.items() if it.is_named and getattr(self, name)]
+        """For a game's description: the switches that are on and `is_named`, and the choices."""
+        on = [it.label for name, it in SWITCHES.items() if it.is_named and getattr(self, name)]
+        return on + self.choice_labels
+
+    @property
+    def choice_labels(self) -> list[Message]:
+        """The names of the choices that have an effect and are not at their default."""
+        return [
+            it.names[value]
+            for name, it in CHOICES.items()
+            if getattr(self, it.needs) and (value := getattr(self, name)) != DEFAULTS[name]
+        ]
 
     def for_given_board(self, size: Size) -> "Options":
         """Return a copy with this size, and the options on how mines are laid (no-guess) off."""
         off: dict[str, Any] = {name: False for name, it in SWITCHES.items() if it.needs_dealing}
-        return replace(self, size=size, **off)
+        return replace(self, size=size, **off).in_effect
 
 
-SWITCHES: dict[str, Switch] = {
-    it.name: it.metadata["switch"] for it in fields(Options) if it.metadata
-}
+_OFFERS = {it.name: it.metadata["offer"] for it in fields(Options) if it.metadata}
+SWITCHES = {name: it for name, it in _OFFERS.items() if isinstance(it, Switch)}
+CHOICES = {name: it for name, it in _OFFERS.items() if isinstance(it, Choice)}
+# Of every switch and choice, in the order declared.
+DEFAULTS: dict[str, Any] = {it.name: it.default for it in fields(Options) if it.metadata}

@@ -3,6 +3,7 @@ import pytest
 from minesweeper.cli import main
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import LEVELS, Size
+from tests.solver.grader import meets
 from tests.solver.positions import cleared_without_guessing
 
 
@@ -44,6 +45,12 @@ def test_no_guess_boards_need_no_guess_from_their_start(capsys):
         assert cleared_without_guessing(layout, layout.size.cell(8, 2))
 
 
+@pytest.mark.parametrize("logic", ["easy", "medium", "hard"])
+def test_graded_boards_meet_their_grade_from_their_start(capsys, logic):
+    out = generate(capsys, f"--level beginner --start 0,1 --no-guess --logic {logic} --count 3").out
+    assert [meets(logic, layout, 1) for layout in layouts(out)] == [True] * 3
+
+
 def test_a_no_guess_board_says_where_it_starts(capsys):
     out, err = generate(capsys, "--level beginner --no-guess --seed 3")
     assert "--start 2,2" in err
@@ -57,6 +64,8 @@ def test_a_no_guess_board_says_where_it_starts(capsys):
         ("--level expert --mines 5", "not both"),
         ("--width 0 --height 9 --mines 5", "width must be"),
         ("--width 9 --height 9 --mines 80", "1 to 72 mines"),
+        ("--logic hard", "Add --no-guess"),
+        ("--width 9 --height 9 --mines 4 --no-guess --logic hard", "10 to 24 mines"),
         ("--width 9 --height 9 --mines 40 --no-guess", "1 to 29 mines"),
         ("--level beginner --start 9,0", "rows run from 0 to 8"),
     ],

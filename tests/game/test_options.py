@@ -1,10 +1,10 @@
-"""Each switch reaches every place that follows from its declaration. A new one is tested too."""
+"""Each option reaches every place that follows from its declaration. A new one is tested too."""
 
 import csv
 
 import pytest
 
-from minesweeper.rules.options import SWITCHES
+from minesweeper.rules.options import CHOICES, DEFAULTS, SWITCHES
 from tests.support.boards import stored
 from tests.support.replay_files import bring
 from tests.support.visitor import Visitor
@@ -36,6 +36,32 @@ def test_a_switch_is_offered_stored_shown_exported_and_played_again(app, db, pla
     for form in "#play-again", "#repeat":
         again = player.enter(player.submit(won[form]))
         assert getattr(stored(db, again.id).options, name) is is_on
+
+
+@pytest.mark.parametrize("name", CHOICES)
+def test_a_choice_is_offered_stored_shown_exported_and_played_again(app, db, player, name):
+    choice = CHOICES[name]
+    value = next(it for it in choice.names if it != DEFAULTS[name])
+    for page in player.get("/"), player.get("/rooms"):
+        assert [it["value"] for it in page.all(f"[name={name}] option")] == list(choice.names)
+    game = player.deal("intermediate", **{name: value.value, choice.needs: "on"})
+    game.send("reveal:8,8")
+    won = game.win()
+    assert getattr(stored(db, game.id).options, name) is value
+
+    replay = player.get(won["a.button[href*=replays]"]["href"])
+    shown = won.text("#banner small"), player.get("/history").text("#games"), replay.text("#review")
+    assert all(str(choice.names[value]) in it for it in shown)
+
+    restored = Visitor(app)
+    bring(restored, player.get("/data.zip").response.data)
+    for visitor in player, restored:
+        assert last_row(visitor)[name] == value
+        assert visitor.get("/")[f"#new-game [name={name}] [selected]"]["value"] == value
+
+    for form in "#play-again", "#repeat":
+        again = player.enter(player.submit(won[form]))
+        assert getattr(stored(db, again.id).options, name) is value
 
 
 @pytest.mark.parametrize("name", SWITCHES)

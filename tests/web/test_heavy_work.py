@@ -134,7 +134,7 @@ def test_with_odds_on_an_answer_holds_only_what_changed(player, jobs_done):
     mine, safe = game.places(mined=True)[0], game.places(mined=False)[0]
     flagged = game.send(f"flag:{mine}")
     assert (flagged.cells, "risk" in flagged["button"]["aria-label"]) == ({mine: "flag"}, True)
-    assert jobs_done == ["no_guess_layout", "shown_odds"]
+    assert jobs_done == ["lay_mines", "shown_odds"]
     before = {str(it) for it in game.look().all("[name=cell]")}
     sent = {str(it) for it in game.send(f"reveal:{safe}").all("[name=cell]")}
     assert sent == {str(it) for it in game.look().all("[name=cell]")} - before

@@ -18,6 +18,7 @@ from minesweeper.play.game.update import GameUpdate
 from minesweeper.rules import modes
 from minesweeper.rules.layout import BoardWithStart
 from minesweeper.rules.minefield import Minefield, Status
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime import clock
 from minesweeper.store import Database, Transaction, daily, players
@@ -192,7 +193,9 @@ def _boards(db: Database, day: date, today: Day) -> dict[str, BoardWithStart]:
         return boards
     if day != today.day:
         raise NotFoundError(Message("This server has no daily boards for %(day)s.", day=day))
-    drawn = {level: board_with_start(size) for level, size in LEVELS.items()}
+    drawn = {
+        level: board_with_start(Options(size=it, no_guess=True)) for level, it in LEVELS.items()
+    }
     with db.write() as tx:
         daily.add_boards(tx, today, drawn)
         return daily.boards_of(tx, day)

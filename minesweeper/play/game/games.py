@@ -12,6 +12,7 @@ from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
 from minesweeper.play.game import game_clock, secrecy
 from minesweeper.rules import modes
+from minesweeper.rules.logic import Logic
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.options import Options
@@ -65,8 +66,8 @@ def deal(db: Database, player: Player, options: Options) -> Game:
     The options become the player's own. Raises `BoardError` if no-guess cannot be had at this size.
     """
     if options.no_guess:
-        solver.check_no_guess(options.size)
-    game = new_game(player, modes.DEALT, Minefield.of(options))
+        solver.check_no_guess(options.size, options.logic)
+    game = new_game(player, modes.DEALT, Minefield.of(options.in_effect))
     with db.write() as tx:
         make_current(tx, player, game)
         if options != player.options:
@@ -74,24 +75,24 @@ def deal(db: Database, player: Player, options: Options) -> Game:
     return game
 
 
-def choose_switches(db: Database, player: Player, **switches: Any) -> None:
-    """Store some on/off options for the player's next games, and leave the others as they are.
+def choose_options(db: Database, player: Player, **chosen: Any) -> None:
+    """Store some switches and choices for the player's next games, and leave the others alone.
 
     If no-guess is then on and their board size does not allow it, the size becomes the default.
     """
     with db.write() as tx:
         stored = lock_current(tx, player)
-        options = replace(stored.options, **switches)
+        options = replace(stored.options, **chosen)
         # A player who has no game is dealt one with these options, which must not be refused.
-        if options.no_guess and no_guess_refusal(options.size):
+        if options.no_guess and no_guess_refusal(options.size, options.logic):
             options = replace(options, size=Options().size)
         players.change(tx, stored.id, options=options)
 
 
-def no_guess_refusal(size: Size) -> Message | str | None:
-    """Return why no-guess boards of this size cannot be made, or None if they can."""
+def no_guess_refusal(size: Size, logic: Logic) -> Message | str | None:
+    """Return why no-guess boards of this size and grade cannot be made, or None if they can."""
     try:
-        solver.check_no_guess(size)
+        solver.check_no_guess(size, logic)
     except BoardError as error:
         return error.message
     return None

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from random import SystemRandom
 
 from minesweeper import solver
 from minesweeper.errors import (
@@ -18,9 +17,8 @@ from minesweeper.model.player import Player
 from minesweeper.play.game import redraw
 from minesweeper.play.game.actions import ActionPlayer, Deal
 from minesweeper.play.game.batch import ACTIONS_PER_BATCH, Action, Batch
-from minesweeper.play.game.solver_tasks import no_guess_layout
+from minesweeper.play.game.solver_tasks import lay_mines
 from minesweeper.play.game.update import Applied, GameUpdate
-from minesweeper.rules.layout import random_layout
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.runtime import jobs
@@ -159,10 +157,10 @@ def _first_reveal(game: Game, actions: list[Action]) -> Cell | None:
 
 
 def _lay_mines(game: Game, start: Cell, solve: Solve) -> Deal:
+    lay = partial(lay_mines, game.options, start)
     if not game.options.no_guess:
-        return Deal(start, random_layout(game.size, start, SystemRandom()))
+        return Deal(start, lay())
     try:
-        lay = partial(no_guess_layout, game.size, start)
         return Deal(start, solve(Job(jobs.LAYOUT, game, start, lambda: lay)))
     except solver.OutOfBudgetError as error:
         return Deal(start, problem=error.message)

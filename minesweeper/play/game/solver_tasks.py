@@ -8,6 +8,7 @@ from minesweeper import solver
 from minesweeper.messages import Message
 from minesweeper.rules.layout import BoardWithStart, Layout, random_layout
 from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.rules.options import Options
 from minesweeper.rules.size import BoardError, Cell, Size
 from minesweeper.rules.view import View
 from minesweeper.solver import Grade, Judgement, Proof
@@ -80,22 +81,24 @@ def shown_odds(view: View, odds: solver.Odds | None = None) -> ShownOdds:
     return ShownOdds(frontier, far, odds.exact)
 
 
-def no_guess_layout(size: Size, start: Cell) -> Layout:
-    """Return a random layout that logic alone clears from `start`."""
-    return solver.no_guess_layout(size, start, SystemRandom())
+def lay_mines(options: Options, start: Cell) -> Layout:
+    """Return a random layout for a first reveal at `start`, no-guess and graded if so chosen."""
+    if options.no_guess:
+        return solver.no_guess_layout(options.size, start, SystemRandom(), options.logic)
+    return random_layout(options.size, start, SystemRandom())
 
 
-def board_with_start(size: Size, *, no_guess: bool = True) -> BoardWithStart:
+def board_with_start(options: Options) -> BoardWithStart:
     """Return a random board with a start cell near the middle, which does not clear it alone.
 
-    With `no_guess`, logic clears it from there. Raises `BoardError` if 200 tries find none.
+    Raises `BoardError` if 200 tries find none.
     """
-    rng, lay = SystemRandom(), solver.no_guess_layout if no_guess else random_layout
+    rng, size = SystemRandom(), options.size
     for _ in range(200):
         # Near the middle, which is what a phone shows first of a board that does not fit.
         reaches = [(side // 2, min(2, side // 4)) for side in (size.height, size.width)]
         start = size.cell(*(middle + rng.randint(-most, most) for middle, most in reaches))
-        trial = Minefield.new(size, layout := lay(size, start, rng))
+        trial = Minefield.new(size, layout := lay_mines(options, start))
         trial.play(Move.REVEAL, start)
         if not trial.over:
             return BoardWithStart(layout, start)

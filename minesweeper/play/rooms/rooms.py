@@ -178,7 +178,7 @@ class Rooms:
         if room.open_round:
             return
         options, number = room.options, rounds.next_number(room)
-        lay = partial(board_with_start, options.size, no_guess=options.no_guess)
+        lay = partial(board_with_start, options.for_games)
         board = solve(
             Job(jobs.LAYOUT, Subject(room.id, options.size), (number, options), lambda: lay)
         )
@@ -317,7 +317,7 @@ def _check_space(room: Room) -> None:
 
 def _check_board(options: RoomOptions) -> None:
     if options.no_guess:
-        solver.check_no_guess(options.size)
+        solver.check_no_guess(options.size, options.for_games.logic)
 
 
 def _check_host(room: Room, player: Player) -> None:

@@ -92,14 +92,12 @@ def _check_grade(size: Size, logic: Logic) -> None:
     # With room for only one mine, the limit for all no-guess boards says it better.
     if size.mines not in allowed and len(allowed) > 1:
         raise BoardError(
-            Plural(
-                "At this grade of logic, a %(width)s×%(height)s board holds %(fewest)s to %(num)s "
-                "mine.",
-                "At this grade of logic, a %(width)s×%(height)s board holds %(fewest)s to %(num)s "
+            Message(
+                "At this grade of logic, a %(width)s×%(height)s board holds %(fewest)s to %(most)s "
                 "mines.",
-                allowed[-1],
                 width=size.width,
                 height=size.height,
                 fewest=allowed[0],
+                most=allowed[-1],
             )
         )

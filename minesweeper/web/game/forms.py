@@ -1,61 +1,82 @@
 """The new-game form."""
 
 from dataclasses import replace
+from typing import Any
 
 from flask import request
 from wtforms import Form, IntegerField, StringField
 from wtforms.widgets import TextInput
 
 from minesweeper.messages import Message
-from minesweeper.rules.options import SWITCHES, Options
+from minesweeper.rules.options import CHOICES, DEFAULTS, SWITCHES, Options
 from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, Size, custom_size
 from minesweeper.solver import no_guess_size
 from minesweeper.web.fields import Checkbox
 
 
-class SizeForm(Form):
-    """A level, or a custom width, height and number of mines."""
+class BoardForm(Form):
+    """A level or a custom width, height and number of mines, and a field for each of `CHOICES`."""
 
     level = StringField(default="", filters=[str.strip, str.lower])
     width = IntegerField(widget=TextInput())
     height = IntegerField(widget=TextInput())
     mines = IntegerField(widget=TextInput())
 
+    def choices(self) -> dict[str, Any]:
+        """Return each choice's value by name, or raise `BoardError` saying what is allowed."""
+        chosen = {name: self[name].data or DEFAULTS[name] for name in CHOICES}
+        for name, offer in CHOICES.items():
+            if chosen[name] not in offer.names:
+                raise BoardError(
+                    Message(
+                        "“%(name)s” must be one of: %(values)s.",
+                        name=name,
+                        values=", ".join(offer.names),
+                    )
+                )
+        return chosen
+
     def size(self, *, no_guess: bool) -> Size:
         """Return the level's or the custom size, or raise `BoardError` saying what is allowed.
 
-        With `no_guess`, a custom size must be within the limits for boards that need no guessing.
+        With `no_guess`, a custom size must be within the limits for no-guess boards of its grade.
         """
         if self.level.data in LEVELS:
             return LEVELS[self.level.data]
         if self.level.data != CUSTOM:
             raise BoardError(Message("Choose a level: beginner, intermediate, expert or custom."))
         # Anything but a whole number is 0, which the rules refuse, saying what is allowed.
-        make = no_guess_size if no_guess else custom_size
-        return make(self.width.data or 0, self.height.data or 0, self.mines.data or 0)
+        numbers = self.width.data or 0, self.height.data or 0, self.mines.data or 0
+        if no_guess:
+            return no_guess_size(*numbers, Options(**self.choices()).logic)
+        return custom_size(*numbers)
 
 
-class NewGameForm(SizeForm):
-    """A size and a checkbox for each of the `SWITCHES`, or a board that is pasted or uploaded."""
+for _name in CHOICES:
+    setattr(BoardForm, _name, StringField(default="", filters=[str.strip, str.lower]))
+
+
+class NewGameForm(BoardForm):
+    """A board to deal, or one that is pasted or uploaded, and a checkbox for each of `SWITCHES`."""
 
     layout = StringField(default="")
     loading = Checkbox()  # Set by the form that only takes a board.
-    remembered = Checkbox()  # A switch that is left out is as the player last set it, and not off.
+    remembered = Checkbox()  # An option that is left out is as the player last set it.
 
     @classmethod
     def of(cls, options: Options) -> "NewGameForm":
         """Return the form filled in with a player's options."""
-        return cls(obj=options.size, data=options.switches)
+        return cls(obj=options.size, data=options.offered)
 
     @classmethod
     def posted(cls, last: Options) -> "NewGameForm":
         """Return the form as the request posted it. A width with no level means a custom size.
 
-        If its `remembered` field is set, on/off options that were left out are as in `last`, and
-        not off.
+        If its `remembered` field is set, switches and choices that were left out are as in `last`,
+        and not off or at their default.
         """
         form = cls(request.form)
-        for name in SWITCHES:
+        for name in DEFAULTS:
             if form.remembered.data and name not in request.form:
                 form[name].data = getattr(last, name)
         if not form.level.data and request.form.get("width"):
@@ -63,18 +84,18 @@ class NewGameForm(SizeForm):
         return form
 
     @classmethod
-    def posted_switches(cls) -> dict[str, bool]:
-        """Return the on/off game options that the posted form names, and whether each is on."""
-        form = cls(request.form)
-        return {name: form[name].data for name in SWITCHES if name in request.form}
+    def posted_options(cls) -> dict[str, Any]:
+        """Return by name the values of the switches and choices that the posted form names."""
+        offered = cls(request.form).unsized_options().offered
+        return {name: value for name, value in offered.items() if name in request.form}
 
     def options(self) -> Options:
-        """Return the options of a game to deal, or raise `BoardError` for a size not allowed."""
-        return replace(self.switches(), size=self.size(no_guess=self["no_guess"].data))
+        """Return the options of a game to deal, or raise `BoardError` for any not allowed."""
+        return replace(self.unsized_options(), size=self.size(no_guess=self["no_guess"].data))
 
-    def switches(self) -> Options:
-        """Return `Options` with the form's on/off choices, and the default size."""
-        return Options(**{name: self[name].data for name in SWITCHES})
+    def unsized_options(self) -> Options:
+        """Return `Options` with the form's switches and choices, and the default size."""
+        return Options(**{name: self[name].data for name in SWITCHES}, **self.choices())
 
     @property
     def pasted(self) -> bool:

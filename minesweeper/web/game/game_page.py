@@ -138,7 +138,7 @@ def context(
         "options": options,
         "form": NewGameForm.of(options),
         "refusal": refusal,
-        "no_guess_refusal": offers.again and games.no_guess_refusal(offers.again),
+        "no_guess_refusal": offers.again and games.no_guess_refusal(offers.again, options.logic),
         "reading": reading if read_game == game.id else None,
         "page_version": page_version(),
         "last_move": last_move if last_game == game.id else "reveal",

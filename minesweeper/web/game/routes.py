@@ -62,7 +62,7 @@ def start() -> Response:
             with metered.in_request(large=len(source) > LARGE_SOURCE):
                 board = formats.read_board(source)
             started = games.start_given(
-                database(), visitor.player_for_new_game(), board, form.switches()
+                database(), visitor.player_for_new_game(), board, form.unsized_options()
             )
             game_page.note_reading(started, board)
             if form.pasted and isinstance(source, bytes):
@@ -74,8 +74,9 @@ def start() -> Response:
 
 @blueprint.post("/options")
 def choose() -> Response:
-    """Save the posted on/off options, such as No guessing, for the next games, and answer 204."""
-    games.choose_switches(database(), visitor.ensure_player(), **NewGameForm.posted_switches())
+    """Save the posted switches and choices for the next games, and answer 204."""
+    chosen = NewGameForm.posted_options()
+    games.choose_options(database(), visitor.ensure_player(), **chosen)
     return Response(status=204)
 
 
@@ -96,13 +97,13 @@ def repeat(game_id: str) -> Response:
     """Start a new game on the layout of one of the player's games, and show or redirect to it.
 
     It keeps that game's options, unless `remembered` is posted: then it takes the player's saved
-    on/off options, overridden by any that are posted.
+    switches, overridden by any that are posted.
     """
     original = games.find(database(), visitor.require_player(), game_id)
     form = NewGameForm.posted(visitor.require_player().options)
     # "Play again" on a loaded board takes the saved switches. "Play this board" keeps the game's.
     if form.remembered.data:
-        original.minefield.options = form.switches().for_given_board(original.size)
+        original.minefield.options = form.unsized_options().for_given_board(original.size)
     return game_page.go_to(practice.repeat(database(), visitor.player_for_new_game(), original))
 
 

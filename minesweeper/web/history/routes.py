@@ -12,7 +12,7 @@ from minesweeper.model.history import DATE, QUICK_RESET, PastGame
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.play.game import records
 from minesweeper.play.history import history
-from minesweeper.rules.options import SWITCHES
+from minesweeper.rules.options import DEFAULTS
 from minesweeper.runtime import clock
 from minesweeper.web import metered, visitor
 from minesweeper.web.history import forms, trends
@@ -22,14 +22,14 @@ from minesweeper.web.words.numbers import hundredths
 
 blueprint = Blueprint("history", __name__)
 
-# These switches' columns come last, so that adding a switch moves no other column.
-LATER_SWITCHES = [name for name in SWITCHES if name != "no_guess"]
+# These options' columns come last, so that adding an option moves no other column.
+LATER_OPTIONS = [name for name in DEFAULTS if name != "no_guess"]
 CSV_COLUMNS = [
     *("started_utc", "level", "width", "height", "mines", "no_guess", "origin", "result"),
     *("assisted", "seconds", "3bv", "3bv_solved", "3bv_per_second", "clicks", "efficiency"),
     "counts_for_records",
     *("estimated_seconds", "won_by_flags", "paused", "accuracy", "lost_by"),
-    *LATER_SWITCHES,
+    *LATER_OPTIONS,
 ]
 LEARNING_COLUMNS = [
     "kind", "name", "pattern", "mistake", "answered_utc", "solved", "seconds", "due_utc",
@@ -97,6 +97,7 @@ def _puzzle_row(it: Puzzle) -> list[object]:
 def _csv_row(game: PastGame) -> list[object]:
     """Return a game's row. It has only numbers and our own words, so no cell can be a formula."""
     stats, options, size = game.stats, game.options, game.options.size
+    later = [getattr(options, name) for name in LATER_OPTIONS]
     return [
         _utc(game.started_at),
         *(size.level, size.width, size.height, size.mines, int(options.no_guess), game.mode.name),
@@ -112,5 +113,5 @@ def _csv_row(game: PastGame) -> list[object]:
         None if game.was_paused is None else int(game.was_paused),
         f"{100 * (game.accurate or 0) / game.graded:.1f}" if game.graded else None,
         game.ending,
-        *(int(options.switches[name]) for name in LATER_SWITCHES),
+        *(int(it) if isinstance(it, bool) else it for it in later),
     ]

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from minesweeper.formats.text import LARGEST_SOURCE
 from minesweeper.messages import Message
-from minesweeper.rules.options import SWITCHES
+from minesweeper.rules.options import CHOICES, SWITCHES
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime.clock import moment
 from minesweeper.web.board.words.patterns import PATTERN_NAMES, step_count, step_name
@@ -29,6 +29,7 @@ def install(app: Flask) -> None:
         language=language,
         LEVELS=LEVELS,
         SWITCHES=SWITCHES,
+        CHOICES=CHOICES,
         LARGEST_SOURCE=LARGEST_SOURCE,
         LEVEL_NAMES=LEVEL_NAMES,
         RESULT_NAMES=RESULT_NAMES,

@@ -134,7 +134,7 @@ def _about(db: Database, player: Player) -> dict[str, object]:
     return {
         "nickname": player.nickname,
         "settings": asdict(player.settings),
-        "options": asdict(player.options.size) | player.options.switches,
+        "options": asdict(player.options.size) | player.options.offered,
         "longest_streaks": [
             {"level": it.level, "no_guess": it.no_guess, "wins": it.best_streak}
             for it in sorted(counted, key=lambda it: (it.level, it.no_guess))

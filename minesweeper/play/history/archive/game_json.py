@@ -24,7 +24,7 @@ from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.modes import Mode
-from minesweeper.rules.options import SWITCHES
+from minesweeper.rules.options import CHOICES, SWITCHES
 from minesweeper.rules.size import LONGEST_SIDE, Cell, Size
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.runtime import clock
@@ -69,7 +69,7 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
         "width": size.width,
         "height": size.height,
         "mines": size.mines,
-        **game.options.switches,
+        **game.options.offered,
         "lives": game.options.lives,
         "status": game.status.value,
         "started_at": game.started_at,
@@ -151,9 +151,10 @@ def size_in(fields: Fields) -> Size:
     return Size(width, height, fields.number("mines", 1, width * height - 1))
 
 
-def switches_in(fields: Fields) -> dict[str, Any]:
-    """Return by name the on/off game options that a JSON object states, omitting any it lacks."""
-    return {name: fields.flag(name) for name in SWITCHES if fields.has(name)}
+def offered_in(fields: Fields) -> dict[str, Any]:
+    """Return by name the switches and choices that a JSON object states, omitting any it lacks."""
+    stated: dict[str, Any] = {name: fields.flag(name) for name in SWITCHES if fields.has(name)}
+    return stated | {n: fields.choice(n, it.names) for n, it in CHOICES.items() if fields.has(n)}
 
 
 def _untouched_game(fields: Fields, latest: int) -> Game:
@@ -167,7 +168,7 @@ def _untouched_game(fields: Fields, latest: int) -> Game:
         original_id + new_token(),
         started_at,
         mode,
-        Minefield.new(size, layout, lives=lives, **switches_in(fields)),
+        Minefield.new(size, layout, lives=lives, **offered_in(fields)),
         [],
         Stopwatch(latest=started_at),
         start=_start(fields, size, layout),

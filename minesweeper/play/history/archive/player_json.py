@@ -11,7 +11,7 @@ from minesweeper import solver
 from minesweeper.formats.archive import Fields, wrong
 from minesweeper.model.player import Settings
 from minesweeper.play.coach.course import LESSONS
-from minesweeper.play.history.archive.game_json import size_in, switches_in
+from minesweeper.play.history.archive.game_json import offered_in, size_in
 from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS, custom_size
 from minesweeper.runtime import clock
@@ -40,9 +40,9 @@ def options(fields: Fields) -> Options:
     stated = fields.part("options")
     size = size_in(stated)
     custom_size(size.width, size.height, size.mines)
-    chosen = Options(size=size, **switches_in(stated))
+    chosen = Options(size=size, **offered_in(stated))
     if chosen.no_guess:
-        solver.check_no_guess(size)
+        solver.check_no_guess(size, chosen.logic)
     return chosen
 
 
