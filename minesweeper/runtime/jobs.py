@@ -36,6 +36,7 @@ class Kind(NamedTuple):
 ODDS = Kind("odds", optional=True, most_waiting=4)
 HINT = Kind("hint", optional=True, most_waiting=4)
 VERDICT = Kind("verdict", optional=True, most_waiting=4)
+PATTERN = Kind("pattern", optional=True, most_waiting=4)
 LAYOUT = Kind("layout", optional=False, most_waiting=8)
 STUDY = Kind("study", optional=False, most_waiting=8)
 REVIEW = Kind("review", optional=False, most_waiting=32)

@@ -15,7 +15,7 @@ from minesweeper.config import Config
 from minesweeper.store import Database, RateCounts
 from minesweeper.web import assets, cookie, errors, network, visitor
 from minesweeper.web.blueprints import BLUEPRINTS
-from minesweeper.web.board.words.patterns import lesson_url
+from minesweeper.web.board.words.patterns import lesson_url, pattern_lesson_url
 from minesweeper.web.guards import access_log, headers, origin, request_queue
 from minesweeper.web.guards.limits import LARGEST_BODY
 from minesweeper.web.rooms.room_page import qr_code
@@ -91,7 +91,7 @@ def create_app(config: Config | None = None, counts: RateCounts | None = None) -
     request_queue.install(app, local_database=db.is_sqlite)
     headers.install(app)
     cookie.install(app, secret)
-    for function in visitor.settings, network.public_url, qr_code, lesson_url:
+    for function in visitor.settings, network.public_url, qr_code, lesson_url, pattern_lesson_url:
         app.add_template_global(function)
     app.jinja_env.globals["is_private"] = lambda: network.is_private(services().config)
     errors.install(app)

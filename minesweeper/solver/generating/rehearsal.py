@@ -9,10 +9,13 @@ A *stall* is a position in which single numbers show no safe cell. It is a *pair
 numbers show one, and a *deep stall* if only counting layouts does. Stalls give a board its grade.
 """
 
+from math import inf
+
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import CellSet, Geometry, bits
 from minesweeper.solver.counting.board import LayoutCounter, components
 from minesweeper.solver.deduction import PAIR_OFFSETS
+from minesweeper.solver.position import Clue
 
 # The pair rule costs about as much as this many rounds of the one-number rule.
 _ROUNDS_FOR_PAIRS = 6
@@ -82,26 +85,31 @@ class Rehearsal:
 
         The cheap rules must be stuck. Raises `OutOfStepsError` if the budget runs out.
         """
-        safe, mines = self._counted(counter)
+        clues = self.clues()
+        if self.mine_count_may_help(sum([need for _, need in set(clues)])):
+            left = (self.mines & self.unknown).bit_count()
+            safe, mines = counter.count_board(clues, self.unknown, left).proved()
+        else:
+            safe, mines = proved_by_numbers(clues, counter)
         self.unknown ^= safe | mines
         return bool(safe)
 
-    def _counted(self, counter: LayoutCounter) -> tuple[CellSet, CellSet]:
-        """Return the cells that are safe in every layout, and those that are mines in every one."""
-        geometry, unknown, opened = self.geometry, self.unknown, self.opened
-        mines = self.mines & unknown
-        numbers = bits(geometry.around(unknown) & opened)
+    def clues(self) -> list[Clue]:
+        """Return the unknown cells of each number that has any, and the mines among them."""
+        geometry, unknown = self.geometry, self.unknown
+        numbers = bits(geometry.around(unknown) & self.opened)
         self.budget.spend(len(numbers) * (1 + unknown.bit_length() // 3000))
         reaches = [geometry.block(number) & unknown for number in numbers]
-        clues = [(cells, (cells & mines).bit_count()) for cells in reaches]
-        left, frontier = mines.bit_count(), (geometry.around(opened) & unknown).bit_count()
-        most_on_frontier = min(frontier, sum([need for _, need in set(clues)]))
-        if not most_on_frontier < left <= unknown.bit_count() - frontier:
-            return counter.count_board(clues, unknown, left).proved()
-        # The free cells can take whatever the frontier leaves, so the mine count proves nothing.
-        # The cheap rules have already proved all that one or two clues can.
-        proved = [counter.count_component(it).proved() for it in components(clues) if len(it) > 2]
-        return sum([safe for safe, _ in proved]), sum([mined for _, mined in proved])
+        return [(cells, (cells & self.mines).bit_count()) for cells in reaches]
+
+    def mine_count_may_help(self, most_needed: float = inf) -> bool:
+        """Return False if the cells that touch no number can take whatever the others leave.
+
+        `most_needed` is a bound on the mines in those others, if the caller has one.
+        """
+        left = (self.mines & self.unknown).bit_count()
+        frontier = (self.geometry.around(self.opened) & self.unknown).bit_count()
+        return not min(frontier, most_needed) < left <= self.unknown.bit_count() - frontier
 
     def _pairs(self, numbers: CellSet, safe: CellSet, mines: CellSet) -> CellSet:
         """Return the cells that pairs prove: one number's own are all mines, the other's all safe.
@@ -128,6 +136,15 @@ class Rehearsal:
                 rows[-down] |= partners
                 cols[-side] |= partners
         return _own_lines(rows, stride, 1) | _own_lines(cols, 1, stride)
+
+
+def proved_by_numbers(clues: list[Clue], counter: LayoutCounter) -> tuple[CellSet, CellSet]:
+    """Return the safe cells and the mines that clues prove without the mine count.
+
+    The cheap rules must be stuck, so that groups of one or two clues need no counting.
+    """
+    proved = [counter.count_component(it).proved() for it in components(clues) if len(it) > 2]
+    return sum([safe for safe, _ in proved]), sum([mined for _, mined in proved])
 
 
 def _without_own(numbers: CellSet, cells: CellSet, along: int, across: int) -> list[CellSet]:

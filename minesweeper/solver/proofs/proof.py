@@ -70,8 +70,9 @@ class Proof:
     @property
     def pattern(self) -> Pattern:
         """The hardest step's pattern, or `REDUCTION` for a 1-1 or 1-2 hidden by known mines."""
-        return max(map(_family, self.steps), key=[*Pattern].index)
+        return max(map(family, self.steps), key=[*Pattern].index)
 
 
-def _family(step: ProofStep) -> Pattern:
+def family(step: ProofStep) -> Pattern:
+    """Return the step's pattern, or `REDUCTION` for a reduced 1-1 or 1-2."""
     return Pattern.REDUCTION if step.reduced and step.rule is Rule.PAIR else step.pattern

@@ -10,7 +10,7 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
 from minesweeper.play.daily import daily
-from minesweeper.play.game import games, records, secrecy
+from minesweeper.play.game import games, hardest, records, secrecy
 from minesweeper.play.game.advice import advise
 from minesweeper.play.game.records import Breakdown
 from minesweeper.play.history import history
@@ -70,6 +70,10 @@ class Offers:
         # Set if the game is over, and is the player's try at a daily board.
         entry = daily.own_entry(database(), player, game) if game.over else None
         self.entry = entry if entry and entry.game_id == game.id else None
+
+    def hardest_pattern(self) -> hardest.Hardest:
+        """Return the hardest pattern of the game's board. Only a whole page waits for a worker."""
+        return hardest.of_game(database(), self._game, None if from_htmx() else metered.solve)
 
     def breakdown(self) -> Breakdown:
         """Return the finished game's clicks counted by kind, by playing its log again.

@@ -9,7 +9,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from minesweeper import formats
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
-from minesweeper.play.game import games, practice, secrecy
+from minesweeper.play.game import games, hardest, practice, secrecy
 from minesweeper.play.replays import exports
 from minesweeper.rules.size import BoardError
 from minesweeper.runtime import jobs
@@ -90,6 +90,14 @@ def game(game_id: str) -> Response:
     if code := secrecy.room_playing(database(), found):
         return redirect(url_for("rooms.page", code=code), 303)
     return game_page.show(found)
+
+
+@blueprint.get("/games/<token:game_id>/hardest-pattern")
+def hardest_pattern(game_id: str) -> str:
+    """Answer with the line of a game's result that names its board's hardest pattern, if any."""
+    found = games.find(database(), visitor.require_player(), game_id)
+    line = get_template_attribute("game/hardest.html", "hardest_line")
+    return str(line(hardest.of_game(database(), found, metered.solve), found.id))
 
 
 @blueprint.post("/games/<token:game_id>/repeat")

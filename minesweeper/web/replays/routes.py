@@ -9,7 +9,7 @@ from minesweeper.errors import TooManyError
 from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS
 from minesweeper.model.game import Game
-from minesweeper.play.game import games, practice, secrecy
+from minesweeper.play.game import games, hardest, practice, secrecy
 from minesweeper.play.replays import cursor, exports, replays
 from minesweeper.play.replays.review import Review
 from minesweeper.runtime import clock, jobs
@@ -32,7 +32,7 @@ _POINT = re.compile(r"(\d{1,15}),(\d{1,4}),(\d{1,4})", re.ASCII)
 def replay(token: str) -> str:
     """Show a finished game's replay and review, at the step that the address asks for."""
     game, shown = _find(token)
-    board = shown.draw()
+    board, pattern = shown.draw(), hardest.of_game(database(), game, metered.solve)
     with metered.in_request(large=jobs.has_large_review(game)):
         badges = team.badges(game.seats) if game.team else {}
         if badges:
@@ -44,6 +44,7 @@ def replay(token: str) -> str:
             options=game.options,
             assisted=game.assisted,
             stats=game.stats,
+            hardest=pattern,
             may_play=not secrecy.is_secret_for_the_day(database(), game),
             recording=ShownRecording(database(), game, visitor.known_player()),
             review=shown.review,

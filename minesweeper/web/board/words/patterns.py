@@ -41,8 +41,13 @@ def lesson_url(note: Note) -> str:
     return url_for("lessons.lesson", name=lesson_on(note.pattern, reduced=note.reduced).name)
 
 
+def pattern_lesson_url(pattern: Pattern) -> str:
+    """Return the address of the lesson that teaches a pattern."""
+    return url_for("lessons.lesson", name=lesson_on(pattern).name)
+
+
 def practice_url(pattern: str) -> str:
     """Return the address of a pattern's puzzles, or of its lesson if it has no puzzles."""
     if pattern in PUZZLE_PATTERNS:
         return url_for("puzzles.next_puzzle", pattern=pattern)
-    return url_for("lessons.lesson", name=lesson_on(Pattern(pattern)).name)
+    return pattern_lesson_url(Pattern(pattern))
