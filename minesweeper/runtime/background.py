@@ -56,7 +56,11 @@ def write_then_rest(db: Database, *, durable: bool = True) -> Iterator[Transacti
 
     Without `durable`, the commit need not reach the disk at once.
     """
-    with db.write(durable=durable) as tx:
+    with db.write(durable=False) as tx:
         began = time.perf_counter()
         yield tx
-    time.sleep(min(REST_FACTOR * (time.perf_counter() - began), LONGEST_REST_SECONDS))
+    # Waiting for the disk holds no lock, so it earns no rest.
+    held = time.perf_counter() - began
+    if durable:
+        db.make_durable()
+    time.sleep(min(REST_FACTOR * held, LONGEST_REST_SECONDS))

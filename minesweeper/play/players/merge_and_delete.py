@@ -69,8 +69,7 @@ class MergesAndDeletions:
         return bool(pending)
 
     def _step(self, player_id: str, heir: str) -> None:
-        # A step that a power cut undoes is simply done again.
-        with write_then_rest(self._db, durable=False) as tx:
+        with write_then_rest(self._db) as tx:
             if heir == players.NOBODY:
                 merge_and_delete.clear_some(tx, player_id, GAMES_PER_STEP, EVENTS_PER_STEP)
                 return

@@ -116,7 +116,14 @@ class Database:
             answer.needs_sync |= durable
         with self.explained(), self._begin() as tx:
             yield tx
-        if durable and not answer:
+        if durable:
+            self.make_durable()
+
+    def make_durable(self) -> None:
+        """Wait until every commit so far is on the disk or, inside `answering`, have that wait."""
+        if answer := self._answer.get():
+            answer.needs_sync = True
+        else:
             self.sync()
 
     @contextmanager
