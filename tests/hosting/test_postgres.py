@@ -2,8 +2,9 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
+import psycopg
 import pytest
 
 from minesweeper.config import Config
@@ -31,11 +32,13 @@ def test_a_frozen_server_is_a_503_until_it_thaws(cluster, monkeypatch):
     assert game.visitor.get("/healthz").code == 200
 
 
+@pytest.fixture
+def program():
+    return shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer") or missing("PgBouncer")
+
+
 @pytest.mark.parametrize("mode", ["session", "transaction"])
-def test_the_game_works_through_pgbouncer_with_its_defaults(cluster, mode):
-    program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
-    if not program:
-        missing("PgBouncer")
+def test_the_game_works_through_pgbouncer_with_its_defaults(cluster, program, mode):
     location = cluster.create_database(f"pooled_by_{mode}")
     with cluster.pooler(program, mode) as port:
         app = create_app(Config(database=location.replace(str(cluster.port), str(port))))
@@ -47,6 +50,40 @@ def test_the_game_works_through_pgbouncer_with_its_defaults(cluster, mode):
         with ThreadPoolExecutor(4) as pool:
             assert list(pool.map(play, games)) == [{200}] * 4
         assert games[0].win().status == "won"
+
+
+@pytest.mark.parametrize("hosts_own", [None, "7s", "0"])
+def test_the_timeouts_hold_in_every_session_of_a_pooler_and_for_no_other_client(
+    cluster, program, hosts_own
+):
+    location = cluster.create_database(name := f"timeouts_{hosts_own}".lower())
+    if hosts_own:
+        with psycopg.connect(location) as host:
+            host.execute(f"ALTER DATABASE {name} SET lock_timeout = '{hosts_own}'")
+    show = """SELECT pg_backend_pid(), current_setting('lock_timeout'),
+        current_setting('idle_in_transaction_session_timeout')"""
+    with cluster.pooler(program, "transaction") as port, ExitStack() as stack:
+        pooled = location.replace(str(cluster.port), str(port))
+        db, backends = stack.enter_context(closing(Database(pooled))), set()
+        for transaction in db.read, db.write, db.read:
+            with transaction() as tx:
+                backend, *timeouts = tx.connection.cursor().execute(show).fetchone()
+            assert timeouts == [hosts_own or "3s", "1min"]
+            backends.add(backend)
+            # Another client takes that session and keeps it, so ours gets a new one next time.
+            other = stack.enter_context(psycopg.connect(pooled))
+            assert other.execute(show).fetchone() == (backend, hosts_own or "0", "0")
+        assert len(backends) == 3
+
+
+def test_a_transaction_begins_as_asked_and_its_timeouts_cost_no_round_trip(cluster, monkeypatch):
+    location, waits, wait = cluster.create_database("beginning"), [], postgres.Connection.wait
+    with closing(Database(location, read_only=True)) as db, db.read() as tx:
+        tx.execution_options(isolation_level="REPEATABLE READ")
+        monkeypatch.setattr(postgres.Connection, "wait", lambda *it: waits.append(0) or wait(*it))
+        names = "lock_timeout", "transaction_read_only", "transaction_isolation"
+        shown = [tx.exec_driver_sql(f"SHOW {name}").scalar() for name in names]
+        assert (shown, len(waits)) == (["3s", "on", "repeatable read"], 1 + len(names))
 
 
 def test_what_the_host_sets_is_kept(cluster, monkeypatch):
