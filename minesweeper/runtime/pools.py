@@ -24,6 +24,8 @@ from minesweeper.messages import Message
 
 log = logging.getLogger(__name__)
 
+# A worker's death in a call is noticed this long after the call began, if not at once.
+WATCH_AFTER_SECONDS = 0.5
 WORKER_DIED = Message("The server could not work this out: its solver stopped twice.")
 
 
@@ -97,7 +99,7 @@ class _Worker:
         for _ in range(2):
             try:
                 self._executor = self._executor or self._start()
-                return self._executor.submit(_timed, call).result()
+                return _run_watched(self._executor, call)
             except (BrokenExecutor, OSError, NotImplementedError) as error:
                 log.error("A worker process has failed: %s", " ".join(str(error).split()))
                 self._executor = None
@@ -113,6 +115,18 @@ class _Worker:
             initargs=(theirs, self._niceness),
         )
         return executor
+
+
+def _run_watched(executor: Executor, call: Callable[[], Any]) -> Done:
+    """Run the call in loky's executor, and raise `BrokenExecutor` if its process dies."""
+    future = executor.submit(_timed, call)
+    try:
+        return future.result(WATCH_AFTER_SECONDS)
+    except TimeoutError:
+        # loky wakes the thread that watches its processes before it replaces one that has retired,
+        # as an idle one does. So the new one is watched only from the next call on.
+        executor.submit(int)
+        return future.result()
 
 
 def _become_worker(lifeline: Connection, niceness: int) -> None:

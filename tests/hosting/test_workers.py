@@ -3,6 +3,7 @@
 import os
 from functools import partial
 
+import psutil
 import pytest
 
 from minesweeper.play.game import advice
@@ -11,6 +12,7 @@ from minesweeper.play.replays import replays
 from minesweeper.runtime import pools
 from minesweeper.runtime.pools import Pool, WorkerDiedError
 from tests.support.replay_files import bring, evf
+from tests.support.server import wait_for
 
 DIE = partial(os._exit, 1)
 
@@ -34,6 +36,21 @@ def test_a_job_that_kills_its_workers_fails_alone_and_the_pool_recovers(pool, tm
     for job in *queued, pool.submit(os.getpid):
         assert job.result(120).result not in (None, os.getpid())
     assert caplog.text.count("A worker process has failed") == 2
+
+
+def test_the_death_of_a_worker_that_replaced_an_idle_one_is_noticed(tmp_path):
+    pool, note = Pool(1, niceness=0, idle_seconds=0.2), tmp_path / "pid"
+    first = pool.submit(os.getpid).result(120).result
+    wait_for(lambda: not psutil.pid_exists(first))
+    waits_once = f"""
+import os, pathlib, time
+if not (note := pathlib.Path({str(note)!r})).exists():
+    note.write_text(str(os.getpid()))
+    time.sleep(120)
+"""
+    job = pool.submit(partial(exec, waits_once, {}))
+    psutil.Process(int(wait_for(lambda: note.exists() and note.read_text()))).kill()
+    assert job.result(60).error is None
 
 
 def test_while_no_process_can_be_started_jobs_fail_and_never_run_here(pool, monkeypatch, caplog):
