@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import click
 
 from minesweeper.cli import autoplay, databases, generate, review, serve, solve
+from minesweeper.cli.files import set_output_encoding
 from minesweeper.cli.settings import setting_options
 from minesweeper.config import ConfigError
 from minesweeper.rules.size import BoardError
@@ -36,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     Help, --version and malformed arguments raise `SystemExit`.
     """
     args = list(sys.argv[1:] if argv is None else argv)
+    set_output_encoding()
     try:
         # Click's own `main` would turn Ctrl+C into status 1.
         with _minesweeper.make_context("minesweeper", args) as ctx:

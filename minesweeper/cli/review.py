@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from minesweeper.cli.files import FAILED, read
+from minesweeper.cli.files import FAILED, files_argument, read
 from minesweeper.formats.replays import LARGEST_FILE, Played
 from minesweeper.play.history.import_tasks import read_game
 from minesweeper.play.replays.review import Review, packed_review
@@ -23,7 +23,7 @@ GRADES = {
 
 
 @click.command("review")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@files_argument
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
 def run(files: tuple[str, ...], as_json: bool) -> int:
     """Play replay files through, and grade their moves.

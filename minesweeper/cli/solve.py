@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from minesweeper.cli.files import FAILED, read
+from minesweeper.cli.files import FAILED, files_argument, read
 from minesweeper.formats import read_position
 from minesweeper.formats.text import LARGEST_SOURCE
 from minesweeper.rules.size import BoardError, Cell
@@ -21,7 +21,7 @@ LEGEND = "S safe, * mine, 12% chance of a mine, . empty, [ ] best move"
 
 
 @click.command("solve")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@files_argument
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
 def run(files: tuple[str, ...], as_json: bool) -> int:
     """Show the safe cells, the mines, the best move, and the proof of a safe cell.

@@ -25,6 +25,7 @@ from minesweeper.config import Config
 from minesweeper.store import RateCounts, StoreError
 from minesweeper.web.app import create_app
 from minesweeper.web.guards.access_log import log_to_stderr
+from minesweeper.web.server import platforms
 from minesweeper.web.server.connections import IDLE_SECONDS, limited_to, most_connections
 from minesweeper.web.server.process import ServedApp
 
@@ -47,6 +48,7 @@ class _Options(uvicorn.Config):
         super().__init__(
             "",
             workers=workers,
+            loop=platforms.event_loop(),
             ws="none",
             lifespan="on",
             backlog=BACKLOG,

@@ -1,25 +1,29 @@
 """Limiting the number of open connections, and closing idle ones to make room."""
 
 import asyncio
-import sys
 from contextlib import suppress
 from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from minesweeper.web.server import platforms
+from minesweeper.web.server.upgrades import IgnoringUpgrades
+
 MOST_CONNECTIONS = 10_000
 # Files kept free for the database, the workers' pipes, and connections that are being closed.
 SPARE_FILES = 100
+# Sockets kept free for the listener, the event loop itself, and connections that are being refused.
+SPARE_SOCKETS = 32
 IDLE_SECONDS = 120
 
 
 def most_connections() -> int:
     """Raise the process's limit on open files if allowed, and return how many connections fit.
 
-    That is at most 10,000, with some files kept spare.
+    That is at most 10,000, or 480 on Windows, with some files or sockets kept spare.
     """
-    if sys.platform == "win32":
-        return MOST_CONNECTIONS
+    if platforms.IS_WINDOWS:
+        return platforms.MOST_WINDOWS_SOCKETS - SPARE_SOCKETS
     import resource
 
     wanted = MOST_CONNECTIONS + SPARE_FILES
@@ -45,7 +49,7 @@ def limited_to(most: int) -> type[HttpToolsProtocol]:
     """
     idle: dict[Any, asyncio.TimerHandle] = {}
 
-    class Connection(HttpToolsProtocol):
+    class Connection(IgnoringUpgrades):
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
             super().connection_made(transport)
             if len(self.connections) > most and idle:

@@ -4,13 +4,13 @@ import asyncio
 import gc
 import signal
 import socket
-import sys
 import time
 from select import select
 from typing import Any
 
 from flask import Flask
 
+from minesweeper.web.server import platforms
 from minesweeper.web.server.bridge import Bridge
 from minesweeper.web.server.streams import Receive, Send, Streams
 from minesweeper.web.services import services
@@ -43,7 +43,7 @@ class ServedApp:
         return await send({"type": "lifespan.shutdown.complete"})
 
     def _start(self) -> None:
-        sys.setswitchinterval(SWITCH_SECONDS)
+        platforms.set_switch_interval(SWITCH_SECONDS)
         self._services.start()
         # Objects made at start-up are never freed, so garbage collection can skip them.
         gc.freeze()
