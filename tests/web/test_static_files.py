@@ -52,7 +52,7 @@ def test_every_file_arrives_whole_or_minified_and_as_small_as_gzip_makes_it(app,
             assert content == path.read_bytes()
         answer = player.client.get(url, headers=GZIP)
         assert (gzip.decompress(answer.data) if answer.content_encoding else answer.data) == content
-        assert answer.content_length == min(len(content), len(gzip.compress(content)))
+        assert answer.content_length == min(len(content), len(gzip.compress(content, 9)))
         assert not {"Content-Disposition", "ETag", "Last-Modified"} & set(answer.headers.keys())
 
 

@@ -110,7 +110,7 @@ def _sqlite_for_reading(url: URL) -> Engine:
 
     def open_one() -> sqlite3.Connection:
         uri = f"{path.as_uri()}?{access}"
-        return sqlite3.connect(uri, PATIENCE_SECONDS, isolation_level=None, uri=True)
+        return sqlite3.connect(uri, timeout=PATIENCE_SECONDS, isolation_level=None, uri=True)
 
     return create_engine(url, creator=open_one, hide_parameters=True)
 
