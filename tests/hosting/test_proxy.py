@@ -1,17 +1,21 @@
-"""The set-up that docs/hosting.md gives: gunicorn behind nginx, with TLS, under a sub-path."""
+"""The proxies as docs/hosting.md sets them up: nginx under a sub-path, and Caddy for a cluster."""
 
 import http.client
 import re
+import socket
 import ssl
 import sys
+import threading
 from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from tests.support.caddy import caddy
 from tests.support.http import Remote
 from tests.support.nginx import nginx
 from tests.support.postgres import PASSWORD
-from tests.support.server import Server
+from tests.support.server import Server, wait_for
 
 
 @pytest.fixture
@@ -60,3 +64,47 @@ def test_a_game_can_be_played_through_the_proxy(gunicorn, nginx_port, tmp_path):
     assert '"start_url":"/minesweeper/"' in ask("GET", "/minesweeper/manifest.webmanifest").text
     assert set(re.findall(r"(\S+) (?:GET|POST) /", gunicorn.output)) == {client}
     assert PASSWORD not in gunicorn.output
+
+
+def test_links_name_the_site_and_its_port_without_a_host_header(serve, tmp_path):
+    server, player = serve(None, "--proxies", "1"), Remote()
+    assert player.ask(server.port, "POST", "/data/link", {}).status == 303
+    with nginx(tmp_path, server.port) as port:
+        tls = ssl.create_default_context(cafile=tmp_path / "cert.pem")
+        plain = socket.create_connection(("127.0.0.1", port), 60)
+        with tls.wrap_socket(plain, server_hostname="127.0.0.1") as connection:
+            # As under HTTP/3, which Debian 12's nginx lacks, the site is named outside the headers.
+            site = f"https://mines.example:{port}/minesweeper"
+            request = f"GET {site}/data HTTP/1.0\r\nCookie: {player.cookie}\r\n\r\n"
+            connection.sendall(request.encode())
+            assert f'value="{site}/link/' in connection.makefile(encoding="utf-8").read()
+
+
+class WithoutDatabase(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(503)
+
+    def do_POST(self):
+        self.send_error(503)
+
+
+def test_caddy_keeps_players_off_a_machine_that_is_unwell_or_dead(serve, tmp_path):
+    servers = [serve(None, "--proxies", "1") for _ in range(2)]
+    for server in servers:
+        assert Remote().ask(server.port, "GET", "/healthz").status == 200
+    with HTTPServer(("127.0.0.1", 0), WithoutDatabase) as unwell:
+        threading.Thread(target=unwell.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            with caddy(tmp_path, unwell.server_port, *(it.port for it in servers)) as (port, log):
+                wait_for(lambda: "status code out of tolerances" in log.read_text())
+                answers = [Remote().ask(port, "GET", "/manifest.webmanifest") for _ in range(20)]
+                assert {it.status for it in answers} == {200}
+                # The cookie ties this player to the machine that answered, which then dies.
+                answer = Remote().ask(port, "GET", "/tied")
+                [cookie] = re.findall(r"\blb=\w+", answer.getheader("Set-Cookie"))
+                wait_for(lambda: [it for it in servers if "/tied" in it.output])[0].kill()
+                tied = partial(Remote().ask, port, headers={"Cookie": cookie})
+                assert tied("GET", "/manifest.webmanifest").status == 200
+                assert tied("POST", "/games", {"layout": "*.."}).status == 303
+        finally:
+            unwell.shutdown()

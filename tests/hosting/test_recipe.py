@@ -43,8 +43,10 @@ class Machine:
         self.stand_in(
             "/opt/minesweeper/bin/minesweeper", f'exec {sys.executable} -m minesweeper "$@"'
         )
+        installed = re.search("^apt-get install (.*)", RECIPE.read_text(), re.MULTILINE)[1].split()
+        folder = find_binaries() if "postgresql-client" in installed else "/not-installed"
         for name in "pg_dump", "pg_restore", "psql":
-            self.stand_in(f"/bin/{name}", f'exec {find_binaries()}/{name} "$@"')
+            self.stand_in(f"/bin/{name}", f'exec {folder}/{name} "$@"')
 
     def install(self, path, text):
         (file := self.root / path.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
@@ -133,3 +135,11 @@ def test_a_restore_that_fails_midway_loses_nothing_and_starts_the_service(machin
     done = machine.run("minesweeper-restore", dump)
     assert (done.returncode != 0, machine.service) == (True, ["stop", "start"])
     assert everything_in(machine.database) == before
+
+
+@pytest.mark.parametrize("machine", ["postgresql"], indirect=True)
+def test_a_backup_can_bypass_a_pooler(machine):
+    settings = "MINESWEEPER_DATABASE='postgresql://'\nPGHOST='{}'\nDIRECT_DATABASE='{}'\n"
+    # The game's own URL leads to a folder with no socket, so only the direct one can work.
+    machine.install("/etc/minesweeper", settings.format(machine.root, machine.database))
+    assert machine.back_up().read_bytes().startswith(b"PGDMP")
