@@ -71,6 +71,14 @@ def add_empty_routes(app: Flask) -> None:
     app.wsgi_app = either
 
 
+def add_write_count(app: Flask) -> None:
+    """Add /writes, which says how many write transactions this process has begun."""
+    db, begun = app.extensions["minesweeper"].db, []
+    write = db.write
+    db.write = lambda **options: begun.append(None) or write(**options)
+    app.add_url_rule("/writes", "writes", lambda: str(len(begun)))
+
+
 def command(location: str) -> list[str]:
     """Return the command line that starts this server on the given database."""
     return [sys.executable, "-m", "benchmarks.bench_server", location]
@@ -80,6 +88,7 @@ if __name__ == "__main__":
     served = create_app(Config(database=sys.argv[1]))
     add_baseline(served)
     add_empty_routes(served)
+    add_write_count(served)
     log_to_stderr()
     listener = socket.create_server(("127.0.0.1", 0))
     print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)

@@ -1,29 +1,34 @@
-"""Rooms, on loopback: python -m benchmarks.rooms [paint] [race]
+"""Rooms, on loopback: python -m benchmarks.rooms [PART ...]
 
+race: a hundred racers at two moves a second, each following the standings, beside a lone racer.
+workers: the same on a server with two workers.
+coop: twelve players on one board at two moves a second, and the write transactions that they cost.
+servers, pooled: the race across two servers on one PostgreSQL, directly or through PgBouncer.
 paint: in Chromium, a co-op move from the click to its paint in the same page, and in another's.
-race: a hundred racers at two moves a second, with streams and standings, beside a lone racer.
+clicks: in Chromium, a racer's click to its paint, with 99 other racers idle and then moving.
 """
 
 import argparse
-import asyncio
-import re
-import time
-from contextlib import closing
-from random import Random
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from statistics import median, quantiles
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks import bench_server
 from benchmarks.client import EXPERT, Client
+from benchmarks.crowd import Crowd, Run, minefield_of
 from benchmarks.school import served
 from minesweeper.rules.layout import MINED
-from minesweeper.rules.minefield import Minefield, Move
-from minesweeper.store import Database
-from tests.support.boards import stored
 from tests.support.chromium import launch
+from tests.support.postgres import Cluster
 from tests.support.server import Server
 
-SECONDS = 15
+WINDOW = {"width": 1366, "height": 768}
 # By the system's clock, which both pages share.
 WATCH = """(id) => {
   const now = () => performance.timeOrigin + performance.now();
@@ -36,18 +41,11 @@ WATCH = """(id) => {
 }"""
 
 
-def minefield_of(server: Server, url: str) -> Minefield:
-    """Read from the server's database the minefield of the game at this URL."""
-    with closing(Database(server.database)) as db:
-        return stored(db, url.split("/")[2]).minefield
-
-
 def paint() -> None:
     """Print how soon a co-op move is painted in its own browser and in another."""
     with served() as server, sync_playwright() as playwright:
-        window = {"width": 1366, "height": 768}
         mover, other = (
-            launch(playwright).new_context(base_url=server.url, viewport=window).new_page()
+            launch(playwright).new_context(base_url=server.url, viewport=WINDOW).new_page()
             for _ in range(2)
         )
         options = {"mode": "coop", "level": "expert", "nickname": "A"}
@@ -56,102 +54,144 @@ def paint() -> None:
         mover.request.post(f"{room}/rounds")
         for page in mover, other:
             page.goto(room)
-        field = minefield_of(server, mover.locator("#board").get_attribute("action"))
-        counts = field.layout.counts
-        numbers = [n for n, it in enumerate(field.cells) if it > 8 and 0 < counts[n] < MINED]
-        own, theirs = zip(*(click(mover, other, cell) for cell in numbers[:60]), strict=True)
+        numbers = covered_numbers(server, mover)
+        own, theirs = zip(*(click(cell, mover, other) for cell in numbers[:60]), strict=True)
     ratio = median(theirs) / median(own)
     print(
         f"Painted after {median(own):.0f} ms, and for another {median(theirs):.0f} ({ratio:.2f}x)"
     )
 
 
-def click(mover: Page, other: Page, cell: int) -> tuple[float, float]:
+def clicks() -> None:
+    """Print how soon a racer's click is painted while the standings stand still, and change."""
+    with served() as server, sync_playwright() as playwright:
+        page = launch(playwright).new_context(base_url=server.url, viewport=WINDOW).new_page()
+
+        def join(room: str) -> None:
+            page.request.post(f"{room}/join", form={"nickname": "Browser"})
+
+        crowd = Crowd([server], 99, before_start=join)
+        page.goto(crowd.room)
+        numbers, times = iter(covered_numbers(server, page)), {"idle": [], "moving": []}
+        for _ in range(3):
+            times["idle"] += [click(next(numbers), page)[0] for _ in range(15)]
+            playing = threading.Thread(target=crowd.play, args=[9], kwargs={"following": False})
+            playing.start()
+            page.wait_for_timeout(1000)
+            times["moving"] += [click(next(numbers), page)[0] for _ in range(15)]
+            playing.join()
+    for name, taken in times.items():
+        print(f"99 others {name}: painted after {median(taken):.0f} ms, p95 {p95(taken):.0f}")
+
+
+def covered_numbers(server: Server, page: Page) -> list[int]:
+    """Return the covered cells of the page's game that open nothing but themselves."""
+    field = minefield_of(server, page.locator("#board").get_attribute("action"))
+    return [n for n, it in enumerate(field.cells) if it > 8 and 0 < field.layout.counts[n] < MINED]
+
+
+def click(cell: int, mover: Page, *others: Page) -> list[float]:
     """Click a cell in one page, and return the milliseconds until each page has painted it."""
     cell_id = "cell-{}-{}".format(*EXPERT.locate(cell))
-    for page in mover, other:
+    for page in mover, *others:
         page.evaluate(WATCH, cell_id)
     mover.locator(f"#{cell_id}").click(delay=30)
-    mover.wait_for_timeout(400)
+    mover.wait_for_timeout(300)
     clicked = mover.evaluate("clicked")
-    return mover.evaluate("painted") - clicked, other.evaluate("painted") - clicked
+    return [page.evaluate("painted") - clicked for page in (mover, *others)]
 
 
-async def ask(link: tuple[asyncio.StreamReader, asyncio.StreamWriter], request: bytes) -> None:
-    """Send a request on the connection, and read its whole answer."""
-    reader, writer = link
-    writer.write(request)
-    head = await reader.readuntil(b"\r\n\r\n")
-    assert head[9:12] == b"200", head
-    await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+def p95(values: list[float]) -> float:
+    """Return the 95th percentile."""
+    return quantiles(values, n=20, method="inclusive")[18]
 
 
-async def follow(server: Server, client: Client, room: str, count: int) -> None:
-    """Ask for the standings a moment after each event on the room's stream, as the page does."""
-    (notifications, stream), link = [
-        await asyncio.open_connection("127.0.0.1", server.port) for _ in range(2)
-    ]
-    stream.write(client.request(f"{room}/live", "GET"))
-    with closing(stream), closing(link[1]):
-        while b"data:" in await notifications.read(4096) or not notifications.at_eof():
-            await asyncio.sleep(client.rng.random() * 0.04 * count)
-            await ask(link, client.request(f"{room}/news", "GET"))
+def report(name: str, run: Run, shown: str) -> None:
+    """Print a run's times, and who used the processor."""
+    print(
+        f"{name}: a move's median {median(run.times):.1f} ms, p95 {p95(run.times):.1f}; "
+        f"to everyone's {shown} median {median(run.delays):.0f} ms, p95 {p95(run.delays):.0f}"
+    )
+    servers, own = run.server_cpu / run.seconds, run.own_cpu / run.seconds
+    print(
+        f"  Of one core, the servers use {servers:.1%} and the load generator {own:.1%}, which is "
+        f"{own / (own + servers):.0%} of both. A stream takes "
+        f"{run.bytes_each / run.seconds:.0f} bytes a second."
+    )
 
 
-async def race_on(server: Server, client: Client, url: str, times: list[float]) -> None:
-    """Play the game at two moves a second, and add each move's milliseconds to `times`."""
-    field, link = minefield_of(server, url), await asyncio.open_connection("127.0.0.1", server.port)
-    moves = []
-    for cell, count in enumerate(field.layout.counts):
-        if field.play(move := Move.FLAG if count == MINED else Move.REVEAL, cell):
-            moves.append("{}:{},{}".format(move, *EXPERT.locate(cell)))
-    await asyncio.sleep(3)
-    start, rng = time.perf_counter(), Random(url)
-    with closing(link[1]):
-        for n, move in enumerate(moves[: 2 * SECONDS], 1):
-            await asyncio.sleep(start + (n + rng.random()) / 2 - time.perf_counter())
-            began = time.perf_counter()
-            await ask(link, client.request(url, page="p", first=n, version=n, moves=move))
-            times.append(1000 * (time.perf_counter() - began))
+def compare_races(servers: list[Server]) -> None:
+    """Print the figures of a lone racer, and of a hundred who are spread over the servers."""
+    lone = Crowd(servers, 1).play(25)
+    report("1 racer", lone, "standings")
+    crowd = Crowd(servers, 100)
+    full, unfollowed = crowd.play(20), crowd.play(10, following=False)
+    report("100 racers", full, "standings")
+    each_move = unfollowed.server_cpu / len(unfollowed.times)
+    each_listener = (full.server_cpu - each_move * len(full.times)) / full.seconds / 100
+    print(
+        f"  p95 is {p95(full.times) / p95(lone.times):.1f}x a lone racer's, or with no streams "
+        f"{p95(unfollowed.times) / p95(lone.times):.1f}x. The servers' CPU time is "
+        f"{1000 * each_move:.2f} ms a move, and {1000 * each_listener:.2f} ms a second a listener."
+    )
 
 
-def racers(server: Server, count: int) -> list[float]:
-    """Run a race of `count` players, and return the milliseconds of each move."""
-    host, *guests = clients = [Client(server.port, seed) for seed in range(count)]
-    room = host.browse("/rooms", "POST", nickname="Host", level="expert")
-    for n, guest in enumerate(guests):
-        guest.browse(f"{room}/join", "POST", nickname=f"Guest {n}")
-    host.browse(f"{room}/rounds", "POST")
-    time.sleep(3)
-    urls = [re.search(r'action="(/games/\S+/moves)"', it.browse(room))[1] for it in clients]
-    times = []
-
-    async def everyone() -> None:
-        following = [asyncio.create_task(follow(server, it, room, count)) for it in clients]
-        await asyncio.gather(
-            *(race_on(server, *it, times) for it in zip(clients, urls, strict=True))
-        )
-        assert not any(task.done() for task in following)
-
-    asyncio.run(everyone())
-    return times
+def race(*flags: str) -> None:
+    """Race on one server, with SQLite."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        server = Server(f"{folder}/games.db", *flags)
+        stack.callback(server.kill)
+        compare_races([server])
 
 
-def race() -> None:
-    """Print the times of moves in races of 1, 30, 60 and 100 players."""
-    with served() as server:
-        lone = quantiles([time for _ in range(3) for time in racers(server, 1)], n=20)[18]
-        print(f"1 racer: p95 {lone:.1f} ms")
-        for count in 30, 60, 100:
-            times = racers(server, count)
-            p95 = quantiles(times, n=20)[18]
-            print(
-                f"{count} racers: median {median(times):.1f} ms, p95 {p95:.1f} ({p95 / lone:.1f}x)"
-            )
+@contextmanager
+def two_servers(*, pooled: bool) -> Iterator[list[Server]]:
+    """Run two servers on one new PostgreSQL database with durable commits, inside the block."""
+    with Cluster(durable=True) as cluster, ExitStack() as stack:
+        location = cluster.create_database("rooms")
+        if pooled:
+            program = shutil.which("pgbouncer") or "/usr/sbin/pgbouncer"
+            port = stack.enter_context(cluster.pooler(program, "transaction"))
+            location = location.replace(f":{cluster.port}/", f":{port}/")
+        servers = []
+        for _ in range(2):
+            servers.append(Server(location))
+            stack.callback(servers[-1].kill)
+        yield servers
 
+
+def race_across_servers(*, pooled: bool) -> None:
+    """Race on two servers. PostgreSQL's own processor time is not counted."""
+    with two_servers(pooled=pooled) as servers:
+        compare_races(servers)
+
+
+def coop() -> None:
+    """Print the figures of twelve players on one board, and their writes for each move."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        database = f"{folder}/games.db"
+        server = Server(database, command=bench_server.command(database))
+        stack.callback(server.kill)
+        crowd, asking = Crowd([server], 12, mode="coop"), Client(server.port, 0)
+        before = int(asking.browse("/writes"))
+        run = crowd.play(55)
+        writes = int(asking.browse("/writes")) - before
+    report("12 in co-op", run, "board")
+    print(f"  {writes} write transactions for {len(run.times)} moves")
+
+
+PARTS = {
+    "race": race,
+    "workers": partial(race, "--workers=2"),
+    "coop": coop,
+    "servers": partial(race_across_servers, pooled=False),
+    "pooled": partial(race_across_servers, pooled=True),
+    "paint": paint,
+    "clicks": clicks,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["paint", "race"])
+    parser.add_argument("parts", nargs="*", default=list(PARTS))
     for name in parser.parse_args().parts:
-        {"paint": paint, "race": race}[name]()
+        PARTS[name]()

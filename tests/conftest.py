@@ -101,6 +101,7 @@ def app(shared_app):
     yield shared_app
     kept.merges_and_deletions.close()
     kept.notifications.close()
+    kept.feeds.close()
 
 
 @pytest.fixture

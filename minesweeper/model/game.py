@@ -141,6 +141,12 @@ class Game:
         return self.minefield.over
 
     @property
+    def was_stopped(self) -> bool:
+        """Whether its round ended while it had lives left. Its status is then lost."""
+        has_lives = self.minefield.hits < self.options.lives
+        return self.mode.in_round and self.status is Status.LOST and has_lives
+
+    @property
     def track(self) -> Track | None:
         """Its level and kind of board, by which Progress groups games, or None if not charted."""
         return Track.of(self.mode, self.size, no_guess=self.options.no_guess)

@@ -38,6 +38,7 @@ class PastGame(NamedTuple):
     accurate: int | None
     ending: str | None
     lacks_board: bool  # It was restored without its layout, so there is nothing to open.
+    was_stopped: bool  # As `Game.was_stopped`.
 
     @property
     def stats(self) -> Stats | None:

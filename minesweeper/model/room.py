@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from minesweeper.model.game import Game
 from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS, Size
 
-# A page asks for news at least every 25 s, and once a minute if the browser has slowed it.
+# A page is heard from at least every 45 s, or once a minute if the browser has slowed it.
 GONE_AFTER = 75_000
 MOST_PLAYERS = {"race": 100, "coop": 12}
 
@@ -143,3 +145,29 @@ class Room:
         """Return the host if recently heard from, else the earliest member who is, else None."""
         here = [it for it in self.members if it.is_here(now)]
         return min(here, key=lambda it: it.number != self.host, default=None)
+
+
+@dataclass(frozen=True)
+class RoomState:
+    """A room with its standings, as they were at the time `at`."""
+
+    room: Room
+    lines: list[Standing]
+    shared: Game | None  # The co-op game under way.
+    at: int
+
+    @cached_property
+    def host(self) -> Member | None:
+        """The host or, while they are gone, the member who stands in for them."""
+        return self.room.acting_host(self.at)
+
+    @cached_property
+    def away(self) -> set[int]:
+        """The numbers of the members who have left, or whose pages have fallen silent."""
+        return {it.number for it in self.room.members if not it.is_here(self.at)}
+
+    @cached_property
+    def next_absence_at(self) -> int:
+        """The time at which the next member will count as away, unless they are heard from."""
+        seen = (it.seen_at for it in self.room.members if it.number not in self.away)
+        return min(seen, default=self.at) + GONE_AFTER

@@ -29,25 +29,14 @@ class Notifications:
         self._db = db
         self._lock = threading.Lock()
         self._listeners: dict[str, set[Listener]] = {}
-        self._unsent: set[str] = set()
         self._due: dict[str, float] = {}
         self._counts: dict[str, int] = {}
         self._relay = Background(self._relay_once)
 
-    def send(self, channel: str) -> None:
-        """Notify the channel's listeners: in this process at once, and in others shortly after.
-
-        Call this after the change is committed.
-        """
-        with self._lock:
-            self._unsent.add(channel)
-        self._tell(channel)
-        self._relay.wake()
-
     def send_soon(self, channel: str) -> None:
         """Notify the channel's listeners after a short delay, once for all calls made meanwhile.
 
-        Use it for what changes all the time. Every listener will ask for the news, so the delay
+        Call this after the change is committed. Every listener will ask for the news, so the delay
         grows with their number.
         """
         with self._lock:
@@ -85,13 +74,12 @@ class Notifications:
     def _relay_once(self) -> bool:
         """Send what is due, exchange news with other processes, and return whether to go on."""
         time.sleep(RELAY_SECONDS)
-        for channel, due in self._due.copy().items():
-            if due <= time.monotonic():
-                del self._due[channel]
-                self.send(channel)
         with self._lock:
-            unsent, self._unsent = self._unsent, set()
+            unsent = {it for it, due in self._due.items() if due <= time.monotonic()}
+            self._due = {it: due for it, due in self._due.items() if it not in unsent}
             heard = list(self._listeners)
+        for channel in unsent:
+            self._tell(channel)
         with suppress(StoreError):
             if unsent:
                 with self._db.write(durable=False) as tx:

@@ -74,6 +74,11 @@ def seat_row(seat: Seat) -> dict[str, object]:
     return {name: getattr(seat, name) for name in _OF_SEAT} | {"pages": _to_json(pages)}
 
 
+def last_heard_at(pages: str) -> int:
+    """Return when any of a seat's stored pages was last heard from, or 0 if it has none."""
+    return max((heard_at for _, heard_at, *_ in json.loads(pages).values()), default=0)
+
+
 def history_line(game: Game) -> dict[str, object]:
     """Return the columns of `history` that are the same for each of a started game's players."""
     stats = game.stats

@@ -31,9 +31,12 @@ _BY_ID = (
 _LOCKED = _BY_ID.with_for_update(of=[games, game_states, seats])
 _FIND = {False: Prepared(_BY_ID), True: Prepared(_LOCKED)}
 _PLAYER_ID = select(logins.c.player_id).where(logins.c.key == bindparam("key"))
-_WITH_PLAYER = Prepared(
-    _LOCKED.add_columns(players).join(players, players.c.id == _PLAYER_ID.scalar_subquery())
-)
+_WITH_PLAYER = {
+    lock: Prepared(
+        it.add_columns(players).join(players, players.c.id == _PLAYER_ID.scalar_subquery())
+    )
+    for lock, it in ((False, _BY_ID), (True, _LOCKED))
+}
 _RESULT = Prepared(select(results).where(results.c.game_id == bindparam("id")))
 _SAVE_STATE = Prepared(update(game_states).where(game_states.c.game_id == bindparam("game")))
 _SAVE_SEAT = Prepared(
@@ -119,14 +122,16 @@ def find_by_replay(tx: Connection, token: str) -> Game | None:
     return game if any(seat.player_id for seat in game.seats) else None
 
 
-def lock_with_player(tx: Connection, key: str, game_id: str) -> tuple[Game, Seat, Player] | None:
-    """Lock a game, and return it with the seat and the player of the login `key`.
+def find_with_player(
+    tx: Connection, key: str, game_id: str, *, lock: bool
+) -> tuple[Game, Seat, Player] | None:
+    """Return a game with the seat and the player of the login `key`. With `lock`, also lock it.
 
     Returns None if that player has no seat at it. For a game in play, this is one query.
     """
     # After waiting for a merge, the seat is read afresh but the player is not. So ask again.
     for _ in range(2):
-        rows = _WITH_PLAYER.run(tx, {"id": game_id, "key": key})
+        rows = _WITH_PLAYER[lock].run(tx, {"id": game_id, "key": key})
         if game := _game_in(tx, rows):
             player = stored_players.from_row(rows[0][game_rows.SEAT.stop :])
             if seat := _seat_at(tx, game, player.id):

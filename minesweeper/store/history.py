@@ -4,22 +4,49 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, desc, func, select, text, tuple_, update
+from sqlalchemy import (
+    Connection,
+    Select,
+    and_,
+    bindparam,
+    case,
+    desc,
+    func,
+    select,
+    text,
+    tuple_,
+    update,
+)
 
 from minesweeper.model.game import Game
 from minesweeper.model.history import BESTS, DATE, SORTS, Bookmark, Filter, Order, PastGame, Totals
 from minesweeper.model.progress import Track
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
+from minesweeper.rules.view import EXPLODED
 from minesweeper.store import game_rows
 from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import columns, games, history, results, totals, whole_games
+from minesweeper.store.tables import (
+    columns,
+    game_states,
+    games,
+    history,
+    results,
+    totals,
+    whole_games,
+)
 
 UNFINISHED = "playing"
+_LOST_IN_ROUND = and_(
+    history.c.mode.in_([name for name, mode in MODES.items() if mode.in_round]),
+    history.c.status == "lost",
+    games.c.layout.is_not(None),
+)
 _PAST = select(
-    *columns(["mode", "width", "height", "mines", "options", *PastGame._fields[2:-1]], history),
+    *columns(["mode", "width", "height", "mines", "options", *PastGame._fields[2:-2]], history),
     games.c.restored_from.is_not(None) & games.c.layout.is_(None),
+    case((_LOST_IN_ROUND, game_states.c.cells)),
 ).join_from(history, whole_games, history.c.game_id == games.c.id)
 _SORTED_BY = {
     DATE: history.c.started_at,
@@ -178,7 +205,9 @@ def _page(
 
 def _run(tx: Connection, query: Select[Any], **values: object) -> list[PastGame]:
     rows: Iterable[Any] = tx.execute(query, values)
-    return [
-        PastGame(MODES[mode], game_rows.to_options(width, height, mines, others), *rest)
-        for mode, width, height, mines, others, *rest in rows
-    ]
+    found = []
+    for mode, width, height, mines, others, *rest, cells in rows:
+        options = game_rows.to_options(width, height, mines, others)
+        was_stopped = cells is not None and cells.count(EXPLODED) < options.lives
+        found.append(PastGame._make([MODES[mode], options, *rest, was_stopped]))
+    return found

@@ -80,6 +80,11 @@ def find_login(tx: Connection, key: str) -> tuple[Player, int] | None:
     return None
 
 
+def valid_logins(tx: Connection, keys: list[str]) -> set[str]:
+    """Return those of these login keys that exist."""
+    return set(tx.scalars(select(logins.c.key).where(logins.c.key.in_(keys))))
+
+
 def point_login_at(tx: Connection, key: str, player_id: str, now: int) -> None:
     """Store a login for a player. If one with this key exists, it is given to that player."""
     values = {"player_id": player_id, "seen_at": now}

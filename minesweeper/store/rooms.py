@@ -9,13 +9,15 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, literal_colu
 
 from minesweeper.model.room import Member, Role, Room, RoomOptions, Round, Standing
 from minesweeper.rules.size import Size
+from minesweeper.store import game_rows
 from minesweeper.store.database.prepared import Prepared
-from minesweeper.store.tables import game_states, games, members, rooms
+from minesweeper.store.tables import game_states, games, members, rooms, seats
 
 _BY_CODE = select(rooms).where(rooms.c.code == bindparam("code"))
 _FIND = {False: Prepared(_BY_CODE), True: Prepared(_BY_CODE.with_for_update())}
 _MEMBERS = Prepared(
-    select(*(members.c[it.name] for it in fields(Member)))
+    select(*(members.c[it.name] for it in fields(Member)), seats.c.pages)
+    .outerjoin(seats, (seats.c.game_id == members.c.game_id) & (seats.c.number == members.c.seat))
     .where(members.c.room_id == bindparam("room"))
     .order_by(members.c.number)
 )
@@ -30,10 +32,13 @@ _RACERS = Prepared(
     .join(games)
     .where(games.c.round_id == bindparam("round"))
 )
-_EVENTS = Prepared(
-    select(func.sum(game_states.c.version))
+_EVENTS = (
+    select(func.coalesce(func.sum(game_states.c.version), 0))
     .join_from(game_states, games)
-    .where(games.c.round_id == bindparam("round"))
+    .where(games.c.round_id == rooms.c.open_round)
+)
+_VERSIONS = select(rooms.c.id, rooms.c.version, _EVENTS.scalar_subquery()).where(
+    rooms.c.id.in_(bindparam("ids", expanding=True))
 )
 _LAYOUT = Prepared(
     select(games.c.layout, games.c.start)
@@ -52,10 +57,7 @@ def find(tx: Connection, code: str, *, lock: bool = False) -> Room | None:
     """Return the room with this code and its members, or None. With `lock`, also lock it."""
     for row in _FIND[lock].run(tx, {"code": code}):
         room_id, _, options, host, locked, version, active_at, round_, _ = row
-        found = [
-            Member(number, player_id, nickname, Role(role), *rest)
-            for number, player_id, nickname, role, *rest in _MEMBERS.run(tx, {"room": room_id})
-        ]
+        found = [_member(*it) for it in _MEMBERS.run(tx, {"room": room_id})]
         state = host, bool(locked), version, active_at, _round(round_) if round_ else None
         return Room(room_id, code, _options(json.loads(options)), *state, found)
     return None
@@ -83,9 +85,10 @@ def save(tx: Connection, room: Room) -> None:
     tx.execute(update(rooms).filter_by(id=room.id).values(_values(room)))
 
 
-def note_visit(tx: Connection, room: Room, member: Member) -> None:
+def note_visit(tx: Connection, room: Room, member: Member, *, new_version: bool) -> None:
     """Store a member's `seen_at`, which also becomes the time when the room was last active."""
-    tx.execute(update(rooms).filter_by(id=room.id).values(active_at=member.seen_at))
+    changes = {"active_at": member.seen_at, "version": rooms.c.version + int(new_version)}
+    tx.execute(update(rooms).filter_by(id=room.id).values(changes))
     tx.execute(_MEMBER, {"room": room.id, "member": member.number, "seen_at": member.seen_at})
 
 
@@ -117,10 +120,13 @@ def lock_all_of(tx: Connection, player_id: str) -> list[Room]:
     return [room for code in codes if (room := find(tx, code, lock=True))]
 
 
-def events_in(tx: Connection, round_id: str) -> int:
-    """Return the total number of events (moves and the like) in the logs of a round's games."""
-    [(count,)] = _EVENTS.run(tx, {"round": round_id})
-    return int(count or 0)
+def versions(tx: Connection, room_ids: list[str]) -> dict[str, tuple[int, int]]:
+    """Return each room's version, and the number of events in the games of its round under way.
+
+    One of the two changes with every change to the room, and with every move in it.
+    """
+    found = tx.execute(_VERSIONS, {"ids": room_ids})
+    return {room_id: (version, events) for room_id, version, events in found}
 
 
 def racers(tx: Connection, round_id: str) -> Sequence[Sequence[Any]]:
@@ -131,6 +137,14 @@ def racers(tx: Connection, round_id: str) -> Sequence[Sequence[Any]]:
 def board_of(tx: Connection, round_id: str) -> Sequence[Any] | None:
     """Return the stored layout bytes and start cell of a round's games, or None if it has none."""
     return next(iter(_LAYOUT.run(tx, {"round": round_id})), None)
+
+
+def _member(number: int, player_id: str | None, nickname: str, role: str, *rest: Any) -> Member:
+    seen_at, points, game_id, seat, pages = rest
+    # A move shows that its player is here, so a page that is in play need not write to say so.
+    if pages:
+        seen_at = max(seen_at, game_rows.last_heard_at(pages))
+    return Member(number, player_id, nickname, Role(role), seen_at, points, game_id, seat)
 
 
 def _values(room: Room) -> dict[str, object]:

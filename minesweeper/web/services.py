@@ -7,6 +7,7 @@ from flask import current_app, request
 from minesweeper.config import Config
 from minesweeper.play.players.cleanup import Sweeper
 from minesweeper.play.players.merge_and_delete import MergesAndDeletions
+from minesweeper.play.rooms.feeds import Feeds
 from minesweeper.play.rooms.rooms import Rooms
 from minesweeper.runtime.notifications import Notifications
 from minesweeper.runtime.workers import Workers
@@ -23,7 +24,8 @@ class Services:
         self.limits, self.workers, self.drawn = Limits(counts or RateCounts()), Workers(), Drawn()
         self.sweeper, self.notifications = Sweeper(db), Notifications(db)
         self.merges_and_deletions = MergesAndDeletions(db)
-        self.rooms = Rooms(db, self.notifications)
+        self.rooms = Rooms(db)
+        self.feeds = Feeds(db, self.rooms)
 
     def start(self) -> None:
         """Start the worker processes, and resume unfinished merges and deletions of players."""
@@ -33,7 +35,13 @@ class Services:
     def close(self) -> None:
         """Stop the background tasks, cancel queued jobs and close the database."""
         # The database goes last. Closing folds SQLite's log back in, so one file holds everything.
-        for part in self.workers, self.merges_and_deletions, self.notifications, self.db:
+        for part in (
+            self.workers,
+            self.merges_and_deletions,
+            self.notifications,
+            self.feeds,
+            self.db,
+        ):
             part.close()
 
 

@@ -127,8 +127,8 @@ def test_a_stream_hears_of_a_change_in_another_process(cramped, connect):
     stream = connect(cramped, STREAM)
     read_until(stream, b"data:\n\n")
     with closing(Database(cramped.database)) as db, closing(Notifications(db)) as notifications:
-        notifications.send(f"daily {TODAY}")
-        read_until(stream, b"data:ranking\n\n")
+        notifications.send_soon(f"daily {TODAY}")
+        read_until(stream, b"data:changed\n\n")
 
 
 def test_only_an_import_may_have_a_larger_body(cramped):

@@ -9,7 +9,6 @@ from sqlalchemy import func, select
 from minesweeper.play.rooms import rooms
 from minesweeper.rules.layout import BoardWithStart
 from minesweeper.store import tables
-from minesweeper.web.rooms import room_page
 from tests.support.boards import assert_log_gives_snapshot, layout_of, stored
 from tests.support.everything import tables_holding
 from tests.support.room import Party, clear
@@ -236,26 +235,6 @@ def test_a_round_that_ends_during_a_link_or_a_deletion_loses_nothing(
         assert [it.result().code for it in answers] == [303, 303, 200]
         assert [it["result"] for it in history(owner)] == ["lost"] * (other == "linked")
         assert [it["result"] for it in history(ann.visitor)] == ["lost"]
-
-
-def test_pages_that_got_outdated_cached_standings_are_notified_again(
-    app, party_of, time, monkeypatch
-):
-    monkeypatch.setattr(room_page, "CROWD", 1)
-    monkeypatch.setattr(room_page, "_lists", {})
-    party = party_of("race")
-    ann = party.start(time)[0]
-    party.host.get(f"{party.url}/news")
-    ann.send("reveal:3,0")
-    notified = []
-    monkeypatch.setattr(app.extensions["minesweeper"].notifications, "send_soon", notified.append)
-
-    def progress():
-        return party.host.get(f"{party.url}/news")["#standings li"]["data-progress"]
-
-    assert (progress(), len(notified)) == ("0", 1)
-    room_page._lists.clear()
-    assert (progress() == progress() != "0", len(notified)) == (True, 1)
 
 
 def test_deleting_leaves_nothing_of_a_player_who_used_every_feature(app, party_of, db, time):

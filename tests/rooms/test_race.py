@@ -1,6 +1,5 @@
 import pytest
 
-from minesweeper.web.rooms import room_page
 from tests.support.boards import assert_log_gives_snapshot, stored
 from tests.support.room import Party, clear, hit
 from tests.support.visitor import Visitor
@@ -144,8 +143,7 @@ def test_a_round_does_not_wait_for_an_absent_racer_once_another_has_finished(par
     assert party.guests[1].get("/history").all("#games") == []
 
 
-def test_a_large_race_ends_on_time_though_its_standings_are_cached(party, time, monkeypatch):
-    monkeypatch.setattr(room_page, "CROWD", 1)
+def test_a_race_whose_pages_poll_ends_on_time(party, time):
     clear(party.start(time)[1])
     scenes = []
     for seconds in 0, 0, 60:
@@ -153,3 +151,17 @@ def test_a_large_race_ends_on_time_though_its_standings_are_cached(party, time, 
         news = party.host.get(f"{party.url}/news")
         scenes.append((news["#room-state"]["data-scene"][:4], len(news.all("#standings li"))))
     assert scenes == [("1 on", 3), ("1 on", 3), ("1 ov", 3)]
+
+
+def test_a_racer_whom_the_round_stops_is_not_told_that_they_lost(party, time):
+    ann, bo, _ = party.start(time, mode="race", level="intermediate", sudden_death="on")
+    hit(bo)
+    party.post("end")
+
+    def words(game):
+        history, board = game.visitor.get("/history"), game.visitor.get(game.url)
+        replay = game.visitor.get(board["#banner a[href*=replays]"]["href"])
+        return history.text("#games td"), board.text("#banner h2"), replay.text("#replay h1")
+
+    assert words(ann) == ("Stopped", "The round is over.", "Replay: Intermediate, stopped · Ann")
+    assert words(bo) == ("Lost", "Game Over", "Replay: Intermediate, lost · Bo")

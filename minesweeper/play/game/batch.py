@@ -39,6 +39,7 @@ class Batch:
     version: int | None = None  # The version of the board on screen.
     at: int | None = None  # Up to this time, the page has done nothing but `actions`.
     awaits_advice: bool = False  # It was told that a hint, the odds or the verdict would follow.
+    shows_board: bool = False  # It has no version, and will be shown the whole board in return.
 
     @property
     def stamped(self) -> bool:

@@ -14,7 +14,7 @@ from minesweeper.errors import (
 from minesweeper.messages import Message
 from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
-from minesweeper.play.game import redraw
+from minesweeper.play.game import game_clock, redraw
 from minesweeper.play.game.actions import ActionPlayer, Deal
 from minesweeper.play.game.batch import ACTIONS_PER_BATCH, Action, Batch
 from minesweeper.play.game.solver_tasks import lay_mines
@@ -71,6 +71,8 @@ def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Ou
         raise TooManyError(
             Message("Send at most %(most)s moves in one request.", most=ACTIONS_PER_BATCH)
         )
+    if not batch.actions and (news := _team_news(db, key, game_id, batch)):
+        return news
     try:
         return _apply(db, key, game_id, batch, Deal())
     except _MinesNeededError as needed:
@@ -79,13 +81,17 @@ def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Ou
 
 
 def look(db: Database, key: str, game_id: str) -> Game:
-    """Return a room's game for the login `key`, and store that they have seen this version.
+    """Return a room's game for the login `key`. In co-op, store that they have seen this version.
 
     A racer's start cell is first revealed if the countdown is over. Raises `NotFoundError` if it is
     not their game, and `RefusedError` if they have left it and it is not over.
     """
+    with db.read() as tx:
+        game, seat, _ = _find(tx, key, game_id, lock=False)
+    if not (GameUpdate(game, seat).start_is_due or (game.team and seat.seen != game.version)):
+        return game
     with db.write(durable=False) as tx:
-        game, seat, _ = _lock(tx, key, game_id)
+        game, seat, _ = _find(tx, key, game_id, lock=True)
         update = GameUpdate(game, seat)
         update.open_start_if_due()
         seat.seen = game.version
@@ -93,11 +99,21 @@ def look(db: Database, key: str, game_id: str) -> Game:
     return game
 
 
+def _team_news(db: Database, key: str, game_id: str, batch: Batch) -> Outcome | None:
+    """Return what a page lacks of a co-op game, with no lock or write. None for other games."""
+    with db.read() as tx:
+        game, seat, player = _find(tx, key, game_id, lock=False)
+        if not game.team or batch.shows_board:
+            return None
+        changes = redraw.for_page(tx, game, seat, batch, [])
+    return Outcome(game, seat, player, changes, [], game_clock.time_now(game), None)
+
+
 def _apply(db: Database, key: str, game_id: str, batch: Batch, deal: Deal) -> Outcome:
     """Lock the game, play the actions that are new to it, and save it, in one transaction."""
     # A page that only reports its time loses nothing that its next report does not bring.
     with db.write(durable=bool(batch.actions)) as tx:
-        game, seat, player = _lock(tx, key, game_id)
+        game, seat, player = _find(tx, key, game_id, lock=True)
         actions = _new_actions(game, seat, player, batch)
         start = _first_reveal(game, actions)
         if start is not None and start != deal.start and not deal.problem:
@@ -105,18 +121,21 @@ def _apply(db: Database, key: str, game_id: str, batch: Batch, deal: Deal) -> Ou
         update = GameUpdate(game, seat)
         update.open_start_if_due()
         heard_at = update.now
-        if not game.over and (batch.actions or batch.at is not None or update.rows or seat.unseen):
+        is_heard = batch.actions or batch.at is not None or (game.team and batch.shows_board)
+        if not game.over and (is_heard or update.rows or seat.unseen):
             # The answer shows the board, so no later page may start the clock afresh.
             seat.unseen = False
             heard_at = ActionPlayer(tx, update, batch, deal).play(actions)
+            if game.team and batch.shows_board:
+                seat.seen = game.version
             update.save(tx)
         changes = redraw.for_page(tx, game, seat, batch, update.rows)
     return Outcome(game, seat, player, changes, update.applied, heard_at, deal.problem)
 
 
-def _lock(tx: Transaction, key: str, game_id: str) -> tuple[Game, Seat, Player]:
-    """Lock a game at which the login's player may move."""
-    found = games.lock_with_player(tx, key, game_id)
+def _find(tx: Transaction, key: str, game_id: str, *, lock: bool) -> tuple[Game, Seat, Player]:
+    """Return a game at which the login's player may move, with their seat and that player."""
+    found = games.find_with_player(tx, key, game_id, lock=lock)
     if found is None:
         raise NotFoundError(
             DISCONNECTED if key and not players.find_login(tx, key) else NO_SUCH_GAME

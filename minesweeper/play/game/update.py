@@ -80,14 +80,21 @@ class GameUpdate:
         assert self.game.start is not None
         self.add(Move.REVEAL, self.game.start, at)
 
+    @property
+    def start_is_due(self) -> bool:
+        """Whether this is a racer's unopened board, and the countdown is over."""
+        game = self.game
+        return (
+            game.mode.in_round and game.status is Status.READY and self.now >= self.seat.waits_until
+        )
+
     def open_start_if_due(self) -> None:
         """Open a racer's board, as of the end of the countdown, if that has passed.
 
         Until then it is unopened even in the store, so that nothing can show it early.
         """
-        game, due = self.game, self.seat.waits_until
-        if game.mode.in_round and game.status is Status.READY and self.now >= due:
-            self.open_start(due)
+        if self.start_is_due:
+            self.open_start(self.seat.waits_until)
 
     def save(self, tx: Transaction) -> None:
         """Write the new events and the game's state.

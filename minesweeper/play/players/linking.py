@@ -9,7 +9,6 @@ from minesweeper.errors import NotFoundError
 from minesweeper.messages import Message
 from minesweeper.model.daily import Entry
 from minesweeper.model.player import Player, Settings
-from minesweeper.model.room import Room
 from minesweeper.play import nicknames
 from minesweeper.play.daily import days
 from minesweeper.play.game.games import MOVED, lock_current
@@ -108,8 +107,8 @@ def join(db: Database, key: str, owner: Player) -> None:
         players.point_login_at(tx, key, _lock_owner(tx, owner).id, clock.now())
 
 
-def merge(db: Database, visitor: Player, owner: Player) -> list[Room]:
-    """Merge a visitor into a private link's owner, and return the rooms that this changes.
+def merge(db: Database, visitor: Player, owner: Player) -> None:
+    """Merge a visitor into a private link's owner.
 
     Logins, rooms and daily tries move at once, keeping one try for each board. The owner's settings
     and nickname win, if they have set any. The games are queued for `MergesAndDeletions` to move.
@@ -120,12 +119,11 @@ def merge(db: Database, visitor: Player, owner: Player) -> list[Room]:
             raise NotFoundError(STALE_LINK)
         # Either may have changed their settings since they were read.
         visitor, owner = lock_current(tx, visitor), _lock_owner(tx, owner)
-        changed = membership.merge_players(tx, visitor.id, owner.id)
+        membership.merge_players(tx, visitor.id, owner.id)
         _merge_daily_tries(tx, visitor, owner)
         merge_and_delete.add(tx, visitor.id, owner.id)
         settings, nickname = _joint_settings(visitor, owner), owner.nickname or visitor.nickname
         players.change(tx, owner.id, settings=settings, nickname=nickname)
-    return changed
 
 
 def _lock_owner(tx: Transaction, owner: Player) -> Player:

@@ -6,7 +6,6 @@ from typing import Any
 
 from minesweeper.errors import NotFoundError
 from minesweeper.model.player import Player, Settings
-from minesweeper.model.room import Room
 from minesweeper.play.game.games import MOVED, lock_current, lock_player
 from minesweeper.play.rooms import membership
 from minesweeper.runtime import clock
@@ -58,15 +57,14 @@ def change_settings(db: Database, player: Player, **changes: Any) -> Settings:
     return settings
 
 
-def delete(db: Database, player: Player) -> list[Room]:
-    """Sign a player out everywhere, queue their data's deletion, and return the changed rooms."""
+def delete(db: Database, player: Player) -> None:
+    """Sign a player out everywhere, and queue their data's deletion."""
     with db.write() as tx:
         lock_player(tx, player)
-        changed = membership.forget_player(tx, player.id)
+        membership.forget_player(tx, player.id)
         players.remove_logins(tx, player.id)
         daily.drop_all(tx, player.id)
         merge_and_delete.add(tx, player.id, players.NOBODY)
-    return changed
 
 
 def has_anything(db: Database, player: Player) -> bool:

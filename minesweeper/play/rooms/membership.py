@@ -34,28 +34,22 @@ def unname(room: Room, member: Member) -> None:
         ]
 
 
-def forget_player(tx: Transaction, player_id: str) -> list[Room]:
-    """Turn a locked player into an unnamed member who has left, in each of their rooms.
-
-    Returns those rooms.
-    """
-    changed = rooms.lock_all_of(tx, player_id)
-    for room in changed:
+def forget_player(tx: Transaction, player_id: str) -> None:
+    """Turn a locked player into an unnamed member who has left, in each of their rooms."""
+    for room in rooms.lock_all_of(tx, player_id):
         for member in [it for it in room.members if it.player_id == player_id]:
             member.player_id = None
             unname(room, member)
             set_role(tx, room, member, Role.LEFT)
         save(tx, room)
-    return changed
 
 
-def merge_players(tx: Transaction, old_id: str, new_id: str) -> list[Room]:
-    """Give one locked player's places in rooms to another, and return those rooms.
+def merge_players(tx: Transaction, old_id: str, new_id: str) -> None:
+    """Give one locked player's places in rooms to another.
 
     Where both are members they become one, with the more active role and the points of both.
     """
-    changed = rooms.lock_all_of(tx, old_id)
-    for room in changed:
+    for room in rooms.lock_all_of(tx, old_id):
         both = [it for it in (room.member(new_id), room.member(old_id)) if it]
         moved = [it for it in room.members if it.player_id == old_id]
         for member in moved:
@@ -65,7 +59,6 @@ def merge_players(tx: Transaction, old_id: str, new_id: str) -> list[Room]:
         if len(both) == 2:
             _keep_one(tx, room, both)
         save(tx, room)
-    return changed
 
 
 def save(tx: Transaction, room: Room) -> None:

@@ -1,7 +1,7 @@
 """Rooms: making one, who is in it, and what its host may do."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -10,7 +10,7 @@ from minesweeper.errors import NotFoundError, RefusedError
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.model.player import Player
-from minesweeper.model.room import MOST_PLAYERS, Member, Role, Room, RoomOptions, Standing
+from minesweeper.model.room import MOST_PLAYERS, Member, Role, Room, RoomOptions, RoomState
 from minesweeper.play import nicknames
 from minesweeper.play.game import games, secrecy
 from minesweeper.play.game.solver_tasks import board_with_start
@@ -18,7 +18,6 @@ from minesweeper.play.rooms import membership, rounds, standings
 from minesweeper.rules.size import BoardError
 from minesweeper.runtime import clock, jobs
 from minesweeper.runtime.jobs import Job, Solve, Subject
-from minesweeper.runtime.notifications import Notifications
 from minesweeper.runtime.tokens import new_token
 from minesweeper.store import Database, Transaction, players, rooms
 
@@ -38,13 +37,13 @@ JOIN_FIRST = Message("Join the room first.")
 
 
 class Rooms:
-    """Finds and changes rooms. Each change is made under the room's lock, and notifies its pages.
+    """Finds and changes rooms. Each change is made under the room's lock, and raises its version.
 
     What only the host may do raises `RefusedError` for anyone else.
     """
 
-    def __init__(self, db: Database, notifications: Notifications) -> None:
-        self._db, self._notifications = db, notifications
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
     def create(self, player: Player, nickname: str, options: RoomOptions, role: Role) -> Room:
         """Create and return a room with the player as its host, and remember their nickname.
@@ -81,45 +80,33 @@ class Rooms:
             return list(rooms.codes_of(tx, player.id))
 
     def note_visit(self, room: Room, member: Member) -> None:
-        """Store that a member is here, at most every 10 s, and tell the room if they were gone."""
+        """Store that a member is here, at most every 10 s. A return is a change of the room."""
         now = clock.now()
         if abs(now - member.seen_at) < NOTE_VISIT_AFTER:
             return
         was_gone, member.seen_at = not member.is_here(now), now
         with self._db.write(durable=False) as tx:
-            rooms.note_visit(tx, room, member)
-        if was_gone:
-            self._notifications.send(channel(room.id))
+            rooms.note_visit(tx, room, member, new_version=was_gone)
 
-    def standings(self, room: Room) -> tuple[Room, list[Standing], Game | None]:
-        """Return the room as it now is, its members' standings, and any co-op game under way.
+    def state(self, room: Room) -> RoomState:
+        """Return the room as it now is, with its standings and any co-op game under way.
 
         First, a round's first win sets its closing time, and the round is ended if that time has
         passed or nobody is still playing.
         """
         with self._db.read() as tx:
-            shared = rounds.shared_game(tx, room)
-            lines = standings.of(tx, room, shared)
-        if rounds.is_due(room, lines):
-            with self._changing(room.code) as (tx, room):
-                rounds.settle(tx, room)
-                shared = rounds.shared_game(tx, room)
-                lines = standings.of(tx, room, shared)
-        return room, lines, shared
+            state = _state(tx, room)
+        if not rounds.is_due(room, state.lines):
+            return state
+        with self._changing(room.code) as (tx, room):
+            rounds.settle(tx, room)
+            return _state(tx, room)
 
-    def note_moves(self, game: Game) -> None:
-        """Notify a round's pages of committed moves in one of its games.
-
-        If that game is over, a first win sets the round's closing time, and the round is ended if
-        that time has passed or nobody is still playing.
-        """
-        assert game.round_id is not None
-        if game.team:
-            self._notifications.send(board_channel(game.round_id))
-        self._notifications.send_soon(progress_channel(game.round_id))
-        code = secrecy.room_playing(self._db, game) if game.over else None
+    def note_finish(self, game: Game) -> None:
+        """Set the closing time of a finished game's round, or end the round, if either is due."""
+        code = secrecy.room_playing(self._db, game)
         if code and (room := self.find(code)):
-            self.standings(room)
+            self.state(room)
 
     def join(self, code: str, player: Player, nickname: str) -> None:
         """Add a player to a room under a nickname, or rename them if they are in it.
@@ -214,16 +201,6 @@ class Rooms:
             membership.unname(room, member)
             membership.set_role(tx, room, member, Role.REMOVED)
 
-    def announce(self, changed: Iterable[Room]) -> None:
-        """Tell the pages of these rooms that they have changed."""
-        for room in changed:
-            self._notifications.send(channel(room.id))
-
-    def events_in(self, room: Room) -> int:
-        """Return how many events the games of the round under way have had, or 0 between rounds."""
-        with self._db.read() as tx:
-            return rooms.events_in(tx, room.open_round.id) if room.open_round else 0
-
     def clear_idle(self) -> None:
         """Delete a few of the rooms that have been idle for too long, ending their rounds."""
         with self._db.read() as tx:
@@ -241,7 +218,7 @@ class Rooms:
     def _changing(
         self, code: str, player: Player | None = None
     ) -> Iterator[tuple[Transaction, Room]]:
-        """Lock any `player`, then lock and yield the room. Then save it and notify its pages."""
+        """Lock any `player`, then lock and yield the room. Then save it as a new version."""
         with self._db.write() as tx:
             if player:
                 games.lock_player(tx, player)
@@ -251,7 +228,6 @@ class Rooms:
             yield tx, room
             room.active_at = clock.now()
             membership.save(tx, room)
-        self.announce([room])
 
     @contextmanager
     def _hosting(self, code: str, player: Player) -> Iterator[tuple[Transaction, Room]]:
@@ -259,21 +235,6 @@ class Rooms:
         with self._changing(code) as (tx, room):
             _check_host(room, player)
             yield tx, room
-
-
-def channel(room_id: str) -> str:
-    """Return the name of the notification channel for changes to a room."""
-    return f"room {room_id}"
-
-
-def progress_channel(round_id: str) -> str:
-    """Return the name of the notification channel for changes to a round's standings."""
-    return f"progress {round_id}"
-
-
-def board_channel(round_id: str) -> str:
-    """Return the name of the notification channel for moves on a round's shared board."""
-    return f"board {round_id}"
 
 
 def read_code(text: str) -> str:
@@ -294,6 +255,11 @@ def check_admits(room: Room, former: Member | None) -> None:
     if former is None and len(room.members) >= MOST_MEMBERS:
         raise RefusedError(Message("This room takes no more newcomers. Make a new one."))
     _check_space(room)
+
+
+def _state(tx: Transaction, room: Room) -> RoomState:
+    shared = rounds.shared_game(tx, room)
+    return RoomState(room, standings.of(tx, room, shared), shared, clock.now())
 
 
 def _just_made(

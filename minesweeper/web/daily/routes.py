@@ -32,7 +32,7 @@ def page(day: str | None = None) -> str:
 @blueprint.get("/daily/<day>/live")
 def stream(day: str) -> Response:
     """Open an event stream that tells the page when a day's tries or rankings change."""
-    return live.stream(ranking=daily.channel(_date(day)))
+    return live.notifications_of(daily.channel(_date(day)))
 
 
 @blueprint.post(BOARD)

@@ -10,6 +10,7 @@ from minesweeper.messages import Message
 from minesweeper.play.game.batch import ACTIONS_PER_BATCH, Action, Batch, Presence
 from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move
+from minesweeper.web.services import from_htmx
 
 ON_A_CELL = {move.value: move for move in (Move.REVEAL, Move.FLAG, Move.CHORD)}
 # Only the server logs these, so a request may not send them.
@@ -44,7 +45,9 @@ def _plain_move(form: dict[str, str]) -> Batch:
     seen = _number(form, "seen", VERSIONS)  # The version that it showed, if the board is shared.
     move = _action(form.get("move", ""), form.get("cell", ""))._replace(seen=seen)
     actions = [move] if shown is None else [Action(Presence.BACK, at=shown), move]
-    return Batch(actions, version=version)
+    # A browser follows the redirect to the board. Of a program that is not known.
+    shows_board = version is None and (from_htmx() or seen is not None)
+    return Batch(actions, version=version, shows_board=shows_board)
 
 
 def _numbered_batch(form: dict[str, str]) -> Batch:
@@ -57,7 +60,8 @@ def _numbered_batch(form: dict[str, str]) -> Batch:
     # One over the limit is enough to be refused for it.
     words = form["moves"].split()[: ACTIONS_PER_BATCH + 1]
     actions = [_read_word(word) for word in words]
-    return Batch(actions, page, first, version, at, bool(form.get("awaits")))
+    awaits_advice, shows_board = bool(form.get("awaits")), version is None and from_htmx()
+    return Batch(actions, page, first, version, at, awaits_advice, shows_board)
 
 
 def _number(

@@ -3,6 +3,7 @@
 from flask import Blueprint, flash, get_template_attribute, redirect, session, url_for
 from werkzeug import Response
 
+from minesweeper import waiting
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.play.daily import daily
@@ -27,7 +28,7 @@ blueprint = Blueprint("moves", __name__)
 
 @blueprint.post("/games/<token:game_id>/moves")
 def post(game_id: str) -> Response:
-    """Apply the posted moves, and notify any pages that follow the game's round or results.
+    """Apply the posted moves, and pass the game's end on to its round, challenge or daily board.
 
     Answer htmx with what changed. Redirect a plain form to the game, or to its room during a round.
     """
@@ -36,12 +37,10 @@ def post(game_id: str) -> Response:
     visitor.recognise(outcome.player)
     game = outcome.game
     code = None if from_htmx() else secrecy.room_playing(database(), game)
-    if outcome.applied:
-        _tell_others(game)
+    if outcome.applied and game.over:
+        _note_finish(game)
     problem = outcome.problem or too_early(game.status, batch.actions)
     if from_htmx():
-        if game.team and batch.version is None:
-            moves.look(database(), visitor.login_key(), game.id)
         if jobs.has_large_review(game) and (outcome.redraw.advice or outcome.redraw.cells is None):
             return request_queue.finish_large_move(lambda: _fragment(outcome, batch, problem))
         return _fragment(outcome, batch, problem)
@@ -54,13 +53,14 @@ def post(game_id: str) -> Response:
     )
 
 
-def _tell_others(game: Game) -> None:
-    """Notify the pages that follow this game's round, challenge or daily board."""
+def _note_finish(game: Game) -> None:
+    """Let a game's end take effect in its round, or notify the pages of its challenge or day."""
     if game.round_id:
-        services().rooms.note_moves(game)
-    elif game.challenge and game.over:
+        # That reads every racer's board, and may end them all.
+        waiting.in_thread(lambda: services().rooms.note_finish(game))
+    elif game.challenge:
         services().notifications.send_soon(challenges.channel(game.challenge))
-    elif game.day and game.over:
+    elif game.day:
         services().notifications.send_soon(daily.channel(game.day))
 
 

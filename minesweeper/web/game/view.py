@@ -10,7 +10,6 @@ from markupsafe import Markup
 from minesweeper.model.game import Game, Seat
 from minesweeper.play.game import game_clock, records
 from minesweeper.play.game.advice import Advice
-from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.board import cells
@@ -65,8 +64,7 @@ class ShownGame:
 
         # How many lives are left, if there were several.
         self.lives = max(game.options.lives - field.hits, 0) if game.options.lives > 1 else None
-        # A game that is lost with lives left was ended by its round.
-        self.timed_out = game.status is Status.LOST and field.hits < game.options.lives
+        self.was_stopped = game.was_stopped
         self.team = game.team
         self.badges = badges(game.seats) if game.team else {}
 

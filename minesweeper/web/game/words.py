@@ -50,7 +50,7 @@ def announcement(game: ShownGame, applied: list[Applied], batch: Batch, known: i
 def _in_round(game: ShownGame, alone: list[Message | str], known: int) -> list[Message | str]:
     """Return what to say in a round: any wait, end or teammate's mine, and otherwise `alone`."""
     hits = [Message("%(nickname)s hit a mine.", nickname=it) for it in game.hitters(known)]
-    if game.timed_out:
+    if game.was_stopped:
         return [Message("The round is over.")]
     if game.status == "lost" and game.team:
         return [*hits, Message("Game Over")]

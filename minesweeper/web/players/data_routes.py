@@ -72,7 +72,7 @@ def delete() -> Response | tuple[str, int]:
     if player := visitor.known_player():
         today = days.today(database(), services().zone)
         daily_mark.add_levels(response, today, daily.tried_levels(database(), player, today.day))
-        services().rooms.announce(players.delete(database(), player))
+        players.delete(database(), player)
         _begin_merge_or_deletion(player)
     visitor.log_out()
     flash(say(Message("All your games and settings have been deleted.")))
@@ -150,7 +150,7 @@ def _connect(owner: Player) -> None:
         linking.join(database(), key := visitor.new_key(), owner)
         visitor.log_in(owner, key)
     elif player.id != owner.id:
-        services().rooms.announce(linking.merge(database(), player, owner))
+        linking.merge(database(), player, owner)
         _begin_merge_or_deletion(player)
 
 

@@ -41,6 +41,7 @@ def replay(token: str) -> str:
             "replays/page.html",
             token=token,
             status=game.status.value,
+            was_stopped=game.was_stopped,
             options=game.options,
             assisted=game.assisted,
             stats=game.stats,

@@ -30,7 +30,7 @@ def page(token: str) -> str:
 @blueprint.get("/challenges/<token:token>/live")
 def stream(token: str) -> Response:
     """Open an event stream that tells a challenge's page when its table changes."""
-    return live.stream(table=challenges.channel(token))
+    return live.notifications_of(challenges.channel(token))
 
 
 @blueprint.post("/challenges/<token:token>")

@@ -10,8 +10,8 @@ from minesweeper.play import nicknames
 from minesweeper.play.nicknames import NicknameError
 from minesweeper.play.rooms import rooms
 from minesweeper.rules.size import BoardError
-from minesweeper.web import live, metered, visitor
-from minesweeper.web.rooms import room_page
+from minesweeper.web import metered, visitor
+from minesweeper.web.rooms import room_page, room_stream
 from minesweeper.web.rooms.forms import RoomForm
 from minesweeper.web.services import from_htmx, services
 from minesweeper.web.words.catalogue import say
@@ -91,34 +91,45 @@ def news(code: str) -> Page:
 
 @blueprint.get("/<code>/live")
 def stream(code: str) -> Response:
-    """Open an event stream that tells a member's page of changes to the room and its round."""
-    room, _ = _as_member(code)
-    channels = {"room": rooms.channel(room.id)}
-    if round_ := room.open_round:
-        channels["progress"] = rooms.progress_channel(round_.id)
-        channels["board"] = rooms.board_channel(round_.id)
-    return live.stream(**channels)
+    """Open an event stream that sends a member's page the changes to the room and its round."""
+    return room_stream.open_for_visitor(_as_member(code)[0])
+
+
+@blueprint.post("/<code>/here")
+def note_presence(code: str) -> Response:
+    """Note that a member's page is still open. A stream can outlive its page by many minutes."""
+    _as_member(code)
+    return Response(status=204)
+
+
+@blueprint.post("/<code>/options")
+def save_options(code: str) -> Page:
+    """Save the posted options for the next round, and redirect to the room. Only the host may.
+
+    Bad options show the room with the error, as a 422.
+    """
+    room, member = _as_member(code)
+    try:
+        _with_posted_options(room)
+    except BoardError as error:
+        return _refused(room, member, error)
+    flash(say(Message("The options have been saved.")))
+    return _to_room(room.code)
 
 
 @blueprint.post("/<code>/rounds")
-@blueprint.post("/<code>/options", endpoint="options")
 def start_round(code: str) -> Page:
-    """Save any posted options, at `/rounds` start a round, and redirect to the room.
+    """Save any posted options, start a round, and redirect to the room. Only the host may.
 
-    Only the host may. Bad options show the room with the error, as a 422.
+    Bad options, or a room with nobody to play, show the room with the error, as a 422.
     """
-    (room, member), player, form = _as_member(code), visitor.require_player(), RoomForm.posted()
+    (room, member), player = _as_member(code), visitor.require_player()
     try:
-        if "mode" in request.form:
-            room = services().rooms.change_options(room.code, player, form.options())
-        if request.endpoint != "rooms.options":
-            services().limits.count_round(player)
-            services().rooms.start_round(room, player, metered.solve)
-        else:
-            flash(say(Message("The options have been saved.")))
+        room = _with_posted_options(room)
+        services().limits.count_round(player)
+        services().rooms.start_round(room, player, metered.solve)
     except BoardError as error:
-        refused = form if "mode" in request.form else None
-        return room_page.show(room, member, form=refused, error=error.message), 422
+        return _refused(room, member, error)
     return _to_room(room.code)
 
 
@@ -195,6 +206,19 @@ def _as_member(code: str) -> tuple[Room, Member]:
     if member is None:
         raise RefusedError(rooms.JOIN_FIRST)
     return room, member
+
+
+def _with_posted_options(room: Room) -> Room:
+    """Save the options in the request, if it has any, and return the room with them."""
+    if "mode" not in request.form:
+        return room
+    options = RoomForm.posted().options()
+    return services().rooms.change_options(room.code, visitor.require_player(), options)
+
+
+def _refused(room: Room, member: Member, error: BoardError) -> Page:
+    form = RoomForm.posted() if "mode" in request.form else None
+    return room_page.show(room, member, form=form, error=error.message), 422
 
 
 def _to_room(code: str) -> Response:

@@ -23,7 +23,7 @@ from wsgiref.types import WSGIEnvironment
 from minesweeper import waiting
 from minesweeper.web.guards.limits import IS_FULL, LARGEST_BODY, LARGEST_IMPORT
 from minesweeper.web.guards.request_queue import is_move
-from minesweeper.web.live import STREAM
+from minesweeper.web.live import STREAM, Source
 from minesweeper.web.server.crowding import Crowding
 from minesweeper.web.server.streams import Receive, Send, Streams
 
@@ -100,17 +100,17 @@ class Bridge:
         if is_move(environ["PATH_INFO"]):
             return await _send(await self._move(environ), send)
         environ[IS_FULL] = self._crowding.is_full
-        channels: dict[str, str] = {}
+        sources: list[Source] = []
         if self._streams.has_room:
-            environ[STREAM] = channels.update
+            environ[STREAM] = sources.append
         # Flask keeps a request in context variables, and each chunk may be made by another thread.
         run: Callable[..., Any] = Context().run
         in_thread = partial(asyncio.get_running_loop().run_in_executor, self._for_pages, run)
         answer: Answer = await in_thread(self._run, environ, time.monotonic())
         if answer.chunks is not None:
             return await _send_chunks(answer, in_thread, receive, send)
-        if channels:
-            return await self._streams.hold(channels, answer.headers, receive, send)
+        if sources:
+            return await self._streams.hold(sources[0], answer.headers, receive, send)
         return await _send(answer, send)
 
     async def _move(self, environ: WSGIEnvironment) -> Answer:

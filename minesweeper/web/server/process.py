@@ -27,7 +27,7 @@ class ServedApp:
         with app.app_context():
             self._services = services()
         self._listener = listener
-        self._streams = Streams(self._services.notifications, most_streams)
+        self._streams = Streams(most_streams)
         self._bridge = Bridge(app, self._streams, moves_on_loop=self._services.db.is_sqlite)
         self._stopping: list[object] = []
 

@@ -1,28 +1,65 @@
-"""Server-sent event streams, held on the event loop. An event only says that something changed."""
+"""Server-sent event streams, held on the event loop. Other threads make what they send."""
 
 import asyncio
+import threading
+from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from minesweeper.runtime.notifications import Notifications
+from minesweeper.web.live import Source
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
-ANYTHING = ""
-# An event is sent at least this often. It keeps proxies from hanging up, and replaces a lost one.
-QUIET_SECONDS = 25
+# An empty event is sent this often. It keeps proxies from hanging up, and shows the page that its
+# stream is alive.
+PING_SECONDS = 25
+# A stream whose client is further behind is ended. Its page opens another, which starts afresh.
+MOST_WAITING = 32
+# So many events are handed out in one turn of the loop, so that a move never waits for a crowd's.
+EVENTS_PER_TURN = 4
+
+
+class _Stream:
+    """The events that one client has yet to be sent. Only the event loop may use it."""
+
+    def __init__(self) -> None:
+        self.waiting: list[str] = []
+        self.changed = asyncio.Event()
+        self.ended = False
+        self._ping()
+
+    def add(self, data: str | None) -> None:
+        """Queue an event. With None, or if too many are waiting, end the stream instead."""
+        if data is None or self.ended or len(self.waiting) >= MOST_WAITING:
+            self.end()
+        else:
+            self.waiting.append(data)
+            self.changed.set()
+
+    def end(self) -> None:
+        """Drop what is waiting, and take no more."""
+        self.ended = True
+        self.waiting.clear()
+        self._timer.cancel()
+        self.changed.set()
+
+    def _ping(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(PING_SECONDS, self._ping)
+        self.add("")
 
 
 class Streams:
     """The open event streams, of which there may be `most`."""
 
-    def __init__(self, notifications: Notifications, most: int) -> None:
-        self._notifications, self._most = notifications, most
-        self._open: set[asyncio.Event] = set()
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._open: set[_Stream] = set()
         self._ended = False
+        self._lock = threading.Lock()
+        self._pushed: deque[tuple[_Stream, str | None]] = deque()
 
     @property
     def has_room(self) -> bool:
@@ -32,44 +69,54 @@ class Streams:
     def end_all(self) -> None:
         """End every open stream, and allow no new one."""
         self._ended = True
-        for changed in self._open:
-            changed.set()
+        for stream in self._open:
+            stream.end()
 
     async def hold(
-        self,
-        channels: dict[str, str],
-        headers: list[tuple[bytes, bytes]],
-        receive: Receive,
-        send: Send,
+        self, source: Source, headers: list[tuple[bytes, bytes]], receive: Receive, send: Send
     ) -> None:
-        """Send an event when a channel is notified, until the client goes or `end_all` is called.
+        """Send what `source` pushes, and an empty event at once and then every 25 seconds.
 
-        `channels` maps the name that each event carries to its channel. A nameless event is sent at
-        once, in case something has already changed, and after every 25 quiet seconds.
+        The stream lasts until the client goes or falls behind, the source ends it, or `end_all`.
         """
-        loop, changed, names = asyncio.get_running_loop(), asyncio.Event(), {ANYTHING}
-
-        def note(name: str) -> None:
-            names.add(name)
-            changed.set()
-
-        gone = asyncio.ensure_future(receive())
-        gone.add_done_callback(lambda _: changed.set())
+        stream, gone = _Stream(), asyncio.ensure_future(receive())
+        gone.add_done_callback(lambda _: stream.end())
         headers = [it for it in headers if it[0] != b"Content-Length"]
-        self._open.add(changed)
-        with ExitStack() as stack:
-            stack.callback(self._open.remove, changed)
-            stack.callback(gone.cancel)
-            for name, channel in channels.items():
-                listener = partial(loop.call_soon_threadsafe, note, name)
-                stack.enter_context(self._notifications.listening(channel, listener))
-            await send({"type": "http.response.start", "status": 200, "headers": headers})
-            while not (self._ended or gone.done()):
-                body = "".join(f"data:{name}\n\n" for name in names or [ANYTHING]).encode()
-                names.clear()
-                changed.clear()
-                await send({"type": "http.response.body", "body": body, "more_body": True})
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(QUIET_SECONDS):
-                        await changed.wait()
+        self._open.add(stream)
+        try:
+            with source(partial(self._push, asyncio.get_running_loop(), stream)):
+                await send({"type": "http.response.start", "status": 200, "headers": headers})
+                while not (self._ended or stream.ended):
+                    await send(_take_events(stream))
+                    await stream.changed.wait()
             await send({"type": "http.response.body"})
+        finally:
+            self._open.remove(stream)
+            stream.end()
+            gone.cancel()
+
+    def _push(self, loop: asyncio.AbstractEventLoop, stream: _Stream, data: str | None) -> None:
+        """Pass an event from any thread to the loop."""
+        with self._lock:
+            self._pushed.append((stream, data))
+            if len(self._pushed) > 1:
+                return
+        # The loop is closed if the server has just stopped.
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(self._hand_out)
+
+    def _hand_out(self) -> None:
+        with self._lock:
+            some = [self._pushed.popleft() for _ in range(min(len(self._pushed), EVENTS_PER_TURN))]
+            if self._pushed:
+                asyncio.get_running_loop().call_soon(self._hand_out)
+        for stream, data in some:
+            stream.add(data)
+
+
+def _take_events(stream: _Stream) -> dict[str, Any]:
+    """Empty a stream's queue into an ASGI message."""
+    body = "".join(f"data:{it}\n\n" for it in stream.waiting).encode()
+    stream.waiting.clear()
+    stream.changed.clear()
+    return {"type": "http.response.body", "body": body, "more_body": True}

@@ -30,9 +30,10 @@ export class OpenGame {
   #adviceTimer;
   // The time at which this page saw the game end, by `performance.now()`.
   endedAt = Number.NEGATIVE_INFINITY;
+  // The time of the player's last action, by the same clock.
+  actedAt = Number.NEGATIVE_INFINITY;
   // On a shared board, this is set to a function that returns the version that a move was aimed at.
   versionSeen;
-  #hasActed = false;
   #revealsBeforeOpening = 0;
   #left = false;
   #closed = false;
@@ -69,6 +70,11 @@ export class OpenGame {
     return Boolean(this.#pauseState);
   }
 
+  // Returns whether any action is still on its way to the server.
+  get awaitsAnswer() {
+    return this.#connection.pending.length > 0;
+  }
+
   // Sends a move such as "reveal:ROW,COL", or a request such as "hint". If the game is over or
   // paused, a screen reader says so instead.
   act(action) {
@@ -84,7 +90,7 @@ export class OpenGame {
       announce(say("waiting", { row, column }));
     }
     if (!this.#connection.pending.length) notify("");
-    this.#hasActed = true;
+    this.actedAt = performance.now();
     // What the clock has to report, such as the device's sleep, goes before the action.
     this.#updateClock();
     const at = this.#time.now;
@@ -145,7 +151,7 @@ export class OpenGame {
     if (this.#closed) return false;
     const playing = this.#state.status === "playing";
     // Until the player acts the clock cannot run, so the server need not hear of it.
-    const inView = (playing || this.#hasActed) && !(this.#left || document.hidden || this.paused);
+    const inView = (playing || this.actedAt > 0) && !(this.#left || document.hidden || this.paused);
     if (!this.over) return this.#clock.update(inView, playing);
     this.#clock.finish();
     return false;

@@ -1,5 +1,4 @@
-// Keeping an open page up to date. The server says only that something has changed, and the page
-// then fetches it.
+// Keeping an open page up to date, by an event stream or else by polling.
 
 import { byId, patchContent } from "../dom.js";
 import { request, sleep } from "./request.js";
@@ -13,8 +12,8 @@ const SILENT_FOR = 35_000;
 // Nobody needs a ranking more often, and a whole school may be looking at it.
 const REST = 2000;
 
-// Calls `onChange(what)` for each message on the event stream at `url`. While the stream is down or
-// the tab is hidden, it calls `onChange()` on a timer instead.
+// Calls `onChange(data)` for each event on the stream at `url`, with "" for a ping. While the stream
+// is down or the tab is hidden, it calls `onChange()` on a timer instead.
 export function listenForChanges(url, onChange) {
   let [stream, triedAt, heardAt, polledAt] = [null, 0, Number.NEGATIVE_INFINITY, performance.now()];
 
@@ -76,6 +75,10 @@ export async function fetchPage(url, options) {
   const page = answer.response && new DOMParser().parseFromString(answer.text, "text/html");
   return { ...answer, page };
 }
+
+// Returns markup from the server as a fragment of elements that are not yet on the page.
+export const parseFragment = (html) =>
+  Object.assign(document.createElement("template"), { innerHTML: html }).content;
 
 const liveParts = (page) => [...page.querySelectorAll("[data-live]")];
 // Each part as the server last sent it. What is on screen may differ, as when a form is opened.

@@ -13,4 +13,5 @@ const check = oneAtATime(async () => {
   if (scene) wasPlaying = scene.endsWith("playing");
 });
 
-listenForChanges(link.dataset.stream, (what) => ["progress", "board"].includes(what) || check());
+// Of a stream's events, only those with `parts` can begin a round. A ping keeps the member present.
+listenForChanges(link.dataset.stream, (data) => (!data || JSON.parse(data).parts) && check());

@@ -1,43 +1,31 @@
-// The live parts of a room's pages.
+// The live parts of a room's pages. web/rooms/room_stream.py says what the stream's events hold.
 
 import { byId } from "../dom.js";
-import { fetchPage, listenForChanges, oneAtATime, patchLive } from "../net/live.js";
-import { isRefusal } from "../net/request.js";
+import { fetchPage, listenForChanges, oneAtATime, parseFragment, patchLive } from "../net/live.js";
+import { isRefusal, post, sleep } from "../net/request.js";
 import { announce, notify, say, withdraw } from "../words.js";
+import { showFinalScores, showStandings } from "./standings.js";
 
-const SPREAD_PER_PLAYER = 40;
+// At a stream's ping, a page that the server has not heard from for this long says that it is here.
+const QUIET_FOR = 20_000;
+// Without a stream, each player's request in a round works out everyone's standings afresh.
+const REST_PER_PLAYER = 25;
 
-const standingsOf = (page) =>
-  new Map(
-    [...page.querySelectorAll("#standings li")].map(({ dataset }) => [dataset.member, dataset]),
-  );
-
-// Keeps a room's page up to date, and loads the next page when a round begins or ends. It calls
-// `onBoard()` when the shared board may have changed. `linger()` returns how many milliseconds to
-// wait before loading the next page.
-export function followRoom({ onBoard, linger = () => 0 } = {}) {
-  const { news: url, stream, room, me } = byId("room").dataset;
+// Keeps a room's page up to date, and loads the next page when a round begins or ends.
+// - `onBoard(change)`: the shared board has changed, or with no `change` may have.
+// - `onNews(page)`: the page has no stream, and has fetched all of the room's live parts.
+// - `linger()` returns how many milliseconds to wait before loading the next page.
+// - `movedAt()` returns when the player last moved, by `performance.now()`.
+export function followRoom({ onBoard, onNews, linger = () => 0, movedAt = () => 0 }) {
+  const { news, stream, here, room } = byId("room").dataset;
   const state = byId("room-state");
-  let [ticker, leaving] = [null, false];
+  let [ticker, leaving, parts, events, saidHereAt] = [null, false, null, 0, 0];
 
   function loadNextPage() {
     if (leaving) return;
     leaving = true;
     // A reload would post a refused form again.
     setTimeout(() => location.replace(room), linger());
-  }
-
-  function markMe(page) {
-    page.querySelector(`#standings [data-member="${me}"]`)?.setAttribute("aria-current", "true");
-  }
-
-  // Only what a player could act on is spoken: who came, and the first finishes.
-  function announceChanges(before, now, { textContent: state }) {
-    const came = [...now].filter(([member]) => !before.has(member));
-    const won = [...now].filter(([, it]) => it.status === "won" && it.progress === "100");
-    const first = won.slice(0, 3).findLast(([at]) => before.get(at)?.status !== "won");
-    if (first && first[0] !== me) announce(`${say("finished", first[1])} ${state}`);
-    else if (came.length && now.size <= 12) announce(say("joined", came[0][1]));
   }
 
   function countDown(seconds) {
@@ -48,35 +36,73 @@ export function followRoom({ onBoard, linger = () => 0 } = {}) {
       const left = Math.max(Math.ceil((end - performance.now()) / 1000), 0);
       state.textContent = say("endsIn", { seconds: left });
       if (left === 10) announce(state.textContent);
-      if (!left) refresh();
     }, 1000);
   }
 
-  const refresh = oneAtATime(async () => {
-    const answer = await fetchPage(url, { redirect: "manual" });
-    if (isRefusal(answer)) return loadNextPage();
-    const { page } = answer;
-    const fresh = page?.getElementById("room-state");
-    // On a page with a board, the game's connection already says when the server is down.
-    if (!fresh) return onBoard || notify(say("lostRoom"));
-    withdraw(say("lostRoom"));
-    if (fresh.dataset.scene !== state.dataset.scene) return loadNextPage();
-    markMe(page);
-    announceChanges(standingsOf(document), standingsOf(page), fresh);
-    countDown(fresh.dataset.left);
+  function showParts(page) {
+    const { scene, left } = page.getElementById("room-state").dataset;
+    if (scene !== state.dataset.scene) return loadNextPage();
+    countDown(left);
     patchLive(page);
+  }
+
+  function showRows(change) {
+    if (leaving) showFinalScores(change.rows);
+    else showStandings(change);
+  }
+
+  function showEvent(event) {
+    events += 1;
+    withdraw(say("lostRoom"));
+    if (event.parts) {
+      parts = event.parts;
+      showParts(parseFragment(parts));
+      // The round may have ended with another player's move, which only an answer can show.
+      if (leaving) onBoard?.();
+    }
+    showRows({ ...event, rows: [...parseFragment(event.rows ?? "").children] });
+    if (event.board && !leaving) onBoard?.(event.board);
+  }
+
+  const poll = oneAtATime(async () => {
+    const eventsBefore = events;
+    const answer = await fetchPage(news, { redirect: "manual" });
+    if (isRefusal(answer)) return loadNextPage();
+    // The stream is back, and its later events build on what it has sent.
+    if (events !== eventsBefore) return;
+    const { page } = answer;
+    // On a page with a board, the game's connection already says when the server is down.
+    if (!page?.getElementById("room-state")) return byId("game") || notify(say("lostRoom"));
+    withdraw(say("lostRoom"));
+    parts = null;
+    showParts(page);
+    const rows = [...page.getElementById("standings").children];
+    showRows({ rows, order: rows.map((row) => row.dataset.member) });
+    if (!leaving) onNews?.(page);
+    if (byId("game")) await sleep(REST_PER_PLAYER * rows.length);
   });
+
+  function sayHere() {
+    if (performance.now() - Math.max(saidHereAt, movedAt()) < QUIET_FOR) return;
+    saidHereAt = performance.now();
+    post(here);
+  }
 
   document.addEventListener("submit", (event) => {
     const { question } = event.target.dataset;
     if (question && !confirm(question)) event.preventDefault();
   });
-  markMe(document);
+  // A part is not patched while it holds the focus.
+  document.addEventListener("focusout", ({ target }) => {
+    if (target.closest("[data-live]")) setTimeout(() => parts && patchLive(parseFragment(parts)));
+  });
   countDown(state.dataset.left);
-  listenForChanges(stream, (what) => {
-    if (what !== "progress") onBoard?.();
-    // Requests are spread out, since a crowd that all asked at once would hold up its own moves.
-    const spread = what === "progress" ? SPREAD_PER_PLAYER * byId("standings").children.length : 0;
-    if (what !== "board") setTimeout(refresh, Math.random() * spread);
+  listenForChanges(stream, (data) => {
+    if (data) showEvent(JSON.parse(data));
+    else if (data === "") sayHere();
+    else {
+      if (!onNews) onBoard?.();
+      poll();
+    }
   });
 }

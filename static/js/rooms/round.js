@@ -3,8 +3,9 @@
 import { boardState } from "../board/cells.js";
 import { byId } from "../dom.js";
 import { game } from "../game/page.js";
-import { oneAtATime } from "../net/live.js";
+import { showAnswer } from "../game/show-answer.js";
 import { followRoom } from "./follow-room.js";
+import { followBoard } from "./shared-board.js";
 
 // Nobody can act on a change that appeared less than this long before their press.
 const REACTION = 250;
@@ -49,8 +50,20 @@ const isShared = "shared" in byId("game").dataset;
 if (isShared) followVersions();
 else showWaits();
 
+const onBoard = followBoard({
+  showCells(fragment) {
+    // The page's own clock is more exact than one that was rendered a moment ago.
+    fragment.getElementById("clock").remove();
+    showAnswer(fragment);
+  },
+  fetchChanges: () => game.fetchChanges(),
+  // Newer cells would have the answer to the player's own move dropped, and with it its words.
+  isBusy: () => game.awaitsAnswer,
+});
+
 followRoom({
-  onBoard: oneAtATime(async () => isShared && game.fetchChanges()),
+  onBoard: isShared ? onBoard : undefined,
+  movedAt: () => game.actedAt,
   // The end of a game stays in view for a moment before the results replace it.
   linger: () => {
     if (isShared && !game.over) return SEEING_THE_END;

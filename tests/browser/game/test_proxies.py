@@ -166,6 +166,6 @@ def test_a_later_page_delivers_both_an_unsent_last_move_and_the_cursors_path(tab
 
 def test_a_proxys_404_does_not_take_the_player_out_of_a_room(tab):
     made = tab.page.request.post("/rooms", form={"nickname": "Ann", "level": "beginner"})
-    tab.page.route("**/news", lambda route: route.fulfill(status=404))
+    tab.page.route("**/{news,live}", lambda route: route.fulfill(status=404))
     tab.page.goto(made.url)
     expect(tab["#notice"]).to_contain_text("You keep your place in the room.")

@@ -210,6 +210,29 @@ def test_another_players_move_never_turns_a_press_into_something_else(open_tab):
     expect_state(bo, mine, "hidden")
 
 
+def test_a_teammates_moves_come_down_the_stream_and_leave_the_focus_and_the_rows_in_place(open_tab):
+    tabs = ann, bo = open_tab(), open_tab()
+    gather(tabs)
+    begin(tabs, "coop")
+    first, second, *_ = covered(ann, mined=True)
+    bo.flag(first)
+    expect_state(ann, first, "flag")
+    asked, row = [], ann["[data-nickname=Bo]"].element_handle()
+    ann.page.on("request", lambda it: asked.append(it.url))
+    ann["#standings"].focus()
+    bo.flag(second)
+    bo.click(covered(ann, mined=False)[0])
+    expect(ann["[data-nickname=Bo]"]).to_have_attribute("data-progress", "100")
+    assert (ann.picture, ann["#mines-left"].text_content()) == (bo.picture, "38")
+    assert row.evaluate("(row) => row.isConnected")
+    assert [url for url in asked if url.endswith(("/moves", "/news"))] == []
+    expect(ann["#standings"]).to_be_focused()
+
+    cells = len(covered(ann, mined=False))
+    clear(ann)
+    expect(ann[".strip [aria-current] .score"]).to_have_text(f"{cells} cells")
+
+
 def test_without_javascript_a_room_is_played_by_refreshing(open_tab):
     tabs = host, plain = open_tab(), open_tab(java_script_enabled=False)
     gather(tabs)

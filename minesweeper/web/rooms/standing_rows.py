@@ -1,0 +1,132 @@
+"""The rows of a room's standings, in the current language. They are the same for every member."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from gettext import NullTranslations
+from typing import NamedTuple
+
+from flask import get_template_attribute
+from markupsafe import Markup
+
+from minesweeper.messages import Message, Plural
+from minesweeper.model.room import Role, RoomState, Standing
+from minesweeper.rules.minefield import Status
+from minesweeper.web.board import team
+from minesweeper.web.board.team import Badge
+from minesweeper.web.words.catalogue import catalogue, say
+from minesweeper.web.words.numbers import in_percent, seconds
+
+
+class Row(NamedTuple):
+    """All that one member's row shows."""
+
+    member: int
+    nickname: str
+    status: str
+    progress: int
+    score: str  # The words after the name.
+    badge: Badge | None = None
+    has_bar: bool = False
+    points: int | None = None  # Their total, between rounds.
+    result: str = ""  # Their score at the end of the last round, for a page that still shows it.
+
+
+def of(state: RoomState) -> list[Row]:
+    """Return the rows in the standings' order, or between rounds by total points, highest first."""
+    return _in_round(state) if state.room.open_round else _between_rounds(state)
+
+
+def html(rows: Iterable[Row]) -> Markup:
+    """Render rows as list items."""
+    words = catalogue()
+    return Markup("".join(_html(words, it) for it in rows))
+
+
+def changes(before: list[Row] | None, now: list[Row]) -> dict[str, object]:
+    """Return what a page needs to turn the rows `before` (None if unknown) into those of `now`.
+
+    `scores` has the member, progress and score of each row in which only those have changed, `rows`
+    the HTML of other new or changed rows, and `order` all the members. Each is left out if the page
+    needs none.
+    """
+    old, scores, rows = {it.member: it for it in before or ()}, [], []
+    for row in now:
+        was = old.get(row.member)
+        if was == row:
+            continue
+        has_no_points = row.points is None
+        if was and has_no_points and row == was._replace(progress=row.progress, score=row.score):
+            scores.append((row.member, row.progress, row.score))
+        else:
+            rows.append(row)
+    found: dict[str, object] = {"scores": scores} if scores else {}
+    if rows:
+        found["rows"] = html(rows)
+    if (order := [it.member for it in now]) != list(old) or before is None:
+        found["order"] = order
+    return found
+
+
+def _in_round(state: RoomState) -> list[Row]:
+    assert state.room.round is not None
+    is_race, words = state.room.round.options.is_race, catalogue()
+    badges = team.badges(state.shared.seats) if state.shared else {}
+    playing = {it.number for it in state.room.members if it.role is Role.PLAYER}
+    out, left, waiting = say(Message("out")), say(Message("has left")), say(Message("next round"))
+    rows = []
+    for line in state.lines:
+        score = _score(words, line, is_race) if line.status else waiting
+        if is_race and line.status == Status.LOST:
+            score = f"{out} {score}"
+        if line.member not in playing and line.status != Status.WON:
+            score = f"{left} · {score}"
+        badge = None if line.seat is None else badges.get(line.seat)
+        has_bar = is_race and bool(line.status)
+        rows.append(
+            Row(line.member, line.nickname, line.status, line.progress, score, badge, has_bar)
+        )
+    return rows
+
+
+def _between_rounds(state: RoomState) -> list[Row]:
+    round_, words = state.room.round, catalogue()
+    points = {it.number: it.points for it in state.room.members}
+    scored = any(points.values())
+    results = {it.member: it for it in round_.results} if round_ else {}
+    host, away = say(Message("host")), say(Message("away"))
+    rows = []
+    for line in sorted(state.lines, key=lambda it: -points[it.member]):
+        is_host = state.host is not None and line.member == state.host.number
+        notes = f"{host} " * is_host + f"{away} " * (line.member in state.away)
+        row = Row(line.member, line.nickname, "", 0, notes)
+        if round_ and (last := results.get(line.member)):
+            result = _score(words, last, round_.options.is_race)
+            row = row._replace(progress=last.progress, result=result)
+        rows.append(row._replace(points=points[line.member]) if scored else row)
+    return rows
+
+
+def _score(words: NullTranslations, line: Standing, is_race: bool) -> str:
+    """Return a teammate's count of cells, a finisher's time, or another racer's progress."""
+    if not is_race:
+        return say(Plural("%(num)s cell", "%(num)s cells", line.cells))
+    return _time(words, line.clock) if line.status == Status.WON else _percent(words, line.progress)
+
+
+# Writing a number in a language's style takes longer than all the rest of a row. In these three
+# functions `_words` is only a cache key.
+
+
+@lru_cache(maxsize=1024)
+def _percent(_words: NullTranslations, progress: int) -> str:
+    return in_percent(progress)
+
+
+@lru_cache(maxsize=1024)
+def _time(_words: NullTranslations, milliseconds: int) -> str:
+    return say(Message("%(seconds)s\u00a0s", seconds=seconds(milliseconds)))
+
+
+@lru_cache(maxsize=1024)
+def _html(_words: NullTranslations, row: Row) -> str:
+    return str(get_template_attribute("rooms/parts.html", "standing")(row))

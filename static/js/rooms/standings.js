@@ -1,0 +1,69 @@
+// The standings of a room. Rows are changed and moved in place, so the list keeps its focus, its
+// scrolling and a screen reader's position.
+
+import { byId } from "../dom.js";
+import { announce, say } from "../words.js";
+
+const MOST_PLAYERS_ANNOUNCED = 12;
+const FINISHES_ANNOUNCED = 3;
+
+const list = byId("standings");
+const { me } = byId("room").dataset;
+const rowsByMember = () => new Map([...list.children].map((row) => [row.dataset.member, row]));
+
+function markIfMine(row) {
+  if (row.dataset.member === me) row.setAttribute("aria-current", "true");
+}
+
+function setScore(row, progress, score) {
+  row.dataset.progress = progress;
+  row.querySelector(".score").textContent = score;
+  row.querySelector("progress")?.setAttribute("value", progress);
+}
+
+// Only what a player could act on is spoken: who came, and the first finishes.
+function announceChanges(before, rows) {
+  const hasWon = (row) => row?.dataset.status === "won" && row.dataset.progress === "100";
+  const came = rows.find(({ dataset }) => !before.has(dataset.member));
+  const first = [...list.children].filter(hasWon).slice(0, FINISHES_ANNOUNCED);
+  const finisher = first.findLast(({ dataset }) => !hasWon(before.get(dataset.member)));
+  if (finisher && finisher.dataset.member !== me) {
+    announce(`${say("finished", finisher.dataset)} ${byId("room-state").textContent}`);
+  } else if (came && list.children.length <= MOST_PLAYERS_ANNOUNCED) {
+    announce(say("joined", came.dataset));
+  }
+}
+
+// Shows a change: new or changed `rows` as elements, `scores` as [member, progress, score], and the
+// `order` of all members.
+export function showStandings({ rows, scores = [], order }) {
+  const before = rowsByMember();
+  const now = new Map(before);
+  for (const row of rows) {
+    markIfMine(row);
+    const old = before.get(row.dataset.member);
+    if (old?.isEqualNode(row)) continue;
+    old?.replaceWith(row);
+    now.set(row.dataset.member, row);
+  }
+  for (const [member, progress, score] of scores) setScore(now.get(`${member}`), progress, score);
+  if (order) {
+    let next = list.firstElementChild;
+    for (const row of order.map((member) => now.get(`${member}`))) {
+      if (row === next) next = next.nextElementSibling;
+      else list.insertBefore(row, next);
+    }
+    while (list.children.length > order.length) list.lastElementChild.remove();
+  }
+  if (rows.length) announceChanges(before, rows);
+}
+
+// Takes each member's final score from the `rows` that the room has once its round is over.
+export function showFinalScores(rows) {
+  const shown = rowsByMember();
+  for (const { member, progress, result } of rows.map((row) => row.dataset)) {
+    if (result && shown.has(member)) setScore(shown.get(member), progress, result);
+  }
+}
+
+for (const row of list.children) markIfMine(row);
