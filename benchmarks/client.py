@@ -84,10 +84,13 @@ class Client:
         """Start a game on this layout, and return the URL that takes its moves."""
         return self.browse("/games", "POST", layout=write_grid(layout)) + "/moves"
 
-    def new_game(self, earlier_moves: int = 0, *, hint_every: int = 0) -> list[bytes]:
+    def new_game(
+        self, earlier_moves: int = 0, *, hint_every: int = 0, most: int = 480
+    ) -> list[bytes]:
         """Start a game, and return the requests of a player who flags mines and opens the rest.
 
-        With `hint_every`, they have the odds on, and ask for a hint once in that many moves.
+        With `hint_every`, they have the odds on, and ask for a hint once in that many moves. They
+        stop after `most` requests.
         """
         url = self.start(layout := random_layout(EXPERT, 0, self.rng))
         for done in range(0, earlier_moves, 100):
@@ -97,7 +100,7 @@ class Client:
         done = earlier_moves
         for cell, count in enumerate(layout.counts):
             move = Move.FLAG if count == MINED else Move.REVEAL
-            if game.play(move, cell):
+            if len(requests) < most and game.play(move, cell):
                 wire = ["{}:{},{}".format(move, *EXPERT.locate(cell))]
                 if hint_every and not requests:
                     wire.append("show-odds")

@@ -63,7 +63,9 @@ def pinned() -> None:
         for _ in range(ROUNDS):
             for name, cores in ("One core", {min(every_core)}), ("Every core", every_core):
                 allow(cores)
-                rounds[name].append(measure(server, {it: it.new_game()[:MOVES] for it in clients}))
+                rounds[name].append(
+                    measure(server, {it: it.new_game(most=MOVES) for it in clients})
+                )
             allow({min(every_core)})
             empty = {it: [it.request("/bare/moves")] * 2 * MOVES for it in clients}
             rounds["An empty Flask route, on one core"].append(measure(server, empty))
@@ -80,7 +82,9 @@ def workers() -> None:
         for _ in range(ROUNDS):
             for name, server in servers.items():
                 clients = [Client(server.port, seed) for seed in range(2 * CLIENTS)]
-                rounds[name].append(measure(server, {it: it.new_game()[:MOVES] for it in clients}))
+                rounds[name].append(
+                    measure(server, {it: it.new_game(most=MOVES) for it in clients})
+                )
     report(rounds)
 
 

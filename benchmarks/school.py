@@ -52,7 +52,7 @@ def streams(server: Server, count: int = 1000) -> Iterator[None]:
 def moves_a_second(server: Server) -> float:
     """Return how many moves a second the server takes from sixteen clients who never pause."""
     clients = [Client(server.port, seed) for seed in range(CLIENTS)]
-    return run({client: client.new_game()[:75] for client in clients})[0]
+    return run({client: client.new_game(most=75) for client in clients})[0]
 
 
 def moves() -> None:
@@ -91,10 +91,11 @@ def pupils(server: Server, count: int, hint_every: int) -> list[float]:
     work, seconds = {}, 40 if count == 10 else 10
     for seed in range(count):
         client = Client(server.port, seed)
-        requests, begun = client.new_game(hint_every=hint_every), 1 + seed % 10
+        begun = 1 + seed % 10
+        requests = client.new_game(hint_every=hint_every, most=begun + seconds)
         for request in requests[:begun]:
             client.ask(request)
-        work[client] = requests[begun : begun + seconds]
+        work[client] = requests[begun:]
     return paced(work)
 
 
