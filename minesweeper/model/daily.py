@@ -40,6 +40,7 @@ class Entry(NamedTuple):
 
     @property
     def over(self) -> bool:
+        """Whether the try has been won or lost."""
         return self.replay is not None
 
     @property

@@ -126,18 +126,22 @@ class Game:
 
     @property
     def options(self) -> Options:
+        """All that was chosen about the game before it started."""
         return self.minefield.options
 
     @property
     def size(self) -> Size:
+        """The board's width, height and number of mines."""
         return self.minefield.size
 
     @property
     def status(self) -> Status:
+        """Whether the game is ready, playing, won or lost."""
         return self.minefield.status
 
     @property
     def over(self) -> bool:
+        """Whether the game has been won or lost."""
         return self.minefield.over
 
     @property

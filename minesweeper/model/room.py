@@ -26,6 +26,7 @@ class RoomOptions:
 
     @property
     def is_race(self) -> bool:
+        """Whether each player gets a copy of the board, where in co-op they share one."""
         return self.mode == "race"
 
     @property

@@ -94,10 +94,12 @@ class Minefield:
 
     @property
     def size(self) -> Size:
+        """The board's width, height and number of mines."""
         return self.options.size
 
     @property
     def over(self) -> bool:
+        """Whether it has been won or lost."""
         return self.status in (Status.WON, Status.LOST)
 
     @property

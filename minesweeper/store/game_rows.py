@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from minesweeper.model.game import Game, Page, Result, Seat, Team
@@ -100,6 +101,7 @@ def history_line(game: Game) -> dict[str, object]:
     }
 
 
+@lru_cache(maxsize=256)
 def to_options(width: int, height: int, mines: int, others: str) -> Options:
     """Return the `Options` with this size, and the other options from the JSON object `others`."""
     return Options(size=Size(width, height, mines), **json.loads(others))

@@ -97,7 +97,7 @@ class Drawing:
 
     def looks(self) -> list[Look]:
         """Return the look of every cell, in reading order."""
-        found = [self._by_state[state] for state in self.view.cells]
+        found = list(map(self._by_state.__getitem__, self.view.cells))
         for cell, look in self._special.items():
             found[cell] = look
         return found

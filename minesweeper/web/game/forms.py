@@ -99,6 +99,7 @@ class NewGameForm(BoardForm):
 
     @property
     def pasted(self) -> bool:
+        """Whether the field for a pasted board holds anything but white space."""
         return bool(self.layout.data and self.layout.data.strip())
 
     def given_board(self) -> str | bytes | None:

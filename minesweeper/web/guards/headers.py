@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from flask import Flask, Response, request
+from werkzeug.http import parse_accept_header
 
 NO_SNIFFING = "X-Content-Type-Options", "nosniff"
 SECURITY = [
@@ -55,6 +56,12 @@ def _compress(response: Response, zip_up: Callable[[bytes], bytes], shortest: in
     if len(body) < shortest:
         return
     response.vary.add("Accept-Encoding")
-    if request.accept_encodings["gzip"] and len(zipped := zip_up(body)) < len(body):
+    accepts = _accepts_gzip(request.environ.get("HTTP_ACCEPT_ENCODING"))
+    if accepts and len(zipped := zip_up(body)) < len(body):
         response.set_data(zipped)
-        response.content_encoding = "gzip"
+        response.headers.add("Content-Encoding", "gzip")
+
+
+def _accepts_gzip(header: str | None) -> bool:
+    # Browsers list it first and with no weight, which saves parsing the list.
+    return f"{header},".startswith("gzip,") or bool(parse_accept_header(header)["gzip"])
