@@ -124,7 +124,10 @@ def test_past_the_most_streams_a_page_is_told_to_poll_until_one_ends(cramped, co
 
 
 def test_a_stream_hears_of_a_change_in_another_process(cramped, connect):
-    stream = connect(cramped, STREAM)
+    # The server may not have noticed yet that an earlier test's streams are closed.
+    stream = wait_for(
+        lambda: b" 200 " in read_until(it := connect(cramped, STREAM), b"\r\n") and it
+    )
     read_until(stream, b"data:\n\n")
     with closing(Database(cramped.database)) as db, closing(Notifications(db)) as notifications:
         notifications.send_soon(f"daily {TODAY}")
