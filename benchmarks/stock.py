@@ -6,14 +6,14 @@ from datetime import UTC
 from random import Random
 
 from minesweeper.model.player import Player
-from minesweeper.model.progress import DEALT, NO_GUESS, Track
+from minesweeper.model.progress import DEALT, SOURCE_OF, Track
 from minesweeper.play.daily import days
 from minesweeper.play.game import games, moves, records
 from minesweeper.play.game.batch import Action, Batch
 from minesweeper.play.players import players
 from minesweeper.rules.measures import Stats
 from minesweeper.rules.minefield import Move
-from minesweeper.rules.options import Options
+from minesweeper.rules.options import BoardKind, Options
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime.jobs import Job, T
 from minesweeper.runtime.tokens import new_token
@@ -48,7 +48,8 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
             owner, game_id = regular.id if n % 2 or not ranked else new_token(), new_token()
             level, time = rng.choice(list(LEVELS)), rng.randrange(5000, 300_000)
             won, began = rng.random() < 0.4 or owner != regular.id, model["started_at"] - n * apart
-            no_guess, three_bv = rng.random() < 0.2, rng.randrange(120, 220)
+            kind = BoardKind.NO_GUESS if rng.random() < 0.2 else BoardKind.CLASSIC
+            three_bv = rng.randrange(120, 220)
             solved, clicks = three_bv if won else rng.randrange(three_bv), rng.randrange(200, 400)
             key, status = {"game_id": game_id}, {"status": "won" if won else "lost"}
             rate, efficiency = Stats(time, three_bv, solved, clicks).in_whole_numbers
@@ -56,7 +57,7 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
                 model
                 | {"id": game_id, "started_at": began, "start_order": began}
                 | asdict(LEVELS[level])
-                | {"options": json.dumps({"no_guess": no_guess})}
+                | {"options": json.dumps(kind.switches)}
             )
             rows["game_states"].append(state | key | status | {"clicks": clicks, "clock": time})
             rows["results"].append(
@@ -67,8 +68,8 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
             rows["history"].append(
                 key
                 | status
-                | {"player_id": owner, "mode": DEALT, "level": level, "no_guess": no_guess}
-                | {"track": str(Track(level, NO_GUESS if no_guess else DEALT))}
+                | {"player_id": owner, "mode": DEALT, "level": level, "kind": kind}
+                | {"track": str(Track(level, SOURCE_OF[kind]))}
                 | {"started_at": began, "final_time": time, "three_bv": three_bv}
                 | {"rate": rate, "efficiency": efficiency}
                 | {"timed_win": won, "plain_win": won or None}
@@ -107,7 +108,7 @@ def stock_games(db: Database, count: int, *, ranked: bool = True, apart: int = 1
     counted = records.recount(db, regular.id)
     with db.write() as tx:
         for each in counted:
-            history.lock_totals(tx, regular.id, each.level, each.no_guess)
+            history.lock_totals(tx, regular.id, each.level, each.kind)
             history.save_totals(tx, each)
         if tx.dialect.name == "postgresql":
             tx.exec_driver_sql("ANALYZE")  # As autovacuum would have by now.

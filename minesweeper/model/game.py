@@ -108,6 +108,7 @@ class Game:
     team: Team | None = None  # Set if the board is shared.
     challenge: str | None = None
     restored_from: str | None = None  # For a game from a data.zip: its id where it was played.
+    forced_guesses: tuple[Cell, ...] = ()  # In a fair game, the cells that were opened as such.
 
     @property
     def original_id(self) -> str:
@@ -153,7 +154,7 @@ class Game:
     @property
     def track(self) -> Track | None:
         """Its level and kind of board, by which Progress groups games, or None if not charted."""
-        return Track.of(self.mode, self.size, no_guess=self.options.no_guess)
+        return Track.of(self.mode, self.size, self.options.kind)
 
     @property
     def stats(self) -> Stats | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from minesweeper.rules.measures import Stats
 from minesweeper.rules.modes import Mode
-from minesweeper.rules.options import Options
+from minesweeper.rules.options import BoardKind, Options
 
 # A game that is lost or left within these milliseconds was only a try for a good start.
 QUICK_RESET = 3000
@@ -69,7 +69,7 @@ class Filter:
 
     level: str | None = None
     status: str | None = None
-    no_guess: bool | None = None
+    kind: BoardKind | None = None
     mode: str | None = None
 
 
@@ -99,11 +99,11 @@ class Bookmark(NamedTuple):
 
 @dataclass
 class Totals:
-    """One player's running totals for one level."""
+    """One player's running totals for one level and kind of board."""
 
     player_id: str
     level: str
-    no_guess: bool
+    kind: BoardKind
     played: int = 0
     won: int = 0
     streak: int = 0

@@ -5,16 +5,19 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from minesweeper.rules.modes import Mode
+from minesweeper.rules.options import BoardKind
 from minesweeper.rules.size import LEVELS, Size
 
 # Other programs' beginner board is 8×8.
 SIZES = {"8x8": Size(8, 8, 10), **LEVELS}
-DEALT, NO_GUESS, IMPORTED = SOURCES = "dealt", "no-guess", "imported"
+DEALT, FAIR, NO_GUESS, IMPORTED = SOURCES = "dealt", "fair", "no-guess", "imported"
+# The source of the games that are dealt here, by their kind of board.
+SOURCE_OF = {BoardKind.CLASSIC: DEALT, BoardKind.FAIR: FAIR, BoardKind.NO_GUESS: NO_GUESS}
 _LEVEL_OF = {size: level for level, size in SIZES.items()}
 
 
 class Track(NamedTuple):
-    """The games that Progress compares: one level's dealt, no-guess or imported games."""
+    """The games that Progress compares: one level's classic, fair, no-guess or imported games."""
 
     level: str
     source: str
@@ -23,12 +26,12 @@ class Track(NamedTuple):
         return f"{self.level}/{self.source}"
 
     @classmethod
-    def of(cls, mode: Mode, size: Size, *, no_guess: bool) -> "Track | None":
+    def of(cls, mode: Mode, size: Size, kind: BoardKind) -> "Track | None":
         """Return such a game's level and kind of board, or None if Progress does not chart it."""
         level = _LEVEL_OF.get(size)
         if not (level and mode.has_progress):
             return None
-        return cls(level, NO_GUESS if no_guess and mode.name == DEALT else mode.name)
+        return cls(level, SOURCE_OF[kind] if mode.name == DEALT else mode.name)
 
 
 class Tally(NamedTuple):

@@ -51,7 +51,8 @@ class Minefield:
     """A layout in play: what has been opened and marked, and whether that has won or lost.
 
     The layout may be None until the first reveal. With several lives, a mine that has been hit
-    stays shown, and counts as a flag.
+    stays shown, and counts as a flag. In a fair game the layout may be replaced between moves, by
+    one that fits every open number.
 
     >>> layout = Layout.of(4, 1, mines=[0])
     >>> mines = Minefield.new(layout.size, layout)
@@ -79,8 +80,14 @@ class Minefield:
         return cls.of(Options(size=size, **options), layout)
 
     def untouched(self) -> "Minefield":
-        """Return a new minefield with the same layout and options, and every cell covered."""
-        return self.of(self.options, self.layout)
+        """Return a covered minefield on which the same moves give the same game again."""
+        covered = self.of(self.options, self.layout)
+        covered.tested_flags = self.options.fair and self.tested_flags
+        return covered
+
+    def copy(self) -> "Minefield":
+        """Return a minefield in the same state, on which moves can be tried."""
+        return replace(self, cells=self.cells.copy())
 
     def before_losing_reveal(self, cell: Cell) -> "Minefield":
         """Return a copy of a lost minefield that is in play again, with `cell` covered.
@@ -124,6 +131,10 @@ class Minefield:
         shown = _after_win if self.status is Status.WON else _after_loss
         return View(self.size, bytes(map(shown, self.cells, self._counts)))
 
+    def covers(self, cell: Cell | None) -> bool:
+        """Return whether there is such a cell, and it has not been opened."""
+        return cell is not None and not is_open(self.cells[cell])
+
     def targets(self, move: Move, cell: Cell) -> list[Cell]:
         """Return the cells that a move would reveal directly, before any zero spreads.
 
@@ -164,6 +175,12 @@ class Minefield:
             raise ValueError("The mines must be laid before the first reveal.")
         return self.layout.counts
 
+    @property
+    def _flags_may_win(self) -> bool:
+        # Mines may later move under a set of flags that was wrong. Played again on its last layout,
+        # the game would then end too soon, so flags win no fair game in which that could happen.
+        return self.options.flag_win and not (self.options.fair and self.tested_flags)
+
     def _mark(self, move: Move, cell: Cell) -> list[Cell]:
         if self.cells[cell] not in NEXT_MARK[move]:
             return []
@@ -196,7 +213,7 @@ class Minefield:
         hits = self.hits if self.options.lives > 1 else 0
         if flags + hits + cells.count(HIDDEN) + cells.count(QUESTION) == mines:
             self.status = Status.WON
-        elif self.options.flag_win and flags == mines:
+        elif flags == mines and self._flags_may_win:
             if cells.translate(_IS_FLAG) == self._counts.translate(_IS_MINED):
                 self.status = Status.WON
             else:

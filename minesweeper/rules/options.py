@@ -6,11 +6,30 @@ from this declaration. See "Adding an option" in docs/architecture.md.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from minesweeper.messages import Message
 from minesweeper.rules.logic import Logic
 from minesweeper.rules.size import LEVELS, Size
+
+
+class BoardKind(StrEnum):
+    """What a board does about guesses. Records are kept for each kind. The values are stored."""
+
+    CLASSIC = "classic"  # Every guess carries its risk.
+    FAIR = "fair"  # A guess is safe while no cell is certainly safe.
+    NO_GUESS = "no-guess"  # Some cell is always certainly safe.
+
+    @property
+    def switches(self) -> dict[str, bool]:
+        """The values of the switches that choose this kind, by name."""
+        return {"no_guess": self is BoardKind.NO_GUESS, "fair": self is BoardKind.FAIR}
+
+    @classmethod
+    def of(cls, *, no_guess: bool, fair: bool) -> "BoardKind":
+        """Return the kind that the switches choose. With both on, it is no-guess."""
+        return cls.NO_GUESS if no_guess else cls.FAIR if fair else cls.CLASSIC
 
 
 class Switch(NamedTuple):
@@ -79,11 +98,23 @@ class Options:
             needs="no_guess",
         ),
     )
+    fair: bool = switch(
+        False,
+        Switch(Message("Fair guesses"), Message("A guess that you are forced to make is safe.")),
+    )
 
     def __post_init__(self) -> None:
         # From a form or from JSON, a choice comes as plain text.
         for name in CHOICES:
             object.__setattr__(self, name, type(DEFAULTS[name])(getattr(self, name)))
+        # A no-guess board never forces a guess, so a game is of one kind only.
+        if self.fair and self.no_guess:
+            object.__setattr__(self, "fair", False)
+
+    @property
+    def kind(self) -> BoardKind:
+        """The kind of board: classic, fair or no-guess."""
+        return BoardKind.of(no_guess=self.no_guess, fair=self.fair)
 
     @property
     def offered(self) -> dict[str, Any]:

@@ -38,6 +38,7 @@ HINT = Kind("hint", optional=True, most_waiting=4)
 VERDICT = Kind("verdict", optional=True, most_waiting=4)
 PATTERN = Kind("pattern", optional=True, most_waiting=4)
 LAYOUT = Kind("layout", optional=False, most_waiting=8)
+RULING = Kind("ruling", optional=False, most_waiting=8)
 STUDY = Kind("study", optional=False, most_waiting=8)
 REVIEW = Kind("review", optional=False, most_waiting=32)
 

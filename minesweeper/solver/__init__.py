@@ -1,12 +1,13 @@
 """An exact Minesweeper solver, and the hints, grades, puzzles and boards that are built on it.
 
-It reads only the player's view, and returns data rather than words. Its functions share no state
-between calls, so any thread may call them. See docs/solver.md.
+It reasons only from the player's view, and returns data rather than words. Its functions share no
+state between calls, so any thread may call them. See docs/solver.md.
 """
 
 from minesweeper.solver.clashes import Clash, clash
 from minesweeper.solver.counting.analysis import Odds, odds
 from minesweeper.solver.deduction import Fault, Rule
+from minesweeper.solver.fair_guesses import Referee, Ruling
 from minesweeper.solver.generating.generator import OutOfBudgetError, no_guess_layout
 from minesweeper.solver.generating.limits import check_no_guess, no_guess_size
 from minesweeper.solver.guessing.bot import Bot, bot_wins

@@ -45,8 +45,16 @@ def game_row(game: Game) -> dict[str, object]:
 
 def start_columns(game: Game) -> dict[str, object]:
     """Return what a first reveal sets in `games`: start cell, time, order and layout, by column."""
+    return {name: getattr(game, name) for name in _OF_START} | layout_columns(game)
+
+
+def layout_columns(game: Game) -> dict[str, object]:
+    """Return what a forced guess sets in `games`: the layout and the guesses, by column."""
     layout = game.minefield.layout
-    return {name: getattr(game, name) for name in _OF_START} | {"layout": layout and layout.counts}
+    return {
+        "layout": layout and layout.counts,
+        "forced_guesses": _to_json(game.forced_guesses) if game.forced_guesses else None,
+    }
 
 
 def state_row(game: Game) -> dict[str, object]:
@@ -88,7 +96,7 @@ def history_line(game: Game) -> dict[str, object]:
         "game_id": game.id,
         "mode": game.mode.name,
         "level": game.size.level,
-        "no_guess": game.options.no_guess,
+        "kind": game.options.kind.value,
         "track": game.track and str(game.track),
         "started_at": game.started_at,
         "status": game.status.value,
@@ -136,6 +144,7 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
         assisted=bool(row["assisted"]),
         beats_assisted=bool(row["beats_assisted"]),
         team=_team(row["team"]) if row["team"] else None,
+        forced_guesses=tuple(json.loads(row["forced_guesses"])) if row["forced_guesses"] else (),
     )
     if game.lacks_board:
         # With no player at it, no page, move or replay link finds the game.

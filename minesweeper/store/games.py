@@ -39,6 +39,7 @@ _WITH_PLAYER = {
 }
 _RESULT = Prepared(select(results).where(results.c.game_id == bindparam("id")))
 _SAVE_STATE = Prepared(update(game_states).where(game_states.c.game_id == bindparam("game")))
+_SAVE_GUESSES = Prepared(update(games).where(games.c.id == bindparam("game")))
 _SAVE_SEAT = Prepared(
     update(seats).where(seats.c.game_id == bindparam("game"), seats.c.number == bindparam("seat"))
 )
@@ -77,6 +78,11 @@ def save(tx: Connection, game: Game, seat: Seat, *, status_changed: bool = False
         tallies.take(tx, game.id)
         tx.execute(update(games).filter_by(id=game.id), game_rows.start_columns(game))
         _note_status(tx, game)
+
+
+def save_guesses(tx: Connection, game: Game) -> None:
+    """Write a locked fair game's forced guesses, and its layout whether or not they changed it."""
+    _SAVE_GUESSES.run(tx, game_rows.layout_columns(game) | {"game": game.id})
 
 
 def save_seat(tx: Connection, game: Game, seat: Seat) -> None:

@@ -23,6 +23,7 @@ from minesweeper.model.history import BESTS, DATE, SORTS, Bookmark, Filter, Orde
 from minesweeper.model.progress import Track
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
+from minesweeper.rules.options import BoardKind
 from minesweeper.rules.view import EXPLODED
 from minesweeper.store import game_rows
 from minesweeper.store.database.engines import insert_if_new
@@ -70,9 +71,9 @@ _BEST = {
 _IS_IMPORTED = history.c.fingerprint.is_not(None)
 _WRITE_LINES = Prepared(
     text(
-        """INSERT INTO history (game_id, player_id, mode, level, no_guess, track, started_at,
+        """INSERT INTO history (game_id, player_id, mode, level, kind, track, started_at,
             status, final_time, three_bv, rate, efficiency, timed_win, plain_win, fingerprint)
-        SELECT :game_id, id, :mode, :level, :no_guess, :track, :started_at,
+        SELECT :game_id, id, :mode, :level, :kind, :track, :started_at,
             :status, :final_time, :three_bv, :rate, :efficiency, :timed_win, :plain_win,
             :fingerprint
         FROM players WHERE id IN (SELECT player_id FROM seats WHERE game_id = :game_id)
@@ -168,23 +169,27 @@ def imported_ids(tx: Connection, player_id: str, most: int) -> Sequence[str]:
 
 
 def totals_of(tx: Connection, player_id: str) -> list[Totals]:
-    """Return a player's counts of games, wins and streaks, by level and by no-guess or not."""
-    return [Totals(*row) for row in tx.execute(_TOTALS.where(totals.c.player_id == player_id))]
+    """Return a player's counts of games, wins and streaks, by level and kind of board."""
+    return [_totals(*row) for row in tx.execute(_TOTALS.where(totals.c.player_id == player_id))]
 
 
-def lock_totals(tx: Connection, player_id: str, level: str, no_guess: bool) -> Totals:
-    """Lock and return a player's game counts for a level and `no_guess`, stored at zero if new."""
-    insert_if_new(tx, totals, **asdict(Totals(player_id, level, no_guess)))
-    query = _TOTALS.filter_by(player_id=player_id, level=level, no_guess=no_guess)
-    return Totals(*tx.execute(query.with_for_update()).one())
+def lock_totals(tx: Connection, player_id: str, level: str, kind: BoardKind) -> Totals:
+    """Lock and return a player's game counts for a level and kind, stored at zero if new."""
+    insert_if_new(tx, totals, **asdict(Totals(player_id, level, kind)))
+    query = _TOTALS.filter_by(player_id=player_id, level=level, kind=kind)
+    return _totals(*tx.execute(query.with_for_update()).one())
 
 
 def save_totals(tx: Connection, counted: Totals) -> None:
     """Overwrite a player's stored game counts, which must have been read with `lock_totals`."""
     row = update(totals).filter_by(
-        player_id=counted.player_id, level=counted.level, no_guess=counted.no_guess
+        player_id=counted.player_id, level=counted.level, kind=counted.kind
     )
     tx.execute(row.values(asdict(counted)))
+
+
+def _totals(player_id: str, level: str, kind: str, *counts: Any) -> Totals:
+    return Totals(player_id, level, BoardKind(kind), *counts)
 
 
 def _games_of(player_id: str, wanted: Filter) -> Select[Any]:

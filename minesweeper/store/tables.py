@@ -73,7 +73,7 @@ logins = Table(
     sqlite_with_rowid=False,
 )
 
-# What is chosen for a game, and set once at its first reveal. It belongs to whoever has a seat.
+# What is chosen for a game, and set at its first reveal. It belongs to whoever has a seat.
 games = Table(
     "games",
     metadata,
@@ -94,7 +94,9 @@ games = Table(
     Column("start", Integer),
     Column("started_at", BigInteger),
     Column("start_order", BigInteger),
+    # Each forced guess of a fair game writes these two again. The second is a JSON list of cells.
     Column("layout", LargeBinary),
+    Column("forced_guesses", Text),
     CheckConstraint("width > 0 AND height > 0 AND mines BETWEEN 0 AND width * height", "size"),
     _index_where("games_by_round", "round_id IS NOT NULL", "round_id"),
     _index_where("games_by_challenge", "challenge IS NOT NULL", "challenge"),
@@ -167,7 +169,7 @@ history = Table(
     _player_id(),
     Column("mode", Text, nullable=False),
     Column("level", Text, nullable=False),
-    Column("no_guess", Boolean, nullable=False),
+    Column("kind", Text, nullable=False, server_default="classic"),
     Column("track", Text),
     Column("started_at", BigInteger, nullable=False),
     Column("status", Text, nullable=False),
@@ -193,7 +195,7 @@ history = Table(
     Index("history_by_start", "player_id", "started_at", "game_id"),
     Index("history_by_status", "player_id", "status", "started_at", "game_id"),
     Index("history_by_level", "player_id", "level", "started_at", "game_id"),
-    Index("history_by_kind", "player_id", "level", "no_guess", "status", "started_at", "game_id"),
+    Index("history_by_kind", "player_id", "level", "kind", "status", "started_at", "game_id"),
     _index_where(
         "history_by_track", "track IS NOT NULL", "player_id", "track", "status", "started_at"
     ),
@@ -235,13 +237,13 @@ recordings = Table(
     Column("path", LargeBinary),
 )
 
-# For History: a player's running counts at one level.
+# For History: a player's running counts at one level, on one kind of board.
 totals = Table(
     "totals",
     metadata,
     _player_id(),
     Column("level", Text, primary_key=True),
-    Column("no_guess", Boolean, primary_key=True),
+    Column("kind", Text, primary_key=True),
     Column("played", Integer, nullable=False),
     Column("won", Integer, nullable=False),
     Column("streak", Integer, nullable=False),

@@ -266,7 +266,9 @@ def test_days_won_and_a_longest_streak_outlast_restoring_and_linking(app, db, ti
     owner.get("/")
     connect(other, owner)
     about = json.loads(unzip(download(owner))["player.json"])
-    assert about["longest_streaks"] == [{"level": "intermediate", "no_guess": False, "wins": 2}]
+    assert about["longest_streaks"] == [
+        {"level": "intermediate", "no_guess": False, "fair": False, "wins": 2}
+    ]
     assert about["daily_days_won"] == ["2027-01-15"]
 
 

@@ -76,6 +76,7 @@ def play_every_state(player, tick):
     elsewhere = Visitor(player.app)
     elsewhere.enter(elsewhere.post("/daily/2027-01-15/expert")).win()
     bring(player, elsewhere.get("/data.zip").response.data)
+    games["fair"] = game("reveal:0,0", start=lambda: player.paste(fair="on"))
     games["playing"] = game("reveal:0,0", "flag:2,0")
     return games
 

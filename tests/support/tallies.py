@@ -23,8 +23,9 @@ def assert_tallies_are_right(db):
         level = LEVELS.get((game.width, game.height, game.mines))
         if not (level and game.started_at and game.mode in ("dealt", "imported")):
             continue
-        no_guess = json.loads(game.options)["no_guess"]
-        source = "no-guess" if no_guess and game.mode == "dealt" else game.mode
+        options = json.loads(game.options)
+        kind = "no-guess" if options["no_guess"] else options.get("fair") and "fair"
+        source = kind if kind and game.mode == "dealt" else game.mode
         sums = counted[game.player_id, f"{level}/{source}", game.started_at // 86_400_000]
         sums.update(played=1, won=game.status == "won")
         sums.update(unreviewed=bool(game.finished_at) and game.graded is None)

@@ -59,7 +59,7 @@ PLAUSIBLE = {
     "pattern": ["corner"],
     "brush": ["8", "flag"],
     "text": ["3x1x1\n1HH"],
-    **{box: ["on"] for box in ("flag_win", "no_guess", "question_marks", "click_chords")},
+    **{box: ["on"] for box in ("flag_win", "no_guess", "fair", "question_marks", "click_chords")},
 }
 ODD = st.text(max_size=12) | st.sampled_from(["\0", "-1", "9" * 25, "9" * 5000, "²", "1e3", "'--"])
 FIELDS = st.fixed_dictionaries(

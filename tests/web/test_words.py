@@ -134,6 +134,11 @@ def tour(app, time, monkeypatch):
             yield game.send(move)
         replay = game.look()["a.button[href*=replays]"]["href"]
         yield from map(player.get, [game.url, replay, f"{replay}?step=1"])
+    for layout in "*.......*\n.........", "*.......*.\n..........":
+        game = player.paste(layout, fair="on")
+        moves = "reveal:0,4 show-odds hint hint flag:1,0 chord:0,1 reveal:1,8"
+        yield from map(game.send, moves.split())
+        yield player.get(game.look()["a.button[href*=replays]"]["href"] + "?step=2")
     for device in player, phone:
         device.post("/settings", theme="dark" if device is player else "light")
         device.post("/data/link")
@@ -169,7 +174,7 @@ def tour(app, time, monkeypatch):
     yield player.post(f"{game.url}/moves", HTMX, move="dance")
     yield from (player.post("/settings", hold_time="1"), player.post("/data/delete"))
     monkeypatch.setattr(limits.GAMES_PER_PLAYER, "amount", 1)
-    player.deal()
+    player.post("/games", level="beginner")  # If a new minute has begun, this one is allowed.
     yield player.post("/games", level="expert")
     player.post("/data/delete", sure="on")
     yield player.get("/data")

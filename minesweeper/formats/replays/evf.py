@@ -9,7 +9,7 @@ from itertools import accumulate
 from minesweeper.formats.bits import to_bits, to_bytes
 from minesweeper.formats.replays import refusals
 from minesweeper.formats.replays.binary import Reader, column
-from minesweeper.formats.replays.modes import KNOWN_BOARD, NO_GUESS, STANDARD, rules_of_mode
+from minesweeper.formats.replays.modes import mode_of_rules, rules_of_mode
 from minesweeper.formats.replays.recording import (
     PROGRAM,
     Act,
@@ -158,7 +158,7 @@ def write_evf(recording: Recording, started: int) -> bytes:
     milliseconds = recording.milliseconds or 0
     summary = _WON if recording.status is Status.WON else 0
     flags = bytes([Act.RIGHT_DOWN, Act.RIGHT_UP]) in events.acts
-    mode = KNOWN_BOARD if rules.assisted else NO_GUESS if rules.no_guess else STANDARD
+    mode = mode_of_rules(rules)
     file = bytearray([NEWEST, summary | (0 if flags else _NO_FLAGS), 0, size.height, size.width])
     file += struct.pack(">HBHH", size.mines, recording.cell_pixels, mode, recording.three_bv)
     file += struct.pack(

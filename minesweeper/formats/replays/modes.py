@@ -25,6 +25,17 @@ def rules_of_mode(mode: int, *, question_marks: bool | None, flag_win: bool = Fa
         question_marks=question_marks,
         flag_win=flag_win,
         no_guess=mode in _NO_GUESS_MODES,
+        fair=mode == LUCKY,
         assisted=mode in _ASSISTED_MODES,
         punishes_guesses=mode in _PUNISHING_MODES,
     )
+
+
+def mode_of_rules(rules: Rules) -> int:
+    """Return the mode number to write for a game of ours.
+
+    A fair game's says that mines may have moved, even if it had help.
+    """
+    if rules.fair:
+        return LUCKY
+    return KNOWN_BOARD if rules.assisted else NO_GUESS if rules.no_guess else STANDARD

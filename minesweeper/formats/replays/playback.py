@@ -114,7 +114,9 @@ def _play(recording: Recording, *, question_marks: bool) -> Played:
     path = _path(recording, [it.place for it in steps[start:]], milliseconds).pack()
     first = steps[start].click.cell
     safe_start = first if is_open(minefield.cells[first]) else None
-    minefield.options = replace(minefield.options, no_guess=recording.rules.no_guess)
+    # Flags cannot win a fair game of ours once they have been wrong, but they could win this one.
+    fair = recording.rules.fair and not minefield.tested_flags
+    minefield.options = replace(minefield.options, no_guess=recording.rules.no_guess, fair=fair)
     told = recording.started, recording.rules.assisted
     return Played(minefield, moves, safe_start, path, solved, total, len(steps), fingerprint, *told)
 

@@ -218,7 +218,7 @@ def write_rawvf(recording: Recording, started: str) -> str:
         "Marks": "On" if rules.question_marks else "Off",
         "FlagWin": "On" if rules.flag_win else "Off",
         "NoGuess": "On" if rules.no_guess else "Off",
-        "Mode": "UPK" if rules.assisted else "Classic",
+        "Mode": "Lucky" if rules.fair else "UPK" if rules.assisted else "Classic",
         "Time": seconds,
         "BBBV": recording.three_bv,
         "Status": ending,

@@ -59,7 +59,11 @@ def record(
     return Recording(
         layout=finished.layout,
         rules=Rules(
-            question_marks=marks_at_first, flag_win=bool(left), no_guess=no_guess, assisted=assisted
+            question_marks=marks_at_first,
+            flag_win=bool(left),
+            no_guess=no_guess,
+            fair=finished.options.fair,
+            assisted=assisted,
         ),
         events=Events.of(list(merge(between, presses, key=itemgetter(1)))),
         cell_pixels=PER_CELL,

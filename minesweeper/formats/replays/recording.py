@@ -58,6 +58,7 @@ class Rules:
     click_chords: bool = False
     flag_win: bool = False
     no_guess: bool = False
+    fair: bool = False  # A forced guess was safe, and any other had its real risk.
     assisted: bool = False  # The board was known, or mines moved out of the player's way.
     punishes_guesses: bool = False  # A guess got a new mine, which the file's layout includes.
     destructive_openings: bool = False  # An opening takes off the flags in its way.

@@ -42,7 +42,7 @@ def add_proof(view: View, graded: GradedMove, targets: list[Cell], solve: Solve)
     `view` is the position before the move, and `targets` are the cells that it revealed.
     """
     work = partial(solver_tasks.with_proof, graded, view, targets)
-    return solve(Job(jobs.STUDY, _subject(view, *graded[:2], *targets), None, lambda: work))
+    return solve(Job(jobs.STUDY, _subject(view, graded, *targets), None, lambda: work))
 
 
 def new_puzzle(pattern: solver.Pattern, solve: Solve) -> View:

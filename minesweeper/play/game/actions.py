@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from minesweeper.errors import RetryLaterError
 from minesweeper.messages import Message
 from minesweeper.model.game import Game, Seat
 from minesweeper.play.game import game_clock, redraw
 from minesweeper.play.game.batch import Action, Batch, Presence
+from minesweeper.play.game.rulings import NotQuickError, Rulings
 from minesweeper.play.game.update import GameUpdate
 from minesweeper.rules.events import Control
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import EXPLODED
+from minesweeper.runtime.workers import BUSY
 from minesweeper.store import Transaction, log
 
 
@@ -24,11 +27,22 @@ class Deal(NamedTuple):
     problem: Message | str | None = None
 
 
+class RulingsNeededError(RetryLaterError):
+    """A fair game has come to `actions`, the first of which a worker must rule on."""
+
+    def __init__(self, game: Game, actions: Sequence[Action]) -> None:
+        super().__init__(BUSY)
+        self.game, self.actions = game, actions
+
+
 class ActionPlayer:
     """Turns one batch's actions into events, and notes when their page showed the board."""
 
-    def __init__(self, tx: Transaction, update: GameUpdate, batch: Batch, deal: Deal) -> None:
-        self._tx, self._update, self._batch, self._deal = tx, update, batch, deal
+    def __init__(
+        self, tx: Transaction, update: GameUpdate, batch: Batch, deal: Deal, rulings: Rulings
+    ) -> None:
+        self._tx, self._update, self._batch = tx, update, batch
+        self._deal, self._rulings = deal, rulings
         self._game, self._seat = update.game, update.seat
         self._page = game_clock.find_page(update.seat, batch.page)
         self._stamped = batch.stamped
@@ -38,20 +52,24 @@ class ActionPlayer:
 
         Moves are dropped while the player must wait or sees a pause, and in co-op if an unseen move
         of a teammate conflicts. Returns the time up to which the batch's page has now been heard.
+        Raises `RulingsNeededError` at a move of a fair game that cannot be ruled on quickly.
         """
         game, page, batch = self._game, self._page, self._batch
         # A plain form only stamps the moment at which it was shown, and cannot learn of a pause.
         page.reports = self._stamped and batch.first > 0
         if self._stamped:
             game_clock.doubt_silent_pages(self._seat)
-        for action in actions:
+        for number, action in enumerate(actions):
             at = game_clock.bounded(game, page, action.at, self._update.now)
             if isinstance(action.kind, Presence):
                 self._note_presence(action.kind, at)
             elif isinstance(action.kind, Control):
                 self._control(action.kind, 0, at)
             else:
-                self._move(action.kind, game.size.cell(action.row, action.col), action.seen, at)
+                try:
+                    self._move(action.kind, game.size.cell(action.row, action.col), action.seen, at)
+                except NotQuickError:
+                    raise RulingsNeededError(game, actions[number:]) from None
         page.done = max(page.done, batch.last)
         # A request that a later one has overtaken knows nothing of what the page has done since.
         if batch.at is not None and batch.last == page.done:
@@ -95,6 +113,8 @@ class ActionPlayer:
             if self._deal.layout is None:
                 return
             game.minefield.layout, game.start = self._deal.layout, cell
+        if game.options.fair and (ruling := self._rulings.on(game, move, cell)):
+            self._update.follow(ruling)
         self._update.add(move, cell, at)
 
     def _as_meant(self, move: Move, cell: Cell, seen: int | None) -> Move | Control | None:

@@ -1,5 +1,6 @@
 """What the solver adds to a board: hints, odds, and the verdict on a loss."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from minesweeper import solver
 from minesweeper.errors import RetryLaterError
 from minesweeper.model.game import Game, Seat
-from minesweeper.play.game import game_clock
+from minesweeper.play.game import fair_grading, game_clock
 from minesweeper.play.game.solver_tasks import GradedMove, ShownOdds, judge_reveal, shown_odds
 from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
@@ -30,6 +31,7 @@ class WrongChord(NamedTuple):
 
     cell: Cell
     wrong_flags: list[Cell]
+    graded: GradedMove | None = None  # In a fair game.
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Advice:
     hint: solver.Hint | SafeStart | None = None
     step: int = 0  # Of the hint's proof, from 1 or back from -1. At 0 it says where to look.
     odds: ShownOdds | None = None
+    fair: bool = False  # If no cell is certainly safe, a guess is.
     verdict: GradedMove | WrongChord | None = None
     wait: int = 0  # For how many milliseconds more a racer may not move.
     put_off: RetryLaterError | None = None  # Why there is none of the above yet.
@@ -80,22 +83,36 @@ def _advice(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
         # Flags are never trusted, so they leave the odds as they were.
         opened = view.cells.translate(_UNMARKED)
         odds = solve(Job(jobs.ODDS, game, opened, lambda: partial(shown_odds, view), quick_odds))
+    if game.options.fair and game.minefield.covers(game.start):
+        # The solver does not know of the promised start, which keeps any guess from being forced.
+        return Advice(SafeStart(game.start) if seat.hint_step else None, odds=odds)
     if seat.hint_step:
         hint = solve(
             Job(jobs.HINT, game, view.cells, lambda: partial(solver.hint, view), glance.hint)
         )
-    return Advice(hint, seat.hint_step - (seat.hint_step > 0), odds)
+    return Advice(hint, seat.hint_step - (seat.hint_step > 0), odds, game.options.fair)
 
 
 def _verdict(db: Database, lost: Game, solve: Solve) -> GradedMove | WrongChord | None:
     with db.read() as tx:
         [fatal] = log.read(tx, lost.id, after=lost.version - 1)
+    graded = None
+    if lost.options.fair:
+        graded = solve(Job(jobs.VERDICT, lost, None, partial(_prepare_fair_verdict, db, lost)))
     if fatal.kind is Move.CHORD:
         if lost.minefield.keeps_secret:
             return None  # Saying which flags were wrong would show that the others are mines.
         shown = lost.minefield.view.cells
         around = lost.size.neighbours(fatal.cell)
-        return WrongChord(fatal.cell, [cell for cell in around if shown[cell] == WRONG_FLAG])
+        return WrongChord(fatal.cell, [it for it in around if shown[it] == WRONG_FLAG], graded)
+    if lost.options.fair:
+        return graded
     before = lost.minefield.before_losing_reveal(fatal.cell)
     judge = partial(judge_reveal, before, lost.start, fatal.cell)
     return solve(Job(jobs.VERDICT, lost, None, lambda: judge))
+
+
+def _prepare_fair_verdict(db: Database, lost: Game) -> Callable[[], GradedMove | None]:
+    with db.read() as tx:
+        moves = [(it.kind, it.cell) for it in log.read(tx, lost.id) if isinstance(it.kind, Move)]
+    return partial(fair_grading.judge_last, lost.minefield.untouched(), lost.start, moves)

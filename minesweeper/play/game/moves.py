@@ -1,6 +1,6 @@
 """Taking what a page or a program sends to a game, and saying what its answer must hold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from minesweeper import solver
@@ -14,9 +14,10 @@ from minesweeper.errors import (
 from minesweeper.messages import Message
 from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
-from minesweeper.play.game import game_clock, redraw
-from minesweeper.play.game.actions import ActionPlayer, Deal
+from minesweeper.play.game import game_clock, redraw, rulings
+from minesweeper.play.game.actions import ActionPlayer, Deal, RulingsNeededError
 from minesweeper.play.game.batch import ACTIONS_PER_BATCH, Action, Batch
+from minesweeper.play.game.rulings import Rulings
 from minesweeper.play.game.solver_tasks import lay_mines
 from minesweeper.play.game.update import Applied, GameUpdate
 from minesweeper.rules.minefield import Move
@@ -30,6 +31,9 @@ DISCONNECTED = Message(
     "This device is no longer connected to those games: the private link was replaced, or the "
     "data was deleted. A new private link connects it again."
 )
+
+# A batch needs a worker's rulings again only if the game has changed meanwhile, or it was paused.
+_MOST_RULING_JOBS = 4
 
 
 @dataclass(slots=True)
@@ -62,10 +66,10 @@ def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Ou
     """Apply and save a batch of actions from the login `key`, and return what to answer.
 
     Actions apply in order, and numbered ones only once. For a first reveal the mines are laid with
-    no lock held, and the batch is applied again. Raises `RetryLaterError` if another request has
-    moved that reveal meanwhile, `TooManyError` for over 500 actions, `BoardError` for a cell off
-    the board, `NotFoundError` for another's game, and `RefusedError` if the player has left its
-    round.
+    no lock held, and the batch is applied again. Raises `RetryLaterError` if the solver is busy or
+    another request has moved that reveal meanwhile, `TooManyError` for over 500 actions,
+    `BoardError` for a cell off the board, `NotFoundError` for another's game, and `RefusedError` if
+    the player has left its round.
     """
     if len(batch.actions) > ACTIONS_PER_BATCH:
         raise TooManyError(
@@ -74,10 +78,10 @@ def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Ou
     if not batch.actions and (news := _team_news(db, key, game_id, batch)):
         return news
     try:
-        return _apply(db, key, game_id, batch, Deal())
+        return _apply_with_rulings(db, key, game_id, batch, Deal(), solve)
     except _MinesNeededError as needed:
         deal = _lay_mines(needed.game, needed.start, solve)
-    return _apply(db, key, game_id, batch, deal)
+    return _apply_with_rulings(db, key, game_id, batch, deal, solve)
 
 
 def look(db: Database, key: str, game_id: str) -> Game:
@@ -109,7 +113,22 @@ def _team_news(db: Database, key: str, game_id: str, batch: Batch) -> Outcome | 
     return Outcome(game, seat, player, changes, [], game_clock.time_now(game), None)
 
 
-def _apply(db: Database, key: str, game_id: str, batch: Batch, deal: Deal) -> Outcome:
+def _apply_with_rulings(
+    db: Database, key: str, game_id: str, batch: Batch, deal: Deal, solve: Solve
+) -> Outcome:
+    """Apply a batch. If a fair game's move needs a worker, wait with no lock and apply it again."""
+    ruled = Rulings()
+    for _ in range(_MOST_RULING_JOBS):
+        try:
+            return _apply(db, key, game_id, batch, deal, ruled)
+        except RulingsNeededError as needed:
+            ruled.known |= solve(rulings.job(needed.game, needed.actions))
+    return _apply(db, key, game_id, batch, deal, ruled)
+
+
+def _apply(
+    db: Database, key: str, game_id: str, batch: Batch, deal: Deal, ruled: Rulings
+) -> Outcome:
     """Lock the game, play the actions that are new to it, and save it, in one transaction."""
     # A page that only reports its time loses nothing that its next report does not bring.
     with db.write(durable=bool(batch.actions)) as tx:
@@ -125,7 +144,7 @@ def _apply(db: Database, key: str, game_id: str, batch: Batch, deal: Deal) -> Ou
         if not game.over and (is_heard or update.rows or seat.unseen):
             # The answer shows the board, so no later page may start the clock afresh.
             seat.unseen = False
-            heard_at = ActionPlayer(tx, update, batch, deal).play(actions)
+            heard_at = ActionPlayer(tx, update, batch, deal, ruled).play(actions)
             if game.team and batch.shows_board:
                 seat.seen = game.version
             update.save(tx)
@@ -165,7 +184,7 @@ def _first_reveal(game: Game, actions: list[Action]) -> Cell | None:
     """Return the cell at which the actions would start a game that has no mines yet."""
     if game.minefield.layout:
         return None
-    trial = replace(game.minefield, cells=game.minefield.cells.copy())
+    trial = game.minefield.copy()
     for kind, row, col, *_ in actions:
         if isinstance(kind, Move):
             cell = trial.size.cell(row, col)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import filterfalse
 from operator import attrgetter
 
 from minesweeper.errors import RefusedError
@@ -81,9 +82,11 @@ def _go_on(db: Database, player: Player, original: Game, copied: list[Event], at
     if len(copied) > LONGEST_COPY:
         copied = essential(original.minefield.untouched(), copied)
     game = _on_same_layout(player, _own_mode(player, original) or modes.TAKE_BACK, original)
+    game.minefield.tested_flags = original.minefield.untouched().tested_flags
     copied.append(Event(game.stopwatch.latest, at, 0, Control.TAKE_BACK))
     for event in copied:
         events.apply(game, event)
+    game.forced_guesses = tuple(filterfalse(game.minefield.covers, original.forced_guesses))
     # It can be over if all that kept its flags from winning was one of the marks left out.
     if game.over or game.version > MOVES_PER_GAME - LONGEST_COPY:
         raise RefusedError(Message("This game is too long to go on from. Play its board afresh."))

@@ -11,14 +11,15 @@ from minesweeper.model.history import Bookmark, Filter, Order, PastGame, Totals
 from minesweeper.rules.events import Control, Event
 from minesweeper.rules.measures import openings_and_islands, three_bv
 from minesweeper.rules.minefield import Move, Status
+from minesweeper.rules.options import BoardKind
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
 from minesweeper.store import Database, Transaction, history, log, merge_and_delete
 
 # A reload stops the clock too, but for less than this many milliseconds.
 SHORTEST_PAUSE = 1000
-# The longest streak of wins, by level and by whether the games are no-guess.
-Streaks = Mapping[tuple[str, bool], int]
+# The longest streak of wins, by level and kind of board.
+Streaks = Mapping[tuple[str, BoardKind], int]
 
 
 class Breakdown(NamedTuple):
@@ -73,7 +74,7 @@ def note_start(tx: Transaction, game: Game) -> None:
     """
     game.started_at = clock.now()
     if game.counts_in_records:
-        counted = history.lock_totals(tx, game.player_id, game.size.level, game.options.no_guess)
+        counted = history.lock_totals(tx, game.player_id, game.size.level, game.options.kind)
         game.start_order = _next_order(counted)
         _count_start(counted, game.id, game.start_order)
         history.save_totals(tx, counted)
@@ -94,7 +95,7 @@ def note_result(tx: Transaction, game: Game) -> None:
     game.result = Result(clock.now(), new_token(), total, solved, was_paused)
     if not game.counts_in_records:
         return
-    counted = history.lock_totals(tx, game.player_id, level, game.options.no_guess)
+    counted = history.lock_totals(tx, game.player_id, level, game.options.kind)
     _count_result(counted, game.id, order := _next_order(counted), won=won, assisted=game.assisted)
     history.save_totals(tx, counted)
     is_best = game.can_be_best and game.clock < (_best_time(tx, game) or math.inf)
@@ -116,13 +117,13 @@ def all_games(db: Database, player_id: str, wanted: Filter) -> Iterator[PastGame
 def recount(db: Database, player_id: str) -> list[Totals]:
     """Return a player's games played, wins and streaks, counted afresh from their games.
 
-    There is one `Totals` for each level played, with no-guess games apart. Nothing is stored.
+    There is one `Totals` for each level played and kind of board. Nothing is stored.
     """
-    by_kind: dict[tuple[str, bool], Totals] = {}
+    by_kind: dict[tuple[str, BoardKind], Totals] = {}
     steps: list[tuple[int, int, str, tuple[bool, ...], Totals]] = []
     for game in all_games(db, player_id, Filter()):
         if game.start_order is not None:
-            kind = game.options.size.level, game.options.no_guess
+            kind = game.options.size.level, game.options.kind
             counted = by_kind.setdefault(kind, Totals(player_id, *kind))
             steps.append((game.start_order, game.start_order, game.id, (), counted))
             if game.end_order is not None:
@@ -152,15 +153,13 @@ class Recount:
         counted one and the one in `longest`. With None, the stored one is kept.
         """
         player_id = self._player_id
-        stored = [history.lock_totals(tx, player_id, it.level, it.no_guess) for it in self._counted]
-        if any(
-            it not in (*self._before, Totals(player_id, it.level, it.no_guess)) for it in stored
-        ):
+        stored = [history.lock_totals(tx, player_id, it.level, it.kind) for it in self._counted]
+        if any(it not in (*self._before, Totals(player_id, it.level, it.kind)) for it in stored):
             return False
         for old, new in zip(stored, self._counted, strict=True):
             best = old.best_streak
             if longest is not None:
-                given = min(longest.get((new.level, new.no_guess), 0), new.won)
+                given = min(longest.get((new.level, new.kind), 0), new.won)
                 best = max(best, new.best_streak, given)
             history.save_totals(tx, replace(new, best_streak=best))
         return True

@@ -23,9 +23,17 @@ class GradedMove(NamedTuple):
     judgement: Judgement  # Its safe cells are those near the move.
     cell: Cell
     proof: Proof | None = None  # Of the mine, or of a safe cell. See `with_proof`.
+    fair: bool = False  # It was made in a fair game.
+
+    @property
+    def missed_safe_cell(self) -> bool:
+        """Whether its fault is told as a safe cell that was missed, as any is in a fair game."""
+        return bool(self.judgement.safe) and (self.fair or self.judgement.grade is Grade.NEEDLESS)
 
     @classmethod
-    def of(cls, judgement: Judgement, cell: Cell, size: Size) -> "GradedMove":
+    def of(
+        cls, judgement: Judgement, cell: Cell, size: Size, *, fair: bool = False
+    ) -> "GradedMove":
         """Return the graded move, keeping only the safe cells near the one closest to it."""
 
         def distance(one: Cell, other: Cell) -> int:
@@ -34,7 +42,7 @@ class GradedMove(NamedTuple):
 
         nearest = min(judgement.safe, key=lambda other: distance(cell, other), default=cell)
         safe = tuple(it for it in judgement.safe if distance(nearest, it) <= SAFE_REACH)
-        return cls(replace(judgement, safe=safe), cell)
+        return cls(replace(judgement, safe=safe), cell, fair=fair)
 
 
 class ShownOdds(NamedTuple):
@@ -48,6 +56,11 @@ class ShownOdds(NamedTuple):
     def far_is_drawn(self) -> bool:
         """Whether the far cells show their chance, which they do only if it is certain."""
         return self.far in (0, 1)
+
+    @property
+    def has_safe_cell(self) -> bool:
+        """Whether some covered cell is certainly safe."""
+        return self.far == 0 or 0 in self.frontier.values()
 
 
 class Studied(NamedTuple):
@@ -134,8 +147,8 @@ def judge_cell(view: View, cell: Cell) -> GradedMove:
 
 def with_proof(move: GradedMove, before: View, targets: list[Cell]) -> GradedMove:
     """Return a graded move with the proof that it was a blunder or a needless guess, if it was."""
+    if move.missed_safe_cell:
+        return move._replace(proof=solver.proof_of_safety(before, move.judgement.safe))
     if move.judgement.grade is Grade.BLUNDER:
         return move._replace(proof=solver.proof_of_blunder(before, targets))
-    if move.judgement.grade is Grade.NEEDLESS:
-        return move._replace(proof=solver.proof_of_safety(before, move.judgement.safe))
     return move

@@ -11,6 +11,7 @@ from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import EXPLODED
+from minesweeper.solver import Ruling
 from minesweeper.store import Transaction, games, log
 
 TOO_LONG = Message("A game holds at most %(most)s moves. Start a new one.", most=MOVES_PER_GAME)
@@ -35,6 +36,7 @@ class GameUpdate:
         self.rows: list[log.Row] = []
         self.applied: list[Applied] = []
         self._status_before = game.status
+        self._guessed = False
 
     def add(self, kind: Move | Control, cell: Cell, at: int) -> None:
         """Apply an event made at `at` to the game and its clock, and keep it for `save`.
@@ -75,6 +77,13 @@ class GameUpdate:
             Applied(event, changed, cells[cell], cells[changed[0] if changed else cell])
         )
 
+    def follow(self, ruling: Ruling) -> None:
+        """Take the layout and the forced guesses of the ruling on a fair game's next move."""
+        if ruling.forced:
+            self.game.minefield.layout = ruling.layout
+            self.game.forced_guesses += ruling.forced
+            self._guessed = True
+
     def open_start(self, at: int) -> None:
         """Reveal the game's start cell for its player, as of the time `at`."""
         assert self.game.start is not None
@@ -110,4 +119,6 @@ class GameUpdate:
         if status_changed and game.over:
             records.note_result(tx, game)
             forfeits.note_result(tx, game)
+        if self._guessed:
+            games.save_guesses(tx, game)
         games.save(tx, game, self.seat, status_changed=status_changed)

@@ -5,9 +5,10 @@ from itertools import groupby
 
 from minesweeper.model.history import Bookmark, Filter, Order, PastGame, Totals
 from minesweeper.model.player import Player
-from minesweeper.model.progress import DEALT, NO_GUESS, Track
+from minesweeper.model.progress import DEALT, SOURCE_OF, Track
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.rules.minefield import Status
+from minesweeper.rules.options import BoardKind
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database, Transaction, archive, coaching, history, merge_and_delete
 
@@ -53,14 +54,14 @@ def read(
     """
     with db.read() as tx:
         played = history.totals_of(tx, player.id)
-        played.sort(key=lambda it: (it.no_guess, list(LEVELS).index(it.level)))
+        played.sort(key=lambda it: (list(BoardKind).index(it.kind), list(LEVELS).index(it.level)))
         levels = [LevelRecord(it, _best_times(tx, it, plain_only=plain_only)) for it in played]
         games = history.in_order(tx, player.id, wanted, order, after, PAGE_SIZE + 1)
         if len(_folded(games, player)) < len(games) > PAGE_SIZE:
             games = history.in_order(tx, player.id, wanted, order, after, MOST_GAMES + 1)
         charted, wins = _level_to_chart(levels, wanted), []
         if charted:
-            won = Filter(charted.totals.level, Status.WON.value, charted.totals.no_guess, DEALT)
+            won = Filter(charted.totals.level, Status.WON.value, charted.totals.kind, DEALT)
             wins = history.in_order(tx, player.id, won, Order(), None, CHART_WINS)
         merging = bool(merge_and_delete.merging_into(tx, player.id))
     lines = _folded(games[:MOST_GAMES], player)[:PAGE_SIZE]
@@ -83,7 +84,7 @@ def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
 
 
 def _best_times(tx: Transaction, of: Totals, *, plain_only: bool) -> list[PastGame]:
-    track = Track(of.level, NO_GUESS if of.no_guess else DEALT)
+    track = Track(of.level, SOURCE_OF[of.kind])
     return history.best(tx, of.player_id, track, "time", BEST_TIMES, plain_only=plain_only)
 
 
@@ -104,7 +105,7 @@ def _level_to_chart(levels: list[LevelRecord], wanted: Filter) -> LevelRecord | 
         for record in levels
         if record.best
         and wanted.level in (None, record.totals.level)
-        and wanted.no_guess in (None, record.totals.no_guess)
+        and wanted.kind in (None, record.totals.kind)
         and wanted.mode in (None, DEALT)
     ]
     return max(candidates, key=lambda record: record.totals.won, default=None)

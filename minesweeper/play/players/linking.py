@@ -95,7 +95,7 @@ def losses(db: Database, visitor: Player, owner: Player, today: date) -> Losses:
         clashes=clashes,
         streak=(before, after) if after < before else None,
         win_streak=any(
-            (a.level, a.no_guess) == (b.level, b.no_guess) and (a.streak or b.streak)
+            (a.level, a.kind) == (b.level, b.kind) and (a.streak or b.streak)
             for a, b in product(ours, theirs)
         ),
     )

@@ -88,6 +88,6 @@ class MergesAndDeletions:
         recount = Recount(self._db, heir)
         with self._db.write() as tx:
             merged = history.totals_of(tx, player_id)
-            longest = {(it.level, it.no_guess): it.best_streak for it in merged}
+            longest = {(it.level, it.kind): it.best_streak for it in merged}
             if players.lock(tx, heir) and recount.save(tx, longest):
                 merge_and_delete.finish_moving(tx, player_id, heir)

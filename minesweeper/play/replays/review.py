@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from minesweeper import solver
 from minesweeper.formats.position_code import write_code
 from minesweeper.model.progress import Findings
+from minesweeper.play.game import fair_grading
 from minesweeper.play.game.solver_tasks import GradedMove, judge_start
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move, Status
@@ -95,6 +96,7 @@ class Review:
     ending: str | None
     findings: dict[int, Findings]  # For each seat that made a move, about its own moves.
     mistakes: list[Mistake]
+    spared: int = 0  # How many moves were forced guesses that a fair game made safe.
 
     @property
     def accuracy(self) -> float:
@@ -104,8 +106,8 @@ class Review:
 
     @property
     def guesses(self) -> int:
-        """How many moves were guesses, forced or needless."""
-        return sum(self.counts[grade] for grade in GUESSES)
+        """How many moves were guesses that had a risk, forced or needless."""
+        return sum(self.counts[grade] for grade in GUESSES) - self.spared
 
     @property
     def longest_thoughts(self) -> list[tuple[int, int]]:
@@ -154,8 +156,8 @@ class Review:
         """Return the review that `packed_review` made into these bytes."""
         kept = json.loads(zlib.decompress(packed))
         kept["noted"] = [
-            Noted(number, seat, targets, GradedMove(_judgement(*judgement), cell))
-            for number, seat, targets, (judgement, cell, _) in kept["noted"]
+            Noted(number, seat, targets, GradedMove(_judgement(*judgement), *rest))
+            for number, seat, targets, (judgement, *rest) in kept["noted"]
         ]
         kept["mistakes"] = [Mistake(*it) for it in kept["mistakes"]]
         kept["findings"] = {int(seat): Findings(*it) for seat, it in kept["findings"].items()}
@@ -181,11 +183,11 @@ def packed_review(
     # By seat. A pattern's time is the milliseconds thought before the moves that it found.
     own_counts, pattern_time = (defaultdict[int, Counter[str]](Counter) for _ in range(2))
     endings: dict[int, str] = {}
-    view = minefield.view
+    view, fair, spared = minefield.view, minefield.options.fair, 0
     for number, (name, cell, seat, _) in enumerate(moves, 1):
         move, judgement, before = Move(name), None, view
         if targets := minefield.targets(move, cell):
-            judgement = judge_start(minefield, start, targets) or judge.judge(before, targets)
+            judgement = _judge(judge, minefield, start, targets)
         changed = minefield.play(move, cell)
         view = minefield.view
         changes = [value for it in changed for value in (it, view.cells[it])]
@@ -202,10 +204,11 @@ def packed_review(
             endings[seat] = ending = _ending(move, judgement)
         if judgement and judgement.grade is not Grade.CERTAIN:
             if judgement.grade in GUESSES:
+                spared += not judgement.chance
                 survival *= 1 - judgement.chance
                 unlucky |= any(view.cells[it] == EXPLODED for it in targets)
             if len(noted) < MOST_NOTED or number == len(moves):
-                graded = GradedMove.of(judgement, cell, view.size)
+                graded = GradedMove.of(judgement, cell, view.size, fair=fair)
                 noted.append(Noted(number, seat, targets, graded))
                 if judgement.safe:
                     slips.setdefault(seat, deque(maxlen=MOST_PER_SEAT)).append((noted[-1], before))
@@ -224,9 +227,18 @@ def packed_review(
         ending=ending or unblamed,
         findings=findings,
         mistakes=[it for it in found if it],
+        spared=spared,
     )
     kept = {name: value for name, value in vars(review).items() if name != "size"}
     return zlib.compress(_to_json(kept).encode())
+
+
+def _judge(
+    judge: solver.Judge, before: Minefield, start: Cell | None, targets: list[Cell]
+) -> Judgement | None:
+    if before.options.fair:
+        return fair_grading.judge_move(judge, before, start, targets)
+    return judge_start(before, start, targets) or judge.judge(before.view, targets)
 
 
 def _graded_and_accurate(counts: Counter[str]) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import compress
 from math import nextafter
+from random import Random
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
@@ -74,16 +75,31 @@ class Analysis:
 
         Both sets must be unknown in `settled`. Raises `OutOfStepsError` if `counter` runs out.
         """
+        rest = self._given(safe, mines)
+        return counter.count_board(*rest).layouts if rest else 0
+
+    def draw_given(
+        self, safe: CellSet, mines: CellSet, counter: LayoutCounter, rng: Random
+    ) -> CellSet | None:
+        """Return all the mines of one of the layouts that `count_given` counts, or None if none.
+
+        Each is as likely. Raises `OutOfStepsError` if `counter` runs out.
+        """
+        rest = self._given(safe, mines)
+        drawn = counter.draw_board(*rest, rng) if rest else None
+        return None if drawn is None else drawn | mines | self.settled.mines
+
+    def _given(self, safe: CellSet, mines: CellSet) -> tuple[list[Clue], CellSet, int] | None:
+        """Return the clues, cells and mines left by a supposition, or None if it breaks a clue."""
         others, rest = self.settled.unknown & ~(safe | mines), []
         for own, need in self.clues.values():
             need -= (own & mines).bit_count()
             own &= others
             if not 0 <= need <= own.bit_count():
-                return 0
+                return None
             if own:
                 rest.append((own, need))
-        left = self.settled.mines_left - mines.bit_count()
-        return counter.count_board(rest, others, left).layouts
+        return rest, others, self.settled.mines_left - mines.bit_count()
 
     def odds(self) -> Odds:
         """Return each covered cell's chance of a mine, whether exact, and the proved cells."""

@@ -1,4 +1,4 @@
-"""Counting the layouts of a whole board exactly.
+"""Counting the layouts of a whole board exactly, and drawing one of them evenly.
 
 The clues fall into components that share no cell. Each is counted by itself, once for each number
 of mines that it might hold. They depend on each other only through the mine count: whatever they
@@ -9,11 +9,20 @@ multiply the components' layouts and the ways to lay the rest in the free cells,
 from collections.abc import Iterable
 from math import comb
 from operator import mul
+from random import Random
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import CellSet
-from minesweeper.solver.counting.component import Box, ComponentCount, count_component, plan
+from minesweeper.solver.counting.component import (
+    Box,
+    ComponentCount,
+    count_component,
+    draw_cells,
+    draw_component,
+    draw_index,
+    plan,
+)
 from minesweeper.solver.position import Clue
 
 Component = tuple[Clue, ...]
@@ -91,6 +100,70 @@ class LayoutCounter:
         parts = [self.count_component(component) for component in components(clues)]
         return combine(parts, unknown, mines, self.budget)
 
+    def draw_board(
+        self, clues: Iterable[Clue], unknown: CellSet, mines: int, rng: Random
+    ) -> CellSet | None:
+        """Return one of the layouts of `mines` mines in `unknown` that fit the clues, or None.
+
+        Each is as likely. The mines are first shared out, in proportion to the layouts that each
+        way leaves, and then laid within each component and the free cells. Raises
+        `OutOfStepsError` if the budget runs out.
+        """
+        groups = components(clues)
+        parts = [self.count_component(group) for group in groups]
+        shares = _share_out(parts, unknown, mines, self.budget)
+        if shares is None:
+            return None
+        free, mines, earlier, later = shares
+        weights = list(map(mul, earlier.pop(), later))
+        if not any(weights):
+            return None
+        extra = draw_index(weights, rng)
+        drawn = draw_cells(free, mines - extra, rng)
+        for group, part in zip(reversed(groups), reversed(parts), strict=True):
+            before = earlier.pop()
+            weights = [
+                ways * before[extra - own] if 0 <= extra - own < len(before) else 0
+                for own, ways in enumerate(part.layouts)
+            ]
+            own = draw_index(weights, rng)
+            drawn |= draw_component(group, part.fewest + own, self.budget, rng)
+            extra -= own
+        return drawn
+
+
+class _Shares(NamedTuple):
+    """The ways to share out the mines. A component's extra mines are those beyond its fewest."""
+
+    free: CellSet
+    mines: int  # Those that are left once each component has its fewest.
+    # earlier[i][n]: the ways for the components before the i-th to take n extra mines.
+    earlier: list[list[int]]
+    # later[n]: the ways for the free cells to take the rest, once n extra mines are taken.
+    later: list[int]
+
+
+def _share_out(
+    parts: list[ComponentCount], unknown: CellSet, mines: int, budget: Budget
+) -> _Shares | None:
+    """Return the ways to share out `mines` mines, or None if there plainly are none."""
+    free, spread = unknown, 0
+    for part in parts:
+        if not part.layouts:
+            return None
+        free ^= part.cells
+        mines -= part.fewest
+        spread += len(part.layouts) - 1
+    room = free.bit_count()
+    if not 0 <= mines <= room + spread:
+        return None
+    spread = min(spread, mines)
+    budget.spend(_cost(parts, spread, room))
+    earlier = [[1]]
+    for part in parts:
+        earlier.append(_product(earlier[-1], part.layouts)[: spread + 1])
+    return _Shares(free, mines, earlier, _free_layouts(room, mines, spread))
+
 
 def combine(
     parts: list[ComponentCount], unknown: CellSet, mines: int, budget: Budget
@@ -100,32 +173,18 @@ def combine(
     `parts` are the counts for separate groups of its cells, and the other cells take any mines left
     over. The count is 0 if nothing fits. Raises `OutOfStepsError` if the budget runs out.
     """
-    free, spread = unknown, 0
-    for part in parts:
-        if not part.layouts:
-            return BoardCount(0, [])
-        free ^= part.cells
-        mines -= part.fewest
-        spread += len(part.layouts) - 1
-    room = free.bit_count()
-    if not 0 <= mines <= room + spread:
+    shares = _share_out(parts, unknown, mines, budget)
+    if shares is None:
         return BoardCount(0, [])
-    spread = min(spread, mines)
-    budget.spend(_cost(parts, spread, room))
-
-    # earlier[i][n]: the ways for the components before the i-th to take n extra mines.
-    earlier = [[1]]
-    for part in parts:
-        earlier.append(_product(earlier[-1], part.layouts)[: spread + 1])
-    # later[n]: the ways for everything not yet visited to finish, once n extra mines are taken.
-    later = _free_layouts(room, mines, spread)
+    free, mines, earlier, later = shares
     by_extra = list(map(mul, earlier.pop(), later))
     layouts = sum(by_extra)
     if not layouts:
         return BoardCount(0, [])
     boxes = []
     if free:
-        boxes.append((free, sum(map(mul, by_extra, range(mines, -1, -1))) // room))
+        boxes.append((free, sum(map(mul, by_extra, range(mines, -1, -1))) // free.bit_count()))
+    # Going back, `later` takes in each component that has been visited.
     for part in reversed(parts):
         before, own = earlier.pop(), part.layouts
         weights = [sum(map(mul, before, later[extra:])) for extra in range(len(own))]

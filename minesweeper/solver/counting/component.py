@@ -13,12 +13,15 @@ Two packings keep the inner loops to a few integer operations:
   `2 ** width`. Adding a mine is a shift, and joining two halves is a multiplication.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 from math import comb
+from random import Random
 from typing import NamedTuple
 
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.cell_sets import CellSet
+from minesweeper.solver.cell_sets import CellSet, bits
 from minesweeper.solver.position import Clue
 
 _FIELD = 5
@@ -95,10 +98,7 @@ def count_component(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> 
     Raises `OutOfStepsError` if the budget runs out.
     """
     cells = sum([box for box, _ in boxes])
-    width = cells.bit_count()
-    if width > _SMALL:
-        # A pass with a width of 0 gives the total, which no digit can exceed.
-        width = sum(_forward(clues, boxes, 0, budget)[-1].values()).bit_length()
+    width = _digit_width(clues, boxes, cells, budget)
     layers = _forward(clues, boxes, width, budget)
     if not layers[-1]:
         return ComponentCount(cells, 0, [], [])
@@ -111,6 +111,51 @@ def count_component(clues: Sequence[Clue], boxes: list[Box], budget: Budget) -> 
         for box, mined in _backward(boxes, layers, finished, width, budget)
     ]
     return ComponentCount(cells, fewest, [total >> shift & digit for shift in shifts], shares)
+
+
+def draw_component(clues: Sequence[Clue], mines: int, budget: Budget, rng: Random) -> CellSet:
+    """Return one of the layouts of `mines` mines that fit linked `clues`, each as likely.
+
+    There must be one. After the forward pass, the boxes are filled from the last to the first, each
+    in proportion to the ways to reach the state before it. Raises `OutOfStepsError` if the budget
+    runs out.
+    """
+    boxes = plan(clues, budget)
+    width = _digit_width(clues, boxes, sum([box for box, _ in boxes]), budget)
+    layers = _forward(clues, boxes, width, budget)
+    [state] = layers.pop()
+    digit, drawn = (1 << width) - 1, 0
+    for box, unit in reversed(boxes):
+        layer = layers.pop()
+        weights = [
+            choice * (layer.get(state - own * unit, 0) >> (mines - own) * width & digit)
+            for own, choice in _CHOICES[box.bit_count()][: mines + 1]
+        ]
+        own = draw_index(weights, rng)
+        drawn |= draw_cells(box, own, rng)
+        state, mines = state - own * unit, mines - own
+    return drawn
+
+
+def draw_index(weights: Sequence[int], rng: Random) -> int:
+    """Return an index in exact proportion to its weight, which may be too large for a float."""
+    totals = list(accumulate(weights))
+    return bisect_right(totals, rng.randrange(totals[-1]))
+
+
+def draw_cells(cells: CellSet, count: int, rng: Random) -> CellSet:
+    """Return `count` of the cells, with each choice as likely."""
+    if count in (0, cells.bit_count()):
+        return cells if count else 0
+    return sum([1 << bit for bit in rng.sample(bits(cells), count)])
+
+
+def _digit_width(clues: Sequence[Clue], boxes: list[Box], cells: CellSet, budget: Budget) -> int:
+    """Return how many bits hold any count of the component's layouts."""
+    if cells.bit_count() <= _SMALL:
+        return cells.bit_count()
+    # A pass with a width of 0 gives the total, which no digit can exceed.
+    return sum(_forward(clues, boxes, 0, budget)[-1].values()).bit_length()
 
 
 def _forward(clues: Sequence[Clue], boxes: list[Box], width: int, budget: Budget) -> list[Layer]:

@@ -7,9 +7,12 @@ from gettext import NullTranslations
 from flask import get_template_attribute
 from markupsafe import Markup
 
+from minesweeper.messages import Message, Plural
 from minesweeper.model.game import Game, Seat
 from minesweeper.play.game import game_clock, records
 from minesweeper.play.game.advice import Advice
+from minesweeper.rules.minefield import Status
+from minesweeper.rules.modes import IMPORTED
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.board import cells
@@ -24,6 +27,15 @@ from minesweeper.web.words.catalogue import catalogue
 def _tools(_words: NullTranslations, *state: Hashable) -> Markup:
     """Render the tool buttons, once for each language and state. `_words` is only a cache key."""
     return Markup(get_template_attribute("board/panel.html", "tools")(*state))
+
+
+def _forced_guesses(game: Game) -> Message | None:
+    """Return how many guesses a fair win forced, in words. A replay file does not say."""
+    if not (game.options.fair and game.status is Status.WON) or game.mode.name == IMPORTED.name:
+        return None
+    if count := len(game.forced_guesses):
+        return Plural("%(num)s guess was forced.", "%(num)s guesses were forced.", count)
+    return Message("No guess was forced.")
 
 
 class ShownGame:
@@ -60,6 +72,7 @@ class ShownGame:
         self.stats = game.stats
         self.replay = result.replay if result else None
         self.personal_best = bool(result and result.personal_best)
+        self.forced_guesses = _forced_guesses(game)
         self.no_record = records.why_no_record(game)
 
         # How many lives are left, if there were several.

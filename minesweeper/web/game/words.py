@@ -74,6 +74,7 @@ def _sentences(
         return [
             Message("You won in %(seconds)s seconds.", seconds=seconds(game.milliseconds)),
             Message("A personal best!") if game.personal_best else "",
+            game.forced_guesses or "",
             REASONS[game.no_record] if game.no_record else "",
         ]
     if game.status == "lost":

@@ -49,7 +49,7 @@ TOO_MANY_PLAYERS = Message("Too many new players have come from your network.")
 FULL = Message("The server is full just now. Try again in a minute.")
 TOO_MANY_CODES = Message("Too many wrong room codes have been tried.")
 TOO_MUCH_SOLVING = Message(
-    "Hints, odds, reviews and no-guess boards have used up this minute’s share."
+    "Hints, odds, reviews, fair guesses and no-guess boards have used up this minute’s share."
 )
 
 

@@ -17,19 +17,25 @@ from minesweeper.messages import Message
 from minesweeper.model.history import DATE, SORTS, Bookmark, Filter, Order
 from minesweeper.model.progress import DEALT, IMPORTED
 from minesweeper.rules.minefield import Status
+from minesweeper.rules.options import BoardKind
 from minesweeper.rules.size import LONGEST_SIDE
 from minesweeper.web.guards.limits import LARGEST_IMPORT
 from minesweeper.web.words.names import LEVEL_NAMES, RESULT_NAMES
 
 # What each filter's values mean to the store.
 RESULTS = {"won": Status.WON.value, "lost": Status.LOST.value, "unfinished": Status.PLAYING.value}
-NO_GUESS = {"ordinary": False, "no-guess": True}
+KINDS = {"ordinary": BoardKind.CLASSIC, "fair": BoardKind.FAIR, "no-guess": BoardKind.NO_GUESS}
 MODES = {DEALT: Message("Dealt here"), IMPORTED: Message("Imported")}
 # Each filter's values, and their names.
 CHOICES = {
     "level": LEVEL_NAMES,
     "result": {value: RESULT_NAMES[status] for value, status in RESULTS.items()},
-    "boards": {"ordinary": Message("Ordinary"), "no-guess": Message("No guessing")} | MODES,
+    "boards": {
+        "ordinary": Message("Ordinary"),
+        "fair": Message("Fair guesses"),
+        "no-guess": Message("No guessing"),
+        **MODES,
+    },
 }
 BOOKMARK = re.compile(r"(u?)([0-9]{1,15}(?:\.[0-9]{1,25})?(?:e-[0-9]{2})?)\.([A-Za-z0-9_-]{1,64})")
 # By itself, a column's name puts its best or newest games first.
@@ -62,7 +68,7 @@ def filter_of(chosen: dict[str, str]) -> Filter:
     """Return the filter for a query's level, result and kind of board."""
     result, boards = chosen.get("result", ""), chosen.get("boards", "")
     mode = boards if boards in MODES else None
-    return Filter(chosen.get("level"), RESULTS.get(result), NO_GUESS.get(boards), mode)
+    return Filter(chosen.get("level"), RESULTS.get(result), KINDS.get(boards), mode)
 
 
 def bookmark(order: Order) -> Bookmark | None:

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from minesweeper.messages import Message, Plural
 from minesweeper.model.history import QUICK_RESET
-from minesweeper.model.progress import DEALT, IMPORTED, NO_GUESS
+from minesweeper.model.progress import DEALT, FAIR, IMPORTED, NO_GUESS
 from minesweeper.play.history import progress
 from minesweeper.play.replays import replays
 from minesweeper.rules.size import LEVELS
@@ -25,6 +25,7 @@ CHOICES = {
     "level": {"8x8": Message("8×8")} | {level: LEVEL_NAMES[level] for level in LEVELS},
     "games": {
         DEALT: Message("Dealt here"),
+        FAIR: Message("Fair guesses"),
         NO_GUESS: Message("No guessing"),
         IMPORTED: Message("Imported"),
     },

@@ -129,4 +129,4 @@ def _find(token: str) -> tuple[Game, Replay]:
     with metered.in_request(large=jobs.has_large_review(game)):
         review = Review.unpack(game.size, packed)
         is_secret = secrecy.is_secret_for_the_day(database(), game)
-        return game, Replay(token, review.without_mines() if is_secret else review)
+        return game, Replay(token, review.without_mines() if is_secret else review, game)

@@ -17,7 +17,7 @@ from minesweeper.play.coach import study
 from minesweeper.play.game import secrecy
 from minesweeper.play.replays import cursor, exports
 from minesweeper.play.replays.review import Noted, Review
-from minesweeper.rules.view import FLAG, WRONG_FLAG
+from minesweeper.rules.view import FLAG, WRONG_FLAG, is_open
 from minesweeper.store import Database
 from minesweeper.web import metered
 from minesweeper.web.board.cells import Drawing
@@ -35,7 +35,7 @@ TIMELINE_BARS = 120
 class Replay:
     """A game's review, at the step and with the advice that the request's address asks for."""
 
-    def __init__(self, token: str, review: Review) -> None:
+    def __init__(self, token: str, review: Review, game: Game) -> None:
         self.token, self.review = token, review
         step = request.args.get("step", review.opening_step, type=int)
         self.at = min(max(step, 0), len(review.thoughts))  # How many moves have been made.
@@ -44,6 +44,9 @@ class Replay:
         self.why = request.args.get("why", type=int)  # A step of the note on the next move.
         self.view, self.steps = review.after(self.at)
         self.clock, self.mines_left, *_ = self.steps[-1] if self.steps else (0, review.size.mines)
+        # Whether a guess is safe at this step if no cell is, which a covered start prevents.
+        has_start = game.start is not None and not is_open(self.view.cells[game.start])
+        self._fair = game.options.fair and not has_start
 
     def url(self, **changes: int | None) -> str:
         """Return this replay's address with its `step`, `odds`, `hint` and `why`, or `changes`."""
@@ -76,7 +79,7 @@ class Replay:
             return Drawing(self.view)
         try:
             odds = study.analyse(self.view, metered.solve).odds if self.odds else None
-            return Drawing(self.view, with_odds(self._note(), odds), odds)
+            return Drawing(self.view, with_odds(self._note(), odds, fair=self._fair), odds)
         except RetryLaterError as error:
             sentence = Message("%(cause)s Ask again in a moment.", cause=error.message)
             return Drawing(self.view, Note([sentence]))
@@ -97,7 +100,7 @@ class Replay:
 
     def _hint_note(self, step: int) -> Note:
         hint = study.analyse(self.view, metered.solve).hint
-        return hint_note(hint, self.view, step) if hint else NO_NOTE
+        return hint_note(hint, self.view, step, fair=self._fair) if hint else NO_NOTE
 
 
 def thought_bars(thoughts: list[int]) -> list[tuple[float, float, float]]:

@@ -136,8 +136,8 @@ def _about(db: Database, player: Player) -> dict[str, object]:
         "settings": asdict(player.settings),
         "options": asdict(player.options.size) | player.options.offered,
         "longest_streaks": [
-            {"level": it.level, "no_guess": it.no_guess, "wins": it.best_streak}
-            for it in sorted(counted, key=lambda it: (it.level, it.no_guess))
+            {"level": it.level, **it.kind.switches, "wins": it.best_streak}
+            for it in sorted(counted, key=lambda it: (it.level, it.kind))
         ],
         "daily_days_won": [day.isoformat() for day in sorted(days_won)],
         "lessons": sorted(lessons),

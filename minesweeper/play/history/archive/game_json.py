@@ -22,7 +22,7 @@ from minesweeper.rules import modes
 from minesweeper.rules.events import MOVES_PER_GAME, Control, Event
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.measures import three_bv
-from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.rules.minefield import REVEALABLE, Minefield, Move, Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.options import CHOICES, SWITCHES
 from minesweeper.rules.size import LONGEST_SIDE, Cell, Size
@@ -79,6 +79,8 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
         "three_bv": result and result.three_bv,
         "solved": result and result.solved,
         "assisted": game.assisted,
+        "tested_flags": game.minefield.tested_flags,
+        "forced_guesses": [size.locate(cell) for cell in game.forced_guesses],
         "paused": result and result.was_paused,
         "personal_best": bool(result and result.personal_best),
         "time_to_beat": game.time_to_beat,
@@ -124,7 +126,10 @@ def read(text: str, latest: int) -> Entry:
         raise wrong("seats")
     log = _log(fields, game)
     if game.minefield.layout:
+        # On a fair game's last layout, flags that were wrong at the time may be right.
+        game.minefield.tested_flags = game.options.fair and fields.flag("tested_flags")
         _play(fields, game, log, latest)
+        game.forced_guesses = _forced_guesses(fields, game) if game.options.fair else ()
     else:
         _take_as_stated(fields, game, len(log), latest)
     game.stopwatch.counted = game.clock
@@ -201,6 +206,17 @@ def _start(fields: Fields, size: Size, layout: Layout | None) -> Cell | None:
     if layout and layout.counts[size.cell(*place)] == MINED:
         raise wrong("start")
     return size.cell(*place)
+
+
+def _forced_guesses(fields: Fields, game: Game) -> tuple[Cell, ...]:
+    """Return the cells that a finished fair game states as forced guesses, which must be shown."""
+    size, places = game.size, fields.items("forced_guesses", list, game.size.cells)
+    if not all(list(map(type, it)) == [int, int] and size.contains(*it) for it in places):
+        raise wrong("forced_guesses")
+    cells = tuple(size.cell(*it) for it in places)
+    if len(set(cells)) < len(cells) or any(game.minefield.cells[it] in REVEALABLE for it in cells):
+        raise wrong("forced_guesses")
+    return cells
 
 
 def _log(fields: Fields, game: Game) -> list[Event]:

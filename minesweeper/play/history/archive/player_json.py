@@ -12,7 +12,7 @@ from minesweeper.formats.archive import Fields, wrong
 from minesweeper.model.player import Settings
 from minesweeper.play.coach.course import LESSONS
 from minesweeper.play.history.archive.game_json import offered_in, size_in
-from minesweeper.rules.options import Options
+from minesweeper.rules.options import BoardKind, Options
 from minesweeper.rules.size import LEVELS, custom_size
 from minesweeper.runtime import clock
 
@@ -46,11 +46,13 @@ def options(fields: Fields) -> Options:
     return chosen
 
 
-def longest_streaks(fields: Fields) -> dict[tuple[str, bool], int]:
-    """Return the longest win streaks in player.json, by level and by whether it is no-guess."""
+def longest_streaks(fields: Fields) -> dict[tuple[str, BoardKind], int]:
+    """Return the longest win streaks in player.json, by level and kind of board."""
     return {
-        (it.choice("level", LEVELS), it.flag("no_guess")): it.number("wins", 0, MOST_WINS)
-        for it in map(Fields, fields.items("longest_streaks", dict, 2 * len(LEVELS)))
+        (it.choice("level", LEVELS), Options(**offered_in(it)).kind): it.number(
+            "wins", 0, MOST_WINS
+        )
+        for it in map(Fields, fields.items("longest_streaks", dict, len(BoardKind) * len(LEVELS)))
     }
 
 

@@ -13,6 +13,7 @@ NONE_SAFE = Message("No cell is certainly safe.")
 NONE_FOUND = Message(
     "This position is too tangled to work out in full, and no safe cell was found."
 )
+GUESS_IS_SAFE = Message("So a guess is safe: open any cell that is not certainly a mine.")
 WHY_THIS_GUESS = {
     Reason.PLAYED_OUT: Message("Played out to the end, no other choice wins more often."),
     Reason.COIN_FLIP: Message(
@@ -22,7 +23,7 @@ WHY_THIS_GUESS = {
 }
 
 
-def hint_note(hint: Hint, view: View, step: int) -> Note:
+def hint_note(hint: Hint, view: View, step: int, *, fair: bool = False) -> Note:
     """Return the sentences and cell marks for one step of a hint.
 
     With a proof, step 0 says where to look, and others count its steps from 1 or back from -1.
@@ -33,6 +34,8 @@ def hint_note(hint: Hint, view: View, step: int) -> Note:
         return proofs.step_note(hint.proof, step) if step else proofs.where_to_look(hint.proof)
     if hint.guess is None:
         return Note([ALL_OPEN])
+    if fair:
+        return _fair_guess(hint, hint.guess, view, step)
     if not step:
         return Note([_why_guess(hint)], steps=1)
     if hint.reason is Reason.START:
@@ -44,6 +47,16 @@ def hint_note(hint: Hint, view: View, step: int) -> Note:
     if view.cells[hint.guess] == FLAG:
         note = note.append(Message("Nothing proves your flag on it."))
     return note
+
+
+def _fair_guess(hint: Hint, guess: Cell, view: View, step: int) -> Note:
+    """Return a step of the hint for a forced guess in a fair game, which has no risk to name."""
+    if not step:
+        return Note([_why_guess(hint), GUESS_IS_SAFE], steps=1)
+    sentences = [_why_guess(hint), Message("So a guess is safe, and the marked cell will do.")]
+    if view.cells[guess] == FLAG:
+        sentences.append(Message("Nothing proves your flag on it."))
+    return Note(sentences, {guess: Mark.GUESS}, step=1, steps=1)
 
 
 def _why_guess(hint: Hint) -> Message:

@@ -11,6 +11,9 @@ from minesweeper.web.board.words.proofs import step_note
 from minesweeper.web.words.numbers import percent
 
 ESTIMATE = Message("The odds are an estimate: this position is too tangled to count exactly.")
+NO_OTHER_PLACE = Message(
+    "This position is too tangled to work out in full, and no other place was found for that mine."
+)
 
 
 def explain(move: GradedMove, step: int = ANSWER) -> Note:
@@ -21,6 +24,11 @@ def explain(move: GradedMove, step: int = ANSWER) -> Note:
     judgement = move.judgement
     note = step_note(move.proof, step) if move.proof else Note()
     match judgement.grade:
+        case Grade.BLUNDER if move.missed_safe_cell:
+            verdict = Message("That was provably a mine, and there was a safe cell.")
+            return note.prepend_at_last_step(verdict).marking(
+                Mark.SAFE, () if move.proof else judgement.safe
+            )
         case Grade.BLUNDER:
             return note.prepend_at_last_step(Message("That was provably a mine."))
         case Grade.NEEDLESS if move.proof:
@@ -31,6 +39,10 @@ def explain(move: GradedMove, step: int = ANSWER) -> Note:
             note = note.prepend_at_last_step(verdict)
         case Grade.NEEDLESS:
             note = _needless_guess(judgement)
+        case Grade.FORCED if not judgement.chance:
+            return Note([Message("A forced guess, and so a safe one: no cell was provably safe.")])
+        case Grade.FORCED if move.fair and not judgement.exact:
+            return Note([NO_OTHER_PLACE])
         case Grade.FORCED:
             note = _forced_guess(judgement)
         case _:
@@ -50,6 +62,9 @@ def puzzle_missed(judgement: Judgement) -> Message:
 
 def wrong_chord(chord: WrongChord, view: View) -> Note:
     """Return the note for a chord that hit a mine, with the wrong flags that it trusted marked."""
+    if chord.graded and chord.graded.missed_safe_cell:
+        note = explain(chord.graded).prepend(Message("Your chord trusted a wrong flag."))
+        return note.marking(Mark.WRONG_FLAG, chord.wrong_flags)
     verdict = Plural(
         "Your chord on the highlighted %(number)s trusted a wrong flag, now crossed out.",
         "Your chord on the highlighted %(number)s trusted %(num)s wrong flags, now crossed out.",
