@@ -3,12 +3,13 @@
 The other benchmarks start this themselves: python -m benchmarks.bench_server DATABASE
 """
 
+import re
 import socket
 import sys
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, request
+from flask import Flask, Response, request
 
 from minesweeper.config import Config
 from minesweeper.play.game import games, moves
@@ -22,6 +23,7 @@ from minesweeper.web.guards.access_log import log_to_stderr
 from minesweeper.web.server import serve
 from minesweeper.web.services import database
 
+STATIC_PAGE_AGENT = "static page"
 # The usual htmx design: every cell posts for itself, and the whole grid is replaced.
 GRID = """<div id="grid" class="grid" role="grid">
 {% set posts = 'hx-target="#grid" hx-swap="outerHTML" hx-post="/baseline/' ~ board.id ~ '?cell=' %}
@@ -79,6 +81,16 @@ def add_write_count(app: Flask) -> None:
     app.add_url_rule("/writes", "writes", lambda: str(len(begun)))
 
 
+def add_static_pages(app: Flask) -> None:
+    """Leave the scripts out of every page for a browser that calls itself `STATIC_PAGE_AGENT`."""
+
+    @app.after_request
+    def drop_scripts(response: Response) -> Response:
+        if request.user_agent.string == STATIC_PAGE_AGENT and response.mimetype == "text/html":
+            response.set_data(re.sub(rb"<script .*?</script>", b"", response.get_data()))
+        return response
+
+
 def command(location: str) -> list[str]:
     """Return the command line that starts this server on the given database."""
     return [sys.executable, "-m", "benchmarks.bench_server", location]
@@ -89,6 +101,7 @@ if __name__ == "__main__":
     add_baseline(served)
     add_empty_routes(served)
     add_write_count(served)
+    add_static_pages(served)
     log_to_stderr()
     listener = socket.create_server(("127.0.0.1", 0))
     print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)

@@ -1,9 +1,6 @@
 """Static files, under an address that changes whenever any of them does."""
 
 import hashlib
-import posixpath
-import re
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from flask import Flask, Response, abort
@@ -11,6 +8,7 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 
 from minesweeper.rules.size import LONGEST_SIDE
+from minesweeper.web import bundles
 
 # Stated here, since the system's own table can be wrong (Windows calls scripts text/plain).
 TYPES = {
@@ -21,28 +19,30 @@ TYPES = {
     ".woff2": "font/woff2",
 }
 SIZES = "css/sizes.css"
-# The game's page loads these and what they import, besides the style sheets of every page.
+# What the game's page loads, besides the files of every page.
 GAME_FILES = (
-    "js/site.js",
+    "css/game-page.css",
+    "fonts/segments.woff2",
+    "js/game/early-input.js",
     "js/game/page.js",
     "vendor/htmx/htmx.min.js",
-    "fonts/segments.woff2",
-    *(f"css/{sheet}.css" for sheet in ("sizes", "frame", "cells", "game", "menus")),
 )
-IMPORT = re.compile(rb'^import [^";]*"(.+)";', re.MULTILINE)
 
 
 def install(app: Flask, folder: Path) -> None:
-    """Read and minify the files in `folder`, and serve them from memory at /static/VERSION/.
+    """Read the files in `folder`, and serve them from memory at /static/VERSION/.
 
+    Each of our scripts and style sheets is joined with all that it imports, and minified.
     Browsers may keep the current version for good. Any other version gets the same files, uncached.
     Templates get `game_files`, the list of what the game's page loads.
     """
     paths = sorted(filter(Path.is_file, folder.rglob("*")))
-    sources = {SIZES: app.jinja_env.get_template("sizes.css").render(longest=LONGEST_SIDE).encode()}
-    sources |= {it.relative_to(folder).as_posix(): it.read_bytes() for it in paths}
-    files = {name: _minified(name, source) for name, source in sources.items()}
-    # All files share one version. It is in the path, so relative imports and images carry it too.
+    files = {it.relative_to(folder).as_posix(): it.read_bytes() for it in paths}
+    files[SIZES] = app.jinja_env.get_template("sizes.css").render(longest=LONGEST_SIDE).encode()
+    for kind, join, minify in ("js/", bundles.script, jsmin), ("css/", bundles.style_sheet, cssmin):
+        sources = {name: data.decode() for name, data in files.items() if name.startswith(kind)}
+        files |= {name: minify(join(name, sources)).encode() for name in sources}
+    # All files share one version. It is in the path, so the images that styles name carry it too.
     version = hashlib.sha256(repr(files).encode()).hexdigest()[:10]
     app.config["STATIC_VERSION"] = version
 
@@ -61,22 +61,4 @@ def install(app: Flask, folder: Path) -> None:
         response.headers["Cache-Control"] = forever if asked == version else "no-cache"
         return response
 
-    game_files = _with_imports(GAME_FILES, sources)
-    app.jinja_env.globals["game_files"] = [name for name in files if name in game_files]
-
-
-def _with_imports(names: Iterable[str], sources: Mapping[str, bytes]) -> set[str]:
-    """Return these files and the scripts that they import, directly or not."""
-    found = list(names)
-    for name in found:
-        for relative in IMPORT.findall(sources.get(name, b"")):
-            imported = posixpath.normpath(f"{name}/../{relative.decode()}")
-            if imported not in found:
-                found.append(imported)
-    return set(found)
-
-
-def _minified(name: str, source: bytes) -> bytes:
-    """Strip comments and spaces from our own scripts and styles. Return other files unchanged."""
-    minify = {"js": jsmin, "css": cssmin}.get(name.partition("/")[0])
-    return minify(source) if minify else source
+    app.jinja_env.globals["game_files"] = GAME_FILES

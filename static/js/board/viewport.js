@@ -23,13 +23,13 @@ let shape, lookingAt;
 const resizes = new ResizeObserver(() => trackView());
 
 // Takes charge of the board that is on the page. Call it first, and again for each new board.
-export function attach() {
+export function attach({ restoresZoom = true } = {}) {
   [board, grid] = [byId("board"), byId("grid")];
   frame = board.closest(".frame");
   shape = boardShape().reverse();
   zoomKey = `zoom ${shape.join("x")} ${document.documentElement.dataset.cellSize}`;
   [isShrunk, windowWidth, lookingAt] = [false, innerWidth, null];
-  resize("--zoomed", recall("localStorage", zoomKey));
+  if (restoresZoom) resize("--zoomed", recall("localStorage", zoomKey));
   frame.toggleAttribute("data-fitted", shadeEdges().length === 0);
   board.addEventListener("scroll", () => trackView(centre()), { passive: true });
   board.addEventListener("pointerdown", ({ target }) => {

@@ -20,8 +20,10 @@ const [navigationEntry] = performance.getEntriesByType("navigation");
 const settingsPage = new BroadcastChannel("minesweeper settings");
 let pageVersion = byId("game").dataset.pageVersion;
 
-// The `OpenGame` that is on screen.
-export let game;
+let game;
+
+// Returns the `OpenGame` that is on screen.
+export const currentGame = () => game;
 
 function start() {
   watchGameRequests(switchGame);
@@ -29,7 +31,7 @@ function start() {
     handle_swap: (style, _target, answer) => style === "patch" && showAnswer(answer),
   });
   const gestures = listenToBoard((move) => game.act(move));
-  listenToKeys(gestures, () => game);
+  listenToKeys(gestures, currentGame);
   document.addEventListener("submit", useTool);
   document.addEventListener("visibilitychange", () => game.catchUp());
   window.addEventListener("online", () => game.catchUp());
@@ -42,17 +44,21 @@ function start() {
   window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
   // htmx would do this a moment later, and a restart before then would load a whole page.
   htmx.process(document.body);
-  openGame(navigationEntry?.responseStart ?? performance.now());
+  // A board that the player has begun on (see early-input.js) must not move under their hand.
+  const keepsView = "touched" in document.documentElement.dataset;
+  openGame(navigationEntry?.responseStart ?? performance.now(), { keepsView });
   document.documentElement.dataset.ready = "";
 }
 
-function openGame(receivedAt, tabStopId) {
+function openGame(receivedAt, { tabStopId, keepsView }) {
   makeOneTabStop(tabStopId);
   restoreSwitch();
   drawSoundButton();
-  viewport.attach();
-  viewport.restorePosition(byId("game").dataset.url, currentCell());
-  viewport.showMarks();
+  viewport.attach({ restoresZoom: !keepsView });
+  if (!keepsView) {
+    viewport.restorePosition(byId("game").dataset.url, currentCell());
+    viewport.showMarks();
+  }
   game = new OpenGame(receivedAt, reloadIfStale);
 }
 
@@ -71,7 +77,7 @@ function switchGame(receivedAt, gestures) {
   game.close();
   history.replaceState(null, "", next.url);
   reloadIfStale(next.pageVersion);
-  openGame(receivedAt, sameShape && goesOn ? currentCell().id : null);
+  openGame(receivedAt, { tabStopId: sameShape && goesOn ? currentCell().id : null });
   currentCell().focus({ preventScroll: true });
   window.scrollTo(0, 0);
   announce(say(goesOn ? "playOn" : "newGame", { caption: byId("caption").textContent }));

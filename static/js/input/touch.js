@@ -37,7 +37,13 @@ export function listenToTouch(gestures) {
     ripple(cell);
   }
 
+  // Events can come late and all at once, as those from early-input.js do, before the timer fires.
+  function holdIfDue({ timeStamp }) {
+    if (touch && timeStamp - touch.at >= gestures.holdTime()) hold();
+  }
+
   function start(event) {
+    holdIfDue(event);
     cancel();
     lastHold.until = 0;
     const cell = cellUnder(event.target);
@@ -48,11 +54,12 @@ export function listenToTouch(gestures) {
     if (!cell || event.touches.length > 1 || stopsGlide || !gestures.acceptsMoves()) return;
     const { screenX, screenY } = event.touches[0];
     const timer = setTimeout(hold, gestures.holdTime());
-    touch = { cell, screenX, screenY, timer, corner: cornerOf(cell) };
+    touch = { cell, screenX, screenY, timer, at: event.timeStamp, corner: cornerOf(cell) };
     press(cell, isOpen(cell));
   }
 
   function move({ touches: [now], timeStamp }) {
+    holdIfDue({ timeStamp });
     const slid = touch && Math.hypot(now.screenX - touch.screenX, now.screenY - touch.screenY);
     if (slid > SLIDE_PIXELS) cancel();
     if (!touch) slidAt = timeStamp;
@@ -65,6 +72,7 @@ export function listenToTouch(gestures) {
   }
 
   function end(event) {
+    holdIfDue(event);
     const tapped = event.type === "touchend" && touch?.cell;
     // The system's own long press may take the touch away, though the finger is still down.
     if (!(event.type === "touchcancel" && touch?.longPressed)) cancel();

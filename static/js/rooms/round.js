@@ -2,7 +2,7 @@
 
 import { boardState } from "../board/cells.js";
 import { byId } from "../dom.js";
-import { game } from "../game/page.js";
+import { currentGame } from "../game/page.js";
 import { showAnswer } from "../game/show-answer.js";
 import { followRoom } from "./follow-room.js";
 import { followBoard } from "./shared-board.js";
@@ -26,7 +26,7 @@ function followVersions() {
     };
     window.addEventListener(type, note, { capture: true });
   }
-  game.versionSeen = () => (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
+  currentGame().versionSeen = () => (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
 }
 
 // The server drops moves during a wait. This only shows how long it lasts.
@@ -56,16 +56,17 @@ const onBoard = followBoard({
     fragment.getElementById("clock").remove();
     showAnswer(fragment);
   },
-  fetchChanges: () => game.fetchChanges(),
+  fetchChanges: () => currentGame().fetchChanges(),
   // Newer cells would have the answer to the player's own move dropped, and with it its words.
-  isBusy: () => game.awaitsAnswer,
+  isBusy: () => currentGame().awaitsAnswer,
 });
 
 followRoom({
   onBoard: isShared ? onBoard : undefined,
-  movedAt: () => game.actedAt,
+  movedAt: () => currentGame().actedAt,
   // The end of a game stays in view for a moment before the results replace it.
   linger: () => {
+    const game = currentGame();
     if (isShared && !game.over) return SEEING_THE_END;
     return Math.max(SEEING_THE_END - (performance.now() - game.endedAt), 0);
   },

@@ -1,0 +1,68 @@
+"""Joining a script or a style sheet with all that it imports, so that it takes one request."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+
+CSS_IMPORT = re.compile(r'^@import "(.+)";', re.MULTILINE)
+IMPORT = re.compile(r'^import (?:(?:\{([\w\s,]+)\}|\* as (\w+)) from )?"(.+)";', re.MULTILINE)
+EXPORT = re.compile(r"^export ((?:const|class|function|async function) (\w+))", re.MULTILINE)
+OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
+
+
+class BundleError(ValueError):
+    """A file's imports or exports are wrong, or are of a form that cannot be joined."""
+
+
+def style_sheet(name: str, sources: Mapping[str, str]) -> str:
+    """Return a style sheet with each `@import "FILE";` replaced by that file of the same folder."""
+    return CSS_IMPORT.sub(
+        lambda found: style_sheet(_resolve(name, found[1], sources), sources), sources[name]
+    )
+
+
+def script(name: str, sources: Mapping[str, str]) -> str:
+    """Return one script that runs an ES module and its imports once each, in a browser's order.
+
+    Each module becomes a function that returns its exports, which importers copy. So imports may
+    not form a circle, and `export let` is refused. So are renamed and default imports and exports.
+    """
+    numbers: dict[str, int] = {}
+    parts = ['"use strict"; { const modules = [];']
+
+    def add(module: str, importers: tuple[str, ...]) -> None:
+        if module in importers:
+            raise BundleError(f"Imports form a circle: {' > '.join((*importers, module))}")
+        if module in numbers:
+            return
+
+        def link(found: re.Match[str]) -> str:
+            names, namespace, relative = found.groups()
+            imported = _resolve(module, relative, sources)
+            add(imported, (*importers, module))
+            for wanted in re.findall(r"\w+", names or ""):
+                if wanted not in _exports(sources[imported]):
+                    raise BundleError(f"{module} imports {wanted}, which {imported} lacks")
+            target = f"{{{names}}}" if names else namespace
+            return f"const {target} = modules[{numbers[imported]}];" if target else ""
+
+        body = EXPORT.sub(r"\1", IMPORT.sub(link, sources[module]))
+        if other := OTHER_FORM.search(body):
+            raise BundleError(f"{module} has a form of import or export not supported: {other[0]}")
+        numbers[module] = len(numbers)
+        exports = ", ".join(_exports(sources[module]))
+        parts.append(f"modules.push((() => {{\n{body}\nreturn {{ {exports} }}; }})());")
+
+    add(name, ())
+    return "\n".join([*parts, "}"])
+
+
+def _exports(source: str) -> list[str]:
+    return [name for _, name in EXPORT.findall(source)]
+
+
+def _resolve(importer: str, relative: str, sources: Mapping[str, str]) -> str:
+    name = posixpath.normpath(f"{importer}/../{relative}")
+    if name not in sources:
+        raise BundleError(f"{importer} imports {relative}, which does not exist")
+    return name
