@@ -4,8 +4,11 @@
 // since replacing a button between a press and its release would lose the click.
 
 // Scripts own a cell's other attributes, such as its classes and its tab index.
-const CELL_DATA = ["state", "mark", "clue", "odds", "colour", "letter", "latest"];
-const CELL_ATTRIBUTES = ["aria-label", ...CELL_DATA.map((name) => `data-${name}`)];
+const OF_EVERY_CELL = ["aria-label", "data-state"];
+const OF_SOME_CELLS = ["mark", "clue", "odds", "colour", "letter", "latest"].map(
+  (name) => `data-${name}`,
+);
+const HAS_MORE = OF_SOME_CELLS.map((name) => `[${name}]`).join();
 
 // Returns the element with this id, or null.
 export const byId = (id) => document.getElementById(id);
@@ -31,9 +34,11 @@ export function patchContent(rendered, otherwiseFocus) {
 }
 
 // Makes the board's cell with the same id look like `rendered`, and returns that cell.
-export function patchCell(rendered) {
-  const cell = byId(rendered.id);
-  copyAttributes(rendered, cell, CELL_ATTRIBUTES);
+export function patchCell(rendered, cell = byId(rendered.id)) {
+  copyAttributes(rendered, cell, OF_EVERY_CELL);
+  if (rendered.matches(HAS_MORE) || cell.matches(HAS_MORE)) {
+    copyAttributes(rendered, cell, OF_SOME_CELLS);
+  }
   if (cell.textContent !== rendered.textContent) cell.textContent = rendered.textContent;
   return cell;
 }

@@ -5,18 +5,20 @@ import { byId } from "../dom.js";
 import { isFromGame, problemOf } from "../net/request.js";
 import { currentNotice, notify, say, withdraw } from "../words.js";
 import { Outbox, versionOf } from "./outbox.js";
+import { showAnswer } from "./show-answer.js";
 import { deliverUnsent, storeUnsent } from "./unsent-moves.js";
 
 const SLOW_AFTER = 3000;
+// Actions that are answered sooner than this are never stored, unless the page may be closing.
+const STORE_AFTER = 50;
 
-// Runs the outbox of the game on screen. It posts through htmx, which patches the board with each
+// Runs the outbox of the game on screen. It posts through htmx, patches the board with each
 // answer, keeps a copy of unsent actions in storage, and tells the player when they are held up.
 export class Connection {
   #board = boardState();
-  // The form declares these once for all its buttons.
+  // The form declares this once for all its buttons.
   url = byId("board").getAttribute("hx-post");
-  #swap = byId("board").getAttribute("hx-swap");
-  #target = document.querySelector(byId("board").getAttribute("hx-target"));
+  #grid = byId("grid");
   #outbox;
   // What other pages left unsent for this game. It must arrive before this page's actions.
   #leftovers = new Set();
@@ -24,6 +26,8 @@ export class Connection {
   #listener;
   #sentAt = 0;
   #slowTimer;
+  #storeTimer;
+  #isStored = false;
   #notice = null;
 
   // `time` is the game's `ServerTime`. The listener has these functions:
@@ -82,14 +86,19 @@ export class Connection {
     }
   }
 
+  // Stores the unsent actions now and not a moment later, because the page may be closing.
+  hurryToStore() {
+    if (this.#storeTimer) this.#store(true);
+  }
+
   // The methods from `prepare` to `onRefused` are for the `Outbox`, which says what each must do.
   prepare() {
     this.#listener.onSend();
     this.#sentAt = performance.now();
-    const [state, { unsent }] = [this.#state, this.#outbox];
-    storeUnsent(this.url, unsent.page, { ...unsent, ...state });
+    if (document.hidden) this.#store(true);
+    else this.#storeTimer ??= setTimeout(() => this.#store(true), STORE_AFTER);
     this.#expectAnswer();
-    return [...this.#leftovers].every(({ delivered }) => delivered) ? state : null;
+    return [...this.#leftovers].every(({ delivered }) => delivered) ? this.#state : null;
   }
 
   async post(values, isLeaving) {
@@ -105,25 +114,25 @@ export class Connection {
     });
     source.addEventListener("htmx:after:request", (event) => {
       event.stopPropagation();
+      // htmx's own swap would make a document for the answer and lay out the whole page again.
+      event.preventDefault();
       // An overtaken answer is dropped. One of the version on screen may still hold a message.
       const newerBy = isFromGame(ctx) ? versionOf(ctx) - this.#board.version : -1;
-      if (newerBy <= 0) ctx.hx.trigger = null;
-      if (newerBy < 0) event.preventDefault();
+      ctx.isShown = newerBy >= 0 && this.#show(ctx.text);
+      // htmx goes on to trigger any game-won or game-lost, which should bubble up from the board.
+      if (newerBy > 0 && ctx.isShown) ctx.sourceElement = this.#grid;
+      else ctx.hx.trigger = null;
     });
     source.addEventListener("htmx:error", (event) => event.stopPropagation());
-    // The events game-won and game-lost should bubble up from the board.
-    source.addEventListener("htmx:after:swap", () => {
-      ctx.sourceElement = this.#target;
-    });
-    await htmx.ajax("POST", this.url, { source, target: this.#target, swap: this.#swap, values });
+    await htmx.ajax("POST", this.url, { source, values });
     source.remove();
     return ctx;
   }
 
-  onDelivered({ status, response: { headers } }, request) {
+  onDelivered({ isShown, response: { headers } }, request) {
     this.#noteAnswer();
     const serverTime = Number(headers.get("Game-Time"));
-    if (status === "swapped") this.#listener.onPatched({ serverTime, ...request });
+    if (isShown) this.#listener.onPatched({ serverTime, ...request });
     // This is told even if the patch failed, as it may on a page from before an upgrade.
     if (!this.#outbox.unsent.actions.length) this.#listener.onAllSent(headers.get("Page-Version"));
     this.#listener.onChange();
@@ -147,14 +156,35 @@ export class Connection {
     return { version: Number(this.#board.version), at: this.#time.now, awaits };
   }
 
+  // Patches the page with an answer, and returns whether that worked.
+  #show(html) {
+    // Another game may have taken this one's place.
+    if (!this.#grid.isConnected) return false;
+    try {
+      showAnswer(html);
+      return true;
+    } catch (error) {
+      console.error(error);
+      return false;
+    }
+  }
+
+  // Writes this page's record in storage, or if it is not needed deletes it.
+  #store(isNeeded) {
+    clearTimeout(this.#storeTimer);
+    this.#storeTimer = null;
+    const { unsent } = this.#outbox;
+    if (isNeeded) storeUnsent(this.url, unsent.page, { ...unsent, ...this.#state });
+    else if (this.#isStored) storeUnsent(this.url, unsent.page, null);
+    this.#isStored = isNeeded;
+  }
+
   #expectAnswer() {
     this.#slowTimer ??= setTimeout(() => this.#report(say("unreachable")), SLOW_AFTER);
   }
 
   #noteAnswer() {
-    const { unsent } = this.#outbox;
-    const record = unsent.actions.length ? { ...unsent, ...this.#state } : null;
-    storeUnsent(this.url, unsent.page, record);
+    this.#store(this.#outbox.unsent.actions.length > 0);
     clearTimeout(this.#slowTimer);
     withdraw(this.#notice);
     this.#slowTimer = this.#notice = null;

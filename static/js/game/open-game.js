@@ -130,6 +130,7 @@ export class OpenGame {
   leave() {
     this.#left = true;
     if (this.#updateClock()) this.#connection.send();
+    this.#connection.hurryToStore();
     this.#cursorPath?.leave(this.#connection.pending.some((action) => action.includes(":")));
   }
 

@@ -13,7 +13,6 @@ import { listenToKeys } from "../input/keyboard.js";
 import { announce, say } from "../words.js";
 import { isAwaitingGame, watchGameRequests } from "./game-requests.js";
 import { OpenGame } from "./open-game.js";
-import { showAnswer } from "./show-answer.js";
 
 const [navigationEntry] = performance.getEntriesByType("navigation");
 
@@ -27,9 +26,6 @@ export const currentGame = () => game;
 
 function start() {
   watchGameRequests(switchGame);
-  htmx.registerExtension("patch", {
-    handle_swap: (style, _target, answer) => style === "patch" && showAnswer(answer),
-  });
   const gestures = listenToBoard((move) => game.act(move));
   listenToKeys(gestures, currentGame);
   document.addEventListener("submit", useTool);

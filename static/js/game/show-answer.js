@@ -15,16 +15,17 @@ function patchBoard(rendered) {
   let marks = false;
   for (const sent of rendered.querySelectorAll("button")) {
     const cell = byId(sent.id);
-    if (cell.dataset.state !== sent.dataset.state) changed.push(cell);
-    if (cell.dataset.mark || sent.dataset.mark) marks = true;
-    patchCell(sent);
+    if (cell.getAttribute("data-state") !== sent.getAttribute("data-state")) changed.push(cell);
+    marks ||= cell.hasAttribute("data-mark") || sent.hasAttribute("data-mark");
+    patchCell(sent, cell);
   }
   return { changed, marks };
 }
 
-// Patches each element of a move's answer onto the page, and plays the move's effects. Returns the
-// new elements whose forms htmx must set up.
-export function showAnswer(answer) {
+// Patches each element of a move's answer onto the page, and plays the move's effects.
+export function showAnswer(html) {
+  const answer = document.createElement("div");
+  answer.innerHTML = html;
   const [before, banner] = [boardState().status, byId("banner")];
   // A finished game's banner is drawn only once, since the player may be typing in it.
   const hadBanner = banner.childElementCount > 0;
@@ -40,5 +41,5 @@ export function showAnswer(answer) {
   if (board.marks || ends) showMarks();
   if (ends) playEndingEffects(status, board.changed);
   else if (before !== "paused" && status !== "paused") playMoveEffects(board.changed);
-  return !hadBanner && banner.childElementCount ? [banner] : [];
+  if (!hadBanner && banner.childElementCount) htmx.process(banner);
 }
