@@ -3,8 +3,8 @@
 // Every page updates itself through these functions. They change an element in place,
 // since replacing a button between a press and its release would lose the click.
 
-// Scripts own a cell's other attributes, such as its classes and its tab index.
-const OF_EVERY_CELL = ["aria-label", "data-state"];
+// Besides a label and a state, the server may give a cell these attributes. Scripts own the others,
+// such as its classes and its tab index.
 const OF_SOME_CELLS = ["mark", "clue", "odds", "colour", "letter", "latest"].map(
   (name) => `data-${name}`,
 );
@@ -33,9 +33,11 @@ export function patchContent(rendered, otherwiseFocus) {
   if (focused) (sameControl(focused, element) ?? otherwiseFocus)?.focus({ preventScroll: true });
 }
 
-// Makes the board's cell with the same id look like `rendered`, and returns that cell.
+// Makes the board's cell with the same id look like `rendered`, and returns that cell. It runs
+// hundreds of times for an opening, so it avoids `dataset` and makes few calls on the elements.
 export function patchCell(rendered, cell = byId(rendered.id)) {
-  copyAttributes(rendered, cell, OF_EVERY_CELL);
+  cell.setAttribute("data-state", rendered.getAttribute("data-state"));
+  cell.setAttribute("aria-label", rendered.getAttribute("aria-label"));
   if (rendered.matches(HAS_MORE) || cell.matches(HAS_MORE)) {
     copyAttributes(rendered, cell, OF_SOME_CELLS);
   }

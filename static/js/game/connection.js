@@ -136,6 +136,8 @@ export class Connection {
     // This is told even if the patch failed, as it may on a page from before an upgrade.
     if (!this.#outbox.unsent.actions.length) this.#listener.onAllSent(headers.get("Page-Version"));
     this.#listener.onChange();
+    // Asking for a size does the layout now, while the browser is only waiting for its next frame.
+    if (isShown && !document.hidden) this.#grid.getBoundingClientRect();
   }
 
   onFailed(answer) {

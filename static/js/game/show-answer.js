@@ -12,11 +12,11 @@ function patchBoard(rendered) {
   state.version = version;
   if (state.status !== status) state.status = status;
   const changed = [];
-  let marks = false;
+  let marks = rendered.querySelector("[data-mark]") !== null;
   for (const sent of rendered.querySelectorAll("button")) {
     const cell = byId(sent.id);
     if (cell.getAttribute("data-state") !== sent.getAttribute("data-state")) changed.push(cell);
-    marks ||= cell.hasAttribute("data-mark") || sent.hasAttribute("data-mark");
+    marks ||= cell.hasAttribute("data-mark");
     patchCell(sent, cell);
   }
   return { changed, marks };
