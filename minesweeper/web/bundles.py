@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping
 
 CSS_IMPORT = re.compile(r'^@import "(.+)";', re.MULTILINE)
-IMPORT = re.compile(r'^import (?:(?:\{([\w\s,]+)\}|\* as (\w+)) from )?"(.+)";', re.MULTILINE)
+IMPORT = re.compile(
+    r'^import (?:(?:\{(\s*\w+(?:,\s*\w+)*,?\s*)\}|\* as (\w+)) from )?"(.+)";', re.MULTILINE
+)
 EXPORT = re.compile(r"^export ((?:const|class|function|async function) (\w+))", re.MULTILINE)
 OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 

@@ -9,17 +9,21 @@ RULES = r"""(text) => {
 }"""
 
 
-def test_a_first_visit_stays_under_80_kb(tab):
+def test_a_first_visit_stays_under_65_kb(tab):
     sizes = []
     tab.cdp.send("Network.enable")
     tab.cdp.on("Network.loadingFinished", lambda it: sizes.append(it["encodedDataLength"]))
     tab.page.goto("/", wait_until="networkidle")
-    assert 40_000 < sum(sizes) < 80_000
+    assert 40_000 < sum(sizes) < 65_000
 
 
 def test_minified_style_sheets_mean_what_their_sources_do(tab):
     for path in (ROOT / "static/css").glob("*.css"):
+        source = path.read_text(encoding="utf-8")
+        # Such a sheet only lists others, each of which has its turn here.
+        if "@import" in source:
+            continue
         served = tab.page.request.get(f"/static/any/css/{path.name}").text()
-        rules = tab.page.evaluate(RULES, path.read_text(encoding="utf-8"))
+        rules = tab.page.evaluate(RULES, source)
         assert rules
         assert tab.page.evaluate(RULES, served) == rules

@@ -47,7 +47,8 @@ def test_every_file_arrives_whole_or_minified_and_as_small_as_gzip_makes_it(app,
         url = address(app, name.as_posix())
         content = player.client.get(url).data
         if name.parts[0] in ("js", "css"):
-            assert 0 < len(content) < path.stat().st_size
+            assert content
+            assert not re.search(rb"^\s*(//|/\*)|^ ", content, re.MULTILINE)
         else:
             assert content == path.read_bytes()
         answer = player.client.get(url, headers=GZIP)
@@ -111,18 +112,12 @@ def test_changing_any_file_changes_every_address(tmp_path):
     assert address_with("one") == address_with("one") != address_with("two")
 
 
-def test_the_scripts_of_the_game_are_found_by_their_imports(tmp_path):
-    scripts = {
-        "js/input/mouse.js": 'import "../game/page.js";\nimport { say } from "../words.js";',
-        "js/game/page.js": 'import {\n  press,\n} from "../input/mouse.js";',
-        "js/game/other.js": 'import "./page.js";',
-        "js/words.js": "",
-    }
-    for name, source in scripts.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(source)
-    listed = app_for(tmp_path).jinja_env.globals["game_files"]
-    assert listed == ["css/sizes.css", "js/game/page.js", "js/input/mouse.js", "js/words.js"]
+def test_the_game_takes_six_scripts_and_style_sheets_which_import_nothing_more(player):
+    """That is as many as a browser fetches at once."""
+    urls = re.findall(r'/static/[^"]+\.(?:css|js)', player.client.get("/").text)
+    assert len(urls) == 6
+    for url in urls:
+        assert not re.search(r'\bimport ?["{*]', player.client.get(url).text)
 
 
 def test_the_daily_fetches_all_that_a_game_will_load(player):

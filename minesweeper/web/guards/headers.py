@@ -38,7 +38,7 @@ def install(app: Flask) -> None:
     def finish(response: Response) -> Response:
         static = request.endpoint == "static" and response.status_code == 200
         # Only documents need all the headers, and of the static files only an SVG can be one. That
-        # saves bytes on the forty files of a first visit.
+        # saves bytes on a first visit.
         inert = static and response.mimetype != "image/svg+xml"
         for name, value in [NO_SNIFFING] if inert else SECURITY:
             response.headers.add(name, value)

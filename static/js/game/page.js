@@ -25,6 +25,9 @@ let game;
 export const currentGame = () => game;
 
 function start() {
+  // htmx would do this a moment later, and a restart before then would load a whole page. It comes
+  // first so that, if htmx has failed to load, the board stays a plain form.
+  htmx.process(document.body);
   watchGameRequests(switchGame);
   const gestures = listenToBoard((move) => game.act(move));
   listenToKeys(gestures, currentGame);
@@ -38,8 +41,6 @@ function start() {
   });
   // A page that the Back button brings out of the browser's memory may have old settings.
   window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-  // htmx would do this a moment later, and a restart before then would load a whole page.
-  htmx.process(document.body);
   // A board that the player has begun on (see early-input.js) must not move under their hand.
   const keepsView = "touched" in document.documentElement.dataset;
   openGame(navigationEntry?.responseStart ?? performance.now(), { keepsView });

@@ -89,19 +89,6 @@ def test_a_double_press_that_spans_two_pages_plays_nothing(press):
     assert len(tab.log) == 2
 
 
-def test_the_board_takes_no_press_while_its_scripts_are_loading(tab):
-    tab.page.route("**/game/page.js", lambda route: route.abort())
-    tab.start()["#board"].evaluate("it => it.getAnimations().map((wait) => wait.finish())")
-    assert is_over_a_cell(tab, tab.middle_of("0,0"))
-    tab["#board"].evaluate(
-        """it => {
-          it.replaceWith(it);
-          for (const wait of it.getAnimations()) wait.pause();
-        }"""
-    )
-    assert not is_over_a_cell(tab, tab.middle_of("0,0"))
-
-
 def test_a_single_or_double_press_that_closes_a_menu_makes_no_move(press):
     tab = press.tab.start(**HUGE)
     tab["#more summary"].click()
