@@ -12,6 +12,8 @@ const ANYWHERE = ["mousemove", "mouseup"];
 // These would post the form, open the browser's menu, or make a click out of a tap.
 const CANCELLED = ["click", "contextmenu", "touchend", "submit"];
 const CANCELLED_KEYS = /^( |Enter|Arrow.+|Page.+|Home|End)$/;
+// By mouse button, the class that shows that a press has been heard. A finger counts as button 0.
+const LOOKS = { 0: "pressed", 2: "pending-flag" };
 
 const root = document.documentElement;
 const held = [];
@@ -32,21 +34,21 @@ function hold(event) {
   if (!isForGame(event)) return;
   const { type, key, target } = event;
   event.stopImmediatePropagation();
-  const isCancelled = CANCELLED.includes(type) || CANCELLED_KEYS.test(key) || event.button === 1;
+  const startsAutoScroll = type === "mousedown" && event.button === 1;
+  const isCancelled = CANCELLED.includes(type) || CANCELLED_KEYS.test(key) || startsAutoScroll;
   if (isCancelled && event.cancelable) event.preventDefault();
   // While a menu is open, a press on the board is no move.
   if (ON_THE_BOARD.includes(type) && openMenus().length) return;
   if (!ANYWHERE.includes(type)) root.dataset.touched = "";
-  if (type === "pointerup" && target.dataset.state === "hidden") {
-    target.classList.add(event.button === 2 ? "pending-flag" : "pressed");
-  }
+  const look = type === "pointerup" && target.dataset.state === "hidden" && LOOKS[event.button];
+  if (look) target.classList.add(look);
   const board = document.getElementById("board");
   held.push({ event, target, scroll: key && board && [board.scrollLeft, board.scrollTop] });
 }
 
 function stopHolding() {
   stopper.abort();
-  for (const { target } of held) target.classList?.remove("pressed", "pending-flag");
+  for (const { target } of held) target.classList?.remove(...Object.values(LOOKS));
   return held.splice(0);
 }
 

@@ -26,7 +26,8 @@ function followVersions() {
     };
     window.addEventListener(type, note, { capture: true });
   }
-  currentGame().versionSeen = () => (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
+  currentGame().versionSeen = () =>
+    (shown.findLast(([at]) => at <= pressedAt - REACTION) ?? shown[0])[1];
 }
 
 // The server drops moves during a wait. This only shows how long it lasts.

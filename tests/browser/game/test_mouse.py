@@ -44,10 +44,10 @@ def test_the_pressed_look_follows_the_pointer(opened):
     }.items():
         gesture(opened, steps)
         assert opened.with_class("pressed") == pressed
-        expect(opened["#face .tense"]).to_have_css("opacity", "1")
+        expect(opened["#face .tense"]).to_have_css("visibility", "visible")
     gesture(opened, "off -left")
     expect(opened["#board .pressed"]).to_have_count(0)
-    expect(opened["#face .tense"]).to_have_css("opacity", "0")
+    expect(opened["#face .tense"]).to_have_css("visibility", "hidden")
 
 
 def test_left_click_chord_can_be_switched_off(tab):
