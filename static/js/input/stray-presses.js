@@ -11,7 +11,7 @@ export const DOUBLE = { within: 500, near: 40 };
 // A player who is tapping fast cannot see the result appear beside their finger sooner than this.
 const NEXT_MOVE = { within: 400, near: 120 };
 
-const PARTS = "#board button, .curtain, .sheet, .menu > form";
+const PARTS = ["#board button", ".curtain", ".sheet", ".menu > form"];
 const EVENTS_OF_A_PRESS = [
   "mousedown",
   "mouseup",
@@ -23,8 +23,8 @@ const EVENTS_OF_A_PRESS = [
 
 // Returns a name for what a press hit. Cells go by their ids, which a new game of one size shares.
 function aimOf(target) {
-  const part = target?.closest?.(PARTS);
-  return part?.name === "cell" ? part.id : (part?.className ?? "");
+  const part = target?.closest?.(PARTS.join());
+  return part?.name === "cell" ? part.id : (PARTS.find((it) => part?.matches(it)) ?? "");
 }
 
 // Returns whether the event `press` came soon enough after the press `last`, and near enough to it.
@@ -71,7 +71,7 @@ export function stopStrayPresses() {
       const isSameScene = aimOf(document.elementFromPoint(last.x, last.y)) === last.aim;
       return isSameScene ? hit : last.aim;
     }
-    return hit === "sheet" && follows(last, press, NEXT_MOVE) && isCell(last.aim) ? last.aim : hit;
+    return hit === ".sheet" && follows(last, press, NEXT_MOVE) && isCell(last.aim) ? last.aim : hit;
   }
 
   listenFirst("pointerdown", (press) => {

@@ -206,3 +206,18 @@ def test_two_quick_presses_of_a_toggle_undo_each_other(tab):
         tab.keyboard.press(key)
     tab.settle()
     assert tab.log[1:] == ["pause", "resume", "show-odds", "hide-odds"]
+
+
+def test_a_move_made_just_as_the_page_is_left_is_stored_at_once(tab):
+    stored = (
+        tab.start()
+        .cell("0,0")
+        .evaluate(
+            """cell => {
+          cell.click();
+          dispatchEvent(new Event("pagehide"));
+          return Object.values(localStorage).join();
+        }"""
+        )
+    )
+    assert "reveal:0,0@" in stored
