@@ -37,7 +37,7 @@ class Presses:
 @pytest.fixture(params=["mouse", "finger"])
 def press(request, open_tab):
     phone = request.param == "finger"
-    size = {"width": 375, "height": 553} if phone else {"width": 1366, "height": 640}
+    size = {"width": 375, "height": 812} if phone else {"width": 1366, "height": 640}
     tab = open_tab(phone=phone, viewport=size).set(hold_time="1000", click_chords="on")
     return Presses(tab, phone)
 
