@@ -162,8 +162,10 @@ export class Connection {
   #show(html) {
     // Another game may have taken this one's place.
     if (!this.#grid.isConnected) return false;
+    const answer = document.createElement("div");
+    answer.innerHTML = html;
     try {
-      showAnswer(html);
+      showAnswer(answer);
       return true;
     } catch (error) {
       console.error(error);

@@ -23,9 +23,7 @@ function patchBoard(rendered) {
 }
 
 // Patches each element of a move's answer onto the page, and plays the move's effects.
-export function showAnswer(html) {
-  const answer = document.createElement("div");
-  answer.innerHTML = html;
+export function showAnswer(answer) {
   const [before, banner] = [boardState().status, byId("banner")];
   // A finished game's banner is drawn only once, since the player may be typing in it.
   const hadBanner = banner.childElementCount > 0;
