@@ -9,13 +9,13 @@ NO_STORAGE = "Storage.prototype.setItem = () => { throw new Error('Refused.'); }
 def test_a_page_reloads_after_an_upgrade_even_if_it_cannot_show_the_answer(tab):
     def upgraded(route):
         answer = route.fetch()
-        version = answer.headers["page-version"].replace(static_folder, "/static/newer/")
+        version = answer.headers["page-version"].replace(static_version, "newer")
         headers = answer.headers | {"page-version": version}
         route.fulfill(headers=headers, body='<p id="only-on-newer-pages"></p>')
 
     tab.page.route(MOVES_URL, upgraded, times=1)
     script = tab.start()["script[src$='js/site.js']"].get_attribute("src")
-    static_folder = script.removesuffix("js/site.js")
+    static_version = script.split("/")[2]
     with tab.page.expect_event("load"):
         tab.mouse.click(*tab.middle_of("2,0"), button="right")
     expect(tab.cell("2,0")).to_have_attribute("data-state", "flag")
