@@ -5,6 +5,7 @@ or name. A value may itself be a message.
 """
 
 from collections.abc import Callable
+from copy import copy
 from decimal import Decimal
 from gettext import NullTranslations
 
@@ -32,6 +33,12 @@ class Message:
 
     def __repr__(self) -> str:
         return f"<Message {str(self)!r}>"
+
+    def having(self, **values: object) -> "Message":
+        """Return a copy with these values for its blanks, and the others as they are."""
+        filled = copy(self)
+        filled.values = self.values | values
+        return filled
 
     def translated(
         self, catalogue: NullTranslations, styled: Callable[[Decimal], str] = "{:,}".format

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from minesweeper.model.keys import Keys
 from minesweeper.rules.options import Options
 
 
@@ -16,6 +17,8 @@ class Settings:
     question_marks: bool = False
     live_pace: bool = False
     language: str = ""  # Empty follows the browser.
+    auto_flag: bool = False
+    keys: Keys = field(default_factory=Keys)
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,11 +36,14 @@ class Move(StrEnum):
     CHORD = "chord"
     # A right click with question marks on. Its own move, so that a log replays without settings.
     MARK = "mark"
+    # A flag that auto-flag placed. Only the server makes this move, and it is not a click.
+    AUTO_FLAG = "auto-flag"
 
 
 NEXT_MARK = {
     Move.FLAG: {HIDDEN: FLAG, FLAG: HIDDEN, QUESTION: FLAG},
     Move.MARK: {HIDDEN: FLAG, FLAG: QUESTION, QUESTION: HIDDEN},
+    Move.AUTO_FLAG: {HIDDEN: FLAG, QUESTION: FLAG},
 }
 REVEALABLE = (HIDDEN, QUESTION)
 _IS_FLAG, _IS_MINED = (bytes(byte == it for byte in range(256)) for it in (FLAG, MINED))

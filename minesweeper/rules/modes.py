@@ -24,6 +24,8 @@ class Mode:
     # Without pauses, the clock is the server's and runs whether or not a page shows the board.
     may_pause: bool = True
     may_get_help: bool = True
+    # Auto-flag is help that nobody asks for at the time, so it stays out of games against others.
+    may_auto_flag: bool = True
     counts_in_records: bool = False
     has_progress: bool = False  # Its games are charted, apart from those of any other mode.
     may_set_challenge: bool = True
@@ -57,15 +59,17 @@ DAILY = Mode(
     label=Message("Daily"),
     may_pause=False,
     may_get_help=False,
+    may_auto_flag=False,
     layout_secret=Secret.UNTIL_DAY_IS_OVER,
     hides_mines=True,
 )
-CHALLENGE = Mode(name="challenge", label=Message("A friend’s challenge"))
+CHALLENGE = Mode(name="challenge", label=Message("A friend’s challenge"), may_auto_flag=False)
 COOP = Mode(
     name="coop",
     label=Message("Co-op"),
     may_pause=False,
     may_get_help=False,
+    may_auto_flag=False,
     layout_secret=Secret.UNTIL_ROUND_IS_OVER,
 )
 RACE = replace(COOP, name="race", label=Message("Race"), hides_mines=True, wait_after_mine=10_000)

@@ -1,6 +1,7 @@
 """Which gesture each press and release of a mouse makes.
 
 `static/js/input/mouse.js` does the same in the page. `tests/support/mouse_cases.py` tests both.
+Only the page flags on Shift+click. In a replay file that is a chord, read as the middle button.
 """
 
 from dataclasses import dataclass, field

@@ -24,7 +24,7 @@ _PACKED_KINDS: tuple[Move | Control, ...] = (
     *(Move.REVEAL, Move.FLAG, Move.CHORD, Move.MARK),
     *(Control.PAUSE, Control.RESUME, Control.HINT, Control.STEP_BACK, Control.ANSWER),
     *(Control.SHOW_ODDS, Control.HIDE_ODDS, Control.TAKE_BACK, Control.TIME_UP, Control.AGREE),
-    Control.AWAY,
+    *(Control.AWAY, Move.AUTO_FLAG),
 )
 # An event's seat and kind are stored as one number.
 _PER_SEAT = 64

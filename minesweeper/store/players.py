@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from minesweeper.model.keys import Keys
 from minesweeper.model.player import Player, Settings
 from minesweeper.rules.options import Options
 from minesweeper.rules.size import Size
@@ -112,8 +113,12 @@ def remove_logins(tx: Connection, player_id: str, *, but: str = "") -> None:
 def from_row(row: Sequence[Any]) -> Player:
     """Build a `Player` from a whole row of the players table."""
     player_id, _, settings, options, current_game, nickname, link, _ = row
-    settings = Settings(**json.loads(settings)) if settings else Settings()
-    return Player(player_id, settings, _options(options), current_game, nickname, link)
+    return Player(player_id, _settings(settings), _options(options), current_game, nickname, link)
+
+
+def _settings(stored: str | None) -> Settings:
+    values = json.loads(stored or "{}")
+    return Settings(**values | {"keys": Keys(**values.get("keys", {}))})
 
 
 def _options(stored: str | None) -> Options:

@@ -103,7 +103,7 @@ def test_testing_a_guess_with_the_flag_win_forfeits_the_record(player, finish):
 
 
 def test_a_win_that_sets_no_best_time_says_why(player, finish):
-    assert "a hint or the odds" in finish(player, 5, "hint").look().text("#reason")
+    assert "a hint, the odds or auto-flag" in finish(player, 5, "hint").look().text("#reason")
     assert "first reveal" in finish(player, 0).look().text("#reason")
     assert finish(player, 5, "hint", end="lose").look().all("#reason") == []
 

@@ -74,7 +74,7 @@ def test_settings_saved_during_a_merge_apply_to_the_merged_player(app, db, playe
     (phone := Visitor(app)).get("/")
     before = Player(identity(phone)[0])
     connect(phone, player)
-    players.change_settings(db, before, theme="space")
+    players.change_settings(db, before, {}, theme="space")
     assert player.get("/")["html"]["data-theme"] == "space"
 
 

@@ -50,8 +50,8 @@ class PseudoLanguage(NullTranslations):
 def unwrapped(page):
     for element in page.all(NOT_WORDS):
         element.extract()
-    for key in page.all("kbd"):
-        key.string = NOT_A_WORD.sub("", key.text)
+    for key in page.all("kbd, #keys option"):
+        key.string = " ".join(NOT_A_WORD.sub("", it) for it in key.text.split(", "))
     texts = [page.soup.get_text(" "), *(it.text for it in page.all("template"))]
     texts += [it[name] for name in SPOKEN for it in page.all(f"[{name}]")]
     texts += [text for it in page.all("body") for text in json.loads(it["data-words"]).values()]

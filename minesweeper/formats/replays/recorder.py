@@ -21,6 +21,7 @@ _ACTS = {
     Move.CHORD: (Act.LEFT_DOWN, Act.RIGHT_DOWN, Act.LEFT_UP, Act.RIGHT_UP),
     Move.FLAG: _RIGHT_CLICK,
     Move.MARK: _RIGHT_CLICK,
+    Move.AUTO_FLAG: _RIGHT_CLICK,
 }
 
 

@@ -1,6 +1,7 @@
 """The lessons, in order. `tests/coach/test_lessons.py` proves each one with the solver."""
 
 from minesweeper.messages import Message
+from minesweeper.model.keys import Keys
 from minesweeper.model.lesson import Goal, Lesson, Task
 from minesweeper.solver import Pattern
 
@@ -49,7 +50,8 @@ _COURSE = (
                 "..... .!... ..m#* ..### ..*#*",
                 Message(
                     "The highlighted 1 touches only one covered cell, so that is its mine. Flag "
-                    "it: hold your finger on it, right-click, or press F."
+                    "it: hold your finger on it, right-click, or press %(key)s.",
+                    key=Keys().flag,
                 ),
                 Message("A 1 off the corner of the covered cells always points at a mine."),
             ),

@@ -10,9 +10,10 @@ from minesweeper.play.game import game_clock, redraw
 from minesweeper.play.game.batch import Action, Batch, Presence
 from minesweeper.play.game.rulings import NotQuickError, Rulings
 from minesweeper.play.game.update import GameUpdate
+from minesweeper.rules.auto_flag import flags_due
 from minesweeper.rules.events import Control
 from minesweeper.rules.layout import Layout
-from minesweeper.rules.minefield import Move
+from minesweeper.rules.minefield import NEXT_MARK, Move
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import EXPLODED
 from minesweeper.runtime.workers import BUSY
@@ -30,22 +31,30 @@ class Deal(NamedTuple):
 class RulingsNeededError(RetryLaterError):
     """A fair game has come to `actions`, the first of which a worker must rule on."""
 
-    def __init__(self, game: Game, actions: Sequence[Action]) -> None:
+    def __init__(self, game: Game, actions: Sequence[Action], *, auto_flag: bool) -> None:
         super().__init__(BUSY)
-        self.game, self.actions = game, actions
+        self.game, self.actions, self.auto_flag = game, actions, auto_flag
 
 
 class ActionPlayer:
     """Turns one batch's actions into events, and notes when their page showed the board."""
 
     def __init__(
-        self, tx: Transaction, update: GameUpdate, batch: Batch, deal: Deal, rulings: Rulings
+        self,
+        tx: Transaction,
+        update: GameUpdate,
+        batch: Batch,
+        deal: Deal,
+        rulings: Rulings,
+        *,
+        auto_flag: bool,
     ) -> None:
         self._tx, self._update, self._batch = tx, update, batch
         self._deal, self._rulings = deal, rulings
         self._game, self._seat = update.game, update.seat
         self._page = game_clock.find_page(update.seat, batch.page)
         self._stamped = batch.stamped
+        self._auto_flag = auto_flag and update.game.mode.may_auto_flag
 
     def play(self, actions: Sequence[Action]) -> int:
         """Play the actions and update the game's clock, unsaved, and mark the batch as done.
@@ -69,7 +78,9 @@ class ActionPlayer:
                 try:
                     self._move(action.kind, game.size.cell(action.row, action.col), action.seen, at)
                 except NotQuickError:
-                    raise RulingsNeededError(game, actions[number:]) from None
+                    raise RulingsNeededError(
+                        game, actions[number:], auto_flag=self._auto_flag
+                    ) from None
         page.done = max(page.done, batch.last)
         # A request that a later one has overtaken knows nothing of what the page has done since.
         if batch.at is not None and batch.last == page.done:
@@ -116,10 +127,23 @@ class ActionPlayer:
         if game.options.fair and (ruling := self._rulings.on(game, move, cell)):
             self._update.follow(ruling)
         self._update.add(move, cell, at)
+        if self._auto_flag and not game.over:
+            for due in flags_due(game.minefield, self._update.applied[-1].changed):
+                self._update.add(Move.AUTO_FLAG, due, at)
+
+    def _has_unseen_auto_flag(self, cell: Cell) -> bool:
+        """Return whether auto-flag has flagged a cell since the version that the page shows."""
+        game, shown, unseen = self._game, self._batch.version, self._update.rows
+        if shown is not None and shown < game.version - len(unseen):
+            since = max(shown, game.version - redraw.LONGEST_CATCH_UP)
+            unseen = log.rows_after(self._tx, game.id, since) + unseen
+        return any(it.event.kind is Move.AUTO_FLAG and it.event.cell == cell for it in unseen)
 
     def _as_meant(self, move: Move, cell: Cell, seen: int | None) -> Move | Control | None:
-        """Return what a move comes to, given teammates' moves that its player had not seen."""
+        """Return what a move comes to, given others' moves that its player had not seen."""
         game, seat = self._game, self._seat
+        if self._auto_flag and move in NEXT_MARK and self._has_unseen_auto_flag(cell):
+            return None  # It was meant to put the flag on, and would take it off.
         if not game.team or move is Move.REVEAL:
             return move
         version = next(it for it in (seen, self._batch.version, seat.seen) if it is not None)

@@ -44,7 +44,8 @@ def apply(game: Game, event: Event) -> list[Cell]:
     game.clock = event.clock
     match event.kind:
         case Move():
-            game.clicks += 1
+            game.clicks += event.kind is not Move.AUTO_FLAG
+            game.assisted |= event.kind is Move.AUTO_FLAG
             changed = game.minefield.play(event.kind, event.cell)
             if changed:
                 seat.hint_step, seat.paused = 0, seat.paused and not game.over

@@ -122,7 +122,9 @@ def _apply_with_rulings(
         try:
             return _apply(db, key, game_id, batch, deal, ruled)
         except RulingsNeededError as needed:
-            ruled.known |= solve(rulings.job(needed.game, needed.actions))
+            ruled.known |= solve(
+                rulings.job(needed.game, needed.actions, auto_flag=needed.auto_flag)
+            )
     return _apply(db, key, game_id, batch, deal, ruled)
 
 
@@ -144,7 +146,9 @@ def _apply(
         if not game.over and (is_heard or update.rows or seat.unseen):
             # The answer shows the board, so no later page may start the clock afresh.
             seat.unseen = False
-            heard_at = ActionPlayer(tx, update, batch, deal, ruled).play(actions)
+            heard_at = ActionPlayer(
+                tx, update, batch, deal, ruled, auto_flag=player.settings.auto_flag
+            ).play(actions)
             if game.team and batch.shows_board:
                 seat.seen = game.version
             update.save(tx)

@@ -10,6 +10,7 @@ from random import SystemRandom
 
 from minesweeper.model.game import Game
 from minesweeper.play.game.batch import Action
+from minesweeper.rules.auto_flag import flags_due
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import Cell
 from minesweeper.runtime import jobs
@@ -40,22 +41,26 @@ class Rulings:
         return _rule(self._referee, self.known, game.minefield, game.start, move, cell)
 
 
-def job(game: Game, actions: Sequence[Action]) -> Job[Known]:
+def job(game: Game, actions: Sequence[Action], *, auto_flag: bool) -> Job[Known]:
     """Return the job of ruling on the moves among a fair game's next actions."""
     minefield = game.minefield
     moves = [
         (it.kind, game.size.cell(it.row, it.col)) for it in actions if isinstance(it.kind, Move)
     ]
-    task = partial(_rule_on_all, minefield.copy(), game.start, moves)
+    task = partial(_rule_on_all, minefield.copy(), game.start, moves, auto_flag)
     return Job(jobs.RULING, game, _key(minefield, moves), lambda: task)
 
 
-def _rule_on_all(minefield: Minefield, start: Cell | None, moves: list[tuple[Move, Cell]]) -> Known:
+def _rule_on_all(
+    minefield: Minefield, start: Cell | None, moves: list[tuple[Move, Cell]], auto_flag: bool
+) -> Known:
     referee, known = Referee(SystemRandom()), Known()
     for move, cell in moves:
         if ruling := _rule(referee, known, minefield, start, move, cell):
             minefield.layout = ruling.layout
-        minefield.play(move, cell)
+        changed = minefield.play(move, cell)
+        for due in flags_due(minefield, changed) if auto_flag else ():
+            minefield.play(Move.AUTO_FLAG, due)
     return known
 
 

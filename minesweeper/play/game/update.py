@@ -55,6 +55,8 @@ class GameUpdate:
                 return
         was_ready = game.status is Status.READY
         had_help = any(seat.odds or seat.hint_step for seat in game.seats)
+        # The first flag of auto-flag makes the game assisted, so the caption is drawn again too.
+        had_help |= kind is Move.AUTO_FLAG and not game.assisted
         event = Event(at, game_clock.reading(game, at), self.seat.number, kind, cell)
         moved_from = game.team.last.get(self.seat.number, cell) if game.team else None
         changed = events.apply(game, event)

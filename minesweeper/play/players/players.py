@@ -1,5 +1,6 @@
 """Players without accounts: making one, their settings, and deleting them."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -48,11 +49,17 @@ def own_key(db: Database, player: Player, key: str) -> str:
     return own
 
 
-def change_settings(db: Database, player: Player, **changes: Any) -> Settings:
-    """Change some settings, leave the others as they are stored, and return them all."""
+def change_settings(
+    db: Database, player: Player, keys: Mapping[str, str], **changes: Any
+) -> Settings:
+    """Change some keys and settings, leave the others as they are stored, and return them all.
+
+    Raises `KeyConflictError`, and changes nothing, if two commands would then have one key.
+    """
     with db.write() as tx:
         stored = lock_current(tx, player)
-        settings = replace(stored.settings, **changes)
+        settings = replace(stored.settings, keys=replace(stored.settings.keys, **keys), **changes)
+        settings.keys.check()
         players.change(tx, stored.id, settings=settings)
     return settings
 

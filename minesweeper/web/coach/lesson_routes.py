@@ -20,6 +20,7 @@ from minesweeper.web.board.words.notes import Mark, Note
 from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in, proof_step
 from minesweeper.web.coach.lesson_words import refusal_note
 from minesweeper.web.services import database
+from minesweeper.web.words.keys import naming_key
 
 blueprint = Blueprint("lessons", __name__)
 
@@ -88,7 +89,7 @@ def _attempt(name: str) -> tuple[Lesson, int, Attempt]:
 
 def _board(attempt: Attempt, refusal: Refusal | None) -> Drawing:
     task, view, step = attempt.task, attempt.view, proof_step()
-    note = Note([task.then if attempt.done else task.asks])
+    note = Note([task.then if attempt.done else naming_key(task.asks, "flag")])
     if refusal:
         note = refusal_note(refusal, view, step or ANSWER)
     elif step and (proof := attempt.next_step()):

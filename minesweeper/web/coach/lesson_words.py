@@ -5,12 +5,13 @@ from minesweeper.play.coach.lessons import Refusal, Slip
 from minesweeper.rules.view import FLAG, View
 from minesweeper.web.board.words import proofs
 from minesweeper.web.board.words.notes import Chip, Mark, Note
+from minesweeper.web.words.keys import naming_key
 from minesweeper.web.words.numbers import percent
 
 SENTENCES = {
     Slip.NOT_MARKED: Message("Nothing is known about that cell yet. Open the marked one."),
     Slip.FLAGGED: Message(
-        "A flag guards that cell. To take it off, hold it, right-click or press F."
+        "A flag guards that cell. To take it off, hold it, right-click or press %(key)s."
     ),
     Slip.WANTS_CHORD: Message(
         "That cell is safe, but try the chord: tap or click a number that has all its flags."
@@ -41,7 +42,7 @@ def refusal_note(refusal: Refusal, view: View, step: int) -> Note:
     if slip is Slip.NO_CHORD:
         return Note([_no_chord(view.cells[cell], len(flags))], {cell: Mark.CLUE})
     if slip in SENTENCES:
-        return Note([SENTENCES[slip]])
+        return Note([naming_key(SENTENCES[slip], "flag")])
     return Note([_risk(slip, percent(chance))], {cell: Mark.TRIED})
 
 

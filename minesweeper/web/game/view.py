@@ -1,7 +1,7 @@
 """A live game, ready for its templates."""
 
 from collections.abc import Hashable
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from gettext import NullTranslations
 
 from flask import get_template_attribute
@@ -9,12 +9,14 @@ from markupsafe import Markup
 
 from minesweeper.messages import Message, Plural
 from minesweeper.model.game import Game, Seat
+from minesweeper.model.keys import Keys
 from minesweeper.play.game import game_clock, records
 from minesweeper.play.game.advice import Advice
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.modes import IMPORTED
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
+from minesweeper.web import visitor
 from minesweeper.web.board import cells
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.team import badges
@@ -23,9 +25,9 @@ from minesweeper.web.board.words.notes import Mark
 from minesweeper.web.words.catalogue import catalogue
 
 
-@cache
-def _tools(_words: NullTranslations, *state: Hashable) -> Markup:
-    """Render the tool buttons, once for each language and state. `_words` is only a cache key."""
+@lru_cache(maxsize=1024)
+def _tools(_words: NullTranslations, _keys: Keys, *state: Hashable) -> Markup:
+    """Render the tool buttons, once for each language, set of keys and state."""
     return Markup(get_template_attribute("board/panel.html", "tools")(*state))
 
 
@@ -120,7 +122,9 @@ class ShownGame:
         hint = ("next" if step else "explain") if left else "hint"
         # The last step is asked for as "answer", so that more presses cannot count past it.
         move = "answer" if step and left <= 1 else "hint"
-        return _tools(catalogue(), self.mode, self.paused, hint, move, self.odds_on)
+        return _tools(
+            catalogue(), visitor.settings().keys, self.mode, self.paused, hint, move, self.odds_on
+        )
 
     def cells(self, redraw: set[Cell] | None) -> Markup:
         """Render the cells in `redraw` and those that the note marks, or with None all cells."""

@@ -11,6 +11,7 @@ from minesweeper.rules.view import FLAG, QUESTION, is_open
 from minesweeper.web.board.words.patterns import step_count, step_name
 from minesweeper.web.game.view import ShownGame
 from minesweeper.web.words.catalogue import say
+from minesweeper.web.words.keys import naming_key
 from minesweeper.web.words.names import PAUSED, REASONS
 from minesweeper.web.words.numbers import seconds
 
@@ -22,7 +23,7 @@ CONTROLS = {
 }
 HINTING = frozenset([Control.HINT, Control.STEP_BACK, Control.ANSWER])
 MOST_MOVES_TOLD = 20
-MARKING = Move.FLAG, Move.MARK
+MARKING = Move.FLAG, Move.MARK, Move.AUTO_FLAG
 MARKED = {FLAG: Message("Flagged."), QUESTION: Message("Question mark.")}
 # What a control that was pressed before the first reveal gets instead.
 TOO_EARLY = {
@@ -81,16 +82,21 @@ def _sentences(
         return [Message("Game Over. You hit a mine."), game.note.text, game.places]
     kinds = [action.kind for action in asked if not isinstance(action.kind, Presence)]
     if game.paused:
-        return [PAUSED] if kinds else []
+        return [naming_key(PAUSED, "pause")] if kinds else []
     # Asking once more repeats the hint, although it adds no event.
     if game.note.text and HINTING.intersection(kinds):
         return [step_count(game.note), game.note.text, game.places, step_name(game.note)]
     # Moves that were made offline arrive together, and each is told.
-    told = applied[-MOST_MOVES_TOLD:]
+    own = [one for one in applied if one.event.kind is not Move.AUTO_FLAG]
+    told = own[-MOST_MOVES_TOLD:]
     sentences: list[Message | str] = [_what_happened(one) for one in told]
-    if earlier := len(applied) - len(told):
+    if earlier := len(own) - len(told):
         made = Plural("%(num)s earlier move was made.", "%(num)s earlier moves were made.", earlier)
         sentences.insert(0, made)
+    if flags := len(applied) - len(own):
+        sentences.append(
+            Plural("Auto-flag placed %(num)s flag.", "Auto-flag placed %(num)s flags.", flags)
+        )
     if any(one.changed and one.event.kind in MARKING for one in applied):
         sentences.append(Plural("%(num)s mine left.", "%(num)s mines left.", game.mines_left))
     if game.odds_on and any(one.event.kind is Control.SHOW_ODDS for one in told):

@@ -20,10 +20,10 @@ RESULT_NAMES = {
 BOARD_TOO_LARGE = Message(
     "A board’s file or text can be at most 1 MB, which is far more than any board needs."
 )
-PAUSED = Message("Paused. Press P to resume.")
+PAUSED = Message("Paused. Press %(key)s to resume.")
 # Why a win earns no best time, or a daily try no rank.
 REASONS: dict[NoRecord | Forfeit, Message] = {
-    NoRecord.ASSISTED: Message("No best time: you had a hint or the odds."),
+    NoRecord.ASSISTED: Message("No best time: you had a hint, the odds or auto-flag."),
     NoRecord.TESTED_FLAGS: Message(
         "No best time: at one point all your flags were placed and some were wrong. "
         "With Flag win on, that tests a guess for free."

@@ -49,7 +49,7 @@ BY_PAGE = {
         "newGame": Message("New game. %(caption)s."),
         "playOn": Message("Play on. %(caption)s."),
         "paused": PAUSED,
-        "over": Message("This game is over. Press N for a new one."),
+        "over": Message("This game is over. Press %(key)s for a new one."),
         "label": LABEL,
         "pending": Message("%(cell)s, pending"),
         "waiting": Message("Row %(row)s, column %(column)s: kept until the server is back."),

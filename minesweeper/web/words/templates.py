@@ -14,6 +14,7 @@ from minesweeper.web.board.words.patterns import PATTERN_NAMES, step_count, step
 from minesweeper.web.services import services
 from minesweeper.web.words import dates
 from minesweeper.web.words.catalogue import catalogue, language, locale, say
+from minesweeper.web.words.keys import key_for, key_label, script_keys, shortcuts_for
 from minesweeper.web.words.names import LEVEL_NAMES, REASONS, RESULT_NAMES, board_name
 from minesweeper.web.words.numbers import decimal, hundredths, in_percent, percent, seconds
 from minesweeper.web.words.scripts import script_words
@@ -36,6 +37,9 @@ def install(app: Flask) -> None:
         REASONS=REASONS,
         PATTERN_NAMES=PATTERN_NAMES,
         script_words=script_words,
+        script_keys=script_keys,
+        key_for=key_for,
+        shortcuts_for=shortcuts_for,
         step_count=step_count,
         step_name=step_name,
     )
@@ -47,6 +51,7 @@ def install(app: Flask) -> None:
         "day": dates.day,
         "full_day": lambda day: dates.day(day, "full"),
         "day_and_time": dates.day_and_time,
+        "key_label": key_label,
         "decimal": decimal,
         "in_percent": in_percent,
         "percent": percent,

@@ -55,10 +55,10 @@ function jump(backwards, isWanted, otherwise) {
 const isUnfinished = (cell) => isOpen(cell) && neighbours(cell).some((it) => isCovered(it));
 const isMarked = ({ dataset: { mark } }) => mark && !mark.startsWith("earlier");
 
-// Each command takes the cell that is aimed at, and whether Shift is held. J moves the focus on to
-// a number that still has a covered neighbour, and M to a cell that a hint or a verdict marks.
-export const READING_KEYS = {
-  a: readNeighbours,
-  j: (_, backwards) => jump(backwards, isUnfinished, say("noUnfinished")),
-  m: (_, backwards) => jump(backwards, isMarked, say("noMarks")),
+// Each command takes the cell that is aimed at, and whether Shift is held. The jumps move the focus
+// on to a number that still has a covered neighbour, or to a cell that a hint or a verdict marks.
+export const READING_COMMANDS = {
+  read_around: readNeighbours,
+  next_number: (_, backwards) => jump(backwards, isUnfinished, say("noUnfinished")),
+  next_mark: (_, backwards) => jump(backwards, isMarked, say("noMarks")),
 };

@@ -3,11 +3,12 @@
 
 import { boardState, cellUnder } from "../board/cells.js";
 import { isPlayable } from "../board/feedback.js";
-import { READING_KEYS } from "../board/read-aloud.js";
+import { READING_COMMANDS } from "../board/read-aloud.js";
 import * as viewport from "../board/viewport.js";
 import { byId, patch, patchCell } from "../dom.js";
 import { currentCell, makeOneTabStop } from "../input/focus.js";
 import { listenToBoard } from "../input/gestures.js";
+import { commandOf, keyOf } from "../input/keys.js";
 import { guardReplacedControls } from "../input/replaced-controls.js";
 import { fetchPage } from "../net/live.js";
 import { announce, notify, say } from "../words.js";
@@ -102,17 +103,18 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const [cell, { key }] = [cellUnder(event.target), event];
+  const [cell, key] = [cellUnder(event.target), keyOf(event)];
   if (!cell || event.ctrlKey || event.metaKey || event.altKey) return;
   const brush = byId("brushes") && (/^[0-8]$/.test(key) ? key : BRUSH_KEYS[key]);
   const actions = {
-    ...READING_KEYS,
-    f: gestures.flag,
-    s: () =>
+    ...READING_COMMANDS,
+    reveal: gestures.click,
+    flag: gestures.flag,
+    read_panel: () =>
       announce(`${byId("mines-left").parentElement.ariaLabel}: ${byId("mines-left").textContent}`),
-    h: () => (byId("next-step") ?? byId("hint") ?? byId("give-up"))?.click(),
+    hint: () => (byId("next-step") ?? byId("hint") ?? byId("give-up"))?.click(),
   };
-  const action = brush ? () => post({ cell: cell.value, brush }) : actions[key.toLowerCase()];
+  const action = brush ? () => post({ cell: cell.value, brush }) : actions[commandOf(event)];
   if (!action) return;
   event.preventDefault();
   if (!event.repeat) action(cell, event.shiftKey);

@@ -3,6 +3,7 @@
 import { boardState, isOver } from "../board/cells.js";
 import { showPending } from "../board/feedback.js";
 import { byId } from "../dom.js";
+import { keyLabel } from "../input/keys.js";
 import { announce, notify, say } from "../words.js";
 import { Connection } from "./connection.js";
 import { CursorPath } from "./cursor-path.js";
@@ -79,7 +80,9 @@ export class OpenGame {
   // paused, a screen reader says so instead.
   act(action) {
     if (this.over || (this.paused && !OPPOSITES[0].includes(action))) {
-      announce(say(this.over ? "over" : "paused"));
+      announce(
+        say(this.over ? "over" : "paused", { key: keyLabel(this.over ? "new_game" : "pause") }),
+      );
       return;
     }
     if (this.#connection.isHeldUp && action.includes(":")) {

@@ -1,15 +1,16 @@
-// Makes the board one tab stop, and moves the focus within it by the arrow keys.
+// Makes the board one tab stop, and moves the focus within it by keys.
 
 import { boardShape, cellAt, cellUnder, placeOf } from "../board/cells.js";
 import { isUpright } from "../board/viewport.js";
 import { byId } from "../dom.js";
+import { commandOf, keyOf } from "./keys.js";
 
-// Rows and columns to move by, as the board stands on screen.
-const STEPS = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
+// Rows and columns to move by, as the board stands on screen, for each command and fixed key.
+export const STEPS = {
+  up: [-1, 0],
+  down: [1, 0],
+  left: [0, -1],
+  right: [0, 1],
   PageUp: [-100, 0],
   PageDown: [100, 0],
   Home: [0, -100],
@@ -48,9 +49,11 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const cell = cellUnder(event.target);
-  let step = STEPS[event.key];
+  let step = STEPS[commandOf(event) ?? keyOf(event)];
+  // Space on a cell would click it, whether it is bound to another command or to none.
+  if (cell && keyOf(event) === "Space") event.preventDefault();
   if (!cell || !step || event.altKey || event.metaKey) return;
-  if (event.ctrlKey && !["Home", "End"].includes(event.key)) return;
+  if (event.ctrlKey && !["Home", "End"].includes(keyOf(event))) return;
   event.preventDefault();
   if (event.ctrlKey) step = [step[1], step[1]];
   if (isUpright()) step = [step[1], step[0]];

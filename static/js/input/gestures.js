@@ -46,6 +46,7 @@ export function listenToBoard(send) {
     hold: gesture((cell) => chordOr(cell, isFlagMode() ? "reveal" : "flag")),
     open: gesture((cell) => chordOr(cell, "reveal")),
     click: gesture((cell) => (isOpen(cell) && !clickChords() ? "reveal" : tap(cell))),
+    shiftClick: gesture((cell) => chordOr(cell, "flag")),
     clickChords,
     // A press that begins on a finished board must not end on the next one.
     acceptsMoves: () => isPlayable() || isAwaitingGame(),

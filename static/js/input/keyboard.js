@@ -1,29 +1,24 @@
 // The game's keys. Moving between cells is in focus.js.
 
 import { cellUnder } from "../board/cells.js";
-import { READING_KEYS, readPanel } from "../board/read-aloud.js";
+import { READING_COMMANDS, readPanel } from "../board/read-aloud.js";
 import { byId } from "../dom.js";
 import { isAwaitingGame } from "../game/game-requests.js";
 import { announce, say } from "../words.js";
-import { currentCell } from "./focus.js";
+import { currentCell, STEPS } from "./focus.js";
+import { commandOf, keyLabel, keyOf } from "./keys.js";
 
 // A key pressed sooner than this after the end, or after such a press, was meant for the board.
 const SEEING_THE_END = 700;
 // A desk that is bumped does not move the mouse this far.
 const DELIBERATE_PIXELS = 8;
-const MOVES_FOCUS = /^(arrow\w+|home|end|page\w+|tab|j|m)$/;
+const MOVES_FOCUS = /^(up|down|left|right|next_\w+|Home|End|Page\w+|Tab)$/;
 const CONTROLS = "a[href], button, input, select, summary, textarea";
 
 function click(id) {
   const button = byId(id);
   if (button) button.click();
   else announce(say("noTools"));
-}
-
-// Returns a key's name in lower case. On a layout without Latin letters, a key goes by its place.
-function nameOf({ key, code }) {
-  const isForeignLetter = /^[^\0-\x7f]$/.test(key) && code.startsWith("Key");
-  return (isForeignLetter ? code.slice(3) : key).toLowerCase();
 }
 
 // Returns a function that gives the cell under the mouse, if the mouse moved after the focus did.
@@ -38,7 +33,7 @@ function followMouse() {
     [restingAt, mouseMovedLast] = [point, false];
   };
   document.addEventListener("keydown", (event) => {
-    if (event.key && MOVES_FOCUS.test(nameOf(event))) followFocus();
+    if (MOVES_FOCUS.test(commandOf(event) ?? keyOf(event))) followFocus();
   });
   // A screen reader moves from cell to cell with no key that the page hears of.
   document.addEventListener("focusin", ({ relatedTarget }) => {
@@ -65,7 +60,7 @@ function followControls() {
   return (key, target) =>
     target.matches(CONTROLS) &&
     !cellUnder(target) &&
-    (key === "enter" || (key === " " && !wasClicked));
+    (key === "Enter" || (key === "Space" && !wasClicked));
 }
 
 // Makes the game's keys work. `gestures` has `open(cell)` and `flag(cell)`, and `game()` returns
@@ -73,25 +68,25 @@ function followControls() {
 export function listenToKeys(gestures, game) {
   const cellUnderMouse = followMouse();
   const isForControl = followControls();
-  const read = (key, cell, shift) =>
-    game().paused ? announce(say("paused")) : READING_KEYS[key](cell, shift);
-  const onCell = { enter: gestures.open, " ": gestures.open, f: gestures.flag };
+  const read = (command, cell, shift) =>
+    game().paused
+      ? announce(say("paused", { key: keyLabel("pause") }))
+      : READING_COMMANDS[command](cell, shift);
+  const onCell = { reveal: gestures.open, flag: gestures.flag };
   const inGame = {
-    n: () => click("face"),
-    f2: () => click("face"),
-    p: () => click("pause"),
-    h: (shift) => (shift && byId("hint") ? game().act("answer") : click("hint")),
-    o: () => click("odds"),
-    s: readPanel,
-    "?": () => byId("keys").showModal(),
+    new_game: () => click("face"),
+    pause: () => click("pause"),
+    hint: (shift) => (shift && byId("hint") ? game().act("answer") : click("hint")),
+    odds: () => click("odds"),
+    read_panel: readPanel,
+    list_keys: () => byId("keys").showModal(),
   };
-  let tookSpace = false;
   let pressedAt = 0;
 
   // Starts a new game if the player has had time to see this one end. Returns whether this one is
   // over, in which case the key is no move.
-  function restartIfOver(key, { timeStamp, repeat }) {
-    if (key === "f" || !game().over || isAwaitingGame()) return false;
+  function restartIfOver(command, { timeStamp, repeat }) {
+    if (command === "flag" || !game().over || isAwaitingGame()) return false;
     const hasSeenEnd = timeStamp - Math.max(game().endedAt, pressedAt) > SEEING_THE_END;
     pressedAt = timeStamp - game().endedAt < SEEING_THE_END ? timeStamp : pressedAt;
     if (hasSeenEnd && !repeat) click("face");
@@ -99,34 +94,25 @@ export function listenToKeys(gestures, game) {
   }
 
   document.addEventListener("keydown", (event) => {
-    const { target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || !event.key) return;
-    const isTyping = "dialog, .menu[open], input:not([type=radio], [type=checkbox])";
-    if (target.closest(isTyping)) return;
-    const key = nameOf(event);
-    if (isForControl(key, target)) return;
+    const [{ target, repeat, shiftKey }, key] = [event, keyOf(event)];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const isTyping = "dialog, .menu[open], select, input:not([type=radio], [type=checkbox])";
+    if (target.closest(isTyping) || isForControl(key, target)) return;
+    const command = key === "?" ? "list_keys" : commandOf(event);
     const cell = cellUnderMouse() ?? cellUnder(target);
-    if (key in onCell && (cell || (target === document.body && game().over))) {
+    if (command in onCell && (cell || (target === document.body && game().over))) {
       // Play has gone back to the board, so from now on Enter goes there too.
       if (!cellUnder(target)) target.blur();
-      if (!(restartIfOver(key, event) || event.repeat)) onCell[key](cell ?? currentCell());
-    } else if (key in inGame) {
-      if (!event.repeat) inGame[key](event.shiftKey);
-    } else if (key in READING_KEYS) {
-      if (!event.repeat || key === "j") read(key, cell ?? currentCell(), event.shiftKey);
-    } else if (target === document.body && key.startsWith("arrow")) {
+      if (!(restartIfOver(command, event) || repeat)) onCell[command](cell ?? currentCell());
+    } else if (command in inGame) {
+      if (!repeat) inGame[command](shiftKey);
+    } else if (command in READING_COMMANDS) {
+      if (!repeat || command === "next_number") read(command, cell ?? currentCell(), shiftKey);
+    } else if (target === document.body && command in STEPS) {
       currentCell().focus();
     } else {
       return;
     }
-    tookSpace = key === " ";
     event.preventDefault();
-  });
-
-  // Firefox clicks a button when Space is released, even if its press was cancelled.
-  document.addEventListener("keyup", (event) => {
-    if (event.key !== " ") return;
-    if (tookSpace || cellUnder(event.target)) event.preventDefault();
-    tookSpace = false;
   });
 }

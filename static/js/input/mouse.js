@@ -1,5 +1,6 @@
 // Mouse presses and releases, handled as the desktop game does. `rules/mouse.py` does the same for
-// replay files. These are mouse events, because pointerdown does not fire for a second button.
+// replay files, apart from Shift+click. These are mouse events, because pointerdown does not fire
+// for a second button.
 
 import { cellUnder, isOnBoard, isOpen } from "../board/cells.js";
 import { isPlayable, press, release } from "../board/feedback.js";
@@ -8,9 +9,9 @@ const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 const BOTH_HELD = 0b11;
 
 // Turns the mouse's presses on the board into calls of `gestures`, which has `click(cell)`,
-// `flag(cell)`, `chord(cell)`, `clickChords()` and `acceptsMoves()`.
+// `shiftClick(cell)`, `flag(cell)`, `chord(cell)`, `clickChords()` and `acceptsMoves()`.
 export function listenToMouse(gestures) {
-  // What the next release does: "click", "chord", or null for nothing.
+  // What the next release does: "click", "shiftClick", "chord", or null for nothing.
   let armed = null;
   // The open cell under a right press. That becomes a chord if the left button follows, and
   // otherwise a wasted click.
@@ -22,6 +23,8 @@ export function listenToMouse(gestures) {
 
   function showPress(event) {
     const cell = armed && cellUnder(event.target);
+    // A cell that is about to be flagged must not look as if it will open.
+    if (armed === "shiftClick") return press(cell && isOpen(cell) ? cell : null, true);
     press(cell, cell && (armed === "chord" || (isOpen(cell) && gestures.clickChords())));
   }
 
@@ -41,7 +44,7 @@ export function listenToMouse(gestures) {
     const cell = cellUnder(event.target);
     if (both || event.button === MIDDLE) armed = "chord";
     else if (event.button === LEFT)
-      armed = cell && "click"; // No cell: the scroll bar.
+      armed = cell && (event.shiftKey ? "shiftClick" : "click"); // No cell: the scroll bar.
     else if (cell && isOpen(cell) && isPlayable()) undecided = cell;
     else if (cell) gestures.flag(cell);
     showPress(event);

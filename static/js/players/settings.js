@@ -6,8 +6,9 @@ import { fetchPage, oneAtATime } from "../net/live.js";
 import { post, problemOf } from "../net/request.js";
 
 const form = byId("settings");
-const [saved, unsaved, refused] = ["saved", "unsaved", "refused"].map(byId);
+const [saved, unsaved, refused, conflict] = ["saved", "unsaved", "refused", "conflict"].map(byId);
 const holdTime = form.elements.hold_time;
+const keyFields = [...byId("keys").querySelectorAll("select")];
 const channel = new BroadcastChannel("minesweeper settings");
 
 // Returns a form's settings by name. Unlike `FormData`, they include the unticked boxes.
@@ -15,7 +16,7 @@ function valuesOf({ elements }) {
   const values = {};
   for (const { name, type, value, checked } of elements) {
     if (type === "checkbox") values[name] = checked ? "on" : "off";
-    else if (type === "number" || checked) values[name] = value;
+    else if (type === "number" || type === "select-one" || checked) values[name] = value;
   }
   return values;
 }
@@ -36,14 +37,26 @@ function checkHoldTime() {
   refused.textContent = holdTime.validity.valid ? "" : refused.dataset.text;
 }
 
+// Marks the keys that two commands have, and names the first such pair. Returns whether all differ.
+function checkKeys() {
+  const sharing = ({ value }) => keyFields.filter((it) => value && it.value === value);
+  for (const field of keyFields) field.ariaInvalid = String(sharing(field).length > 1);
+  const pair = keyFields.map(sharing).find((fields) => fields.length > 1);
+  const [first, second] = pair?.map((it) => it.previousElementSibling.textContent) ?? [];
+  const text = pair && conflict.dataset.text.replace("{first}", first).replace("{second}", second);
+  if (conflict.textContent !== (text ?? "")) conflict.textContent = text ?? "";
+  return !pair;
+}
+
 function show(values) {
   for (const input of form.elements) {
     if (!(input.name in values)) continue;
-    if (input === holdTime) input.value = values[input.name];
+    if (input === holdTime || keyFields.includes(input)) input.value = values[input.name];
     else input.checked = values[input.name] === input.value;
   }
   showTheme();
   checkHoldTime();
+  checkKeys();
 }
 
 // Saves some settings. Returns a sentence about what went wrong, which is empty if nothing did.
@@ -84,15 +97,18 @@ function changed() {
   const values = valuesOf(form);
   // A hold time that would be refused must not keep the other settings from being saved.
   values.hold_time = holdTime.validity.valid ? String(holdTime.valueAsNumber) : before.hold_time;
+  // Keys wait until their conflict is resolved, so that two of them can be swapped.
+  const keysDiffer = checkKeys();
+  for (const { name } of keysDiffer ? [] : keyFields) values[name] = before[name];
   const edits = Object.entries(values).filter(([name, value]) => value !== before[name]);
-  if (edits.length || !holdTime.validity.valid) saved.textContent = "";
+  if (edits.length || !holdTime.validity.valid || !keysDiffer) saved.textContent = "";
   if (!edits.length) return;
   changes = { ...changes, ...Object.fromEntries(edits) };
   unsaved.textContent = "";
   saving ??= saveLatest();
 }
 
-// Shows the settings that another tab or device has saved.
+// Shows the settings that another tab or device has saved, except in fields with an unsaved edit.
 const catchUp = oneAtATime(async () => {
   const known = stored;
   const { response, page } = await fetchPage(form.action);
@@ -101,9 +117,10 @@ const catchUp = oneAtATime(async () => {
   if (!fresh || saving || stored !== known) return;
   stored = valuesOf(fresh);
   if (stored.language !== language) return location.reload();
-  const { hold_time, ...choices } = stored;
-  const isBeingTyped = holdTime.valueAsNumber !== Number(known.hold_time);
-  show(isBeingTyped ? choices : stored);
+  const values = { ...stored };
+  if (holdTime.valueAsNumber !== Number(known.hold_time)) delete values.hold_time;
+  for (const { name, value } of keyFields) if (value !== known[name]) delete values[name];
+  show(values);
 });
 
 channel.onmessage = catchUp;
@@ -114,9 +131,13 @@ document.addEventListener("visibilitychange", () => document.hidden || catchUp()
 if (location.hash === "#language") form.querySelector("[name=language]:checked").focus();
 
 form.noValidate = true;
+byId("save").hidden = true;
 form.addEventListener("change", changed);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
+  if (event.submitter === byId("reset-keys")) {
+    for (const field of keyFields) field.value = field.dataset.default;
+  }
   changed();
 });
 

@@ -4,7 +4,8 @@ import "../input/pinch.js";
 import { cellUnder, placeOf } from "../board/cells.js";
 import * as viewport from "../board/viewport.js";
 import { byId, patchCell, patchContent } from "../dom.js";
-import { makeOneTabStop } from "../input/focus.js";
+import { makeOneTabStop, STEPS } from "../input/focus.js";
+import { commandOf, keyOf } from "../input/keys.js";
 import { fetchPage, oneAtATime } from "../net/live.js";
 import { say } from "../words.js";
 import { showCursor } from "./cursor.js";
@@ -193,7 +194,7 @@ const JUMPS = {
   "step-on": () => at + 1,
   "to-last": () => last,
 };
-const KEYS = { Home: "to-first", ArrowLeft: "step-back", ArrowRight: "step-on", End: "to-last" };
+const KEYS = { Home: "to-first", left: "step-back", right: "step-on", End: "to-last" };
 
 play.addEventListener("click", toggle);
 scrubber.addEventListener("input", () => goTo(Number(scrubber.value)));
@@ -210,13 +211,15 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
+  const [{ target }, key, command] = [event, keyOf(event), commandOf(event)];
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const ownsArrows = cellUnder(target) || target.matches("input, select");
   const ownsSpace = target.matches("button, select") && !cellUnder(target);
-  if (key === "k" || (key === " " && !ownsSpace)) toggle();
-  else if (key === "h" || key === "o") useTool(byId(key === "h" ? "hint" : "odds"));
-  else if (key in KEYS && !ownsArrows) goTo(JUMPS[KEYS[key]]());
+  const jump = KEYS[command ?? key];
+  if (key === "Space" && ownsSpace) return;
+  if (command === "hint" || command === "odds") useTool(byId(command));
+  else if (jump && !ownsArrows) goTo(JUMPS[jump]());
+  else if (command === "play_replay" || (key === "Space" && !(command in STEPS))) toggle();
   else return;
   event.preventDefault();
 });

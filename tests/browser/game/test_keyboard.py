@@ -120,3 +120,42 @@ def test_enter_on_a_switch_does_not_press_the_first_button_of_its_form(phone):
         phone[switch].focus()
         phone.press("Enter")
         assert (phone.game_id, phone.log) == (game, [])
+
+
+def test_keys_are_rebound_in_settings_and_work_on_every_board(tab):
+    tab.page.goto("/settings")
+    tab["[name=key_flag]"].select_option("Space")
+    expect(tab["#conflict"]).to_contain_text("“Reveal” and “Flag or unflag” have the same key.")
+    tab["[name=key_left]"].select_option("Q")
+    tab["[name=key_reveal]"].select_option("D")
+    expect(tab["#saved"]).to_have_text("Saved")
+    expect(tab["#conflict"]).to_be_empty()
+    tab.start().cell("2,2").focus()
+    tab.press("d", "q", "ArrowLeft", "f", "Space")
+    assert tab.log == ["reveal:2,2", "flag:2,0"]
+    tab.page.goto("/learn/corner")
+    tab.cell("2,3").focus()
+    tab.keyboard.press("q")
+    tab.keyboard.press("Space")
+    expect(tab.cell("2,2")).to_have_attribute("data-state", "flag")
+    tab.page.goto("/settings")
+    tab["#reset-keys"].click()
+    expect(tab["#saved"]).to_have_text("Saved")
+    tab.page.reload()
+    expect(tab["[name=key_flag]"]).to_have_value("F")
+
+
+def test_keys_go_by_their_place_under_an_input_method_or_another_alphabet(tab):
+    tab.start().cell("2,2").focus()
+    for event in [
+        {"key": "Process", "code": "Space"},
+        {"key": "Process", "code": "Home"},
+        {"key": "Process", "code": "KeyF"},
+        {"key": "Unidentified", "code": "ArrowDown", "isComposing": True},
+        {"key": "ب", "code": "KeyF"},
+        {"key": "؟", "code": "Slash", "shiftKey": True},
+    ]:
+        tab["#board :focus"].dispatch_event("keydown", event)
+        tab.settle()
+    assert tab.log == ["reveal:2,2", "flag:2,0", "flag:3,0"]
+    expect(tab["#keys"]).to_be_visible()

@@ -113,3 +113,16 @@ def test_a_real_games_mouse_events_reach_its_result(tab, real):
             tab.mouse.up(button=BUTTONS[event[0]])
     tab.expect_status(real["status"])
     assert len(re.findall(r"\d", tab.picture)) == real["opened"]
+
+
+def test_shift_click_flags_a_covered_cell_and_chords_a_number(opened):
+    opened.keyboard.down("Shift")
+    assert (gesture(opened, "2,0 +left"), opened.with_class("pressed")) == ([], [])
+    for steps, moves in {
+        "-left": ["flag:2,0"],
+        "4,4 +left off -left": [],
+        "4,4 +left +right -left -right": ["chord:4,4"],
+        "2,1 +left -left": ["chord:2,1"],
+    }.items():
+        assert gesture(opened, steps) == moves, steps
+    assert opened.page.evaluate("getSelection().toString()") == ""

@@ -237,6 +237,8 @@ def _kinds_in(mode: Mode, *, shared: bool) -> dict[str, Move | Control]:
     allowed: set[Move | Control] = {*Move, Control.TIME_UP if mode.in_round else Control.AWAY}
     if shared:
         allowed = allowed - {Move.MARK} | {Control.AGREE}
+    if not mode.may_auto_flag:
+        allowed.remove(Move.AUTO_FLAG)
     if mode.may_get_help:
         allowed |= set(Control) - {Control.TIME_UP, Control.AGREE}
     return {kind.value: kind for kind in allowed}

@@ -9,6 +9,7 @@ from datetime import date
 
 from minesweeper import solver
 from minesweeper.formats.archive import Fields, wrong
+from minesweeper.model.keys import COMMANDS, Keys
 from minesweeper.model.player import Settings
 from minesweeper.play.coach.course import LESSONS
 from minesweeper.play.history.archive.game_json import offered_in, size_in
@@ -26,13 +27,22 @@ Choices = Mapping[str, Collection[object]]
 def settings(fields: Fields, choices: Choices) -> Settings:
     """Return the settings in player.json, with defaults for those that it lacks.
 
-    Raises `ExplainedError` for a value that is not among its `choices`, or else true or false.
+    Raises `ExplainedError` for a value that is not among its `choices`, or else true or false,
+    and for two commands with one key.
     """
     stated, values = fields.part("settings"), asdict(Settings())
+    del values["keys"]
     for name in filter(stated.has, values):
         allowed = choices.get(name, (False, True))
         values[name] = stated.get(name, type(values[name]), allowed.__contains__)
-    return Settings(**values)
+    return Settings(**values, keys=_keys(stated.part("keys")) if stated.has("keys") else Keys())
+
+
+def _keys(stated: Fields) -> Keys:
+    named = filter(stated.has, COMMANDS)
+    keys = Keys(**{name: stated.choice(name, COMMANDS[name].choices) for name in named})
+    keys.check()
+    return keys
 
 
 def options(fields: Fields) -> Options:
