@@ -97,7 +97,7 @@ def huge(server: Server, games: int) -> None:
 def main() -> None:
     """Run both parts against a server of its own."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=25, help="each is ten expert games")
+    parser.add_argument("--rounds", type=int, default=20, help="each is ten expert games")
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as folder:
         server = Server(f"{folder}/games.db")
