@@ -5,7 +5,7 @@ workers: the same on a server with two workers.
 coop: twelve players on one board at two moves a second, and the write transactions that they cost.
 servers, pooled: the race across two servers on one PostgreSQL, directly or through PgBouncer.
 paint: in Chromium, a co-op move from the click to its paint in the same page, and in another's.
-clicks: in Chromium, a racer's click to its paint, with 99 other racers idle and then moving.
+clicks: in Chromium, a racer's click to its paint, among 99 others, with standings and without.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import cycle
 from statistics import median, quantiles
 
 from playwright.sync_api import Page, sync_playwright
@@ -39,6 +40,12 @@ WATCH = """(id) => {
     requestAnimationFrame(() => setTimeout(() => done(now())));
   }).observe(document.getElementById(id), { attributeFilter: ["data-state"] }));
 }"""
+IGNORING = """window.EventSource = class extends EventSource {
+  constructor(url) {
+    super(url);
+    this.addEventListener("message", (it) => window.ignoring && it.stopImmediatePropagation());
+  }
+};"""
 
 
 def paint() -> None:
@@ -63,7 +70,7 @@ def paint() -> None:
 
 
 def clicks() -> None:
-    """Print how soon a racer's click is painted while the standings stand still, and change."""
+    """Print how soon a racer's click is painted in a full race, with and without its standings."""
     with served() as server, sync_playwright() as playwright:
         page = launch(playwright).new_context(base_url=server.url, viewport=WINDOW).new_page()
 
@@ -71,17 +78,18 @@ def clicks() -> None:
             page.request.post(f"{room}/join", form={"nickname": "Browser"})
 
         crowd = Crowd([server], 99, before_start=join)
+        page.add_init_script(IGNORING)
         page.goto(crowd.room)
-        numbers, times = iter(covered_numbers(server, page)), {"idle": [], "moving": []}
-        for _ in range(3):
-            times["idle"] += [click(next(numbers), page)[0] for _ in range(15)]
-            playing = threading.Thread(target=crowd.play, args=[9], kwargs={"following": False})
-            playing.start()
-            page.wait_for_timeout(1000)
-            times["moving"] += [click(next(numbers), page)[0] for _ in range(15)]
-            playing.join()
+        numbers, times = iter(covered_numbers(server, page)), {"frozen": [], "changing": []}
+        playing = threading.Thread(target=crowd.play, args=[50], kwargs={"following": False})
+        playing.start()
+        for name in cycle(times):
+            page.evaluate("(it) => (window.ignoring = it)", name == "frozen")
+            times[name] += [click(next(numbers), page)[0] for _ in range(5)]
+            if not playing.is_alive():
+                break
     for name, taken in times.items():
-        print(f"99 others {name}: painted after {median(taken):.0f} ms, p95 {p95(taken):.0f}")
+        print(f"Standings {name}: painted after {median(taken):.0f} ms, p95 {p95(taken):.0f}")
 
 
 def covered_numbers(server: Server, page: Page) -> list[int]:
