@@ -10,13 +10,16 @@ import { showFinalScores, showStandings } from "./standings.js";
 const QUIET_FOR = 20_000;
 // Without a stream, each player's request in a round works out everyone's standings afresh.
 const REST_PER_PLAYER = 25;
+const LONGEST_HOLD = 300;
+const CHECK_EVERY = 20;
 
 // Keeps a room's page up to date, and loads the next page when a round begins or ends.
 // - `onBoard(change)`: the shared board has changed, or with no `change` may have.
 // - `onNews(page)`: the page has no stream, and has fetched all of the room's live parts.
 // - `linger()` returns how many milliseconds to wait before loading the next page.
 // - `movedAt()` returns when the player last moved, by `performance.now()`.
-export function followRoom({ onBoard, onNews, linger = () => 0, movedAt = () => 0 }) {
+// - `isBusy()` returns whether the stream's events should wait a moment.
+export function followRoom({ onBoard, onNews, isBusy, linger = () => 0, movedAt = () => 0 }) {
   const { news, stream, here, room } = byId("room").dataset;
   const state = byId("room-state");
   let [ticker, leaving, parts, events, saidHereAt] = [null, false, null, 0, 0];
@@ -52,7 +55,6 @@ export function followRoom({ onBoard, onNews, linger = () => 0, movedAt = () => 
   }
 
   function showEvent(event) {
-    events += 1;
     withdraw(say("lostRoom"));
     if (event.parts) {
       parts = event.parts;
@@ -63,6 +65,13 @@ export function followRoom({ onBoard, onNews, linger = () => 0, movedAt = () => 
     showRows({ ...event, rows: [...parseFragment(event.rows ?? "").children] });
     if (event.board && !leaving) onBoard?.(event.board);
   }
+
+  const waiting = [];
+  const showWaiting = oneAtATime(async () => {
+    const latest = performance.now() + LONGEST_HOLD;
+    while (isBusy?.() && performance.now() < latest) await sleep(CHECK_EVERY);
+    for (const event of waiting.splice(0)) showEvent(event);
+  });
 
   const poll = oneAtATime(async () => {
     const eventsBefore = events;
@@ -98,8 +107,11 @@ export function followRoom({ onBoard, onNews, linger = () => 0, movedAt = () => 
   });
   countDown(state.dataset.left);
   listenForChanges(stream, (data) => {
-    if (data) showEvent(JSON.parse(data));
-    else if (data === "") sayHere();
+    if (data) {
+      events += 1;
+      waiting.push(JSON.parse(data));
+      showWaiting();
+    } else if (data === "") sayHere();
     else {
       if (!onNews) onBoard?.();
       poll();

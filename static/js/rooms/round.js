@@ -10,6 +10,7 @@ import { followBoard } from "./shared-board.js";
 // Nobody can act on a change that appeared less than this long before their press.
 const REACTION = 250;
 const SEEING_THE_END = 2500;
+const PAINTING_A_MOVE = 100;
 
 // Makes each move name the version that the player was looking at when they began it.
 function followVersions() {
@@ -47,6 +48,22 @@ function showWaits() {
   follow();
 }
 
+// Returns a function that says whether the player is in the middle of a move. Laying out a hundred
+// rows of standings takes longer than a frame, and must not come between a press and its paint.
+function watchPresses() {
+  let isPressed = false;
+  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+    const note = () => {
+      isPressed = type === "pointerdown";
+    };
+    window.addEventListener(type, note, { capture: true });
+  }
+  return () => {
+    const { actedAt, awaitsAnswer } = currentGame();
+    return isPressed || awaitsAnswer || performance.now() - actedAt < PAINTING_A_MOVE;
+  };
+}
+
 const isShared = "shared" in byId("game").dataset;
 if (isShared) followVersions();
 else showWaits();
@@ -65,6 +82,7 @@ const onBoard = followBoard({
 followRoom({
   onBoard: isShared ? onBoard : undefined,
   movedAt: () => currentGame().actedAt,
+  isBusy: isShared ? undefined : watchPresses(),
   // The end of a game stays in view for a moment before the results replace it.
   linger: () => {
     const game = currentGame();
