@@ -141,7 +141,7 @@ def until_done(server: Server, ask: Callable[[], object]) -> str:
     ask()
     answered = time.perf_counter() - began
     with closing(sqlite3.connect(server.database)) as db:
-        while db.execute("SELECT * FROM chores").fetchall():
+        while db.execute("SELECT * FROM merges_and_deletions").fetchall():
             log = max(log, Path(f"{server.database}-wal").stat().st_size)
             time.sleep(0.5)
     done = time.perf_counter() - began

@@ -130,10 +130,10 @@ def report(name: str, run: Run, shown: str) -> None:
 
 def compare_races(servers: list[Server]) -> None:
     """Print the figures of a lone racer, and of a hundred who are spread over the servers."""
-    lone = Crowd(servers, 1).play(25)
+    lone = Crowd(servers, 1).play(20)
     report("1 racer", lone, "standings")
     crowd = Crowd(servers, 100)
-    full, unfollowed = crowd.play(20), crowd.play(10, following=False)
+    full, unfollowed = crowd.play(15), crowd.play(8, following=False)
     report("100 racers", full, "standings")
     each_move = unfollowed.server_cpu / len(unfollowed.times)
     each_listener = (full.server_cpu - each_move * len(full.times)) / full.seconds / 100

@@ -10,12 +10,12 @@ from minesweeper.store import archive, copies, tallies
 from minesweeper.store import games as stored_games
 from minesweeper.store.players import NOBODY
 from minesweeper.store.tables import (
-    chores,
     events,
     game_states,
     games,
     history,
     logins,
+    merges_and_deletions,
     players,
     restored_days,
     rooms,
@@ -23,7 +23,7 @@ from minesweeper.store.tables import (
     totals,
 )
 
-_PENDING = select(players.c.id, players.c.merged_into).join_from(chores, players)
+_PENDING = select(players.c.id, players.c.merged_into).join_from(merges_and_deletions, players)
 # A step holds the write lock, and building a statement takes as long as running it. So those of
 # every step are built here.
 _IS_NEEDED = or_(
@@ -62,7 +62,7 @@ def add(tx: Connection, player_id: str, heir: str) -> None:
     nothing = dict.fromkeys(["settings", "options", "current_game", "nickname", "link"])
     old = or_(players.c.id == player_id, players.c.merged_into == player_id)
     tx.execute(update(players).where(old).values(merged_into=heir, **nothing))
-    tx.execute(insert(chores).values(player_id=player_id))
+    tx.execute(insert(merges_and_deletions).values(player_id=player_id))
 
 
 def pending(tx: Connection) -> dict[str, str]:
@@ -84,7 +84,7 @@ def clear_some(tx: Connection, player_id: str, most_games: int, most_events: int
     if not (ids := some_games(tx, player_id, most_games)):
         tx.execute(delete(players).filter_by(id=player_id))
         # These are the players who had been merged into a deleted one.
-        is_pending = exists().where(chores.c.player_id == players.c.id)
+        is_pending = exists().where(merges_and_deletions.c.player_id == players.c.id)
         tx.execute(delete(players).where(players.c.merged_into == NOBODY, ~is_pending))
         return
     stored_games.lock_all(tx, ids)
@@ -127,7 +127,7 @@ def move(tx: Connection, player_id: str, heir: str, game_ids: Sequence[str]) -> 
 def finish_moving(tx: Connection, player_id: str, heir: str) -> None:
     """End a merge: give `heir` the player's restored daily wins, and drop the player's totals."""
     archive.add_days(tx, heir, archive.days(tx, player_id))
-    for table in restored_days, totals, chores:
+    for table in restored_days, totals, merges_and_deletions:
         tx.execute(delete(table).filter_by(player_id=player_id))
 
 

@@ -304,15 +304,15 @@ puzzles = Table(
 )
 
 # Players who are deleted or merged, and whose games are still being cleared or moved.
-chores = Table(
-    "chores",
+merges_and_deletions = Table(
+    "merges_and_deletions",
     metadata,
     _player_id(),
 )
 
 # A counter for each channel of notifications, by which processes hear of each other's.
-nudges = Table(
-    "nudges",
+notifications = Table(
+    "notifications",
     metadata,
     Column("channel", Text, primary_key=True),
     Column("number", BigInteger, nullable=False),

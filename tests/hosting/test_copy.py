@@ -59,7 +59,7 @@ def test_every_table_of_the_newest_release_is_copied(cluster, tmp_path):
     assert main(["copy", location, target]) == 0
     copied = rows_of(target)
     assert copied == rows_of(location)
-    assert {name for name, rows in copied.items() if not rows} == {"chores", "probes"}
+    assert {name for name, rows in copied.items() if not rows} == {"merges_and_deletions", "probes"}
 
 
 def test_a_copy_never_overwrites_or_leaves_a_bad_one(source, tmp_path, capsys, monkeypatch):

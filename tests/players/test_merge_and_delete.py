@@ -24,7 +24,7 @@ def count(db, table):
 
 def restart(db):
     MergesAndDeletions(db).resume()
-    wait_for(lambda: not count(db, tables.chores))
+    wait_for(lambda: not count(db, tables.merges_and_deletions))
 
 
 def with_history(app, time):
@@ -60,7 +60,7 @@ def test_a_deleted_history_is_hidden_at_once_and_its_rows_are_removed_after_a_re
     monkeypatch.setattr(merge_and_delete, "EVENTS_PER_STEP", 100)
     restart(db)
     filled = {it.name for it in tables.metadata.sorted_tables if count(db, it)}
-    assert filled - {"nudges"} == {"secrets", "days", "daily_boards"}
+    assert filled - {"notifications"} == {"secrets", "days", "daily_boards"}
 
 
 @pytest.mark.sqlite_suffices

@@ -153,7 +153,7 @@ def test_an_idle_room_is_cleared_and_its_games_stay_out_of_the_records(app, db, 
         with db.read() as tx:
             return tx.execute(table.select()).all()
 
-    wait_for(lambda: not rows(tables.chores))
+    wait_for(lambda: not rows(tables.merges_and_deletions))
     assert (rows(tables.rooms), len(rows(tables.players))) == ([], 3)
     assert party.look(Visitor(app)).code == 404
     party.host.post("/data/delete", sure="on")

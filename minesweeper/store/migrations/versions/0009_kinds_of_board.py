@@ -1,4 +1,7 @@
-"""A board is of one of three kinds, and a fair game keeps its forced guesses."""
+"""A board is of one of three kinds, and a fair game keeps its forced guesses.
+
+Two tables also get plainer names.
+"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,6 +14,8 @@ COUNTS = "played", "won", "streak", "best_streak"
 
 
 def upgrade() -> None:
+    op.rename_table("chores", "merges_and_deletions")
+    op.rename_table("nudges", "notifications")
     op.add_column("games", sa.Column("forced_guesses", sa.Text()))
     _history_by_kind()
     _totals_by_kind()
