@@ -75,7 +75,8 @@ class LogSyncer:
             opened.enter_context(closing(pooled))
             # The log exists from a connection's first read, for as long as that is open.
             connection.execute("PRAGMA data_version").fetchall()
-            [(_, _, path)] = connection.execute("PRAGMA database_list")
+            # The main database comes first. A pooled connection may also list a temporary one.
+            [(_, _, path), *_] = connection.execute("PRAGMA database_list")
             # Closing a descriptor drops this process's locks on its file, but the log has none.
             # The log stays open, since only then does a sync report every failed write. It is
             # opened for writing because Windows syncs no other file.
