@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
@@ -116,11 +117,14 @@ def from_row(row: Sequence[Any]) -> Player:
     return Player(player_id, _settings(settings), _options(options), current_game, nickname, link)
 
 
+# Each move reads its player, and most players store the same few texts.
+@lru_cache(maxsize=1024)
 def _settings(stored: str | None) -> Settings:
     values = json.loads(stored or "{}")
     return Settings(**values | {"keys": Keys(**values.get("keys", {}))})
 
 
+@lru_cache(maxsize=1024)
 def _options(stored: str | None) -> Options:
     if not stored:
         return Options()

@@ -1,6 +1,7 @@
 """Finding the player who sent the current request, by their cookie."""
 
 import zlib
+from functools import lru_cache
 
 from flask import Response, g, request, session
 
@@ -132,4 +133,9 @@ def settings() -> Settings:
 
 def settings_version() -> str:
     """Return a short checksum of the player's settings, which changes whenever they do."""
-    return f"{zlib.crc32(repr(settings()).encode()):x}"
+    return _checksum(settings())
+
+
+@lru_cache(maxsize=1024)
+def _checksum(chosen: Settings) -> str:
+    return f"{zlib.crc32(repr(chosen).encode()):x}"

@@ -5,6 +5,10 @@ import { backOff, isFromGame, isRefusal, problemOf } from "../net/request.js";
 const ACTIONS_PER_REQUEST = 200;
 // A browser opens six connections to a host. More requests than that would only queue.
 const MOST_IN_FLIGHT = 5;
+// After this many answers in a row that each took this long, requests stop overlapping. A crowded
+// server then gets several moves in one request, which costs it little more than one move.
+const SLOW_ANSWERS = 2;
+const SLOW_MILLISECONDS = 1000;
 
 // Returns the version of the game that an answer shows.
 export const versionOf = ({ response }) => Number(response.headers.get("Game-Version"));
@@ -19,6 +23,7 @@ export class Outbox {
   #owner;
   #inFlight = 0;
   #failures = 0;
+  #slowAnswers = 0;
   #waitsForConnection = false;
   #retry;
 
@@ -42,7 +47,8 @@ export class Outbox {
     const { page, first, actions } = this.unsent;
     // A page that reports "away" may be about to close, so its request cannot wait.
     const isLeaving = actions.at(-1)?.startsWith("away");
-    this.#waitsForConnection = this.#inFlight >= MOST_IN_FLIGHT && !isLeaving;
+    const most = this.#slowAnswers >= SLOW_ANSWERS ? 1 : MOST_IN_FLIGHT;
+    this.#waitsForConnection = this.#inFlight >= most && !isLeaving;
     if (this.#waitsForConnection) return;
     clearTimeout(this.#retry);
 
@@ -55,7 +61,10 @@ export class Outbox {
     if (complete) fields.at = at;
 
     this.#inFlight += 1;
+    const began = performance.now();
     const answer = await this.#owner.post(fields, isLeaving);
+    const wasSlow = isFromGame(answer) && performance.now() - began > SLOW_MILLISECONDS;
+    this.#slowAnswers = wasSlow ? this.#slowAnswers + 1 : 0;
     this.#inFlight -= 1;
     if (!isFromGame(answer) || answer.text === undefined) this.#handleFailure(answer, next);
     else if (versionOf(answer) < version) this.#giveUp(answer);

@@ -2,6 +2,7 @@
 
 import itertools
 from random import Random
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
@@ -93,6 +94,31 @@ def test_answers_that_arrive_in_reverse_leave_the_newest_board(tab):
         route.fulfill(response=response)
     tab.settle()
     assert tab.picture.startswith("1" + "." * 17 + " .F.")
+
+
+def test_after_slow_answers_moves_wait_and_go_together(tab):
+    held, moves = [], [f"flag:0,{col}" for col in range(6)]
+    tab.start(layout=FIELD).settle()
+    tab.page.route(MOVES_URL, lambda route: held.append(route))
+
+    def click_and_hold(move):
+        click_through(tab, [move])
+        while not any(move in unquote(it.request.post_data) for it in held):
+            tab.page.wait_for_timeout(10)
+
+    for move in moves[:2]:
+        click_and_hold(move)
+    tab.page.wait_for_timeout(1100)
+    for version, route in enumerate(held[-2:], 1):
+        route.continue_()
+        expect(tab["#board"]).to_have_attribute("data-version", str(version))
+    held.clear()
+    click_and_hold(moves[2])
+    click_through(tab, moves[3:])
+    [under_way] = held
+    tab.page.route(MOVES_URL, lambda route: route.continue_())
+    under_way.continue_()
+    expect_outcome(tab, moves, " ".join(["F" * 6 + "." * 12, *["." * 18] * 11]))
 
 
 def test_moves_are_drawn_as_pending_before_the_server_answers(tab):
