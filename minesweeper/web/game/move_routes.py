@@ -19,9 +19,9 @@ from minesweeper.rules.minefield import Move
 from minesweeper.runtime import jobs
 from minesweeper.web import metered, visitor
 from minesweeper.web.game import game_page
+from minesweeper.web.game.announcements import announcement, too_early
 from minesweeper.web.game.move_forms import posted_batch
 from minesweeper.web.game.view import ShownGame
-from minesweeper.web.game.words import announcement, too_early
 from minesweeper.web.guards import request_queue
 from minesweeper.web.services import database, from_htmx, services
 from minesweeper.web.words.catalogue import say
