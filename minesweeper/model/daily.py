@@ -4,15 +4,17 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
+from minesweeper.rules.logic import Logic
 from minesweeper.rules.minefield import Status
 
 
 class Day(NamedTuple):
-    """A day of the daily challenge. Its times are fixed when its boards are drawn."""
+    """A day of the daily challenge. Its times and grade are fixed when its boards are drawn."""
 
     day: date
     begins_at: int
     ends_at: int
+    logic: Logic
 
 
 class Forfeit(StrEnum):

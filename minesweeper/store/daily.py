@@ -3,10 +3,22 @@
 from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, text, tuple_, update
+from sqlalchemy import (
+    Connection,
+    Executable,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    text,
+    tuple_,
+    update,
+)
 
 from minesweeper.model.daily import Day, Entry, Forfeit
 from minesweeper.rules.layout import BoardWithStart, Layout
+from minesweeper.rules.logic import Logic
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import archive
@@ -33,16 +45,19 @@ _REMOVED = {"nickname": None, "name_key": None, "ranked_time": None, "removed": 
 
 
 def find_day(tx: Connection, day: date) -> Day | None:
-    """Return when the day with this date begins and ends, or None if it is not stored."""
-    row = tx.execute(select(days).filter_by(day=day)).first()
-    return Day(*row) if row else None
+    """Return the day with this date, or None if it is not stored."""
+    return _first_day(tx, select(days).filter_by(day=day))
 
 
 def day_at(tx: Connection, now: int) -> Day | None:
     """Return the stored day that is under way at the time `now`, if there is one."""
     query = select(days).where(days.c.begins_at <= now, days.c.ends_at > now)
-    row = tx.execute(query.order_by(days.c.ends_at)).first()
-    return Day(*row) if row else None
+    return _first_day(tx, query.order_by(days.c.ends_at))
+
+
+def _first_day(tx: Connection, query: Executable) -> Day | None:
+    row = tx.execute(query).first()
+    return Day(row.day, row.begins_at, row.ends_at, Logic(row.logic)) if row else None
 
 
 def boards_of(tx: Connection, day: date) -> dict[str, BoardWithStart]:
@@ -54,7 +69,7 @@ def boards_of(tx: Connection, day: date) -> dict[str, BoardWithStart]:
 
 
 def add_boards(tx: Connection, day: Day, drawn: dict[str, BoardWithStart]) -> None:
-    """Store a day's times and its boards by level, keeping any that are already stored."""
+    """Store a day and its boards by level, keeping any that are already stored."""
     insert_if_new(tx, days, **day._asdict())
     for level, board in drawn.items():
         values = {"start": board.start, "layout": board.layout.counts}

@@ -328,6 +328,7 @@ days = Table(
     Column("day", Date, primary_key=True),
     Column("begins_at", BigInteger, nullable=False),
     Column("ends_at", BigInteger, nullable=False),
+    Column("logic", Text, nullable=False, server_default="any"),
     Index("days_by_end", "ends_at"),
 )
 

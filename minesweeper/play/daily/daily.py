@@ -17,6 +17,7 @@ from minesweeper.play.game.solver_tasks import board_with_start
 from minesweeper.play.game.update import GameUpdate
 from minesweeper.rules import modes
 from minesweeper.rules.layout import BoardWithStart
+from minesweeper.rules.logic import Logic
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.options import Options
 from minesweeper.rules.size import LEVELS
@@ -59,6 +60,7 @@ class Overview:
     """All that the page of one day shows. `earlier` and `later` are the days that it links to."""
 
     day: date
+    logic: Logic
     ends_at: int
     is_today: bool
     standings: list[Standing]
@@ -78,17 +80,18 @@ def overview(db: Database, player: Player | None, day: date, today: Day) -> Over
 
     Generates today's boards if they are missing. Raises `NotFoundError` for another day with none.
     """
-    boards = _boards(db, day, today)
+    stored, boards = _boards(db, day, today)
     with db.read() as tx:
         standings = [_standing(tx, player, day, boards[level]) for level in LEVELS]
         earlier, later = daily.days_around(tx, day)
         streak = days.streak(daily.days_won(tx, player.id), today.day) if player else 0
-        times, week = daily.find_day(tx, day), _week(tx, day)
-    assert times is not None
+        week = _week(tx, day)
     if day < today.day:
         later = later or today.day
     is_today = day == today.day
-    return Overview(day, times.ends_at, is_today, standings, earlier, later, streak, week)
+    return Overview(
+        day, stored.logic, stored.ends_at, is_today, standings, earlier, later, streak, week
+    )
 
 
 def start(db: Database, player: Player, day: date, level: str, today: Day) -> str | None:
@@ -97,7 +100,7 @@ def start(db: Database, player: Player, day: date, level: str, today: Day) -> st
     A new try becomes their current game, with its start cell open. Returns None if the day is over,
     unless they have an unfinished try from it. Raises `NotFoundError` if the day has no boards.
     """
-    board = _boards(db, day, today)[level]
+    stored, boards = _boards(db, day, today)
     with db.write() as tx:
         games.lock_player(tx, player)
         is_over = day != today.day or clock.now() >= today.ends_at
@@ -105,7 +108,7 @@ def start(db: Database, player: Player, day: date, level: str, today: Day) -> st
             return None if begun.over and is_over else begun.game_id
         if is_over:
             return None
-        game = _new_game(player, modes.DAILY, board)
+        game = _new_game(player, modes.DAILY, boards[level], stored.logic)
         game.day, game.seats[0].unseen = day, True
         daily.add_entry(tx, player.id, day, level, game.id)
         return _store_opened(tx, player, game)
@@ -117,7 +120,8 @@ def practise(db: Database, player: Player, day: date, level: str, today: Day) ->
     The day's best time is the one to beat. Raises `RefusedError` for today, and `NotFoundError` for
     a day that has no boards.
     """
-    game = _new_game(player, modes.REPEAT, _boards(db, day, today)[level])
+    stored, boards = _boards(db, day, today)
+    game = _new_game(player, modes.REPEAT, boards[level], stored.logic)
     if day >= today.day:
         raise RefusedError(Message("A daily board can be practised once its day is over."))
     with db.write() as tx:
@@ -170,8 +174,10 @@ def tried_levels(db: Database, player: Player, day: date) -> set[str]:
         return {level for level in LEVELS if daily.find_entry(tx, player.id, day, level)}
 
 
-def _new_game(player: Player, mode: modes.Mode, board: BoardWithStart) -> Game:
-    minefield = Minefield.new(board.layout.size, board.layout, flag_win=False, no_guess=True)
+def _new_game(player: Player, mode: modes.Mode, board: BoardWithStart, logic: Logic) -> Game:
+    minefield = Minefield.new(
+        board.layout.size, board.layout, flag_win=False, no_guess=True, logic=logic
+    )
     game = games.new_game(player, mode, minefield)
     game.start = board.start
     return game
@@ -185,20 +191,21 @@ def _store_opened(tx: Transaction, player: Player, game: Game) -> str:
     return game.id
 
 
-def _boards(db: Database, day: date, today: Day) -> dict[str, BoardWithStart]:
-    """Return a day's boards by level. The first request of a day generates and stores them."""
+def _boards(db: Database, day: date, today: Day) -> tuple[Day, dict[str, BoardWithStart]]:
+    """Return a day as stored, and its boards by level. Today's first request makes them."""
     with db.read() as tx:
-        boards = daily.boards_of(tx, day)
-    if boards and day <= today.day:
-        return boards
+        stored, boards = daily.find_day(tx, day), daily.boards_of(tx, day)
+    if stored and boards and day <= today.day:
+        return stored, boards
     if day != today.day:
         raise NotFoundError(Message("This server has no daily boards for %(day)s.", day=day))
     drawn = {
-        level: board_with_start(Options(size=it, no_guess=True)) for level, it in LEVELS.items()
+        level: board_with_start(Options(size=it, no_guess=True, logic=today.logic))
+        for level, it in LEVELS.items()
     }
     with db.write() as tx:
         daily.add_boards(tx, today, drawn)
-        return daily.boards_of(tx, day)
+        return daily.find_day(tx, day) or today, daily.boards_of(tx, day)
 
 
 def _standing(tx: Transaction, player: Player | None, day: date, board: BoardWithStart) -> Standing:

@@ -1,4 +1,4 @@
-"""The daily challenge's calendar: which day it is, its week, and streaks of days.
+"""The daily challenge's calendar: which day it is, its grade, its week, and streaks of days.
 
 A day that has boards keeps the times that it was given, so a change of zone neither cuts it short
 nor opens it again. The zone only sets the times of the days after it.
@@ -7,10 +7,13 @@ nor opens it again. The zone only sets the times of the days after it.
 from datetime import date, datetime, time, timedelta, tzinfo
 
 from minesweeper.model.daily import Day
+from minesweeper.rules.logic import Logic
 from minesweeper.runtime import clock
 from minesweeper.store import Database, daily
 
 ONE_DAY = timedelta(days=1)
+_FIRST_GRADED_DAY = date(2027, 1, 1)
+_LOGIC_BY_WEEKDAY = [Logic.EASY] * 2 + [Logic.MEDIUM] * 3 + [Logic.HARD] * 2  # From Monday.
 
 
 def today(db: Database, zone: tzinfo) -> Day:
@@ -22,7 +25,8 @@ def today(db: Database, zone: tzinfo) -> Day:
         day = clock.moment(now).astimezone(zone).date()
         while (stored := daily.find_day(tx, day)) and stored.ends_at <= now:
             day += ONE_DAY
-    return stored or Day(day, min(_midnight(day, zone), now), _midnight(day + ONE_DAY, zone))
+    logic = _LOGIC_BY_WEEKDAY[day.weekday()] if day >= _FIRST_GRADED_DAY else Logic.ANY
+    return stored or Day(day, min(_midnight(day, zone), now), _midnight(day + ONE_DAY, zone), logic)
 
 
 def week_of(day: date) -> list[date]:

@@ -1,6 +1,6 @@
 """A board is of one of three kinds, and a fair game keeps its forced guesses.
 
-Two tables also get plainer names.
+A day of the daily keeps its grade, and two tables get plainer names.
 """
 
 import sqlalchemy as sa
@@ -17,6 +17,7 @@ def upgrade() -> None:
     op.rename_table("chores", "merges_and_deletions")
     op.rename_table("nudges", "notifications")
     op.add_column("games", sa.Column("forced_guesses", sa.Text()))
+    op.add_column("days", sa.Column("logic", sa.Text(), nullable=False, server_default="any"))
     _history_by_kind()
     _totals_by_kind()
 
