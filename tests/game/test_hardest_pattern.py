@@ -73,4 +73,6 @@ def test_a_lost_race_names_no_pattern_until_its_round_is_over(app, time):
     url = f"{game.url}/hardest-pattern"
     assert not party.host.get(url).response.text.strip()
     party.post("end")
-    assert party.host.get(url)["#hardest"]["data-pattern"] in ("suppose", "count")
+    pattern = party.host.get(url)["#hardest"]["data-pattern"]
+    assert pattern in ("suppose", "count")
+    assert party.look(party.guests[0])["#results #hardest"]["data-pattern"] == pattern

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from minesweeper import solver
 from minesweeper.errors import RetryLaterError
 from minesweeper.model.game import Game
+from minesweeper.model.room import Round
 from minesweeper.play.game import games, secrecy
 from minesweeper.rules.minefield import Status
 from minesweeper.runtime import jobs
 from minesweeper.runtime.jobs import Job, Solve
 from minesweeper.solver import Pattern
 from minesweeper.store import Database
+from minesweeper.store import games as stored_games
 
 # About 2 ms, which is enough for most boards of the three levels.
 _QUICK_STEPS = 2000
@@ -48,6 +50,17 @@ def of_game(db: Database, game: Game, solve: Solve | None) -> Hardest:
     if pattern is None and solve is None:
         return Hardest(ask_after=0)
     return Hardest(None if pattern is Pattern.SATISFIED else pattern)
+
+
+def of_round(db: Database, round_: Round, solve: Solve) -> Hardest:
+    """Return the hardest pattern that the board of a room's round needed, once that is over."""
+    # Every member asks about the same game, so that they all share one job.
+    replay = next((line.replay for line in round_.results if line.replay), None)
+    if replay is None:
+        return Hardest()
+    with db.read() as tx:
+        game = stored_games.find_by_replay(tx, replay)
+    return of_game(db, game, solve) if game else Hardest()
 
 
 def _is_secret(db: Database, game: Game) -> bool:

@@ -11,10 +11,10 @@ from markupsafe import Markup
 from minesweeper.messages import Message
 from minesweeper.model.game import Seat
 from minesweeper.model.room import Member, Role, Room, RoomState
-from minesweeper.play.game import moves
+from minesweeper.play.game import hardest, moves
 from minesweeper.play.game.advice import NO_ADVICE
 from minesweeper.runtime import clock, jobs
-from minesweeper.web import visitor
+from minesweeper.web import metered, visitor
 from minesweeper.web.game import game_page
 from minesweeper.web.game.view import ShownGame
 from minesweeper.web.guards import request_queue
@@ -100,8 +100,10 @@ def show(
         return render_template(
             "rooms/round.html", **game_page.context(game, in_round=True), **common
         )
+    last = shown.room.round
     return render_template(
         "rooms/room.html",
+        hardest=hardest.of_round(database(), last, metered.solve) if last else None,
         form=form or RoomForm.of(shown.room.options),
         watched=_watched(shown),
         **common,
