@@ -156,3 +156,5 @@ SWITCHES = {name: it for name, it in _OFFERS.items() if isinstance(it, Switch)}
 CHOICES = {name: it for name, it in _OFFERS.items() if isinstance(it, Choice)}
 # Of every switch and choice, in the order declared.
 DEFAULTS: dict[str, Any] = {it.name: it.default for it in fields(Options) if it.metadata}
+# These are offered together, as the kind of board.
+KIND_SWITCHES = list(BoardKind.CLASSIC.switches)

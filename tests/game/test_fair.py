@@ -246,7 +246,7 @@ def test_each_kind_of_board_has_its_own_best_times_and_streaks(app, player, db, 
     restored = Visitor(app)
     bring(restored, player.get("/data.zip").response.data)
     for visitor in player, restored:
-        card = visitor.get("/history")["[data-level=intermediate-fair]"]
+        card = visitor.get("/history?boards=fair")["[data-level=intermediate-fair]"]
         assert [it.text for it in card.select("dd")] == ["100%", "1/1", "1", "1"]
         assert card.select_one(".best-times a").text.startswith("4.00")
         assert len(visitor.get("/history?boards=fair").all("#games th[scope=row]")) == 1
@@ -292,11 +292,11 @@ def test_a_first_reveal_and_a_move_for_a_worker_can_share_a_batch(player, db, ne
 def test_a_ruling_is_not_used_once_another_tab_has_moved(player, db, never_quick, monkeypatch):
     game, job = start(player), rulings.job
 
-    def after_the_other_tab(*arguments):
+    def after_the_other_tab(*arguments, **options):
         monkeypatch.setattr(rulings, "job", job)
         with ThreadPoolExecutor(1) as thread:
             thread.submit(game.another_tab().send, "reveal:1,0").result()
-        return job(*arguments)
+        return job(*arguments, **options)
 
     monkeypatch.setattr(rulings, "job", after_the_other_tab)
     assert game.play("reveal:0,0").picture == "X1000001* 11000001."

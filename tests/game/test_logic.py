@@ -32,9 +32,9 @@ def test_a_grade_is_saved_for_the_next_games_with_a_size_that_allows_it(db, play
     player.deal(**SPARSE, no_guess="on")
     assert player.post("/options", logic="hard").code == 204
     assert player.post("/options", logic="fiendish").code == 400
-    form = player.get("/")["#new-game"]
-    assert form.select_one("[name=logic] [selected]")["value"] == "hard"
-    assert form.select_one("[name=level][checked]")["value"] == "beginner"
+    page = player.get("/")
+    assert page["[name=logic] [selected]"]["value"] == "hard"
+    assert page["#new-game [name=level][checked]"]["value"] == "beginner"
 
 
 @pytest.mark.parametrize("path", ["/games", "/rooms"])

@@ -145,7 +145,7 @@ def test_play_again_on_a_pasted_board_is_that_board(player):
 def test_htmx_gets_the_new_game_at_once_with_its_options_remembered(player):
     page = player.post("/games", HTMX, level="expert", no_guess="on")
     assert (page.code, page.all("html"), len(page.cells)) == (200, [], 480)
-    assert [it["name"] for it in page.all("[type=checkbox][checked]")] == ["no_guess"] * 2
+    assert switches(page) == ["no-guess"]
 
 
 def test_nothing_loads_from_another_host_or_inline(player):
@@ -155,16 +155,18 @@ def test_nothing_loads_from_another_host_or_inline(player):
     assert not page.all("[style], style, script:not([src])")
 
 
-def switches(player):
-    return [it["name"] for it in player.get("/").all("#new-game [type=checkbox][checked]")]
+def switches(page):
+    """The kind of board, and the names of the other switches that are on."""
+    checked = page.all("[name=kind][checked], #new-game [type=checkbox][checked]")
+    return [it.get("value", it["name"]) for it in checked]
 
 
 def test_saving_one_switch_leaves_the_others_alone(player):
     player.deal("expert", flag_win="on")
     assert player.post("/options", no_guess="on").code == 204
-    assert switches(player) == ["no_guess", "flag_win"]
+    assert switches(player.get("/")) == ["no-guess", "flag_win"]
     player.post("/options", flag_win="")
-    assert switches(player) == ["no_guess"]
+    assert switches(player.get("/")) == ["no-guess"]
 
 
 @pytest.mark.parametrize("form", ["#play-again", "#restart", "#levels"])
@@ -194,10 +196,10 @@ def test_flag_win_holds_for_a_board_of_the_players_own(player, db, form, fields)
     assert not stored(db, again.id).minefield.options.flag_win
 
 
-def test_without_javascript_a_level_takes_the_switch_as_it_stands(player):
-    page = player.deal("expert", no_guess="on").look()
-    again = player.enter(player.submit(page["#levels"], level="beginner"))
-    assert again.look().text("#caption") == "Beginner"
+def test_without_javascript_an_unticked_box_turns_its_switch_off(player):
+    page = player.deal("expert", no_guess="on", flag_win="on").look()
+    again = player.enter(player.submit(page["#new-game"], level="beginner"))
+    assert switches(again.look()) == ["no-guess"]
 
 
 def test_no_guessing_refuses_a_dense_size_and_the_front_page_falls_back_to_beginner(player, db):

@@ -18,12 +18,13 @@ def last_row(visitor):
 @pytest.mark.parametrize("name", SWITCHES)
 def test_a_switch_is_offered_stored_shown_exported_and_played_again(app, db, player, name, is_on):
     label = str(SWITCHES[name].label)
-    assert label in player.get("/")[f"#new-game label:has([name={name}])"].text
+    control = f"[name=kind][value={name.replace('_', '-')}], [name={name}]"
+    assert label in player.get("/")[f"label:has({control})"].text
     game = player.deal("intermediate", **{name: "on"} if is_on else {})
     game.send("reveal:8,8")
     won = game.win()
     assert getattr(stored(db, game.id).options, name) is is_on
-    assert won[f"#new-game [name={name}]"].has_attr("checked") is is_on
+    assert won[control].has_attr("checked") is is_on
 
     replay = player.get(won["a.button[href*=replays]"]["href"])
     shown = won.text("#banner small"), player.get("/history").text("#games"), replay.text("#review")
@@ -57,7 +58,7 @@ def test_a_choice_is_offered_stored_shown_exported_and_played_again(app, db, pla
     bring(restored, player.get("/data.zip").response.data)
     for visitor in player, restored:
         assert last_row(visitor)[name] == value
-        assert visitor.get("/")[f"#new-game [name={name}] [selected]"]["value"] == value
+        assert visitor.get("/")[f"[name={name}] [selected]"]["value"] == value
 
     for form in "#play-again", "#repeat":
         again = player.enter(player.submit(won[form]))

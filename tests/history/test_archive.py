@@ -114,7 +114,8 @@ def history(player):
 
 
 def totals(player):
-    return [it.text for it in player.get("/history").all("[data-level]")]
+    pages = (player.get(f"/history?boards={it}") for it in ("ordinary", "fair", "no-guess"))
+    return [it.text for page in pages for it in page.all("[data-level]")]
 
 
 def rows(db, table):

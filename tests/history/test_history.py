@@ -23,7 +23,8 @@ def finish(time):
 
 def record(visitor, level="expert"):
     """Win rate, won, streak and longest streak; and the best times."""
-    card = visitor.get("/history")[f"[data-level={level}]"]
+    boards = level.partition("-")[2] or "ordinary"
+    card = visitor.get(f"/history?boards={boards}")[f"[data-level={level}]"]
     return [it.text for it in card.select("dd")], [
         it.text.replace("\xa0", " ") for it in card.select("a")
     ]

@@ -41,25 +41,25 @@ def test_progress_opens_on_the_latest_loss_once_many_losses_follow_a_win(player,
     begin("intermediate").win()
     for _ in range(LOSSES_TO_MOVE_ON - 1):
         begin("expert").lose()
-    assert track(opened(player)) == ("Intermediate", "Dealt here")
+    assert track(opened(player)) == ("Intermediate", "Classic")
     begin("expert").lose()
-    assert track(opened(player)) == ("Expert", "Dealt here")
+    assert track(opened(player)) == ("Expert", "Classic")
 
 
 def test_progress_opens_on_an_unfinished_game_only_if_none_has_ended(player, begin):
     game = begin("expert")
-    assert track(opened(player)) == ("Expert", "Dealt here")
+    assert track(opened(player)) == ("Expert", "Classic")
     game.lose()
     begin("intermediate")
-    assert track(opened(player)) == ("Expert", "Dealt here")
+    assert track(opened(player)) == ("Expert", "Classic")
 
 
 def test_a_filtered_history_leads_to_the_progress_of_those_games(player, begin):
     begin("expert").lose()
     begin("intermediate", no_guess="on").win()
     for query, expected in {
-        "level=expert": ("Expert", "Dealt here"),
-        "boards=ordinary": ("Expert", "Dealt here"),
+        "level=expert": ("Expert", "Classic"),
+        "boards=ordinary": ("Expert", "Classic"),
         "level=beginner&boards=imported": ("Beginner", "Imported"),
         "level=custom&boards=dealt": ("Intermediate", "No guessing"),
     }.items():

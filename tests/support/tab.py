@@ -40,6 +40,12 @@ class Tab:
         assert self.page.request.post("/settings", form=settings).ok
         return self
 
+    def choose(self, kind):
+        """Choose a kind of board in its menu, and close that."""
+        self["#kind summary"].click()
+        self[f"[name=kind][value={kind}]"].click()
+        self.keyboard.press("Escape")
+
     def reload(self):
         """Reload and wait for the first paint, before which a press may be taken for a stray."""
         self.page.reload()

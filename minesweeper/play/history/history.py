@@ -5,7 +5,7 @@ from itertools import groupby
 
 from minesweeper.model.history import Bookmark, Filter, Order, PastGame, Totals
 from minesweeper.model.player import Player
-from minesweeper.model.progress import DEALT, SOURCE_OF, Track
+from minesweeper.model.progress import DEALT, IMPORTED, SOURCE_OF, Track
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.options import BoardKind
@@ -30,6 +30,7 @@ class LevelRecord:
 class History:
     """All that one page of History shows."""
 
+    kind: BoardKind | None  # Whose totals `levels` has. Imported games have none.
     levels: list[LevelRecord]
     lines: list[list[PastGame]]  # Each has one game, or a run of quick resets.
     older: Bookmark | None
@@ -50,11 +51,13 @@ def read(
     """Return a page of a player's games, with their totals, best times and wins to chart.
 
     The games pass the filter `wanted`, are sorted by `order`, and start after the bookmark `after`.
+    The totals are of one kind of board: the filter's, or else the player's usual one.
     With `plain_only`, best times leave out wins made by flagging every mine.
     """
     with db.read() as tx:
         played = history.totals_of(tx, player.id)
-        played.sort(key=lambda it: (list(BoardKind).index(it.kind), list(LEVELS).index(it.level)))
+        kind = None if wanted.mode == IMPORTED else wanted.kind or _usual_kind(player, played)
+        played = [it for level in LEVELS for it in played if (it.level, it.kind) == (level, kind)]
         levels = [LevelRecord(it, _best_times(tx, it, plain_only=plain_only)) for it in played]
         games = history.in_order(tx, player.id, wanted, order, after, PAGE_SIZE + 1)
         if len(_folded(games, player)) < len(games) > PAGE_SIZE:
@@ -67,7 +70,7 @@ def read(
     lines = _folded(games[:MOST_GAMES], player)[:PAGE_SIZE]
     older = Bookmark.at(lines[-1][-1], order.by) if len(games) > sum(map(len, lines)) else None
     ranked = [win for win in reversed(wins) if win.counts_for_records]
-    return History(levels, lines, older, charted, ranked, merging)
+    return History(kind, levels, lines, older, charted, ranked, merging)
 
 
 def has_games(db: Database, player: Player, count: int) -> bool:
@@ -76,11 +79,24 @@ def has_games(db: Database, player: Player, count: int) -> bool:
         return len(history.in_order(tx, player.id, Filter(), Order(), None, count)) == count
 
 
+def has_imports(db: Database, player: Player) -> bool:
+    """Return whether the player has imported any game from a replay file."""
+    with db.read() as tx:
+        return bool(history.imported_ids(tx, player.id, 1))
+
+
 def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
     """Return the names of the lessons that a player has finished, and all their puzzles."""
     with db.read() as tx:
         puzzles = [it for it, _ in archive.puzzles_after(tx, player_id, "", most=None)]
         return sorted(coaching.finished_lessons(tx, player_id)), puzzles
+
+
+def _usual_kind(player: Player, played: list[Totals]) -> BoardKind:
+    """Return the kind that the player has chosen or, if it has no totals, that of the largest."""
+    if not played or any(it.kind is player.options.kind for it in played):
+        return player.options.kind
+    return max(played, key=lambda it: it.played).kind
 
 
 def _best_times(tx: Transaction, of: Totals, *, plain_only: bool) -> list[PastGame]:
@@ -101,11 +117,6 @@ def _folded(games: list[PastGame], player: Player) -> list[list[PastGame]]:
 def _level_to_chart(levels: list[LevelRecord], wanted: Filter) -> LevelRecord | None:
     """Return the level won most often, among those that pass the filter and have a best time."""
     candidates = [
-        record
-        for record in levels
-        if record.best
-        and wanted.level in (None, record.totals.level)
-        and wanted.kind in (None, record.totals.kind)
-        and wanted.mode in (None, DEALT)
+        record for record in levels if record.best and wanted.level in (None, record.totals.level)
     ]
     return max(candidates, key=lambda record: record.totals.won, default=None)

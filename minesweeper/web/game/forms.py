@@ -1,5 +1,6 @@
 """The new-game form."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +9,16 @@ from wtforms import Form, IntegerField, StringField
 from wtforms.widgets import TextInput
 
 from minesweeper.messages import Message
-from minesweeper.rules.options import CHOICES, DEFAULTS, SWITCHES, Options
+from minesweeper.rules.options import CHOICES, DEFAULTS, KIND_SWITCHES, SWITCHES, BoardKind, Options
 from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, Size, custom_size
 from minesweeper.solver import no_guess_size
 from minesweeper.web.fields import Checkbox
+
+
+def _not_among(name: str, values: Iterable[str]) -> BoardError:
+    return BoardError(
+        Message("“%(name)s” must be one of: %(values)s.", name=name, values=", ".join(values))
+    )
 
 
 class BoardForm(Form):
@@ -27,13 +34,7 @@ class BoardForm(Form):
         chosen = {name: self[name].data or DEFAULTS[name] for name in CHOICES}
         for name, offer in CHOICES.items():
             if chosen[name] not in offer.names:
-                raise BoardError(
-                    Message(
-                        "“%(name)s” must be one of: %(values)s.",
-                        name=name,
-                        values=", ".join(offer.names),
-                    )
-                )
+                raise _not_among(name, offer.names)
         return chosen
 
     def size(self, *, no_guess: bool) -> Size:
@@ -59,6 +60,7 @@ for _name in CHOICES:
 class NewGameForm(BoardForm):
     """A board to deal, or one that is pasted or uploaded, and a checkbox for each of `SWITCHES`."""
 
+    kind = StringField(default="")  # If given, it decides the switches `no_guess` and `fair`.
     layout = StringField(default="")
     loading = Checkbox()  # Set by the form that only takes a board.
     remembered = Checkbox()  # An option that is left out is as the player last set it.
@@ -73,12 +75,16 @@ class NewGameForm(BoardForm):
         """Return the form as the request posted it. A width with no level means a custom size.
 
         If its `remembered` field is set, switches and choices that were left out are as in `last`,
-        and not off or at their default.
+        and not off or at their default, except for the checkboxes that `boxes` names.
         """
         form = cls(request.form)
+        stated = {*request.form, *request.form.getlist("boxes")}
         for name in DEFAULTS:
-            if form.remembered.data and name not in request.form:
+            if form.remembered.data and name not in stated:
                 form[name].data = getattr(last, name)
+        if form.kind.data in list(BoardKind):
+            for name, is_on in BoardKind(form.kind.data).switches.items():
+                form[name].data = is_on
         if not form.level.data and request.form.get("width"):
             form.level.data = CUSTOM
         return form
@@ -86,8 +92,9 @@ class NewGameForm(BoardForm):
     @classmethod
     def posted_options(cls) -> dict[str, Any]:
         """Return by name the values of the switches and choices that the posted form names."""
-        offered = cls(request.form).unsized_options().offered
-        return {name: value for name, value in offered.items() if name in request.form}
+        offered = cls.posted(Options()).unsized_options().offered
+        named = {*request.form, *(KIND_SWITCHES if request.form.get("kind") else ())}
+        return {name: value for name, value in offered.items() if name in named}
 
     def options(self) -> Options:
         """Return the options of a game to deal, or raise `BoardError` for any not allowed."""
@@ -95,6 +102,8 @@ class NewGameForm(BoardForm):
 
     def unsized_options(self) -> Options:
         """Return `Options` with the form's switches and choices, and the default size."""
+        if self.kind.data and self.kind.data not in list(BoardKind):
+            raise _not_among("kind", BoardKind)
         return Options(**{name: self[name].data for name in SWITCHES}, **self.choices())
 
     @property

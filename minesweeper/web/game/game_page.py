@@ -10,11 +10,12 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
 from minesweeper.play.daily import daily
-from minesweeper.play.game import games, hardest, records, secrecy
+from minesweeper.play.game import games, hardest, next_grade, records, secrecy
 from minesweeper.play.game.advice import advise
 from minesweeper.play.game.records import Breakdown
 from minesweeper.play.history import history
 from minesweeper.play.replays import exports
+from minesweeper.rules.logic import Logic
 from minesweeper.rules.size import Cell
 from minesweeper.runtime import jobs
 from minesweeper.web import metered, visitor
@@ -74,6 +75,10 @@ class Offers:
     def hardest_pattern(self) -> hardest.Hardest:
         """Return the hardest pattern of the game's board. Only a whole page waits for a worker."""
         return hardest.of_game(database(), self._game, None if from_htmx() else metered.solve)
+
+    def next_grade(self) -> Logic | None:
+        """Return the harder grade of no-guess board that a run of wins suggests, or None."""
+        return next_grade.after(database(), self._game)
 
     def breakdown(self) -> Breakdown:
         """Return the finished game's clicks counted by kind, by playing its log again.
@@ -142,7 +147,6 @@ def context(
         "options": options,
         "form": NewGameForm.of(options),
         "refusal": refusal,
-        "no_guess_refusal": offers.again and games.no_guess_refusal(offers.again, options.logic),
         "reading": reading if read_game == game.id else None,
         "page_version": page_version(),
         "last_move": last_move if last_game == game.id else "reveal",

@@ -2,9 +2,10 @@
 
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import IO, Any
+from urllib.parse import urlencode
 from zoneinfo import ZoneInfo, available_timezones
 
 from flask import abort, request
@@ -15,27 +16,25 @@ from minesweeper.formats.archive import MB, is_zip
 from minesweeper.formats.replays import LARGEST_FILE
 from minesweeper.messages import Message
 from minesweeper.model.history import DATE, SORTS, Bookmark, Filter, Order
+from minesweeper.model.player import Player
 from minesweeper.model.progress import DEALT, IMPORTED
+from minesweeper.play.history import history
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.options import BoardKind
 from minesweeper.rules.size import LONGEST_SIDE
 from minesweeper.web.guards.limits import LARGEST_IMPORT
+from minesweeper.web.services import database
 from minesweeper.web.words.names import LEVEL_NAMES, RESULT_NAMES
 
 # What each filter's values mean to the store.
 RESULTS = {"won": Status.WON.value, "lost": Status.LOST.value, "unfinished": Status.PLAYING.value}
 KINDS = {"ordinary": BoardKind.CLASSIC, "fair": BoardKind.FAIR, "no-guess": BoardKind.NO_GUESS}
-MODES = {DEALT: Message("Dealt here"), IMPORTED: Message("Imported")}
-# Each filter's values, and their names.
+MODES = DEALT, IMPORTED
+BOARDS = [*KINDS, *MODES]
+# The values of the filters that are chosen from lists, and their names.
 CHOICES = {
     "level": LEVEL_NAMES,
     "result": {value: RESULT_NAMES[status] for value, status in RESULTS.items()},
-    "boards": {
-        "ordinary": Message("Ordinary"),
-        "fair": Message("Fair guesses"),
-        "no-guess": Message("No guessing"),
-        **MODES,
-    },
 }
 BOOKMARK = re.compile(r"(u?)([0-9]{1,15}(?:\.[0-9]{1,25})?(?:e-[0-9]{2})?)\.([A-Za-z0-9_-]{1,64})")
 # By itself, a column's name puts its best or newest games first.
@@ -62,6 +61,21 @@ def query(**choices: Collection[str]) -> dict[str, Any]:
                 Message("The filter “%(name)s” is one of: %(values)s.", name=name, values=values),
             )
     return given
+
+
+def kind_urls(
+    player: Player, values: Mapping[Any, str], name: str, asked: Mapping[str, Any]
+) -> dict[str, str]:
+    """Return for each kind of board this page's address, with its value in the query field `name`.
+
+    Imported games are offered too, if the player has any or `asked` is for them.
+    """
+    if asked.get(name) == IMPORTED or history.has_imports(database(), player):
+        values = {**values, IMPORTED: IMPORTED}
+    return {
+        kind: f"{request.script_root}{request.path}?{urlencode({**asked, name: value})}"
+        for kind, value in values.items()
+    }
 
 
 def filter_of(chosen: dict[str, str]) -> Filter:

@@ -1,11 +1,13 @@
 """The Progress page, and reviewing the games on it that have no review yet."""
 
+from typing import Any
+
 from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
 from minesweeper.messages import Message, Plural
 from minesweeper.model.history import QUICK_RESET
-from minesweeper.model.progress import DEALT, FAIR, IMPORTED, NO_GUESS
+from minesweeper.model.progress import SOURCE_OF, SOURCES
 from minesweeper.play.history import progress
 from minesweeper.play.replays import replays
 from minesweeper.rules.size import LEVELS
@@ -23,12 +25,6 @@ WHEN_ASKED = 2
 # The names of each choice on the page.
 CHOICES = {
     "level": {"8x8": Message("8×8")} | {level: LEVEL_NAMES[level] for level in LEVELS},
-    "games": {
-        DEALT: Message("Dealt here"),
-        FAIR: Message("Fair guesses"),
-        NO_GUESS: Message("No guessing"),
-        IMPORTED: Message("Imported"),
-    },
     "span": {
         "games": Message("Latest games"),
         "month": Message("Month"),
@@ -41,16 +37,19 @@ CHOICES = {
 @blueprint.get("/progress")
 def page() -> str:
     """Show the Progress page, after a moment spent on reviewing the latest games."""
-    player, query = visitor.player_or_stranger(), forms.query(**CHOICES, bests=forms.BESTS)
+    player, query = visitor.player_or_stranger(), _query()
     wanted = progress.Wanted(**query)
     track = progress.choose_track(database(), player.id, wanted)
     progress.review_latest(database(), player.id, track, metered.solve, BEFORE_SHOWING)
     shown = progress.read(database(), player.id, track, wanted)
+    query |= {"level": track.level, "games": track.source}
     return render_template(
         "history/progress.html",
         progress=shown,
         choices=CHOICES,
-        query=query | {"level": track.level, "games": track.source},
+        query=query,
+        kind=next((it for it in SOURCE_OF if SOURCE_OF[it] == track.source), track.source),
+        kind_urls=forms.kind_urls(player, SOURCE_OF, "games", query),
         trends=trends.trends(shown),
         endings=[(it, count, _ending(it, count)) for it, count in shown.endings.most_common()],
         practice_url=practice_url,
@@ -61,10 +60,14 @@ def page() -> str:
 @blueprint.post("/progress/reviews")
 def review() -> Response:
     """Grade unreviewed games of the query's level and kind for 2 s, and redirect to Progress."""
-    player, query = visitor.player_or_stranger(), forms.query(**CHOICES, bests=forms.BESTS)
+    player, query = visitor.player_or_stranger(), _query()
     track = progress.choose_track(database(), player.id, progress.Wanted(**query))
     replays.catch_up(database(), player.id, metered.solve, WHEN_ASKED, track)
     return redirect(url_for(".page", **query), 303)
+
+
+def _query() -> dict[str, Any]:
+    return forms.query(**CHOICES, games=SOURCES, bests=forms.BESTS)
 
 
 def _ending(ending: str, count: int) -> Message:

@@ -16,7 +16,7 @@ from minesweeper.rules.options import DEFAULTS
 from minesweeper.runtime import clock
 from minesweeper.web import metered, visitor
 from minesweeper.web.history import forms, trends
-from minesweeper.web.history.forms import CHOICES, ORDERS
+from minesweeper.web.history.forms import BOARDS, CHOICES, KINDS, ORDERS
 from minesweeper.web.services import database
 from minesweeper.web.words.numbers import hundredths
 
@@ -39,7 +39,8 @@ LEARNING_COLUMNS = [
 @blueprint.get("/history")
 def page() -> str:
     """Show the History page, filtered, sorted and paged as the query asks."""
-    chosen, shown = forms.query(**CHOICES), forms.query(sort=ORDERS, bests=forms.BESTS)
+    chosen = forms.query(**CHOICES, boards=BOARDS)
+    shown = forms.query(sort=ORDERS, bests=forms.BESTS)
     wanted, order = forms.filter_of(chosen), ORDERS[shown.get("sort", DATE)]
     player, after = visitor.player_or_stranger(), forms.bookmark(order)
     past = history.read(database(), player, wanted, order, after, plain_only="bests" in shown)
@@ -48,6 +49,9 @@ def page() -> str:
         past=past,
         choices=CHOICES,
         chosen=chosen,
+        kind_urls=forms.kind_urls(
+            player, {kind: value for value, kind in KINDS.items()}, "boards", chosen | shown
+        ),
         shown=shown,
         order=order,
         further=past.older and forms.bookmark_text(past.older),
@@ -59,7 +63,8 @@ def page() -> str:
 @blueprint.get("/history.csv")
 def download() -> Response:
     """Download the player's games that pass the query's filter, as a CSV file."""
-    player, wanted = visitor.player_or_stranger(), forms.filter_of(forms.query(**CHOICES))
+    player = visitor.player_or_stranger()
+    wanted = forms.filter_of(forms.query(**CHOICES, boards=BOARDS))
     with metered.in_request(large=True):
         games = records.all_games(database(), player.id, wanted)
         return _csv("history", CSV_COLUMNS, map(_csv_row, games))

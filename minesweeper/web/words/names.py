@@ -4,6 +4,7 @@ from minesweeper.messages import Message, Plural
 from minesweeper.model.daily import Forfeit
 from minesweeper.model.game import NoRecord
 from minesweeper.rules.minefield import Status
+from minesweeper.rules.options import SWITCHES, BoardKind
 from minesweeper.rules.size import CUSTOM, Size
 
 LEVEL_NAMES = {
@@ -20,6 +21,12 @@ RESULT_NAMES = {
 BOARD_TOO_LARGE = Message(
     "A board’s file or text can be at most 1 MB, which is far more than any board needs."
 )
+# Each kind of board's name, and the line that explains it.
+KIND_WORDS = {
+    BoardKind.CLASSIC: (Message("Classic"), Message("A random board. You may have to guess.")),
+    BoardKind.FAIR: (SWITCHES["fair"].label, SWITCHES["fair"].help),
+    BoardKind.NO_GUESS: (SWITCHES["no_guess"].label, SWITCHES["no_guess"].help),
+}
 PAUSED = Message("Paused. Press %(key)s to resume.")
 # Why a win earns no best time, or a daily try no rank.
 REASONS: dict[NoRecord | Forfeit, Message] = {

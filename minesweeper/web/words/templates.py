@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from minesweeper.formats.text import LARGEST_SOURCE
 from minesweeper.messages import Message
-from minesweeper.rules.options import CHOICES, SWITCHES
+from minesweeper.rules.options import CHOICES, KIND_SWITCHES, SWITCHES
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime.clock import moment
 from minesweeper.web.board.words.patterns import PATTERN_NAMES, step_count, step_name
@@ -15,7 +15,7 @@ from minesweeper.web.services import services
 from minesweeper.web.words import dates
 from minesweeper.web.words.catalogue import catalogue, language, locale, say
 from minesweeper.web.words.keys import key_for, key_label, script_keys, shortcuts_for
-from minesweeper.web.words.names import LEVEL_NAMES, REASONS, RESULT_NAMES, board_name
+from minesweeper.web.words.names import KIND_WORDS, LEVEL_NAMES, REASONS, RESULT_NAMES, board_name
 from minesweeper.web.words.numbers import decimal, hundredths, in_percent, percent, seconds
 from minesweeper.web.words.scripts import script_words
 
@@ -30,6 +30,8 @@ def install(app: Flask) -> None:
         language=language,
         LEVELS=LEVELS,
         SWITCHES=SWITCHES,
+        KIND_SWITCHES=KIND_SWITCHES,
+        KIND_WORDS=KIND_WORDS,
         CHOICES=CHOICES,
         LARGEST_SOURCE=LARGEST_SOURCE,
         LEVEL_NAMES=LEVEL_NAMES,

@@ -2,7 +2,7 @@
 // game to the next.
 
 import "./menus.js";
-import "./switches.js";
+import "./next-options.js";
 import { boardState } from "../board/cells.js";
 import { drawSoundButton } from "../board/sound.js";
 import * as viewport from "../board/viewport.js";

@@ -41,9 +41,9 @@ document.addEventListener("focusin", ({ target }) => {
   if (cellUnder(target)) moveTabStop(target);
 });
 
-// Enter on a radio button or checkbox presses its form's first button: here a cell or a level.
+// Enter on a radio button presses its form's first button: here a cell.
 document.addEventListener("keydown", (event) => {
-  const isSwitch = event.target.matches('input[form="board"], #levels input');
+  const isSwitch = event.target.matches('input[form="board"]');
   if (isSwitch && event.key === "Enter") event.preventDefault();
 });
 

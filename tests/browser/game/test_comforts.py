@@ -54,12 +54,12 @@ def test_endings_are_shown_unless_motion_is_reduced_and_never_block_the_next_gam
 
 
 def test_no_guessing_deals_an_untouched_board_again_and_leaves_one_in_play(tab):
-    tab.start(level="expert")["#no-guess"].check()
+    tab.start(level="expert").choose("no-guess")
     expect(tab["#caption"]).to_have_text("Expert · No guessing")
     tab.click("8,8")
     playing = tab.game_id
-    tab["#no-guess"].uncheck()
-    expect(tab["#notice"]).to_contain_text("off from your next game")
+    tab.choose("classic")
+    expect(tab["#notice"]).to_contain_text("starts with your next game")
     assert tab.game_id == playing
     tab["#face"].click()
     expect(tab["#caption"]).to_have_text("Expert")

@@ -116,10 +116,9 @@ def test_enter_on_the_results_buttons_is_not_a_new_game(tab):
 
 def test_enter_on_a_switch_does_not_press_the_first_button_of_its_form(phone):
     game = phone.start().game_id
-    for switch in "#no-guess", "#switch :checked":
-        phone[switch].focus()
-        phone.press("Enter")
-        assert (phone.game_id, phone.log) == (game, [])
+    phone["#switch :checked"].focus()
+    phone.press("Enter")
+    assert (phone.game_id, phone.log) == (game, [])
 
 
 def test_keys_are_rebound_in_settings_and_work_on_every_board(tab):

@@ -130,9 +130,9 @@ def test_hints_odds_and_taking_a_move_back_work(tab):
     assert (tab.picture, tab.focused) == (OPENED, "2,0")
 
 
-def test_a_levels_button_uses_the_boxes_just_ticked_and_focuses_the_board(tab):
-    tab.start()["#more summary"].click()
-    tab["#new-game [name=no_guess]"].check()
+def test_a_levels_button_uses_the_kind_just_chosen_and_focuses_the_board(tab):
+    tab.start()["#kind summary"].click()
+    tab["[name=kind][value=no-guess]"].check()
     tab["#level-expert"].click()
     expect(tab["#caption"]).to_have_text("Expert · No guessing")
     assert tab.focused == "8,15"

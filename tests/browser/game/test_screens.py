@@ -93,8 +93,8 @@ def test_hints_and_results_are_in_view_at_each_screen_size(open_tab, width, heig
 @pytest.mark.parametrize(("width", "height"), SIZES[:-1])
 def test_the_menus_open_within_the_screen(open_tab, width, height):
     tab = open_screen(open_tab, width, height).start(level="expert")
-    assert_in_view(tab, "#levels > button, #no-guess, summary, #sound")
-    for menu in "#more", "#load":
+    assert_in_view(tab, "#levels > button, summary, #sound")
+    for menu in "#kind", "#more", "#load":
         tab[f"{menu} summary"].tap()
         expect(tab[f"{menu} form"]).to_be_in_viewport(ratio=1)
         assert tab.page.evaluate(SMALL_TARGETS) == []
