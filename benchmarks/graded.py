@@ -1,6 +1,6 @@
-"""Graded boards: how soon a first reveal is answered, and where their mines lie.
+"""Graded boards: how soon a first reveal is answered, where their mines lie, and their patterns.
 
-python -m benchmarks.graded [first_reveal] [mines] [--boards N]
+python -m benchmarks.graded [first_reveal] [mines] [patterns] [--boards N]
 """
 
 import argparse
@@ -11,9 +11,10 @@ from random import Random
 from statistics import fmean, median
 
 from benchmarks.client import Client
+from minesweeper.rules.layout import random_layout
 from minesweeper.rules.logic import Logic
 from minesweeper.rules.size import LEVELS, Cell, Size
-from minesweeper.solver import no_guess_layout
+from minesweeper.solver import hardest_pattern, no_guess_layout
 from tests.support.server import Server
 
 
@@ -83,8 +84,21 @@ def mines(boards: int) -> None:
             print(f"{boards} {level} {logic}: {', '.join(found)}", flush=True)
 
 
+def patterns(boards: int) -> None:
+    """Print the processor time to find the hardest pattern of classic boards."""
+    rng = Random(3)
+    for size in *LEVELS.values(), Size(100, 100, 2000):
+        times = []
+        for _ in range(boards):
+            layout = random_layout(size, start := rng.randrange(size.cells), rng)
+            began = time.thread_time()
+            assert hardest_pattern(layout, start)
+            times.append(1000 * (time.thread_time() - began))
+        print(f"{boards} {size.level}: median {median(times):.2f} ms, slowest {max(times):.0f} ms")
+
+
 if __name__ == "__main__":
-    sections = {it.__name__: it for it in (first_reveal, mines)}
+    sections = {it.__name__: it for it in (first_reveal, mines, patterns)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)} (default: all)")
     parser.add_argument("--boards", type=int, default=200, help="for each case (default: 200)")

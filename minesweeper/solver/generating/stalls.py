@@ -24,7 +24,6 @@ _RESERVE = 0.7
 # For each cell of the board, the steps allowed to each way of laying the rest.
 _STEPS_TO_COMPLETE = 15
 _MIXING_STEPS = 10_000
-_SMALL_BOARD, _CANDIDATES = 100, 4
 
 
 def with_stalls(first: Dealer, wanted: int, budget: Budget) -> CellSet:
@@ -32,16 +31,9 @@ def with_stalls(first: Dealer, wanted: int, budget: Budget) -> CellSet:
 
     Raises `OutOfStepsError` if the budget runs out first.
     """
-    if first.logic is Logic.MEDIUM:
-        return _mixed(first, _collect(first, wanted, budget), wanted)
-    # A hard board takes too long to grade for mixing to get anywhere. A small one tends to have few
-    # mines on its edge, which would make a guess there a good bet. So of several, the one is taken
-    # whose edge is most like that of a random layout.
-    rim = first.geometry.rim
-    usual = (first.scatter(budget) & rim).bit_count()
-    count = _CANDIDATES if first.room.bit_count() <= _SMALL_BOARD else 1
-    boards = [_collect(first, wanted, budget) for _ in range(count)]
-    return min(boards, key=lambda mines: abs((mines & rim).bit_count() - usual))
+    mines = _collect(first, wanted, budget)
+    # A hard board takes too long to grade for mixing to get anywhere.
+    return _mixed(first, mines, wanted) if first.logic is Logic.MEDIUM else mines
 
 
 def _collect(first: Dealer, wanted: int, budget: Budget) -> CellSet:
