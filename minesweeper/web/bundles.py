@@ -12,10 +12,6 @@ EXPORT = re.compile(r"^export ((?:const|class|function|async function) (\w+))", 
 OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
-class BundleError(ValueError):
-    """A file's imports or exports are wrong, or are of a form that cannot be joined."""
-
-
 def style_sheet(name: str, sources: Mapping[str, str]) -> str:
     """Return a style sheet with each `@import "FILE";` replaced by that file of the same folder."""
     return CSS_IMPORT.sub(
@@ -26,15 +22,15 @@ def style_sheet(name: str, sources: Mapping[str, str]) -> str:
 def script(name: str, sources: Mapping[str, str]) -> str:
     """Return one script that runs an ES module and its imports once each, in a browser's order.
 
-    Each module becomes a function that returns its exports, which importers copy. So imports may
-    not form a circle, and `export let` is refused. So are renamed and default imports and exports.
+    Each module becomes a function that returns its exports, which importers copy. Raises
+    `ValueError` for a circle of imports, `export let`, and renamed or default imports and exports.
     """
     numbers: dict[str, int] = {}
     parts = ['"use strict"; { const modules = [];']
 
     def add(module: str, importers: tuple[str, ...]) -> None:
         if module in importers:
-            raise BundleError(f"Imports form a circle: {' > '.join((*importers, module))}")
+            raise ValueError(f"Imports form a circle: {' > '.join((*importers, module))}")
         if module in numbers:
             return
 
@@ -44,13 +40,13 @@ def script(name: str, sources: Mapping[str, str]) -> str:
             add(imported, (*importers, module))
             for wanted in re.findall(r"\w+", names or ""):
                 if wanted not in _exports(sources[imported]):
-                    raise BundleError(f"{module} imports {wanted}, which {imported} lacks")
+                    raise ValueError(f"{module} imports {wanted}, which {imported} lacks")
             target = f"{{{names}}}" if names else namespace
             return f"const {target} = modules[{numbers[imported]}];" if target else ""
 
         body = EXPORT.sub(r"\1", IMPORT.sub(link, sources[module]))
         if other := OTHER_FORM.search(body):
-            raise BundleError(f"{module} has a form of import or export not supported: {other[0]}")
+            raise ValueError(f"{module} has a form of import or export not supported: {other[0]}")
         numbers[module] = len(numbers)
         exports = ", ".join(_exports(sources[module]))
         parts.append(f"modules.push((() => {{\n{body}\nreturn {{ {exports} }}; }})());")
@@ -66,5 +62,5 @@ def _exports(source: str) -> list[str]:
 def _resolve(importer: str, relative: str, sources: Mapping[str, str]) -> str:
     name = posixpath.normpath(f"{importer}/../{relative}")
     if name not in sources:
-        raise BundleError(f"{importer} imports {relative}, which does not exist")
+        raise ValueError(f"{importer} imports {relative}, which does not exist")
     return name

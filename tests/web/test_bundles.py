@@ -31,7 +31,7 @@ def test_each_module_runs_once_and_after_what_it_imports():
 )
 def test_what_cannot_be_joined_is_refused_with_its_cause(source, cause):
     sources = {"a.js": source, "b.js": "export const one = 1;", "c.js": 'import "./a.js";'}
-    with pytest.raises(bundles.BundleError, match=cause):
+    with pytest.raises(ValueError, match=cause):
         bundles.script("a.js", sources)
 
 
