@@ -14,6 +14,7 @@ from minesweeper import waiting
 from minesweeper.web.guards.limits import IS_FULL
 from minesweeper.web.server import crowding
 from tests.support.http import Remote
+from tests.support.loop import run_to_end
 from tests.support.visitor import Visitor
 
 
@@ -24,9 +25,7 @@ def on_loop(*functions):
         calls = [waiting.Runner().call(it) for it in functions]
         return await asyncio.gather(*calls, return_exceptions=True)
 
-    # In a thread, since Playwright leaves an event loop running in this one.
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, together()).result(60)
+    return run_to_end(together())
 
 
 def test_a_function_that_waits_lets_the_next_one_run_and_keeps_its_own_context():

@@ -3,7 +3,6 @@
 import asyncio
 import io
 import json
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from flask import Flask, Response, request, stream_with_context
@@ -11,6 +10,7 @@ from flask import Flask, Response, request, stream_with_context
 from minesweeper.web.guards.limits import LARGEST_BODY, LARGEST_IMPORT
 from minesweeper.web.server import bridge
 from minesweeper.web.server.streams import Streams
+from tests.support.loop import run_to_end
 
 
 def ask(app, method, path, pieces=(b"",), stated=None, leave_after=None):
@@ -31,10 +31,7 @@ def ask(app, method, path, pieces=(b"",), stated=None, leave_after=None):
         if len(sent) == leave_after:
             gone.set()
 
-    # In a thread, since Playwright leaves an event loop running in this one.
-    with ThreadPoolExecutor(1) as thread:
-        answering = bridge.Bridge(app, Streams(None, 0), moves_on_loop=True)(scope, receive, send)
-        thread.submit(asyncio.run, answering).result()
+    run_to_end(bridge.Bridge(app, Streams(0), moves_on_loop=True)(scope, receive, send))
     return sent
 
 

@@ -9,6 +9,7 @@ from uvicorn.server import ServerState
 
 from minesweeper.web.server.connections import limited_to
 from tests.support.http import Remote
+from tests.support.loop import run_to_end
 
 OFFER = b"Host: a\r\nConnection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AA\r\n"
 SIZED = b"POST /sized?q HTTP/1.1\r\n%sContent-Length: 5\r\n\r\nmines" % OFFER
@@ -45,7 +46,7 @@ def exchange(packets):
             await asyncio.wait_for(asyncio.gather(*state.tasks), 60)
             await asyncio.sleep(0)
 
-    asyncio.run(run())
+    run_to_end(run())
     return requests, transport
 
 
