@@ -179,10 +179,11 @@ class Minefield:
         return self.layout.counts
 
     @property
-    def _flags_may_win(self) -> bool:
+    def flag_win_has_lapsed(self) -> bool:
+        """Whether flags can no longer win this fair game, since a full set of them was wrong."""
         # Mines may later move under a set of flags that was wrong. Played again on its last layout,
         # the game would then end too soon, so flags win no fair game in which that could happen.
-        return self.options.flag_win and not (self.options.fair and self.tested_flags)
+        return self.options.flag_win and self.options.fair and self.tested_flags
 
     def _mark(self, move: Move, cell: Cell) -> list[Cell]:
         if self.cells[cell] not in NEXT_MARK[move]:
@@ -216,7 +217,7 @@ class Minefield:
         hits = self.hits if self.options.lives > 1 else 0
         if flags + hits + cells.count(HIDDEN) + cells.count(QUESTION) == mines:
             self.status = Status.WON
-        elif flags == mines and self._flags_may_win:
+        elif flags == mines and self.options.flag_win and not self.flag_win_has_lapsed:
             if cells.translate(_IS_FLAG) == self._counts.translate(_IS_MINED):
                 self.status = Status.WON
             else:

@@ -54,6 +54,11 @@ class Size:
         row, col = self.locate(cell)
         return f"row {row + 1}, column {col + 1}"
 
+    def distance(self, one: Cell, other: Cell) -> int:
+        """Return how many steps apart two cells are, where a step may be diagonal."""
+        (row, col), (other_row, other_col) = self.locate(one), self.locate(other)
+        return max(abs(row - other_row), abs(col - other_col))
+
     def neighbours(self, cell: Cell) -> list[Cell]:
         """Return the cells that touch a cell, diagonals included, in reading order."""
         width = self.width

@@ -18,6 +18,7 @@ from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
 from minesweeper.solver.proofs.hints import (
     Glance,
     Hint,
+    easiest_proof_near,
     hint,
     pattern_of,
     proof_of_blunder,

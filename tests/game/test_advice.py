@@ -97,7 +97,7 @@ def test_the_verdict_says_when_a_mine_was_provable(player):
 
 def test_the_verdict_says_when_a_guess_was_needless(player):
     page = player.paste(".*...*").play("reveal:0,0", "reveal:0,2", "reveal:0,5")
-    assert page.text("#verdict").startswith("A needless guess, with a 50% risk")
+    assert page.text("#verdict").startswith("A needless guess, with a risk of 50%")
     assert page.marks == {"0,1": "known-mine", "0,2": "clue", "0,3": "safe"}
     first = player.get(page["#verdict a"]["href"])
     assert "This 1 touches only one covered cell" in first.text("#advice")
@@ -125,7 +125,7 @@ def test_the_verdict_says_when_a_guess_was_forced(player):
 
 def test_the_verdict_calls_ignoring_the_marked_start_a_needless_guess(player):
     page = player.paste(write_tatham(layout_of(SMALL), 2)).play("reveal:2,0")
-    assert page.text("#verdict").startswith("A needless guess, with a 12% risk")
+    assert page.text("#verdict").startswith("A needless guess, with a risk of 12%")
     assert page.marks == {"0,2": "safe"}
     assert player.get(page["a.button[href*=replays]"]["href"]).all("[data-grade=needless]")
 

@@ -87,7 +87,7 @@ def test_the_answer_is_the_same_whether_or_not_the_mines_moved(player, time):
 @sqlite_suffices
 def test_a_needless_guess_loses_and_the_verdict_proves_a_safe_cell(player, db):
     lost = start(player, SPARE).play("reveal:0,0")
-    assert "A needless guess, with a 50% risk: there was a safe cell." in lost.text("#verdict")
+    assert "A needless guess, with a risk of 50%: there was a safe cell." in lost.text("#verdict")
     assert (lost.status, lost.marks["0,9"]) == ("lost", "safe")
     review = player.get(replay_of(lost))
     assert "Luck ran out. Forced guesses were safe, and are left out." in review.text("#luck")
@@ -338,3 +338,41 @@ def test_retries_two_tabs_and_a_killed_server_all_show_one_board(serve):
     server.kill()
     server = serve(server.database)
     assert ("30,32" in dict(shown), guess("a"), guess("c"), layout()) == (True, shown, shown, moved)
+
+
+@sqlite_suffices
+def test_the_odds_give_a_forced_guess_no_risk_in_the_game_and_in_its_replay(player):
+    def risks(page):
+        return [it.text for it in page.all("[data-odds]")]
+
+    game = player.paste("*.\n..\n..\n..", fair="on")
+    page = game.play("reveal:3,0", "show-odds")
+    assert page["#cell-0-0"]["aria-label"] == "Covered, 0% risk, row 1, column 1"
+    assert (risks(page), "one guess only" in page.text("#advice")) == (["0", "0"], True)
+    replay = replay_of(game.play("reveal:0,0"))
+    assert risks(player.get(replay + "?step=1&odds=1")) == ["0", "0"]
+    # A certain mine keeps its risk, and so does a needless guess.
+    page = player.paste("..*..*", fair="on").play("reveal:0,0", "show-odds")
+    assert risks(page) == ["100", "0", "0", "0"]
+    assert risks(start(player, SPARE).play("show-odds")).count("50") == 4
+
+
+@sqlite_suffices
+def test_the_first_hint_on_a_loaded_board_says_to_start_anywhere(player):
+    page = player.paste(FLIPS, fair="on").play("hint")
+    assert page.text("#advice") == "Start anywhere: the first reveal is always safe."
+
+
+@sqlite_suffices
+def test_a_lapsed_flag_win_is_told_alike_for_right_and_wrong_flags(player):
+    game = player.paste("*.\n..\n..\n..", fair="on", flag_win="on")
+    game.send("reveal:3,0")
+    told = []
+    for place in "0,1", "0,0", "0,1":
+        answer = game.send(f"flag:{place}")
+        told.append((answer.text("#advice"), answer.text("#said"), game.look().text("#advice")))
+        assert game.send(f"flag:{place}").text("#advice") == ""
+    assert len(set(told)) == 1
+    assert all("Flag win is off for the rest of this game" in it for it in told[0])
+    classic = player.paste("*.\n..\n..\n..", flag_win="on")
+    assert classic.play("reveal:3,0", "flag:0,1").text("#advice") == ""

@@ -32,7 +32,7 @@ MENTIONS = {
     "outlined": {Mark.SHARED},
     "highlighted": {Mark.CLUE},
     "in red": {Mark.FAILS},
-    "under the flag|Counting flags": {Mark.KNOWN_MINE, Mark.IF_MINE},
+    "which (is|are) marked|Counting known mines": {Mark.KNOWN_MINE, Mark.IF_MINE},
     "ticks": {Mark.KNOWN_SAFE},
     "crossed": {Mark.WRONG_FLAG},
     "faded": {Mark.UNPROVED, Mark.SHARED},

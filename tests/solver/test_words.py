@@ -6,8 +6,9 @@ from flask import Flask
 from minesweeper.model.game import ANSWER
 from minesweeper.play.game.advice import Advice, WrongChord
 from minesweeper.play.game.solver_tasks import GradedMove, with_proof
-from minesweeper.rules.view import View
-from minesweeper.solver import Hint, Reason, hint, judge
+from minesweeper.rules.view import FLAG, View
+from minesweeper.solver import Hint, Reason, Rule, easiest_proof_near, hint, judge
+from minesweeper.solver.proofs.hints import _effort
 from minesweeper.web.board.words.advice import note_on
 from minesweeper.web.board.words.notes import Mark
 from minesweeper.web.board.words.verdicts import explain
@@ -42,7 +43,7 @@ def verdict(view, *cells):
             [
                 "Look at the highlighted numbers.",
                 "This 1 touches only one covered cell, so it is a mine.",
-                "This 1 already has its one mine, under the flag. So its other covered neighbour "
+                "This 1 already has its one mine, which is marked. So its other covered neighbour "
                 "is safe.",
             ],
         ),
@@ -50,7 +51,7 @@ def verdict(view, *cells):
             drawn(2, "1F1..."),
             [
                 "Look at the highlighted 1.",
-                "This 1 already has its one mine, under the flag. So its other covered neighbour "
+                "This 1 already has its one mine, which is marked. So its other covered neighbour "
                 "is safe.",
             ],
         ),
@@ -60,8 +61,8 @@ def verdict(view, *cells):
                 "Look at the highlighted numbers.",
                 "The 1 (A) allows only one mine in the outlined cells. The 3 (B) needs 3, so its "
                 "2 other cells are mines.",
-                "Counting flags, the 3 (B) has its last mine in the outlined cells. They touch "
-                "the 1 (A) too and give it all it needs, so its other cells are safe.",
+                "Counting known mines, the 3 (B) has its last mine in the outlined cells. They "
+                "touch the 1 (A) too and give it all it needs, so its other cells are safe.",
             ],
         ),
         (
@@ -78,8 +79,8 @@ def verdict(view, *cells):
             [
                 "First find the sure mines, then count how many are left. Look at the "
                 "highlighted numbers.",
-                "Counting flags, this 3 needs one more mine. It has only one cell left, so that "
-                "is a mine.",
+                "Counting known mines, this 3 needs one more mine. It has only one cell left, so "
+                "that is a mine.",
                 "Mines left: 7 − 4 flagged − 1 just found = 2. The highlighted numbers still need "
                 "that many in the outlined cells: A + B = (2\xa0−\xa01) + (2\xa0−\xa01) = 2. So "
                 "every other covered cell is safe.",
@@ -150,7 +151,34 @@ def test_a_blunder_says_why():
 def test_a_needless_guess_proves_the_cell_that_was_safe():
     note = verdict(drawn(2, "1F1..."), 5)
     assert note.marks == {1: Mark.KNOWN_MINE, 2: Mark.CLUE, 3: Mark.SAFE}
-    assert note.text.startswith("A needless guess, with a 50% risk: there was a safe cell. This 1")
+    assert note.text.startswith(
+        "A needless guess, with a risk of 50%: there was a safe cell. This 1"
+    )
+
+
+def test_a_needless_guess_proves_the_easiest_safe_cell_and_the_nearest_of_equals():
+    # Cell 3 is nearer, but takes two steps. Beside the flag, cell 9 takes one.
+    note = verdict(drawn(3, "1.1.......1F1"), 5)
+    assert (note.steps, note.marks[9]) == (1, Mark.SAFE)
+    view = drawn(3, "1F1.......1F1")
+    assert [verdict(view, it).marks.get(safe) for it, safe in [(5, 3), (7, 9)]] == [Mark.SAFE] * 2
+
+
+def test_a_verdict_is_no_harder_than_the_hint_whatever_the_proof_takes():
+    rng, rules = Random(3), set()
+    for view in (small_position(rng) for _ in range(400)):
+        if FLAG not in view.cells and (hinted_at := hint(view).proof):
+            proof = easiest_proof_near(view, rng.choice(covered(view)))
+            assert _effort(proof.steps) <= _effort(hinted_at.steps)
+            rules.add(proof.conclusion.rule)
+    assert rules >= {Rule.ONE_NUMBER, Rule.PAIR, Rule.SUM}
+
+
+def test_a_proof_does_not_speak_of_flags_to_a_player_who_placed_none():
+    rng = Random(2)
+    views = [it for it in (small_position(rng) for _ in range(200)) if FLAG not in it.cells]
+    texts = " ".join(text for view in views for text in told(view))
+    assert ("Counting known mines" in texts, "flag" in texts.lower()) == (True, False)
 
 
 def test_a_chord_that_must_hit_a_mine_is_refuted_as_a_whole():

@@ -83,7 +83,10 @@ def _advice(db: Database, game: Game, seat: Seat, solve: Solve) -> Advice:
         # Flags are never trusted, so they leave the odds as they were.
         opened = view.cells.translate(_UNMARKED)
         odds = solve(Job(jobs.ODDS, game, opened, lambda: partial(shown_odds, view), quick_odds))
-    if game.options.fair and game.minefield.covers(game.start):
+    covered_start = game.start if game.minefield.covers(game.start) else None
+    if odds and game.options.fair:
+        odds = odds.in_fair_game(covered_start)
+    if game.options.fair and covered_start is not None:
         # The solver does not know of the promised start, which keeps any guess from being forced.
         return Advice(SafeStart(game.start) if seat.hint_step else None, odds=odds)
     if seat.hint_step:

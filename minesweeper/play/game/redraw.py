@@ -76,4 +76,6 @@ def for_page(
     news = asked or shown < game.version
     # After a mine in a round, the advice and the caption tell of the wait and the lives.
     has_advice = game.over or seat.odds or seat.hint_step != 0 or EXPLODED in game.minefield.cells
+    # Any flag may bring or remove the notice that flags no longer win.
+    has_advice = has_advice or game.minefield.flag_win_has_lapsed
     return Redraw(cells, news and game.over, news and has_advice)

@@ -35,22 +35,18 @@ class GradedMove(NamedTuple):
         cls, judgement: Judgement, cell: Cell, size: Size, *, fair: bool = False
     ) -> "GradedMove":
         """Return the graded move, keeping only the safe cells near the one closest to it."""
-
-        def distance(one: Cell, other: Cell) -> int:
-            (row, col), (other_row, other_col) = size.locate(one), size.locate(other)
-            return max(abs(row - other_row), abs(col - other_col))
-
-        nearest = min(judgement.safe, key=lambda other: distance(cell, other), default=cell)
-        safe = tuple(it for it in judgement.safe if distance(nearest, it) <= SAFE_REACH)
+        nearest = min(judgement.safe, key=lambda other: size.distance(cell, other), default=cell)
+        safe = tuple(it for it in judgement.safe if size.distance(nearest, it) <= SAFE_REACH)
         return cls(replace(judgement, safe=safe), cell, fair=fair)
 
 
 class ShownOdds(NamedTuple):
-    """The chances of a mine, in the form that a board shows them."""
+    """The risk of each covered cell, as a board shows it: the chance of hitting a mine there."""
 
     frontier: dict[Cell, float]  # The chance of a mine in each covered cell by an open one.
     far: float | None  # The chance that all other covered cells share, if there are any.
     exact: bool
+    guess_is_forced: bool = False  # In a fair game. Then only a certain mine has any risk.
 
     @property
     def far_is_drawn(self) -> bool:
@@ -61,6 +57,19 @@ class ShownOdds(NamedTuple):
     def has_safe_cell(self) -> bool:
         """Whether some covered cell is certainly safe."""
         return self.far == 0 or 0 in self.frontier.values()
+
+    def in_fair_game(self, covered_start: Cell | None) -> "ShownOdds":
+        """Return the chances of losing by opening each cell next, where forced guesses are safe.
+
+        `covered_start` is a cell that was promised to be safe, and so keeps a guess needless.
+        """
+        if covered_start is not None:
+            return self._replace(frontier=self.frontier | {covered_start: 0.0})
+        if self.has_safe_cell:
+            return self
+        frontier = {cell: float(chance == 1) for cell, chance in self.frontier.items()}
+        far = None if self.far is None else float(self.far == 1)
+        return ShownOdds(frontier, far, self.exact, guess_is_forced=True)
 
 
 class Studied(NamedTuple):
@@ -146,9 +155,15 @@ def judge_cell(view: View, cell: Cell) -> GradedMove:
 
 
 def with_proof(move: GradedMove, before: View, targets: list[Cell]) -> GradedMove:
-    """Return a graded move with the proof that it was a blunder or a needless guess, if it was."""
-    if move.missed_safe_cell:
+    """Return a graded move with the proof that it was a blunder or a needless guess, if it was.
+
+    Of the safe cells that it missed, the easiest is proved, and the nearest of those equally easy.
+    """
+    if move.missed_safe_cell and move.fair and len(targets) > 1:
+        # The chord itself opened some of the cells that were safe before it.
         return move._replace(proof=solver.proof_of_safety(before, move.judgement.safe))
+    if move.missed_safe_cell:
+        return move._replace(proof=solver.easiest_proof_near(before, move.cell))
     if move.judgement.grade is Grade.BLUNDER:
         return move._replace(proof=solver.proof_of_blunder(before, targets))
     return move

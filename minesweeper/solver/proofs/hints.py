@@ -1,8 +1,10 @@
 """Hints, and proofs about the cells that a caller names."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from math import inf
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
@@ -10,11 +12,11 @@ from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import CellSet, first_bit
 from minesweeper.solver.counting.analysis import Analysis, Odds, analyse, analyse_view
 from minesweeper.solver.counting.board import LayoutCounter
-from minesweeper.solver.deduction import rounds
+from minesweeper.solver.deduction import EFFORT, rounds
 from minesweeper.solver.guessing.guess import Reason, best_guess
 from minesweeper.solver.position import Position
 from minesweeper.solver.proofs import chains
-from minesweeper.solver.proofs.proof import Pattern, Proof
+from minesweeper.solver.proofs.proof import Pattern, Proof, ProofStep
 from minesweeper.solver.proofs.search import as_proof, prove, prove_not_all_safe
 
 _GLANCE_STEPS = 3000
@@ -87,6 +89,32 @@ def proof_of_safety(view: View, cells: Collection[Cell]) -> Proof | None:
     return prove(analysis, safe) if safe else None
 
 
+def easiest_proof_near(view: View, cell: Cell) -> Proof | None:
+    """Return the easiest proof found of any safe cell, or None if no cell can be proved safe.
+
+    Of equally easy proofs it takes the one whose safe cell is nearest to `cell`.
+    """
+    analysis = analyse_view(view)
+    geometry, simple = analysis.proved.geometry, analysis.settled.safe
+    safe = geometry.cells(simple or analysis.proved.safe)
+    if not safe:
+        return None
+    distances = {it: view.size.distance(cell, it) for it in safe}
+    reaches = sorted(set(distances.values()))
+    if not simple:
+        reaches = [reaches[0], reaches[-1]]  # Each of these proofs may take a long search.
+
+    @cache
+    def within(reach: int) -> Proof:
+        return prove(analysis, geometry.set_of([it for it in safe if distances[it] <= reach]))
+
+    def effort(reach: int) -> float:
+        return _effort(within(reach).steps)
+
+    least = effort(reaches[-1])
+    return within(reaches[bisect_left(reaches, True, key=lambda it: effort(it) <= least)])
+
+
 def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
     """Return a proof that revealing `cells` must hit a mine, which the caller knows to be so.
 
@@ -119,6 +147,11 @@ def pattern_of(view: View, cells: Collection[Cell]) -> Pattern | None:
     if any(sum(counted.proved()) & targets for counted in analysis.component_counts.values()):
         return Pattern.SUPPOSE
     return Pattern.COUNT if targets & ~analysis.proved.unknown else None
+
+
+def _effort(steps: Collection[ProofStep]) -> float:
+    """Return how hard steps are to follow. One that gives no reasoning is harder than any."""
+    return sum(EFFORT.get(it.rule, inf) + _effort(it.case.steps if it.case else ()) for it in steps)
 
 
 def _targets(proved: Position) -> CellSet:

@@ -61,13 +61,13 @@ def _no_chord(shown: int, flags: int) -> Message:
 
 def _risk(slip: Slip, chance: str) -> Message:
     if slip is Slip.RISKIER:
-        return Message("That cell has a %(chance)s risk. There is a safer one.", chance=chance)
+        return Message("That cell has a risk of %(chance)s. There is a safer one.", chance=chance)
     if slip is Slip.UNPROVED_MINE:
         return Message(
             "That may be a mine, but the chance is only %(chance)s. Flag what is certain.",
             chance=chance,
         )
     return Message(
-        "That would be a guess, with a %(chance)s chance of a mine. Look for what is certain.",
+        "That would be a guess: the chance of a mine is %(chance)s. Look for what is certain.",
         chance=chance,
     )

@@ -101,6 +101,8 @@ def _sentences(
         sentences.append(Plural("%(num)s mine left.", "%(num)s mines left.", game.mines_left))
     if game.odds_on and any(one.event.kind is Control.SHOW_ODDS for one in told):
         sentences.append(game.note.text)
+    elif game.flag_notice and any(one.changed and one.event.kind in MARKING for one in applied):
+        sentences.append(game.flag_notice)
     return sentences
 
 

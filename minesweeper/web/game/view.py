@@ -24,6 +24,11 @@ from minesweeper.web.board.words.advice import note_on
 from minesweeper.web.board.words.notes import Mark
 from minesweeper.web.words.catalogue import catalogue
 
+FLAG_WIN_IS_OFF = Message(
+    "Flag win is off for the rest of this game, because a full set of flags has been wrong. "
+    "Open every safe cell to win."
+)
+
 
 @lru_cache(maxsize=1024)
 def _tools(_words: NullTranslations, _keys: Keys, *state: Hashable) -> Markup:
@@ -65,6 +70,11 @@ class ShownGame:
 
         self.assisted = game.assisted
         self.note = note_on(advice, view)
+        # Shown at every full set of flags, right or wrong, so that it tells nothing of the mines.
+        is_due = field.flag_win_has_lapsed and self.status == "playing" and not self.mines_left
+        self.flag_notice = FLAG_WIN_IS_OFF if is_due else None
+        if self.flag_notice:
+            self.note = self.note.append(self.flag_notice)
         self.odds = advice.odds
         self.odds_on = seat.odds
         # If the advice was put off or a racer must wait, the seconds after which to ask again.

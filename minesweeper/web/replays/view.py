@@ -44,9 +44,9 @@ class Replay:
         self.why = request.args.get("why", type=int)  # A step of the note on the next move.
         self.view, self.steps = review.after(self.at)
         self.clock, self.mines_left, *_ = self.steps[-1] if self.steps else (0, review.size.mines)
-        # Whether a guess is safe at this step if no cell is, which a covered start prevents.
         has_start = game.start is not None and not is_open(self.view.cells[game.start])
-        self._fair = game.options.fair and not has_start
+        self._covered_start = game.start if has_start else None
+        self._is_fair_game = game.options.fair
 
     def url(self, **changes: int | None) -> str:
         """Return this replay's address with its `step`, `odds`, `hint` and `why`, or `changes`."""
@@ -79,7 +79,9 @@ class Replay:
             return Drawing(self.view)
         try:
             odds = study.analyse(self.view, metered.solve).odds if self.odds else None
-            return Drawing(self.view, with_odds(self._note(), odds, fair=self._fair), odds)
+            if odds and self._is_fair_game:
+                odds = odds.in_fair_game(self._covered_start)
+            return Drawing(self.view, with_odds(self._note(), odds), odds)
         except RetryLaterError as error:
             sentence = Message("%(cause)s Ask again in a moment.", cause=error.message)
             return Drawing(self.view, Note([sentence]))
@@ -100,7 +102,9 @@ class Replay:
 
     def _hint_note(self, step: int) -> Note:
         hint = study.analyse(self.view, metered.solve).hint
-        return hint_note(hint, self.view, step, fair=self._fair) if hint else NO_NOTE
+        # While the promised start is covered, no guess is forced.
+        fair = self._is_fair_game and self._covered_start is None
+        return hint_note(hint, self.view, step, fair=fair) if hint else NO_NOTE
 
 
 def thought_bars(thoughts: list[int]) -> list[tuple[float, float, float]]:

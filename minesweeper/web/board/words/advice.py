@@ -7,7 +7,13 @@ from minesweeper.play.game.solver_tasks import GradedMove, ShownOdds
 from minesweeper.rules.view import EXPLODED, View
 from minesweeper.runtime.pools import WORKER_DIED, WorkerDiedError
 from minesweeper.web.board.words import verdicts
-from minesweeper.web.board.words.hints import GUESS_IS_SAFE, NONE_FOUND, NONE_SAFE, hint_note
+from minesweeper.web.board.words.hints import (
+    GUESS_IS_SAFE,
+    NONE_FOUND,
+    NONE_SAFE,
+    START_ANYWHERE,
+    hint_note,
+)
 from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.words.numbers import percent
 
@@ -28,27 +34,28 @@ def note_on(advice: Advice, view: View) -> Note:
         return verdicts.wrong_chord(advice.verdict, view)
     if isinstance(advice.hint, SafeStart):
         if (cell := advice.hint.cell) is None:
-            return Note([Message("Start anywhere: the first reveal is always safe.")])
+            return Note([START_ANYWHERE])
         note = Note([Message("Start on the marked cell: it is safe.")], {cell: Mark.START})
     elif advice.hint:
         note = hint_note(advice.hint, view, advice.step, fair=advice.fair)
     else:
         note = NO_NOTE
-    return with_odds(note, advice.odds, fair=advice.fair)
+    return with_odds(note, advice.odds)
 
 
-def with_odds(note: Note, odds: ShownOdds | None, *, fair: bool = False) -> Note:
-    """Return the note with up to two sentences on the odds added, or unchanged without odds.
+def with_odds(note: Note, odds: ShownOdds | None) -> Note:
+    """Return the note with sentences on the odds added, or unchanged without odds.
 
-    One gives the risk of the cells far from any number, if it is not drawn on them. The other says
-    that the odds are an estimate, if they are and the note had no sentences.
+    One gives the risk of the cells far from any number, if it is not drawn on them. If the note had
+    no sentences, others say that a fair game's guess is safe, and that the odds are an estimate.
     """
     if not odds:
         return note
     # Beside a hint, the caveat would only repeat what the hint says.
     says_estimate = not odds.exact and not note.sentences
-    if fair and not (odds.has_safe_cell or note.sentences):
+    if odds.guess_is_forced and not note.sentences:
         note = note.append(NONE_SAFE if odds.exact else NONE_FOUND).append(GUESS_IS_SAFE)
+        note = note.append(Message("Each 0 holds for one guess only."))
     if odds.far is not None and not odds.far_is_drawn:
         note = note.append(
             Message("Cells with no figure: %(chance)s each.", chance=percent(odds.far))

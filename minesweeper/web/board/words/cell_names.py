@@ -21,7 +21,7 @@ MARKS: dict[Mark, tuple[Message, Message | None]] = {
     Mark.CLUE: (Message("%(cell)s, highlighted"), Message("Highlighted: %(places)s.")),
     Mark.FAILS: (Message("%(cell)s, red"), Message("Red: %(places)s.")),
     Mark.SHARED: (Message("%(cell)s, outlined"), Message("Outlined: %(places)s.")),
-    Mark.KNOWN_MINE: (Message("%(cell)s, proved a mine"), Message("Flags: %(places)s.")),
+    Mark.KNOWN_MINE: (Message("%(cell)s, proved a mine"), Message("Known mines: %(places)s.")),
     Mark.KNOWN_SAFE: (Message("%(cell)s, proved safe"), Message("Ticks: %(places)s.")),
     Mark.EARLIER_MINE: (Message("%(cell)s, proved a mine"), None),
     Mark.EARLIER_SAFE: (Message("%(cell)s, proved safe"), None),

@@ -9,6 +9,7 @@ from minesweeper.web.board.words.notes import Chip, Mark, Note
 from minesweeper.web.words.numbers import percent
 
 ALL_OPEN = Message("Every safe cell is open.")
+START_ANYWHERE = Message("Start anywhere: the first reveal is always safe.")
 NONE_SAFE = Message("No cell is certainly safe.")
 NONE_FOUND = Message(
     "This position is too tangled to work out in full, and no safe cell was found."
@@ -51,6 +52,8 @@ def hint_note(hint: Hint, view: View, step: int, *, fair: bool = False) -> Note:
 
 def _fair_guess(hint: Hint, guess: Cell, view: View, step: int) -> Note:
     """Return a step of the hint for a forced guess in a fair game, which has no risk to name."""
+    if hint.reason is Reason.START:
+        return Note([START_ANYWHERE])
     if not step:
         return Note([_why_guess(hint), GUESS_IS_SAFE], steps=1)
     sentences = [_why_guess(hint), Message("So a guess is safe, and the marked cell will do.")]

@@ -55,8 +55,8 @@ def satisfied(one: Number, safe: int, *, supposing: bool) -> list[Message]:
         )
     else:
         has = Plural(
-            "This %(number)s already has its one mine, under the flag.",
-            "This %(number)s already has its %(num)s mines, under the flags.",
+            "This %(number)s already has its one mine, which is marked.",
+            "This %(number)s already has its %(num)s mines, which are marked.",
             one.shown,
             number=one.chip,
         )
@@ -104,10 +104,10 @@ def all_mines(one: Number, *, supposing: bool) -> Message:
         )
     if one.reduced:
         return Plural(
-            "Counting flags, this %(number)s needs one more mine. It has only one cell left, "
-            "so that is a mine.",
-            "Counting flags, this %(number)s needs %(num)s more mines. It has only %(num)s "
-            "cells left, so each is a mine.",
+            "Counting known mines, this %(number)s needs one more mine. It has only one cell "
+            "left, so that is a mine.",
+            "Counting known mines, this %(number)s needs %(num)s more mines. It has only "
+            "%(num)s cells left, so each is a mine.",
             one.need,
             number=one.chip,
         )
@@ -150,8 +150,9 @@ def pair_proves_safe(inner: Number, outer: Number, safe: int, *, supposing: bool
     """
     if inner.reduced:
         needs = Plural(
-            "Counting flags, the %(number)s has its last mine in the outlined cells.",
-            "Counting flags, the %(number)s has its last %(num)s mines in the outlined cells.",
+            "Counting known mines, the %(number)s has its last mine in the outlined cells.",
+            "Counting known mines, the %(number)s has its last %(num)s mines in the outlined "
+            "cells.",
             inner.need,
             number=inner.chip,
         )
@@ -222,8 +223,9 @@ def pair_proves_mines(more: Number, less: Number, mines: int, *, supposing: bool
 def _allows(less: Number) -> Message:
     if less.reduced:
         return Plural(
-            "Counting flags, the %(number)s allows only one more mine in the outlined cells.",
-            "Counting flags, the %(number)s allows only %(num)s more mines in the outlined cells.",
+            "Counting known mines, the %(number)s allows only one more mine in the outlined cells.",
+            "Counting known mines, the %(number)s allows only %(num)s more mines in the "
+            "outlined cells.",
             less.need,
             number=less.chip,
         )

@@ -33,7 +33,7 @@ def explain(move: GradedMove, step: int = ANSWER) -> Note:
             return note.prepend_at_last_step(Message("That was provably a mine."))
         case Grade.NEEDLESS if move.proof:
             verdict = Message(
-                "A needless guess, with a %(chance)s risk: there was a safe cell.",
+                "A needless guess, with a risk of %(chance)s: there was a safe cell.",
                 chance=percent(judgement.chance),
             )
             note = note.prepend_at_last_step(verdict)
@@ -55,7 +55,7 @@ def puzzle_missed(judgement: Judgement) -> Message:
     if judgement.grade is Grade.BLUNDER:
         return Message("No: that cell is a mine. Here is the way.")
     return Message(
-        "No: that was a guess, with a %(chance)s risk. Here is the way.",
+        "No: that was a guess, with a risk of %(chance)s. Here is the way.",
         chance=percent(judgement.chance),
     )
 
@@ -76,8 +76,8 @@ def wrong_chord(chord: WrongChord, view: View) -> Note:
 
 def _needless_guess(judgement: Judgement) -> Note:
     verdict = Plural(
-        "A needless guess, with a %(chance)s risk: the ticked cell was provably safe.",
-        "A needless guess, with a %(chance)s risk: the ticked cells were provably safe.",
+        "A needless guess, with a risk of %(chance)s: the ticked cell was provably safe.",
+        "A needless guess, with a risk of %(chance)s: the ticked cells were provably safe.",
         len(judgement.safe),
         chance=percent(judgement.chance),
     )
