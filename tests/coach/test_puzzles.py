@@ -52,7 +52,9 @@ def test_a_safe_cell_is_right_and_is_counted_once(player, time):
     assert score(right) == score(answer(player, page, "0,1")) == ["1 of 1", "4.00 s"]
 
 
-@pytest.mark.parametrize(("cell", "why"), [("0,1", "is a mine"), ("0,4", "a guess, with a risk of 50%")])
+@pytest.mark.parametrize(
+    ("cell", "why"), [("0,1", "is a mine"), ("0,4", "a guess, with a risk of 50%")]
+)
 def test_a_mine_or_a_lucky_guess_is_a_miss_that_shows_the_proof(player, cell, why):
     missed = answer(player, player.get(URL), cell)
     assert why in missed.text("#advice")
