@@ -25,7 +25,7 @@ def test_the_result_and_the_replay_name_the_pattern_and_link_to_its_lesson(playe
     answer = finish(game, cell)
     assert answer.status == status
     for page in answer, game.look(), player.get(answer["a.button[href*=replays]"]["href"]):
-        assert page.text("#hardest") == "Hardest pattern on the whole board: 1-2-1 pattern"
+        assert page.text("#hardest") == "Hardest on this board: 1-2-1 pattern"
     assert "1-2-1" in player.get(answer["#hardest a"]["href"]).text("h1")
 
 
