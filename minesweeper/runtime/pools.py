@@ -77,6 +77,12 @@ class Pool:
         for future in self._unfinished.copy():
             future.cancel()
 
+    def end_processes(self) -> None:
+        """Wait for the calls under way, and end the workers. A later call starts one again."""
+        for worker in [self._free.get() for _ in range(self.size)]:
+            worker.end()
+            self._free.put(worker)
+
     def _run(self, call: Callable[[], Any]) -> Done:
         worker = self._free.get()
         try:
@@ -104,6 +110,12 @@ class _Worker:
                 log.error("A worker process has failed: %s", " ".join(str(error).split()))
                 self._executor = None
         return Done(None, WorkerDiedError(), time.monotonic() - began)
+
+    def end(self) -> None:
+        """End the process, if it has been started, and wait for that."""
+        if self._executor:
+            self._executor.shutdown()
+            self._executor = None
 
     def _start(self) -> Executor:
         # Nothing is ever sent. The pipe closes when this process ends, even by a kill.

@@ -194,6 +194,7 @@ def test_every_request_that_has_arrived_is_answered_before_it_stops(serve, conne
         queued = [connect(server, GET.format("/healthz")) for _ in range(80)]
         server.process.send_signal(signal.Signals[how])
         read_until(stream, b"0\r\n\r\n")
+        server.process.send_signal(signal.Signals[how])  # An impatient host changes nothing.
     assert all(read_until(it, b"\r\n").startswith(b"HTTP/1.1 ") for it in queued)
     assert server.process.wait(60) == 0
     assert "Traceback" not in server.output

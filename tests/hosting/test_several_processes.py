@@ -1,5 +1,7 @@
 """`minesweeper serve --workers 2`."""
 
+import re
+import signal
 import socket
 import sys
 from contextlib import contextmanager, suppress
@@ -76,6 +78,7 @@ def test_workers_share_games_and_limits_and_end_with_a_killed_supervisor(serve, 
     server.process.kill()
     wait_for(lambda: all(map(is_gone, everyone)))
     assert not is_listening(server.port)
+    assert re.findall("Traceback|Warning", server.output) == []
     assert not list(temporary.glob("minesweeper-*"))
 
 
@@ -92,9 +95,11 @@ def test_an_old_database_is_upgraded_and_a_killed_worker_loses_no_move(serve, ne
         stream.sendall(STREAM.encode())
         read_until(stream, b"data:")
         everyone = psutil.Process(server.process.pid).children(recursive=True)
-        server.process.terminate()
+        # Closing the terminal, or the service manager.
+        server.process.send_signal(signal.SIGHUP if "://" in location else signal.SIGTERM)
         read_until(stream, b"0\r\n\r\n")
     assert server.process.wait(60) == 0
     wait_for(lambda: all(map(is_gone, everyone)))
     assert "Traceback" not in server.output
+    assert f"Server process {killed.pid} ended with -9, and is replaced." in server.output
     assert not Path(f"{location}-wal").exists()

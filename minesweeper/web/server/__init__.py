@@ -11,8 +11,8 @@ import signal
 import socket
 import sys
 import threading
+from asyncio import AbstractEventLoop
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -62,6 +62,16 @@ class _Options(uvicorn.Config):
             server_header=False,
         )
 
+    def get_loop_factory(self) -> Callable[[], AbstractEventLoop] | None:
+        """Return uvicorn's loop, and let the process that will serve end normally after a signal.
+
+        Once it has stopped, uvicorn raises the signal again for the handler that it found. The
+        default one would end the process before its solver's processes are cleared away.
+        """
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, lambda *_: self.loaded or sys.exit(0))
+        return super().get_loop_factory()
+
     def load(self) -> None:
         """Make the app and set the limit on connections, in the process that will serve."""
         most = most_connections()
@@ -72,18 +82,31 @@ class _Options(uvicorn.Config):
 
 
 class _Supervisor(Multiprocess):
+    def __init__(self, options: _Options, listener: socket.socket) -> None:
+        hang_up = getattr(signal, "SIGHUP", None)
+        is_under_nohup = hang_up and signal.getsignal(hang_up) == signal.SIG_IGN
+        super().__init__(options, sockets=[listener])
+        if hang_up and is_under_nohup:
+            signal.signal(hang_up, signal.SIG_IGN)
+
+    def handle_hup(self) -> None:
+        """Stop when the terminal closes, as one process does. uvicorn would start new workers."""
+        self.should_exit.set()
+
     def keep_subprocess_alive(self) -> None:
         """Replace dead workers as uvicorn does, and at once even if one dies while it is asked."""
         for worker in self.processes:
             # With the worker's end of the pipe open here too, its death would not end the wait.
             worker.child_conn.close()
+        before = self.processes.copy()
         super().keep_subprocess_alive()
+        for dead in set(before) - set(self.processes):
+            log.error("Server process %s ended with %s, and is replaced.", dead.pid, dead.exitcode)
 
 
 def serve(app: Flask, listener: socket.socket) -> None:
     """Serve the app until Ctrl+C or SIGTERM, and then answer every request that has arrived."""
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(_Options(lambda: app, listener, workers=1)).run([listener])
+    uvicorn.Server(_Options(lambda: app, listener, workers=1)).run([listener])
 
 
 def serve_with_workers(config: Config, listener: socket.socket) -> None:
@@ -93,7 +116,7 @@ def serve_with_workers(config: Config, listener: socket.socket) -> None:
         counts = Path(folder, "rate-counts.db")
         RateCounts(str(counts)).close()
         make_app = partial(_workers_app, config, counts)
-        _Supervisor(_Options(make_app, listener, config.workers), sockets=[listener]).run()
+        _Supervisor(_Options(make_app, listener, config.workers), listener).run()
 
 
 def _workers_app(config: Config, counts: Path) -> Flask:

@@ -5,11 +5,13 @@ import gc
 import signal
 import socket
 import time
+from concurrent.futures import Future
 from select import select
 from typing import Any
 
 from flask import Flask
 
+from minesweeper.runtime import pools
 from minesweeper.web.server import platforms
 from minesweeper.web.server.bridge import Bridge
 from minesweeper.web.server.streams import Receive, Send, Streams
@@ -29,7 +31,7 @@ class ServedApp:
         self._listener = listener
         self._streams = Streams(most_streams)
         self._bridge = Bridge(app, self._streams, moves_on_loop=self._services.db.is_sqlite)
-        self._stopping: list[object] = []
+        self._stopping: Future[None] | None = None
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
         """Answer a request or, for the scope "lifespan", start up and later shut down."""
@@ -40,6 +42,9 @@ class ServedApp:
         await send({"type": "lifespan.startup.complete"})
         await receive()
         self._services.close()
+        # One of uvicorn's workers would otherwise wait for these at its exit, for ever.
+        for pool in pools.SMALL, pools.LARGE:
+            pool.end_processes()
         return await send({"type": "lifespan.shutdown.complete"})
 
     def _start(self) -> None:
@@ -50,8 +55,10 @@ class ServedApp:
         loop, stop_uvicorn = asyncio.get_running_loop(), signal.getsignal(signal.SIGTERM)
 
         def on_signal(number: int, _frame: object) -> None:
-            stopping = self._stop(stop_uvicorn, number)
-            self._stopping.append(asyncio.run_coroutine_threadsafe(stopping, loop))
+            # After a second Ctrl+C, uvicorn would abandon the requests that are under way.
+            if not self._stopping:
+                stop = self._stop(stop_uvicorn, number)
+                self._stopping = asyncio.run_coroutine_threadsafe(stop, loop)
 
         for number in signal.SIGINT, signal.SIGTERM:
             signal.signal(number, on_signal)
@@ -61,10 +68,7 @@ class ServedApp:
         self._streams.end_all()
         # Connections that the system has accepted, and we have not, would be reset.
         deadline = time.monotonic() + 2
-        while self._has_waiting() and time.monotonic() < deadline:
+        while select([self._listener], [], [], 0)[0] and time.monotonic() < deadline:
             await asyncio.sleep(0.001)
         await asyncio.sleep(0.05)
         stop_uvicorn(number, None)
-
-    def _has_waiting(self) -> bool:
-        return len(self._stopping) == 1 and bool(select([self._listener], [], [], 0)[0])
