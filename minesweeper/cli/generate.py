@@ -47,7 +47,7 @@ def board_options() -> list[click.Parameter]:
             ["--logic"],
             type=click.Choice([it.value for it in Logic]),
             default=Logic.ANY.value,
-            help="With --no-guess, how much reasoning the boards take. [default: any]",
+            help="With --no-guess, how much reasoning the boards take.",
         ),
         click.Option(
             ["--seed"],

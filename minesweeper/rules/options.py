@@ -88,7 +88,10 @@ class Options:
         Logic.ANY,
         Choice(
             Message("Logic"),
-            Message("For no-guess boards. Easy takes single numbers, medium pairs, and hard more."),
+            Message(
+                "Easy: one number at a time is enough. Medium: you must compare two numbers. "
+                "Hard: two are not always enough. Any logic: the difficulty is left to chance."
+            ),
             {
                 Logic.ANY: Message("Any logic"),
                 Logic.EASY: Message("Easy logic"),

@@ -128,6 +128,7 @@ def test_every_command_has_help(command, flag, capsys):
     out = capsys.readouterr().out
     assert out.lower().startswith(f"usage: minesweeper {command}")
     assert command or all(name in out for name in COMMANDS)
+    assert all(option.count("[default:") <= 1 for option in out.split("\n  -"))
 
 
 def test_the_version_is_printed_with_nothing_around_it(capsys):

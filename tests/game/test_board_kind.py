@@ -50,12 +50,51 @@ def test_without_a_script_a_kind_that_the_size_refuses_is_kept_for_another_size(
     assert (options.kind, options.logic) == ("no-guess", "easy")
 
 
+def test_the_button_names_the_board_on_screen_and_the_form_the_next_one(player):
+    game = player.deal("custom", width=6, height=6, mines=5)
+    player.post("/options", kind="no-guess", logic="hard")
+    page = game.look()
+    assert (page.text("#kind summary"), chosen(page)) == ("Kind of board Classic", "no-guess")
+    assert "your next game" in page.text("#not-in-play")
+    page = player.enter(player.post("/games", layout="*..\n...\n...", remembered="on")).look()
+    assert (page.text("#kind summary"), chosen(page)) == ("Kind of board Classic", "no-guess")
+    assert "stays as it is" in page.text("#not-in-play")
+
+
+@pytest.mark.parametrize(
+    ("change", "kind"), [({"logic": "easy"}, "no-guess"), ({"kind": "fair"}, "fair")]
+)
+def test_a_refusal_lets_the_kind_or_the_grade_be_changed(db, player, change, kind):
+    game = player.deal("custom", width=6, height=6, mines=5)
+    player.post("/options", kind="no-guess", logic="hard")
+    refused = player.submit(game.look()["#restart"])
+    assert refused["#more[open] select[name=logic] [selected]"]["value"] == "hard"
+    assert len(refused.all("#more[open] [type=radio][name=kind]")) == len(BoardKind)
+    options = stored(db, player.enter(player.submit(refused["#new-game"], **change)).id).options
+    assert (options.size.width, options.kind) == (6, kind)
+
+
+@pytest.mark.parametrize(("logic", "side", "other"), [("easy", 3, 4), ("hard", 8, 8)])
+def test_the_size_that_a_refusal_advises_allows_the_grade(player, logic, side, other):
+    fields = {"kind": "no-guess", "logic": logic, "mines": side}
+    refused = player.post("/games", width=2, height=9, **fields)
+    assert f"at least {side}×{other}, or play it as a classic" in refused.text("[role=alert]")
+    assert player.post("/games", width=side, height=other, **fields).code == 303
+
+
+def test_history_explains_no_totals_when_it_has_none(player):
+    player.enter(player.post("/games", layout="*.*\n...\n...")).send("reveal:0,0")
+    assert player.get("/history").text("#left-out").startswith("No totals to show.")
+
+
 def test_history_shows_the_totals_of_one_kind_and_its_control_filters_the_list(player, time):
     finish(player, time)
     finish(player, time, won=False, no_guess="on")
     page = player.get("/history")
     assert [it["data-level"] for it in page.all("[data-level]")] == ["intermediate-no-guess"]
     assert len(page.all("#games th[scope=row]")) == 2
+    assert page.all(".kinds [aria-current]") == []
+    assert "The totals below are for “No guessing”." in page.text(".kinds p")
     links = {it.text: it["href"] for it in page.all(".kinds a")}
     assert list(links) == ["Classic", "Fair guesses", "No guessing"]
     page = player.get(links["Classic"])
@@ -75,7 +114,7 @@ def test_the_last_lesson_leads_on_to_an_easy_no_guess_board(db, player):
     done = player.post(f"/learn/{lesson.name}", task=len(lesson.tasks), move="reveal", cell=cell)
     game = player.enter(player.submit(player.get(done.response.location)["#onward form"]))
     options = stored(db, game.id).options
-    assert (options.kind, options.logic) == ("no-guess", "easy")
+    assert (options.size.level, options.kind, options.logic) == ("beginner", "no-guess", "easy")
 
 
 def test_three_wins_in_a_row_suggest_the_next_grade(db, player, time):

@@ -49,12 +49,14 @@ def check_no_guess(size: Size, logic: Logic = Logic.ANY) -> None:
         _check_grade(size, logic)
     most = most_no_guess_mines(size.width, size.height)
     if not most:
+        smallest = "3×4" if logic in (Logic.ANY, Logic.EASY) else f"{_SHORTEST}×{_SHORTEST}"
         raise BoardError(
             Message(
                 "A %(width)s×%(height)s board cannot be made without guessing. Make it at least "
-                "3×4, or play it as an ordinary board.",
+                "%(smallest)s, or play it as a classic board.",
                 width=size.width,
                 height=size.height,
+                smallest=smallest,
             )
         )
     if not 1 <= size.mines <= most:

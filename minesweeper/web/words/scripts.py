@@ -54,7 +54,6 @@ BY_PAGE = {
         "pending": Message("%(cell)s, pending"),
         "waiting": Message("Row %(row)s, column %(column)s: kept until the server is back."),
         "tooLarge": BOARD_TOO_LARGE,
-        "fromNextGame": Message("That kind of board starts with your next game."),
         "noServer": NO_SERVER,
         "noTools": Message("This game has no pause, hints or odds."),
         "panel": Message("Mines left: %(left)s. Seconds: %(seconds)s."),

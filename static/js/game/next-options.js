@@ -70,7 +70,7 @@ function applyKind() {
   const chosen = kind.value === "no-guess" ? `${kind.value} ${logic.value}` : kind.value;
   if (isAwaitingGame() || chosen === form.dataset.inPlay) return;
   if (boardState().status === "ready" && "dealt" in byId("game").dataset) form.requestSubmit();
-  else notify(say("fromNextGame"));
+  else notify(byId("not-in-play").textContent);
 }
 
 // A press on a control closes the menu, but the control must not be replaced before its click.

@@ -45,7 +45,20 @@ function checkKeys() {
   const [first, second] = pair?.map((it) => it.previousElementSibling.textContent) ?? [];
   const text = pair && conflict.dataset.text.replace("{first}", first).replace("{second}", second);
   if (conflict.textContent !== (text ?? "")) conflict.textContent = text ?? "";
+  showConflict(pair, text);
   return !pair;
+}
+
+// The note goes under the field that is being changed, where it covers nothing. A live region that
+// is moved may not be read out, so screen readers have their own.
+function showConflict(fields, text) {
+  const note = byId("conflict-note");
+  note.hidden = !fields;
+  if (!fields) return;
+  const edited = keyFields.find((it) => it === document.activeElement);
+  note.textContent = text;
+  (edited ?? fields[1]).closest("label").after(note);
+  if (edited) note.scrollIntoView({ block: "nearest" });
 }
 
 function show(values) {

@@ -121,6 +121,18 @@ def test_enter_on_a_switch_does_not_press_the_first_button_of_its_form(phone):
     assert (phone.game_id, phone.log) == (game, [])
 
 
+def test_a_key_conflict_is_named_under_the_changed_key_and_covers_no_label(phone):
+    phone.page.goto("/settings")
+    phone["[name=key_flag]"].focus()
+    phone["[name=key_flag]"].select_option("H")
+    note = phone["label:has([name=key_flag]) + #conflict-note"]
+    expect(note).to_contain_text("have the same key")
+    expect(note).to_be_in_viewport(ratio=0.9)
+    box = note.bounding_box()
+    for label in (it.bounding_box() for it in phone[".bindings label"].all()):
+        assert label["y"] + label["height"] <= box["y"] or label["y"] >= box["y"] + box["height"]
+
+
 def test_keys_are_rebound_in_settings_and_work_on_every_board(tab):
     tab.page.goto("/settings")
     tab["[name=key_flag]"].select_option("Space")

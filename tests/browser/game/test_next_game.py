@@ -54,6 +54,18 @@ def test_a_size_that_cannot_have_the_kind_is_refused_where_it_can_be_changed(tab
     expect(tab["#caption"]).to_contain_text("No guessing")
 
 
+def test_a_refused_grade_is_not_claimed_and_can_be_changed_beside_the_error(tab):
+    tab.start(level="custom", width="6", height="6", mines="5")
+    tab.page.request.post("/options", form={"kind": "no-guess", "logic": "hard"})
+    tab.reload()
+    expect(tab["#kind summary"]).to_have_accessible_name("Kind of board Classic")
+    tab["#face"].click()
+    tab["#more [name=logic]"].select_option("easy")
+    tab["#more button"].click()
+    expect(tab["#caption"]).to_have_text("6×6, 5 mines · No guessing · Easy logic")
+    expect(tab["#kind summary"]).to_have_accessible_name("Kind of board No guessing")
+
+
 def test_keys_choose_a_kind_and_then_the_grade_that_only_no_guessing_has(tab):
     tab.start(level="expert")["#kind summary"].focus()
     tab.press("Enter", "Tab", "ArrowRight")
