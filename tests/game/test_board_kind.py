@@ -15,6 +15,14 @@ def chosen(page):
     return page["#choose-kind [name=kind][checked]"]["value"]
 
 
+def try_again(player, refused, **changes):
+    """Start a game from a refused form, with what its visible fields hold as well."""
+    form = refused["#new-game"]
+    shown = {it["name"]: it["value"] for it in form.select("[checked], .fields input")}
+    shown["logic"] = form.select_one("[name=logic] [selected]")["value"]
+    return player.enter(player.submit(form, **shown | changes))
+
+
 def finish(player, time, *moves, won=True, **fields):
     time.advance(1)
     game = player.deal("intermediate", **fields)
@@ -45,7 +53,7 @@ def test_without_a_script_a_kind_that_the_size_refuses_is_kept_for_another_size(
     dense = player.deal("custom", width=10, height=10, mines=80).look()
     refused = player.submit(dense["#choose-kind"], kind="no-guess", logic="easy")
     assert refused.code == 422
-    game = player.enter(player.submit(refused["#new-game"], level="beginner"))
+    game = try_again(player, refused, level="beginner")
     options = stored(db, game.id).options
     assert (options.kind, options.logic) == ("no-guess", "easy")
 
@@ -70,7 +78,7 @@ def test_a_refusal_lets_the_kind_or_the_grade_be_changed(db, player, change, kin
     refused = player.submit(game.look()["#restart"])
     assert refused["#more[open] select[name=logic] [selected]"]["value"] == "hard"
     assert len(refused.all("#more[open] [type=radio][name=kind]")) == len(BoardKind)
-    options = stored(db, player.enter(player.submit(refused["#new-game"], **change)).id).options
+    options = stored(db, try_again(player, refused, **change).id).options
     assert (options.size.width, options.kind) == (6, kind)
 
 
