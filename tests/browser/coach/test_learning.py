@@ -59,7 +59,7 @@ def test_a_newcomer_goes_through_the_lessons_to_a_win_on_hints_alone(phone):
     for lesson in LESSONS.values():
         take(phone, lesson)
         tap(phone, phone["#go-on"])
-    expect(phone["#caption"]).to_have_text("Beginner · No guessing")
+    expect(phone["#caption"]).to_have_text("Beginner · No guessing · Easy logic")
     phone.page.wait_for_selector("html[data-ready]")
     aim_and_tap(phone, phone.cell("8,8"))
     phone.expect_status("playing")
