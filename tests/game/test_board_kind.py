@@ -145,3 +145,7 @@ def test_help_a_loss_or_another_grade_ends_the_run(player, time, moves, fields):
     finish(player, time, **easy)
     finish(player, time, *moves, **easy | fields)
     assert finish(player, time, **easy).all("#next-grade") == []
+
+
+def test_the_room_form_says_that_its_boards_need_no_guess(player):
+    assert player.get("/rooms").text("p[data-needs=no_guess]").startswith("No guessing:")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from minesweeper.rules.size import LEVELS
+from minesweeper.web.board.words.patterns import PATTERN_NAMES
 from tests.support.boards import NO_GUESS
 from tests.support.needs import sample
 
@@ -139,3 +140,12 @@ def test_a_verdict_shows_the_fatal_mine_and_its_marks_from_opposite_corners(open
     tab.reveal_all(["4,4"])
     tab.reveal_all(tab.places(mined=True)[-1:])
     assert_in_view(tab, f"#verdict, {MARKS}, [data-state=exploded]")
+
+
+def test_every_patterns_name_fits_the_result_with_text_at_200_percent(open_tab):
+    tab = open_screen(open_tab, 1366, 640).start(layout=NO_GUESS["expert"])
+    tab["html"].evaluate("it => { it.style.fontSize = '32px'; }")
+    tab.reveal_all(["4,4", *tab.places(mined=True)[:1]])
+    for name in PATTERN_NAMES.values():
+        tab["#hardest a"].evaluate("(it, name) => { it.textContent = name; }", str(name))
+        assert tab[".sheet"].evaluate("it => it.scrollWidth <= it.clientWidth"), name
