@@ -46,9 +46,10 @@ def go(party, visitor, how):
     return party.post("role", visitor, role=how)
 
 
+REMOVED = "Removed player"
 WAYS_TO_GO = pytest.mark.parametrize(
     ("how", "name"),
-    [("left", "Bo"), ("watcher", "Bo"), ("removed", "No nickname"), ("deleted", "No nickname")],
+    [("left", "Bo"), ("watcher", "Bo"), ("removed", REMOVED), ("deleted", REMOVED)],
 )
 
 
@@ -78,7 +79,7 @@ def test_a_winner_deleted_after_the_round_loses_their_name_and_no_newcomer_gets_
         time.advance(1)
         clear(game)
     party.guests[0].post("/data/delete", sure="on")
-    assert party.results() == ["1. No nickname 1.00 s +10", "2. Ann Replay 2.00 s +8"]
+    assert party.results() == ["1. Removed player 1.00 s +10", "2. Ann Replay 2.00 s +8"]
     assert party.look(party.join("Di")).all("#results [aria-current]") == []
     assert tables_holding(db, "Bodo") == set()
 
@@ -279,17 +280,31 @@ def test_back_to_a_room_that_has_been_cleared_leads_to_the_start_page(app, time)
     assert "cleared" in party.host.get(back.response.location).text("[role=status]")
 
 
-def test_open_boards_load_afresh_when_a_teammates_nickname_is_taken_away(party_of, time):
+@pytest.mark.sqlite_suffices
+@pytest.mark.parametrize(
+    ("how", "name", "letter", "score"),
+    [
+        ("removed", REMOVED, "\N{EN DASH}", "1 cell"),
+        ("deleted", REMOVED, "\N{EN DASH}", "1 cell"),
+        ("renamed", "Zoe", "Z", "1 cell"),
+        ("left", "Bo", "B", "has left · 1 cell"),
+    ],
+)
+def test_open_boards_are_told_of_a_teammates_new_name_and_need_no_reload(
+    party_of, time, how, name, letter, score
+):
     party = party_of("coop")
     bo = party.start(time)[1]
-    bo.send("flag:2,0")
-
-    def scene():
-        return party.host.get(f"{party.url}/news")["#room-state"]["data-scene"]
-
-    before = scene()
-    party.join("Di")
-    assert scene() == before
-    bo.visitor.post("/data/delete", sure="on")
-    assert scene() != before
-    assert party.look()["#cell-2-0"]["aria-label"].startswith("Flag by No nickname")
+    bo.send("reveal:3,0", "flag:2,0")
+    before = party.look()["#room-state"]
+    if how == "renamed":
+        party.post("join", bo.visitor, nickname=name)
+    else:
+        go(party, bo.visitor, how)
+    news = party.host.get(f"{party.url}/news")
+    assert news["#room-state"]["data-scene"] == before["data-scene"]
+    assert (news["#room-state"]["data-names"] == before["data-names"]) == (name == "Bo")
+    assert [news.text(f"[data-member='1'] .{it}") for it in ("name", "score")] == [name, score]
+    flag = party.look()["#cell-2-0"]
+    assert flag["aria-label"].startswith(f"Flag by {name}")
+    assert flag["data-letter"] == letter

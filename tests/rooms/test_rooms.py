@@ -124,6 +124,15 @@ def test_guessing_1000_codes_a_second_takes_over_20_days_to_find_one_of_100_room
     assert codes / open_rooms / tries_a_day > 20
 
 
+def test_the_view_for_watching_a_round_warns_if_other_devices_cannot_join(app, time):
+    party = Party(app, "Bo")
+    party.post("role", role="watcher")
+    party.post("rounds")
+    assert "--host 0.0.0.0" in party.look().text("#players #unreachable")
+    app.extensions["minesweeper"].config = Config(host="0.0.0.0", database="unused")
+    assert party.look().all("#unreachable") == []
+
+
 def test_links_carry_an_address_that_others_can_open(app, monkeypatch, time):
     party = Party(app, mode="coop")
     assert "--host 0.0.0.0" in party.look().text("#unreachable")

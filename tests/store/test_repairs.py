@@ -64,7 +64,7 @@ def test_each_coop_player_has_their_own_mistakes(upgraded):
 def test_deleted_players_lose_their_nicknames_now_and_later(upgraded):
     db, players, urls = upgraded
     assert tables_holding(db, "Cyril", "Kimberly") == set()
-    assert results(players["Jo"], urls["race room"])[0] == "1. No nickname 9.00 s +10"
+    assert results(players["Jo"], urls["race room"])[0] == "1. Removed player 9.00 s +10"
     assert "Edmund" in players["Di"].get(urls["Di"]).text("#marks")
     for name in "Edmund", "Bo":
         players[name].post("/data/delete", sure="on")

@@ -10,6 +10,8 @@ from minesweeper.web.words.catalogue import say
 
 COLOURS = 12
 UNNAMED = Message("No nickname")
+REMOVED = Message("Removed player")
+NO_LETTER = "\N{EN DASH}"
 
 
 class Badge(NamedTuple):
@@ -23,13 +25,15 @@ class Badge(NamedTuple):
 def badges(seats: Iterable[Seat]) -> dict[int, Badge]:
     """Return a badge (colour, letter, nickname) for each player at a board, by index in `seats`.
 
-    The letter is the nickname's first that no earlier badge has, or failing that a number.
+    The letter is the nickname's first that no earlier badge has, or failing that a number. A
+    player whose nickname has been erased gets a dash in place of a letter.
     """
     found: dict[int, Badge] = {}
     for number, seat in enumerate(seats):
-        nickname = seat.nickname or say(UNNAMED)
+        nickname = seat.nickname or say(REMOVED if seat.vacated else UNNAMED)
         taken = {badge.letter for badge in found.values()}
-        choices = chain((it for it in nickname.upper() if it.isalpha()), map(str, count(1)))
+        own = filter(str.isalpha, nickname.upper()) if seat.nickname else [NO_LETTER]
+        choices = chain(own, map(str, count(1)))
         letter = next(it for it in choices if it not in taken)
         found[number] = Badge(number % COLOURS, letter, nickname)
     return found

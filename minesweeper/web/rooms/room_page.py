@@ -1,6 +1,7 @@
 """Rendering a room for a member: its lobby, their board, or the view for watching."""
 
 import math
+import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -48,16 +49,23 @@ class ShownRoom:
     def scene(self) -> str:
         """Text that changes whenever this member's page must reload instead of being patched.
 
-        It holds the round's number and state, the member's number and role, whether they are
-        playing or else host, and in co-op how many members have no nickname.
+        It holds the round's number and state, the member's number and role, and whether they are
+        playing or else host.
         """
         round_ = self.room.round
         stage = f"{round_.number} {'over' if round_.over else 'on'}" if round_ else "lobby"
         # Someone in the middle of a game is not disturbed by becoming the host.
         place = f"{self.me.number} {self.me.role} {'playing' if self.is_playing else self.is_host}"
-        # A shared board's flags bear nicknames, and one that has been taken away must go.
-        unnamed = sum(not it.nickname for it in self.room.members) if self.state.shared else 0
-        return f"{stage} {unnamed} {place}"
+        return f"{stage} {place}"
+
+    @property
+    def names_checksum(self) -> int | None:
+        """A number that changes with the nicknames at the shared board, or None if there is none.
+
+        The board's flags and caption bear those names, but its version does not change with them.
+        """
+        game = self.state.shared
+        return zlib.crc32(repr([it.nickname for it in game.seats]).encode()) if game else None
 
     @property
     def seconds_left(self) -> int | None:

@@ -78,7 +78,8 @@ def _in_round(state: RoomState) -> list[Row]:
         score = _score(words, line, is_race) if line.status else waiting
         if is_race and line.status == Status.LOST:
             score = f"{out} {score}"
-        if line.member not in playing and line.status != Status.WON:
+        # A member with no nickname is listed as removed, and did not leave by choice.
+        if line.nickname and line.member not in playing and line.status != Status.WON:
             score = f"{left} · {score}"
         badge = None if line.seat is None else badges.get(line.seat)
         has_bar = is_race and bool(line.status)

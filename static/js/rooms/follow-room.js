@@ -15,20 +15,27 @@ const CHECK_EVERY = 20;
 
 // Keeps a room's page up to date, and loads the next page when a round begins or ends.
 // - `onBoard(change)`: the shared board has changed, or with no `change` may have.
+// - `onNames()`: the nicknames on the shared board have changed.
 // - `onNews(page)`: the page has no stream, and has fetched all of the room's live parts.
 // - `linger()` returns how many milliseconds to wait before loading the next page.
+// - `isPlaying()` returns whether the player is making moves, which the next page must wait for.
 // - `movedAt()` returns when the player last moved, by `performance.now()`.
 // - `isBusy()` returns whether the stream's events should wait a moment.
-export function followRoom({ onBoard, onNews, isBusy, linger = () => 0, movedAt = () => 0 }) {
+export function followRoom(hooks) {
+  const { onBoard, onNames, onNews, isBusy, isPlaying, linger = () => 0, movedAt = () => 0 } =
+    hooks;
   const { news, stream, here, room } = byId("room").dataset;
   const state = byId("room-state");
   let [ticker, leaving, parts, events, saidHereAt] = [null, false, null, 0, 0];
 
-  function loadNextPage() {
+  async function loadNextPage() {
     if (leaving) return;
     leaving = true;
+    await sleep(linger());
+    // A press that begins on one page and ends on the next reaches neither.
+    while (isPlaying?.()) await sleep(CHECK_EVERY);
     // A reload would post a refused form again.
-    setTimeout(() => location.replace(room), linger());
+    location.replace(room);
   }
 
   function countDown(seconds) {
@@ -43,8 +50,12 @@ export function followRoom({ onBoard, onNews, isBusy, linger = () => 0, movedAt 
   }
 
   function showParts(page) {
-    const { scene, left } = page.getElementById("room-state").dataset;
+    const { scene, names, left } = page.getElementById("room-state").dataset;
     if (scene !== state.dataset.scene) return loadNextPage();
+    if (names !== state.dataset.names) {
+      state.dataset.names = names;
+      onNames?.();
+    }
     countDown(left);
     patchLive(page);
   }

@@ -10,12 +10,14 @@ function showCells(fragment) {
   byId("board").dataset.version = fragment.getElementById("board").dataset.version;
 }
 
+// Returns whether the fetched `page` had a board to show.
 function showWatched(page) {
   const watched = page?.getElementById("watched");
   if (watched) patchContent(watched);
+  return Boolean(watched);
 }
 
 const fetchChanges = async () => showWatched((await fetchPage(byId("room").dataset.news)).page);
-const onBoard = followBoard({ showCells, fetchChanges });
+const board = followBoard({ showCells, fetchChanges, fetchWhole: fetchChanges });
 
-followRoom(byId("watched") ? { onBoard, onNews: showWatched } : {});
+followRoom(byId("watched") ? { ...board, onNews: showWatched } : {});

@@ -2,8 +2,11 @@
 
 import { boardState } from "../board/cells.js";
 import { byId } from "../dom.js";
+import { versionOf } from "../game/outbox.js";
 import { currentGame } from "../game/page.js";
 import { showAnswer } from "../game/show-answer.js";
+import { parseFragment } from "../net/live.js";
+import { isFromGame, post } from "../net/request.js";
 import { followRoom } from "./follow-room.js";
 import { followBoard } from "./shared-board.js";
 
@@ -11,6 +14,10 @@ import { followBoard } from "./shared-board.js";
 const REACTION = 250;
 const SEEING_THE_END = 2500;
 const PAINTING_A_MOVE = 100;
+// A player who has made no move for this long is taken to have stopped.
+const BETWEEN_MOVES = 1500;
+// A press is over by then, even if a menu of the browser's has taken its release.
+const LONGEST_PRESS = 5000;
 
 // Makes each move name the version that the player was looking at when they began it.
 function followVersions() {
@@ -48,41 +55,59 @@ function showWaits() {
   follow();
 }
 
-// Returns a function that says whether the player is in the middle of a move. Laying out a hundred
-// rows of standings takes longer than a frame, and must not come between a press and its paint.
+// Returns a function that says whether the player is in the middle of a move, or made one within
+// the given number of milliseconds.
 function watchPresses() {
-  let isPressed = false;
+  let pressedUntil = 0;
   for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
     const note = () => {
-      isPressed = type === "pointerdown";
+      pressedUntil = type === "pointerdown" ? performance.now() + LONGEST_PRESS : 0;
     };
     window.addEventListener(type, note, { capture: true });
   }
-  return () => {
-    const { actedAt, awaitsAnswer } = currentGame();
-    return isPressed || awaitsAnswer || performance.now() - actedAt < PAINTING_A_MOVE;
+  return (within) => {
+    const [{ actedAt, awaitsAnswer }, now] = [currentGame(), performance.now()];
+    return now < pressedUntil || awaitsAnswer || now - actedAt < within;
   };
+}
+
+function showCells(fragment) {
+  // The page's own clock is more exact than one that was rendered a moment ago.
+  fragment.getElementById("clock").remove();
+  showAnswer(fragment);
+}
+
+// An empty batch of moves that names no version is answered with the whole board.
+async function fetchWhole() {
+  const fields = { page: "names", first: 1, moves: "" };
+  const answer = await post(byId("board").getAttribute("hx-post"), fields);
+  if (!isFromGame(answer) || !answer.text) return false;
+  // The answer to one of the player's moves may have overtaken this one.
+  if (versionOf(answer) < Number(boardState().version)) return false;
+  showCells(parseFragment(answer.text));
+  return true;
 }
 
 const isShared = "shared" in byId("game").dataset;
 if (isShared) followVersions();
 else showWaits();
 
-const onBoard = followBoard({
-  showCells(fragment) {
-    // The page's own clock is more exact than one that was rendered a moment ago.
-    fragment.getElementById("clock").remove();
-    showAnswer(fragment);
-  },
+const isMoving = watchPresses();
+const board = followBoard({
+  showCells,
+  fetchWhole,
   fetchChanges: () => currentGame().fetchChanges(),
   // Newer cells would have the answer to the player's own move dropped, and with it its words.
   isBusy: () => currentGame().awaitsAnswer,
 });
 
 followRoom({
-  onBoard: isShared ? onBoard : undefined,
+  ...(isShared && board),
   movedAt: () => currentGame().actedAt,
-  isBusy: isShared ? undefined : watchPresses(),
+  // Laying out a hundred rows of standings takes longer than a frame, and must not come between a
+  // press and its paint.
+  isBusy: () => !isShared && isMoving(PAINTING_A_MOVE),
+  isPlaying: () => !currentGame().over && isMoving(BETWEEN_MOVES),
   // The end of a game stays in view for a moment before the results replace it.
   linger: () => {
     const game = currentGame();

@@ -233,6 +233,55 @@ def test_a_teammates_moves_come_down_the_stream_and_leave_the_focus_and_the_rows
     expect(ann[".strip [aria-current] .score"]).to_have_text(f"{cells} cells")
 
 
+def post_to_room(tab, path, **fields):
+    url = tab["#room"].get_attribute("data-room")
+    assert tab.page.request.post(f"{url}/{path}", form=fields).ok
+
+
+def test_a_renamed_or_removed_teammate_is_redrawn_in_place_for_players_and_watchers(open_tab):
+    tabs = ann, bo, cy = open_tab(), open_tab(), open_tab()
+    gather(tabs)
+    begin(tabs, "coop")
+    post_to_room(cy, "role", role="watcher")
+    cy.page.reload()
+    flagged, hit, *_ = covered(ann, mined=True)
+    bo.flag(flagged)
+    bo.reveal_all([hit])
+    loads = []
+    for tab in ann, cy:
+        tab.page.on("framenavigated", loads.append)
+
+    def expect_name(name, letter):
+        for tab in ann, cy:
+            expect(tab["[data-member='1'] .name"]).to_have_text(name)
+            expect(tab.cell(flagged)).to_have_attribute("data-letter", letter)
+            expect(tab["#caption"]).to_contain_text(f"{name} hit a mine.")
+
+    expect_name("Bo", "B")
+    post_to_room(bo, "join", nickname="Zoe")
+    expect_name("Zoe", "Z")
+    post_to_room(ann, "remove", member=1)
+    expect_name("Removed player", "\N{EN DASH}")
+    assert loads == []
+
+
+def test_a_page_that_must_reload_in_a_round_waits_for_the_move_under_way(open_tab):
+    tabs = ann, bo = open_tab(), open_tab()
+    gather(tabs)
+    begin(tabs, "race")
+    safe = covered(bo, mined=False)[0]
+    bo.cell(safe).hover()
+    bo.page.mouse.down()
+    # The scene changes like this when the player's two devices are linked.
+    bo["#room-state"].evaluate("(state) => { state.dataset.scene = 'other'; }")
+    # Bo becomes the host, which sends his page its parts.
+    post_to_room(ann, "role", role="left")
+    bo.page.wait_for_timeout(800)
+    with bo.page.expect_navigation():
+        bo.page.mouse.up()
+    expect(bo.cell(safe)).not_to_have_attribute("data-state", "hidden")
+
+
 def test_without_javascript_a_room_is_played_by_refreshing(open_tab):
     tabs = host, plain = open_tab(), open_tab(java_script_enabled=False)
     gather(tabs)
