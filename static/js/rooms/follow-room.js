@@ -22,8 +22,8 @@ const CHECK_EVERY = 20;
 // - `movedAt()` returns when the player last moved, by `performance.now()`.
 // - `isBusy()` returns whether the stream's events should wait a moment.
 export function followRoom(hooks) {
-  const { onBoard, onNames, onNews, isBusy, isPlaying, linger = () => 0, movedAt = () => 0 } =
-    hooks;
+  const { onBoard, onNames, onNews, isBusy, isPlaying } = hooks;
+  const { linger = () => 0, movedAt = () => 0 } = hooks;
   const { news, stream, here, room } = byId("room").dataset;
   const state = byId("room-state");
   let [ticker, leaving, parts, events, saidHereAt] = [null, false, null, 0, 0];
