@@ -1,6 +1,6 @@
 """A whole school on one server, on loopback: python -m benchmarks.school [PART ...]
 
-The parts are moves, newcomer, helped, plain and memory. Each starts its own servers.
+The parts are moves, newcomer, helped, plain, workers and memory. Each starts its own servers.
 """
 
 import argparse
@@ -16,14 +16,15 @@ from statistics import median, quantiles
 import psutil
 
 from benchmarks.client import CLIENTS, RUN, Client, paced, run
+from benchmarks.cores import processor_seconds
 from tests.support.server import Server
 
 
 @contextmanager
-def served() -> Iterator[Server]:
-    """Run a server on a new SQLite database inside the block."""
+def served(*flags: str) -> Iterator[Server]:
+    """Run a server with these flags on a new SQLite database inside the block."""
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(f"{folder}/games.db")
+        server = Server(f"{folder}/games.db", *flags)
         try:
             yield server
         finally:
@@ -86,8 +87,8 @@ def newcomer() -> None:
     print(f"First page: {none:.1f} ms, with 3,000 idle connections {many:.1f} ({many / none:.2f}x)")
 
 
-def pupils(server: Server, count: int, hint_every: int) -> list[float]:
-    """Return the time of each move, in ms, while `count` players move once a second."""
+def pupils(server: Server, count: int, hint_every: int) -> tuple[list[float], str]:
+    """Have `count` players move once a second. Return each move's ms, and the CPU time in words."""
     work, seconds = {}, 40 if count == 10 else 10
     for seed in range(count):
         client = Client(server.port, seed)
@@ -96,30 +97,41 @@ def pupils(server: Server, count: int, hint_every: int) -> list[float]:
         for request in requests[:begun]:
             client.ask(request)
         work[client] = requests[begun:]
-    return paced(work)
+    theirs, ours = processor_seconds(server), time.process_time()
+    times = paced(work)
+    ours, theirs = time.process_time() - ours, processor_seconds(server) - theirs
+    return times, f"{1000 * theirs / len(times):.1f} ms of CPU, load {ours / (ours + theirs):.0%}"
 
 
-def crowds(counts: list[int], hint_every: int) -> None:
+def crowds(counts: list[int], hint_every: int, *flags: str) -> None:
     """Print the times of moves for ten players, and for each of `counts`."""
-    with served() as server:
+    with served(*flags) as server:
         p95 = {}
         for count in 10, *counts:
-            times = pupils(server, count, hint_every)
+            times, cost = pupils(server, count, hint_every)
             p95[count] = quantiles(times, n=20)[18]
             figures = f"median {median(times):.1f} ms, p95 {p95[count]:.1f}"
-            print(f"{count} players: {figures} ({p95[count] / p95[10]:.1f}x)", flush=True)
+            print(f"{count} players: {figures} ({p95[count] / p95[10]:.1f}x), {cost}", flush=True)
 
 
 def helped() -> None:
     """Print the times of moves for crowds that use odds and hints."""
     print("With the odds on, and a hint every fifth move:")
-    crowds([100, 200], hint_every=5)
+    crowds([100, 200], 5)
 
 
 def plain() -> None:
     """Print the times of moves for crowds that use no help."""
     print("With no help:")
-    crowds([100, 300, 500], hint_every=0)
+    crowds([100, 300, 500], 0)
+
+
+def workers() -> None:
+    """Print the times of moves for the largest crowds, on a server with two workers."""
+    print("With two workers, and no help:")
+    crowds([500], 0, "--workers", "2")
+    print("With two workers, the odds on, and a hint every fifth move:")
+    crowds([200], 5, "--workers", "2")
 
 
 def memory() -> None:
@@ -136,7 +148,7 @@ def memory() -> None:
                 print(f"After {n * RUN:,} moves: {sum(sizes):.0f} MB ({each})", flush=True)
 
 
-PARTS = {part.__name__: part for part in (moves, newcomer, helped, plain, memory)}
+PARTS = {part.__name__: part for part in (moves, newcomer, helped, plain, workers, memory)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
