@@ -36,7 +36,7 @@ class RoomOptions:
 
     @property
     def lives(self) -> int:
-        """Hits that end a game: 1 in sudden death, 3 in co-op, in a race over half its mines."""
+        """Hits that lose: 1 in sudden death, else 3, or in a race over half the mines if more."""
         if self.sudden_death:
             return 1
         # A racer who clicks blindly hits nearly every mine, and so runs out of these lives.

@@ -45,9 +45,9 @@ def judge_move(
 def judge_last(
     minefield: Minefield, start: Cell | None, moves: Sequence[tuple[Move, Cell]]
 ) -> GradedMove | None:
-    """Play a game on its untouched minefield, and grade its last move, with a proof.
+    """Play a fair game's moves on its untouched minefield, and grade the last, with a proof.
 
-    Returns None for a chord that is too tangled to grade.
+    `start` is any cell that was promised to be safe. Returns None for a chord too tangled to grade.
     """
     *earlier, (move, cell) = moves
     for it in earlier:

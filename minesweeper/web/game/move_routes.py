@@ -1,10 +1,7 @@
 """Taking moves, from the page's script or from the plain form."""
 
-from wsgiref.types import WSGIEnvironment
-
-from flask import Blueprint, Response, flash, get_template_attribute, redirect, session, url_for
-from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import Headers
+from flask import Blueprint, flash, get_template_attribute, redirect, session, url_for
+from werkzeug import Response
 
 from minesweeper import waiting
 from minesweeper.messages import Message
@@ -29,14 +26,8 @@ from minesweeper.web.words.catalogue import say
 blueprint = Blueprint("moves", __name__)
 
 
-class _Fragment(Response):
-    def get_wsgi_headers(self, environ: WSGIEnvironment) -> Headers:
-        """Return the headers as they are. Werkzeug would copy them all, to mend a redirect's."""
-        return self.headers
-
-
 @blueprint.post("/games/<token:game_id>/moves")
-def post(game_id: str) -> ResponseReturnValue:
+def post(game_id: str) -> Response:
     """Apply the posted moves, and pass the game's end on to its round, challenge or daily board.
 
     Answer htmx with what changed. Redirect a plain form to the game, or to its room during a round.
@@ -94,7 +85,7 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
         problem=problem,
         offers=game_page.Offers(game, in_round=game.mode.in_round) if game.over else None,
     )
-    response = _Fragment(html, content_type="text/html; charset=utf-8")
+    response = Response(html, content_type="text/html; charset=utf-8")
     response.headers.add("Game-Version", game.version)
     response.headers.add("Game-Time", shown.now)
     response.headers.add("Page-Version", game_page.page_version())
