@@ -1,10 +1,10 @@
 """The built-in server's streams, with clients that read at their own pace."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from minesweeper.web.server import streams
+from tests.support.loop import run_to_end
 
 
 class Client:
@@ -29,12 +29,6 @@ async def turns(count):
         await asyncio.sleep(0)
 
 
-def run(test):
-    # The browser tests may have left a running loop on this thread.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(lambda: asyncio.run(test())).result()
-
-
 def test_a_client_that_falls_behind_is_dropped_and_delays_no_other():
     async def test():
         held, count = streams.Streams(2), 2 * streams.MOST_WAITING
@@ -51,7 +45,7 @@ def test_a_client_that_falls_behind_is_dropped_and_delays_no_other():
         assert (slow.received, slow.has_ended) == (b"data:\n\ndata:0\n\n", True)
         assert (held.has_room, quick.has_ended) == (True, False)
 
-    run(test)
+    run_to_end(test())
 
 
 def test_a_crowds_events_are_sent_a_few_in_each_turn_of_the_loop():
@@ -67,4 +61,4 @@ def test_a_crowds_events_are_sent_a_few_in_each_turn_of_the_loop():
         assert served[-1] == 100
         assert max(map(int.__sub__, served[1:], served)) == streams.EVENTS_PER_TURN
 
-    run(test)
+    run_to_end(test())

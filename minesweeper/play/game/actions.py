@@ -131,12 +131,17 @@ class ActionPlayer:
             for due in flags_due(game.minefield, self._update.applied[-1].changed):
                 self._update.add(Move.AUTO_FLAG, due, at)
 
+    def _unseen_rows(self, shown: int | None) -> list[log.Row]:
+        """Return the log's latest stored rows after the version `shown`, and then this batch's."""
+        game, added = self._game, self._update.rows
+        if shown is None or shown >= game.version - len(added):
+            return added
+        since = max(shown, game.version - redraw.LONGEST_CATCH_UP)
+        return log.rows_after(self._tx, game.id, since) + added
+
     def _has_unseen_auto_flag(self, cell: Cell) -> bool:
         """Return whether auto-flag has flagged a cell since the version that the page shows."""
-        game, shown, unseen = self._game, self._batch.version, self._update.rows
-        if shown is not None and shown < game.version - len(unseen):
-            since = max(shown, game.version - redraw.LONGEST_CATCH_UP)
-            unseen = log.rows_after(self._tx, game.id, since) + unseen
+        unseen = self._unseen_rows(self._batch.version)
         return any(it.event.kind is Move.AUTO_FLAG and it.event.cell == cell for it in unseen)
 
     def _as_meant(self, move: Move, cell: Cell, seen: int | None) -> Move | Control | None:
@@ -149,9 +154,7 @@ class ActionPlayer:
         version = next(it for it in (seen, self._batch.version, seat.seen) if it is not None)
         if version >= game.version:
             return move
-        since = max(version, game.version - redraw.LONGEST_CATCH_UP)
-        unseen = log.rows_after(self._tx, game.id, since) + self._update.rows
-        return _resolve_conflict(game, seat, move, cell, unseen)
+        return _resolve_conflict(game, seat, move, cell, self._unseen_rows(version))
 
 
 def _resolve_conflict(

@@ -114,11 +114,8 @@ class Database:
         """
         if answer := self._answer.get():
             answer.needs_sync |= durable
-        try:
-            with self._begin() as tx:
-                yield tx
-        except self._errors as error:
-            raise self._failure(error) from error
+        with self.explained(), self._begin() as tx:
+            yield tx
         if durable:
             self.make_durable()
 
@@ -149,9 +146,8 @@ class Database:
         """Wait until every commit so far is on the disk. PostgreSQL's already are."""
         if self.is_sqlite:
             try:
-                self._syncer.sync()
-            except self._errors as error:
-                raise self._failure(error) from error
+                with self.explained():
+                    self._syncer.sync()
             except OSError as error:
                 raise self._failure(error.strerror) from error
 

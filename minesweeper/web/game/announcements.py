@@ -97,11 +97,12 @@ def _sentences(
         sentences.append(
             Plural("Auto-flag placed %(num)s flag.", "Auto-flag placed %(num)s flags.", flags)
         )
-    if any(one.changed and one.event.kind in MARKING for one in applied):
+    has_marked = any(one.changed and one.event.kind in MARKING for one in applied)
+    if has_marked:
         sentences.append(Plural("%(num)s mine left.", "%(num)s mines left.", game.mines_left))
     if game.odds_on and any(one.event.kind is Control.SHOW_ODDS for one in told):
         sentences.append(game.note.text)
-    elif game.flag_notice and any(one.changed and one.event.kind in MARKING for one in applied):
+    elif game.flag_notice and has_marked:
         sentences.append(game.flag_notice)
     return sentences
 
