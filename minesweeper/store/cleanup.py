@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, delete, exists, select
 
-from minesweeper.store.tables import game_states, games, lessons, members, players, puzzles, seats
+from minesweeper.store.tables import (
+    game_states,
+    games,
+    lessons,
+    members,
+    players,
+    puzzles,
+    ratings,
+    seats,
+)
 
 
 class Leftovers(NamedTuple):
@@ -31,7 +40,7 @@ class Leftovers(NamedTuple):
 
 
 _merged = players.alias()
-_BELONGINGS = seats, lessons, puzzles, members
+_BELONGINGS = seats, lessons, puzzles, ratings, members
 _NO_EVENTS = exists().where(game_states.c.game_id == games.c.id, game_states.c.version == 0)
 UNTOUCHED_BOARDS = Leftovers(games, and_(games.c.started_at.is_(None), _NO_EVENTS))
 EMPTY_PLAYERS = Leftovers(

@@ -10,6 +10,7 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Date,
+    Double,
     ForeignKey,
     Index,
     Integer,
@@ -301,6 +302,21 @@ puzzles = Table(
     Index("puzzles_by_game", "game_id"),
     Index("puzzles_by_due", "player_id", "due_at"),
     Index("puzzles_by_pattern", "player_id", "pattern", "answered_at"),
+)
+
+# Each change of a player's rating. The key lets a race or a puzzle change it only once.
+ratings = Table(
+    "ratings",
+    metadata,
+    _player_id(),
+    Column("subject", Text, primary_key=True),
+    Column("event", Text, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("mean", Double, nullable=False),
+    Column("deviation", Double, nullable=False),
+    Column("gain", Integer, nullable=False),
+    Index("ratings_in_order", "player_id", "subject", "number", "at"),
 )
 
 # Players who are deleted or merged, and whose games are still being cleared or moved.

@@ -9,13 +9,22 @@ import time
 
 from minesweeper.play.game.records import Recount
 from minesweeper.runtime.background import Background, write_then_rest
-from minesweeper.store import Database, StoreError, coaching, history, merge_and_delete, players
+from minesweeper.store import (
+    Database,
+    StoreError,
+    coaching,
+    history,
+    merge_and_delete,
+    players,
+    ratings,
+)
 
 log = logging.getLogger(__name__)
 
 GAMES_PER_STEP = 12
 EVENTS_PER_STEP = 2000
 PUZZLES_PER_STEP = 200
+RATINGS_PER_STEP = 20
 # An ordinary history is done within these, and so before its player sees the next page.
 FIRST_STEPS = 40
 RETRY_SECONDS = 1
@@ -75,6 +84,8 @@ class MergesAndDeletions:
                 return
             # If the heir has just been merged or deleted, the next step learns what to do.
             if not players.lock(tx, heir):
+                return
+            if ratings.hand_some_over(tx, player_id, heir, RATINGS_PER_STEP):
                 return
             if coaching.hand_some_over(tx, player_id, heir, PUZZLES_PER_STEP):
                 return
