@@ -11,6 +11,7 @@ from minesweeper.solver.fair_guesses import Referee, Ruling
 from minesweeper.solver.generating.generator import OutOfBudgetError, no_guess_layout
 from minesweeper.solver.generating.limits import check_no_guess, no_guess_size
 from minesweeper.solver.guessing.bot import Bot, bot_wins
+from minesweeper.solver.guessing.choices import fifty_fifties, opening_chances, win_chances
 from minesweeper.solver.guessing.guess import Reason, first_move
 from minesweeper.solver.hardest import hardest_pattern
 from minesweeper.solver.position import ContradictionError, frontier

@@ -41,8 +41,9 @@ def _shapes(position: Position) -> Iterator[tuple[CellSet, CellSet, CellSet]]:
     geometry, unknown, opened = position.geometry, position.unknown, position.opened
     stride, block = geometry.stride, geometry.block
     frontier = geometry.around(opened) & unknown
+    numbers = opened | position.safe  # A safe cell will show its number.
     for along, across in (1, stride), (stride, 1):
-        beyond = opened << along | opened >> 2 * along
+        beyond = numbers << along | numbers >> 2 * along
         told = beyond | beyond << across | beyond >> across
         for bit in bits(frontier & frontier >> along & ~told):
             walls = (block(bit) ^ block(bit + along)) & unknown
@@ -53,5 +54,5 @@ def _shapes(position: Position) -> Iterator[tuple[CellSet, CellSet, CellSet]]:
         below = bit + stride
         corners = block(bit) ^ block(bit + 1) ^ block(below) ^ block(below + 1)
         walls = corners & unknown
-        if not corners & opened and walls.bit_count() <= _MOST_MISSING:
+        if not corners & numbers and walls.bit_count() <= _MOST_MISSING:
             yield 1 << bit | 2 << below, 2 << bit | 1 << below, walls

@@ -16,6 +16,8 @@ from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import Bit, CellSet, Geometry, bits
 from minesweeper.solver.position import Clue
 
+MOST_CELLS = 100  # The search recurses once for each.
+
 Layouts = int
 # A cell, the layouts in which it is safe, and those split by the number that it would show.
 Option = tuple[Bit, Layouts, list[Layouts]]
@@ -48,6 +50,29 @@ def best_play(
     They hold `mines` mines, in any way that fits the clues, and none of them may be provably safe.
     Raises `OutOfStepsError` if the budget runs out.
     """
+    return _Search(budget).best(*_options(geometry, clues, cells, mines, budget))[1]
+
+
+def share_won(
+    geometry: Geometry, clues: Iterable[Clue], cells: CellSet, mines: int, budget: Budget
+) -> dict[Bit, float]:
+    """Return, for each of `cells`, the share of layouts won by revealing it and then perfect play.
+
+    They hold `mines` mines, in any way that fits the clues. Raises `OutOfStepsError` if the budget
+    runs out.
+    """
+    everything, options = _options(geometry, clues, cells, mines, budget)
+    search = _Search(budget)
+    return {
+        bit: sum([search.won(part, options) for part in by_number]) / everything.bit_count()
+        for bit, _, by_number in options
+    }
+
+
+def _options(
+    geometry: Geometry, clues: Iterable[Clue], cells: CellSet, mines: int, budget: Budget
+) -> tuple[Layouts, list[Option]]:
+    """Return all the layouts that fit, and how revealing each cell would split them."""
     layouts = _list_layouts(clues, cells, mines, budget)
     everything = (1 << len(layouts)) - 1
     budget.spend(len(layouts) * cells.bit_count() // 10)
@@ -63,7 +88,7 @@ def best_play(
             pairs = zip([*by_number, 0], [0, *by_number], strict=True)
             by_number = [same & ~mine | lower & mine for same, lower in pairs]
         options.append((bit, everything ^ fatal, [part for part in by_number if part]))
-    return _Search(budget).best(everything, options)[1]
+    return everything, options
 
 
 class _Search:
@@ -86,7 +111,7 @@ class _Search:
             if part & safe == safe:
                 continue  # It can show only one number, so revealing it would teach nothing.
             if safe == alive:
-                return sum([self._won(part & alive, options) for part in by_number]), bit
+                return sum([self.won(part & alive, options) for part in by_number]), bit
             telling.append(option)
             guesses.append((safe.bit_count(), bit, by_number))
         if not guesses:  # Nothing more can be learnt: one layout wins.
@@ -98,12 +123,13 @@ class _Search:
                 if wins <= most:
                     break
                 part &= alive
-                wins -= part.bit_count() - self._won(part, telling)
+                wins -= part.bit_count() - self.won(part, telling)
             if wins > most:
                 most, choice = wins, bit
         return most, choice
 
-    def _won(self, alive: Layouts, options: list[Option]) -> int:
+    def won(self, alive: Layouts, options: list[Option]) -> int:
+        """Return how many of the `alive` layouts perfect play wins."""
         if not alive & alive - 1:
             return alive.bit_count()
         if alive not in self._wins:

@@ -21,11 +21,10 @@ from minesweeper.solver.counting.analysis import Analysis
 from minesweeper.solver.counting.board import BoardCount, LayoutCounter, combine, components
 from minesweeper.solver.counting.component import plan
 from minesweeper.solver.guessing.coin_flips import CoinFlip, coin_flips
-from minesweeper.solver.guessing.endgame import best_play
+from minesweeper.solver.guessing.endgame import MOST_CELLS, best_play
 from minesweeper.solver.position import Position
 
 _SEARCH_LAYOUTS = 1500
-_SEARCH_CELLS = 100  # The search recurses once for each.
 _SEARCH_STEPS = 50_000
 _LOOKAHEAD_STEPS = 50_000
 
@@ -97,7 +96,7 @@ def _by_search(analysis: Analysis, count: BoardCount) -> Bit | None:
     if count.layouts <= _SEARCH_LAYOUTS:
         regions.append((tuple(analysis.clues.values()), settled.unknown, settled.mines_left))
     for clues, cells, mines in regions:
-        if cells & unknown and cells.bit_count() <= _SEARCH_CELLS:
+        if cells & unknown and cells.bit_count() <= MOST_CELLS:
             return best_play(geometry, clues, cells, mines, Budget(_SEARCH_STEPS))
     return None
 
