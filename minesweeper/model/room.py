@@ -12,17 +12,28 @@ from minesweeper.rules.size import LEVELS, Size
 # A page is heard from at least every 45 s, or once a minute if the browser has slowed it.
 GONE_AFTER = 75_000
 MOST_PLAYERS = {"race": 100, "coop": 12}
+MOST_MINUTES = 60
+
+
+class Ending(StrEnum):
+    """What ends a race in which someone is still playing. The values are stored."""
+
+    TIME_LIMIT = "time"
+    FIRST_FINISH = "first"
+    ALL_DONE = "all"  # Nothing does.
 
 
 @dataclass(frozen=True, slots=True)
 class RoomOptions:
-    """What the host chooses for a round: a race or co-op, the board, and how mines count."""
+    """What the host chooses for a round: a race or co-op, the board, lives and the ending."""
 
     mode: str = "race"
     size: Size = LEVELS["beginner"]
     sudden_death: bool = False  # One life, for a racer or for the team.
     may_guess: bool = False  # A co-op board need not be no-guess.
     choices: dict[str, Any] = field(default_factory=dict, hash=False)  # Of `Options`, by name.
+    ending: Ending = Ending.FIRST_FINISH
+    minutes: int | None = None  # A race's time limit, whatever its ending.
 
     @property
     def is_race(self) -> bool:
@@ -41,6 +52,19 @@ class RoomOptions:
             return 1
         # A racer who clicks blindly hits nearly every mine, and so runs out of these lives.
         return max(self.size.mines // 2 + 1, 3) if self.is_race else 3
+
+    @property
+    def time_limit(self) -> int | None:
+        """A race's limit in minutes, if it has one. Unless set, it grows with the number of mines.
+
+        >>> [RoomOptions(size=it, ending=Ending.TIME_LIMIT).time_limit for it in LEVELS.values()]
+        [3, 7, 15]
+        """
+        if not self.is_race:
+            return None
+        if self.minutes is None and self.ending is Ending.TIME_LIMIT:
+            return min(2 + 2 * self.size.mines // 15, MOST_MINUTES)
+        return self.minutes
 
     @property
     def for_games(self) -> Options:
@@ -108,7 +132,7 @@ class Round:
     number: int
     options: RoomOptions
     game_id: str | None = None  # The shared game, in co-op.
-    closes_at: int | None = None  # Set by the first finish.
+    closes_at: int | None = None  # Set by a time limit, or by the first finish.
     over: bool = False
     results: list[Standing] = field(default_factory=list)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, literal_column, select, update
 
-from minesweeper.model.room import Member, Role, Room, RoomOptions, Round, Standing
+from minesweeper.model.room import Ending, Member, Role, Room, RoomOptions, Round, Standing
 from minesweeper.rules.size import Size
 from minesweeper.store import game_rows
 from minesweeper.store.database.prepared import Prepared
@@ -161,6 +161,8 @@ def _values(room: Room) -> dict[str, object]:
 
 def _options(stored: dict[str, Any]) -> RoomOptions:
     stored["size"] = Size(**stored["size"])
+    if "ending" in stored:
+        stored["ending"] = Ending(stored["ending"])
     return RoomOptions(**stored)
 
 

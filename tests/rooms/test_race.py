@@ -112,7 +112,7 @@ def test_a_race_ends_a_minute_after_the_first_finish_and_points_add_up_over_roun
     assert (list(progress), progress["Bo"]) == (["Bo", "Ann", "Cy"], 100)
     assert 100 > progress["Ann"] > progress["Cy"] == 0
     time.advance(59)
-    assert party.look().text("#room-state") == "The round ends in 1 s."
+    assert party.look().text("#room-state") == "Time left: 0:01"
     time.advance(1)
     assert party.results() == [
         "1. Bo Replay 20.00 s +10",

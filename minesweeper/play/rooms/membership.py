@@ -64,8 +64,8 @@ def merge_players(tx: Transaction, old_id: str, new_id: str) -> None:
 def save(tx: Transaction, room: Room) -> None:
     """Store a changed room under a new version.
 
-    First, its round's first win sets a closing time, and the round is ended if that time has passed
-    or nobody is still playing.
+    First, its round's first win may set a closing time, and the round is ended if that time has
+    passed or nobody is still playing.
     """
     rounds.settle(tx, room)
     room.version += 1

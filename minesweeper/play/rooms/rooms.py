@@ -91,7 +91,7 @@ class Rooms:
     def state(self, room: Room) -> RoomState:
         """Return the room as it now is, with its standings and any co-op game under way.
 
-        First, a round's first win sets its closing time, and the round is ended if that time has
+        First, a round's first win may set its closing time, and the round is ended if that time has
         passed or nobody is still playing.
         """
         with self._db.read() as tx:

@@ -4,7 +4,7 @@ from minesweeper.errors import RefusedError
 from minesweeper.messages import Message
 from minesweeper.model.game import Game, Seat, Team
 from minesweeper.model.player import Player
-from minesweeper.model.room import Member, Role, Room, Round, Standing
+from minesweeper.model.room import Ending, Member, Role, Room, Round, Standing
 from minesweeper.play.game.games import new_game
 from minesweeper.play.game.update import GameUpdate
 from minesweeper.play.rooms import standings
@@ -31,6 +31,8 @@ def start(tx: Transaction, room: Room, board: BoardWithStart) -> None:
     round_ = room.round = Round(new_token(), next_number(room), room.options)
     if round_.options.is_race:
         starts_at = clock.steady() + COUNTDOWN
+        if minutes := round_.options.time_limit:
+            round_.closes_at = starts_at + minutes * 60_000
         for member in room.players:
             game = _new_game(round_, board, [member])
             game.seats[0].waits_until = starts_at
@@ -76,29 +78,22 @@ def update_seat(tx: Transaction, room: Room, member: Member) -> None:
 
 
 def is_due(room: Room, lines: list[Standing]) -> bool:
-    """Return whether the open round needs a closing time, or should end. False if there is none.
+    """Return whether a win has brought the open round's closing time forward, or it should end.
 
-    It needs one if `lines` has a win and none is set. It should end once that time has passed, or
-    once it has begun and none of the room's players is still playing or is present and yet to
-    start.
+    It should end once that time has passed, or once it has begun and none of the room's players is
+    still playing or is present and yet to start. False if no round is under way.
     """
     round_ = room.open_round
     if round_ is None:
         return False
-    first_finish = round_.closes_at is None and any(it.status == Status.WON for it in lines)
-    return first_finish or _is_over(room, round_, lines)
+    return _closing_time(round_, lines) != round_.closes_at or _is_over(room, round_, lines)
 
 
 def settle(tx: Transaction, room: Room) -> None:
-    """At the open round's first win, set it to close after that win's time, or 60 s if longer.
-
-    End the round if its closing time has passed, or it has begun and nobody is still playing.
-    """
+    """Update the open round's closing time, and end it if that has passed or all are done."""
     if round_ := room.open_round:
         lines = standings.of(tx, room, shared_game(tx, room))
-        times = [it.clock for it in lines if it.status == Status.WON]
-        if times and round_.closes_at is None:
-            round_.closes_at = clock.steady() + max(SHORTEST_GRACE, min(times))
+        round_.closes_at = _closing_time(round_, lines)
         if _is_over(room, round_, lines):
             end(tx, room)
 
@@ -139,6 +134,15 @@ def end(tx: Transaction, room: Room, at: int | None = None) -> None:
 def _is_worth_keeping(game: Game) -> bool:
     """Whether it was opened, and one of its players has not been deleted."""
     return game.status is not Status.READY and any(seat.player_id for seat in game.seats)
+
+
+def _closing_time(round_: Round, lines: list[Standing]) -> int | None:
+    """Return when the round closes: as it is set to, or sooner if its first finish is to end it."""
+    times = [it.clock for it in lines if it.status == Status.WON]
+    if not times or round_.options.ending is not Ending.FIRST_FINISH:
+        return round_.closes_at
+    after_grace = clock.steady() + max(SHORTEST_GRACE, min(times))
+    return min(after_grace, round_.closes_at or after_grace)
 
 
 def _is_over(room: Room, round_: Round, lines: list[Standing]) -> bool:

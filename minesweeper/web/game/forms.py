@@ -15,7 +15,8 @@ from minesweeper.solver import no_guess_size
 from minesweeper.web.fields import Checkbox
 
 
-def _not_among(name: str, values: Iterable[str]) -> BoardError:
+def not_among(name: str, values: Iterable[str]) -> BoardError:
+    """Return the error for a field whose value is none of those allowed."""
     return BoardError(
         Message("“%(name)s” must be one of: %(values)s.", name=name, values=", ".join(values))
     )
@@ -34,7 +35,7 @@ class BoardForm(Form):
         chosen = {name: self[name].data or DEFAULTS[name] for name in CHOICES}
         for name, offer in CHOICES.items():
             if chosen[name] not in offer.names:
-                raise _not_among(name, offer.names)
+                raise not_among(name, offer.names)
         return chosen
 
     def size(self, *, no_guess: bool) -> Size:
@@ -103,7 +104,7 @@ class NewGameForm(BoardForm):
     def unsized_options(self) -> Options:
         """Return `Options` with the form's switches and choices, and the default size."""
         if self.kind.data and self.kind.data not in list(BoardKind):
-            raise _not_among("kind", BoardKind)
+            raise not_among("kind", BoardKind)
         return Options(**{name: self[name].data for name in SWITCHES}, **self.choices())
 
     @property

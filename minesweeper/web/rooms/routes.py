@@ -5,14 +5,14 @@ from werkzeug import Response
 
 from minesweeper.errors import NotFoundError, RefusedError
 from minesweeper.messages import Message
-from minesweeper.model.room import Member, Role, Room, RoomOptions
+from minesweeper.model.room import Member, Role, Room
 from minesweeper.play import nicknames
 from minesweeper.play.nicknames import NicknameError
 from minesweeper.play.rooms import rooms
 from minesweeper.rules.size import BoardError
 from minesweeper.web import metered, visitor
 from minesweeper.web.rooms import room_page, room_stream
-from minesweeper.web.rooms.forms import RoomForm
+from minesweeper.web.rooms.forms import SUGGESTED, RoomForm
 from minesweeper.web.services import from_htmx, services
 from minesweeper.web.words.catalogue import say
 
@@ -235,7 +235,7 @@ def _start_page(
     player = visitor.known_player()
     return render_template(
         "rooms/start.html",
-        form=form or RoomForm.of(RoomOptions(), player.nickname if player else None),
+        form=form or RoomForm.of(SUGGESTED, player.nickname if player else None),
         error=error,
         code=code,
         code_error=code_error,

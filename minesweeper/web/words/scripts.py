@@ -82,7 +82,7 @@ BY_PAGE = {
     "room": {
         "joined": Message("%(nickname)s has joined."),
         "finished": Message("%(nickname)s has finished."),
-        "endsIn": Message("The round ends in %(seconds)s s."),
+        "timeLeft": Message("Time left: %(time)s"),
         "lostRoom": Message("The server cannot be reached. You keep your place in the room."),
     },
 }

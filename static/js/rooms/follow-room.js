@@ -12,6 +12,7 @@ const QUIET_FOR = 20_000;
 const REST_PER_PLAYER = 25;
 const LONGEST_HOLD = 300;
 const CHECK_EVERY = 20;
+const SECONDS_ANNOUNCED = [30, 10];
 
 // Keeps a room's page up to date, and loads the next page when a round begins or ends.
 // - `onBoard(change)`: the shared board has changed, or with no `change` may have.
@@ -43,9 +44,10 @@ export function followRoom(hooks) {
     if (seconds === undefined) return;
     const end = performance.now() + 1000 * seconds;
     ticker = setInterval(() => {
-      const left = Math.max(Math.ceil((end - performance.now()) / 1000), 0);
-      state.textContent = say("endsIn", { seconds: left });
-      if (left === 10) announce(state.textContent);
+      const left = Math.max(Math.round((end - performance.now()) / 1000), 0);
+      const time = `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}`;
+      state.textContent = say("timeLeft", { time });
+      if (SECONDS_ANNOUNCED.includes(left)) announce(state.textContent);
     }, 1000);
   }
 
