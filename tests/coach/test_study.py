@@ -41,6 +41,17 @@ def test_any_move_has_its_odds_and_its_hint(app, replay):
     assert [cell["value"] for cell in part.all("#cells button")] == ["0,0", "0,1"]
 
 
+@pytest.mark.parametrize(("step", "picture"), [(2, "1.1....."), (4, "1.101...")])
+def test_a_replays_position_opens_on_the_analysis_board_without_its_mines(
+    app, replay, step, picture
+):
+    stranger = Visitor(app)
+    link = stranger.get(f"{replay}?step={step}")["#analyse"]["href"]
+    page = stranger.get(stranger.get(link).response.location)
+    assert page.picture == picture
+    assert page["[name=mines]"]["value"] == "3"
+
+
 def test_anyone_can_play_on_from_any_move_for_practice(app, replay):
     stranger = Visitor(app)
     game = stranger.enter(stranger.post(f"{replay}/play", step="2"))

@@ -95,7 +95,7 @@ def _painted(view: View, cell: Cell) -> View:
 def _summary(found: Studied, view: View) -> Message:
     """Return one sentence on a position: how many cells are safe, or why none is named."""
     if min(view.cells) >= HIDDEN:
-        return Message("Pick a number below, and put it on the board. Or paste a position.")
+        return Message("Pick a number, and put it on the board. Or paste a position.")
     if safe := len(found.safe):
         return Plural("%(num)s cell is certainly safe.", "%(num)s cells are certainly safe.", safe)
     if found.hint and found.hint.guess is None:
@@ -127,6 +127,7 @@ def _clash_note(clash: Clash, view: View) -> Note:
 def _show(view: View, error: Message | str | None = None) -> str:
     visitor.known_player()  # Loads their theme and language.
     found, step, code = study.analyse(view, metered.solve), proof_step(), write_code(view)
+    brush = request.values.get("brush")
     if found.clash:
         board = Drawing(view, _clash_note(found.clash, view))
     elif step and found.hint:
@@ -139,8 +140,8 @@ def _show(view: View, error: Message | str | None = None) -> str:
             board=board,
             found=found,
             code=code,
-            step_url=lambda why: url_for(".page", position=code, why=why),
+            step_url=lambda why: url_for(".page", position=code, why=why, brush=brush),
             brushes=BRUSHES,
-            brush=request.values.get("brush", "1"),
+            brush=brush or "1",
             error=error,
         )

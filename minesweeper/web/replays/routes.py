@@ -2,10 +2,11 @@
 
 import re
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from minesweeper.errors import TooManyError
+from minesweeper.formats.position_code import write_code
 from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS
 from minesweeper.model.game import Game
@@ -67,6 +68,13 @@ def study(token: str) -> str:
     board = shown.draw()
     with metered.in_request(large=jobs.has_large_review(game)):
         return render_template("replays/study.html", replay=shown, board=board)
+
+
+@blueprint.get("/replays/<token:token>/analyse")
+def analyse(token: str) -> Response:
+    """Redirect to the analysis board, with the position at the query's `step` of a replay."""
+    _, shown = _find(token)
+    return redirect(url_for("analysis.page", position=write_code(shown.position())), 303)
 
 
 @blueprint.post("/replays/<token:token>/play")

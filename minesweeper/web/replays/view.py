@@ -17,7 +17,7 @@ from minesweeper.play.coach import study
 from minesweeper.play.game import secrecy
 from minesweeper.play.replays import cursor, exports
 from minesweeper.play.replays.review import Noted, Review
-from minesweeper.rules.view import FLAG, WRONG_FLAG, is_open
+from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, QUESTION, WRONG_FLAG, View, is_open
 from minesweeper.store import Database
 from minesweeper.web import metered
 from minesweeper.web.board.cells import Drawing
@@ -68,6 +68,15 @@ class Replay:
         placed = {it[2]: it[3] for it in self.steps if it[4:] == [it[2], FLAG]}
         flags = {it: by for it, by in placed.items() if self.view.cells[it] in (FLAG, WRONG_FLAG)}
         return Team(flags, {seat: cell})
+
+    def position(self) -> View:
+        """Return the board at this step, or before the game's last move, for the analysis board.
+
+        That has no question marks or hit mines, so they become covered cells and flags.
+        """
+        view, _ = self.review.after(min(self.at, len(self.review.thoughts) - 1))
+        plain = bytes.maketrans(bytes([QUESTION, EXPLODED]), bytes([HIDDEN, FLAG]))
+        return View(view.size, view.cells.translate(plain))
 
     def draw(self) -> Drawing:
         """Return a drawing of the board at the current move, with the advice that is asked for.

@@ -120,6 +120,12 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat) action(cell, event.shiftKey);
 });
 
+// The analysis board's other forms load a new page, which should start with the same brush.
+document.addEventListener("formdata", ({ formData }) => {
+  const brush = document.querySelector("#brushes :checked");
+  if (brush) formData.set("brush", brush.value);
+});
+
 window.addEventListener("popstate", () => location.reload());
 begin();
 document.documentElement.dataset.ready = "";

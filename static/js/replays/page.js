@@ -141,6 +141,7 @@ function show(wanted, query = lastingQuery()) {
   scrubber.value = at;
   scrubber.setAttribute("aria-valuetext", say("step", { at, last }));
   byId("hint").ariaDisabled = at === last;
+  byId("analyse").search = `step=${at}`;
   Object.assign(byId("play-from") ?? {}, { value: at, disabled: at === last });
   byId("play-from")?.removeAttribute("aria-disabled");
   ask(query);

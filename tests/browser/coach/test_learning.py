@@ -131,3 +131,15 @@ def test_a_refused_paste_keeps_what_was_just_drawn(tab):
     tab["#paste button"].click()
     expect(tab["#paste [role=alert]"]).to_be_visible()
     expect(tab.cell("0,0")).to_have_attribute("data-state", "1")
+
+
+def test_drawing_keeps_a_typed_mine_count_and_applying_it_keeps_the_brush(tab):
+    tab.page.goto("/analyse")
+    tab["[name=mines]"].fill("7")
+    tab.cell("0,0").click()
+    expect(tab.cell("0,0")).to_have_attribute("data-state", "1")
+    tab["#brushes [value='3']"].check()
+    tab["#resize .primary"].click()
+    expect(tab["#mines-left"]).to_have_text("7")
+    expect(tab["#brushes :checked"]).to_have_value("3")
+    expect(tab.cell("0,0")).to_have_attribute("data-state", "1")

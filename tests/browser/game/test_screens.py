@@ -82,6 +82,7 @@ def test_hints_and_results_are_in_view_at_each_screen_size(open_tab, width, heig
     tab.page.goto(tab["a.button[href*=replays]"].get_attribute("href"))
     tab.press("End", "ArrowLeft")
     assert_in_view(tab, f"#advice, #board {MARKS}, .transport > *", scrolls=True)
+    expect(tab["#review .card"].first).to_be_in_viewport()
     assert not on_phone or tab.page.evaluate(SMALL_TARGETS) == []
 
     tab.page.goto("/daily")
