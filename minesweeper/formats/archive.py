@@ -25,7 +25,8 @@ LARGEST_UNPACKED = 2048 * MB
 LONGEST_LINE = 4 * MB
 MOST_LINES = 500_000
 
-MANIFEST, PLAYER, PUZZLES = "manifest.json", "player.json", "puzzles.jsonl"
+MANIFEST, PLAYER = "manifest.json", "player.json"
+PUZZLES, RATINGS = "puzzles.jsonl", "ratings.jsonl"
 _GAMES = re.compile(r"games/[^/.][^/]*\.jsonl")
 
 TOO_LARGE = Message("A zip file can have at most %(most)s MB.", most=LARGEST_ZIP // MB)
@@ -192,6 +193,10 @@ class Archive:
         """Roughly how much of the unpacked data has been read so far, from 0 to 100."""
         return 100 * self._characters_read // self._size
 
+    def has(self, name: str) -> bool:
+        """Return whether the zip holds a file of this name."""
+        return name in self._entries
+
     def object(self, name: str) -> Fields:
         """Read a file of the zip as one JSON object of at most 4 MB, or raise `ArchiveError`."""
         return Fields.parse("".join(self._texts(name, LONGEST_LINE)))
@@ -207,7 +212,7 @@ class Archive:
                 yield Line(name, number, text)
 
     def _texts(self, name: str, largest: int) -> Iterator[str]:
-        if name not in self._entries:
+        if not self.has(name):
             raise ArchiveError(Message("This file is missing from the zip file."))
         too_long = Message("An entry can have at most %(most)s MB.", most=LONGEST_LINE // MB)
         if self._entries[name].file_size > largest:
@@ -262,7 +267,7 @@ def _our_entries(entries: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
     ours = {}
     for path, entry in by_path.items():
         name = path.removeprefix(folders[0])
-        is_data = name in (MANIFEST, PLAYER, PUZZLES) or _GAMES.fullmatch(name)
+        is_data = name in (MANIFEST, PLAYER, PUZZLES, RATINGS) or _GAMES.fullmatch(name)
         if is_data and path.startswith(folders[0]):
             ours[name] = entry
     # zipfile bounds its memory only for these two methods. The lowest flag means a password.

@@ -57,16 +57,18 @@ def after(tx: Connection, player_id: str, key: tuple[str, str], most: int) -> li
     return [_change(row) for row in tx.execute(query)]
 
 
-def merge(tx: Connection, player_id: str, changes: Sequence[RatingChange]) -> None:
-    """Add changes from another device or a file. Of two for one event, the higher number stays."""
+def merge(tx: Connection, player_id: str, changes: Sequence[RatingChange]) -> int:
+    """Add changes from another device or a file, and return how many were stored.
+
+    Of two for one event, the one with the higher number stays.
+    """
     adding = dialect_insert(tx, ratings)
     statement = adding.on_conflict_do_update(
-        ratings.primary_key.columns,
+        index_elements=list(ratings.primary_key),
         set_={it.name: adding.excluded[it.name] for it in ratings.c if not it.primary_key},
         where=adding.excluded.number > ratings.c.number,
-    )
-    for it in changes:
-        tx.execute(statement, _values(player_id, it))
+    ).returning(ratings.c.number)
+    return sum(len(tx.execute(statement, _values(player_id, it)).all()) for it in changes)
 
 
 def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:

@@ -13,7 +13,7 @@ from minesweeper.messages import Message
 from minesweeper.model.player import Player
 from minesweeper.play.game import secrecy
 from minesweeper.play.game.games import MOVED
-from minesweeper.play.history.archive import game_json, puzzle_json
+from minesweeper.play.history.archive import game_json, puzzle_json, rating_json
 from minesweeper.runtime import clock
 from minesweeper.runtime.workers import Share
 from minesweeper.store import (
@@ -25,6 +25,7 @@ from minesweeper.store import (
     log,
     merge_and_delete,
     players,
+    ratings,
 )
 from minesweeper.store import archive as stored
 
@@ -44,6 +45,7 @@ manifest.json   The format's name and version.
 player.json     Settings, options, nickname, longest streaks, daily days won and lessons.
 games/*.jsonl   A game on each line, the oldest first.
 puzzles.jsonl   A puzzle on each line, with your first answer.
+ratings.jsonl   A change of a rating on each line. It is left out if you have none.
 
 All are JSON in UTF-8. Times are in milliseconds, and dates in milliseconds since 1970 (UTC).
 Rows, columns and seats count from 0.
@@ -115,6 +117,8 @@ def _texts(db: Database, player: Player) -> Iterator[tuple[str, str]]:
     yield archive.PUZZLES, ""
     for lines in _puzzle_lines(db, player, secret_games):
         yield archive.PUZZLES, lines
+    for lines in _rating_lines(db, player):
+        yield archive.RATINGS, lines
     with db.read() as tx:
         found = players.find(tx, player.id)
     # A merge or a deletion may have taken games away, so the file must not end as if it were whole.
@@ -177,3 +181,14 @@ def _puzzle_lines(db: Database, player: Player, secret_games: set[str]) -> Itera
         public = (it for it in found if it[0].game_id not in secret_games)
         yield "".join(to_json(puzzle_json.write(*it)) + "\n" for it in public)
         position = found[-1][0].position
+
+
+def _rating_lines(db: Database, player: Player) -> Iterator[str]:
+    key = "", ""
+    while True:
+        with db.read() as tx:
+            found = ratings.after(tx, player.id, key, ROWS_AT_ONCE)
+        if not found:
+            return
+        yield "".join(to_json(rating_json.write(it)) + "\n" for it in found)
+        key = found[-1].subject, found[-1].event

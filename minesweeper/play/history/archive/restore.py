@@ -17,16 +17,26 @@ from minesweeper.formats.archive import Archive, ArchiveError, Line
 from minesweeper.messages import ExplainedError, Message
 from minesweeper.model.player import Player
 from minesweeper.model.puzzle import Puzzle
+from minesweeper.model.rating import RatingChange
 from minesweeper.play.game import games
 from minesweeper.play.game.records import Recount, Streaks
 from minesweeper.play.history import imports
-from minesweeper.play.history.archive import game_json, player_json, puzzle_json
+from minesweeper.play.history.archive import game_json, player_json, puzzle_json, rating_json
 from minesweeper.play.history.imports import Outcome
 from minesweeper.runtime import clock
 from minesweeper.runtime.background import write_then_rest
 from minesweeper.runtime.jobs import T
 from minesweeper.runtime.workers import Share
-from minesweeper.store import Database, Transaction, coaching, copies, log, players, reviews
+from minesweeper.store import (
+    Database,
+    Transaction,
+    coaching,
+    copies,
+    log,
+    players,
+    ratings,
+    reviews,
+)
 from minesweeper.store import archive as stored
 from minesweeper.store import games as stored_games
 
@@ -52,6 +62,7 @@ class Summary:
 
     games: Counter[Outcome] = field(default_factory=Counter)
     puzzles: Counter[Outcome] = field(default_factory=Counter)
+    ratings: Counter[Outcome] = field(default_factory=Counter)
     without_board: int = 0  # Of the games that were added.
     kept: list[Message] = field(default_factory=list)  # What the player had already chosen.
     problems: list[tuple[Message | str, Message | str]] = field(default_factory=list)  # Where, why.
@@ -59,7 +70,7 @@ class Summary:
     @property
     def outcome(self) -> Outcome:
         """`REFUSED` if it had only problems, `KNOWN` if every entry was known, else `ADDED`."""
-        taken = self.games + self.puzzles
+        taken = self.games + self.puzzles + self.ratings
         if self.problems and not taken:
             return Outcome.REFUSED
         return Outcome.KNOWN if taken and not taken[Outcome.ADDED] else Outcome.ADDED
@@ -96,6 +107,10 @@ class Restore:
                 yield from self._restore_lines(
                     archive.PUZZLES, puzzle_json.read, self._restore_puzzles
                 )
+                if self._archive.has(archive.RATINGS):
+                    yield from self._restore_lines(
+                        archive.RATINGS, rating_json.read, self._restore_ratings
+                    )
                 longest = stated
             except _TooManyProblemsError:
                 cause = Message("Too many entries are wrong, so the rest was not read.")
@@ -227,6 +242,11 @@ class Restore:
                     puzzle = replace(puzzle, move=None, grade=None)
                 known = coaching.merge_puzzle(tx, puzzle)
                 self.summary.puzzles[Outcome.KNOWN if known else Outcome.ADDED] += 1
+
+    def _restore_ratings(self, changes: list[tuple[Line, RatingChange]]) -> None:
+        with self._writing() as tx:
+            added = ratings.merge(tx, self._player.id, [it for _, it in changes])
+        self.summary.ratings.update({Outcome.ADDED: added, Outcome.KNOWN: len(changes) - added})
 
     def _recount(self, longest: Streaks | None) -> None:
         """Count the player's totals afresh, and again if a game has started or ended meanwhile.
