@@ -25,3 +25,7 @@ class RetryLaterError(ExplainedError):
 
 class TooManyError(ExplainedError):
     """A request or a game is past one of the stated limits."""
+
+
+class StoreError(Exception):
+    """The database cannot be used, for now or at all. The message is one line for the host."""

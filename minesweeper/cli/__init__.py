@@ -2,22 +2,37 @@
 
 import os
 import sys
+from collections import UserDict
 from collections.abc import Sequence
+from pkgutil import resolve_name
+from typing import Any
 
 import click
 
-from minesweeper.cli import autoplay, databases, generate, review, serve, solve
 from minesweeper.cli.files import set_output_encoding
 from minesweeper.cli.settings import setting_options
 from minesweeper.config import ConfigError
+from minesweeper.errors import StoreError
 from minesweeper.rules.size import BoardError
-from minesweeper.store import StoreError
 
 __all__ = ["main"]
 
 
+class _LazyCommands(UserDict[str, Any]):
+    """Imports a command only when it is used, so the solver's load no web or database code."""
+
+    def __getitem__(self, name: str) -> Any:
+        return resolve_name(f"{__name__}.{self.data[name]}")
+
+
+_COMMANDS = _LazyCommands(
+    {it: f"{it}:run" for it in ("serve", "generate", "solve", "review", "autoplay")}
+    | {it: f"databases:{it}" for it in ("backup", "copy", "players", "stats", "unrank")}
+)
+
+
 @click.group(
-    commands=[it.run for it in (serve, generate, solve, review, autoplay)] + databases.COMMANDS,
+    commands=_COMMANDS,
     params=setting_options(),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
@@ -27,7 +42,7 @@ __all__ = ["main"]
 def _minesweeper(ctx: click.Context) -> None:
     """Minesweeper in the browser. With no command, it serves."""
     if not ctx.invoked_subcommand:
-        ctx.invoke(serve.run)
+        ctx.invoke(_COMMANDS["serve"])
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -130,6 +130,3 @@ def unrank(day: date, level: str, nickname: str) -> None:
     if not removed:
         raise click.ClickException(f"Nobody in {ranking} is called {nickname!r}.")
     print(f"Removed {removed} {'entry' if removed == 1 else 'entries'} from {ranking}.")
-
-
-COMMANDS = [backup, copy, stats, players, unrank]

@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from minesweeper.api import steps_of
 from minesweeper.cli.files import FAILED, files_argument, read
 from minesweeper.formats import read_position
 from minesweeper.formats.text import LARGEST_SOURCE
@@ -58,20 +59,12 @@ def _rows(view: View) -> list[range]:
 
 
 def _as_json(view: View, found: Odds, best: Cell | None, proof: Proof | None) -> str:
-    steps = [
-        {
-            name: [*map(view.size.locate, getattr(step, name))]
-            for name in ("numbers", "safe", "mines")
-        }
-        | {"uses_mine_count": step.uses_mine_count}
-        for step in (proof.steps if proof else ())
-    ]
     return json.dumps(
         {
             "exact": found.exact,
             "best": None if best is None else view.size.locate(best),
             "probabilities": [[found.chances.get(cell) for cell in row] for row in _rows(view)],
-            "proof": steps,
+            "proof": [it._asdict() for it in steps_of(proof)] if proof else [],
         }
     )
 

@@ -13,6 +13,16 @@ QUESTION = 12
 MINE = 13
 EXPLODED = 14
 WRONG_FLAG = 15
+# What programs call each state, in `data-state` and in JSON.
+STATE_NAMES = {count: str(count) for count in range(9)} | {
+    BLANK: "blank",
+    HIDDEN: "hidden",
+    FLAG: "flag",
+    QUESTION: "question",
+    MINE: "mine",
+    EXPLODED: "exploded",
+    WRONG_FLAG: "wrong-flag",
+}
 
 
 def is_open(state: int) -> bool:
@@ -36,3 +46,8 @@ class View:
     def mines_left(self) -> int:
         """The board's mines less the flags placed, which may be negative."""
         return self.size.mines - self.cells.count(FLAG) - self.cells.count(WRONG_FLAG)
+
+    def named_rows(self) -> list[list[str]]:
+        """Return the rows of cells, with each state under its name in `STATE_NAMES`."""
+        names, width = [STATE_NAMES[it] for it in self.cells], self.size.width
+        return [names[at : at + width] for at in range(0, len(names), width)]

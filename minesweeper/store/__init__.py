@@ -5,8 +5,8 @@ A query takes the transaction that `Database.read` or `Database.write` opened.
 
 from sqlalchemy import Connection as Transaction
 
+from minesweeper.errors import StoreError
 from minesweeper.store.database.database import Database
-from minesweeper.store.database.engines import StoreError
 from minesweeper.store.rate_counts import RateCounts
 
 __all__ = ["Database", "RateCounts", "StoreError", "Transaction"]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Text, column, exists, func, inspect, or_, select
 
+from minesweeper.errors import StoreError
 from minesweeper.store import migrations
-from minesweeper.store.database.engines import StoreError
 from minesweeper.store.tables import games, history, lessons, logins, members, players, puzzles
 
 

@@ -1,9 +1,9 @@
-"""Error answers: a page for a browser, a bare sentence for htmx."""
+"""Error answers: a page for a browser, a bare sentence for htmx, and JSON if asked for."""
 
 import logging
 from contextlib import suppress
 
-from flask import Flask, Response, render_template, request
+from flask import Flask, Response, jsonify, render_template, request
 from werkzeug.exceptions import BadHost, HTTPException, RequestEntityTooLarge
 
 from minesweeper.errors import NotFoundError, RefusedError, RetryLaterError, TooManyError
@@ -12,7 +12,7 @@ from minesweeper.rules.size import BoardError
 from minesweeper.store import StoreError
 from minesweeper.web import visitor
 from minesweeper.web.guards.limits import OverLimitError
-from minesweeper.web.services import from_htmx
+from minesweeper.web.services import from_htmx, wants_json
 from minesweeper.web.words.catalogue import say
 
 log = logging.getLogger(__name__)
@@ -91,8 +91,11 @@ def _answer(
     if sentence is not UNAVAILABLE:
         with suppress(StoreError):
             visitor.recall()  # The answer is in the player's language and theme.
+    if wants_json():
+        response = jsonify(problem=say(sentence))
+        response.status_code = status
     # With a malformed Host header no link can be built, and so no page.
-    if from_htmx() or isinstance(request.routing_exception, BadHost):
+    elif from_htmx() or isinstance(request.routing_exception, BadHost):
         response = Response(say(sentence), status, mimetype="text/plain")
     else:
         title = title or TITLES.get(status, OTHER_TITLE)

@@ -59,3 +59,11 @@ def database() -> Database:
 def from_htmx() -> bool:
     """Return whether htmx sent the current request."""
     return "HX-Request" in request.headers
+
+
+def wants_json() -> bool:
+    """Return whether the current request prefers JSON to HTML."""
+    json = "application/json"
+    # The first test spares a browser's moves the parsing of the header.
+    names_json = json in request.headers.get("Accept", "")
+    return names_json and request.accept_mimetypes.best_match(["text/html", json]) == json

@@ -9,10 +9,10 @@ from typing import Any
 
 from sqlalchemy import Connection, MetaData, Row, Table, inspect, select
 
+from minesweeper.errors import StoreError
 from minesweeper.store import migrations
 from minesweeper.store.database import engines
 from minesweeper.store.database.database import Database
-from minesweeper.store.database.engines import StoreError
 from minesweeper.store.tables import metadata, players
 
 ROWS_AT_ONCE = 2000

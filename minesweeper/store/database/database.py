@@ -11,9 +11,9 @@ from sqlalchemy import Connection, false, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
+from minesweeper.errors import StoreError
 from minesweeper.store import migrations, tables
 from minesweeper.store.database import engines
-from minesweeper.store.database.engines import StoreError
 from minesweeper.store.database.syncing import LogSyncer, sync_file
 from minesweeper.store.database.writer import Writer
 

@@ -10,14 +10,12 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, mak
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 
+from minesweeper.errors import StoreError
+
 # How long a request waits for a lock or a connection before it gives up.
 PATIENCE_SECONDS = 3
 # SQLite cuts its write-ahead log back to this many bytes.
 LONGEST_LOG = 8 * 2**20
-
-
-class StoreError(Exception):
-    """The database cannot be used, for now or at all. The message is one line for the host."""
 
 
 def parse_location(location: str) -> URL:

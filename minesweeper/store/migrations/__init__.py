@@ -11,7 +11,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, func, select, text
 
-from minesweeper.store.database.engines import StoreError
+from minesweeper.errors import StoreError
 
 # Any number that no other program locks in the same PostgreSQL database.
 ADVISORY_LOCK = 0x6D696E6573

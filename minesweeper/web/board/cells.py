@@ -13,7 +13,7 @@ from minesweeper.messages import Message, Plural
 from minesweeper.model.game import Team
 from minesweeper.play.game.solver_tasks import ShownOdds
 from minesweeper.rules.size import Cell, Size
-from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, WRONG_FLAG, View
+from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, STATE_NAMES, WRONG_FLAG, View
 from minesweeper.web.board.team import Badge
 from minesweeper.web.board.words import cell_names
 from minesweeper.web.board.words.cell_names import MARKS, STATES
@@ -40,12 +40,12 @@ class Look(NamedTuple):
     @property
     def data_state(self) -> str:
         """The value of the cell's `data-state` attribute."""
-        return STATES[self.state][0]
+        return STATE_NAMES[self.state]
 
     @property
     def name(self) -> str:
         """What a screen reader calls the cell's state, in the player's language."""
-        return say(STATES[self.state][1])
+        return say(STATES[self.state])
 
     @property
     def text(self) -> str:

@@ -19,10 +19,11 @@ from minesweeper.rules.logic import Logic
 from minesweeper.rules.size import Cell
 from minesweeper.runtime import jobs
 from minesweeper.web import metered, visitor
+from minesweeper.web.game import game_json
 from minesweeper.web.game.forms import NewGameForm
 from minesweeper.web.game.view import ShownGame
 from minesweeper.web.guards import request_queue
-from minesweeper.web.services import database, from_htmx, services
+from minesweeper.web.services import database, from_htmx, services, wants_json
 from minesweeper.web.words.catalogue import say
 from minesweeper.web.words.names import size_name
 
@@ -157,15 +158,17 @@ def context(
 
 
 def show(game: Game, refusal: Refusal | None = None) -> Response:
-    """Answer with a game's whole page, or for htmx with only the part that holds the game.
+    """Answer with a game's whole page, for htmx with only the game's part, or with JSON if asked.
 
     `refusal` is a refused new-game form to show again. The cookie forgets the player's room.
     """
+    if wants_json():
+        return game_json.answer(game, games.seat_of(game, visitor.require_player()))
     visitor.note_room(None)
     template = "game/game.html" if from_htmx() else "game/page.html"
     response = make_response(render_template(template, **context(game, refusal)))
     response.headers["Game-Version"] = str(game.version)
-    response.vary.add("HX-Request")
+    response.vary.update(["HX-Request", "Accept"])
     return response
 
 

@@ -15,12 +15,12 @@ from minesweeper.play.rooms import challenges
 from minesweeper.rules.minefield import Move
 from minesweeper.runtime import jobs
 from minesweeper.web import metered, visitor
-from minesweeper.web.game import game_page
+from minesweeper.web.game import game_json, game_page
 from minesweeper.web.game.announcements import announcement, too_early
 from minesweeper.web.game.move_forms import posted_batch
 from minesweeper.web.game.view import ShownGame
 from minesweeper.web.guards import request_queue
-from minesweeper.web.services import database, from_htmx, services
+from minesweeper.web.services import database, from_htmx, services, wants_json
 from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("moves", __name__)
@@ -30,7 +30,8 @@ blueprint = Blueprint("moves", __name__)
 def post(game_id: str) -> Response:
     """Apply the posted moves, and pass the game's end on to its round, challenge or daily board.
 
-    Answer htmx with what changed. Redirect a plain form to the game, or to its room during a round.
+    Answer htmx with what changed, and a request for JSON with the whole game. Redirect a plain form
+    to the game, or to its room during a round.
     """
     batch = posted_batch()
     outcome = moves.send(database(), visitor.login_key(), game_id, batch, metered.solve)
@@ -44,6 +45,8 @@ def post(game_id: str) -> Response:
         if jobs.has_large_review(game) and (outcome.redraw.advice or outcome.redraw.cells is None):
             return request_queue.finish_large_move(lambda: _fragment(outcome, batch, problem))
         return _fragment(outcome, batch, problem)
+    if wants_json():
+        return game_json.answer(game, outcome.seat, problem)
     if problem:
         flash(say(problem))
     if batch.actions and isinstance((last := batch.actions[-1]).kind, Move):

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, flash, get_template_attribute, redirect, session, url_for
+from flask import Blueprint, abort, flash, get_template_attribute, redirect, session, url_for
 from werkzeug import Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from minesweeper import formats
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
-from minesweeper.play.game import games, hardest, practice, secrecy
+from minesweeper.play.game import games, hardest, moves, practice, secrecy
 from minesweeper.play.replays import exports
 from minesweeper.rules.size import BoardError
 from minesweeper.runtime import jobs
@@ -17,7 +17,7 @@ from minesweeper.web import metered, visitor
 from minesweeper.web.game import game_page
 from minesweeper.web.game.forms import NewGameForm
 from minesweeper.web.game.game_page import Refusal
-from minesweeper.web.services import database, from_htmx
+from minesweeper.web.services import database, from_htmx, wants_json
 from minesweeper.web.words.catalogue import say
 from minesweeper.web.words.names import BOARD_TOO_LARGE
 
@@ -85,10 +85,13 @@ def game(game_id: str) -> Response:
     """Show one of the player's games, or redirect to its room while its round is under way.
 
     An unfinished game that is not a room's becomes their current one. Anyone else's game is a 404.
+    JSON is given during a round too.
     """
     found = games.visit(database(), visitor.require_player(), game_id)
     if code := secrecy.room_playing(database(), found):
-        return redirect(url_for("rooms.page", code=code), 303)
+        if not wants_json():
+            return redirect(url_for("rooms.page", code=code), 303)
+        found = moves.look(database(), visitor.login_key(), game_id)
     return game_page.show(found)
 
 
@@ -144,6 +147,8 @@ def _current_or_fresh() -> Game:
 
 def _refuse(form: NewGameForm, menu: str, error: Message | str, status: int) -> Response:
     """Hand a form back as it was filled in, with its menu open."""
+    if wants_json():
+        abort(status, error)
     if from_htmx():
         visitor.known_player()
         macro = get_template_attribute("game/menus.html", menu)

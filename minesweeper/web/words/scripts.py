@@ -8,6 +8,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from minesweeper.messages import Message
+from minesweeper.rules.view import STATE_NAMES
 from minesweeper.web.board.words.cell_names import BY, LABEL, MARKS, RISK, STATES
 from minesweeper.web.words.catalogue import catalogue
 from minesweeper.web.words.names import BOARD_TOO_LARGE, PAUSED
@@ -28,7 +29,7 @@ READING = {
     "down left": Message("down left"),
     "down": Message("down"),
     "down right": Message("down right"),
-    **{f"state {key}": name for key, name in STATES.values() if isinstance(name, Message)},
+    **{f"state {STATE_NAMES[key]}": it for key, it in STATES.items() if isinstance(it, Message)},
     **MARK_NAMES,
 }
 NO_SERVER = Message("The server cannot be reached just now. Try that again in a moment.")

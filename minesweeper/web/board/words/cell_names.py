@@ -4,17 +4,16 @@ from minesweeper.messages import Message
 from minesweeper.rules import view
 from minesweeper.web.board.words.notes import Mark
 
-# For each state of a cell: its `data-state`, and its spoken name.
-STATES: dict[int, tuple[str, Message | str]] = {
-    0: ("0", Message("Empty")),
-    **{count: (str(count), str(count)) for count in range(1, 9)},
-    view.BLANK: ("blank", Message("Open, number not shown")),
-    view.HIDDEN: ("hidden", Message("Covered")),
-    view.FLAG: ("flag", Message("Flag")),
-    view.QUESTION: ("question", Message("Question mark")),
-    view.MINE: ("mine", Message("Mine")),
-    view.EXPLODED: ("exploded", Message("Mine that was hit")),
-    view.WRONG_FLAG: ("wrong-flag", Message("Wrong flag")),
+STATES: dict[int, Message | str] = {
+    0: Message("Empty"),
+    **{count: str(count) for count in range(1, 9)},
+    view.BLANK: Message("Open, number not shown"),
+    view.HIDDEN: Message("Covered"),
+    view.FLAG: Message("Flag"),
+    view.QUESTION: Message("Question mark"),
+    view.MINE: Message("Mine"),
+    view.EXPLODED: Message("Mine that was hit"),
+    view.WRONG_FLAG: Message("Wrong flag"),
 }
 # For each mark: what it adds to a cell's name, and the sentence that lists the marked cells.
 MARKS: dict[Mark, tuple[Message, Message | None]] = {
