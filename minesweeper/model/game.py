@@ -109,6 +109,7 @@ class Game:
     challenge: str | None = None
     restored_from: str | None = None  # For a game from a data.zip: its id where it was played.
     forced_guesses: tuple[Cell, ...] = ()  # In a fair game, the cells that were opened as such.
+    bot: int | None = None  # The rating of the bot that plays it, whose seat has no player.
 
     @property
     def original_id(self) -> str:

@@ -97,6 +97,7 @@ class Member:
     # Their game and their seat at it, in the round under way.
     game_id: str | None = None
     seat: int = 0
+    bot: int | None = None  # A bot's rating. It has no player, and is never heard from.
 
     @property
     def is_in(self) -> bool:
@@ -122,6 +123,7 @@ class Standing(NamedTuple):
     place: int | None = None
     points: int = 0
     replay: str | None = None  # Given only once the round is over.
+    bot: int | None = None  # A bot's rating.
 
 
 @dataclass(slots=True)
@@ -161,6 +163,11 @@ class Room:
         """The members who play, without those who watch or have left."""
         return [it for it in self.members if it.role is Role.PLAYER]
 
+    @property
+    def bots(self) -> list[Member]:
+        """The players who are bots."""
+        return [it for it in self.players if it.bot]
+
     def member(self, player_id: str) -> Member | None:
         """Return a player's membership, even if they left or were removed (not merged), or None."""
         own = (it for it in self.members if it.player_id == player_id)
@@ -188,11 +195,11 @@ class RoomState:
 
     @cached_property
     def away(self) -> set[int]:
-        """The numbers of the members who have left, or whose pages have fallen silent."""
-        return {it.number for it in self.room.members if not it.is_here(self.at)}
+        """The numbers of the people who have left, or whose pages have fallen silent."""
+        return {it.number for it in self.room.members if not (it.bot or it.is_here(self.at))}
 
     @cached_property
     def next_absence_at(self) -> int:
         """The time at which the next member will count as away, unless they are heard from."""
-        seen = (it.seen_at for it in self.room.members if it.number not in self.away)
+        seen = (it.seen_at for it in self.room.members if it.is_here(self.at))
         return min(seen, default=self.at) + GONE_AFTER

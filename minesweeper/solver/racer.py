@@ -30,7 +30,7 @@ from minesweeper.solver.deduction import pairs
 from minesweeper.solver.guessing.guess import best_guess
 from minesweeper.solver.position import Position
 
-WEAKEST, STRONGEST = 400, 3000
+WEAKEST, STRONGEST = 300, 3000
 
 
 class Depth(IntEnum):

@@ -20,7 +20,7 @@ _COLUMNS = [*games.columns.keys(), *game_states.columns.keys()]
 # A game is read as a row for each seat: its own columns and its state's, the seat's, any others.
 SEAT = slice(len(_COLUMNS), len(_COLUMNS) + len(seats.columns))
 # The columns that hold the attribute of the same name, unconverted.
-_OF_GAME = "id", "created_at", "time_to_beat", "round_id", "challenge", "restored_from"
+_OF_GAME = "id", "created_at", "time_to_beat", "round_id", "challenge", "restored_from", "bot"
 _OF_START = "start", "started_at", "start_order"
 _OF_STATE = "version", "clicks", "clock", "time_shift"
 _OF_SEAT = "paused", "hint_step", "odds", "unseen", "nickname", "seen", "waits_until", "vacated"

@@ -125,7 +125,7 @@ def find_by_replay(tx: Connection, token: str) -> Game | None:
             seat.player_id = player.id
         elif seat.player_id:
             seat.player_id = seat.nickname = None
-    return game if any(seat.player_id for seat in game.seats) else None
+    return game if game.bot or any(seat.player_id for seat in game.seats) else None
 
 
 def find_with_player(

@@ -1,13 +1,14 @@
 """Each game's log of events, and its cursor's path.
 
-A game that is played here gains a row for each event. One from a file has them all packed in one.
+A game that is played here gains a row for each event. One from a file, or a bot's, has them
+all packed in one.
 """
 
 import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from minesweeper.model import packing
 from minesweeper.rules.events import Control, Event
@@ -99,6 +100,12 @@ def add_recording(
     _ADD_RECORDING.run(tx, {"game_id": game_id, "log": log, "path": path})
 
 
+def replace_recording(tx: Connection, game_id: str, played: Sequence[Event]) -> None:
+    """Store another log in place of the one that `add_recording` stored, with no cursor path."""
+    tx.execute(delete(recordings).filter_by(game_id=game_id))
+    add_recording(tx, game_id, played, None)
+
+
 def keep_path(tx: Connection, game_id: str, path: bytes) -> None:
     """Store a game's packed cursor path, unless the game already has a recording."""
     insert_if_new(tx, recordings, game_id=game_id, path=path)
@@ -111,7 +118,7 @@ def path_of(tx: Connection, game_id: str) -> bytes | None:
 
 
 def _packed_log(tx: Connection, game_id: str) -> list[Event]:
-    """Return the events that `add_recording` stored. Only an imported or restored game has any."""
+    """Return the events that `add_recording` stored. A game played by a person here has none."""
     found = _PACKED_LOG.run(tx, {"game_id": game_id})
     if not (found and found[0][0]):
         return []

@@ -140,11 +140,11 @@ def board_of(tx: Connection, round_id: str) -> Sequence[Any] | None:
 
 
 def _member(number: int, player_id: str | None, nickname: str, role: str, *rest: Any) -> Member:
-    seen_at, points, game_id, seat, pages = rest
+    seen_at, points, game_id, seat, bot, pages = rest
     # A move shows that its player is here, so a page that is in play need not write to say so.
     if pages:
         seen_at = max(seen_at, game_rows.last_heard_at(pages))
-    return Member(number, player_id, nickname, Role(role), seen_at, points, game_id, seat)
+    return Member(number, player_id, nickname, Role(role), seen_at, points, game_id, seat, bot)
 
 
 def _values(room: Room) -> dict[str, object]:

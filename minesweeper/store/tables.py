@@ -98,10 +98,12 @@ games = Table(
     # Each forced guess of a fair game writes these two again. The second is a JSON list of cells.
     Column("layout", LargeBinary),
     Column("forced_guesses", Text),
+    Column("bot", Integer),  # The rating of the bot that plays it.
     CheckConstraint("width > 0 AND height > 0 AND mines BETWEEN 0 AND width * height", "size"),
     _index_where("games_by_round", "round_id IS NOT NULL", "round_id"),
     _index_where("games_by_challenge", "challenge IS NOT NULL", "challenge"),
     _index_where("games_by_original", "restored_from IS NOT NULL", "restored_from"),
+    _index_where("games_of_bots", "bot IS NOT NULL", "created_at"),
     _index_where("games_unstarted", "started_at IS NULL", "created_at"),
 )
 
@@ -412,6 +414,7 @@ members = Table(
     Column("points", Integer, nullable=False),
     Column("game_id", Text),
     Column("seat", Integer, nullable=False, server_default="0"),
+    Column("bot", Integer),  # A bot's rating. It has no player.
     CheckConstraint("role IN ('player', 'watcher', 'left', 'removed', 'merged')", "known_role"),
     Index("members_by_player", "player_id"),
 )

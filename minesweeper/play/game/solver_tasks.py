@@ -1,7 +1,7 @@
 """The solver's work for games, as functions that a worker process can run without the store."""
 
 from dataclasses import replace
-from random import SystemRandom
+from random import Random, SystemRandom
 from typing import NamedTuple
 
 from minesweeper import solver
@@ -12,6 +12,7 @@ from minesweeper.rules.options import Options
 from minesweeper.rules.size import BoardError, Cell, Size
 from minesweeper.rules.view import View
 from minesweeper.solver import Grade, Judgement, Proof
+from minesweeper.solver.racer import TimedMove, race
 
 # Only the safe cells this close to the nearest one are kept, so that a phone shows them all.
 SAFE_REACH = 1
@@ -125,6 +126,13 @@ def board_with_start(options: Options) -> BoardWithStart:
         if not trial.over:
             return BoardWithStart(layout, start)
     raise BoardError(Message("The first reveal clears a board like this. Give it more mines."))
+
+
+def bot_races(
+    options: Options, board: BoardWithStart, ratings: dict[int, int]
+) -> dict[int, list[TimedMove]]:
+    """Return, under the same keys, a game on this board by a bot of each rating."""
+    return {key: race(options, board, rating, Random()) for key, rating in ratings.items()}
 
 
 def judge_start(before: Minefield, start: Cell | None, targets: list[Cell]) -> Judgement | None:

@@ -1,16 +1,20 @@
-"""Clearing boards and players that were never used. Played games are never cleared."""
+"""Clearing unused boards and players, and bots' old games. A person's games are never cleared."""
 
 from minesweeper.runtime import clock
 from minesweeper.store import Database, cleanup, notifications
 
-KEEP = (cleanup.UNTOUCHED_BOARDS, 7 * clock.DAY), (cleanup.EMPTY_PLAYERS, 30 * clock.DAY)
+KEEP = (
+    (cleanup.UNTOUCHED_BOARDS, 7 * clock.DAY),
+    (cleanup.BOTS_GAMES, 30 * clock.DAY),
+    (cleanup.EMPTY_PLAYERS, 30 * clock.DAY),
+)
 INTERVAL = clock.HOUR
 # Small enough that no move waits long for the write lock.
 BATCH = 20
 
 
 class Sweeper:
-    """Deletes old unused boards, empty players and notifications, a few at a time.
+    """Deletes old unused boards, bots' games, empty players and notifications, a few at a time.
 
     It is called as games are started, so it needs no thread and keeps pace with what it deletes.
     """
@@ -20,7 +24,7 @@ class Sweeper:
         self._due = 0
 
     def sweep_if_due(self) -> bool:
-        """Delete old notifications, and a few old unused boards and empty players, if it is time.
+        """Delete old notifications, and a few old rows of each kind in `KEEP`, if it is time.
 
         That is hourly, or at once if the last sweep left some. Returns whether it ran.
         """

@@ -18,6 +18,7 @@ from minesweeper.model.room import Member, Room, RoomState
 from minesweeper.play.game import redraw
 from minesweeper.play.game.batch import Batch
 from minesweeper.play.rooms.rooms import Rooms
+from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import Cell
 from minesweeper.runtime import clock
 from minesweeper.runtime.background import Background
@@ -30,6 +31,8 @@ TICK_SECONDS = 0.05
 LOBBY_TICKS, RACE_TICKS = 4, 8
 # After so many milliseconds, followers' logins are checked again before anything more is shown.
 CHECK_LOGINS_AFTER = 10_000
+# A bot's moves change nothing in the store, so a room where one is racing is read this often.
+FOLLOW_BOTS_EVERY = 1000
 
 
 @dataclass(frozen=True)
@@ -76,8 +79,13 @@ class _Feed:
 
     @property
     def has_expired(self) -> bool:
-        """Whether time alone has changed the room: a member has gone quiet, or the round closed."""
+        """Whether time alone has changed the room: by an absence, a closing or a bot's moves."""
         if self.state is None:
+            return True
+        is_racing = (
+            it.bot and it.status in (Status.READY, Status.PLAYING) for it in self.state.lines
+        )
+        if any(is_racing) and abs(clock.now() - self.state.at) >= FOLLOW_BOTS_EVERY:
             return True
         round_ = self.state.room.open_round
         is_closed = round_ and round_.closes_at is not None and clock.steady() >= round_.closes_at

@@ -14,13 +14,13 @@ from minesweeper.store import Transaction, games, merge_and_delete, rooms
 def set_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
     """Change and save a member's role in a locked room, and their place in the round's game.
 
-    If the host is then no longer in the room, another member becomes host.
+    If the host is then no longer in the room, another person becomes host.
     """
     member.role = role
     rounds.update_seat(tx, room, member)
     rooms.save_members(tx, room, [member])
     if not any(it.number == room.host and it.is_in for it in room.members):
-        stayers = (it for it in room.members if it.is_in)
+        stayers = (it for it in room.members if it.is_in and not it.bot)
         room.host = (room.acting_host(clock.now()) or next(stayers, member)).number
 
 

@@ -14,7 +14,7 @@ from minesweeper.model.room import MOST_PLAYERS, Member, Role, Room, RoomOptions
 from minesweeper.play import nicknames
 from minesweeper.play.game import games, secrecy
 from minesweeper.play.game.solver_tasks import board_with_start
-from minesweeper.play.rooms import membership, rounds, standings
+from minesweeper.play.rooms import bot_games, bots, membership, rounds, standings
 from minesweeper.rules.size import BoardError
 from minesweeper.runtime import clock, jobs
 from minesweeper.runtime.jobs import Job, Solve, Subject
@@ -51,7 +51,7 @@ class Rooms:
         The same request within 10 s returns the same room, if it is unchanged. Raises
         `NicknameError` for a bad name, and `BoardError` if no-guess cannot be had at this size.
         """
-        nickname, now = nicknames.clean(nickname), clock.now()
+        nickname, now = bots.clean_nickname(nickname), clock.now()
         _check_board(options)
         with self._db.write() as tx:
             games.lock_player(tx, player)
@@ -114,7 +114,7 @@ class Rooms:
         Raises `RefusedError` if the room does not admit them, and `NicknameError` for a bad or
         taken name.
         """
-        nickname = nicknames.clean(nickname)
+        nickname = bots.clean_nickname(nickname)
         with self._changing(code, player) as (tx, room):
             member = room.member(player.id)
             if not (member and member.is_in):
@@ -145,12 +145,14 @@ class Rooms:
         """Let the host set the next round's options, unless one is under way. Return the room.
 
         Raises `BoardError` if the mode takes fewer players than the room has, or no-guess cannot be
-        had.
+        had. A change to co-op removes the bots.
         """
-        with self._hosting(code, player) as (_, room):
+        with self._hosting(code, player) as (tx, room):
             if room.open_round:
                 return room
             _check_board(options)
+            for bot in [] if options.is_race else room.bots:
+                membership.set_role(tx, room, bot, Role.REMOVED)
             if len(room.players) > (most := MOST_PLAYERS[options.mode]):
                 raise BoardError(Message("Up to %(most)s players can share a board.", most=most))
             room.options = options
@@ -169,11 +171,12 @@ class Rooms:
         board = solve(
             Job(jobs.LAYOUT, Subject(room.id, options.size), (number, options), lambda: lay)
         )
+        plans = bot_games.plan(room, board, solve)
         with self._hosting(room.code, player) as (tx, room):
             if not room.players:
                 raise BoardError(Message("Nobody is playing yet. Wait for someone to join."))
             if (rounds.next_number(room), room.options) == (number, options):
-                rounds.start(tx, room, board)
+                rounds.start(tx, room, board, plans)
 
     def end_round(self, code: str, player: Player, number: int | None) -> None:
         """Let the host end the round, unless `number` names another round than the latest."""
@@ -186,8 +189,17 @@ class Rooms:
         with self._hosting(code, player) as (_, room):
             room.locked = locked
 
+    def add_bot(self, code: str, player: Player, rating: int) -> None:
+        """Let the host add a bot of this rating, unless the room has one. `bots.add` may refuse."""
+        with self._hosting(code, player) as (tx, room):
+            if not any(it.bot == rating for it in room.bots):
+                _check_space(room)
+                if not bots.removed(room, rating):
+                    _check_newcomers(room)
+                bots.add(tx, room, rating)
+
     def remove(self, code: str, player: Player, number: int | None) -> None:
-        """Let the host remove the member with this number for good, and erase their nickname.
+        """Let the host remove the member with this number for good, and erase a person's name.
 
         An unknown number is ignored. Raises `RefusedError` for the host's own.
         """
@@ -198,7 +210,8 @@ class Rooms:
             if member.number == room.host or member.player_id == player.id:
                 raise RefusedError(Message("The host cannot be removed."))
             # The nickname may be the reason for the removal, so it goes too.
-            membership.unname(room, member)
+            if not member.bot:
+                membership.unname(room, member)
             membership.set_role(tx, room, member, Role.REMOVED)
 
     def clear_idle(self) -> None:
@@ -252,8 +265,8 @@ def check_admits(room: Room, former: Member | None) -> None:
         raise RefusedError(Message("The host has removed you from this room."))
     if room.locked:
         raise RefusedError(Message("The host has locked this room."))
-    if former is None and len(room.members) >= MOST_MEMBERS:
-        raise RefusedError(Message("This room takes no more newcomers. Make a new one."))
+    if former is None:
+        _check_newcomers(room)
     _check_space(room)
 
 
@@ -274,6 +287,11 @@ def _just_made(
             if is_new and (maker.nickname, maker.role) == (nickname, role):
                 return room
     return None
+
+
+def _check_newcomers(room: Room) -> None:
+    if len(room.members) >= MOST_MEMBERS:
+        raise RefusedError(Message("This room takes no more newcomers. Make a new one."))
 
 
 def _check_space(room: Room) -> None:

@@ -7,7 +7,7 @@ from minesweeper.model.player import Player
 from minesweeper.model.room import Ending, Member, Role, Room, Round, Standing
 from minesweeper.play.game.games import new_game
 from minesweeper.play.game.update import GameUpdate
-from minesweeper.play.rooms import standings
+from minesweeper.play.rooms import bot_games, standings
 from minesweeper.rules import modes
 from minesweeper.rules.events import Control
 from minesweeper.rules.layout import BoardWithStart
@@ -23,20 +23,26 @@ SHORTEST_GRACE = 60_000
 MOST_SEATS = 36
 
 
-def start(tx: Transaction, room: Room, board: BoardWithStart) -> None:
+def start(
+    tx: Transaction, room: Room, board: BoardWithStart, plans: bot_games.Plans | None = None
+) -> None:
     """Start the room's next round on a board, and store its games and the members' places in them.
 
     Each racer gets an unopened game with a 3 s countdown. In co-op all share one, its start opened.
+    A bot races only if `plans`, from `bot_games.plan`, has its moves.
     """
+    plans = plans or {}
     round_ = room.round = Round(new_token(), next_number(room), room.options)
     if round_.options.is_race:
         starts_at = clock.steady() + COUNTDOWN
         if minutes := round_.options.time_limit:
             round_.closes_at = starts_at + minutes * 60_000
-        for member in room.players:
+        for member in (it for it in room.players if not it.bot or it.number in plans):
             game = _new_game(round_, board, [member])
-            game.seats[0].waits_until = starts_at
+            game.seats[0].waits_until, game.bot = starts_at, member.bot
             games.add(tx, game)
+            if member.bot:
+                bot_games.store_plan(tx, game, plans[member.number])
     else:
         game = _new_game(round_, board, room.players)
         game.team, round_.game_id = Team(), game.id
@@ -70,6 +76,8 @@ def update_seat(tx: Transaction, room: Room, member: Member) -> None:
             seat = game.seats[member.seat]
             seat.vacated, seat.nickname = not plays, member.nickname or None
             games.save_seat(tx, game, seat)
+            if game.bot and not plays:
+                bot_games.finish(tx, game, max(clock.steady(), seat.waits_until))
     elif plays and (game := shared_game(tx, room, lock=True)) and not game.over:
         if len(game.seats) >= MOST_SEATS:
             raise RefusedError(Message("This board has no seat left. Try again at the next round."))
@@ -95,14 +103,15 @@ def settle(tx: Transaction, room: Room) -> None:
         lines = standings.of(tx, room, shared_game(tx, room))
         round_.closes_at = _closing_time(round_, lines)
         if _is_over(room, round_, lines):
-            end(tx, room)
+            end(tx, room, bots_play_on=True)
 
 
-def end(tx: Transaction, room: Room, at: int | None = None) -> None:
+def end(tx: Transaction, room: Room, at: int | None = None, *, bots_play_on: bool = False) -> None:
     """End any round under way: unfinished games are lost, and points and results are recorded.
 
     The clocks stop at `at`, or else now, but no later than the round's closing time. Games that
     were never opened, or whose players are all deleted, are removed. The caller saves the room.
+    With `bots_play_on`, bots get the results that they would have had by the closing time.
     """
     round_ = room.open_round
     if round_ is None:
@@ -110,7 +119,9 @@ def end(tx: Transaction, room: Room, at: int | None = None) -> None:
     at = min(it for it in (at, round_.closes_at, clock.steady()) if it is not None)
     played = games.lock_round(tx, round_.id)
     for game in played:
-        if game.status is Status.PLAYING:
+        if game.bot:
+            bot_games.finish(tx, game, round_.closes_at if bots_play_on else at)
+        elif game.status is Status.PLAYING:
             update = GameUpdate(game, game.seats[0])
             update.add(Control.TIME_UP, 0, max(at + game.time_shift, game.stopwatch.latest))
             update.save(tx)
@@ -132,8 +143,9 @@ def end(tx: Transaction, room: Room, at: int | None = None) -> None:
 
 
 def _is_worth_keeping(game: Game) -> bool:
-    """Whether it was opened, and one of its players has not been deleted."""
-    return game.status is not Status.READY and any(seat.player_id for seat in game.seats)
+    """Whether it was opened, and is a bot's or has a player who has not been deleted."""
+    has_player = any(seat.player_id for seat in game.seats)
+    return game.status is not Status.READY and bool(game.bot or has_player)
 
 
 def _closing_time(round_: Round, lines: list[Standing]) -> int | None:
@@ -151,6 +163,9 @@ def _is_over(room: Room, round_: Round, lines: list[Standing]) -> bool:
     now, playing = clock.now(), {it.number: it for it in room.players}
     if {it.status for it in lines if it.status} == {Status.READY}:
         return False
+    # Bots are waited for only in a race of their own, which somebody may be watching.
+    if any(it.game_id and not it.bot for it in room.members):
+        lines = [it for it in lines if not it.bot]
     # Nobody waits for one who has left, or for a racer who is gone and has not seen the board.
     return not any(
         it.status == Status.PLAYING

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from minesweeper.model.game import Game
 from minesweeper.model.room import Member, Room, Round, Standing
+from minesweeper.play.rooms import bot_games
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move, Status
@@ -30,7 +31,8 @@ def of(tx: Transaction, room: Room, shared: Game | None) -> list[Standing]:
         ranked = list(_race(tx, round_, seated))
     playing = {it.number for it in room.players}
     ranked = [it for it in ranked if it.member in playing or it.place or it.cells or it.hits]
-    return ranked + [Standing(it.number, it.nickname, "") for it in room.players if not it.game_id]
+    waiting = (it for it in room.players if not it.game_id)
+    return ranked + [Standing(it.number, it.nickname, "", bot=it.bot) for it in waiting]
 
 
 def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Standing]:
@@ -44,6 +46,8 @@ def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Stan
     lines = []
     for member in (it for it in racers if it.game_id in found):
         status, clock, cells = found[member.game_id]
+        if member.bot and status == Status.READY:
+            status, clock, cells = bot_games.now(tx, member.game_id or "") or (status, clock, cells)
         won, moved, hits = status == Status.WON, _opened(cells) > given, cells.count(EXPLODED)
         # The start is opened for everyone, so it is no progress by itself.
         solved, total = three_bv(layout, cells) if moved else (0, 1)
@@ -52,7 +56,7 @@ def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Stan
         order = (0, clock) if won else (1 + out + 2 * (not moved), -solved)
         done = 100 * solved // total
         line = Standing(member.number, member.nickname, status, done, clock if won else 0, hits)
-        lines.append((order, moved, line))
+        lines.append((order, moved, line._replace(bot=member.bot)))
     lines.sort(key=lambda it: it[0])
     places: dict[tuple[int, int], int] = {}
     for at, (order, moved, line) in enumerate(lines, 1):

@@ -19,6 +19,8 @@ from minesweeper.web.board import cells, team
 from minesweeper.web.game import game_page
 from minesweeper.web.replays.view import Replay, ShownRecording, noted_note, thought_bars
 from minesweeper.web.services import database
+from minesweeper.web.words.catalogue import say
+from minesweeper.web.words.names import racer_name
 from minesweeper.web.words.numbers import hundredths
 
 blueprint = Blueprint("replays", __name__)
@@ -57,7 +59,7 @@ def replay(token: str) -> str:
             palette=cells.PLAIN.values(),
             noted_note=noted_note,
             places=cells.places,
-            player=None if game.team or not game.round_id else game.seats[0].nickname,
+            player=_racer(game),
         )
 
 
@@ -110,6 +112,13 @@ def download(game_id: str, extension: str) -> Response:
     name = f"{game.size.level}-{game.status}-{hundredths(game.clock)}s-{began}.{extension}"
     headers = {"Content-Disposition": f"attachment; filename={name}"}
     return Response(content, 200, headers, MIMETYPES[extension])
+
+
+def _racer(game: Game) -> str | None:
+    """Return the name of whoever played a game in a race, or None for any other game."""
+    nickname = game.seats[0].nickname
+    is_named = nickname and game.round_id and not game.team
+    return say(racer_name(nickname, game.bot)) if is_named else None
 
 
 def _posted_path() -> list[cursor.Point]:

@@ -14,6 +14,7 @@ from minesweeper.model.game import Seat
 from minesweeper.model.room import Member, Role, Room, RoomState
 from minesweeper.play.game import hardest, moves
 from minesweeper.play.game.advice import NO_ADVICE
+from minesweeper.play.rooms import bots
 from minesweeper.runtime import clock, jobs
 from minesweeper.web import metered, visitor
 from minesweeper.web.game import game_page
@@ -114,6 +115,7 @@ def show(
         hardest=hardest.of_round(database(), last, metered.solve) if last else None,
         form=form or RoomForm.of(shown.room.options),
         watched=_watched(shown),
+        strengths=bots.STRENGTHS,
         **common,
     )
 

@@ -153,6 +153,14 @@ def lock(code: str) -> Response:
     return _to_room(room.code)
 
 
+@blueprint.post("/<code>/bots")
+def add_bot(code: str) -> Response:
+    """Add a bot of the posted rating to a room. Only the host may."""
+    (room, _), rating = _as_member(code), request.form.get("rating", 0, type=int)
+    services().rooms.add_bot(room.code, visitor.require_player(), rating)
+    return _to_room(room.code)
+
+
 @blueprint.post("/<code>/remove")
 def remove(code: str) -> Response:
     """Remove the member with the posted number from a room. Only the host may."""

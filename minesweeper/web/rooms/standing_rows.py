@@ -29,6 +29,7 @@ class Row(NamedTuple):
     has_bar: bool = False
     points: int | None = None  # Their total, between rounds.
     result: str = ""  # Their score at the end of the last round, for a page that still shows it.
+    bot: int | None = None  # A bot's rating.
 
 
 def of(state: RoomState) -> list[Row]:
@@ -83,9 +84,8 @@ def _in_round(state: RoomState) -> list[Row]:
             score = f"{left} · {score}"
         badge = None if line.seat is None else badges.get(line.seat)
         has_bar = is_race and bool(line.status)
-        rows.append(
-            Row(line.member, line.nickname, line.status, line.progress, score, badge, has_bar)
-        )
+        row = Row(line.member, line.nickname, line.status, line.progress, score, badge, has_bar)
+        rows.append(row._replace(bot=line.bot))
     return rows
 
 
@@ -99,7 +99,7 @@ def _between_rounds(state: RoomState) -> list[Row]:
     for line in sorted(state.lines, key=lambda it: -points[it.member]):
         is_host = state.host is not None and line.member == state.host.number
         notes = f"{host} " * is_host + f"{away} " * (line.member in state.away)
-        row = Row(line.member, line.nickname, "", 0, notes)
+        row = Row(line.member, line.nickname, "", 0, notes, bot=line.bot)
         if round_ and (last := results.get(line.member)):
             result = _score(words, last, round_.options.is_race)
             row = row._replace(progress=last.progress, result=result)

@@ -49,6 +49,13 @@ def board_name(size: Size) -> Message:
     return size_name(size) if size.level == CUSTOM else LEVEL_NAMES[size.level]
 
 
+def racer_name(nickname: str | None, bot: int | None) -> Message | str:
+    """Return what a room's member is called: a bot by its rating, and a person by any nickname."""
+    if bot:
+        return Message("Bot %(rating)s", rating=str(bot))
+    return nickname or Message("Removed player")
+
+
 def size_name(size: Size) -> Message:
     """Return the dimensions and mine count in words, such as "9×9, 10 mines"."""
     return Plural(

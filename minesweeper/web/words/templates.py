@@ -15,7 +15,14 @@ from minesweeper.web.services import services
 from minesweeper.web.words import dates
 from minesweeper.web.words.catalogue import catalogue, language, locale, say
 from minesweeper.web.words.keys import key_for, key_label, script_keys, shortcuts_for
-from minesweeper.web.words.names import KIND_WORDS, LEVEL_NAMES, REASONS, RESULT_NAMES, board_name
+from minesweeper.web.words.names import (
+    KIND_WORDS,
+    LEVEL_NAMES,
+    REASONS,
+    RESULT_NAMES,
+    board_name,
+    racer_name,
+)
 from minesweeper.web.words.numbers import decimal, hundredths, in_percent, percent, seconds
 from minesweeper.web.words.scripts import script_words
 
@@ -49,6 +56,7 @@ def install(app: Flask) -> None:
         "say": say,
         "listed": lambda messages: format_list(list(map(say, messages)), locale=locale()),
         "board_name": lambda size: say(board_name(size)),
+        "racer_name": lambda it: say(racer_name(it.nickname, it.bot)),
         "time_of_day": lambda at: dates.time_of_day(at, services().zone),
         "day": dates.day,
         "full_day": lambda day: dates.day(day, "full"),

@@ -9,6 +9,7 @@ down_revision = "0009"
 
 def upgrade() -> None:
     _ratings()
+    _bots()
 
 
 def _player_id() -> sa.Column[str]:
@@ -29,3 +30,12 @@ def _ratings() -> None:
         sa.Column("gain", sa.Integer(), nullable=False),
     )
     op.create_index("ratings_in_order", "ratings", ["player_id", "subject", "number", "at"])
+
+
+def _bots() -> None:
+    for table in "games", "members":
+        op.add_column(table, sa.Column("bot", sa.Integer()))
+    of_bots = sa.text("bot IS NOT NULL")
+    op.create_index(
+        "games_of_bots", "games", ["created_at"], sqlite_where=of_bots, postgresql_where=of_bots
+    )
