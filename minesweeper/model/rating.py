@@ -12,6 +12,7 @@ PUZZLES = "puzzles"
 # A player has a rating for races at each level, and one for puzzles.
 SUBJECTS = *LEVELS, PUZZLES
 PROVISIONAL_ABOVE = 180
+LOWEST = 100
 # `beta` makes a lead of 400 points win ten times as often as it loses. `tau` is added to the
 # deviation at each result, so that a rating keeps following a player who improves.
 _MODEL = BradleyTerryFull(beta=400 / math.log(10) / math.sqrt(2), tau=10)
@@ -59,6 +60,6 @@ def rate(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
     teams = [[_MODEL.rating(*it)] for it in ratings]
     after = _MODEL.rate(teams, ranks=[float(it) for it in places])
     return [
-        Rating(new.mu, new.sigma) if old.deviation else old
+        Rating(max(new.mu, LOWEST), new.sigma) if old.deviation else old
         for old, [new] in zip(ratings, after, strict=True)
     ]

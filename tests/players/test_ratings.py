@@ -35,6 +35,10 @@ def test_a_draw_draws_ratings_together_and_a_fixed_one_stays():
     assert bot == Rating.fixed(1500)
 
 
+def test_no_loss_takes_a_rating_below_100():
+    assert rate([Rating(110), Rating.fixed(100)], [2, 1])[0].points == 100
+
+
 @pytest.mark.parametrize("newcomer_links", [True, False])
 def test_linking_keeps_the_rating_that_rests_on_more_results(
     app, db, time, monkeypatch, newcomer_links
@@ -89,3 +93,20 @@ def test_a_wrong_change_in_data_zip_is_named_and_the_rest_is_kept(app, player, d
     )
     assert problems == [f"ratings.jsonl, line 2: The field “{name}” is missing or wrong."]
     assert [it.rating.points for it in changes(other, db)] == [1600]
+
+
+@pytest.mark.sqlite_suffices
+def test_progress_charts_the_changes_that_led_to_each_rating(app, player, time):
+    assert not player.get("/progress").all("#ratings")
+    rated(player, 1600, 1450, 1800)
+    time.advance(60)
+    rated(phone := Visitor(app), 1300, 1200, prefix="later")
+    rated(phone, 1400, subject="puzzles", deviation=300)
+    connect(phone, player)
+    page = player.get("/progress")
+    assert [it.text for it in page.all("#ratings h2")] == ["Races: Beginner", "Puzzles"]
+    assert page.text("#rating-beginner p") == "Rating: 1800."
+    assert page.text("#rating-puzzles p") == "Provisional rating: 1400."
+    assert [it.text for it in page.all("#rating-beginner td")] == ["1800", "1450", "1600"]
+    first, second, third = (float(it["cy"][:-1]) for it in page.all("#rating-beginner circle"))
+    assert 100 > second > first > third > 0

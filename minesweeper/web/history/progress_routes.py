@@ -8,7 +8,7 @@ from werkzeug import Response
 from minesweeper.messages import Message, Plural
 from minesweeper.model.history import QUICK_RESET
 from minesweeper.model.progress import SOURCE_OF, SOURCES
-from minesweeper.play.history import progress
+from minesweeper.play.history import progress, ratings
 from minesweeper.play.replays import replays
 from minesweeper.rules.size import LEVELS
 from minesweeper.web import metered, visitor
@@ -51,6 +51,10 @@ def page() -> str:
         kind=next((it for it in SOURCE_OF if SOURCE_OF[it] == track.source), track.source),
         kind_urls=forms.kind_urls(player, SOURCE_OF, "games", query),
         trends=trends.trends(shown),
+        ratings=[
+            (trends.rating_trend(subject, changes), changes[-1].rating)
+            for subject, changes in ratings.latest(database(), player.id).items()
+        ],
         endings=[(it, count, _ending(it, count)) for it, count in shown.endings.most_common()],
         practice_url=practice_url,
         quick_reset=QUICK_RESET // 1000,

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from minesweeper.messages import Message
 from minesweeper.model.history import PastGame
 from minesweeper.model.progress import Dated
+from minesweeper.model.rating import RatingChange
 from minesweeper.play.history.progress import Progress
 from minesweeper.runtime.clock import DAY
+from minesweeper.web.words.names import LEVEL_NAMES
 from minesweeper.web.words.numbers import decimal, in_percent
 
 # A rolling average takes this many dots.
@@ -54,13 +56,9 @@ class Dot(NamedTuple):
 class Trend:
     """One measure's chart. Positions are in percent of its width and height."""
 
-    def __init__(self, measure: Measure, progress: Progress) -> None:
-        self.measure = measure
-        self.window = ROLLING_STRETCHES if progress.days else ROLLING_GAMES
-        # Single games stand side by side instead, since they come in bursts.
-        self.by_date = bool(progress.days)
-        dated = progress.wins if measure.whole == "timed" else progress.games
-        self.dots = _dots(measure, dated, self.window)
+    def __init__(self, measure: Measure, dots: list[Dot], window: int, by_date: bool) -> None:
+        """`window` is how many dots are averaged. Unless `by_date`, they are evenly spaced."""
+        self.measure, self.dots, self.window, self.by_date = measure, dots, window, by_date
         self._ticks = self._fit_ticks() if self.dots else []
 
     @property
@@ -153,8 +151,24 @@ def _round_step(least: float) -> float:
 
 def trends(progress: Progress) -> list[Trend]:
     """Return charts of accuracy and win rate, after those of speed if any win is timed."""
-    charts = (Trend(measure, progress) for measure in MEASURES)
+    charts = (_trend(measure, progress) for measure in MEASURES)
     return [it for it in charts if it.dots or it.measure.whole != "timed"]
+
+
+def rating_trend(subject: str, changes: list[RatingChange]) -> Trend:
+    """Return the chart of a rating, with a dot for each change."""
+    level = LEVEL_NAMES.get(subject)
+    name = Message("Races: %(level)s", level=level) if level else Message("Puzzles")
+    measure = Measure(subject, name, "", "", 1, 0, lambda value, _: decimal(value, 0))
+    dots = [Dot(it.at, it.rating.points, it.rating.points) for it in changes]
+    return Trend(measure, dots, 1, by_date=False)
+
+
+def _trend(measure: Measure, progress: Progress) -> Trend:
+    window = ROLLING_STRETCHES if progress.days else ROLLING_GAMES
+    dated = progress.wins if measure.whole == "timed" else progress.games
+    # Single games come in bursts, so they stand side by side.
+    return Trend(measure, _dots(measure, dated, window), window, by_date=bool(progress.days))
 
 
 def _dots(measure: Measure, dated: Sequence[Dated], window: int) -> list[Dot]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from minesweeper.formats.archive import Fields, wrong
-from minesweeper.model.rating import SUBJECTS, Rating, RatingChange
+from minesweeper.model.rating import LOWEST, SUBJECTS, Rating, RatingChange
 
 MOST_POINTS = 5000
 MOST_RESULTS = 10_000_000
@@ -26,7 +26,7 @@ def read(text: str, latest: int) -> RatingChange:
         fields.number("at", 0, latest),
         fields.number("number", 1, MOST_RESULTS),
         # A deviation of 0 would fix the rating for ever, as a bot's is.
-        Rating(_decimal(fields, "mean", -MOST_POINTS), _decimal(fields, "deviation", 1)),
+        Rating(_decimal(fields, "mean", LOWEST), _decimal(fields, "deviation", 1)),
         fields.number("gain", -MOST_POINTS, MOST_POINTS),
     )
 
