@@ -120,6 +120,7 @@ class TestARace:
         time.advance(40)
         assert bot_row(party)["data-status"] == "playing"
         time.advance(4)
+        party.post("names", everyone=1)
         assert party.results() == ["1. Bot 1500 Hit 1 mine Replay 41.00 s +10"]
 
     def test_its_replay_is_kept_for_thirty_days(self, app, db, time):

@@ -134,6 +134,7 @@ def test_a_race_ends_a_minute_after_the_first_finish_and_points_add_up_over_roun
 
 def test_a_round_does_not_wait_for_an_absent_racer_once_another_has_finished(party, time):
     party.post("role", role="watcher")
+    party.post("names", everyone=1)
     time.advance(80)
     party.post("rounds")
     time.advance(3)

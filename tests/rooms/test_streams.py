@@ -239,7 +239,7 @@ def test_a_followed_round_ends_when_due_and_its_rows_keep_the_final_scores(party
     stream = follow(party, bo.visitor)
     time.advance(2)
     clear(ann)
-    assert "ends in 60 s" in stream.read()[0]["parts"]
+    assert "Time left: 1:00" in stream.read()[0]["parts"]
     time.advance(59)
     assert stream.read() == []
     time.advance(1)

@@ -5,6 +5,8 @@ Joining, watching, leaving, being removed, being deleted and linking two devices
 of a room, so results, points and numbers keep their meaning.
 """
 
+from typing import Any
+
 from minesweeper.model.room import Member, Role, Room
 from minesweeper.play.rooms import rounds, standings
 from minesweeper.runtime import clock
@@ -24,14 +26,16 @@ def set_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
         room.host = (room.acting_host(clock.now()) or next(stayers, member)).number
 
 
+def rename(room: Room, member: Member, nickname: str) -> None:
+    """Change a member's nickname, also in the round's results. The caller saves both."""
+    member.nickname = nickname
+    _change_result(room, member, nickname=nickname)
+
+
 def unname(room: Room, member: Member) -> None:
     """Blank a member's nickname, and take it and their replay's link out of the round's results."""
     member.nickname = ""
-    if room.round:
-        room.round.results = [
-            it._replace(nickname="", replay=None) if it.member == member.number else it
-            for it in room.round.results
-        ]
+    _change_result(room, member, nickname="", replay=None)
 
 
 def forget_player(tx: Transaction, player_id: str) -> None:
@@ -70,6 +74,14 @@ def save(tx: Transaction, room: Room) -> None:
     rounds.settle(tx, room)
     room.version += 1
     rooms.save(tx, room)
+
+
+def _change_result(room: Room, member: Member, **changes: Any) -> None:
+    if room.round:
+        room.round.results = [
+            it._replace(**changes) if it.member == member.number else it
+            for it in room.round.results
+        ]
 
 
 def _keep_one(tx: Transaction, room: Room, both: list[Member]) -> None:

@@ -126,7 +126,8 @@ class Rooms:
                 member = Member(number, player.id, nickname, Role.PLAYER, clock.now())
                 rooms.add_member(tx, room, member)
                 room.members.append(member)
-            member.nickname, member.seen_at = nickname, clock.now()
+            member.seen_at = clock.now()
+            membership.rename(room, member, nickname)
             membership.set_role(tx, room, member, member.role if member.is_in else Role.PLAYER)
             players.change(tx, player.id, nickname=nickname)
 
@@ -163,7 +164,7 @@ class Rooms:
 
         Does nothing if one is under way, or if the options change while the board is being made.
         """
-        _check_host(room, player)
+        check_host(room, player)
         if room.open_round:
             return
         options, number = room.options, rounds.next_number(room)
@@ -246,7 +247,7 @@ class Rooms:
     def _hosting(self, code: str, player: Player) -> Iterator[tuple[Transaction, Room]]:
         """Do as `_changing` does, but refuse anyone but the acting host."""
         with self._changing(code) as (tx, room):
-            _check_host(room, player)
+            check_host(room, player)
             yield tx, room
 
 
@@ -304,7 +305,8 @@ def _check_board(options: RoomOptions) -> None:
         solver.check_no_guess(options.size, options.for_games.logic)
 
 
-def _check_host(room: Room, player: Player) -> None:
+def check_host(room: Room, player: Player) -> None:
+    """Raise `RefusedError` unless the player, who is taken to be here, is acting as the host."""
     member, now = _member(room, player), clock.now()
     member.seen_at = now
     if room.acting_host(now) is not member:

@@ -1,8 +1,5 @@
 """The history page and its downloads."""
 
-import csv
-import io
-from collections.abc import Iterable
 from itertools import chain
 
 from flask import Blueprint, render_template
@@ -15,6 +12,7 @@ from minesweeper.play.history import history
 from minesweeper.rules.options import DEFAULTS
 from minesweeper.runtime import clock
 from minesweeper.web import metered, visitor
+from minesweeper.web.downloads import csv_file
 from minesweeper.web.history import forms, trends
 from minesweeper.web.history.forms import BOARDS, CHOICES, KINDS, ORDERS
 from minesweeper.web.services import database
@@ -67,7 +65,7 @@ def download() -> Response:
     wanted = forms.filter_of(forms.query(**CHOICES, boards=BOARDS))
     with metered.in_request(large=True):
         games = records.all_games(database(), player.id, wanted)
-        return _csv("history", CSV_COLUMNS, map(_csv_row, games))
+        return csv_file("history", CSV_COLUMNS, map(_csv_row, games))
 
 
 @blueprint.get("/learning.csv")
@@ -76,14 +74,7 @@ def download_learning() -> Response:
     with metered.in_request(large=True):
         lessons, puzzles = history.learning(database(), visitor.player_or_stranger().id)
         rows = [["lesson", it, *[None] * (len(LEARNING_COLUMNS) - 2)] for it in lessons]
-        return _csv("learning", LEARNING_COLUMNS, chain(rows, map(_puzzle_row, puzzles)))
-
-
-def _csv(name: str, columns: list[str], rows: Iterable[Iterable[object]]) -> Response:
-    text = io.StringIO()
-    csv.writer(text).writerows(chain([columns], rows))
-    attachment = {"Content-Disposition": f"attachment; filename=minesweeper-{name}.csv"}
-    return Response(text.getvalue(), 200, attachment, "text/csv")
+        return csv_file("learning", LEARNING_COLUMNS, chain(rows, map(_puzzle_row, puzzles)))
 
 
 def _utc(at: int | None) -> str | None:

@@ -2,16 +2,17 @@
 
 import math
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import segno
-from flask import get_template_attribute, render_template
+from flask import get_template_attribute, render_template, session
 from markupsafe import Markup
 
 from minesweeper.messages import Message
 from minesweeper.model.game import Seat
-from minesweeper.model.room import Member, Role, Room, RoomState
+from minesweeper.model.room import Member, Role, Room, RoomState, Standing
 from minesweeper.play.game import hardest, moves
 from minesweeper.play.game.advice import NO_ADVICE
 from minesweeper.play.rooms import bots
@@ -20,7 +21,7 @@ from minesweeper.web import metered, visitor
 from minesweeper.web.game import game_page
 from minesweeper.web.game.view import ShownGame
 from minesweeper.web.guards import request_queue
-from minesweeper.web.rooms import standing_rows
+from minesweeper.web.rooms import standing_rows, trickiest_view
 from minesweeper.web.rooms.forms import RoomForm
 from minesweeper.web.services import database, services
 
@@ -47,6 +48,17 @@ class ShownRoom:
         return bool(self.room.open_round and self.me.game_id and self.me.role is Role.PLAYER)
 
     @property
+    def most_named(self) -> int | None:
+        """How many leaders this page names, if it is a projector's that names only those."""
+        is_discreet = self.me.role is Role.WATCHER and not session.get("everyone")
+        return standing_rows.LEADERS if is_discreet else None
+
+    @property
+    def counts(self) -> str:
+        """The words that sum up the standings."""
+        return standing_rows.counts(self.state)
+
+    @property
     def scene(self) -> str:
         """Text that changes whenever this member's page must reload instead of being patched.
 
@@ -60,13 +72,14 @@ class ShownRoom:
         return f"{stage} {place}"
 
     @property
-    def names_checksum(self) -> int | None:
-        """A number that changes with the nicknames at the shared board, or None if there is none.
+    def names_checksum(self) -> int:
+        """A number that changes with the nicknames at the shared board, or in the last results.
 
-        The board's flags and caption bear those names, but its version does not change with them.
+        A page fetches those again when it does, since nothing else tells it that they have changed.
         """
-        game = self.state.shared
-        return zlib.crc32(repr([it.nickname for it in game.seats]).encode()) if game else None
+        game, round_ = self.state.shared, self.room.round
+        named: Sequence[Seat | Standing] = game.seats if game else round_.results if round_ else []
+        return zlib.crc32(repr([it.nickname for it in named]).encode())
 
     @property
     def seconds_left(self) -> int | None:
@@ -116,6 +129,7 @@ def show(
         form=form or RoomForm.of(shown.room.options),
         watched=_watched(shown),
         strengths=bots.STRENGTHS,
+        **trickiest_view.context(shown.room),
         **common,
     )
 

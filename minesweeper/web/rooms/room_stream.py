@@ -2,6 +2,7 @@
 
 - `parts`: the HTML of the member's own live parts, which change only with the room itself.
 - `scores`, `rows` and `order`: how the standings have changed, as `standing_rows.changes` says.
+- `counts`: the words that sum up the standings.
 - `board`: the shared board's `version`. If the change is to plain cells only, also their `html`,
   which suits a page that shows the version `since` or later. Any other page asks for the change.
 """
@@ -84,6 +85,9 @@ def _for_everyone(change: Change) -> dict[str, object]:
     now, before = change.now, change.before
     rows = standing_rows.of(now)
     event = standing_rows.changes(standing_rows.of(before) if before else None, rows)
+    counts = standing_rows.counts(now)
+    if before is None or counts != standing_rows.counts(before):
+        event["counts"] = counts
     since = before.shared.version if before and before.shared else None
     if now.shared and now.shared.version != since:
         board: dict[str, object] = {"version": now.shared.version}

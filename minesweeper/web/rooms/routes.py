@@ -11,7 +11,7 @@ from minesweeper.play.nicknames import NicknameError
 from minesweeper.play.rooms import rooms
 from minesweeper.rules.size import BoardError
 from minesweeper.web import metered, visitor
-from minesweeper.web.rooms import room_page, room_stream
+from minesweeper.web.rooms import results_file, room_page, room_stream
 from minesweeper.web.rooms.forms import SUGGESTED, RoomForm
 from minesweeper.web.services import from_htmx, services
 from minesweeper.web.words.catalogue import say
@@ -80,6 +80,22 @@ def join(code: str) -> Page:
         return _join_page(room, nickname, error.message), 422
     if member and nicknames.tidy(nickname) != member.nickname:
         flash(say(Message("Your nickname has been changed.")))
+    return _to_room(room.code)
+
+
+@blueprint.get("/<code>/results.csv")
+def download_results(code: str) -> Response:
+    """Send the results of the latest round as a CSV file, once it is over. Only the host may."""
+    room, _ = _as_member(code)
+    rooms.check_host(room, visitor.require_player())
+    return results_file.of(services().rooms.state(room).room)
+
+
+@blueprint.post("/<code>/names")
+def choose_names(code: str) -> Response:
+    """Have this browser's view for watching name everyone if `everyone` is 1, else the top five."""
+    room, _ = _as_member(code)
+    session["everyone"] = request.form.get("everyone") == "1"
     return _to_room(room.code)
 
 

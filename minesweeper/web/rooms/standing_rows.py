@@ -16,6 +16,9 @@ from minesweeper.web.board.team import Badge
 from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.numbers import in_percent, seconds
 
+# A projector names so many players, unless it is told to name everyone.
+LEADERS = 5
+
 
 class Row(NamedTuple):
     """All that one member's row shows."""
@@ -30,11 +33,36 @@ class Row(NamedTuple):
     points: int | None = None  # Their total, between rounds.
     result: str = ""  # Their score at the end of the last round, for a page that still shows it.
     bot: int | None = None  # A bot's rating.
+    hits: int = 0  # In the race under way.
+    trails: bool = False  # They are not among the leaders of a larger field.
 
 
 def of(state: RoomState) -> list[Row]:
     """Return the rows in the standings' order, or between rounds by total points, highest first."""
-    return _in_round(state) if state.room.open_round else _between_rounds(state)
+    rows = _in_round(state) if state.room.open_round else _between_rounds(state)
+    # A team is not ranked, and nor is a lobby before anyone has points.
+    if len(rows) <= LEADERS or not any(it.has_bar or it.points for it in rows):
+        return rows
+    return [
+        it if at < LEADERS and _has_scored(it) else it._replace(trails=True)
+        for at, it in enumerate(rows)
+    ]
+
+
+def counts(state: RoomState) -> str:
+    """Return in words how many players are here, or in a race the finishes and hits so far."""
+    if not state.room.open_round or state.shared:
+        here = sum(it.number not in state.away for it in state.room.players)
+        return say(Plural("%(num)s player", "%(num)s players", here))
+    racers = [it for it in state.lines if it.status]
+    return say(
+        Message(
+            "Finished: %(finished)s of %(racers)s · Mines hit: %(hits)s",
+            finished=sum(it.status == Status.WON for it in racers),
+            racers=len(racers),
+            hits=sum(it.hits for it in racers),
+        )
+    )
 
 
 def html(rows: Iterable[Row]) -> Markup:
@@ -68,6 +96,10 @@ def changes(before: list[Row] | None, now: list[Row]) -> dict[str, object]:
     return found
 
 
+def _has_scored(row: Row) -> bool:
+    return bool(row.progress if row.points is None else row.points)
+
+
 def _in_round(state: RoomState) -> list[Row]:
     assert state.room.round is not None
     is_race, words = state.room.round.options.is_race, catalogue()
@@ -85,7 +117,7 @@ def _in_round(state: RoomState) -> list[Row]:
         badge = None if line.seat is None else badges.get(line.seat)
         has_bar = is_race and bool(line.status)
         row = Row(line.member, line.nickname, line.status, line.progress, score, badge, has_bar)
-        rows.append(row._replace(bot=line.bot))
+        rows.append(row._replace(bot=line.bot, hits=line.hits if is_race else 0))
     return rows
 
 

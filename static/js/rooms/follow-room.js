@@ -16,7 +16,7 @@ const SECONDS_ANNOUNCED = [30, 10];
 
 // Keeps a room's page up to date, and loads the next page when a round begins or ends.
 // - `onBoard(change)`: the shared board has changed, or with no `change` may have.
-// - `onNames()`: the nicknames on the shared board have changed.
+// - `onNames()`: the nicknames on the shared board, or in the last results, have changed.
 // - `onNews(page)`: the page has no stream, and has fetched all of the room's live parts.
 // - `linger()` returns how many milliseconds to wait before loading the next page.
 // - `isPlaying()` returns whether the player is making moves, which the next page must wait for.
@@ -99,7 +99,8 @@ export function followRoom(hooks) {
     parts = null;
     showParts(page);
     const rows = [...page.getElementById("standings").children];
-    showRows({ rows, order: rows.map((row) => row.dataset.member) });
+    const counts = page.getElementById("counts").textContent;
+    showRows({ rows, counts, order: rows.map((row) => row.dataset.member) });
     if (!leaving) onNews?.(page);
     if (byId("game")) await sleep(REST_PER_PLAYER * rows.length);
   });

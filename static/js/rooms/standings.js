@@ -6,6 +6,7 @@ import { announce, say } from "../words.js";
 
 const MOST_PLAYERS_ANNOUNCED = 12;
 const FINISHES_ANNOUNCED = 3;
+const HIT_SHOWN_FOR = 3000;
 
 const list = byId("standings");
 const { me } = byId("room").dataset;
@@ -21,6 +22,12 @@ function setScore(row, progress, score) {
   row.querySelector("progress")?.setAttribute("value", progress);
 }
 
+function showHit(row) {
+  row.classList.add("hit");
+  // By then another element may have taken the row's place.
+  setTimeout(() => rowsByMember().get(row.dataset.member)?.classList.remove("hit"), HIT_SHOWN_FOR);
+}
+
 // Only what a player could act on is spoken: who came, and the first finishes.
 function announceChanges(before, rows) {
   const hasWon = (row) => row?.dataset.status === "won" && row.dataset.progress === "100";
@@ -34,15 +41,18 @@ function announceChanges(before, rows) {
   }
 }
 
-// Shows a change: new or changed `rows` as elements, `scores` as [member, progress, score], and the
-// `order` of all members.
-export function showStandings({ rows, scores = [], order }) {
+// Shows a change: new or changed `rows` as elements, `scores` as [member, progress, score], the
+// `order` of all members, and the words that sum them up as `counts`.
+export function showStandings({ rows, scores = [], order, counts }) {
+  if (counts && byId("counts")) byId("counts").textContent = counts;
   const before = rowsByMember();
   const now = new Map(before);
   for (const row of rows) {
     markIfMine(row);
     const old = before.get(row.dataset.member);
     if (old?.isEqualNode(row)) continue;
+    if (old?.classList.contains("hit")) row.classList.add("hit");
+    if (old && Number(row.dataset.hits) > Number(old.dataset.hits ?? 0)) showHit(row);
     old?.replaceWith(row);
     now.set(row.dataset.member, row);
   }

@@ -243,6 +243,7 @@ def test_a_renamed_or_removed_teammate_is_redrawn_in_place_for_players_and_watch
     gather(tabs)
     begin(tabs, "coop")
     post_to_room(cy, "role", role="watcher")
+    post_to_room(cy, "names", everyone=1)
     cy.page.reload()
     flagged, hit, *_ = covered(ann, mined=True)
     bo.flag(flagged)
