@@ -17,7 +17,28 @@ class Goal(Enum):
     READ = auto()  # Open any of them: each will show the same number.
     PROVE = auto()  # Open the safe ones and flag the mines.
     CHORD = auto()  # The same, but by chords.
+    FLAG_AND_CHORD = auto()  # The same, with each chord straight after the flag that it needs.
+    NO_FLAGS = auto()  # Open the safe ones, and flag nothing.
+    CLICKS = auto()  # Clear the whole board in the fewest clicks. Every cell must be provable.
     GUESS = auto()  # Pick any of them: they have the lowest risk.
+    BEST_GUESS = auto()  # Pick any of them: they win most often.
+    FIFTY_FIFTY = auto()  # Pick any of them: they are a 50/50 that nothing can settle.
+    OPENING = auto()  # Open any of them: they are the most likely to be empty.
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether the right cell may hide a mine, and so is picked without being opened."""
+        return self in (Goal.GUESS, Goal.BEST_GUESS, Goal.FIFTY_FIFTY)
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether choosing one covered cell completes the task."""
+        return self.is_guess or self in (Goal.START, Goal.READ, Goal.OPENING)
+
+    @property
+    def takes_flags(self) -> bool:
+        """Whether the learner may place flags."""
+        return not self.is_choice and self is not Goal.NO_FLAGS
 
 
 @dataclass(frozen=True)
@@ -52,6 +73,14 @@ class Lesson:
     title: Message
     tasks: tuple[Task, ...]
     pattern: str | None = None  # The pattern of the puzzles that it links to.
+
+
+@dataclass(frozen=True)
+class Course:
+    """A titled series of lessons."""
+
+    title: Message
+    lessons: tuple[Lesson, ...]
 
 
 def cells_of(picture: str, signs: str) -> list[Cell]:

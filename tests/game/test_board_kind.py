@@ -2,7 +2,7 @@
 
 import pytest
 
-from minesweeper.play.coach.course import LESSONS
+from minesweeper.play.coach.course import FIRST_COURSE
 from minesweeper.play.coach.lessons import Attempt
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.options import BoardKind
@@ -113,8 +113,8 @@ def test_history_shows_the_totals_of_one_kind_and_its_control_filters_the_list(p
     assert [it.text for it in player.get("/progress").all(".kinds a")] == list(links)
 
 
-def test_the_last_lesson_leads_on_to_an_easy_no_guess_board(db, player):
-    lesson = [*LESSONS.values()][-1]
+def test_the_first_course_leads_on_to_an_easy_no_guess_board(db, player):
+    lesson = FIRST_COURSE.lessons[-1]
     task = lesson.tasks[-1]
     size = task.minefield().size
     safest = next(it for it in range(size.cells) if Attempt(task).play(Move.REVEAL, it) is None)

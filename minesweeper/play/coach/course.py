@@ -1,11 +1,12 @@
-"""The lessons, in order. `tests/coach/test_lessons.py` proves each one with the solver."""
+"""The first course, and both courses in order. `tests/coach/test_lessons.py` proves each task."""
 
 from minesweeper.messages import Message
 from minesweeper.model.keys import Keys
-from minesweeper.model.lesson import Goal, Lesson, Task
+from minesweeper.model.lesson import Course, Goal, Lesson, Task
+from minesweeper.play.coach.second_course import SECOND_COURSE
 from minesweeper.solver import Pattern
 
-_COURSE = (
+_FIRST_LESSONS = (
     Lesson(
         "numbers",
         Message("What a number means"),
@@ -44,7 +45,7 @@ _COURSE = (
     ),
     Lesson(
         "corner",
-        Message("The corner 1"),
+        Message("Sure mines"),
         (
             Task(
                 "..... .!... ..m#* ..### ..*#*",
@@ -90,7 +91,7 @@ _COURSE = (
     ),
     Lesson(
         "satisfied",
-        Message("A satisfied number"),
+        Message("Satisfied number"),
         (
             Task(
                 "..... ..!.. .!Fo* ..o## ..*#*",
@@ -144,7 +145,7 @@ _COURSE = (
     ),
     Lesson(
         "1-1",
-        Message("The 1-1 pattern"),
+        Message("1-1 pattern"),
         (
             Task(
                 "..... !!... *#o*# ##### ###*#",
@@ -173,7 +174,7 @@ _COURSE = (
     ),
     Lesson(
         "1-2",
-        Message("The 1-2 pattern"),
+        Message("1-2 pattern"),
         (
             Task(
                 "#....# *.!!.* #o*#m* *#####",
@@ -202,7 +203,7 @@ _COURSE = (
     ),
     Lesson(
         "1-2-1",
-        Message("The 1-2-1 pattern"),
+        Message("1-2-1 pattern"),
         (
             Task(
                 "*.....# #.!!!.* #omomo# #*#####",
@@ -223,7 +224,7 @@ _COURSE = (
     ),
     Lesson(
         "1-2-2-1",
-        Message("The 1-2-2-1 pattern"),
+        Message("1-2-2-1 pattern"),
         (
             Task(
                 "#......# *.!!!!.* #oommoo# ##*#####",
@@ -342,7 +343,9 @@ _COURSE = (
         ),
     ),
 )
-LESSONS = {lesson.name: lesson for lesson in _COURSE}
+FIRST_COURSE = Course(Message("Rules and patterns"), _FIRST_LESSONS)
+COURSES = FIRST_COURSE, SECOND_COURSE
+LESSONS = {lesson.name: lesson for course in COURSES for lesson in course.lessons}
 # Every other pattern is taught in the lesson that has its name.
 _TAUGHT_IN = {Pattern.OVERLAP: "1-2"}
 

@@ -9,29 +9,29 @@ from minesweeper.messages import Message
 from minesweeper.model.game import ANSWER
 from minesweeper.model.lesson import Goal, Lesson
 from minesweeper.play.coach import lessons
-from minesweeper.play.coach.course import LESSONS
-from minesweeper.play.coach.lessons import Attempt, Refusal
+from minesweeper.play.coach.course import COURSES, FIRST_COURSE, LESSONS
+from minesweeper.play.coach.lessons import Attempt, Refusal, Slip
 from minesweeper.play.game.solver_tasks import shown_odds
+from minesweeper.rules.view import FLAG
 from minesweeper.web import visitor
 from minesweeper.web.board.cells import Drawing
-from minesweeper.web.board.words import proofs
 from minesweeper.web.board.words.advice import with_odds
-from minesweeper.web.board.words.notes import Mark, Note
+from minesweeper.web.board.words.notes import Mark
 from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in, proof_step
-from minesweeper.web.coach.lesson_words import refusal_note
+from minesweeper.web.coach.lesson_words import refusal_note, task_note, way_note
 from minesweeper.web.services import database
-from minesweeper.web.words.keys import naming_key
 
 blueprint = Blueprint("lessons", __name__)
 
 
 @blueprint.get("/learn")
 def page() -> str:
-    """Show the list of lessons, with the finished ones ticked and a link to the next."""
+    """Show the courses, with the finished lessons ticked and a link to the next."""
     finished = lessons.finished(database(), visitor.player_or_stranger())
     return render_template(
         "coach/learn.html",
-        lessons={it: Drawing(it.tasks[0].minefield().view) for it in LESSONS.values()},
+        courses=COURSES,
+        pictures={name: Drawing(it.tasks[0].minefield().view) for name, it in LESSONS.items()},
         finished=finished,
         upcoming=next((it for it in LESSONS.values() if it.name not in finished), None),
     )
@@ -41,13 +41,17 @@ def page() -> str:
 def lesson(name: str) -> str:
     """Show one task of a lesson, after the moves in the address.
 
-    The query has the number of the `task`, the moves `made`, a refused move that was `tried`, and
-    the step of a proof as `why`.
+    The query has the number of the `task`, the moves `made`, a refused move that was `tried` and
+    whether the right button was `let_go` before it, the step of a proof as `why`, and the `side`
+    that the switch is on.
     """
     visitor.known_player()  # Loads their theme and language.
     found, number, attempt = _attempt(name)
-    made, tried = as_field(attempt.made), moves_in("tried", attempt.view.size)[:1]
-    refusal = Attempt(attempt.task, attempt.made).play(*tried[0]) if tried else None
+    task, tried = attempt.task, moves_in("tried", attempt.view.size)[:1]
+    refusal = Attempt(task, attempt.made).play(*tried[0], let_go=_let_go()) if tried else None
+    if refusal and refusal.slip is Slip.LET_GO:
+        attempt = Attempt(task, attempt.made[:-1])  # The motion starts again with its flag.
+    made, side = as_field(attempt.made), _side()
     state: dict[str, Any] = {"task": number, "made": made, "tried": refusal and as_field(tried)}
     later = [*LESSONS.values()][[*LESSONS].index(name) + 1 :]
     return render_template(
@@ -56,11 +60,13 @@ def lesson(name: str) -> str:
         number=number,
         attempt=attempt,
         made=made,
+        side=side,
         refused=bool(refusal),
         board=_board(attempt, refusal),
-        step_url=lambda why: url_for(".lesson", name=name, why=why, **state),
-        may_show=attempt.task.goal in (Goal.PROVE, Goal.CHORD),
+        step_url=lambda why: url_for(".lesson", name=name, why=why, side=side, **state),
+        may_show=_may_show(attempt),
         following=later[0] if later else None,
+        ends_first_course=found is FIRST_COURSE.lessons[-1],
     )
 
 
@@ -72,11 +78,25 @@ def move(name: str) -> Response:
     """
     found, number, attempt = _attempt(name)
     tried = chosen_move(), chosen_cell(attempt.view.size)
-    refusal = attempt.play(*tried)
+    refusal = attempt.play(*tried, let_go=_let_go())
     if attempt.done and number == len(found.tasks):
         lessons.finish(database(), visitor.ensure_player(), found)
     state: dict[str, Any] = {"made": as_field(attempt.made), "tried": refusal and as_field([tried])}
-    return redirect(url_for(".lesson", name=name, task=number, **state), 303)
+    state["let_go"] = "on" if refusal and refusal.slip is Slip.LET_GO else None
+    return redirect(url_for(".lesson", name=name, task=number, side=_side(), **state), 303)
+
+
+def _let_go() -> bool:
+    return "let_go" in request.values
+
+
+def _side() -> str | None:
+    """Return "flag" if the switch is on that side. A page with no script posts it as the move."""
+    return "flag" if request.values.get("side", request.form.get("move")) == "flag" else None
+
+
+def _may_show(attempt: Attempt) -> bool:
+    return not attempt.done and attempt.task.goal not in (Goal.START, Goal.READ)
 
 
 def _attempt(name: str) -> tuple[Lesson, int, Attempt]:
@@ -89,17 +109,21 @@ def _attempt(name: str) -> tuple[Lesson, int, Attempt]:
 
 def _board(attempt: Attempt, refusal: Refusal | None) -> Drawing:
     task, view, step = attempt.task, attempt.view, proof_step()
-    note = Note([task.then if attempt.done else naming_key(task.asks, "flag")])
     if refusal:
         note = refusal_note(refusal, view, step or ANSWER)
-    elif step and (proof := attempt.next_step()):
-        note = proofs.step_note(proof, step)
+    elif step and _may_show(attempt):
+        note = way_note(attempt, step)
+    else:
+        note = task_note(attempt)
     if task.helped and not attempt.done and not note.step and Mark.CLUE not in note.marks.values():
         note = note.marking(Mark.CLUE, task.cells("!"))
     if task.goal is Goal.START and not attempt.done:
         note = note.marking(Mark.START, attempt.to_open)
-    if task.goal is Goal.GUESS and (task.helped or attempt.done):
-        odds = shown_odds(view)
+    if task.goal.is_guess:
         note = note.marking(Mark.GUESS, [cell for _, cell in attempt.made])
+    if task.goal in (Goal.GUESS, Goal.BEST_GUESS) and (task.helped or attempt.done):
+        odds = shown_odds(view)
+        unflagged = {cell: it for cell, it in odds.frontier.items() if view.cells[cell] != FLAG}
+        odds = odds._replace(frontier=unflagged)
         return Drawing(view, with_odds(note, odds), odds)
     return Drawing(view, note)

@@ -18,6 +18,10 @@ const BRUSH_KEYS = { Delete: "covered", Backspace: "covered" };
 // Each request builds on the page before it, so they go one at a time.
 let latest = Promise.resolve();
 let followingLink = false;
+// Whether the right button has come up by itself since the last flag, which a 1.5 click forbids.
+let hasLetGo = false;
+
+const sideOfSwitch = () => document.querySelector("#switch :checked")?.value;
 
 function begin() {
   viewport.attach();
@@ -48,7 +52,10 @@ function show(page, url) {
   if (isSameBoard) {
     patchSameBoard(page);
   } else {
+    const side = sideOfSwitch();
     for (const id of ["game", "below"]) byId(id).replaceWith(page.getElementById(id));
+    const sameSide = document.querySelector(`#switch [value="${side}"]`);
+    if (sameSide) sameSide.checked = true;
     document.title = page.title;
     begin();
   }
@@ -75,7 +82,7 @@ function post(fields) {
   latest = latest.then(() => {
     if (board !== byId("board") || !isPlayable()) return;
     const body = new URLSearchParams(new FormData(board));
-    for (const [name, value] of Object.entries(fields)) body.set(name, value);
+    for (const [name, value] of Object.entries(fields)) if (value) body.set(name, value);
     return load(board.getAttribute("action"), { method: "POST", body });
   });
 }
@@ -83,11 +90,17 @@ function post(fields) {
 function send(action) {
   const [move, cell] = action.split(":");
   const brush = document.querySelector("#brushes :checked")?.value;
-  post({ move, cell, ...(brush && { brush }) });
+  if (move === "flag") hasLetGo = false;
+  post({ move, cell, brush, side: sideOfSwitch(), let_go: hasLetGo && move === "chord" });
 }
 
 const gestures = listenToBoard(send);
 guardReplacedControls();
+
+// This comes after the board's own listener, so a release that chords is not yet counted.
+document.addEventListener("mouseup", ({ button }) => {
+  hasLetGo ||= button === 2;
+});
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-study], #give-up");

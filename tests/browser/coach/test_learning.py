@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from minesweeper.formats.position_code import write_code
-from minesweeper.play.coach.course import LESSONS
+from minesweeper.play.coach.course import FIRST_COURSE
 from minesweeper.play.coach.lessons import Attempt
 from minesweeper.rules.minefield import Move
 from tests.browser.game.test_stray_presses import Presses, key
@@ -37,27 +37,30 @@ def tap(phone, target):
     phone.page.wait_for_function("before => location.href !== before", arg=before, polling=5)
 
 
-def take(phone, lesson):
+def take(phone, lesson, side):
+    """Returns the side that the switch was left on, where it must stay for the next lesson."""
     for number, task in enumerate(lesson.tasks):
         if number:
             tap(phone, phone["#go-on"])
-        attempt, side = Attempt(task), "reveal"
+        attempt = Attempt(task)
         for move, cell in right_moves(attempt):
             attempt.play(move, cell)
             wanted = "flag" if move is Move.FLAG else "reveal"
-            if side != wanted:
+            if side != wanted and task.goal.takes_flags:
                 side = wanted
                 aim_and_tap(phone, phone[f"#switch .{side}"])
             tap(phone, phone.cell("{},{}".format(*attempt.view.size.locate(cell))))
     expect(phone["#advice"]).to_contain_text("Lesson done!")
+    return side
 
 
 def test_a_newcomer_goes_through_the_lessons_to_a_win_on_hints_alone(phone):
     phone.page.goto("/")
     phone["#welcome a"].tap()
     phone.page.wait_for_url("**/learn/*")
-    for lesson in LESSONS.values():
-        take(phone, lesson)
+    side = "reveal"
+    for lesson in FIRST_COURSE.lessons:
+        side = take(phone, lesson, side)
         tap(phone, phone["#go-on"])
     expect(phone["#caption"]).to_have_text("Beginner · No guessing · Easy logic")
     phone.page.wait_for_selector("html[data-ready]")
@@ -143,3 +146,29 @@ def test_drawing_keeps_a_typed_mine_count_and_applying_it_keeps_the_brush(tab):
     expect(tab["#mines-left"]).to_have_text("7")
     expect(tab["#brushes :checked"]).to_have_value("3")
     expect(tab.cell("0,0")).to_have_attribute("data-state", "1")
+
+
+def test_the_one_and_a_half_click_is_really_made_with_a_mouse(tab):
+    tab.page.goto("/learn/one-and-a-half-click")
+    mine, advice = tab.cell("1,1"), tab["#advice"]
+    tab.flag("1,1")
+    expect(mine).to_have_attribute("data-state", "flag")
+    tab.click("1,2")
+    expect(advice).to_contain_text("You let go")
+    expect(mine).to_have_attribute("data-state", "hidden")
+    tab.point_at("1,1")
+    tab.mouse.down(button="right")
+    expect(mine).to_have_attribute("data-state", "flag")
+    tab.point_at("1,2")
+    tab.mouse.down()
+    tab.mouse.up()
+    tab.mouse.up(button="right")
+    expect(advice).to_contain_text("Right!")
+    # Keys need no button, whatever the mouse did last.
+    tab["#go-on"].press("Enter")
+    expect(advice).to_contain_text("three in a row")
+    for column in 1, 4, 7:
+        tab.cell(f"1,{column}").press("f")
+        tab.keyboard.press("ArrowDown")
+        tab.keyboard.press("Enter")
+    expect(advice).to_contain_text("Right!")

@@ -7,17 +7,9 @@ from minesweeper.play.coach.course import lesson_on
 from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from minesweeper.web.board.words.notes import Note
 
-PATTERN_NAMES: dict[str, Message] = {
-    Pattern.SATISFIED: Message("Satisfied number"),
-    Pattern.CORNER: Message("Sure mines"),
-    Pattern.ONE_ONE: Message("1-1 pattern"),
-    Pattern.ONE_TWO: Message("1-2 pattern"),
-    Pattern.REDUCTION: Message("Reduction"),
-    Pattern.OVERLAP: Message("Shared cells"),
-    Pattern.ONE_TWO_ONE: Message("1-2-1 pattern"),
-    Pattern.ONE_TWO_TWO_ONE: Message("1-2-2-1 pattern"),
-    Pattern.SUPPOSE: Message("Supposing"),
-    Pattern.COUNT: Message("Counting the mines"),
+# A pattern is called what its lesson is. One has no lesson of its own.
+PATTERN_NAMES: dict[str, Message] = {pattern: lesson_on(pattern).title for pattern in Pattern} | {
+    Pattern.OVERLAP: Message("Shared cells")
 }
 
 
