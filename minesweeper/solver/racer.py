@@ -41,16 +41,19 @@ class Depth(IntEnum):
     DEEPER = 2  # Or a guess.
 
 
-# A move's effort is the sum of these: its click, its reach, and any thought before it.
-CLICK = {Move.REVEAL: 0.4, Move.FLAG: 0.4, Move.CHORD: 0.2}
-REACH = 0.4  # For each doubling of one plus the distance in cells.
-THOUGHT = {Depth.ONE_NUMBER: 0.0, Depth.PAIR: 0.6, Depth.DEEPER: 2.0}
-FIRST_LOOK = 2.0  # The effort of taking in the opening.
+# A move's effort is the sum of these: its click, its reach, and any thought before it. They are set
+# so that the benchmark's regression finds about the same terms in bots' games as in people's.
+CLICK = {Move.REVEAL: 0.64, Move.FLAG: 0.54, Move.CHORD: 0.5}
+REACH = 0.92
+THOUGHT = {Depth.ONE_NUMBER: 0.0, Depth.PAIR: 0.85, Depth.DEEPER: 1.3}
+FIRST_LOOK = 0.3  # The effort of taking in the opening.
 UNEVENNESS = 0.45  # The standard deviation of the logarithm of a move's time.
 
-PACE_AT_1500 = 850  # Milliseconds for one unit of effort.
-POINTS_TO_HALVE = 640  # So many more rating points halve that.
-FORM = 0.18  # The scale of the Gumbel distribution.
+PACE_AT_1500 = 1050  # Milliseconds for one unit of effort.
+POINTS_TO_HALVE = 600  # So many more rating points halve that.
+# The scale of the Gumbel distribution that makes the ratings hold. Luck within a game supplies part
+# of that spread, with a variance that falls with the number of mines, and form supplies the rest.
+SPREAD, LUCK, LEAST_FORM = 0.215, 0.27, 0.1
 WORST_FORM = 3.0
 # The chance that a bot of 1500 misreads what it is looking at. It halves as the pace does.
 MISREADING = {Depth.ONE_NUMBER: 0.008, Depth.PAIR: 0.04, Depth.DEEPER: 0.08}
@@ -82,8 +85,7 @@ def race(options: Options, board: BoardWithStart, rating: int, rng: Random) -> l
         raise ValueError(f"A bot's rating is from {WEAKEST} to {STRONGEST}, not {rating}.")
     minefield, racer = Minefield.of(options, board.layout), Racer(rating, board.start, rng)
     minefield.play(Move.REVEAL, board.start)
-    form = min(max(rng.expovariate(math.log(2)), 1e-9) ** -FORM, WORST_FORM)
-    pace = PACE_AT_1500 * _slowness(rating) * form
+    pace = PACE_AT_1500 * _slowness(rating) * _form(options.size, rng)
     made, clock = [TimedMove(0, Move.REVEAL, board.start)], FIRST_LOOK * pace
     while not minefield.over:
         for step in racer.choose(minefield.view):
@@ -100,7 +102,16 @@ def race(options: Options, board: BoardWithStart, rating: int, rng: Random) -> l
 def effort(size: Size, hand: Cell, step: Step) -> float:
     """Return how long a move takes from the cell `hand`, in units of the player's pace."""
     distance = math.dist(divmod(hand, size.width), divmod(step.cell, size.width))
-    return CLICK[step.move] + REACH * math.log2(1 + distance) + THOUGHT[step.depth]
+    return CLICK[step.move] + REACH * reach(distance) + THOUGHT[step.depth]
+
+
+def reach(distance: float) -> float:
+    """Return how hard a cell so many cells away is to reach. As in Fitts's law, it is a logarithm.
+
+    >>> [reach(it) for it in (0, 1, 3, 7)]
+    [0.0, 0.0, 1.0, 2.0]
+    """
+    return math.log2((1 + max(distance, 1)) / 2)
 
 
 class Racer:
@@ -188,10 +199,17 @@ class Racer:
     def _nearest(self, position: Position, cells: CellSet) -> Bit:
         """Return one of the cells that are the fewest steps from the hand."""
         geometry = position.geometry
-        reach = 1 << geometry.bit(self._hand)
-        while not reach & cells:
-            reach = geometry.around(reach)
-        return self._rng.choice(bits(reach & cells))
+        near = 1 << geometry.bit(self._hand)
+        while not near & cells:
+            near = geometry.around(near)
+        return self._rng.choice(bits(near & cells))
+
+
+def _form(size: Size, rng: Random) -> float:
+    """Return how many times longer than usual a bot takes over its moves in one game."""
+    scale = math.sqrt(max(SPREAD**2 - LUCK / size.mines, LEAST_FORM**2))
+    # The median of this exponential distribution is 1.
+    return 1 / max(math.pow(rng.expovariate(math.log(2)), scale), 1 / WORST_FORM)
 
 
 def _slowness(rating: int) -> float:
