@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum, auto
 
+from minesweeper.model.ghost import Ghost
 from minesweeper.model.progress import Track
 from minesweeper.rules.measures import Stats
 from minesweeper.rules.minefield import Minefield, Status
@@ -110,6 +111,7 @@ class Game:
     restored_from: str | None = None  # For a game from a data.zip: its id where it was played.
     forced_guesses: tuple[Cell, ...] = ()  # In a fair game, the cells that were opened as such.
     bot: int | None = None  # The rating of the bot that plays it, whose seat has no player.
+    ghost: Ghost | None = None  # Set by "Race this game".
 
     @property
     def original_id(self) -> str:

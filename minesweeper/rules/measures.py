@@ -3,7 +3,7 @@
 3BV is the fewest clicks that clear a board without flags.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -78,6 +78,17 @@ def three_bv(layout: Layout, states: bytes | bytearray) -> tuple[int, int]:
     opened = bytes(states).translate(_OPEN)
     solved = sum(all(zeros(opened)) for zeros in openings) + sum(numbers(opened + b"\0"))
     return solved, total
+
+
+def solving_times(layout: Layout, opened_at: Mapping[Cell, int]) -> tuple[list[int], int]:
+    """Return in order the time at which each solved part of the 3BV was, and the whole 3BV.
+
+    >>> solving_times(Layout.of(5, 1, mines=[1]), {2: 70, 3: 90, 4: 90})
+    ([90], 2)
+    """
+    clicks = list(_needed_clicks(layout))
+    solved = (it for it in clicks if all(cell in opened_at for cell in it))
+    return sorted(max(opened_at[cell] for cell in it) for it in solved), len(clicks)
 
 
 # A race's standings ask about one layout once for each racer.

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from minesweeper.model.game import Game, Page, Result, Seat, Team
+from minesweeper.model.ghost import Ghost
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import MODES, RESTORED
@@ -40,6 +41,7 @@ def game_row(game: Game) -> dict[str, object]:
         "options": _to_json({name: it for name, it in asdict(options).items() if name != "size"}),
         "day": game.day,
         "beats_assisted": game.beats_assisted,
+        "ghost": game.ghost and _to_json(game.ghost),
     }
 
 
@@ -143,6 +145,7 @@ def to_game(rows: Sequence[Sequence[Any]]) -> Game:
         day=date.fromisoformat(str(row["day"])) if row["day"] else None,
         assisted=bool(row["assisted"]),
         beats_assisted=bool(row["beats_assisted"]),
+        ghost=Ghost(*json.loads(row["ghost"])) if row["ghost"] else None,
         team=_team(row["team"]) if row["team"] else None,
         forced_guesses=tuple(json.loads(row["forced_guesses"])) if row["forced_guesses"] else (),
     )

@@ -99,6 +99,7 @@ games = Table(
     Column("layout", LargeBinary),
     Column("forced_guesses", Text),
     Column("bot", Integer),  # The rating of the bot that plays it.
+    Column("ghost", Text),  # A `Ghost` as a JSON list.
     CheckConstraint("width > 0 AND height > 0 AND mines BETWEEN 0 AND width * height", "size"),
     _index_where("games_by_round", "round_id IS NOT NULL", "round_id"),
     _index_where("games_by_challenge", "challenge IS NOT NULL", "challenge"),

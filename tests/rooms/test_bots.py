@@ -8,6 +8,7 @@ from minesweeper.play.rooms import bot_games
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.solver.racer import TimedMove
 from minesweeper.store import tables
+from tests.support.boards import assert_log_gives_snapshot
 from tests.support.room import Party, clear
 
 DAY = 24 * 3600
@@ -43,12 +44,17 @@ def bots_replay(party):
     return next(it for it in rows if "Bot" in it.text).select_one("a")["href"]
 
 
+def bots_game(db):
+    with db.read() as tx:
+        return tx.scalar(select(tables.games.c.id).where(tables.games.c.bot > 0))
+
+
 def count(db, table):
     with db.read() as tx:
         return tx.scalar(select(func.count()).select_from(table))
 
 
-def test_a_bot_races_and_has_a_labelled_replay(app, time):
+def test_a_bot_races_and_has_a_labelled_replay(app, db, time):
     party = with_bot(app, "Bo", rating=3000)
     assert (bot_row(party)["data-bot"], bot_row(party).text.strip()) == ("3000", "Bot 3000")
     assert len(party.look().all("#standings [data-bot]")) == 1
@@ -59,6 +65,7 @@ def test_a_bot_races_and_has_a_labelled_replay(app, time):
         clear(game)
     assert party.results()[0].startswith("1. Bot 3000 ")
     assert party.host.get(bots_replay(party))["h1"].text == "Replay: Intermediate, won · Bot 3000"
+    assert_log_gives_snapshot(db, bots_game(db))
 
 
 @pytest.mark.usefixtures("steady_bots")
@@ -84,7 +91,7 @@ class TestARace:
         clear(game)
         assert party.results()[1] == "2. Bot 1500 Hit 1 mine Replay 41.00 s +8"
 
-    def test_ending_the_round_stops_it_where_it_is(self, app, time):
+    def test_ending_the_round_stops_it_where_it_is(self, app, db, time):
         party = with_bot(app)
         party.start(time)
         time.advance(25)
@@ -95,6 +102,7 @@ class TestARace:
         replay = party.host.get(bots_replay(party) + "?step=100000")
         assert replay["h1"].text == "Replay: Intermediate, stopped · Bot 1500"
         assert len(replay.all('#board [data-state="hidden"]')) > 40  # More than the mines.
+        assert_log_gives_snapshot(db, bots_game(db))
 
     def test_removing_it_stops_it_and_keeps_its_replay_secret(self, app, db, time):
         party = with_bot(app)

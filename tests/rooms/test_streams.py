@@ -285,3 +285,17 @@ def test_a_fault_in_one_room_ends_its_streams_and_no_others(party_of, follow, mo
     streams[1].read()
     assert ([it.ended for it in streams], len(streams[1].rows)) == ([True, False], 4)
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_bots_progress_is_sent_by_the_clock_with_no_write(app, follow, time, writes):
+    party = Party(app, level="expert", ending="all")
+    party.post("bots", rating=3000)
+    party.start(time)
+    stream, seen = follow(party, party.host), []
+    writes.clear()
+    assert stream.read() == []
+    for seconds in 3, 20, 20, 20:
+        time.advance(seconds)
+        stream.read()
+        seen.append(stream.rows[1][2])
+    assert (seen == sorted(seen), seen[0] < seen[-1], writes) == (True, True, [])

@@ -67,6 +67,8 @@ def playing_together(app, time):
     stranger, guest = Visitor(app), party.guests[0]
     yield from (stranger.get("/rooms"), stranger.get("/rooms/x"), party.look(stranger))
     yield from (party.post("join", stranger, nickname="1"), party.post("rounds", guest))
+    party.post("bots", rating=300)
+    yield from (party.post("bots", rating=1), party.look())
     for mode in "race", "coop":
         party.post("rounds", mode=mode, level="intermediate", may_guess="on")
         yield party.look()
@@ -80,6 +82,8 @@ def playing_together(app, time):
         party.post("lock", locked=int(mode == "coop"))
         yield from (party.look(), party.look(guest), party.look(stranger), guest.get("/history"))
         yield guest.get(party.look()["#results a"]["href"] + "?step=2")
+        replay = party.look().all('#results a[href^="/replays/"]')[-1]["href"]
+        yield guest.enter(guest.post(f"{replay}/race")).look()
     game = stranger.paste()
     game.play("hint", "reveal:0,0", "hint")
     link = stranger.submit(game.win()["#challenge"]).response.location

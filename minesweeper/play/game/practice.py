@@ -8,6 +8,7 @@ from operator import attrgetter
 from minesweeper.errors import RefusedError
 from minesweeper.messages import Message
 from minesweeper.model.game import Game
+from minesweeper.model.ghost import Ghost
 from minesweeper.model.player import Player
 from minesweeper.play.game import events, games, secrecy
 from minesweeper.rules import modes
@@ -22,14 +23,19 @@ from minesweeper.store import Database, log
 LONGEST_COPY = 5000
 
 
-def repeat(db: Database, player: Player, original: Game) -> Game:
+def repeat(db: Database, player: Player, original: Game, ghost: Ghost | None = None) -> Game:
     """Store and return a new current game on another's layout, start cell and time to beat.
 
+    It races against `ghost`, or else against one that this player failed to beat in the original.
     Raises `RefusedError` while the layout is secret, which a pasted or uploaded one never is.
     """
     if not original.mode.is_players_own:
         secrecy.check_layout_is_public(db, original)
     game = against(db, player, _own_mode(player, original) or modes.REPEAT, original)
+    game.ghost = ghost
+    if not ghost and original.player_id == player.id and _trails_its_ghost(original):
+        game.ghost = original.ghost
+        game.time_to_beat, game.beats_assisted = original.time_to_beat, original.beats_assisted
     with db.write() as tx:
         games.make_current(tx, player, game)
     return game
@@ -59,7 +65,7 @@ def take_back(db: Database, player: Player, lost: Game) -> Game:
     secrecy.check_layout_is_public(db, lost)
     with db.read() as tx:
         *copied, fatal = log.read(tx, lost.id)
-    return _go_on(db, player, lost, copied, fatal.clock)
+    return _go_on(db, player, lost, copied, fatal.clock, lost.ghost)
 
 
 def play_from(db: Database, player: Player, original: Game, moves: int) -> Game:
@@ -77,11 +83,19 @@ def play_from(db: Database, player: Player, original: Game, moves: int) -> Game:
     return _go_on(db, player, original, copied, made[moves - 1].clock)
 
 
-def _go_on(db: Database, player: Player, original: Game, copied: list[Event], at: int) -> Game:
+def _go_on(
+    db: Database,
+    player: Player,
+    original: Game,
+    copied: list[Event],
+    at: int,
+    ghost: Ghost | None = None,
+) -> Game:
     """Start a game from some events of another, with its clock reading `at`."""
     if len(copied) > LONGEST_COPY:
         copied = essential(original.minefield.untouched(), copied)
     game = _on_same_layout(player, _own_mode(player, original) or modes.TAKE_BACK, original)
+    game.ghost = ghost
     game.minefield.tested_flags = original.minefield.untouched().tested_flags
     copied.append(Event(game.stopwatch.latest, at, 0, Control.TAKE_BACK))
     for event in copied:
@@ -97,6 +111,13 @@ def _go_on(db: Database, player: Player, original: Game, copied: list[Event], at
         games.make_current(tx, player, game)
         log.append(tx, game.id, [log.Row(n, event, None) for n, event in enumerate(copied, 1)])
     return game
+
+
+def _trails_its_ghost(game: Game) -> bool:
+    """Return whether it raced against another game, and was not won or was won no sooner."""
+    if game.ghost is None:
+        return False
+    return game.status is not Status.WON or game.ghost.progress(game.clock) == 100
 
 
 def _own_mode(player: Player, original: Game) -> Mode | None:

@@ -12,6 +12,7 @@ from minesweeper.model.game import Game, Seat
 from minesweeper.model.keys import Keys
 from minesweeper.play.game import game_clock, records
 from minesweeper.play.game.advice import Advice
+from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.modes import IMPORTED
 from minesweeper.rules.size import Cell
@@ -45,6 +46,13 @@ def _forced_guesses(game: Game) -> Message | None:
     return Message("No guess was forced.")
 
 
+def _progress(game: Game) -> int:
+    """Return the percentage of the 3BV that is solved, which is 100 after any win."""
+    assert game.minefield.layout is not None
+    solved, total = three_bv(game.minefield.layout, game.minefield.cells)
+    return 100 if game.status is Status.WON else 100 * solved // total
+
+
 class ShownGame:
     """All that a template may know of a game, as seen from one seat. The layout is not in it."""
 
@@ -67,6 +75,8 @@ class ShownGame:
         self.milliseconds = game_clock.reading(game, self.now if at is None else at)
         self.time_to_beat = game.time_to_beat
         self.beats_assisted = game.beats_assisted
+        self.ghost = game.ghost
+        self.progress = _progress(game) if game.ghost else None
 
         self.assisted = game.assisted
         self.note = note_on(advice, view)

@@ -11,7 +11,7 @@ from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS
 from minesweeper.model.game import Game
 from minesweeper.play.game import games, hardest, practice, secrecy
-from minesweeper.play.replays import cursor, exports, replays
+from minesweeper.play.replays import cursor, exports, ghosts, replays
 from minesweeper.play.replays.review import Review
 from minesweeper.runtime import clock, jobs
 from minesweeper.web import metered, visitor
@@ -88,6 +88,15 @@ def play(token: str) -> Response:
         return game_page.go_to(practice.repeat(database(), visitor.player_for_new_game(), original))
     with metered.in_request(large=jobs.has_large_review(original)):
         started = practice.play_from(database(), visitor.player_for_new_game(), original, moves)
+    return game_page.go_to(started)
+
+
+@blueprint.post("/replays/<token:token>/race")
+def race(token: str) -> Response:
+    """Start a practice game on a replay's board, with that game's progress as a bar to beat."""
+    original = replays.find(database(), visitor.known_player(), token)
+    with metered.in_request(large=jobs.has_large_review(original)):
+        started = ghosts.race(database(), visitor.player_for_new_game(), original)
     return game_page.go_to(started)
 
 

@@ -1,6 +1,7 @@
 // The page's side of a game's clock, which runs only while the board is in view.
 
 import { byId } from "../dom.js";
+import { drawGhost } from "./ghost.js";
 
 // The server assumes that a silent page is still in view for 7 s.
 const REPORT_AFTER = 4000;
@@ -163,6 +164,8 @@ class ClockDisplay {
     const value = this.#valueAt(this.#time.now);
     const seconds = String(Math.floor(value / 1000));
     if (this.#element.textContent !== seconds) this.#element.textContent = seconds;
-    if (this.#running) this.#timer = setTimeout(() => this.#draw(), 1000 - (value % 1000));
+    if (!this.#running) return;
+    const wait = Math.min(1000 - (value % 1000), drawGhost(value));
+    this.#timer = setTimeout(() => this.#draw(), wait);
   }
 }

@@ -68,3 +68,20 @@ def test_the_address_keeps_the_move_and_any_move_can_be_studied_and_played_on(ta
     tab["#play-from"].click()
     expect(tab["#caption"]).to_contain_text("Assisted")
     assert tab.picture == replay[1]
+
+
+def test_a_raced_replay_moves_by_itself_and_is_announced_at_its_end(tab):
+    tab.start(layout=".*..*.")
+    url, now = f"/games/{tab.game_id}/moves", int(tab["#game"].get_attribute("data-now"))
+    moves = f"back@{now} reveal:0,0@{now} reveal:0,2@{now + 1500} reveal:0,1@{now + 1600}"
+    tab.page.request.post(url, form={"page": "earlier", "first": 1, "version": 0, "moves": moves})
+    tab.page.goto(f"/replays/{tab.stored.result.replay}")
+    tab["#race button"].click()
+    expect(tab["#ghost-bar progress"]).to_have_attribute("value", "0")
+    tab["html[data-ready]"].wait_for()
+    tab.reveal_all(["0,0"])
+    # From here on, no answer can move the bar.
+    tab.page.route("**/moves", lambda _: None)
+    expect(tab["#announcer"]).to_contain_text("Replay is out.")
+    expect(tab["#ghost-bar progress"]).to_have_attribute("value", "50")
+    expect(tab["#own-bar progress"]).to_have_attribute("value", "25")

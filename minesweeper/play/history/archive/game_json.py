@@ -15,6 +15,7 @@ from minesweeper.formats.archive import ArchiveError, Fields, wrong
 from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS, PER_CELL, Path
 from minesweeper.model.game import Game, Result, Seat, Team
+from minesweeper.model.ghost import Ghost
 from minesweeper.model.progress import Findings
 from minesweeper.play import nicknames
 from minesweeper.play.game import events
@@ -30,6 +31,7 @@ from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
 from minesweeper.solver import Grade, Pattern
+from minesweeper.solver.racer import STRONGEST, WEAKEST
 
 GAME_ID = re.compile(r"[A-Za-z0-9_-]{1,48}")
 LONGEST_TIME = 10 * 365 * clock.DAY
@@ -85,6 +87,7 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
         "personal_best": bool(result and result.personal_best),
         "time_to_beat": game.time_to_beat,
         "beats_assisted": game.beats_assisted,
+        "ghost": game.ghost and game.ghost._asdict(),
         "start_order": game.start_order,
         "end_order": result and result.end_order,
         # As text, since many readers of JSON would round so large a number.
@@ -181,11 +184,19 @@ def _untouched_game(fields: Fields, latest: int) -> Game:
         assisted=fields.flag("assisted"),
         started_at=started_at,
         beats_assisted=fields.flag("beats_assisted"),
+        ghost=_ghost(fields.part("ghost")) if fields.has("ghost") else None,
         # The round gets a new id, so that no room takes the game for its own.
         round_id=new_token() if mode.in_round else None,
         team=Team() if mode.name == modes.COOP.name else None,
         restored_from=original_id,
     )
+
+
+def _ghost(fields: Fields) -> Ghost:
+    times, ends_at = fields.items("times", int, 100), fields.number("ends_at", 0, LONGEST_TIME)
+    if [0, *times, ends_at] != sorted([0, *times, ends_at]):
+        raise wrong("times")
+    return Ghost(times, ends_at, fields.number_or_none("bot", WEAKEST, STRONGEST))
 
 
 def _layout(fields: Fields, size: Size) -> Layout:

@@ -35,6 +35,7 @@ def _ratings() -> None:
 def _bots() -> None:
     for table in "games", "members":
         op.add_column(table, sa.Column("bot", sa.Integer()))
+    op.add_column("games", sa.Column("ghost", sa.Text()))
     of_bots = sa.text("bot IS NOT NULL")
     op.create_index(
         "games_of_bots", "games", ["created_at"], sqlite_where=of_bots, postgresql_where=of_bots
