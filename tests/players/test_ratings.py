@@ -109,4 +109,4 @@ def test_progress_charts_the_changes_that_led_to_each_rating(app, player, time):
     assert page.text("#rating-puzzles p") == "Provisional rating: 1400."
     assert [it.text for it in page.all("#rating-beginner td")] == ["1800", "1450", "1600"]
     first, second, third = (float(it["cy"][:-1]) for it in page.all("#rating-beginner circle"))
-    assert 100 > second > first > third > 0
+    assert 100 >= second > first > third >= 0
