@@ -4,6 +4,7 @@ It reasons only from the player's view, and returns data rather than words. Its 
 state between calls, so any thread may call them. See docs/solver.md.
 """
 
+from minesweeper.solver.at_sight import is_fifty_fifty, mines_around, plainly_safe
 from minesweeper.solver.clashes import Clash, clash
 from minesweeper.solver.counting.analysis import Odds, odds
 from minesweeper.solver.deduction import Fault, Rule
@@ -17,11 +18,12 @@ from minesweeper.solver.hardest import hardest_pattern
 from minesweeper.solver.position import ContradictionError, frontier
 from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
 from minesweeper.solver.proofs.hints import (
+    Basis,
     Glance,
     Hint,
+    basis_of,
     easiest_proof_near,
     hint,
-    pattern_of,
     proof_of_blunder,
     proof_of_safety,
 )

@@ -15,24 +15,22 @@ from minesweeper.formats.position_code import write_code
 from minesweeper.model.progress import Findings
 from minesweeper.play.game import fair_grading
 from minesweeper.play.game.solver_tasks import GradedMove, judge_start
+from minesweeper.play.replays.coaching.coaching import Coaching, coach
+from minesweeper.play.replays.coaching.moves import MOST_CELLS_LOOKED_AT, Seen
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.minefield import NEXT_MARK, Minefield, Move, Status
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.stopwatch import corrected
 from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, MINE, WRONG_FLAG, View
-from minesweeper.solver import Grade, Judgement
+from minesweeper.solver import Basis, Grade, Judgement
 
 # Raise this when `Review` or the grading changes. Kept reviews are then made again.
-FORMAT = 4
+FORMAT = 5
 GUESSES = (Grade.FORCED, Grade.NEEDLESS)
 # The most guesses and blunders that a review lists. A page with thousands would be slow.
 MOST_NOTED = 200
 # Milliseconds. No pattern is looked for behind a quicker move, since it needed no thought.
 SHORTEST_THOUGHT = 400
-# After a wait of this many milliseconds, a replay shows what could have been found.
-LONG_THOUGHT = 3000
-# Limits the search for patterns, and that for puzzles, to as many cells as 200 expert boards have.
-_MOST_CELLS_LOOKED_AT = 100_000
 
 # A move's name, its cell, the seat that made it, and the clock's reading.
 Played = tuple[str, Cell, int, int]
@@ -96,6 +94,7 @@ class Review:
     ending: str | None
     findings: dict[int, Findings]  # For each seat that made a move, about its own moves.
     mistakes: list[Mistake]
+    coaching: Coaching
     spared: int = 0  # How many moves were forced guesses that a fair game made safe.
 
     @property
@@ -114,17 +113,6 @@ class Review:
         """The three longest waits before a move, each as the move's number and milliseconds."""
         longest = sorted(range(len(self.thoughts)), key=self.thoughts.__getitem__, reverse=True)
         return [(at + 1, self.thoughts[at]) for at in longest[:3] if self.thoughts[at]]
-
-    @property
-    def long_thoughts(self) -> set[int]:
-        """The numbers of moves, bar the first, that took 3 s, or 1 s if among the slowest three."""
-        long = {
-            number for number, thought in enumerate(self.thoughts, 1) if thought >= LONG_THOUGHT
-        }
-        long.update(
-            number for number, thought in self.longest_thoughts if thought >= LONG_THOUGHT / 3
-        )
-        return long - {1}
 
     @property
     def opening_step(self) -> int:
@@ -161,6 +149,7 @@ class Review:
         ]
         kept["mistakes"] = [Mistake(*it) for it in kept["mistakes"]]
         kept["findings"] = {int(seat): Findings(*it) for seat, it in kept["findings"].items()}
+        kept["coaching"] = Coaching.from_json(*kept["coaching"])
         counters = {name: Counter(kept[name]) for name in ("counts", "time_spent")}
         return cls(size, **kept | counters)
 
@@ -182,7 +171,7 @@ def packed_review(
     counts, time_spent = Counter[str](), Counter[str]()
     # By seat. A pattern's time is the milliseconds thought before the moves that it found.
     own_counts, pattern_time = (defaultdict[int, Counter[str]](Counter) for _ in range(2))
-    endings: dict[int, str] = {}
+    endings, seen = dict[int, str](), list[Seen]()
     view, fair, spared = minefield.view, minefield.options.fair, 0
     for number, (name, cell, seat, _) in enumerate(moves, 1):
         move, judgement, before = Move(name), None, view
@@ -197,11 +186,17 @@ def packed_review(
         # The start of a shared board is opened for the team, and is nobody's move.
         own_counts[seat][activity] += number > 1 or not shared
         time_spent[activity] += thoughts[number - 1]
+        basis = None
         if number in slowest and activity in (Grade.CERTAIN, "flag"):
-            pattern = _pattern(before, minefield.layout, targets or [cell])
-            pattern_time[seat].update({pattern: thoughts[number - 1]} if pattern else {})
+            basis = _basis(before, minefield.layout, targets or [cell])
+            pattern_time[seat].update({basis.pattern: thoughts[number - 1]} if basis else {})
         if minefield.status is Status.LOST:
             endings[seat] = ending = _ending(move, judgement)
+            if judgement and (missed := targets if ending == Grade.BLUNDER else judgement.safe):
+                basis = _basis(before, minefield.layout, missed)
+        own = {it: state for it in changed if (state := minefield.cells[it]) != before.cells[it]}
+        timed = clocks[number - 1], thoughts[number - 1]
+        seen.append(Seen(number, move, cell, seat, *timed, targets, own, judgement, basis))
         if judgement and judgement.grade is not Grade.CERTAIN:
             if judgement.grade in GUESSES:
                 spared += not judgement.chance
@@ -214,7 +209,7 @@ def packed_review(
                     slips.setdefault(seat, deque(maxlen=MOST_PER_SEAT)).append((noted[-1], before))
     found = (
         as_puzzle(it.number, it.seat, it.move, before, minefield.layout)
-        for it, before in islice(chain(*slips.values()), _MOST_CELLS_LOOKED_AT // view.size.cells)
+        for it, before in islice(chain(*slips.values()), MOST_CELLS_LOOKED_AT // view.size.cells)
     )
     # In a game that the end of its round cut short, no move is to blame.
     unblamed = None if minefield.over else "other"
@@ -227,6 +222,7 @@ def packed_review(
         ending=ending or unblamed,
         findings=findings,
         mistakes=[it for it in found if it],
+        coaching=coach(minefield.size, seen, minefield.status, shared=shared),
         spared=spared,
     )
     kept = {name: value for name, value in vars(review).items() if name != "size"}
@@ -248,17 +244,17 @@ def _graded_and_accurate(counts: Counter[str]) -> tuple[int, int]:
 def _slowest_moves(thoughts: list[int], size: Size) -> set[int]:
     """Return the numbers of the moves that took long enough to have their pattern looked for."""
     long = [number for number, thought in enumerate(thoughts, 1) if thought >= SHORTEST_THOUGHT]
-    most = _MOST_CELLS_LOOKED_AT // size.cells
+    most = MOST_CELLS_LOOKED_AT // size.cells
     return set(nlargest(most, long, key=lambda number: thoughts[number - 1]))
 
 
-def _pattern(before: View, layout: Layout, cells: list[Cell]) -> str | None:
+def _basis(before: View, layout: Layout, cells: Sequence[Cell]) -> Basis | None:
     """Return the pattern that decides these cells, counting the player's right flags as known."""
     states = bytearray(before.cells)
     for flag in re.finditer(bytes([FLAG]), before.cells):
         if layout.counts[flag.start()] != MINED:
             states[flag.start()] = HIDDEN
-    return solver.pattern_of(View(before.size, bytes(states)), cells)
+    return solver.basis_of(View(before.size, bytes(states)), cells)
 
 
 def _activity(move: Move, changed: list[Cell], judgement: Judgement | None) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import inf
+from typing import NamedTuple
 
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
@@ -16,7 +17,7 @@ from minesweeper.solver.deduction import EFFORT, rounds
 from minesweeper.solver.guessing.guess import Reason, best_guess
 from minesweeper.solver.position import Position
 from minesweeper.solver.proofs import chains
-from minesweeper.solver.proofs.proof import Pattern, Proof, ProofStep
+from minesweeper.solver.proofs.proof import Pattern, Proof, ProofStep, family
 from minesweeper.solver.proofs.search import as_proof, prove, prove_not_all_safe
 
 _GLANCE_STEPS = 3000
@@ -131,8 +132,15 @@ def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
     return None
 
 
-def pattern_of(view: View, cells: Collection[Cell]) -> Pattern | None:
-    """Return the hardest pattern, such as 1-2-1, in the easiest proof of one of `cells`.
+class Basis(NamedTuple):
+    """The hardest pattern in a proof, such as 1-2-1, and the numbers that make it, if known."""
+
+    pattern: Pattern
+    numbers: tuple[Cell, ...] = ()
+
+
+def basis_of(view: View, cells: Collection[Cell]) -> Basis | None:
+    """Return the hardest step in the easiest proof of one of `cells`.
 
     Return None if a quick search decides none of them. Unlike the rest of the solver, this takes
     every flag to be a mine.
@@ -142,11 +150,13 @@ def pattern_of(view: View, cells: Collection[Cell]) -> Pattern | None:
     budget = Budget(_PATTERN_STEPS)
     chain, history = chains.easiest(start, rounds(start, budget), targets)
     if chain:
-        return as_proof(start, chain).pattern
+        proof = as_proof(start, chain)
+        step = next(it for it in reversed(proof.steps) if family(it) is proof.pattern)
+        return Basis(proof.pattern, step.numbers)
     analysis = analyse(history[-1].after if history else start, LayoutCounter(budget))
     if any(sum(counted.proved()) & targets for counted in analysis.component_counts.values()):
-        return Pattern.SUPPOSE
-    return Pattern.COUNT if targets & ~analysis.proved.unknown else None
+        return Basis(Pattern.SUPPOSE)
+    return Basis(Pattern.COUNT) if targets & ~analysis.proved.unknown else None
 
 
 def _effort(steps: Collection[ProofStep]) -> float:

@@ -1,0 +1,184 @@
+"""The clicks that a player could have saved. No click is counted in two remarks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from minesweeper import solver
+from minesweeper.play.replays.coaching.moves import (
+    MOST_CELLS_LOOKED_AT,
+    Kind,
+    Remark,
+    Seen,
+    with_cells,
+)
+from minesweeper.play.replays.coaching.timing import Timing
+from minesweeper.rules.minefield import REVEALABLE, Move
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import EXPLODED, FLAG, View, is_open
+from minesweeper.solver import Grade
+
+# Milliseconds. A click that is on its way cannot be stopped for what appears within this time.
+REACTION = 300
+# The same for a teammate's move, which must also cross the network.
+TEAM_REACTION = 1500
+# Milliseconds. A chord this soon after a flag is the same gesture: the 1.5 click.
+ONE_GESTURE = 150
+BY_HAND = Move.FLAG, Move.MARK
+
+
+def remarks(
+    size: Size, moves: Sequence[Seen], timing: Timing, *, flags_have_other_use: bool, won: bool
+) -> list[Remark]:
+    """Return the remarks on wasted clicks, missed chords, unused flags and costly chords.
+
+    The last two are left out if `flags_have_other_use`, such as to win or to tell teammates.
+    """
+    missed = list(_missed_chords(size, moves, timing))
+    found = [*_wasted(size, moves, timing), *missed]
+    if not flags_have_other_use:
+        wanted = {cell for it in missed for cell in size.neighbours(it.cell)}
+        flags = [it for it in _flags(size, moves, won=won) if it.placed.cell not in wanted]
+        found += _unused_flags(flags, timing)
+        found += _costly_chords(flags, moves, timing)
+    return found
+
+
+def _wasted(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Remark]:
+    """Yield a remark for each run of clicks on a cell that could be seen to do nothing."""
+    changed_by, run, previous = dict[Cell, Seen](), None, dict[int, Seen]()
+    for seen, cells in with_cells(size, moves):
+        before, previous[seen.seat] = previous.get(seen.seat), seen
+        if seen.changes:
+            changed_by.update(dict.fromkeys(seen.changes, seen))
+            continue
+        read = [seen.cell, *(size.neighbours(seen.cell) if seen.move is Move.CHORD else ())]
+        if _ends_flag_gesture(before, seen) or any(
+            _came_too_late(changed_by[it], it, seen) for it in read if it in changed_by
+        ):
+            continue
+        kind, cost = _why_wasted(size, cells, seen), timing.click_time(seen)
+        if run and (run.number + run.clicks, *run[1:4]) == (seen.number, kind, *seen[2:4]):
+            run = run._replace(clicks=run.clicks + 1, milliseconds=run.milliseconds + cost)
+            continue
+        if run:
+            yield run
+        run = Remark(seen.number, kind, seen.cell, seen.seat, cost, clicks=1)
+    if run:
+        yield run
+
+
+def _ends_flag_gesture(before: Seen | None, seen: Seen) -> bool:
+    """Return whether a move is the release of a 1.5 click, which takes no time of its own."""
+    if not (before and before.move in BY_HAND and seen.move is Move.CHORD):
+        return False
+    return 0 < seen.wait <= ONE_GESTURE
+
+
+def _came_too_late(change: Seen, cell: Cell, seen: Seen) -> bool:
+    """Return whether a cell changed in a way that the player of `seen` could not yet know of."""
+    age = seen.clock - change.clock
+    if change.seat != seen.seat:
+        return age < TEAM_REACTION
+    is_foreseen = cell in change.targets or change.move in BY_HAND
+    return age < REACTION and not is_foreseen
+
+
+def _why_wasted(size: Size, cells: bytearray, seen: Seen) -> Kind:
+    state = cells[seen.cell]
+    if seen.move is not Move.CHORD:
+        return Kind.FLAGGED if state == FLAG else Kind.ALREADY_OPEN
+    if not is_open(state):
+        return Kind.NOT_A_NUMBER
+    has_covered = any(cells[it] in REVEALABLE for it in size.neighbours(seen.cell))
+    return Kind.FLAGS_DIFFER if has_covered else Kind.NOTHING_LEFT
+
+
+def _missed_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Remark]:
+    """Yield a remark where cells were opened one by one, though a provably safe chord was shorter.
+
+    A chord that needs more flags is only suggested to a player who chords in this game, and only if
+    it saves two clicks, since finding the mine takes time too.
+    """
+    reveals = {it.cell: it for it in moves if it.move is Move.REVEAL and it.targets}
+    chorders = {it.seat for it in moves if it.move is Move.CHORD and it.targets}
+    looks = MOST_CELLS_LOOKED_AT // size.cells
+    for seen, cells in with_cells(size, moves):
+        if reveals.get(seen.cell) is not seen or seen.grade is not Grade.CERTAIN:
+            continue
+        chords = []
+        for number in size.neighbours(seen.cell):
+            if not is_open(cells[number]):
+                continue
+            around = size.neighbours(number)
+            clicked = [it for it in around if cells[it] in REVEALABLE and it in reveals]
+            if len(clicked) < 2:
+                continue
+            clicked = [it for it in clicked if reveals[it].seat == seen.seat]
+            lacking = cells[number] - sum(cells[it] in (FLAG, EXPLODED) for it in around)
+            saved = len(clicked) - 1 - lacking
+            if (lacking == 0 and saved) or (lacking > 0 and saved > 1 and seen.seat in chorders):
+                chords.append((saved, number, clicked, lacking))
+        if not chords or (looks := looks - 1) < 0:
+            continue
+        saved, number, clicked, lacking = max(chords)
+        mines = solver.mines_around(View(size, bytes(cells)), number) or ()
+        to_flag = [it for it in mines if cells[it] in REVEALABLE]
+        if mines and len(to_flag) == lacking and not set(mines).intersection(clicked):
+            spent = sum(timing.click_time(reveals.pop(it)) for it in clicked)
+            yield Remark(
+                *(seen.number, Kind.MISSED_CHORD, number, seen.seat, spent * saved // len(clicked)),
+                *(len(clicked), 1 + lacking, clicked, to_flag),
+            )
+
+
+class _Flag(NamedTuple):
+    placed: Seen
+    chords: set[int]  # The numbers of the moves that used it.
+
+
+def _flags(size: Size, moves: Sequence[Seen], *, won: bool) -> list[_Flag]:
+    """Return the flags placed by hand, without those that an unfinished board might yet have used."""
+    flags, standing, cells = list[_Flag](), dict[Cell, _Flag](), bytearray()
+    for seen, cells in with_cells(size, moves):  # noqa: B007
+        if seen.move in BY_HAND and seen.changes.get(seen.cell) == FLAG:
+            standing[seen.cell] = _Flag(seen, set())
+            flags.append(standing[seen.cell])
+        elif seen.move in BY_HAND:
+            standing.pop(seen.cell, None)
+        elif seen.move is Move.CHORD and seen.targets:
+            for cell in standing.keys() & size.neighbours(seen.cell):
+                standing[cell].chords.add(seen.number)
+
+    def may_be_used(flag: _Flag) -> bool:
+        reach = (far for it in size.neighbours(flag.placed.cell) for far in size.neighbours(it))
+        return standing.get(flag.placed.cell) is flag and any(cells[it] in REVEALABLE for it in reach)
+
+    return [it for it in flags if won or not may_be_used(it)]
+
+
+def _unused_flags(flags: list[_Flag], timing: Timing) -> Iterator[Remark]:
+    for seen, chords in flags:
+        if not chords:
+            cost = timing.click_time(seen)
+            yield Remark(seen.number, Kind.UNUSED_FLAG, seen.cell, seen.seat, cost, clicks=1)
+
+
+def _costly_chords(flags: list[_Flag], moves: Sequence[Seen], timing: Timing) -> Iterator[Remark]:
+    """Yield a remark for each chord that, with the flags that only it used, took too many clicks.
+
+    That is more than the cells that it opened directly. One that breaks even has cost nothing.
+    """
+    own_flags = defaultdict[int, list[Seen]](list)
+    for placed, chords in flags:
+        if len(chords) == 1:
+            own_flags[min(chords)].append(placed)
+    for number, placed in own_flags.items():
+        chord = moves[number - 1]
+        clicks, enough = len(placed) + 1, len(chord.targets)
+        if clicks > enough and chord.grade is Grade.CERTAIN:
+            cost = sum(map(timing.click_time, [*placed, chord])) * (clicks - enough) // clicks
+            yield Remark(
+                *(number, Kind.COSTLY_CHORD, chord.cell, chord.seat, cost),
+                *(clicks, enough, chord.targets),
+            )
