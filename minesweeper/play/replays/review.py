@@ -75,6 +75,13 @@ class Noted(NamedTuple):
     move: GradedMove
 
 
+class Place(NamedTuple):
+    """Where a move was made, and by which seat."""
+
+    cell: Cell
+    seat: int
+
+
 @dataclass(frozen=True)
 class Review:
     """A finished game's steps for the replay, with its grades, thinking times and mistakes."""
@@ -113,6 +120,11 @@ class Review:
         """The three longest waits before a move, each as the move's number and milliseconds."""
         longest = sorted(range(len(self.thoughts)), key=self.thoughts.__getitem__, reverse=True)
         return [(at + 1, self.thoughts[at]) for at in longest[:3] if self.thoughts[at]]
+
+    @property
+    def played(self) -> list[Place]:
+        """The cell and the seat of each move."""
+        return [Place(*step[2:4]) for step in json.loads(self.steps)]
 
     @property
     def opening_step(self) -> int:

@@ -17,6 +17,8 @@ from minesweeper.runtime import clock, jobs
 from minesweeper.web import metered, visitor
 from minesweeper.web.board import cells, team
 from minesweeper.web.game import game_page
+from minesweeper.web.replays import words
+from minesweeper.web.replays.time_map import TimeMap
 from minesweeper.web.replays.view import Replay, ShownRecording, noted_note, thought_bars
 from minesweeper.web.services import database
 from minesweeper.web.words.catalogue import say
@@ -40,6 +42,7 @@ def replay(token: str) -> str:
         badges = team.badges(game.seats) if game.team else {}
         if badges:
             board.credit(shown.team(), badges)
+        recording = ShownRecording(database(), game, visitor.known_player())
         return render_template(
             "replays/page.html",
             token=token,
@@ -50,7 +53,10 @@ def replay(token: str) -> str:
             stats=game.stats,
             hardest=pattern,
             may_play=not secrecy.is_secret_for_the_day(database(), game),
-            recording=ShownRecording(database(), game, visitor.known_player()),
+            recording=recording,
+            tips=words.best_tips(shown.review, with_mouse=bool(recording.path.clocks)),
+            remark_groups=words.REMARK_GROUPS,
+            time_map=TimeMap(shown.review),
             review=shown.review,
             replay=shown,
             board=board,

@@ -16,6 +16,7 @@ from minesweeper.model.player import Player
 from minesweeper.play.coach import study
 from minesweeper.play.game import secrecy
 from minesweeper.play.replays import cursor, exports
+from minesweeper.play.replays.coaching.tips import Topic
 from minesweeper.play.replays.review import Noted, Review
 from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, QUESTION, WRONG_FLAG, View, is_open
 from minesweeper.store import Database
@@ -25,7 +26,7 @@ from minesweeper.web.board.words.advice import with_odds
 from minesweeper.web.board.words.hints import hint_note
 from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.board.words.verdicts import explain
-from minesweeper.web.words.numbers import seconds
+from minesweeper.web.replays import words
 
 # How many milliseconds of the path are drawn as a trail behind the cursor.
 TRAIL = 1200
@@ -59,6 +60,13 @@ class Replay:
         """Return this page's address at another `step` of its hint, or if none of its verdict."""
         return self.url(why=step) if self.hint is None else self.url(hint=step)
 
+    @property
+    def explained(self) -> list[int]:
+        """The numbers of the moves that the review has a remark on, besides its guesses."""
+        tips, remarks, pauses, _ = self.review.coaching
+        numbers = {it.number for it in remarks} | {it.number for it in pauses}
+        return sorted(numbers.union(*(it.moments for it in tips)))
+
     def team(self) -> Team:
         """Return who placed each flag so far, and who made the latest move. Empty before move 2."""
         # The first move opens the start for the whole team.
@@ -81,8 +89,8 @@ class Replay:
     def draw(self) -> Drawing:
         """Return a drawing of the board at the current move, with the advice that is asked for.
 
-        That is a hint, or else the verdict on a guess or blunder or what a long think could have
-        found, and any odds. If the solver is busy, the note only says to ask again.
+        That is a hint, or else what the review says of the next move, and any odds.
+        If the solver is busy, the note only says to ask again.
         """
         if self.at == len(self.review.thoughts):
             return Drawing(self.view)
@@ -98,16 +106,20 @@ class Replay:
     def _note(self) -> Note:
         if self.hint is not None:
             return self._hint_note(self.hint)
-        number, why = self.at + 1, self.why or ANSWER
+        number, why, coaching = self.at + 1, self.why or ANSWER, self.review.coaching
+        if any(it.topic is Topic.LATE_FIFTY_FIFTY and number in it.moments for it in coaching.tips):
+            return words.fifty_fifty_note(self.review.played[-1].cell)
         if noted := next((it for it in self.review.noted if it.number == number), None):
             graded = study.add_proof(self.view, noted.move, noted.targets, metered.solve)
             return noted_note(noted._replace(move=graded), why)
-        if number in self.review.long_thoughts and (note := self._hint_note(why)).sentences:
-            thought = seconds(self.review.thoughts[self.at])
-            return note.prepend_at_last_step(
-                Message("A long think, of %(seconds)s s. This could be found:", seconds=thought)
-            )
-        return NO_NOTE
+        remark = next((it for it in coaching.remarks if it.number == number), None)
+        pause = next((it for it in coaching.pauses if it.number == number), None)
+        if pause and not remark and not pause.numbers:
+            found = self._hint_note(why)
+            return found.prepend_at_last_step(words.before_hint(pause)) if found.sentences else found
+        if not (remark or pause):
+            return NO_NOTE
+        return words.move_note(self.view, self.review.played[self.at].cell, remark, pause)
 
     def _hint_note(self, step: int) -> Note:
         hint = study.analyse(self.view, metered.solve).hint

@@ -41,7 +41,8 @@ let addressTimer = null;
 let asked = new URLSearchParams(location.search);
 // That query, while the server's advice for it has yet to be drawn.
 let adviceDue = null;
-const longThoughts = JSON.parse(replay.dataset.longThoughts);
+// The moves on which the server has a note that the page does not hold.
+const explained = JSON.parse(replay.dataset.explained);
 const isPlaying = () => play.getAttribute("aria-pressed") === "true";
 
 // Fetches and draws a hint, the odds or an explanation, unless the player has moved on meanwhile.
@@ -71,7 +72,7 @@ function ask(query) {
   asked.set("step", at);
   updateAddress();
   byId("odds").classList.toggle("primary", asked.has("odds"));
-  const isExplained = byId(`note-${at}`) || longThoughts.includes(at + 1);
+  const isExplained = byId(`note-${at}`) || explained.includes(at + 1);
   const isWanted = asked.has("odds") || asked.has("hint") || (isExplained && !isPlaying());
   adviceDue = isWanted && at < last ? asked.toString() : null;
   showAdvice();
@@ -209,6 +210,13 @@ document.addEventListener("click", (event) => {
   else return;
   event.preventDefault();
   if (step !== undefined && link.closest("#review")) window.scrollTo(0, 0);
+});
+
+// A map says most on the final board. On a small screen that is above the map's switch.
+byId("maps").addEventListener("click", ({ target }) => {
+  if (!target.matches("input") || target.value === "none") return;
+  if (at === 0) goTo(last);
+  if (!target.matches(":focus-visible")) window.scrollTo(0, 0);
 });
 
 document.addEventListener("keydown", (event) => {

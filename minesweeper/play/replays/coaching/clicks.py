@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from minesweeper import solver
@@ -22,7 +23,7 @@ from minesweeper.solver import Grade
 REACTION = 300
 # The same for a teammate's move, which must also cross the network.
 TEAM_REACTION = 1500
-# Milliseconds. A chord this soon after a flag is the same gesture: the 1.5 click.
+# Milliseconds. A chord this soon after a right click is the same gesture: the 1.5 click.
 ONE_GESTURE = 150
 BY_HAND = Move.FLAG, Move.MARK
 
@@ -45,15 +46,24 @@ def remarks(
 
 
 def _wasted(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Remark]:
-    """Yield a remark for each run of clicks on a cell that could be seen to do nothing."""
-    changed_by, run, previous = dict[Cell, Seen](), None, dict[int, Seen]()
+    """Yield a remark for each run of clicks on a cell that could be seen to do nothing.
+
+    The idle half of a 1.5 click gets none, since it takes no time of its own.
+    """
+    changed_by, run = dict[Cell, Seen](), None
+    gestures = {
+        number
+        for right, chord in pairwise(moves)
+        if right.move in BY_HAND and chord.move is Move.CHORD and right.seat == chord.seat
+        if 0 < chord.wait <= ONE_GESTURE and (right.changes or chord.changes)
+        for number in (right.number, chord.number)
+    }
     for seen, cells in with_cells(size, moves):
-        before, previous[seen.seat] = previous.get(seen.seat), seen
         if seen.changes:
             changed_by.update(dict.fromkeys(seen.changes, seen))
             continue
         read = [seen.cell, *(size.neighbours(seen.cell) if seen.move is Move.CHORD else ())]
-        if _ends_flag_gesture(before, seen) or any(
+        if seen.number in gestures or any(
             _came_too_late(changed_by[it], it, seen) for it in read if it in changed_by
         ):
             continue
@@ -66,13 +76,6 @@ def _wasted(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Remar
         run = Remark(seen.number, kind, seen.cell, seen.seat, cost, clicks=1)
     if run:
         yield run
-
-
-def _ends_flag_gesture(before: Seen | None, seen: Seen) -> bool:
-    """Return whether a move is the release of a 1.5 click, which takes no time of its own."""
-    if not (before and before.move in BY_HAND and seen.move is Move.CHORD):
-        return False
-    return 0 < seen.wait <= ONE_GESTURE
 
 
 def _came_too_late(change: Seen, cell: Cell, seen: Seen) -> bool:

@@ -15,6 +15,9 @@ from minesweeper.solver import Grade, Pattern
 
 # The most remarks, and the most pauses, that are kept. A page with thousands would be slow.
 MOST_KEPT = 200
+# One spare click counts in the tips but gets no mark of its own, if it took under this many
+# milliseconds and under this share of the game. Fast players make many, at almost no cost.
+SLIGHT, SLIGHT_SHARE = 200, 0.01
 
 _Moment = TypeVar("_Moment", Remark, Pause)
 
@@ -56,6 +59,12 @@ def coach(size: Size, moves: Sequence[Seen], status: Status, *, shared: bool) ->
     lost = status is Status.LOST and moves[-1].hit_mine
     found = tips(size, moves, times, remarks, pauses, lost=lost)
     linked = {number for it in found for number in it.moments}
+    slight = min(SLIGHT, SLIGHT_SHARE * moves[-1].clock)
+    remarks = [
+        it
+        for it in remarks
+        if it.number in linked or it.spare > 1 or moves[it.number - 1].wait >= slight
+    ]
     return Coaching(found, _costliest(remarks, linked), _costliest(pauses, linked), times.moving)
 
 

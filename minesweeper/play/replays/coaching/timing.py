@@ -19,9 +19,9 @@ from minesweeper.rules.view import View
 from minesweeper.solver import Grade, Pattern
 
 # Milliseconds. A step to the next cell that takes longer than this includes some thought.
-SLOWEST_PACE = 500
-# Milliseconds. Less thought than this, or than the player's pace, is not a pause.
-SHORTEST_PAUSE = 400
+SLOWEST_PACE = 400
+# Thought is a pause if it lasts this many milliseconds, or this share of a short game.
+SHORTEST_PAUSE, SHARE_OF_GAME = 400, 0.04
 # A move this many cells from the one before is in another part of the board.
 FAR = 5
 # A cell this close to a move is in the part of the board that the player is looking at.
@@ -48,7 +48,7 @@ def estimate(size: Size, moves: Sequence[Seen]) -> Timing:
     efforts, last = [], dict[int, Cell]()
     for seen in moves:
         way = dist(size.locate(last.get(seen.seat, seen.cell)), size.locate(seen.cell))
-        efforts.append((1 + log2(1 + max(way, 1))) / 2)
+        efforts.append(1.5 * log2(1 + max(way, 1)) - 0.5)
         if seen.move is not Move.AUTO_FLAG:
             last[seen.seat] = seen.cell
     paces = sorted(
@@ -71,12 +71,18 @@ class Pause(NamedTuple):
     far: bool  # The move was in another part of the board than the one before.
     forced: bool  # No cell was provably safe.
 
+    @property
+    def is_simple(self) -> bool:
+        """Whether the move could be found by reading one number at a time."""
+        return self.pattern in (Pattern.SATISFIED, Pattern.CORNER)
+
 
 def pauses(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Pause]:
     """Yield the pauses before moves, except straight after a mine, when a racer must wait."""
+    shortest = max(min(SHORTEST_PAUSE, SHARE_OF_GAME * moves[-1].clock), timing.pace, 1)
     for before, seen in pairwise(moves):
         thought = seen.wait - timing.moving[seen.number - 1]
-        if thought >= max(SHORTEST_PAUSE, timing.pace) and not before.hit_mine:
+        if thought >= shortest and not before.hit_mine:
             pattern, numbers = seen.basis if seen.basis and not seen.hit_mine else (None, ())
             far = before.seat == seen.seat and size.distance(before.cell, seen.cell) >= FAR
             yield Pause(seen.number, thought, pattern, numbers, far, seen.grade is Grade.FORCED)

@@ -1,17 +1,16 @@
 """What to practise after a game, with what would gain most first."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from heapq import nlargest
 from itertools import pairwise
-from math import prod
 from typing import NamedTuple
 
 from minesweeper import solver
 from minesweeper.play.replays.coaching.clicks import BY_HAND, ONE_GESTURE
-from minesweeper.play.replays.coaching.moves import WASTED, Kind, Remark, Seen, with_cells
+from minesweeper.play.replays.coaching.moves import Kind, Remark, Seen, with_cells
 from minesweeper.play.replays.coaching.timing import Pause, Timing
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Size
@@ -21,6 +20,9 @@ from minesweeper.solver import Grade, Pattern
 MOST_MOMENTS = 3
 # A forced guess is only faulted if another cell's chance of a mine was lower by this much.
 CLEARLY_SAFER = 0.1
+# A better cell counts against a guess only within this distance. One further away may never have
+# helped, so that the guess had to be made in the end.
+SAME_PLACE = 3
 # A habit is only named if it shows this often.
 HABIT = 3
 
@@ -38,8 +40,9 @@ class Topic(StrEnum):
     RISKY_GUESS = "risky-guess"
     # Clicks.
     WASTED_CLICKS = "wasted-clicks"
-    WASTED_CHORDS = "wasted-chords"
+    WASTED_CHORDS = "wasted-chords"  # The same, where most of them were chords.
     SPARE_FLAGS = "spare-flags"
+    FLAGS_WITHOUT_CHORDS = "flags-without-chords"  # The same, in a game with no chord.
     MISSED_CHORDS = "missed-chords"
     SLOW_CHORDS = "slow-chords"
     # Time.
@@ -79,14 +82,16 @@ def tips(
 ) -> list[Tip]:
     """Return every tip that applies: any on the move that lost, and then the costliest first."""
     others = [
-        *_on_risks(moves[:-1] if lost else moves),
-        *_on_remarks(remarks),
+        *_on_risks(size, moves[:-1] if lost else moves),
+        *_on_remarks(moves, remarks),
         *_on_slow_chords(size, moves, timing),
         *_on_pauses(pauses),
     ]
     others.sort(key=lambda it: (it.milliseconds, it.times), reverse=True)
-    fatal = _on_loss(size, moves) if lost else None
-    return ([fatal] if fatal else []) + [it for it in others if it.moments]
+    others = [it for it in others if it.moments]
+    if fatal := lost and _on_loss(size, moves):
+        return [fatal, *(it for it in others if it.topic is not fatal.topic)]
+    return others
 
 
 def _on_loss(size: Size, moves: Sequence[Seen]) -> Tip | None:
@@ -94,9 +99,7 @@ def _on_loss(size: Size, moves: Sequence[Seen]) -> Tip | None:
     last = moves[-1]
     tip = Tip(Topic.BLUNDER, 0, [last.number], pattern=last.basis.pattern if last.basis else None)
     if last.move is Move.CHORD:
-        around = size.neighbours(last.cell)
-        flags = {it.cell: it.number for it in moves if it.cell in around and it.move in BY_HAND}
-        return tip._replace(topic=Topic.WRONG_FLAG, pattern=None) if flags else None
+        return tip._replace(topic=Topic.WRONG_FLAG, pattern=None)
     if not last.judgement or last.grade is Grade.BLUNDER:
         return tip if last.judgement else None
     if last.judgement.chance == 0.5 and (since := _fifty_fifty_since(size, moves)):
@@ -106,7 +109,7 @@ def _on_loss(size: Size, moves: Sequence[Seen]) -> Tip | None:
         return Tip(Topic.LATE_FIFTY_FIFTY, delay, [since]) if is_late else None
     if last.grade is Grade.NEEDLESS:
         return tip._replace(topic=Topic.FATAL_GUESS, chances=[last.judgement.chance])
-    return next(_on_risks([last]), None)
+    return next(_on_risks(size, [last]), None)
 
 
 def _fifty_fifty_since(size: Size, moves: Sequence[Seen]) -> int | None:
@@ -121,40 +124,47 @@ def _fifty_fifty_since(size: Size, moves: Sequence[Seen]) -> int | None:
     return bisect_left(range(len(moves)), True, lo=1, key=is_hopeless)
 
 
-def _on_risks(moves: Sequence[Seen]) -> Iterator[Tip]:
-    guesses = [(it, it.judgement) for it in moves if it.judgement and it.judgement.chance]
-    # An even chance may be a 50/50 that nothing will resolve, which is best taken early.
-    needless = [(it, by) for it, by in guesses if it.grade is Grade.NEEDLESS and by.chance != 0.5]
-    if needless:
-        costs = {it.number: round(it.clock * by.chance) for it, by in needless}
-        risk = 1 - prod(1 - by.chance for _, by in needless)
-        yield _tip(Topic.NEEDLESS_GUESSES, costs)._replace(chances=[risk])
-    risky = [
-        (round(it.clock * (by.chance - by.best_chance)), it.number, [by.chance, by.best_chance])
-        for it, by in guesses
-        if it.grade is Grade.FORCED and by.exact and by.chance - by.best_chance >= CLEARLY_SAFER
-        if by.chance != 0.5
-    ]
-    if risky:
-        cost, number, chances = max(risky)
-        yield Tip(Topic.RISKY_GUESS, cost, [number], chances=chances)
+def _on_risks(size: Size, moves: Sequence[Seen]) -> Iterator[Tip]:
+    """Yield a tip on the needless guesses, and one on the worst choice of a forced guess."""
+    costs, survival, worst = dict[int, int](), 1.0, None
+    for seen in moves:
+        # An even chance may be a 50/50 that nothing will resolve, which is best taken early.
+        if not (judged := seen.judgement) or judged.chance in (0, 0.5) or judged.best is None:
+            continue
+        better = judged.safe or [judged.best]
+        if all(size.distance(seen.cell, it) > SAME_PLACE for it in better):
+            continue
+        extra = judged.chance - judged.best_chance
+        cost = round(seen.clock * extra)
+        if seen.grade is Grade.NEEDLESS:
+            costs[seen.number] = cost
+            survival *= 1 - judged.chance
+        elif seen.grade is Grade.FORCED and judged.exact and extra >= CLEARLY_SAFER:
+            chances = judged.chance, judged.best_chance
+            if not worst or cost > worst.milliseconds:
+                worst = Tip(Topic.RISKY_GUESS, cost, [seen.number], chances=chances)
+    if costs:
+        yield _tip(Topic.NEEDLESS_GUESSES, costs)._replace(chances=[1 - survival])
+    if worst:
+        yield worst
 
 
-_WASTED_CHORDS = Kind.NOT_A_NUMBER, Kind.FLAGS_DIFFER, Kind.NOTHING_LEFT
-_KINDS = {
-    Topic.WASTED_CLICKS: set(WASTED).difference(_WASTED_CHORDS),
-    Topic.WASTED_CHORDS: set(_WASTED_CHORDS),
-    Topic.SPARE_FLAGS: {Kind.UNUSED_FLAG, Kind.COSTLY_CHORD},
-    Topic.MISSED_CHORDS: {Kind.MISSED_CHORD},
-    Topic.LEFT_BEHIND: {Kind.LEFT_BEHIND},
-}
-
-
-def _on_remarks(remarks: Sequence[Remark]) -> Iterator[Tip]:
-    for topic, kinds in _KINDS.items():
-        found = [it for it in remarks if it.kind in kinds]
+def _on_remarks(moves: Sequence[Seen], remarks: Sequence[Remark]) -> Iterator[Tip]:
+    def on(topic: Topic, *groups: str) -> Tip:
+        found = [it for it in remarks if it.kind.group in groups]
         costs = {it.number: it.milliseconds for it in found}
-        yield _tip(topic, costs, sum(it.spare for it in found) or None)
+        return _tip(topic, costs, sum(it.spare for it in found) or None)
+
+    wasted = Counter[bool]()
+    for it in remarks:
+        if it.kind.group == "wasted":
+            wasted[moves[it.number - 1].move is Move.CHORD] += it.clicks
+    yield on(Topic.WASTED_CHORDS if wasted[True] > wasted[False] else Topic.WASTED_CLICKS, "wasted")
+    has_chord = any(it.move is Move.CHORD and it.targets for it in moves)
+    flags = Topic.SPARE_FLAGS if has_chord else Topic.FLAGS_WITHOUT_CHORDS
+    yield on(flags, Kind.UNUSED_FLAG, Kind.COSTLY_CHORD)
+    yield on(Topic.MISSED_CHORDS, Kind.MISSED_CHORD)
+    yield on(Topic.LEFT_BEHIND, Kind.LEFT_BEHIND)
 
 
 def _on_slow_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Tip]:
@@ -176,17 +186,18 @@ def _on_slow_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterat
 
 
 def _on_pauses(pauses: Sequence[Pause]) -> Iterator[Tip]:
-    def on(topic: Topic, chosen: list[Pause]) -> Tip:
-        return _tip(topic, {it.number: it.milliseconds for it in chosen})
-
-    simple = [it for it in pauses if it.pattern in (Pattern.SATISFIED, Pattern.CORNER)]
-    yield on(Topic.SEARCHING, [it for it in simple if it.far])
-    yield on(Topic.SIMPLE_PAUSES, [it for it in simple if not it.far])
-    yield on(Topic.GUESS_PAUSES, [it for it in pauses if it.forced])
-    spent = Counter[Pattern]()
+    """Yield a tip on each kind of pause, which names the pattern that took longest."""
+    kinds = defaultdict[Topic, list[Pause]](list)
     for it in pauses:
-        if it.pattern and it.pattern not in (Pattern.SATISFIED, Pattern.CORNER):
+        if it.forced:
+            kinds[Topic.GUESS_PAUSES].append(it)
+        elif it.is_simple:
+            kinds[Topic.SEARCHING if it.far else Topic.SIMPLE_PAUSES].append(it)
+        elif it.pattern:
+            kinds[Topic.PATTERN_PAUSES].append(it)
+    for topic, found in kinds.items():
+        spent = Counter[Pattern | None]()
+        for it in found:
             spent[it.pattern] += it.milliseconds
-    for pattern in spent:
-        tip = on(Topic.PATTERN_PAUSES, [it for it in pauses if it.pattern is pattern])
-        yield tip._replace(pattern=pattern)
+        [(pattern, _)] = spent.most_common(1)
+        yield _tip(topic, {it.number: it.milliseconds for it in found})._replace(pattern=pattern)

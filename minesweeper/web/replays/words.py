@@ -1,0 +1,304 @@
+"""The words of a review's tips, and of its remarks on single moves."""
+
+from typing import NamedTuple
+
+from minesweeper.messages import Message, Plural
+from minesweeper.play.coach.course import LESSONS, Lesson, lesson_on
+from minesweeper.play.replays.coaching.moves import Kind, Remark
+from minesweeper.play.replays.coaching.timing import Pause
+from minesweeper.play.replays.coaching.tips import Tip, Topic
+from minesweeper.play.replays.review import Review
+from minesweeper.rules.size import Cell
+from minesweeper.rules.view import HIDDEN, View
+from minesweeper.web.board.words.notes import Mark, Note
+from minesweeper.web.board.words.patterns import PATTERN_NAMES
+from minesweeper.web.words.numbers import decimal, percent
+
+MOST_TIPS = 3
+# After the first, a tip is only shown if it cost this share of the game.
+LEAST_SHARE = 0.005
+# Milliseconds. A gain under this would read as 0.0 s.
+LEAST_GAIN = 50
+
+
+class Group(NamedTuple):
+    """A group of remarks, with its sign on the timeline and on the board."""
+
+    sign: str
+    name: Message
+
+
+REMARK_GROUPS = {
+    "wasted": Group("×", Message("Wasted click")),
+    Kind.UNUSED_FLAG: Group("−", Message("Flag that no chord used")),
+    Kind.MISSED_CHORD: Group("+", Message("Chord that would have saved clicks")),
+    Kind.COSTLY_CHORD: Group("=", Message("Chord that saved none")),
+    Kind.LEFT_BEHIND: Group("«", Message("Safe cell left behind")),
+}
+_REMARKS = {
+    Kind.ALREADY_OPEN: Message("A wasted click: the highlighted cell is already open."),
+    Kind.FLAGGED: Message("A wasted click: the highlighted cell has a flag."),
+    Kind.NOT_A_NUMBER: Message("A wasted chord: the highlighted cell is not an open number."),
+    Kind.FLAGS_DIFFER: Message(
+        "A wasted chord: the flags around the highlighted number do not match it."
+    ),
+    Kind.NOTHING_LEFT: Message(
+        "A wasted chord: nothing is left to open around the highlighted cell."
+    ),
+    Kind.UNUSED_FLAG: Message("The marked cell gets a flag that no chord uses."),
+    Kind.MISSED_CHORD: Message(
+        "The ticked cells are opened one by one, though a chord on the highlighted number opens "
+        "them all. Clicks: %(clicks)s, where %(enough)s would do."
+    ),
+    Kind.COSTLY_CHORD: Message(
+        "The chord on the highlighted number opens only what is ticked, and no other chord uses "
+        "the flags placed for it. Clicks: %(clicks)s, where %(enough)s would do."
+    ),
+    Kind.LEFT_BEHIND: Message(
+        "The next move is far away, though the ticked cell is plainly safe. It takes a trip back "
+        "to open it."
+    ),
+}
+
+
+def move_note(view: View, cell: Cell, remark: Remark | None, pause: Pause | None) -> Note:
+    """Return the note on the next move, at `cell`, which has a remark, a pause before it or both."""
+    note = _remark_note(remark) if remark else Note()
+    if pause:
+        note = note.prepend(Message("A pause of %(seconds)s s.", seconds=_tenths(pause)))
+    if pause and not remark:
+        reason = (
+            Message("The next move follows from one number at a time, last the highlighted one.")
+            if pause.is_simple
+            else Message("The next move rests on the highlighted numbers, read together.")
+        )
+        marks = dict.fromkeys(pause.numbers, Mark.CLUE)
+        note = Note([*note.sentences, reason], marks, pattern=pause.pattern)
+    return note.marking(Mark.PLAYED, [cell] if view.cells[cell] == HIDDEN else [])
+
+
+def _remark_note(remark: Remark) -> Note:
+    note = Note([_REMARKS[remark.kind].having(clicks=remark.clicks, enough=remark.enough)])
+    if remark.kind.group == "wasted" and remark.clicks > 1:
+        note = note.append(Message("Such clicks in a row: %(clicks)s.", clicks=remark.clicks))
+    if remark.mines:
+        note = note.append(Message("That includes flagging the marked mines first."))
+    note = note.marking(Mark.SAFE, remark.safe).marking(Mark.MINE, remark.mines)
+    if remark.kind is Kind.UNUSED_FLAG:
+        return note.marking(Mark.PLAYED, [remark.cell])
+    return note if remark.kind is Kind.LEFT_BEHIND else note.marking(Mark.CLUE, [remark.cell])
+
+
+def before_hint(pause: Pause) -> Message:
+    """Return the sentence that leads from a pause to the hint for its position."""
+    return Message("A pause of %(seconds)s s. This could be found:", seconds=_tenths(pause))
+
+
+def fifty_fifty_note(cell: Cell) -> Note:
+    """Return the note for the moment from which a cell could be seen to be a hopeless 50/50."""
+    sentence = Message("From here on, the marked cell is a 50/50 that no number can ever decide.")
+    return Note([sentence], {cell: Mark.GUESS})
+
+
+def _tenths(pause: Pause) -> str:
+    return decimal(pause.milliseconds / 1000, 1)
+
+
+class ShownTip(NamedTuple):
+    """A tip in words: what to do, the evidence and how to practise it."""
+
+    topic: Topic
+    title: Message
+    sentences: list[Message]
+    gain: int  # In milliseconds, or 0 if it is not told in time.
+    moments: list[int]
+    lesson: Lesson | None
+
+
+def best_tips(review: Review, *, with_mouse: bool) -> list[ShownTip]:
+    """Return the three tips that would gain most. The 1.5 click is only for a mouse."""
+    tips = [it for it in review.coaching.tips if with_mouse or it.topic is not Topic.SLOW_CHORDS]
+    least = LEAST_SHARE * sum(review.thoughts)
+    chosen = tips[:1] + [it for it in tips[1:] if it.milliseconds >= least]
+    return [_shown(it, review.counts["wasted"]) for it in chosen[:MOST_TIPS]]
+
+
+def _shown(tip: Tip, wasted: int) -> ShownTip:
+    title, lesson, *sentences = _words(tip, wasted)
+    is_in_time = not tip.chances and tip.milliseconds >= LEAST_GAIN
+    taught = LESSONS.get(lesson or "") or (lesson_on(tip.pattern) if tip.pattern else None)
+    gain = tip.milliseconds if is_in_time else 0
+    return ShownTip(tip.topic, title, sentences, gain, tip.moments, taught)
+
+
+def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message]:
+    """Return a tip's title, its lesson unless that is its pattern's, its evidence and its advice."""
+    times, (risk, lowest, *_) = tip.times, map(percent, [*tip.chances, 0, 0])
+    idle = Plural(
+        "%(num)s click changed nothing. Plain to see beforehand: %(plain)s.",
+        "%(num)s clicks changed nothing. Plain to see beforehand: %(plain)s.",
+        wasted,
+        plain=times,
+    )
+    return {
+        Topic.BLUNDER: (
+            Message("Check before you click"),
+            None,
+            Message("The game was lost on a cell that the numbers proved to be a mine."),
+            Message("If you misread them, learn the pattern. If your hand slipped, slow down."),
+        ),
+        Topic.WRONG_FLAG: (
+            Message("Flag only proved mines"),
+            "flags",
+            Message("The game was lost by a chord beside a wrong flag."),
+            Message("A chord trusts your flags, so take off any that you doubt."),
+        ),
+        Topic.FATAL_GUESS: (
+            Message("Look for a safe cell before guessing"),
+            None if tip.pattern else "guess",
+            Message(
+                "The game was lost on a guess with a risk of %(risk)s, while another cell was "
+                "provably safe.",
+                risk=risk,
+            ),
+            Message("Open everything that is certain first: it may decide the guess for you."),
+        ),
+        Topic.LATE_FIFTY_FIFTY: (
+            Message("Take a hopeless 50/50 at once"),
+            "early-fifty-fifty",
+            Message("The 50/50 that lost the game could be seen earlier."),
+            Message("Guessing then is no riskier, and a loss costs less time."),
+        ),
+        Topic.NEEDLESS_GUESSES: (
+            Message("Look for a safe cell before guessing"),
+            "guess",
+            Plural(
+                "%(num)s guess had a provably safe cell close by. Its risk was %(risk)s.",
+                "%(num)s guesses had a provably safe cell close by. Together their risk was "
+                "%(risk)s.",
+                times,
+                risk=risk,
+            ),
+            Message("Before you guess, read the numbers around for a cell that is certain."),
+        ),
+        Topic.RISKY_GUESS: (
+            Message("Choose the safer guess"),
+            "choosing-guesses",
+            Message(
+                "A forced guess had a risk of %(risk)s, where a cell close by had %(lowest)s.",
+                risk=risk,
+                lowest=lowest,
+            ),
+            Message("Compare the cells around before you pick one."),
+        ),
+        Topic.WASTED_CLICKS: (
+            Message("Click only covered cells"),
+            None,
+            idle,
+            Message("Play a few games a little slower, with one aimed click for each cell."),
+        ),
+        Topic.WASTED_CHORDS: (
+            Message("Chord only when it will open something"),
+            "chord",
+            idle,
+            Message("First see that the number has all its flags, and a covered cell left."),
+        ),
+        Topic.SPARE_FLAGS: (
+            Message("Flag only what you will chord"),
+            "flag-to-chord",
+            Plural(
+                "%(num)s click went on a flag that no chord used, or whose chord saved nothing.",
+                "%(num)s clicks went on flags that no chord used, or whose chord saved nothing.",
+                times,
+            ),
+            Message("Flag a mine when its chord opens two cells or more. Otherwise click them."),
+        ),
+        Topic.FLAGS_WITHOUT_CHORDS: (
+            Message("Chord your flags, or do without them"),
+            "no-flags",
+            Plural(
+                "%(num)s flag saved no click, since no chord was made.",
+                "%(num)s flags saved no click, since no chord was made.",
+                times,
+            ),
+            Message("Opening the safe cells is enough to win, so try keeping mines in your head."),
+        ),
+        Topic.MISSED_CHORDS: (
+            Message("Chord instead of clicking one by one"),
+            "chord",
+            Plural(
+                "Chording would have saved %(num)s click.",
+                "Chording would have saved %(num)s clicks.",
+                times,
+            ),
+            Message("When a number’s mines are known and several cells are left, chord it."),
+        ),
+        Topic.SLOW_CHORDS: (
+            Message("Flag and chord in one movement"),
+            "one-and-a-half-click",
+            Plural(
+                "%(num)s chord came as a separate click after the flag beside it.",
+                "%(num)s chords came as a separate click after the flag beside them.",
+                times,
+            ),
+            Message(
+                "Keep the right button down after flagging, slide to the number, and add the left."
+            ),
+        ),
+        Topic.LEFT_BEHIND: (
+            Message("Finish an area before you leave it"),
+            "satisfied",
+            Plural(
+                "%(num)s trip across the board went back to a safe cell that was left behind.",
+                "%(num)s trips across the board went back to safe cells that were left behind.",
+                times,
+            ),
+            Message("Before you move away, glance around for a number that has all its mines."),
+        ),
+        Topic.SIMPLE_PAUSES: (
+            Message("Read ahead while you click"),
+            None,
+            Plural(
+                "%(num)s pause ended in an easy move close by, which needed no pattern.",
+                "%(num)s pauses ended in an easy move close by, which needed no pattern.",
+                times,
+            ),
+            Message(
+                "Let your eyes go on to the next number while your hand finishes this one, and "
+                "take the easy cells before you study a hard spot."
+            ),
+        ),
+        Topic.SEARCHING: (
+            Message("Know where you will go next"),
+            None,
+            Plural(
+                "%(num)s pause ended in an easy move in another part of the board.",
+                "%(num)s pauses ended in an easy move in another part of the board.",
+                times,
+            ),
+            Message("Remember the edges that you left unfinished, and go there as soon as you stall."),
+        ),
+        Topic.PATTERN_PAUSES: (
+            Message("Learn the patterns by sight"),
+            None,
+            Plural(
+                "%(num)s pause came before a move that took more than one number to prove.",
+                "%(num)s pauses came before moves that took more than one number to prove.",
+                times,
+            ),
+            Message(
+                "Start with the one that took longest: %(pattern)s.",
+                pattern=PATTERN_NAMES.get(tip.pattern or "", ""),
+            ),
+        ),
+        Topic.GUESS_PAUSES: (
+            Message("Guess sooner when you must"),
+            "choosing-guesses",
+            Plural(
+                "%(num)s pause came when no cell was provably safe.",
+                "%(num)s pauses came when no cell was provably safe.",
+                times,
+            ),
+            Message("Learn the shapes that logic cannot solve, and a quick way to pick a cell."),
+        ),
+    }[tip.topic]
