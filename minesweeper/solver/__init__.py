@@ -4,7 +4,7 @@ It reasons only from the player's view, and returns data rather than words. Its 
 state between calls, so any thread may call them. See docs/solver.md.
 """
 
-from minesweeper.solver.at_sight import is_fifty_fifty, mines_around, plainly_safe
+from minesweeper.solver.at_sight import mines_around, plainly_safe
 from minesweeper.solver.clashes import Clash, clash
 from minesweeper.solver.counting.analysis import Odds, odds
 from minesweeper.solver.deduction import Fault, Rule

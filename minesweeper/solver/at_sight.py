@@ -3,9 +3,8 @@
 from itertools import islice
 
 from minesweeper.rules.size import Cell
-from minesweeper.rules.view import View, is_open
+from minesweeper.rules.view import View
 from minesweeper.solver.budget import Budget
-from minesweeper.solver.counting.analysis import analyse_view
 from minesweeper.solver.deduction import one_number, rounds
 from minesweeper.solver.position import Position
 
@@ -28,22 +27,3 @@ def mines_around(view: View, number: Cell) -> tuple[Cell, ...] | None:
         if not around & round_.after.unknown:
             return position.geometry.cells(around & round_.after.mines)
     return None
-
-
-def is_fifty_fifty(view: View, cell: Cell) -> bool:
-    """Return whether a cell and one other hold one mine, and no number can ever tell which.
-
-    That is so if every other cell that touches only one of the two is a proved mine.
-    """
-    proved, size = analyse_view(view).proved, view.size
-    geometry = proved.geometry
-    for number in size.neighbours(cell):
-        if not is_open(view.cells[number]):
-            continue
-        unknown, need = proved.clue(geometry.bit(number))
-        pair = geometry.cells(unknown)
-        if need == 1 and len(pair) == 2 and cell in pair:
-            one, other = (geometry.set_of(size.neighbours(it)) for it in pair)
-            if not (one ^ other) & ~(unknown | proved.mines):
-                return True
-    return False

@@ -24,10 +24,10 @@ def test_a_lost_game_opens_at_its_fatal_move_and_a_won_one_at_its_start(player, 
     assert player.get(player.paste().win()["a.button[href*=replays]"]["href"]).text("#at") == "0"
 
 
-def test_a_long_think_shows_what_could_have_been_found(player, replay):
+def test_a_pause_shows_the_numbers_that_decided_the_move(player, replay):
     page = player.get(f"{replay}?step=2")
-    assert page.text("#advice").startswith("A long think, of 8.00 s. This could be found: This 1")
-    assert page.marks["0,3"] == "safe"
+    assert page.text("#advice").startswith("A pause of 7.6 s. The next move follows from")
+    assert page.marks == {"0,0": "clue", "0,2": "clue", "0,3": "played"}
 
 
 def test_any_move_has_its_odds_and_its_hint(app, replay):

@@ -1,6 +1,8 @@
 import pytest
 
 from minesweeper.formats import read_board
+from minesweeper.play.replays.review import FORMAT
+from minesweeper.store import reviews
 from tests.support.boards import SMALL, layout_of
 from tests.support.visitor import Visitor
 
@@ -114,3 +116,27 @@ def test_a_dealt_board_cannot_be_copied_in_play(player):
         403,
         403,
     ]
+
+
+def test_the_review_opens_with_tips_that_lead_to_their_moments(player, lost):
+    page = player.get(replay_url(lost))
+    assert page["#review section"]["id"] == "practise"
+    assert [it["data-topic"] for it in page.all("#practise li")][0] == "blunder"
+    moment = player.get(page["#practise li a"]["href"])
+    assert moment.text("#advice").startswith("Next, move 7. That was provably a mine")
+
+
+def test_a_remark_is_on_the_timeline_the_map_and_the_board(player, lost):
+    page = player.get(replay_url(lost))
+    link = page["[data-remarks=wasted] a"]["href"]
+    assert page[f".timeline a[href='{link}'] .sign"].text == "×"
+    assert page["#remark-map > g[transform='translate(40 8)']"].text == "×"
+    moment = player.get(link)
+    assert "A wasted click: the highlighted cell is already open." in moment.text("#advice")
+    assert moment.marks == {"0,2": "clue"}
+
+
+def test_a_review_stored_in_an_older_format_is_made_again(player, lost, db):
+    with db.write() as tx:
+        reviews.keep(tx, lost.id, FORMAT - 1, b"not readable now")
+    assert player.get(replay_url(lost)).all("#practise li")

@@ -202,6 +202,9 @@ def packed_review(
         if number in slowest and activity in (Grade.CERTAIN, "flag"):
             basis = _basis(before, minefield.layout, targets or [cell])
             pattern_time[seat].update({basis.pattern: thoughts[number - 1]} if basis else {})
+            # What proves a cell safe, or a mine, is no reason to flag it, or to take its flag off.
+            if not targets and (view.cells[cell], minefield.layout.counts[cell]) != (FLAG, MINED):
+                basis = None
         if minefield.status is Status.LOST:
             endings[seat] = ending = _ending(move, judgement)
             if judgement and (missed := targets if ending == Grade.BLUNDER else judgement.safe):

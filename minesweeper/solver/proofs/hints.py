@@ -13,7 +13,7 @@ from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import CellSet, first_bit
 from minesweeper.solver.counting.analysis import Analysis, Odds, analyse, analyse_view
 from minesweeper.solver.counting.board import LayoutCounter
-from minesweeper.solver.deduction import EFFORT, rounds
+from minesweeper.solver.deduction import EFFORT, Rule, rounds
 from minesweeper.solver.guessing.guess import Reason, best_guess
 from minesweeper.solver.position import Position
 from minesweeper.solver.proofs import chains
@@ -133,14 +133,17 @@ def proof_of_blunder(view: View, cells: Collection[Cell]) -> Proof | None:
 
 
 class Basis(NamedTuple):
-    """The hardest pattern in a proof, such as 1-2-1, and the numbers that make it, if known."""
+    """The hardest pattern in a proof, such as 1-2-1, and the numbers that make it, if known.
+
+    For a proof by single numbers alone, those are all its numbers.
+    """
 
     pattern: Pattern
     numbers: tuple[Cell, ...] = ()
 
 
 def basis_of(view: View, cells: Collection[Cell]) -> Basis | None:
-    """Return the hardest step in the easiest proof of one of `cells`.
+    """Return the hardest pattern in the easiest proof of one of `cells`.
 
     Return None if a quick search decides none of them. Unlike the rest of the solver, this takes
     every flag to be a mine.
@@ -151,8 +154,9 @@ def basis_of(view: View, cells: Collection[Cell]) -> Basis | None:
     chain, history = chains.easiest(start, rounds(start, budget), targets)
     if chain:
         proof = as_proof(start, chain)
-        step = next(it for it in reversed(proof.steps) if family(it) is proof.pattern)
-        return Basis(proof.pattern, step.numbers)
+        steps = [it for it in proof.steps if family(it) is proof.pattern]
+        shown = proof.steps if steps[-1].rule is Rule.ONE_NUMBER else steps[-1:]
+        return Basis(proof.pattern, tuple(number for it in shown for number in it.numbers))
     analysis = analyse(history[-1].after if history else start, LayoutCounter(budget))
     if any(sum(counted.proved()) & targets for counted in analysis.component_counts.values()):
         return Basis(Pattern.SUPPOSE)

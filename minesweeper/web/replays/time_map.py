@@ -14,7 +14,7 @@ MOST_CIRCLES, MOST_LABELS, MOST_LINES = 40, 5, 300
 # Milliseconds. Less thinking than this at a cell gets no circle.
 LEAST_THINKING = 250
 # A circle of this much thinking is one cell wide, unless the largest would then be over three.
-ONE_CELL_WIDE = 600
+ONE_CELL_WIDE = 350
 
 
 class Circle(NamedTuple):
@@ -70,8 +70,8 @@ class TimeMap:
         ][::-1]
 
     def lines(self) -> str:
-        """Return an SVG path with a line for each move that went further than the next cell."""
-        far = (it for it in self._ways if self._size.distance(it[1], it[2]) > 1)
+        """Return an SVG path with a line for each move that went three cells or further."""
+        far = (it for it in self._ways if self._size.distance(it[1], it[2]) >= 3)
         ways = nlargest(MOST_LINES, far)
         return "".join(f"M{self.centre(start)}L{self.centre(end)}" for _, start, end in ways)
 

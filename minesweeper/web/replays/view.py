@@ -109,11 +109,12 @@ class Replay:
         number, why, coaching = self.at + 1, self.why or ANSWER, self.review.coaching
         if any(it.topic is Topic.LATE_FIFTY_FIFTY and number in it.moments for it in coaching.tips):
             return words.fifty_fifty_note(self.review.played[-1].cell)
-        if noted := next((it for it in self.review.noted if it.number == number), None):
-            graded = study.add_proof(self.view, noted.move, noted.targets, metered.solve)
-            return noted_note(noted._replace(move=graded), why)
         remark = next((it for it in coaching.remarks if it.number == number), None)
         pause = next((it for it in coaching.pauses if it.number == number), None)
+        if noted := next((it for it in self.review.noted if it.number == number), None):
+            graded = study.add_proof(self.view, noted.move, noted.targets, metered.solve)
+            note = noted_note(noted._replace(move=graded), why)
+            return note.append(words.paused(pause)) if pause and pause.forced else note
         if pause and not remark and not pause.numbers:
             found = self._hint_note(why)
             return found.prepend_at_last_step(words.before_hint(pause)) if found.sentences else found

@@ -65,10 +65,10 @@ def move_note(view: View, cell: Cell, remark: Remark | None, pause: Pause | None
     """Return the note on the next move, at `cell`, which has a remark, a pause before it or both."""
     note = _remark_note(remark) if remark else Note()
     if pause:
-        note = note.prepend(Message("A pause of %(seconds)s s.", seconds=_tenths(pause)))
+        note = note.prepend(paused(pause))
     if pause and not remark:
         reason = (
-            Message("The next move follows from one number at a time, last the highlighted one.")
+            Message("The next move follows from what is highlighted, one number at a time.")
             if pause.is_simple
             else Message("The next move rests on the highlighted numbers, read together.")
         )
@@ -87,6 +87,11 @@ def _remark_note(remark: Remark) -> Note:
     if remark.kind is Kind.UNUSED_FLAG:
         return note.marking(Mark.PLAYED, [remark.cell])
     return note if remark.kind is Kind.LEFT_BEHIND else note.marking(Mark.CLUE, [remark.cell])
+
+
+def paused(pause: Pause) -> Message:
+    """Return the sentence that says how long a pause was."""
+    return Message("A pause of %(seconds)s s.", seconds=_tenths(pause))
 
 
 def before_hint(pause: Pause) -> Message:
@@ -134,11 +139,18 @@ def _shown(tip: Tip, wasted: int) -> ShownTip:
 def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message]:
     """Return a tip's title, its lesson unless that is its pattern's, its evidence and its advice."""
     times, (risk, lowest, *_) = tip.times, map(percent, [*tip.chances, 0, 0])
-    idle = Plural(
-        "%(num)s click changed nothing. Plain to see beforehand: %(plain)s.",
-        "%(num)s clicks changed nothing. Plain to see beforehand: %(plain)s.",
-        wasted,
-        plain=times,
+    idle = Plural("%(num)s click changed nothing.", "%(num)s clicks changed nothing.", wasted)
+    if times < wasted:
+        idle = Plural(
+            "%(all)s Of those, %(num)s was avoidable.",
+            "%(all)s Of those, %(num)s were avoidable.",
+            times,
+            all=idle,
+        )
+    easy = Plural(
+        "%(num)s pause ended in a move close by that needed no pattern, only single numbers.",
+        "%(num)s pauses ended in a move close by that needed no pattern, only single numbers.",
+        times,
     )
     return {
         Topic.BLUNDER: (
@@ -257,23 +269,32 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
         ),
         Topic.SIMPLE_PAUSES: (
             Message("Read ahead while you click"),
-            None,
+            "satisfied",
+            easy,
+            Message("Move your eyes to the next number while your hand finishes this one."),
+        ),
+        Topic.UNFLAGGED_PAUSES: (
+            Message("Keep the mines in your head"),
+            "no-flags",
+            easy,
+            Message("Without flags, picture each mine that you find, so as not to find it twice."),
+        ),
+        Topic.OPENING_PAUSES: (
+            Message("Start on a new opening at once"),
+            "corner",
             Plural(
-                "%(num)s pause ended in an easy move close by, which needed no pattern.",
-                "%(num)s pauses ended in an easy move close by, which needed no pattern.",
+                "%(num)s pause followed an opening, and ended in a move that needed no pattern.",
+                "%(num)s pauses followed an opening, and ended in a move that needed no pattern.",
                 times,
             ),
-            Message(
-                "Let your eyes go on to the next number while your hand finishes this one, and "
-                "take the easy cells before you study a hard spot."
-            ),
+            Message("Do not read its whole edge. Go to the nearest corner that sticks into it."),
         ),
         Topic.SEARCHING: (
             Message("Know where you will go next"),
-            None,
+            "satisfied",
             Plural(
-                "%(num)s pause ended in an easy move in another part of the board.",
-                "%(num)s pauses ended in an easy move in another part of the board.",
+                "%(num)s pause ended in a move far away that needed no pattern.",
+                "%(num)s pauses ended in a move far away that needed no pattern.",
                 times,
             ),
             Message("Remember the edges that you left unfinished, and go there as soon as you stall."),
@@ -282,8 +303,8 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
             Message("Learn the patterns by sight"),
             None,
             Plural(
-                "%(num)s pause came before a move that took more than one number to prove.",
-                "%(num)s pauses came before moves that took more than one number to prove.",
+                "%(num)s pause came before a move that needed a pattern or deeper logic.",
+                "%(num)s pauses came before moves that needed a pattern or deeper logic.",
                 times,
             ),
             Message(

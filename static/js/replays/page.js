@@ -209,7 +209,10 @@ document.addEventListener("click", (event) => {
   else if (step !== undefined) goTo(Number(step));
   else return;
   event.preventDefault();
-  if (step !== undefined && link.closest("#review")) window.scrollTo(0, 0);
+  if (step === undefined || !link.closest("#review")) return;
+  // A map would hide the marks of the moment that was asked for.
+  byId("maps").querySelector("[value=none]").checked = true;
+  window.scrollTo(0, 0);
 });
 
 // A map says most on the final board. On a small screen that is above the map's switch.

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -85,3 +87,14 @@ def test_a_raced_replay_moves_by_itself_and_is_announced_at_its_end(tab):
     expect(tab["#announcer"]).to_contain_text("Replay is out.")
     expect(tab["#ghost-bar progress"]).to_have_attribute("value", "50")
     expect(tab["#own-bar progress"]).to_have_attribute("value", "25")
+
+
+def test_a_map_shows_on_the_final_board_and_gives_way_to_a_remarks_moment(tab, replay):
+    expect(tab["#time-map"]).to_be_hidden()
+    tab["[name=map][value=time]"].check()
+    expect(tab["#time-map"]).to_be_visible()
+    assert tab.picture == replay[-1]
+    tab["#practise li a"].first.click()
+    expect(tab["#time-map"]).to_be_hidden()
+    expect(tab["#advice"]).to_contain_text("Next, move 4.")
+    expect(tab["#analyse"]).to_have_attribute("href", re.compile(r"/analyse\?step=3$"))

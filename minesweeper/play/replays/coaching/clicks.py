@@ -1,7 +1,7 @@
 """The clicks that a player could have saved. No click is counted in two remarks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,10 +19,6 @@ from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import EXPLODED, FLAG, View, is_open
 from minesweeper.solver import Grade
 
-# Milliseconds. A click that is on its way cannot be stopped for what appears within this time.
-REACTION = 300
-# The same for a teammate's move, which must also cross the network.
-TEAM_REACTION = 1500
 # Milliseconds. A chord this soon after a right click is the same gesture: the 1.5 click.
 ONE_GESTURE = 150
 BY_HAND = Move.FLAG, Move.MARK
@@ -63,9 +59,12 @@ def _wasted(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Remar
             changed_by.update(dict.fromkeys(seen.changes, seen))
             continue
         read = [seen.cell, *(size.neighbours(seen.cell) if seen.move is Move.CHORD else ())]
-        if seen.number in gestures or any(
-            _came_too_late(changed_by[it], it, seen) for it in read if it in changed_by
-        ):
+        is_known = all(
+            _is_own_doing(change, it, seen) or timing.could_react(change, seen)
+            for it in read
+            if (change := changed_by.get(it))
+        )
+        if seen.number in gestures or not is_known:
             continue
         kind, cost = _why_wasted(size, cells, seen), timing.click_time(seen)
         if run and (run.number + run.clicks, *run[1:4]) == (seen.number, kind, *seen[2:4]):
@@ -78,13 +77,9 @@ def _wasted(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Remar
         yield run
 
 
-def _came_too_late(change: Seen, cell: Cell, seen: Seen) -> bool:
-    """Return whether a cell changed in a way that the player of `seen` could not yet know of."""
-    age = seen.clock - change.clock
-    if change.seat != seen.seat:
-        return age < TEAM_REACTION
-    is_foreseen = cell in change.targets or change.move in BY_HAND
-    return age < REACTION and not is_foreseen
+def _is_own_doing(change: Seen, cell: Cell, seen: Seen) -> bool:
+    """Return whether the player of `seen` had opened or flagged this very cell themselves."""
+    return change.seat == seen.seat and (cell in change.targets or change.move in BY_HAND)
 
 
 def _why_wasted(size: Size, cells: bytearray, seen: Seen) -> Kind:
@@ -103,27 +98,25 @@ def _missed_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterato
     A chord that needs more flags is only suggested to a player who chords in this game, and only if
     it saves two clicks, since finding the mine takes time too.
     """
+    if not any(FLAG in it.changes.values() for it in moves):
+        return
     reveals = {it.cell: it for it in moves if it.move is Move.REVEAL and it.targets}
     chorders = {it.seat for it in moves if it.move is Move.CHORD and it.targets}
-    looks = MOST_CELLS_LOOKED_AT // size.cells
+    changed_by, looks = dict[Cell, Seen](), MOST_CELLS_LOOKED_AT // size.cells
     for seen, cells in with_cells(size, moves):
-        if reveals.get(seen.cell) is not seen or seen.grade is not Grade.CERTAIN:
-            continue
         chords = []
-        for number in size.neighbours(seen.cell):
-            if not is_open(cells[number]):
-                continue
-            around = size.neighbours(number)
-            clicked = [it for it in around if cells[it] in REVEALABLE and it in reveals]
-            if len(clicked) < 2:
-                continue
-            clicked = [it for it in clicked if reveals[it].seat == seen.seat]
-            lacking = cells[number] - sum(cells[it] in (FLAG, EXPLODED) for it in around)
-            saved = len(clicked) - 1 - lacking
-            if (lacking == 0 and saved) or (lacking > 0 and saved > 1 and seen.seat in chorders):
-                chords.append((saved, number, clicked, lacking))
-        if not chords or (looks := looks - 1) < 0:
+        if reveals.get(seen.cell) is seen and seen.grade is Grade.CERTAIN:
+            for saved, number, clicked, lacking in _chords_instead(size, cells, seen, reveals):
+                flags = [it for it in size.neighbours(number) if cells[it] == FLAG]
+                news = [changed_by[it] for it in flags if changed_by[it].seat != seen.seat]
+                is_known = all(timing.could_react(it, seen) for it in (changed_by[number], *news))
+                if is_known and (not lacking or (saved > 1 and seen.seat in chorders)):
+                    chords.append((saved, number, clicked, lacking))
+        changed_by.update(dict.fromkeys(seen.changes, seen))
+        if not chords:
             continue
+        if (looks := looks - 1) < 0:
+            return
         saved, number, clicked, lacking = max(chords)
         mines = solver.mines_around(View(size, bytes(cells)), number) or ()
         to_flag = [it for it in mines if cells[it] in REVEALABLE]
@@ -133,6 +126,27 @@ def _missed_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterato
                 *(seen.number, Kind.MISSED_CHORD, number, seen.seat, spent * saved // len(clicked)),
                 *(len(clicked), 1 + lacking, clicked, to_flag),
             )
+
+
+def _chords_instead(
+    size: Size, cells: bytearray, seen: Seen, reveals: Mapping[Cell, Seen]
+) -> Iterator[tuple[int, Cell, list[Cell], int]]:
+    """Yield each chord that could replace a reveal and later ones by the same player, and save some.
+
+    It comes as the clicks saved, its number, the cells that were clicked, and the flags it lacks.
+    """
+    for number in size.neighbours(seen.cell):
+        if is_open(cells[number]):
+            around = size.neighbours(number)
+            clicked = [
+                it
+                for it in around
+                if cells[it] in REVEALABLE and it in reveals and reveals[it].seat == seen.seat
+            ]
+            if len(clicked) > 1:
+                lacking = cells[number] - sum(cells[it] in (FLAG, EXPLODED) for it in around)
+                if 0 <= lacking < len(clicked) - 1:
+                    yield len(clicked) - 1 - lacking, number, clicked, lacking
 
 
 class _Flag(NamedTuple):

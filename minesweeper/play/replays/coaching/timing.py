@@ -22,6 +22,14 @@ from minesweeper.solver import Grade, Pattern
 SLOWEST_PACE = 400
 # Thought is a pause if it lasts this many milliseconds, or this share of a short game.
 SHORTEST_PAUSE, SHARE_OF_GAME = 400, 0.04
+# Milliseconds. A click that is on its way cannot be changed for what appears within this time.
+REACTION = 300
+# The same for a teammate's move, which must also cross the network.
+TEAM_REACTION = 1500
+# Milliseconds. Only a program keeps up a quicker pace than this, and it needs no time to react.
+QUICKEST_PACE = 40
+# A move that opens this many cells has made an opening, since a chord opens at most eight.
+OPENING = 9
 # A move this many cells from the one before is in another part of the board.
 FAR = 5
 # A cell this close to a move is in the part of the board that the player is looking at.
@@ -37,6 +45,13 @@ class Timing(NamedTuple):
     def click_time(self, seen: Seen) -> int:
         """Return the milliseconds that leaving out a move would save. Its thought would remain."""
         return min(seen.wait, self.pace)
+
+    def could_react(self, change: Seen, seen: Seen) -> bool:
+        """Return whether the player of `seen` had time to take in what an earlier move showed."""
+        age = seen.clock - change.clock
+        if change.seat != seen.seat:
+            return age >= TEAM_REACTION
+        return age >= REACTION or self.pace < QUICKEST_PACE
 
 
 def estimate(size: Size, moves: Sequence[Seen]) -> Timing:
@@ -69,6 +84,7 @@ class Pause(NamedTuple):
     pattern: Pattern | None  # None for a guess, or if no proof was found.
     numbers: Sequence[Cell]  # Those that make the pattern.
     far: bool  # The move was in another part of the board than the one before.
+    after_opening: bool
     forced: bool  # No cell was provably safe.
 
     @property
@@ -80,12 +96,13 @@ class Pause(NamedTuple):
 def pauses(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Pause]:
     """Yield the pauses before moves, except straight after a mine, when a racer must wait."""
     shortest = max(min(SHORTEST_PAUSE, SHARE_OF_GAME * moves[-1].clock), timing.pace, 1)
-    for before, seen in pairwise(moves):
+    for before, seen in pairwise(it for it in moves if it.move is not Move.AUTO_FLAG):
         thought = seen.wait - timing.moving[seen.number - 1]
         if thought >= shortest and not before.hit_mine:
             pattern, numbers = seen.basis if seen.basis and not seen.hit_mine else (None, ())
             far = before.seat == seen.seat and size.distance(before.cell, seen.cell) >= FAR
-            yield Pause(seen.number, thought, pattern, numbers, far, seen.grade is Grade.FORCED)
+            opened, forced = len(before.changes) >= OPENING, seen.grade is Grade.FORCED
+            yield Pause(seen.number, thought, pattern, numbers, far, opened, forced)
 
 
 def left_behind(
@@ -96,7 +113,8 @@ def left_behind(
     Its cost is the way back. Moves whose numbers are in `skipped` get none.
     """
     own = [it for it in moves if it.move is not Move.AUTO_FLAG]
-    origins = {b.number: a.cell for a, b in pairwise(own) if size.distance(a.cell, b.cell) >= FAR}
+    # For each jump, the move before it.
+    origins = {b.number: a for a, b in pairwise(own) if size.distance(a.cell, b.cell) >= FAR}
     # For each cell that was opened directly, the last jump before that.
     reached_by, jump = dict[Cell, int](), 0
     for seen in own:
@@ -104,14 +122,17 @@ def left_behind(
         reached_by.update(dict.fromkeys(seen.targets, jump))
     counted, looks = set[int](), MOST_CELLS_LOOKED_AT // size.cells
     for seen, cells in with_cells(size, moves):
-        if seen.number not in origins or seen.number in skipped or (looks := looks - 1) < 0:
+        origin = origins.get(seen.number)
+        if not origin or seen.number in skipped or not timing.could_react(origin, seen):
             continue
+        if (looks := looks - 1) < 0:
+            return
         for cell in solver.plainly_safe(View(size, bytes(cells))):
             back = reached_by.get(cell, 0)
             if (
                 back > seen.number
                 and back not in counted
-                and size.distance(cell, origins[seen.number]) <= NEAR
+                and size.distance(cell, origin.cell) <= NEAR
                 and size.distance(cell, moves[back - 1].cell) <= NEAR
             ):
                 counted.add(back)

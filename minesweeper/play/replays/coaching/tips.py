@@ -15,6 +15,7 @@ from minesweeper.play.replays.coaching.timing import Pause, Timing
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import FLAG, View
+from minesweeper.runtime.jobs import MOST_CELLS
 from minesweeper.solver import Grade, Pattern
 
 MOST_MOMENTS = 3
@@ -48,6 +49,8 @@ class Topic(StrEnum):
     # Time.
     LEFT_BEHIND = "left-behind"
     SIMPLE_PAUSES = "simple-pauses"
+    UNFLAGGED_PAUSES = "unflagged-pauses"  # The same, in a game without flags.
+    OPENING_PAUSES = "opening-pauses"
     SEARCHING = "searching"
     PATTERN_PAUSES = "pattern-pauses"
     GUESS_PAUSES = "guess-pauses"
@@ -85,7 +88,7 @@ def tips(
         *_on_risks(size, moves[:-1] if lost else moves),
         *_on_remarks(moves, remarks),
         *_on_slow_chords(size, moves, timing),
-        *_on_pauses(pauses),
+        *_on_pauses(moves, pauses),
     ]
     others.sort(key=lambda it: (it.milliseconds, it.times), reverse=True)
     others = [it for it in others if it.moments]
@@ -113,13 +116,16 @@ def _on_loss(size: Size, moves: Sequence[Seen]) -> Tip | None:
 
 
 def _fifty_fifty_since(size: Size, moves: Sequence[Seen]) -> int | None:
-    """Return the first move before which the last one's cell was a hopeless 50/50, if it was."""
+    """Return the first move before which the last one's cell was a hopeless 50/50, if it was.
+
+    A large board is not searched, since each look solves the whole position.
+    """
 
     def is_hopeless(number: int) -> bool:
         cells = next(cells for seen, cells in with_cells(size, moves) if seen.number == number)
-        return solver.is_fifty_fifty(View(size, bytes(cells)), moves[-1].cell)
+        return moves[-1].cell in (solver.fifty_fifties(View(size, bytes(cells))) or ())
 
-    if not is_hopeless(len(moves)):
+    if size.cells > MOST_CELLS or not is_hopeless(len(moves)):
         return None
     return bisect_left(range(len(moves)), True, lo=1, key=is_hopeless)
 
@@ -185,14 +191,18 @@ def _on_slow_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterat
         yield _tip(Topic.SLOW_CHORDS, costs)
 
 
-def _on_pauses(pauses: Sequence[Pause]) -> Iterator[Tip]:
+def _on_pauses(moves: Sequence[Seen], pauses: Sequence[Pause]) -> Iterator[Tip]:
     """Yield a tip on each kind of pause, which names the pattern that took longest."""
     kinds = defaultdict[Topic, list[Pause]](list)
+    has_flags = any(FLAG in it.changes.values() for it in moves)
+    simple = Topic.SIMPLE_PAUSES if has_flags else Topic.UNFLAGGED_PAUSES
     for it in pauses:
         if it.forced:
             kinds[Topic.GUESS_PAUSES].append(it)
+        elif it.is_simple and it.after_opening:
+            kinds[Topic.OPENING_PAUSES].append(it)
         elif it.is_simple:
-            kinds[Topic.SEARCHING if it.far else Topic.SIMPLE_PAUSES].append(it)
+            kinds[Topic.SEARCHING if it.far else simple].append(it)
         elif it.pattern:
             kinds[Topic.PATTERN_PAUSES].append(it)
     for topic, found in kinds.items():
