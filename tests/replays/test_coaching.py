@@ -122,7 +122,7 @@ def test_in_a_lost_game_only_a_flag_that_could_no_longer_be_used_is_marked():
 
 
 def test_a_chord_is_marked_only_if_it_and_its_flags_took_more_clicks_than_its_cells():
-    [remark] = review_of(".*...", "reveal:0,0 reveal:0,2 flag:0,1 chord:0,2").coaching.remarks
+    [remark] = review_of(".*..*", "reveal:0,0 reveal:0,2 flag:0,1 chord:0,2").coaching.remarks
     assert (remark.number, remark.kind) == (4, Kind.COSTLY_CHORD)
     assert (remark.clicks, remark.enough) == (2, 1)
     assert remarks(NOOK, "reveal:0,0 reveal:2,3 flag:2,2 chord:2,3 reveal:4,2") == []

@@ -82,7 +82,7 @@ def _remark_note(remark: Remark) -> Note:
     if remark.kind.group == "wasted" and remark.clicks > 1:
         note = note.append(Message("Such clicks in a row: %(clicks)s.", clicks=remark.clicks))
     if remark.mines:
-        note = note.append(Message("That includes flagging the marked mines first."))
+        note = note.append(Message("That includes placing the flags that it lacks."))
     note = note.marking(Mark.SAFE, remark.safe).marking(Mark.MINE, remark.mines)
     if remark.kind is Kind.UNUSED_FLAG:
         return note.marking(Mark.PLAYED, [remark.cell])
@@ -160,7 +160,7 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
             Message("If you misread them, learn the pattern. If your hand slipped, slow down."),
         ),
         Topic.WRONG_FLAG: (
-            Message("Flag only proved mines"),
+            Message("Flag only what is proved"),
             "flags",
             Message("The game was lost by a chord beside a wrong flag."),
             Message("A chord trusts your flags, so take off any that you doubt."),
@@ -223,7 +223,7 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
                 "%(num)s clicks went on flags that no chord used, or whose chord saved nothing.",
                 times,
             ),
-            Message("Flag a mine when its chord opens two cells or more. Otherwise click them."),
+            Message("Flag when the chord will open two cells or more. Otherwise just click."),
         ),
         Topic.FLAGS_WITHOUT_CHORDS: (
             Message("Chord your flags, or do without them"),
@@ -233,7 +233,7 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
                 "%(num)s flags saved no click, since no chord was made.",
                 times,
             ),
-            Message("Opening the safe cells is enough to win, so try keeping mines in your head."),
+            Message("Opening the safe cells is enough to win, so try a few games without flags."),
         ),
         Topic.MISSED_CHORDS: (
             Message("Chord instead of clicking one by one"),
@@ -243,7 +243,7 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
                 "Chording would have saved %(num)s clicks.",
                 times,
             ),
-            Message("When a number’s mines are known and several cells are left, chord it."),
+            Message("When a number has its flags and several cells are left, chord it."),
         ),
         Topic.SLOW_CHORDS: (
             Message("Flag and chord in one movement"),
@@ -265,7 +265,7 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
                 "%(num)s trips across the board went back to safe cells that were left behind.",
                 times,
             ),
-            Message("Before you move away, glance around for a number that has all its mines."),
+            Message("Before you move away, glance around for a satisfied number."),
         ),
         Topic.SIMPLE_PAUSES: (
             Message("Read ahead while you click"),
