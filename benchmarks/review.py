@@ -27,7 +27,11 @@ def bot_game(size: Size, rng: Random, *, flags: bool, waste: float) -> Game:
     """Return a game by a bot that is never unlucky, and that repeats `waste` of its clicks."""
     start = first_move(size)
     layout = random_layout(size, start, rng)
-    minefield, bot, moves = Minefield.new(size, layout, flag_win=False), Bot(), list[review.Played]()
+    minefield, bot, moves = (
+        Minefield.new(size, layout, flag_win=False),
+        Bot(),
+        list[review.Played](),
+    )
     lucky = [cell for cell, count in enumerate(layout.counts) if count != MINED]
 
     def play(move: Move, cell: Cell) -> None:

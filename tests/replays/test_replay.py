@@ -121,7 +121,7 @@ def test_a_dealt_board_cannot_be_copied_in_play(player):
 def test_the_review_opens_with_tips_that_lead_to_their_moments(player, lost):
     page = player.get(replay_url(lost))
     assert page["#review section"]["id"] == "practise"
-    assert [it["data-topic"] for it in page.all("#practise li")][0] == "blunder"
+    assert page["#practise li"]["data-topic"] == "blunder"
     moment = player.get(page["#practise li a"]["href"])
     assert moment.text("#advice").startswith("Next, move 7. That was provably a mine")
 

@@ -117,7 +117,9 @@ class Replay:
             return note.append(words.paused(pause)) if pause and pause.forced else note
         if pause and not remark and not pause.numbers:
             found = self._hint_note(why)
-            return found.prepend_at_last_step(words.before_hint(pause)) if found.sentences else found
+            return (
+                found.prepend_at_last_step(words.before_hint(pause)) if found.sentences else found
+            )
         if not (remark or pause):
             return NO_NOTE
         return words.move_note(self.view, self.review.played[self.at].cell, remark, pause)

@@ -62,7 +62,7 @@ _REMARKS = {
 
 
 def move_note(view: View, cell: Cell, remark: Remark | None, pause: Pause | None) -> Note:
-    """Return the note on the next move, at `cell`, which has a remark, a pause before it or both."""
+    """Return the note on the next move, at `cell`, which has a remark, a pause or both."""
     note = _remark_note(remark) if remark else Note()
     if pause:
         note = note.prepend(paused(pause))
@@ -137,7 +137,7 @@ def _shown(tip: Tip, wasted: int) -> ShownTip:
 
 
 def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message]:
-    """Return a tip's title, its lesson unless that is its pattern's, its evidence and its advice."""
+    """Return a tip's title, lesson (unless that is its pattern's), evidence and advice."""
     times, (risk, lowest, *_) = tip.times, map(percent, [*tip.chances, 0, 0])
     idle = Plural("%(num)s click changed nothing.", "%(num)s clicks changed nothing.", wasted)
     if times < wasted:
@@ -297,7 +297,9 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
                 "%(num)s pauses ended in a move far away that needed no pattern.",
                 times,
             ),
-            Message("Remember the edges that you left unfinished, and go there as soon as you stall."),
+            Message(
+                "Remember the edges that you left unfinished, and go there as soon as you stall."
+            ),
         ),
         Topic.PATTERN_PAUSES: (
             Message("Learn the patterns by sight"),

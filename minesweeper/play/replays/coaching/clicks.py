@@ -131,7 +131,7 @@ def _missed_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterato
 def _chords_instead(
     size: Size, cells: bytearray, seen: Seen, reveals: Mapping[Cell, Seen]
 ) -> Iterator[tuple[int, Cell, list[Cell], int]]:
-    """Yield each chord that could replace a reveal and later ones by the same player, and save some.
+    """Yield each chord that takes fewer clicks than a reveal and later ones by the same player.
 
     It comes as the clicks saved, its number, the cells that were clicked, and the flags it lacks.
     """
@@ -155,7 +155,7 @@ class _Flag(NamedTuple):
 
 
 def _flags(size: Size, moves: Sequence[Seen], *, won: bool) -> list[_Flag]:
-    """Return the flags placed by hand, without those that an unfinished board might yet have used."""
+    """Return the flags placed by hand, except any that a lost game might yet have used."""
     flags, standing, cells = list[_Flag](), dict[Cell, _Flag](), bytearray()
     for seen, cells in with_cells(size, moves):  # noqa: B007
         if seen.move in BY_HAND and seen.changes.get(seen.cell) == FLAG:
@@ -169,7 +169,9 @@ def _flags(size: Size, moves: Sequence[Seen], *, won: bool) -> list[_Flag]:
 
     def may_be_used(flag: _Flag) -> bool:
         reach = (far for it in size.neighbours(flag.placed.cell) for far in size.neighbours(it))
-        return standing.get(flag.placed.cell) is flag and any(cells[it] in REVEALABLE for it in reach)
+        return standing.get(flag.placed.cell) is flag and any(
+            cells[it] in REVEALABLE for it in reach
+        )
 
     return [it for it in flags if won or not may_be_used(it)]
 
@@ -187,9 +189,9 @@ def _costly_chords(flags: list[_Flag], moves: Sequence[Seen], timing: Timing) ->
     That is more than the cells that it opened directly. One that breaks even has cost nothing.
     """
     own_flags = defaultdict[int, list[Seen]](list)
-    for placed, chords in flags:
-        if len(chords) == 1:
-            own_flags[min(chords)].append(placed)
+    for flag in flags:
+        if len(flag.chords) == 1:
+            own_flags[min(flag.chords)].append(flag.placed)
     for number, placed in own_flags.items():
         chord = moves[number - 1]
         clicks, enough = len(placed) + 1, len(chord.targets)

@@ -34,7 +34,10 @@ class Coaching(NamedTuple):
     def from_json(cls, tips: Any, remarks: Any, pauses: Any, moving: Any) -> "Coaching":
         """Return the coaching whose fields JSON has turned into lists."""
         return cls(
-            [Tip(*it)._replace(topic=Topic(it[0]), pattern=it[4] and Pattern(it[4])) for it in tips],
+            [
+                Tip(*it)._replace(topic=Topic(it[0]), pattern=it[4] and Pattern(it[4]))
+                for it in tips
+            ],
             [Remark(*it)._replace(kind=Kind(it[1])) for it in remarks],
             [Pause(*it)._replace(pattern=it[2] and Pattern(it[2])) for it in pauses],
             moving,
@@ -70,4 +73,6 @@ def coach(size: Size, moves: Sequence[Seen], status: Status, *, shared: bool) ->
 
 def _costliest(moments: list[_Moment], linked: set[int]) -> list[_Moment]:
     """Return up to `MOST_KEPT` moments in order: those that a tip links to, and the costliest."""
-    return sorted(nlargest(MOST_KEPT, moments, key=lambda it: (it.number in linked, it.milliseconds)))
+    return sorted(
+        nlargest(MOST_KEPT, moments, key=lambda it: (it.number in linked, it.milliseconds))
+    )

@@ -39,7 +39,7 @@ class Seen(NamedTuple):
 
 
 def with_cells(size: Size, moves: Sequence[Seen]) -> Iterator[tuple[Seen, bytearray]]:
-    """Yield each move with the cells as they were before it. The same array is updated each time."""
+    """Yield each move with the cells as they were before it. They are one array, updated."""
     cells = bytearray(View.covered(size).cells)
     for seen in moves:
         yield seen, cells
