@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from minesweeper.messages import Message, Plural
-from minesweeper.play.coach.course import LESSONS, Lesson, lesson_on
+from minesweeper.model.lesson import Lesson
+from minesweeper.play.coach.course import LESSONS, lesson_on
 from minesweeper.play.replays.coaching.moves import Kind, Remark
 from minesweeper.play.replays.coaching.timing import Pause
 from minesweeper.play.replays.coaching.tips import Tip, Topic
@@ -131,7 +132,7 @@ def best_tips(review: Review, *, with_mouse: bool) -> list[ShownTip]:
 def _shown(tip: Tip, wasted: int) -> ShownTip:
     title, lesson, *sentences = _words(tip, wasted)
     is_in_time = not tip.chances and tip.milliseconds >= LEAST_GAIN
-    taught = LESSONS.get(lesson or "") or (lesson_on(tip.pattern) if tip.pattern else None)
+    taught = LESSONS[lesson] if lesson else lesson_on(tip.pattern) if tip.pattern else None
     gain = tip.milliseconds if is_in_time else 0
     return ShownTip(tip.topic, title, sentences, gain, tip.moments, taught)
 
