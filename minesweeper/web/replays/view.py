@@ -107,7 +107,8 @@ class Replay:
         if self.hint is not None:
             return self._hint_note(self.hint)
         number, why, coaching = self.at + 1, self.why or ANSWER, self.review.coaching
-        if any(it.topic is Topic.LATE_FIFTY_FIFTY and number in it.moments for it in coaching.tips):
+        topics = {it.topic for it in coaching.tips if number in it.moments}
+        if Topic.LATE_FIFTY_FIFTY in topics:
             return words.fifty_fifty_note(self.review.played[-1].cell)
         remark = next((it for it in coaching.remarks if it.number == number), None)
         pause = next((it for it in coaching.pauses if it.number == number), None)
@@ -115,6 +116,9 @@ class Replay:
             graded = study.add_proof(self.view, noted.move, noted.targets, metered.solve)
             note = noted_note(noted._replace(move=graded), why)
             return note.append(words.paused(pause)) if pause and pause.forced else note
+        if Topic.SLOW_CHORDS in topics and not (remark or pause):
+            cell = self.review.played[self.at].cell
+            return words.slow_chord_note(cell, self.review.thoughts[self.at])
         if pause and not remark and not pause.numbers:
             found = self._hint_note(why)
             return (

@@ -13,7 +13,7 @@ from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.board.words.notes import Mark, Note
 from minesweeper.web.board.words.patterns import PATTERN_NAMES
-from minesweeper.web.words.numbers import decimal, percent
+from minesweeper.web.words.numbers import decimal, percent, seconds
 
 MOST_TIPS = 3
 # After the first, a tip is only shown if it cost this share of the game.
@@ -98,6 +98,16 @@ def paused(pause: Pause) -> Message:
 def before_hint(pause: Pause) -> Message:
     """Return the sentence that leads from a pause to the hint for its position."""
     return Message("A pause of %(seconds)s s. This could be found:", seconds=_tenths(pause))
+
+
+def slow_chord_note(cell: Cell, wait: int) -> Note:
+    """Return the note on a chord that came `wait` milliseconds after the flag beside it."""
+    sentence = Message(
+        "The chord on the highlighted number comes %(seconds)s s after its flag. A 1.5 click "
+        "makes the two one movement.",
+        seconds=seconds(wait),
+    )
+    return Note([sentence], {cell: Mark.CLUE})
 
 
 def fifty_fifty_note(cell: Cell) -> Note:
@@ -250,8 +260,8 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
             Message("Flag and chord in one movement"),
             "one-and-a-half-click",
             Plural(
-                "%(num)s chord came as a separate click after the flag beside it.",
-                "%(num)s chords came as a separate click after the flag beside them.",
+                "%(num)s chord came over 0.2 s after the flag beside it.",
+                "%(num)s chords came over 0.2 s after the flag beside them.",
                 times,
             ),
             Message(

@@ -24,6 +24,8 @@ CLEARLY_SAFER = 0.1
 # A better cell counts against a guess only within this distance. One further away may never have
 # helped, so that the guess had to be made in the end.
 SAME_PLACE = 3
+# Milliseconds from a flag to its chord. A practised 1.5 click is well under this.
+SLOW_CHORD = 225
 # A habit is only named if it shows this often.
 HABIT = 3
 
@@ -174,7 +176,7 @@ def _on_remarks(moves: Sequence[Seen], remarks: Sequence[Remark]) -> Iterator[Ti
 
 
 def _on_slow_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Tip]:
-    """Yield a tip on the 1.5 click, if most chords beside a new flag were separate gestures."""
+    """Yield a tip on the 1.5 click, if most chords beside a new flag were slow to follow it."""
     chords = [
         chord
         for flag, chord in pairwise(moves)
@@ -182,11 +184,8 @@ def _on_slow_chords(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterat
         if chord.move is Move.CHORD and chord.targets and size.distance(flag.cell, chord.cell) == 1
     ]
     # A much longer wait was thought, which no gesture saves.
-    costs = {
-        it.number: min(it.wait, 2 * timing.pace) - ONE_GESTURE
-        for it in chords
-        if min(it.wait, 2 * timing.pace) > 1.5 * ONE_GESTURE
-    }
+    waits = {it.number: min(it.wait, 2 * timing.pace) for it in chords if it.grade is Grade.CERTAIN}
+    costs = {number: wait - ONE_GESTURE for number, wait in waits.items() if wait > SLOW_CHORD}
     if len(costs) >= max(HABIT, len(chords) / 2):
         yield _tip(Topic.SLOW_CHORDS, costs)
 
