@@ -5,8 +5,8 @@ from datetime import date
 from enum import Enum, auto
 
 from minesweeper.model.ghost import Ghost
-from minesweeper.model.progress import Track
-from minesweeper.rules.measures import Stats
+from minesweeper.model.progress import Pace, Track
+from minesweeper.rules.measures import Stats, three_bv_in_view
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.options import Options
@@ -164,6 +164,21 @@ class Game:
         """The time, 3BV and clicks of a finished game, or None if it is not over."""
         result = self.result
         return Stats(self.clock, result.three_bv, result.solved, self.clicks) if result else None
+
+    @property
+    def pace(self) -> Pace | None:
+        """What it adds to the averages of speed and efficiency, if it ends or is left as it is now.
+
+        None if it is not charted, its time says nothing of speed, or it is too short and not won.
+        """
+        if not self.track or self.untimed_because:
+            return None
+        stats = self.stats
+        if stats and self.status is Status.WON:
+            return Pace(*stats.in_whole_numbers)
+        # A game that is left can be resumed, so its pace must tell nothing of the covered cells.
+        solved = stats.solved if stats else three_bv_in_view(self.minefield.view)
+        return Pace.of_part(self.size, self.clock, solved, self.clicks)
 
     @property
     def counts_in_records(self) -> bool:

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from minesweeper.model.progress import QUICK_RESET
 from minesweeper.rules.measures import Stats
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.options import BoardKind, Options
 
-# A game that is lost or left within these milliseconds was only a try for a good start.
-QUICK_RESET = 3000
 # What the list can be sorted by, and whether its best or newest games have the highest values.
 DATE = "date"
 SORTS = {DATE: True, "time": False, "3bv": True, "rate": True, "efficiency": True}

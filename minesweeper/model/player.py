@@ -18,6 +18,7 @@ class Settings:
     live_pace: bool = False
     language: str = ""  # Empty follows the browser.
     auto_flag: bool = False
+    todays_play: bool = False
     keys: Keys = field(default_factory=Keys)
 
 

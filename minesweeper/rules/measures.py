@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import Cell
-from minesweeper.rules.view import is_open
+from minesweeper.rules.view import View, is_open
 
 _Cells = Callable[[bytes], Sequence[int]]
 _OPEN = bytes(map(is_open, range(256)))
+_COVERED_AS_MINE = bytes(state if is_open(state) else MINED for state in range(256))
 
 
 class Stats(NamedTuple):
@@ -89,6 +90,16 @@ def solving_times(layout: Layout, opened_at: Mapping[Cell, int]) -> tuple[list[i
     clicks = list(_needed_clicks(layout))
     solved = (it for it in clicks if all(cell in opened_at for cell in it))
     return sorted(max(opened_at[cell] for cell in it) for it in solved), len(clicks)
+
+
+def three_bv_in_view(view: View) -> int:
+    """Return the 3BV solved so far, as far as a player can tell.
+
+    That is one for each open region of zeros, and each open number that touches none. Unlike
+    `three_bv`, it does not give away which numbers touch a covered zero.
+    """
+    # A covered cell is never a click and never spreads one, just like a mine.
+    return sum(1 for _ in _needed_clicks(Layout(view.size, view.cells.translate(_COVERED_AS_MINE))))
 
 
 # A race's standings ask about one layout once for each racer.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select, tuple_
 
-from minesweeper.model.progress import Findings
+from minesweeper.model.progress import Findings, Pace
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.store.copies import ORIGINAL_ID
 from minesweeper.store.database.engines import dialect_insert
@@ -26,21 +26,24 @@ class Line(NamedTuple):
     game_id: str
     fingerprint: int | None
     findings: Findings | None
+    pace: Pace | None
 
 
 def lines_after(tx: Connection, player_id: str, after: Line | None, most: int) -> list[Line]:
     """Return up to `most` of a player's started games, oldest first, after the line `after`."""
     key = history.c.started_at, history.c.game_id
-    query = select(*key, *history.c["fingerprint", *Findings._fields])
+    query = select(
+        *key, *history.c["fingerprint", "pace_rate", "pace_efficiency", *Findings._fields]
+    )
     query = query.filter_by(player_id=player_id).order_by(*key).limit(most)
     if after:
         query = query.where(tuple_(*key) > after[:2])
-    return [
-        Line(at, game_id, fingerprint, None)
-        if graded is None
-        else Line(at, game_id, fingerprint, Findings(graded, accurate, ending, json.loads(times)))
-        for at, game_id, fingerprint, graded, accurate, ending, times in tx.execute(query)
-    ]
+    lines = []
+    for at, game_id, fingerprint, rate, efficiency, graded, *found, times in tx.execute(query):
+        findings = None if graded is None else Findings._make([graded, *found, json.loads(times)])
+        pace = None if rate is None else Pace(rate, efficiency)
+        lines.append(Line(at, game_id, fingerprint, findings, pace))
+    return lines
 
 
 def own_seats(tx: Connection, player_id: str, game_id: str) -> set[int]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from minesweeper.model.game import Game, Page, Result, Seat, Team
 from minesweeper.model.ghost import Ghost
+from minesweeper.model.progress import Pace
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import MODES, RESTORED
@@ -94,7 +95,7 @@ def history_line(game: Game) -> dict[str, object]:
     """Return the columns of `history` that are the same for each of a started game's players."""
     stats = game.stats
     rate, efficiency = stats.in_whole_numbers if stats else (None, None)
-    return {
+    return pace_columns(game.pace if stats else None) | {
         "game_id": game.id,
         "mode": game.mode.name,
         "level": game.size.level,
@@ -109,6 +110,11 @@ def history_line(game: Game) -> dict[str, object]:
         "timed_win": game.is_timed_win,
         "plain_win": stats.solved == stats.three_bv if stats and game.can_be_best else None,
     }
+
+
+def pace_columns(pace: Pace | None) -> dict[str, object]:
+    """Return the columns of `history` that hold a game's pace."""
+    return {"pace_rate": pace and pace.rate, "pace_efficiency": pace and pace.efficiency}
 
 
 @lru_cache(maxsize=256)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields, replace
+from itertools import compress
 from typing import Any
 
 from sqlalchemy import (
@@ -11,7 +12,9 @@ from sqlalchemy import (
     bindparam,
     case,
     desc,
+    exists,
     func,
+    literal_column,
     select,
     text,
     tuple_,
@@ -20,12 +23,13 @@ from sqlalchemy import (
 
 from minesweeper.model.game import Game
 from minesweeper.model.history import BESTS, DATE, SORTS, Bookmark, Filter, Order, PastGame, Totals
-from minesweeper.model.progress import Track
+from minesweeper.model.progress import Pace, Track
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.modes import MODES
 from minesweeper.rules.options import BoardKind
+from minesweeper.rules.size import CUSTOM, LEVELS
 from minesweeper.rules.view import EXPLODED
-from minesweeper.store import game_rows
+from minesweeper.store import game_rows, tallies
 from minesweeper.store.database.engines import insert_if_new
 from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import (
@@ -72,16 +76,26 @@ _IS_IMPORTED = history.c.fingerprint.is_not(None)
 _WRITE_LINES = Prepared(
     text(
         """INSERT INTO history (game_id, player_id, mode, level, kind, track, started_at,
-            status, final_time, three_bv, rate, efficiency, timed_win, plain_win, fingerprint)
+            status, final_time, three_bv, rate, efficiency, timed_win, plain_win, fingerprint,
+            pace_rate, pace_efficiency)
         SELECT :game_id, id, :mode, :level, :kind, :track, :started_at,
             :status, :final_time, :three_bv, :rate, :efficiency, :timed_win, :plain_win,
-            :fingerprint
+            :fingerprint, :pace_rate, :pace_efficiency
         FROM players WHERE id IN (SELECT player_id FROM seats WHERE game_id = :game_id)
         ON CONFLICT (game_id, player_id) DO UPDATE SET status = excluded.status,
             final_time = excluded.final_time, three_bv = excluded.three_bv, rate = excluded.rate,
             efficiency = excluded.efficiency, timed_win = excluded.timed_win,
-            plain_win = excluded.plain_win"""
+            plain_win = excluded.plain_win, pace_rate = excluded.pace_rate,
+            pace_efficiency = excluded.pace_efficiency"""
     )
+)
+# Naming every level lets the index that begins with it be used.
+_OF_ANY_LEVEL = exists().where(
+    history.c.player_id == bindparam("player"),
+    history.c.level.in_([literal_column(f"'{level}'") for level in (*LEVELS, CUSTOM)]),
+)
+_KINDS_PLAYED = Prepared(
+    select(*(_OF_ANY_LEVEL.where(history.c.kind == literal_column(f"'{it}'")) for it in BoardKind))
 )
 _TOTALS = select(*(totals.c[field.name] for field in fields(Totals)))
 
@@ -92,6 +106,15 @@ def write_lines(tx: Connection, game: Game, fingerprint: int | None = None) -> N
     `fingerprint`, an imported game's hash, is stored only in a line that is new.
     """
     _WRITE_LINES.run(tx, game_rows.history_line(game) | {"fingerprint": fingerprint})
+
+
+def note_pace(tx: Connection, game_id: str, pace: Pace | None) -> None:
+    """Store the pace of a locked, unfinished game in its player's history, and update Progress."""
+    values = game_rows.pace_columns(pace)
+    stored = tx.execute(select(*history.c[*values]).filter_by(game_id=game_id)).first()
+    if stored and stored._asdict() != values:
+        with tallies.changing(tx, [game_id]):
+            tx.execute(update(history).filter_by(game_id=game_id).values(values))
 
 
 def in_order(
@@ -154,6 +177,12 @@ def on_layout(tx: Connection, player_id: str, layout: Layout, since: int) -> lis
     """Return the player's games on exactly this layout that were started since a time."""
     query = _games_of(player_id, Filter(layout.size.level))
     return _run(tx, query.where(history.c.started_at >= since, games.c.layout == layout.counts))
+
+
+def kinds_played(tx: Connection, player_id: str) -> list[BoardKind]:
+    """Return the kinds of board of which the player has started any game."""
+    [found] = _KINDS_PLAYED.run(tx, {"player": player_id})
+    return list(compress(BoardKind, found))
 
 
 def count_imported(tx: Connection, player_id: str) -> int:

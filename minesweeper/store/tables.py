@@ -185,6 +185,9 @@ history = Table(
     Column("timed_win", Boolean, nullable=False),
     # Set for a win that can be a best. A plain one was not won by the flags.
     Column("plain_win", Boolean),
+    # The game's `Pace`, if it has one. An unfinished game's is from when it was last left.
+    Column("pace_rate", BigInteger),
+    Column("pace_efficiency", Integer),
     # Set for an imported game: a hash of its layout, moves and time.
     Column("fingerprint", BigInteger),
     # What the review found in this player's own moves.
@@ -203,6 +206,7 @@ history = Table(
     _index_where(
         "history_by_track", "track IS NOT NULL", "player_id", "track", "status", "started_at"
     ),
+    _index_where("history_with_pace", "pace_rate IS NOT NULL", "player_id", "track", "started_at"),
     _index_where("history_by_fingerprint", "fingerprint IS NOT NULL", "player_id", "fingerprint"),
     _index_where("history_unreviewed", UNREVIEWED, "player_id", "started_at"),
     *(
@@ -268,6 +272,7 @@ tallies = Table(
         for name in ("played", "won", "timed", "time", "rate", "efficiency", "graded", "accurate")
     ),
     Column("unreviewed", BigInteger, nullable=False),
+    Column("paced", BigInteger, nullable=False, server_default="0"),
     sqlite_with_rowid=False,
 )
 

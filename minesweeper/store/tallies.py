@@ -7,27 +7,43 @@ adds it again afterwards. That locks a row of them, which comes after games and 
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import compress
 
-from sqlalchemy import BigInteger, Connection, bindparam, cast, func, literal_column, select, text
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    bindparam,
+    cast,
+    exists,
+    func,
+    literal_column,
+    select,
+    text,
+)
 
-from minesweeper.model.progress import Dated, Findings, Recent, Tally, Track
+from minesweeper.model.progress import (
+    IMPORTED,
+    TRACKS,
+    Dated,
+    Findings,
+    Recent,
+    Summary,
+    Tally,
+    Track,
+)
 from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import UNREVIEWED, game_states, history, tallies
 
 DAY = 86_400_000
-# A game's share of each sum. Only its start, its end and its review change them.
+# A game's share of each sum. Only starting, leaving, ending and reviewing it change them.
 SHARES = {
     "played": "1",
     "won": "CASE WHEN history.status = 'won' THEN 1 ELSE 0 END",
-    **{
-        name: f"CASE WHEN timed_win THEN {value} ELSE 0 END"
-        for name, value in [
-            ("timed", "1"),
-            ("time", "final_time"),
-            ("rate", "history.rate"),
-            ("efficiency", "history.efficiency"),
-        ]
-    },
+    "timed": "CASE WHEN timed_win THEN 1 ELSE 0 END",
+    "time": "CASE WHEN timed_win THEN final_time ELSE 0 END",
+    "paced": "CASE WHEN pace_rate IS NULL THEN 0 ELSE 1 END",
+    "rate": "coalesce(pace_rate, 0)",
+    "efficiency": "coalesce(pace_efficiency, 0)",
     **{
         name: f"CASE WHEN assisted THEN 0 ELSE coalesce(history.{name}, 0) END"
         for name in ("graded", "accurate")
@@ -81,6 +97,16 @@ _LATEST = Prepared(
     .order_by(history.c.started_at.desc())
     .suffix_with(text("LIMIT :most"))
 )
+_LATEST_PACED = Prepared(
+    select(history.c.started_at, history.c.pace_rate, history.c.pace_efficiency)
+    .where(*_LINES_OF_TRACK, history.c.pace_rate.is_not(None))
+    .order_by(history.c.started_at.desc())
+    .suffix_with(text("LIMIT :most"))
+)
+_OF_PLAYER = exists().where(tallies.c.player_id == bindparam("player"))
+_TRACKS_PLAYED = Prepared(
+    select(*(_OF_PLAYER.where(tallies.c.track == literal_column(f"'{it}'")) for it in TRACKS))
+)
 
 
 def add(tx: Connection, game_id: str) -> None:
@@ -107,6 +133,12 @@ def changing(tx: Connection, game_ids: Sequence[str]) -> Iterator[None]:
     yield
     for game_id in sorted(set(game_ids)):
         add(tx, game_id)
+
+
+def tracks_played(tx: Connection, player_id: str) -> list[Track]:
+    """Return each level and kind of board of which a player has started a game."""
+    [found] = _TRACKS_PLAYED.run(tx, {"player": player_id})
+    return list(compress(TRACKS, found))
 
 
 def days_played(tx: Connection, player_id: str, track: Track) -> range:
@@ -142,3 +174,28 @@ def latest(tx: Connection, player_id: str, track: Track, status: str, most: int)
         )
         for game_id, clock, at, graded, accurate, ending, patterns, *shares in rows
     ]
+
+
+def latest_paced(tx: Connection, player_id: str, track: Track, most: int) -> list[Dated]:
+    """Return the pace of up to `most` of a player's games on a track, newest first."""
+    rows = _LATEST_PACED.run(tx, {"player": player_id, "track": str(track), "most": most})
+    return [Dated(at, Tally(paced=1, rate=rate, efficiency=share)) for at, rate, share in rows]
+
+
+def since(tx: Connection, player_id: str, track: Track | None, start: int) -> Summary:
+    """Sum up the games that a player has started here since a time: on one track, or else all."""
+    names = "played", "won", "paced", "rate", "efficiency"
+    sums = (cast(func.sum(literal_column(SHARES[name])), BigInteger) for name in names)
+    best = func.min(history.c.final_time).filter(history.c.plain_win.is_not(None))
+    query = select(best, *sums).where(
+        history.c.player_id == player_id,
+        history.c.started_at >= start,
+        history.c.mode != IMPORTED,
+    )
+    if track:
+        # Joining text keeps SQLite off the index by track, which would read all the track's games.
+        query = query.where(history.c.track + "" == str(track))
+    best_time, *found = tx.execute(query).one()
+    return Summary(
+        Tally(**{name: it or 0 for name, it in zip(names, found, strict=True)}), best_time
+    )

@@ -84,7 +84,7 @@ def test_pages_fit_a_phone_and_its_fingers_at_any_text_size(open_tab, filled, wi
     server, cookies, urls = filled
     viewport = {"width": width, "height": 568}
     page = open_tab(server, phone=True, viewport=viewport, storage_state=cookies).page
-    content = {urls[0]: "#chart", urls[1]: ".nickname >> nth=3", urls[-1]: "#marks a >> nth=0"}
+    content = {urls[0]: "#records", urls[1]: ".nickname >> nth=3", urls[-1]: "#marks a >> nth=0"}
     for url in urls:
         page.goto(url)
         expect(page.locator(content.get(url, "h1"))).to_be_visible()

@@ -90,11 +90,6 @@ def test_the_size_that_a_refusal_advises_allows_the_grade(player, logic, side, o
     assert player.post("/games", width=side, height=other, **fields).code == 303
 
 
-def test_history_explains_no_totals_when_it_has_none(player):
-    player.enter(player.post("/games", layout="*.*\n...\n...")).send("reveal:0,0")
-    assert player.get("/history").text("#left-out").startswith("No totals to show.")
-
-
 def test_history_shows_the_totals_of_one_kind_and_its_control_filters_the_list(player, time):
     finish(player, time)
     finish(player, time, won=False, no_guess="on")
@@ -104,12 +99,12 @@ def test_history_shows_the_totals_of_one_kind_and_its_control_filters_the_list(p
     assert page.all(".kinds [aria-current]") == []
     assert "The totals below are for “No guessing”." in page.text(".kinds p")
     links = {it.text: it["href"] for it in page.all(".kinds a")}
-    assert list(links) == ["Classic", "Fair guesses", "No guessing"]
+    assert list(links) == ["Classic", "No guessing"]
     page = player.get(links["Classic"])
     assert [it["data-level"] for it in page.all("[data-level]")] == ["intermediate"]
     assert (page.text(".kinds [aria-current]"), len(page.all("#games .won"))) == ("Classic", 1)
     assert (page.all("#games .lost"), page["#filter [name=boards]"]["value"]) == ([], "ordinary")
-    assert player.get(links["Fair guesses"]).all("[data-level], #games") == []
+    assert player.get("/history?boards=fair").all("[data-level], #games") == []
     assert [it.text for it in player.get("/progress").all(".kinds a")] == list(links)
 
 

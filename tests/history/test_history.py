@@ -74,7 +74,6 @@ def test_a_personal_best_is_celebrated(player, finish):
         "Personal best 10.00 s faster than 50.00 s.",
     ]
     assert record(player) == (["100%", "4/4", "4", "4"], ["40.00 s", "45.00 s", "50.00 s"])
-    assert len(player.get("/history").all("#chart circle")) == 4
 
 
 def test_only_unassisted_wins_on_dealt_boards_set_records(player, finish, time):

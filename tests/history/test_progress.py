@@ -72,27 +72,69 @@ def bests(page):
     return {it["data-best"]: it.a.text.replace("\xa0", " ") for it in page.all("[data-best]")}
 
 
-def test_progress_without_games_has_no_charts_and_links_to_importing(player):
-    page = player.get(player.get("/history")["#to-progress"]["href"])
-    assert (page.all("#trends"), page.text("[data-choice=level] [aria-current]")) == (
-        [],
-        "Beginner",
-    )
-    assert player.get("/progress?games=imported")["#no-games a"]["href"] == "/imports"
+def test_empty_pages_have_no_tabs_or_charts_and_say_how_to_fill_them(player):
+    for url in "/history", "/progress":
+        page = player.get(url)
+        assert page.all("#trends, [data-choice], #filter") == []
+        assert page["#no-games .primary"]["href"] == "/"
+        assert page.all("main a[href='/imports']")
     assert "“level” is one of: 8x8" in player.get("/progress?level=custom").response.text
 
 
-def test_an_empty_accuracy_chart_says_that_assisted_games_are_left_out(player, begin):
+def test_progress_leads_to_history_after_importing_only_a_custom_size(player):
+    lost = replay_file(0, 9, until=(6, 0))
+    bring(player, lost.replace(b"Mines: 10", b"Mines: 9").replace(b"**0*0*0*", b"**0*0*00"))
+    page = player.get("/progress")
+    assert page.text("#no-games p").startswith("Your games are in History.")
+    assert len(player.get(page["#no-games .primary"]["href"]).all("#games th[scope=row]")) == 1
+
+
+def test_only_levels_kinds_and_periods_with_games_are_offered(player, begin, time):
+    def offered(url):
+        navs = player.get(url).all("[data-choice]")
+        return {it["data-choice"]: [link.text for link in it.select("a")] for it in navs}
+
+    begin(player, 5).lose()
+    assert offered("/progress") == offered("/history") == {}
+    time.advance(days=3)
+    begin(player, 5, level="expert").lose()
+    begin(player, 5, level="expert", fair="on")
+    begin(player, 5).lose()
+    kinds = {"games": ["Classic", "Fair guesses"]}
+    assert offered("/history") == kinds
+    assert offered("/progress") == kinds | {
+        "level": ["Intermediate", "Expert"],
+        "span": ["Latest games", "All time"],
+    }
+    fair = player.get("/progress").all("[data-choice=games] a")[1]["href"]
+    assert player.get(fair).text("#track") == "Expert · Fair guesses"
+
+
+def test_a_card_with_nothing_to_show_is_empty_and_one_dot_makes_no_chart(player, begin):
     begin(player, 5, "hint").win()
-    assert "No unassisted game" in player.get("/progress?games=dealt").text("#trend-accuracy")
+    page = player.get("/progress")
+    assert [it["id"] for it in page.all(".trend-card, #losses") if it.contents] == [
+        "trend-win-rate"
+    ]
+    assert (page.text("#trend-win-rate p"), page.all(".chart")) == ("Average: 100%.", [])
+
+
+def test_the_filter_and_the_links_to_other_pages_lead_to_the_list(player, begin, monkeypatch):
+    monkeypatch.setattr(history, "PAGE_SIZE", 1)
+    for _ in range(2):
+        begin(player, 5)
+    page = player.get("/history")
+    older = page["[rel=next]"]["href"]
+    newest = player.get(older)["#list .actions a"]["href"]
+    assert {it.partition("#")[2] for it in (page["#filter"]["action"], older, newest)} == {"list"}
 
 
 def test_single_games_are_charted_with_their_rolling_average(player, begin, db):
     for seconds in 30, 20:
         fastest = begin(player, seconds).win()
-    begin(player, 4).lose()
+    begin(player, 2).lose()
     begin(player, 5, "hint").win()
-    begin(player, 6)
+    begin(player, 2)
     begin(player, 7, no_guess="on").win()
     player.paste().send("reveal:2,0")
     page = player.get("/progress?games=dealt")
@@ -269,7 +311,6 @@ def test_quick_resets_are_folded_into_one_line(player, begin, monkeypatch):
     assert [len(it.select("th")) for it in page.all("#games tbody")] == [1, 4, 1]
     assert page.text(".resets summary").startswith("4 quick resets")
     assert len(list(every_row(player, "/history"))) == 8
-    assert "imported games" in page.text("#left-out")
 
 
 def test_progress_is_shown_when_a_game_is_removed_while_it_is_reviewed(player, db, monkeypatch):

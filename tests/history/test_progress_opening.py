@@ -24,7 +24,7 @@ def opened(player, history="/history"):
 
 
 def track(page):
-    return tuple(page.text(f"[data-choice={it}] [aria-current]") for it in ("level", "games"))
+    return tuple(page.text("#track").split(" · "))
 
 
 def test_progress_opens_on_the_latest_win_after_a_few_other_games(player, begin):
@@ -66,13 +66,12 @@ def test_a_filtered_history_leads_to_the_progress_of_those_games(player, begin):
         assert track(opened(player, f"/history?{query}")) == expected
 
 
-def test_progress_says_only_once_that_there_is_no_win(player, begin, time):
+def test_progress_says_how_to_get_bests_until_there_are_some(player, begin, time):
     begin("intermediate").lose()
-    assert opened(player).text("main").count("No win") == 1
+    assert "Win a game" in opened(player).text("#bests")
     begin("intermediate").win()
-    assert opened(player).text("main").count("No win") == 0
+    assert "Win a game" not in opened(player).text("#bests")
     time.advance(days=40)
     begin("intermediate").lose()
     month = player.get("/progress?span=month")
-    assert month.text("main").count("No win") == 1
-    assert (month.all("#trend-time"), len(month.all("[data-best]"))) == ([], 3)
+    assert (month.text("#trend-time"), len(month.all("[data-best]"))) == ("", 3)

@@ -61,7 +61,7 @@ def test_a_database_of_each_version_opens_whole(new_location, version, time):
     progress = player.get("/progress?level=intermediate")
     assert progress.text("#counted").startswith("1 game, 1 won.")
     assert len(progress.all("[data-best] a")) == 3 * has_best
-    assert len(progress.all("#trends circle")) == 4
+    assert len(progress.all(".trend-card strong")) == 5
     assert player.get("/progress?games=no-guess").text("#counted").startswith("1 game, 0 won.")
     assert len(player.get("/history?sort=rate").all("#games th[scope=row]")) == len(
         release["csv"].splitlines()[1:]

@@ -13,7 +13,7 @@ LEVELS[30, 16, 99] = "expert"
 
 def assert_tallies_are_right(db):
     with db.read() as tx:
-        lines = tables.history.c["player_id", "graded", "accurate"]
+        lines = tables.history.c["player_id", "graded", "accurate", "pace_rate", "pace_efficiency"]
         query = select(tables.whole_games, *lines)
         query = query.join(tables.history, tables.history.c.game_id == tables.games.c.id)
         games = tx.execute(query).all()
@@ -30,8 +30,14 @@ def assert_tallies_are_right(db):
         sums.update(played=1, won=game.status == "won")
         sums.update(unreviewed=bool(game.finished_at) and game.graded is None)
         if game.status == "won" and game.clock and not (game.assisted or game.tested_flags):
-            sums.update(timed=1, time=game.clock, rate=10**6 * game.solved // game.clock)
-            sums.update(efficiency=10**4 * game.solved // game.clicks)
+            sums.update(timed=1, time=game.clock)
+        if game.status == "playing" and game.pace_rate is not None:
+            sums.update(paced=1, rate=game.pace_rate, efficiency=game.pace_efficiency)
+        elif game.status != "playing" and game.clock and not (game.assisted or game.tested_flags):
+            is_long = game.clock >= 3000 and game.solved >= 5 and 4 * game.solved >= game.mines
+            if is_long or game.status == "won":
+                sums.update(paced=1, rate=10**6 * game.solved // game.clock)
+                sums.update(efficiency=10**4 * game.solved // game.clicks)
         if game.graded is not None and not game.assisted:
             sums.update(graded=game.graded, accurate=game.accurate)
     assert {row[:3]: Counter(dict(list(row._asdict().items())[3:])) for row in kept} == counted

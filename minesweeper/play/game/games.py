@@ -21,7 +21,7 @@ from minesweeper.rules.stopwatch import Stopwatch
 from minesweeper.rules.view import is_open
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
-from minesweeper.store import Database, Transaction, games, log, players
+from minesweeper.store import Database, Transaction, games, history, log, players
 
 MOVED = Message("Your games have just been moved or deleted. Reload the page.")
 
@@ -50,14 +50,23 @@ def lock_current(tx: Transaction, player: Player) -> Player:
 
 
 def make_current(tx: Transaction, player: Player, game: Game) -> None:
-    """Store a new game as the one that `/` shows its player, and stop the clock of the last."""
+    """Store a new game as the one that `/` shows its player.
+
+    If the last one is unfinished, its clock stops and its pace so far counts in Progress.
+    """
     lock_player(tx, player)
-    left = player.current_game and games.find(tx, player.id, player.current_game, lock=True)
-    playing = left and left.status is Status.PLAYING
-    if left and playing and game_clock.leave_silent_pages(left, seat_of(left, player)):
-        games.save(tx, left, seat_of(left, player))
+    if left := _lock_unfinished(tx, player):
+        if game_clock.leave_silent_pages(left, seat_of(left, player)):
+            games.save(tx, left, seat_of(left, player))
+        history.note_pace(tx, left.id, left.pace)
     games.add(tx, game)
     players.change(tx, player.id, current_game=game.id)
+
+
+def _lock_unfinished(tx: Transaction, player: Player) -> Game | None:
+    """Lock and return the player's current game, if it is under way."""
+    game = player.current_game and games.find(tx, player.id, player.current_game, lock=True)
+    return game if game and game.status is Status.PLAYING else None
 
 
 def deal(db: Database, player: Player, options: Options) -> Game:
@@ -144,6 +153,8 @@ def visit(db: Database, player: Player, game_id: str) -> Game:
                 game_clock.show_first(game, seat)
                 game_clock.return_to_silent_pages(game, seat)
                 games.save(tx, game, seat)
+            if returns and (left := _lock_unfinished(tx, player)):
+                history.note_pace(tx, left.id, left.pace)
     if game.day and game.over:
         game.minefield.keeps_secret = secrecy.is_secret_for_the_day(db, game)
     return game

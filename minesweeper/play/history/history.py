@@ -5,9 +5,8 @@ from itertools import groupby
 
 from minesweeper.model.history import Bookmark, Filter, Order, PastGame, Totals
 from minesweeper.model.player import Player
-from minesweeper.model.progress import DEALT, IMPORTED, SOURCE_OF, Track
+from minesweeper.model.progress import IMPORTED, SOURCE_OF, Track
 from minesweeper.model.puzzle import Puzzle
-from minesweeper.rules.minefield import Status
 from minesweeper.rules.options import BoardKind
 from minesweeper.rules.size import LEVELS
 from minesweeper.store import Database, Transaction, archive, coaching, history, merge_and_delete
@@ -15,7 +14,6 @@ from minesweeper.store import Database, Transaction, archive, coaching, history,
 PAGE_SIZE = 25  # In lines. A run of quick resets is folded into one.
 MOST_GAMES = 100  # On a page, counting each of the folded ones.
 BEST_TIMES = 3
-CHART_WINS = 50
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,8 @@ class History:
     levels: list[LevelRecord]
     lines: list[list[PastGame]]  # Each has one game, or a run of quick resets.
     older: Bookmark | None
-    charted: LevelRecord | None
-    chart_wins: list[PastGame]  # Oldest first.
+    kinds: list[BoardKind]  # Those that the player has any game of.
+    has_imports: bool
     merging: bool  # Games from another device are still arriving.
 
 
@@ -48,7 +46,7 @@ def read(
     *,
     plain_only: bool,
 ) -> History:
-    """Return a page of a player's games, with their totals, best times and wins to chart.
+    """Return a page of a player's games, with their totals and best times.
 
     The games pass the filter `wanted`, are sorted by `order`, and start after the bookmark `after`.
     The totals are of one kind of board: the filter's, or else the player's usual one.
@@ -62,27 +60,18 @@ def read(
         games = history.in_order(tx, player.id, wanted, order, after, PAGE_SIZE + 1)
         if len(_folded(games, player)) < len(games) > PAGE_SIZE:
             games = history.in_order(tx, player.id, wanted, order, after, MOST_GAMES + 1)
-        charted, wins = _level_to_chart(levels, wanted), []
-        if charted:
-            won = Filter(charted.totals.level, Status.WON.value, charted.totals.kind, DEALT)
-            wins = history.in_order(tx, player.id, won, Order(), None, CHART_WINS)
+        kinds = history.kinds_played(tx, player.id)
+        has_imports = bool(history.imported_ids(tx, player.id, 1))
         merging = bool(merge_and_delete.merging_into(tx, player.id))
     lines = _folded(games[:MOST_GAMES], player)[:PAGE_SIZE]
     older = Bookmark.at(lines[-1][-1], order.by) if len(games) > sum(map(len, lines)) else None
-    ranked = [win for win in reversed(wins) if win.counts_for_records]
-    return History(kind, levels, lines, older, charted, ranked, merging)
+    return History(kind, levels, lines, older, kinds, has_imports, merging)
 
 
 def has_games(db: Database, player: Player, count: int) -> bool:
     """Return whether the player has started at least `count` games."""
     with db.read() as tx:
         return len(history.in_order(tx, player.id, Filter(), Order(), None, count)) == count
-
-
-def has_imports(db: Database, player: Player) -> bool:
-    """Return whether the player has imported any game from a replay file."""
-    with db.read() as tx:
-        return bool(history.imported_ids(tx, player.id, 1))
 
 
 def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
@@ -112,11 +101,3 @@ def _folded(games: list[PastGame], player: Player) -> list[list[PastGame]]:
         run = list(group)
         lines += [run] if resets else [[game] for game in run]
     return lines
-
-
-def _level_to_chart(levels: list[LevelRecord], wanted: Filter) -> LevelRecord | None:
-    """Return the level won most often, among those that pass the filter and have a best time."""
-    candidates = [
-        record for record in levels if record.best and wanted.level in (None, record.totals.level)
-    ]
-    return max(candidates, key=lambda record: record.totals.won, default=None)

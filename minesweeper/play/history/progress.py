@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from minesweeper.model.history import BESTS, QUICK_RESET, PastGame
-from minesweeper.model.progress import SIZES, SOURCES, Dated, Recent, Tally, Track
+from minesweeper.model.history import BESTS, PastGame
+from minesweeper.model.progress import QUICK_RESET, TRACKS, Dated, Recent, Summary, Tally, Track
 from minesweeper.play.replays import replays
 from minesweeper.rules.minefield import Status
 from minesweeper.runtime.jobs import Solve
@@ -39,10 +39,12 @@ class Progress:
 
     track: Track
     span: str
-    days: int  # How many each item of `games` and `wins` covers, or 0 if they are single games.
+    spans: list[str]  # Those that would show something different.
+    days: int  # How many each item of the next three covers, or 0 if they are single games.
     # Oldest first. Wins can be so rare that the latest games hold none.
     games: list[Dated]
     wins: list[Dated]
+    paced: list[Dated]
     bests: dict[str, PastGame]
     won: list[Recent]  # The latest of each, newest first.
     lost: list[Recent]
@@ -51,11 +53,6 @@ class Progress:
     def total(self) -> Tally:
         """The sums over all the games that the charts cover."""
         return Tally.total(it.tally for it in self.games)
-
-    @property
-    def has_timed_wins(self) -> bool:
-        """Whether the charts cover any win whose time counts, which an assisted one's does not."""
-        return any(it.tally.timed for it in self.wins)
 
     @property
     def endings(self) -> Counter[str]:
@@ -91,15 +88,29 @@ class Progress:
         return (+spent).most_common(MOST_PATTERNS)
 
 
+def tracks_played(db: Database, player_id: str) -> list[Track]:
+    """Return each level and kind of board of which the player has started a game."""
+    with db.read() as tx:
+        return tallies.tracks_played(tx, player_id)
+
+
+def since(db: Database, player_id: str, track: Track | None, start: int) -> Summary:
+    """Sum up the games that the player has started here since a time: on one track, or else all."""
+    with db.read() as tx:
+        return tallies.since(tx, player_id, track, start)
+
+
 def choose_track(db: Database, player_id: str, wanted: Wanted) -> Track:
     """Return the track (a level and a kind of board) to show, among those that fit `wanted`.
 
     That is the track of the player's latest win or, if they have lost ten games since, of their
     latest loss. If no game has ended, it is the one last played.
     """
-    levels = [wanted.level] if wanted.level else sorted(SIZES, key="8x8".__eq__)
-    sources = [wanted.games] if wanted.games else SOURCES
-    fitting = [Track(level, source) for level in levels for source in sources]
+    fitting = [
+        track
+        for track in sorted(TRACKS, key=lambda it: it.level == "8x8")
+        if wanted.level in (None, track.level) and wanted.games in (None, track.source)
+    ]
 
     def newest(status: Status, most: int) -> list[tuple[int, bool, Track]]:
         return [
@@ -126,19 +137,21 @@ def read(db: Database, player_id: str, track: Track, wanted: Wanted) -> Progress
             tallies.latest(tx, player_id, track, status.value, LATEST)
             for status in (Status.WON, Status.LOST, Status.PLAYING)
         )
-        span = wanted.span or "all"
-        days, games = (0, []) if span == GAMES else _by_days(tx, player_id, track, SPANS[span])
-        wins = games
+        span, played = wanted.span or "all", tallies.days_played(tx, player_id, track)
+        days, games = (0, []) if span == GAMES else _by_days(tx, player_id, track, played, span)
+        wins = paced = games
         if span == GAMES or (not wanted.span and len(games) < DAYS_WORTH_CHARTING):
             span, days, wins = GAMES, 0, [it.dated for it in reversed(won)]
             games = sorted(it.dated for it in won + lost + left)[-LATEST:]
+            paced = tallies.latest_paced(tx, player_id, track, LATEST)[::-1]
         plain_only = bool(wanted.bests)
         bests = {
             measure: best
             for measure in BESTS
             for best in history.best(tx, player_id, track, measure, 1, plain_only=plain_only)
         }
-    return Progress(track, span, days, games, wins, bests, won, lost)
+    spans = [it for it, length in SPANS.items() if it == span or len(played) > (length or 1)]
+    return Progress(track, span, spans, days, games, wins, paced, bests, won, lost)
 
 
 def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seconds: float) -> None:
@@ -155,11 +168,10 @@ def review_latest(db: Database, player_id: str, track: Track, solve: Solve, seco
 
 
 def _by_days(
-    tx: Transaction, player_id: str, track: Track, length: int | None
+    tx: Transaction, player_id: str, track: Track, played: range, name: str
 ) -> tuple[int, list[Dated]]:
-    """Return the days in a stretch, and a tally for each stretch of the last `length` days."""
-    span = tallies.days_played(tx, player_id, track)
-    span = span[-length:] if length else span
+    """Return the days in a stretch, and a tally for each stretch of the span with this name."""
+    span = played[-length:] if (length := SPANS[name]) else played
     if not span:
         return 1, []
     # Longer stretches are whole weeks, so that each has the same number of weekends.

@@ -62,6 +62,7 @@ class ShownGame:
         self.id = game.id
         self.mode = game.mode
         self.options = game.options
+        self.track = game.track
         self.version = game.version
         self.paused = seat.paused
         self.status = "paused" if seat.paused else game.status.value

@@ -2,10 +2,9 @@
 
 import io
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import cache
 from typing import IO, Any
-from urllib.parse import urlencode
 from zoneinfo import ZoneInfo, available_timezones
 
 from flask import abort, request
@@ -16,14 +15,12 @@ from minesweeper.formats.archive import MB, is_zip
 from minesweeper.formats.replays import LARGEST_FILE
 from minesweeper.messages import Message
 from minesweeper.model.history import DATE, SORTS, Bookmark, Filter, Order
-from minesweeper.model.player import Player
 from minesweeper.model.progress import DEALT, IMPORTED
-from minesweeper.play.history import history
 from minesweeper.rules.minefield import Status
 from minesweeper.rules.options import BoardKind
 from minesweeper.rules.size import LONGEST_SIDE
+from minesweeper.runtime import clock
 from minesweeper.web.guards.limits import LARGEST_IMPORT
-from minesweeper.web.services import database
 from minesweeper.web.words.names import LEVEL_NAMES, RESULT_NAMES
 
 # What each filter's values mean to the store.
@@ -63,19 +60,15 @@ def query(**choices: Collection[str]) -> dict[str, Any]:
     return given
 
 
-def kind_urls(
-    player: Player, values: Mapping[Any, str], name: str, asked: Mapping[str, Any]
-) -> dict[str, str]:
-    """Return for each kind of board this page's address, with its value in the query field `name`.
+def since() -> int:
+    """Return the query's `since`, where the player's day began. Abort with 400 unless it is valid.
 
-    Imported games are offered too, if the player has any or `asked` is for them.
+    A browser whose clock is far behind gets the last two days, so that few games are ever read.
     """
-    if asked.get(name) == IMPORTED or history.has_imports(database(), player):
-        values = {**values, IMPORTED: IMPORTED}
-    return {
-        kind: f"{request.script_root}{request.path}?{urlencode({**asked, name: value})}"
-        for kind, value in values.items()
-    }
+    text = request.args.get("since", "")
+    if not re.fullmatch(r"[0-9]{1,15}", text):
+        abort(400, Message("“since” is a time in milliseconds since 1970."))
+    return max(int(text), clock.now() - 2 * clock.DAY)
 
 
 def filter_of(chosen: dict[str, str]) -> Filter:

@@ -6,9 +6,8 @@ from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
 from minesweeper.messages import Message, Plural
-from minesweeper.model.history import QUICK_RESET
-from minesweeper.model.progress import SOURCE_OF, SOURCES
-from minesweeper.play.history import progress, ratings
+from minesweeper.model.progress import QUICK_RESET, SOURCE_OF, SOURCES, TRACKS, Track
+from minesweeper.play.history import history, progress, ratings
 from minesweeper.play.replays import replays
 from minesweeper.rules.size import LEVELS
 from minesweeper.web import metered, visitor
@@ -32,6 +31,8 @@ CHOICES = {
         "all": Message("All time"),
     },
 }
+_KIND_OF = {source: kind for kind, source in SOURCE_OF.items()}
+_TRACKS = {str(track): track for track in TRACKS}
 
 
 @blueprint.get("/progress")
@@ -43,13 +44,16 @@ def page() -> str:
     progress.review_latest(database(), player.id, track, metered.solve, BEFORE_SHOWING)
     shown = progress.read(database(), player.id, track, wanted)
     query |= {"level": track.level, "games": track.source}
+    played = progress.tracks_played(database(), player.id)
     return render_template(
         "history/progress.html",
         progress=shown,
         choices=CHOICES,
         query=query,
-        kind=next((it for it in SOURCE_OF if SOURCE_OF[it] == track.source), track.source),
-        kind_urls=forms.kind_urls(player, SOURCE_OF, "games", query),
+        kind=_KIND_OF.get(track.source, track.source),
+        kind_urls=_kind_urls(played, track, query),
+        levels=[it.level for it in played if it.source == track.source],
+        has_other_games=not played and history.has_games(database(), player, 1),
         trends=trends.trends(shown),
         ratings=[
             (trends.rating_trend(subject, changes), changes[-1].rating)
@@ -68,6 +72,27 @@ def review() -> Response:
     track = progress.choose_track(database(), player.id, progress.Wanted(**query))
     replays.catch_up(database(), player.id, metered.solve, WHEN_ASKED, track)
     return redirect(url_for(".page", **query), 303)
+
+
+@blueprint.get("/progress/today")
+def today() -> str:
+    """Return a line that sums up the games on the query's `track`, or all, started `since`."""
+    track = _TRACKS.get(forms.query(track=_TRACKS).get("track", ""))
+    summary = progress.since(database(), visitor.player_or_stranger().id, track, forms.since())
+    return render_template(
+        "history/today.html", summary=summary, level=track and CHOICES["level"][track.level]
+    )
+
+
+def _kind_urls(played: list[Track], shown: Track, query: dict[str, Any]) -> dict[str, str]:
+    """Return this page's address for each kind of board played, at the same level if it can."""
+    urls = {}
+    for source in SOURCES:
+        if levels := [it.level for it in played if it.source == source]:
+            level = shown.level if shown.level in levels else None
+            asked = dict(query, games=source, level=level)
+            urls[_KIND_OF.get(source, source)] = url_for(".page", **asked)
+    return urls
 
 
 def _query() -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 from itertools import chain
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, url_for
 from werkzeug import Response
 
-from minesweeper.model.history import DATE, QUICK_RESET, PastGame
+from minesweeper.model.history import DATE, PastGame
+from minesweeper.model.progress import IMPORTED, QUICK_RESET
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.play.game import records
 from minesweeper.play.history import history
@@ -13,7 +14,7 @@ from minesweeper.rules.options import DEFAULTS
 from minesweeper.runtime import clock
 from minesweeper.web import metered, visitor
 from minesweeper.web.downloads import csv_file
-from minesweeper.web.history import forms, trends
+from minesweeper.web.history import forms
 from minesweeper.web.history.forms import BOARDS, CHOICES, KINDS, ORDERS
 from minesweeper.web.services import database
 from minesweeper.web.words.numbers import hundredths
@@ -42,19 +43,20 @@ def page() -> str:
     wanted, order = forms.filter_of(chosen), ORDERS[shown.get("sort", DATE)]
     player, after = visitor.player_or_stranger(), forms.bookmark(order)
     past = history.read(database(), player, wanted, order, after, plain_only="bests" in shown)
+    boards = [name for name, kind in KINDS.items() if kind in past.kinds]
+    boards += [IMPORTED] if past.has_imports else []
     return render_template(
         "history/page.html",
         past=past,
         choices=CHOICES,
         chosen=chosen,
-        kind_urls=forms.kind_urls(
-            player, {kind: value for value, kind in KINDS.items()}, "boards", chosen | shown
-        ),
+        kind_urls={
+            KINDS.get(it, it): url_for(".page", **dict(chosen | shown, boards=it)) for it in boards
+        },
         shown=shown,
         order=order,
         further=past.older and forms.bookmark_text(past.older),
         quick_reset=QUICK_RESET // 1000,
-        chart=trends.TimesChart(past.chart_wins) if past.chart_wins else None,
     )
 
 

@@ -1,11 +1,10 @@
-"""The charts of History and Progress, with positions in percent of their boxes."""
+"""The charts of Progress, with positions in percent of their boxes."""
 
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from minesweeper.messages import Message
-from minesweeper.model.history import PastGame
 from minesweeper.model.progress import Dated
 from minesweeper.model.rating import RatingChange
 from minesweeper.play.history.progress import Progress
@@ -38,8 +37,8 @@ def _seconds(value: float, places: int | None) -> Message:
 
 MEASURES = [
     Measure("time", Message("Time"), "time", "timed", 0.001, 2, _seconds),
-    Measure("rate", Message("3BV/s"), "rate", "timed", 0.001, 2, decimal),
-    Measure("efficiency", Message("Efficiency"), "efficiency", "timed", 0.01, 0, in_percent),
+    Measure("rate", Message("3BV/s"), "rate", "paced", 0.001, 2, decimal),
+    Measure("efficiency", Message("Efficiency"), "efficiency", "paced", 0.01, 0, in_percent),
     Measure("accuracy", Message("Accuracy"), "accurate", "graded", 100, 1, in_percent, True),
     Measure("win-rate", Message("Win rate"), "won", "played", 100, 0, in_percent, True),
 ]
@@ -124,25 +123,6 @@ class Trend:
         return [n * step for n in range(min(int(low // step), last - 1), last + 1)]
 
 
-class TimesChart:
-    """A chart of winning times: x, y and game for each dot, and y and seconds for each tick."""
-
-    def __init__(self, wins: list[PastGame]) -> None:
-        """Lay out one or more wins from left to right, each at the height of its time."""
-        slowest = max(win.clock for win in wins) / 1000
-        tick = _round_step(slowest / 4)
-        steps = math.ceil(slowest / tick)
-
-        def height(seconds: float) -> float:
-            return round(100 - 100 * seconds / (steps * tick), 2)
-
-        self.points = [
-            (round(100 * (n + 0.5) / len(wins), 2), height(win.clock / 1000), win)
-            for n, win in enumerate(wins)
-        ]
-        self.ticks = [(height(n * tick), n * tick) for n in range(steps + 1)]
-
-
 def _round_step(least: float) -> float:
     """Return the smallest 1, 2 or 5 times a power of ten that is at least `least`."""
     power = 10.0 ** math.floor(math.log10(least))
@@ -150,9 +130,8 @@ def _round_step(least: float) -> float:
 
 
 def trends(progress: Progress) -> list[Trend]:
-    """Return charts of accuracy and win rate, after those of speed if any win is timed."""
-    charts = (_trend(measure, progress) for measure in MEASURES)
-    return [it for it in charts if it.dots or it.measure.whole != "timed"]
+    """Return a chart for each measure. One that no game counts in has no dots."""
+    return [_trend(measure, progress) for measure in MEASURES]
 
 
 def rating_trend(subject: str, changes: list[RatingChange]) -> Trend:
@@ -166,7 +145,7 @@ def rating_trend(subject: str, changes: list[RatingChange]) -> Trend:
 
 def _trend(measure: Measure, progress: Progress) -> Trend:
     window = ROLLING_STRETCHES if progress.days else ROLLING_GAMES
-    dated = progress.wins if measure.whole == "timed" else progress.games
+    dated = {"timed": progress.wins, "paced": progress.paced}.get(measure.whole, progress.games)
     # Single games come in bursts, so they stand side by side.
     return Trend(measure, _dots(measure, dated, window), window, by_date=bool(progress.days))
 

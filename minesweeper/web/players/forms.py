@@ -62,6 +62,7 @@ class SettingsForm(Form):
     hold_time = IntegerField()
     question_marks = Checkbox()
     live_pace = Checkbox()
+    todays_play = Checkbox()
     language = StringField()
     auto_flag = Checkbox()
 

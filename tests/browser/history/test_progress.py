@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from playwright.sync_api import expect
@@ -69,3 +70,24 @@ def test_a_game_has_the_browsers_date_on_every_page(open_tab):
 
 def answer_with(html, route):
     route.fulfill(body=html, content_type="text/html")
+
+
+def test_todays_line_follows_results_and_new_games_and_starts_again_at_midnight(open_tab):
+    # A zone in which it is now about noon, so that the test never runs across its midnight.
+    ahead = 12 - datetime.now(UTC).hour
+    tab, asked = open_tab(timezone_id=f"Etc/GMT{-ahead:+}"), []
+    tab.page.on("request", lambda it: "/today?" in it.url and asked.append(it.url))
+    tab.set(todays_play="on").start(level="expert")
+    expect(tab["#today"]).to_have_text("Expert: no games today yet")
+    tab.reveal_all(["8,8"])
+    [midnight] = (int(url.rpartition("=")[2]) for url in asked)
+    assert midnight % 86_400_000 == -ahead % 24 * 3_600_000
+    tab.reveal_all(tab.places(mined=True)[:1])
+    expect(tab["#today"]).to_contain_text("Expert today: 1 game, 0 won")
+    tab["#level-beginner"].click()
+    expect(tab["#today"]).to_have_text("Beginner: no games today yet")
+    tab["#level-expert"].click()
+    expect(tab["#today"]).to_contain_text("Expert today: 1 game")
+    tab.page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=1))
+    tab.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(tab["#today"]).to_have_text("Expert: no games today yet")

@@ -167,7 +167,9 @@ def _entry(db: Database, player: Player, line: stored.Line) -> game_json.Entry |
         # Moves may have been made since the game was read.
         events, path = log.read(tx, game.id)[: game.version], log.path_of(tx, game.id)
         own_seats = stored.own_seats(tx, player.id, game.id)
-    return game_json.Entry(game, own_seats, events, path, line.fingerprint, line.findings)
+    return game_json.Entry(
+        game, own_seats, events, path, line.fingerprint, line.findings, line.pace
+    )
 
 
 def _puzzle_lines(db: Database, player: Player, secret_games: set[str]) -> Iterator[str]:

@@ -16,13 +16,13 @@ from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS, PER_CELL, Path
 from minesweeper.model.game import Game, Result, Seat, Team
 from minesweeper.model.ghost import Ghost
-from minesweeper.model.progress import Findings
+from minesweeper.model.progress import QUICK_RESET, Findings, Pace
 from minesweeper.play import nicknames
 from minesweeper.play.game import events
 from minesweeper.rules import modes
 from minesweeper.rules.events import MOVES_PER_GAME, Control, Event
 from minesweeper.rules.layout import MINED, Layout
-from minesweeper.rules.measures import three_bv
+from minesweeper.rules.measures import Stats, three_bv
 from minesweeper.rules.minefield import REVEALABLE, Minefield, Move, Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.options import CHOICES, SWITCHES
@@ -54,6 +54,7 @@ class Entry(NamedTuple):
     path: bytes | None
     fingerprint: int | None
     findings: Findings | None
+    pace: Pace | None  # Matters only for an unfinished game, since a result gives it too.
 
 
 def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
@@ -61,7 +62,7 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
 
     With `secret`, for a board that others may still play, it gets no layout, start, log or path.
     """
-    game, own_seats, log, path, fingerprint, findings = entry
+    game, own_seats, log, path, fingerprint, findings, pace = entry
     size, result = game.size, game.result
     assert game.started_at is not None
     layout = game.minefield.layout if game.over and not secret else None
@@ -93,6 +94,7 @@ def write(entry: Entry, *, secret: bool) -> dict[str, Any]:
         # As text, since many readers of JSON would round so large a number.
         "fingerprint": None if fingerprint is None else fingerprint.to_bytes(8, signed=True).hex(),
         "review": findings and findings._asdict(),
+        "pace": pace._asdict() if pace and not result else None,
         "seats": [{"yours": it.number in own_seats, "nickname": it.nickname} for it in game.seats],
         "layout": layout and _rows(layout),
         "start": None if secret or game.start is None else size.locate(game.start),
@@ -145,7 +147,8 @@ def read(text: str, latest: int) -> Entry:
     if game.mode.name == modes.IMPORTED.name:
         digits = fields.get("fingerprint", str, re.compile("[0-9a-f]{16}").fullmatch)
         fingerprint = int.from_bytes(bytes.fromhex(digits), signed=True)
-    return Entry(game, own_seats, log, _path(fields, game), fingerprint, _findings(fields, game))
+    path, findings = _path(fields, game), _findings(fields, game)
+    return Entry(game, own_seats, log, path, fingerprint, findings, _pace(fields, game))
 
 
 def nickname(fields: Fields) -> str | None:
@@ -339,3 +342,12 @@ def _findings(fields: Fields, game: Game) -> Findings | None:
         raise wrong("pattern_time")
     pattern_time = {name: times.number(name, 0, LONGEST_TIME) for name in times.values}
     return Findings(graded, review.number("accurate", 0, graded), ending, pattern_time)
+
+
+def _pace(fields: Fields, game: Game) -> Pace | None:
+    """Return the pace that an unfinished game's object states, if Progress charts such games."""
+    if game.over or not (game.track and fields.has("pace")):
+        return None
+    stated, cells = fields.part("pace"), game.size.cells
+    most = Pace(*Stats(QUICK_RESET, cells, cells, clicks=1).in_whole_numbers)
+    return Pace._make(stated.number(name, 0, it) for name, it in most._asdict().items())

@@ -32,6 +32,7 @@ from minesweeper.store import (
     Transaction,
     coaching,
     copies,
+    history,
     log,
     players,
     ratings,
@@ -228,6 +229,8 @@ class Restore:
         log.add_recording(tx, game.id, entry.log, entry.path)
         if entry.findings:
             reviews.note_findings(tx, game.id, player_id, entry.findings)
+        if entry.pace:
+            history.note_pace(tx, game.id, entry.pace)
         if known:
             copies.drop(tx, known, game)
         return Outcome.ADDED
