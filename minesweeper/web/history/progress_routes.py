@@ -90,7 +90,7 @@ def _kind_urls(played: list[Track], shown: Track, query: dict[str, Any]) -> dict
     for source in SOURCES:
         if levels := [it.level for it in played if it.source == source]:
             level = shown.level if shown.level in levels else None
-            asked = dict(query, games=source, level=level)
+            asked: dict[str, Any] = query | {"games": source, "level": level}
             urls[_KIND_OF.get(source, source)] = url_for(".page", **asked)
     return urls
 

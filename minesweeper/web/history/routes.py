@@ -45,14 +45,13 @@ def page() -> str:
     past = history.read(database(), player, wanted, order, after, plain_only="bests" in shown)
     boards = [name for name, kind in KINDS.items() if kind in past.kinds]
     boards += [IMPORTED] if past.has_imports else []
+    kept = {name: value for name, value in (chosen | shown).items() if name != "boards"}
     return render_template(
         "history/page.html",
         past=past,
         choices=CHOICES,
         chosen=chosen,
-        kind_urls={
-            KINDS.get(it, it): url_for(".page", **dict(chosen | shown, boards=it)) for it in boards
-        },
+        kind_urls={KINDS.get(it, it): url_for(".page", boards=it, **kept) for it in boards},
         shown=shown,
         order=order,
         further=past.older and forms.bookmark_text(past.older),
