@@ -32,6 +32,9 @@ class Mode:
     layout_secret: Secret = Secret.UNTIL_OVER
     hides_mines: bool = False  # A loss does not show them, since others are still playing.
     wait_after_mine: int = 0  # Milliseconds.
+    # For a game that may not pause: for how many milliseconds, at its start and again at its end,
+    # the page's stamp is believed over the server's time. A forged one can gain no more.
+    latency_allowance: int = 0
 
     @property
     def is_players_own(self) -> bool:
@@ -72,7 +75,14 @@ COOP = Mode(
     may_auto_flag=False,
     layout_secret=Secret.UNTIL_ROUND_IS_OVER,
 )
-RACE = replace(COOP, name="race", label=Message("Race"), hides_mines=True, wait_after_mine=10_000)
+RACE = replace(
+    COOP,
+    name="race",
+    label=Message("Race"),
+    hides_mines=True,
+    wait_after_mine=10_000,
+    latency_allowance=250,
+)
 # From a replay file. Anyone can write one, so its time is never set against another player's.
 IMPORTED = Mode(
     name="imported",

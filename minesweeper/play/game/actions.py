@@ -95,7 +95,7 @@ class ActionPlayer:
             game_clock.hear(game, page, at, showing=False)
             return
         if kind is Presence.OPENED:
-            game_clock.start_afresh(game, at)
+            game_clock.start_afresh(game, self._seat, at)
         showing = page.reports or not self._seat.paused
         game_clock.hear_of_return(game, page, at, showing=showing, expires=self._stamped)
 

@@ -16,7 +16,7 @@ class Presence(StrEnum):
 
     BACK = "back"  # The board has come into view.
     AWAY = "away"
-    OPENED = "opened"  # The board has come into view, with the answer to this page's first reveal.
+    OPENED = "opened"  # The opening has come into view: after a first reveal, or a countdown.
 
 
 class Action(NamedTuple):

@@ -69,14 +69,20 @@ def show_first(game: Game, seat: Seat) -> None:
         game.stopwatch = Stopwatch(latest=time_now(game))
 
 
-def start_afresh(game: Game, at: int) -> None:
+def start_afresh(game: Game, seat: Seat, at: int) -> None:
     """Move the start of a game's clock to `at`, when a page first shows the opening.
 
-    Does nothing unless the game is under way, may pause and has no time counted yet. The wait for
-    the answer to a first reveal is then neither playing time nor a pause.
+    The wait for the opening is then neither playing time nor a pause. A game that may pause must
+    have no time counted yet. A racer must have made no move, and their start stays within the
+    mode's `latency_allowance` of the countdown's end. Any other game is left as it is.
     """
-    if game.status is Status.PLAYING and game.mode.may_pause and not game.stopwatch.counted:
+    if game.status is not Status.PLAYING:
+        return
+    if game.mode.may_pause and not game.stopwatch.counted:
         game.stopwatch = Stopwatch(latest=at)
+    elif (allowance := game.mode.latency_allowance) and game.version == 1:
+        delay = min(max(at - seat.waits_until, 0), allowance)
+        game.stopwatch = Stopwatch(latest=seat.waits_until + delay)
 
 
 def find_page(seat: Seat, page_id: str) -> Page:

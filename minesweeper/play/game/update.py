@@ -67,8 +67,9 @@ class GameUpdate:
         if was_ready and game.status is not Status.READY:
             game.stopwatch = Stopwatch(latest=at)
         elif game.over and isinstance(kind, Move) and not game.mode.may_pause:
-            # A ranked time ends when the server learns of the last move, whatever its stamp says.
-            game.clock = game.stopwatch.reading([(0, self.now)])
+            # However early its stamp, a ranked time ends about when the server learns of the move.
+            ended_at = max(at, self.now - game.mode.latency_allowance)
+            game.clock = game.stopwatch.reading([(0, ended_at)])
             game.clock += wait if game.status is Status.WON else 0
             event = event._replace(clock=game.clock)
         redrawn = redraw.for_event(kind, changed, had_help=had_help)

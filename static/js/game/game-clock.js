@@ -18,11 +18,13 @@ export class GameClock {
   #showing = false;
   #playing = false;
   #awaitsOpening = false;
+  // When this page first showed the board of a game that may not pause. 0 once that is reported.
+  #openedAt = null;
   #changedAt = 0;
   #awake;
   #ticker;
 
-  // Without `mayPause` the clock runs whether or not the board is in view, so nothing is reported.
+  // Without `mayPause` the clock runs whether or not the board is in view, so that is not reported.
   constructor(connection, time, mayPause) {
     this.#connection = connection;
     this.#time = time;
@@ -39,9 +41,17 @@ export class GameClock {
     const showing = inView && (playing || !this.#awaitsOpening);
     const changed = this.#mayPause && showing !== this.#showing;
     this.#playing = playing;
+    if (playing && !this.#mayPause) this.#openedAt ??= this.#time.now;
     if (changed) this.#report(showing, this.#time.now);
     this.#runClock(this.#time.now);
     return changed;
+  }
+
+  // Queues the time at which the board appeared, once. A racer's time starts then, within a bound.
+  reportOpening() {
+    if (!this.#openedAt) return;
+    this.#connection.queue("opened", this.#openedAt);
+    this.#openedAt = 0;
   }
 
   // Notes a move made at the time `at`, before the server has opened any cell. With `waits`, the

@@ -29,6 +29,8 @@ export class OpenGame {
   #clock;
   #cursorPath;
   #adviceTimer;
+  // A wait counts from when the server named it, however long the page's scripts then took to load.
+  #waitingSince;
   // The time at which this page saw the game end, by `performance.now()`.
   endedAt = Number.NEGATIVE_INFINITY;
   // The time of the player's last action, by the same clock.
@@ -45,9 +47,13 @@ export class OpenGame {
     const { dataset } = this.element;
     const time = new ServerTime(Number(dataset.now), receivedAt);
     this.#time = time;
+    this.#waitingSince = receivedAt;
     this.#connection = new Connection(time, {
       onSend: () => this.#clock.checkForSleep(),
-      onPatched: (answer) => this.#closed || this.#clock.noteAnswer(answer),
+      onPatched: (answer) => {
+        this.#waitingSince = performance.now();
+        if (!this.#closed) this.#clock.noteAnswer(answer);
+      },
       onAllSent: (pageVersion) => this.#closed || onAllSent(pageVersion),
       onChange: () => this.#refresh() && this.#connection.send(),
       onRefusal: (sentence) => this.#closed || reloadGame(sentence),
@@ -96,6 +102,7 @@ export class OpenGame {
     this.actedAt = performance.now();
     // What the clock has to report, such as the device's sleep, goes before the action.
     this.#updateClock();
+    this.#clock.reportOpening();
     const at = this.#time.now;
     this.#connection.queue(action, at, this.versionSeen?.());
     if (this.#state.status === "ready" && action.includes(":")) {
@@ -176,7 +183,13 @@ export class OpenGame {
     // If the server has put off a hint, the odds or the verdict, it says when to ask again.
     const { later } = byId("advice").dataset;
     clearTimeout(this.#adviceTimer);
-    if (later) this.#adviceTimer = setTimeout(() => this.#connection.send(), 1000 * later);
+    const left = this.#waitingSince + 1000 * later - performance.now();
+    if (later) this.#adviceTimer = setTimeout(() => this.#askAgain(), left);
     return this.#updateClock();
+  }
+
+  #askAgain() {
+    this.#waitingSince = performance.now();
+    this.#connection.send();
   }
 }

@@ -278,7 +278,9 @@ def test_a_page_that_must_reload_in_a_round_waits_for_the_move_under_way(open_ta
     # Bo becomes the host, which sends his page its parts.
     post_to_room(ann, "role", role="left")
     bo.page.wait_for_timeout(800)
-    with bo.page.expect_navigation():
+    # A racer's first move also says when their board appeared.
+    first_move = bo.page.expect_request(lambda it: "moves=opened" in (it.post_data or ""))
+    with bo.page.expect_navigation(), first_move:
         bo.page.mouse.up()
     expect(bo.cell(safe)).not_to_have_attribute("data-state", "hidden")
 
