@@ -38,6 +38,18 @@ def attempts(tx: Connection, token: str) -> list[Attempt]:
     return [Attempt(*row) for row in tx.execute(_ATTEMPTS.where(games.c.challenge == token))]
 
 
+def tokens_of(tx: Connection, player_id: str, limit: int) -> list[str]:
+    """Return the tokens of up to `limit` challenges that a player set or took up, latest first."""
+    query = (
+        select(games.c.challenge)
+        .join_from(games, seats, seats.c.game_id == games.c.id)
+        .where(seats.c.player_id == player_id, games.c.challenge.is_not(None))
+        .group_by(games.c.challenge)
+        .order_by(func.max(games.c.created_at).desc())
+    )
+    return list(tx.scalars(query.limit(limit)))
+
+
 def lock(tx: Connection, token: str) -> None:
     """Hold off others who are taking up the challenge, until the transaction ends."""
     # A challenge has no row of its own to lock, and SQLite has one writer at a time anyway.

@@ -9,7 +9,7 @@ from minesweeper.errors import NO_SUCH_GAME, NotFoundError
 from minesweeper.model.player import Player, Settings
 from minesweeper.play.players import players
 from minesweeper.runtime.tokens import new_token
-from minesweeper.web.services import database, services
+from minesweeper.web.services import database, from_htmx, services
 
 DEFAULT_SETTINGS = Settings()
 
@@ -22,17 +22,26 @@ def login_key() -> str:
 def known_player() -> Player | None:
     """Return the cookie's player, or None for a stranger, and keep them for this request.
 
-    If that takes a lookup, the cookie is renewed for a year. A key that it held for a future login
-    counts too, once that login exists.
+    If that takes a lookup, the cookie is renewed for a year, unless a script is asking. A key that
+    it held for a future login counts too, once that login exists.
     """
     if "player" not in g:
         # The answer that made their player may never have arrived, as if they left during it.
         for key in filter(None, [login_key(), session.get("promised_id")]):
             if found := players.find(database(), key):
-                log_in(found, key)
+                g.player = found
+                # A renewal writes back the whole cookie as it was sent. A script's answer may come
+                # after a later page's, and would bring back a message that the page has shown.
+                if key != login_key() or not _is_from_script():
+                    log_in(found, key)
                 break
         g.setdefault("player", None)
     return recall()
+
+
+def _is_from_script() -> bool:
+    is_stream = request.headers.get("Accept") == "text/event-stream"
+    return is_stream or from_htmx() or "X-Requested-With" in request.headers
 
 
 def recall() -> Player | None:

@@ -56,6 +56,33 @@ def test_a_challenge_hides_its_board_and_lists_each_friends_first_try(app, db, p
     assert [line[:2] for line in table(friend, link)] == ["Bo", "Cy", "Di"]
 
 
+def test_a_challenger_is_asked_for_a_nickname_which_then_titles_their_replay(
+    player, stranger, link
+):
+    assert [table(it, link)[0][:7] for it in (player, stranger)] == ["You Set", "The cha"]
+    page = player.get(link)
+    assert page["[autofocus]"]["name"] == "nickname"
+    player.submit(page["#rename"], nickname="Ann")
+    stranger.enter(stranger.post(link, nickname="Bo")).lose()
+    replays = [stranger.get(it["href"]) for it in stranger.get(link).all("[href*=replays]")]
+    assert [it.text("#replay h1").split(" · ")[-1] for it in replays] == ["Ann", "Bo"]
+
+
+def test_play_together_and_the_game_lead_back_to_a_challenges_results(app, player, stranger, link):
+    stranger.post(link, nickname="Bo")
+    for visitor in player, stranger:
+        [row] = visitor.get("/rooms").all("#own-challenges tr")
+        assert (row.a["href"], row.a.text, "2 players" in row.text) == (link, "Results", True)
+    assert Visitor(app).get("/rooms").all("#own-challenges") == []
+    assert player.get("/", follow_redirects=True)["a#challenge"]["href"] == link
+
+
+def test_a_ranked_dailys_replay_says_whose_it_is(player, time):
+    won = player.enter(player.post("/daily/2027-01-15/beginner")).win()
+    player.submit(won["#banner form.copyable"], nickname="Ann")
+    assert player.get(won["#banner [href*=replays]"]["href"]).text("#replay h1").endswith("· Ann")
+
+
 def test_a_deleted_challenge_and_a_secret_board_are_refused(player, stranger, link):
     assert player.post(f"{player.deal().url}/challenge").code == 403
     daily = player.enter(player.post("/daily/2027-01-15/beginner"))

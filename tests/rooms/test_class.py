@@ -179,3 +179,23 @@ def test_leaving_asks_first_and_says_what_it_costs(party, time):
     assert question(party.guests[0]) == (
         "Leave the room in the middle of the round? The room is locked, so you cannot come back."
     )
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "headers"),
+    [
+        ("GET", "live", {"Accept": "text/event-stream"}),
+        ("GET", "news", {"X-Requested-With": "fetch"}),
+        ("POST", "here", {"HX-Request": "true"}),
+    ],
+)
+def test_a_late_answer_to_a_script_does_not_bring_a_message_back(app, party, method, path, headers):
+    party.post("lock")
+    name = app.config["SESSION_COOKIE_NAME"]
+    sent = party.host.client.get_cookie(name).value
+    assert party.look().text(".success") == "The room is locked."
+    slow = app.test_client(use_cookies=False)
+    headers = headers | {"Cookie": f"{name}={sent}"}
+    answer = slow.open(f"{party.url}/{path}", method=method, headers=headers)
+    assert (answer.status_code < 300, answer.headers.get("Set-Cookie")) == (True, None)
+    assert party.look().all(".success") == []

@@ -50,6 +50,7 @@ def test_three_lives_are_shared_and_the_result_says_who_did_what(party, db, time
     assert party.results() == ["Ann 93%", "Al{0} 7%", "Bo Hit 1 mine 0%"]
     replay = party.look()["#results a"]["href"]
     page = party.host.get(f"{replay}?step=4")
+    assert "·" not in party.host.get(replay)["#mover"].parent.text
     assert (page.text("#mover"), page["#cell-2-4"]["data-letter"]) == ("Bo", "A")
     assert [step[3] for step in json.loads(page["#steps"]["data-steps"])[1:5]] == [0, 0, 1, 2]
     assert_log_gives_snapshot(db, ann.id)

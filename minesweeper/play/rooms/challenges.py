@@ -1,6 +1,7 @@
 """Challenging friends to a finished game's board, with a link that does not show it."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 from minesweeper.errors import NO_SUCH_GAME, NotFoundError, RefusedError
@@ -17,6 +18,7 @@ from minesweeper.store import games as stored_games
 from minesweeper.store.challenges import Attempt
 
 MOST_ATTEMPTS = 500
+MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,17 @@ def read(db: Database, player: Player | None, token: str) -> Challenge:
     """Return the challenge with this token as a player sees it, or raise `NotFoundError`."""
     with db.read() as tx:
         return _read(tx, player, token)
+
+
+def latest(db: Database, player: Player) -> dict[str, Challenge]:
+    """Return by token the last ten challenges that a player set or took up, the latest first."""
+    found = {}
+    with db.read() as tx:
+        for token in challenges.tokens_of(tx, player.id, MOST_LISTED):
+            # Another of their devices may be deleting their data just now.
+            with suppress(NotFoundError):
+                found[token] = _read(tx, player, token)
+    return found
 
 
 def take_up(db: Database, player: Player, token: str, nickname: str) -> Attempt | Game:

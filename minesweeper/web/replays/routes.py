@@ -10,6 +10,8 @@ from minesweeper.formats.position_code import write_code
 from minesweeper.messages import Message
 from minesweeper.model.cursor import MOST_POINTS
 from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.play.daily import daily
 from minesweeper.play.game import games, hardest, practice, secrecy
 from minesweeper.play.replays import cursor, exports, ghosts, replays
 from minesweeper.play.replays.review import Review
@@ -130,10 +132,12 @@ def download(game_id: str, extension: str) -> Response:
 
 
 def _racer(game: Game) -> str | None:
-    """Return the name of whoever played a game in a race, or None for any other game."""
-    nickname = game.seats[0].nickname
-    is_named = nickname and game.round_id and not game.team
-    return say(racer_name(nickname, game.bot)) if is_named else None
+    """Return the name under which a game stands in a race, a challenge or a daily's ranking."""
+    nickname = game.seats[0].nickname if (game.round_id or game.challenge) else None
+    entry = daily.own_entry(database(), Player(game.player_id), game)
+    if entry and entry.game_id == game.id:
+        nickname = nickname or entry.nickname
+    return say(racer_name(nickname, game.bot)) if nickname and not game.team else None
 
 
 def _posted_path() -> list[cursor.Point]:

@@ -8,12 +8,12 @@ from minesweeper.messages import Message
 from minesweeper.model.room import Member, Role, Room
 from minesweeper.play import nicknames
 from minesweeper.play.nicknames import NicknameError
-from minesweeper.play.rooms import rooms
+from minesweeper.play.rooms import challenges, rooms
 from minesweeper.rules.size import BoardError
 from minesweeper.web import metered, visitor
 from minesweeper.web.rooms import results_file, room_page, room_stream
 from minesweeper.web.rooms.forms import SUGGESTED, RoomForm
-from minesweeper.web.services import from_htmx, services
+from minesweeper.web.services import database, from_htmx, services
 from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("rooms", __name__, url_prefix="/rooms")
@@ -264,6 +264,7 @@ def _start_page(
         code=code,
         code_error=code_error,
         own_codes=services().rooms.codes_of(player) if player else [],
+        own_challenges=challenges.latest(database(), player) if player else {},
     )
 
 

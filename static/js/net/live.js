@@ -71,7 +71,9 @@ export function oneAtATime(work) {
 // Fetches a page, and returns the answer with its markup parsed as the document `page`. That is
 // missing if no answer came.
 export async function fetchPage(url, options) {
-  const answer = await request(url, options);
+  // With this header, the answer leaves the cookie as it is.
+  const headers = { "X-Requested-With": "fetch" };
+  const answer = await request(url, { headers, ...options });
   const page = answer.response && new DOMParser().parseFromString(answer.text, "text/html");
   return { ...answer, page };
 }
