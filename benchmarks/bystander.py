@@ -126,6 +126,19 @@ def odds(server: Server) -> Iterator[Callable[[], str]]:
     yield lambda: together(5, one) and None
 
 
+def puzzles(server: Server) -> Iterator[Callable[[], str]]:
+    """Thirty people each start a rush at once, and then ask for a puzzle of the best guess."""
+
+    def one(n: int) -> float:
+        client, began = Client(server.port, n), time.perf_counter()
+        client.browse(client.browse("/rush", "POST"))
+        took = time.perf_counter() - began
+        client.browse("/puzzles?pattern=guess")
+        return took
+
+    yield lambda: f"the last rush began after {max(together(30, one)):.1f} s"
+
+
 def with_history(server: Server) -> Client:
     """Store 50,000 games for one player, and return a client who is logged in as them."""
     player = stock_games(Database(server.database), HISTORY, ranked=False)
@@ -246,7 +259,9 @@ def measure(job: Job) -> None:
     )
 
 
-JOBS = {job.__name__: job for job in (replays, odds, daily, long_game, delete, merge, archive)}
+JOBS = {
+    job.__name__: job for job in (replays, odds, daily, puzzles, long_game, delete, merge, archive)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -20,21 +20,22 @@ from minesweeper.rules.size import LEVELS, Size
 from tests.support.chromium import launch
 from tests.support.server import Server
 
-ARM = """(id) => {
+ARM = """([id, shownIn]) => {
   let released;
   const note = (event) => { released = event.timeStamp; };
   addEventListener("mouseup", note, { capture: true, once: true });
   window.sample = new Promise((done, fail) => {
     setTimeout(() => fail(new Error(`${id} did not open on ${location}`)), 10000);
     const watcher = new MutationObserver(() => {
-      if (document.getElementById(id).dataset.state === "hidden") return;
+      if (shownIn === "board" && document.getElementById(id).dataset.state === "hidden") return;
       watcher.disconnect();
       // A message posted in an animation frame arrives once that frame is painted.
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => done(performance.now() - released);
       requestAnimationFrame(() => port2.postMessage(0));
     });
-    watcher.observe(board, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+    const changes = { subtree: true, childList: true, attributeFilter: ["data-state"] };
+    watcher.observe(document.getElementById(shownIn), changes);
   });
 }"""
 # The same page with the game's handlers cut off: one fetch of an empty route, one cell repainted.
@@ -71,11 +72,14 @@ def numbers(layout: Layout) -> list[str]:
     return [f"cell-{row}-{col}" for row, col in places if row < 16 and col < 30]
 
 
-def click(page: Page, cell: str) -> float:
-    """Click a cell, and return the milliseconds from the release until it is painted open."""
+def click(page: Page, cell: str, shown_in: str = "board") -> float:
+    """Click a cell, and return the milliseconds from the release until it is painted open.
+
+    With another element's id as `shown_in`, it is until a change in that element is painted.
+    """
     box = page.locator(f"#{cell}").bounding_box()
     page.mouse.move(box["x"] + 10, box["y"] + 10)
-    page.evaluate(ARM, cell)
+    page.evaluate(ARM, [cell, shown_in])
     page.mouse.down()
     # As long as a person's click, and out of step with the frames.
     page.wait_for_timeout(rng.uniform(50, 84))

@@ -5,6 +5,7 @@ import re
 import zlib
 
 from minesweeper.messages import Message
+from minesweeper.model.puzzle import Kind
 from minesweeper.rules.size import BoardError, Size, check_sides
 from minesweeper.rules.view import FLAG, View
 
@@ -37,3 +38,16 @@ def read_code(code: str) -> View:
     if not unpacker.eof or len(cells) != size.cells or max(cells) > FLAG:
         raise BoardError(BROKEN)
     return View(size, cells)
+
+
+def write_puzzle_code(kind: Kind, view: View) -> str:
+    """Return a puzzle's code: its position's, after its kind unless it asks for a safe cell."""
+    return write_code(view) if kind is Kind.SAFE else f"{kind}-{write_code(view)}"
+
+
+def read_puzzle_code(code: str) -> tuple[Kind, View]:
+    """Return what `write_puzzle_code` encoded, or raise `BoardError` if the code is broken."""
+    kind, _, rest = code.partition("-")
+    if kind in (Kind.GUESS, Kind.CLICKS):
+        return Kind(kind), read_code(rest)
+    return Kind.SAFE, read_code(code)

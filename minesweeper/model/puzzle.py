@@ -1,7 +1,16 @@
 """A puzzle that a player has met, and how they do at each pattern."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    """What a puzzle asks for. The values are stored."""
+
+    SAFE = "safe"  # A cell that is certainly safe.
+    GUESS = "guess"  # The guess that wins most often.
+    CLICKS = "clicks"  # Clearing the board in the fewest clicks.
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,8 +18,8 @@ class Puzzle:
     """One player's record of one puzzle: its source, their first answer, and when it is due."""
 
     player_id: str
-    position: str  # As a position code.
-    pattern: str
+    position: str  # As a puzzle code, which also says its kind.
+    pattern: str  # For a kind that has no proof, the kind.
     # These three are set if the puzzle comes from a mistake in one of the player's games.
     game_id: str | None = None
     move: int | None = None

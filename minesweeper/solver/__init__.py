@@ -28,4 +28,6 @@ from minesweeper.solver.proofs.hints import (
     proof_of_safety,
 )
 from minesweeper.solver.proofs.proof import Pattern, Proof, ProofStep
-from minesweeper.solver.puzzles import PUZZLE_PATTERNS, cut, puzzle
+from minesweeper.solver.puzzles.dealing import PUZZLE_BOARD, puzzle_near, puzzles_near
+from minesweeper.solver.puzzles.patterns import PUZZLE_PATTERNS, cut, puzzle
+from minesweeper.solver.puzzles.solutions import Solution, solution

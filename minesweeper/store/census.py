@@ -6,7 +6,16 @@ from sqlalchemy import Connection, Text, column, exists, func, inspect, or_, sel
 
 from minesweeper.errors import StoreError
 from minesweeper.store import migrations
-from minesweeper.store.tables import games, history, lessons, logins, members, players, puzzles
+from minesweeper.store.tables import (
+    games,
+    history,
+    lessons,
+    logins,
+    members,
+    players,
+    puzzles,
+    rushes,
+)
 
 
 class Census(NamedTuple):
@@ -74,8 +83,9 @@ def list_players(tx: Connection) -> list[ListedPlayer]:
 
 
 def has_played(tx: Connection, player_id: str) -> bool:
-    """Return whether the player has a started game, finished lesson, puzzle or place in a room."""
+    """Return whether the player has a started game, lesson, puzzle, rush or place in a room."""
     found = (
-        exists().where(it.c.player_id == player_id) for it in (history, lessons, puzzles, members)
+        exists().where(it.c.player_id == player_id)
+        for it in (history, lessons, puzzles, rushes, members)
     )
     return bool(tx.scalar(select(or_(*found))))

@@ -13,6 +13,7 @@ from minesweeper.store.tables import (
     players,
     puzzles,
     ratings,
+    rushes,
     seats,
 )
 
@@ -40,7 +41,7 @@ class Leftovers(NamedTuple):
 
 
 _merged = players.alias()
-_BELONGINGS = seats, lessons, puzzles, ratings, members
+_BELONGINGS = seats, lessons, puzzles, rushes, ratings, members
 _NO_EVENTS = exists().where(game_states.c.game_id == games.c.id, game_states.c.version == 0)
 UNTOUCHED_BOARDS = Leftovers(games, and_(games.c.started_at.is_(None), _NO_EVENTS))
 BOTS_GAMES = Leftovers(games, games.c.bot.is_not(None))

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Exists, delete, exists, select
 from minesweeper.model.puzzle import Puzzle
 from minesweeper.rules.modes import IMPORTED
 from minesweeper.store.database.engines import insert_if_new
-from minesweeper.store.tables import games, lessons, puzzles, results
+from minesweeper.store.tables import dealt_puzzles, games, lessons, puzzles, results
 
 # The columns that say which mistake a puzzle comes from.
 _SOURCE = "game_id", "move", "grade"
@@ -72,6 +72,22 @@ def find_puzzle(tx: Connection, player_id: str, position: str) -> Puzzle | None:
     return Puzzle(*row) if row else None
 
 
+def deal(tx: Connection, player_id: str, position: str) -> None:
+    """Make this a player's rated puzzle, unless they have one."""
+    insert_if_new(tx, dealt_puzzles, player_id=player_id, position=position)
+
+
+def dealt(tx: Connection, player_id: str) -> str | None:
+    """Return the code of the rated puzzle that a player has yet to answer, if there is one."""
+    return tx.scalars(select(dealt_puzzles.c.position).filter_by(player_id=player_id)).first()
+
+
+def take_dealt(tx: Connection, player_id: str, position: str) -> bool:
+    """Remove a player's rated puzzle if it is this one, and return whether it was."""
+    row = delete(dealt_puzzles).filter_by(player_id=player_id, position=position)
+    return bool(tx.execute(row).rowcount)
+
+
 def due(tx: Connection, player_id: str, now: int, most: int) -> list[Puzzle]:
     """Return up to `most` of a player's puzzles that are due by `now`, the latest due first."""
     query = select(puzzles).filter_by(player_id=player_id).where(puzzles.c.due_at <= now)
@@ -92,13 +108,16 @@ def replay_of(tx: Connection, puzzle: Puzzle) -> str | None:
 
 
 def hand_some_over(tx: Connection, old_id: str, new_id: str, most: int) -> bool:
-    """Move all finished lessons, and up to `most` puzzles, from one player to another.
+    """Move all finished lessons, the rated puzzle and up to `most` others to another player.
 
     Returns False if no puzzle was left to move. Of one that both have, one record is kept.
     """
     for lesson in finished_lessons(tx, old_id):
         finish_lesson(tx, new_id, lesson)
         tx.execute(delete(lessons).filter_by(player_id=old_id, lesson=lesson))
+    if position := dealt(tx, old_id):
+        take_dealt(tx, old_id, position)
+        deal(tx, new_id, position)
     keys = tx.scalars(select(puzzles.c.position).filter_by(player_id=old_id).limit(most)).all()
     if not keys:
         return False

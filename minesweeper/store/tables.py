@@ -327,6 +327,25 @@ ratings = Table(
     Index("ratings_in_order", "player_id", "subject", "number", "at"),
 )
 
+# The rated puzzle that each player has been given, until they answer it.
+dealt_puzzles = Table(
+    "dealt_puzzles",
+    metadata,
+    _player_id(),
+    Column("position", Text, nullable=False),
+)
+
+# Each player's latest rush.
+rushes = Table(
+    "rushes",
+    metadata,
+    _player_id(),
+    Column("best_before", Integer, nullable=False),
+    Column("ends_at", BigInteger, nullable=False),
+    Column("puzzles", Text, nullable=False),  # JSON: each one's position code and safe cells.
+    Column("answers", Text, nullable=False),  # JSON: the cells that were opened.
+)
+
 # Players who are deleted or merged, and whose games are still being cleared or moved.
 merges_and_deletions = Table(
     "merges_and_deletions",

@@ -1,7 +1,7 @@
 """Every blueprint of the app."""
 
 from minesweeper.web import site
-from minesweeper.web.coach import analysis_routes, lesson_routes, puzzle_routes
+from minesweeper.web.coach import analysis_routes, lesson_routes, puzzle_routes, rush_routes
 from minesweeper.web.daily import routes as daily_routes
 from minesweeper.web.game import move_routes
 from minesweeper.web.game import routes as game_routes
@@ -21,7 +21,7 @@ BLUEPRINTS = [
         *(history_routes, progress_routes, import_routes),
         replay_routes,
         *(settings_routes, data_routes),
-        *(lesson_routes, puzzle_routes, analysis_routes),
+        *(lesson_routes, puzzle_routes, rush_routes, analysis_routes),
         site,
     )
 ]

@@ -63,6 +63,8 @@ def win_and_share(player, friend):
 def learn(player):
     assert player.get("/learn").code == 200
     once_shown(lambda: player.get("/puzzles?pattern=1-1", follow_redirects=True), "#give-up")
+    player.post("/rush")
+    once_shown(lambda: player.get("/rush"), "#stop")
     once_shown(lambda: player.get("/analyse"), "#board")
 
 

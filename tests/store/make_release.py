@@ -61,6 +61,8 @@ def play_every_state(player, tick):
     player.post(f"{games['won'].url}/challenge")
     player.post("/learn/suppose", cell="1,1")
     player.submit(player.get("/puzzles?pattern=corner")["#board"], give_up="on")
+    player.get("/puzzles?pattern=rated")
+    player.post("/rush")
     for mode in "race", "coop":
         room = player.post("/rooms", mode=mode, nickname="Ada", level="expert").response.location
         player.post(f"{room}/rounds")

@@ -83,6 +83,8 @@ def use_every_feature(app, time):
     bring(player, exported(app, time))
     challenge = player.submit(traced.look()["#challenge"]).response.location
     missed = player.submit(player.get("/puzzles")["#board"], give_up="on").response.location
+    player.post("/rush")
+    player.post("/rush", stop="on")
     player.post("/data/link")
     link = player.get("/data")["input[readonly]"]["value"]
     return player, [party.url, challenge, missed, link, "/learn/corner?task=1&made=f12"]

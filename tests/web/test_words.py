@@ -14,6 +14,7 @@ from minesweeper.play.coach.course import LESSONS
 from minesweeper.web.guards import limits
 from minesweeper.web.words import catalogue, scripts
 from scripts.catalogues import TOP, template
+from tests.coach.test_rated_puzzles import URLS
 from tests.solver.positions import drawn
 from tests.support.replay_files import TINY_RAWVF, bring, played_with_path
 from tests.support.room import Party, clear, hit
@@ -111,6 +112,11 @@ def learning(app):
         yield from map(player.get, [f"/analyse?position={code}", f"/analyse?position={code}&why=1"])
     missed = player.post(f"/puzzles/{write_code(drawn(2, '1.1...'))}", cell="0,1")
     yield from (player.get(missed.response.location), player.post("/analyse", text="?"))
+    yield from map(player.get, ["/puzzles", "/rush", *URLS.values()])
+    for url, cell in zip(URLS.values(), ["0,3", "0,2"], strict=True):
+        yield player.get(player.post(url, cell=cell).response.location)
+    for fields in {}, {"stop": "on"}:
+        yield player.get(player.post("/rush", **fields).response.location)
 
 
 def tour(app, time, monkeypatch):

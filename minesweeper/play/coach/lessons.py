@@ -166,8 +166,7 @@ class Attempt:
             if move is Move.CHORD and let_go:
                 return Refusal(Slip.LET_GO, cell)
         if goal is Goal.CLICKS and wastes_a_click(self.minefield, move, cell):
-            is_flagged = self.minefield.cells[cell] == FLAG
-            return Refusal(Slip.WASTED_UNFLAG if is_flagged else _WASTED[move], cell)
+            return Refusal(wasted(self.minefield, move, cell), cell)
         return None
 
     def _refuse_choice(self, move: Move, cell: Cell) -> Refusal | None:
@@ -213,6 +212,11 @@ def wastes_a_click(minefield: Minefield, move: Move, cell: Cell) -> bool:
     after = minefield.copy()
     after.play(move, cell)
     return len(quickest(after)) >= len(quickest(minefield))
+
+
+def wasted(minefield: Minefield, move: Move, cell: Cell) -> Slip:
+    """Return the slip that names a safe move, which is known to waste a click."""
+    return Slip.WASTED_UNFLAG if minefield.cells[cell] == FLAG else _WASTED[move]
 
 
 def click_counts(minefield: Minefield) -> ClickCounts:

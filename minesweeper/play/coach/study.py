@@ -1,16 +1,20 @@
 """Asking the solver about a position outside a live game: a replay's, a puzzle's or a drawn one."""
 
+from collections.abc import Callable
 from functools import partial
 
 from minesweeper import solver
 from minesweeper.formats.position_code import write_code
+from minesweeper.model.puzzle import Kind
 from minesweeper.play.game import solver_tasks
 from minesweeper.play.game.solver_tasks import GradedMove, Studied
+from minesweeper.rules.minefield import Minefield
 from minesweeper.rules.size import LEVELS, Cell
 from minesweeper.rules.view import View
 from minesweeper.runtime import jobs
 from minesweeper.runtime.jobs import Job, Solve, Subject
 from minesweeper.runtime.tokens import new_token
+from minesweeper.solver.fewest_clicks import proven_fewest_clicks
 
 
 def analyse(view: View, solve: Solve) -> Studied:
@@ -45,10 +49,35 @@ def add_proof(view: View, graded: GradedMove, targets: list[Cell], solve: Solve)
     return solve(Job(jobs.STUDY, _subject(view, graded, *targets), None, lambda: work))
 
 
+def solution(kind: Kind, view: View, solve: Solve) -> solver.Solution | None:
+    """Return a puzzle's answer and difficulty, or None if the view is no puzzle of that kind."""
+    work = partial(solver.solution, kind, view)
+    return solve(Job(jobs.STUDY, _subject(view, kind), None, lambda: work))
+
+
+def fewest_clicks(minefield: Minefield, solve: Solve) -> int | None:
+    """Return the fewest clicks that clear a minefield, or None if that is too hard to prove.
+
+    Its view must decide its layout, as a puzzle's does.
+    """
+    assert minefield.layout
+    work = partial(proven_fewest_clicks, minefield.layout, bytes(minefield.cells))
+    clicks = solve(Job(jobs.STUDY, _subject(minefield.view, "fewest"), None, lambda: work))
+    return None if clicks is None else len(clicks)
+
+
 def new_puzzle(pattern: solver.Pattern, solve: Solve) -> View:
     """Make a new random puzzle of a pattern in a worker, and return its position."""
-    subject = Subject(new_token(), LEVELS["beginner"])
-    return solve(Job(jobs.STUDY, subject, None, lambda: partial(solver_tasks.new_puzzle, pattern)))
+    return _make(partial(solver_tasks.new_puzzle, pattern), solve)
+
+
+def puzzle_near(kind: Kind, difficulty: int, solve: Solve) -> View:
+    """Make a new random puzzle of about this difficulty in a worker, and return its position."""
+    return _make(partial(solver_tasks.puzzle_near, kind, difficulty), solve)
+
+
+def _make(work: Callable[[], View], solve: Solve) -> View:
+    return solve(Job(jobs.STUDY, Subject(new_token(), LEVELS["beginner"]), None, lambda: work))
 
 
 def _subject(view: View, *question: object) -> Subject:

@@ -5,7 +5,10 @@ from random import Random, SystemRandom
 from typing import NamedTuple
 
 from minesweeper import solver
+from minesweeper.formats.position_code import write_code
 from minesweeper.messages import Message
+from minesweeper.model.puzzle import Kind
+from minesweeper.model.rush import RushPuzzle
 from minesweeper.rules.layout import BoardWithStart, Layout, random_layout
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.options import Options
@@ -94,6 +97,18 @@ def study(view: View) -> Studied:
 def new_puzzle(pattern: solver.Pattern) -> View:
     """Return a random position whose safe cell takes this pattern to find."""
     return solver.puzzle(pattern, SystemRandom())
+
+
+def puzzle_near(kind: Kind, difficulty: int) -> View:
+    """Return a random position that is a puzzle of this kind, and of about this difficulty."""
+    return solver.puzzle_near(kind, difficulty, SystemRandom()).view
+
+
+def rush_puzzles(length: int) -> tuple[RushPuzzle, ...]:
+    """Return the random puzzles of a rush, from single numbers up to long suppositions."""
+    difficulties = [750 + 1600 * n // length for n in range(length)]
+    made = solver.puzzles_near(difficulties, SystemRandom())
+    return tuple(RushPuzzle(write_code(it.view), sorted(it.solution.right)) for it in made)
 
 
 def shown_odds(view: View, odds: solver.Odds | None = None) -> ShownOdds:

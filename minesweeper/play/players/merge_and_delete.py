@@ -17,6 +17,7 @@ from minesweeper.store import (
     merge_and_delete,
     players,
     ratings,
+    rushes,
 )
 
 log = logging.getLogger(__name__)
@@ -87,6 +88,7 @@ class MergesAndDeletions:
                 return
             if ratings.hand_some_over(tx, player_id, heir, RATINGS_PER_STEP):
                 return
+            rushes.hand_over(tx, player_id, heir)
             if coaching.hand_some_over(tx, player_id, heir, PUZZLES_PER_STEP):
                 return
             if game_ids := merge_and_delete.some_games(tx, player_id, GAMES_PER_STEP):

@@ -7,6 +7,7 @@ from flask import abort, request
 from minesweeper.messages import Message
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.game.move_forms import CELL, ON_A_CELL
 
 MOST_MOVES = 100
@@ -39,6 +40,29 @@ def moves_in(field: str, size: Size) -> list[tuple[Move, Cell]]:
 def as_field(moves: list[tuple[Move, Cell]]) -> str | None:
     """Write up to 100 moves as initials and cells, such as "r12f7". Return None for no moves."""
     return "".join(f"{move[0]}{cell}" for move, cell in moves[:MOST_MOVES]) or None
+
+
+def flags_in(view: View) -> set[Cell]:
+    """Return the covered cells of a puzzle that the request's `flags` field names."""
+    return {cell for _, cell in moves_in("flags", view.size) if view.cells[cell] == HIDDEN}
+
+
+def flags_field(flags: set[Cell]) -> str | None:
+    """Write cells as a `flags` field. Return None for no cells."""
+    return as_field([(Move.FLAG, cell) for cell in sorted(flags)])
+
+
+def answer_or_flags(view: View) -> tuple[Cell | None, set[Cell]]:
+    """Return the cell that the posted move picks in a puzzle, and the player's flags after it.
+
+    The cell is None for a flag, and for a click on a cell that is open or flagged.
+    """
+    cell, flags = chosen_cell(view.size), flags_in(view)
+    if view.cells[cell] != HIDDEN:
+        return None, flags
+    if chosen_move() is Move.FLAG:
+        return None, flags ^ {cell}
+    return None if cell in flags else cell, flags
 
 
 def proof_step() -> int | None:

@@ -1,10 +1,13 @@
 """What a lesson says: its task, why it refuses a move, the way to do it, and the result."""
 
+from dataclasses import replace
+
 from minesweeper.messages import Message, Plural
 from minesweeper.model.lesson import Goal, Task
 from minesweeper.play.coach import lessons
 from minesweeper.play.coach.lessons import Attempt, Refusal, Slip
 from minesweeper.rules.minefield import Move
+from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, View
 from minesweeper.web.board.words import proofs
 from minesweeper.web.board.words.chords import why_no_chord
@@ -60,6 +63,8 @@ WITH_FIGURES = {
         "for two cells that no number can tell apart."
     ),
 }
+OPENING_CHANCES = Message("Chance of being empty: %(best)s, against %(second)s for the next best.")
+WIN_CHANCES = Message("Chance of a win: %(best)s, against %(second)s for the next best.")
 
 
 def task_note(attempt: Attempt) -> Note:
@@ -106,13 +111,18 @@ def way_note(attempt: Attempt, step: int) -> Note:
     if task.goal is not Goal.CLICKS:
         note = Note([Message("The best choice is marked."), *_figures(task)], step=1, steps=1)
         return note.marking(Mark.GUESS, task.cells("om"))
-    move, cell = lessons.quickest(attempt.minefield)[0]
+    note = click_note(*lessons.quickest(attempt.minefield)[0])
+    return replace(note.append(_clicks_left(attempt)), step=1, steps=1)
+
+
+def click_note(move: Move, cell: Cell) -> Note:
+    """Return a note that asks for one click of a shortest way."""
     words, mark = {
         Move.FLAG: (Message("Flag the marked mine: a chord will use it."), Mark.MINE),
         Move.CHORD: (Message("Chord the highlighted number."), Mark.CLUE),
         Move.REVEAL: (Message("Open the ticked cell."), Mark.SAFE),
     }[move]
-    return Note([words, _clicks_left(attempt)], {cell: mark}, step=1, steps=1)
+    return Note([words], {cell: mark})
 
 
 def _not_asked_for(attempt: Attempt) -> Message:
@@ -125,8 +135,12 @@ def _not_asked_for(attempt: Attempt) -> Message:
 
 
 def _clicks_left(attempt: Attempt) -> Message:
-    left = len(lessons.quickest(attempt.minefield))
-    if attempt.made:
+    return clicks_left(len(lessons.quickest(attempt.minefield)), begun=bool(attempt.made))
+
+
+def clicks_left(left: int, *, begun: bool) -> Message:
+    """Return the sentence that says in how many clicks a board is still to be cleared."""
+    if begun:
         return Plural("%(num)s click left.", "%(num)s clicks left.", left)
     return Plural("Clear the board in %(num)s click.", "Clear the board in %(num)s clicks.", left)
 
@@ -145,8 +159,5 @@ def _figures(task: Task) -> list[Message]:
     if not (scores := lessons.scores(task)):
         return []
     best, second = map(percent, sorted(set(scores.values()), reverse=True)[:2])
-    if task.goal is Goal.OPENING:
-        words = Message("Chance of being empty: %(best)s, against %(second)s for the next best.")
-    else:
-        words = Message("Chance of a win: %(best)s, against %(second)s for the next best.")
+    words = OPENING_CHANCES if task.goal is Goal.OPENING else WIN_CHANCES
     return [words.having(best=best, second=second)]

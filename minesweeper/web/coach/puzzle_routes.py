@@ -1,25 +1,24 @@
-"""Puzzles: find the safe cell."""
+"""Puzzles: a safe cell, the best guess or the fewest clicks."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, session, url_for
 from werkzeug import Response
 
-from minesweeper.formats.position_code import read_code, write_code
+from minesweeper.formats.position_code import read_puzzle_code, write_puzzle_code
 from minesweeper.messages import Message
-from minesweeper.model.game import ANSWER
-from minesweeper.play.coach import puzzles, study
+from minesweeper.model.player import Player
+from minesweeper.model.puzzle import Kind
+from minesweeper.play.coach import puzzles, rush, study
+from minesweeper.play.coach.clearing import Clearing
 from minesweeper.play.replays import replays
-from minesweeper.rules.minefield import Move
-from minesweeper.rules.size import Cell
-from minesweeper.rules.view import FLAG, HIDDEN, View
+from minesweeper.rules.view import HIDDEN, View
 from minesweeper.runtime import clock
-from minesweeper.solver import PUZZLE_PATTERNS, Pattern, Proof
+from minesweeper.solver import Solution
 from minesweeper.web import metered, visitor
 from minesweeper.web.board.cells import Drawing
-from minesweeper.web.board.words import proofs, verdicts
-from minesweeper.web.board.words.notes import Mark, Note
-from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in, proof_step
+from minesweeper.web.coach import forms, puzzle_boards
+from minesweeper.web.coach.puzzle_boards import GAVE_UP
 from minesweeper.web.services import database, services
 
 blueprint = Blueprint("puzzles", __name__)
@@ -27,8 +26,16 @@ blueprint = Blueprint("puzzles", __name__)
 # How long a request may spend on reviewing new games, whose mistakes become puzzles.
 CATCH_UP_SECONDS = 0.4
 MOST_CELLS = 100
-GAVE_UP = -1  # Stands for the cell in the answer of a player who pressed Show me.
-TASK = Message("Find a cell that is certainly safe, and open it.")
+RATED = "rated"  # As a `pattern`, it asks for rated puzzles even while others are due.
+# Looking at a page stores no player, so a stranger's rated puzzle is kept in their cookie.
+_IN_COOKIE = "puzzle"
+
+
+class _Puzzle(NamedTuple):
+    code: str
+    kind: Kind
+    view: View
+    solution: Solution
 
 
 @blueprint.get("/puzzles")
@@ -36,115 +43,149 @@ def next_puzzle() -> str:
     """Show a new puzzle of the query's `pattern`, or abort with a 404 if that is unknown.
 
     With no pattern, first review the player's new games briefly. Then show a waiting puzzle (a
-    mistake of theirs, or a miss to repeat), or else a new one of their weakest pattern.
+    mistake of theirs, or a miss to repeat), or else their rated one.
     """
     player, pattern = visitor.player_or_stranger(), _chosen_pattern()
     if not pattern:
         replays.catch_up(database(), player.id, metered.solve, CATCH_UP_SECONDS)
         if due := puzzles.due(database(), player):
-            return _show(read_code(due[0].position))
-        pattern = puzzles.weakest(puzzles.scores(database(), player))
-    return _show(study.new_puzzle(pattern, metered.solve))
+            return puzzle(due[0].position)
+    if pattern in puzzles.TOPICS:
+        return puzzle(puzzles.new(database(), player, pattern, metered.solve))
+    return puzzle(_rated_puzzle(player))
 
 
 @blueprint.get("/puzzles/<code>")
 def puzzle(code: str) -> str:
-    """Show the puzzle whose position `code` encodes, with the verdict on any queried `answer`.
+    """Show the puzzle that `code` encodes, after any queried `flags`, `answer` or clicks `made`.
 
-    A position that is over 100 cells, or has no provably safe cell, is a 404.
+    A position that is over 100 cells, or is no puzzle of its kind, is a 404.
     """
-    return _show(read_code(code))
-
-
-@blueprint.post("/puzzles/<code>")
-def move(code: str) -> Response:
-    """Take a posted move in the puzzle whose position `code` encodes, and redirect to the result.
-
-    A flag is toggled only in the address. Opening a covered, unflagged cell, or giving up, is
-    stored as the player's right or wrong answer. Any other click changes nothing.
-    """
-    view, shown = read_code(code), request.form.get("shown", type=int)
-    proof, safe = _solution(view)
-    answer = GAVE_UP
-    if "give_up" not in request.form:
-        answer, flags = chosen_cell(view.size), _flags(view)
-        is_covered = view.cells[answer] == HIDDEN
-        if is_covered and chosen_move() is Move.FLAG:
-            return redirect(_url(view, flags=_flags_field(flags ^ {answer}), shown=shown), 303)
-        if not is_covered or answer in flags:
-            return redirect(_url(view, flags=_flags_field(flags), shown=shown), 303)
-    player = visitor.ensure_player()
-    services().limits.count_new_game(player)
-    right = answer in safe
-    puzzles.answer(database(), player, write_code(view), proof.pattern, right=right, shown=shown)
-    return redirect(_url(view, answer=answer), 303)
-
-
-def _show(view: View) -> str:
-    player, code = visitor.player_or_stranger(), write_code(view)
-    (proof, safe), flags = _solution(view), _flags(view)
-    answer = request.args.get("answer", type=int)
-    if answer not in (GAVE_UP, *(cell for cell, state in enumerate(view.cells) if state == HIDDEN)):
-        answer = None
-    if answer is None:
-        states = (FLAG if cell in flags else state for cell, state in enumerate(view.cells))
-        board = Drawing(View(view.size, bytes(states)), Note([TASK]))
-    else:
-        board = Drawing(view, _verdict(view, answer, proof, safe))
-    kept, replay = puzzles.find(database(), player, code)
-    scores = puzzles.scores(database(), player)
+    player, found = visitor.player_or_stranger(), _find(code)
+    code, db = found.code, database()
+    is_rated = code in (puzzles.dealt(db, player), session.get(_IN_COOKIE))
+    board, right, state = _board(found, may_tell=not is_rated)
+    kept, replay = puzzles.find(db, player, code)
+    rating, change = puzzles.rating(db, player, code)
+    scores = puzzles.scores(db, player)
     return render_template(
         "coach/puzzle.html",
         board=board,
         code=code,
-        flags=_flags_field(flags),
+        state=state,
         shown=request.args.get("shown", clock.now(), type=int),
-        answered=answer is not None,
-        right=answer in safe,
-        step_url=lambda why: _url(view, answer=answer, why=why),
+        answered=right is not None,
+        right=right,
+        step_url=lambda why: _url(code, answer=state.get("answer", GAVE_UP), why=why),
         chosen=_chosen_pattern(),
         kept=kept,
         replay=replay,
+        difficulty=found.solution.difficulty,
+        rating=rating,
+        is_rated=is_rated,
+        change=change,
         scores=scores,
         weakest=puzzles.weakest(scores),
-        waiting=len(puzzles.due(database(), player)),
+        waiting=len(puzzles.due(db, player)),
+        best_rush=rush.latest(db, player).best,
     )
 
 
-def _verdict(view: View, answer: Cell, easiest: Proof, safe: frozenset[Cell]) -> Note:
-    """Return the note on an answer. A miss starts at the proof's first step, a hit at its last."""
-    if answer == GAVE_UP:
-        return proofs.step_note(easiest, proof_step() or 1)
-    graded = study.grade_reveal(view, answer, metered.solve)
-    if answer in safe and graded.proof:
-        return proofs.step_note(graded.proof, proof_step() or ANSWER)
-    note = proofs.step_note(easiest, proof_step() or 1)
-    if note.step == 1:
-        note = note.prepend(verdicts.puzzle_missed(graded.judgement))
-    return note.marking(Mark.TRIED, [answer])
+@blueprint.post("/puzzles/<code>")
+def move(code: str) -> Response:
+    """Take a posted move in the puzzle that `code` encodes, and redirect to the result.
+
+    A move that decides the puzzle, or giving up, is stored as the player's right or wrong answer.
+    Any other, such as a flag, changes only the address.
+    """
+    found, shown = _find(code), request.form.get("shown", type=int)
+    right, state = _play(found)
+    if right is None:
+        return redirect(_url(found.code, shown=shown, **state), 303)
+    player, in_cookie = visitor.ensure_player(), session.get(_IN_COOKIE) == found.code
+    services().limits.count_new_game(player)
+    puzzles.answer(
+        database(),
+        player,
+        found.code,
+        found.solution,
+        right=right,
+        shown=shown,
+        dealt_to_stranger=in_cookie,
+    )
+    if in_cookie:
+        del session[_IN_COOKIE]
+    return redirect(_url(found.code, **state), 303)
 
 
-def _solution(view: View) -> tuple[Proof, frozenset[Cell]]:
-    found = study.analyse(view, metered.solve) if view.size.cells <= MOST_CELLS else None
-    if not (found and found.hint and found.hint.proof):
+def _rated_puzzle(player: Player) -> str:
+    """Return the code of the rated puzzle that the player has yet to answer, or deal them one."""
+    if code := puzzles.dealt(database(), player) or session.get(_IN_COOKIE):
+        return code
+    code = puzzles.new(database(), player, None, metered.solve)
+    if player.id:
+        return puzzles.deal(database(), player, code)
+    session[_IN_COOKIE] = code
+    return code
+
+
+def _play(found: _Puzzle) -> tuple[bool | None, dict[str, Any]]:
+    """Return whether the posted move is right, or None if it is no answer, and the next query."""
+    if "give_up" in request.form:
+        return False, {"answer": GAVE_UP}
+    if found.kind is Kind.CLICKS:
+        clearing = _clearing(found)
+        clearing.play(forms.chosen_move(), forms.chosen_cell(found.view.size))
+        return clearing.judge(metered.solve), {"made": forms.as_field(clearing.made)}
+    answer, flags = forms.answer_or_flags(found.view)
+    if answer is None:
+        return None, {"flags": forms.flags_field(flags)}
+    return answer in found.solution.right, {"answer": answer}
+
+
+def _board(found: _Puzzle, *, may_tell: bool) -> tuple[Drawing, bool | None, dict[str, Any]]:
+    """Return the board that the query describes, whether its answer is right, and its state.
+
+    Anyone can type an answer into the address. So without `may_tell` the query gets no verdict.
+    """
+    _, kind, view, solution = found
+    answer, covered = request.args.get("answer", type=int), []
+    if kind is not Kind.CLICKS:
+        covered = [cell for cell, state in enumerate(view.cells) if state == HIDDEN]
+    if may_tell and answer is not None and answer in (GAVE_UP, *covered):
+        board = puzzle_boards.verdict(view, solution, answer, forms.proof_step())
+        return board, answer in solution.right, {"answer": answer}
+    if kind is not Kind.CLICKS:
+        flags = forms.flags_in(view)
+        return puzzle_boards.task(kind, view, flags), None, {"flags": forms.flags_field(flags)}
+    clearing = _clearing(found)
+    if clearing.has_ended and not may_tell:
+        clearing = Clearing(view, solution, clearing.made[:-1])
+    right = clearing.judge(metered.solve) if may_tell else None
+    state = {"made": forms.as_field(clearing.made)}
+    if right is False:
+        return puzzle_boards.wrong_click(view, solution, clearing), right, state
+    return puzzle_boards.clicks_so_far(clearing), right, state
+
+
+def _clearing(found: _Puzzle) -> Clearing:
+    return Clearing(found.view, found.solution, forms.moves_in("made", found.view.size))
+
+
+def _find(code: str) -> _Puzzle:
+    kind, view = read_puzzle_code(code)
+    solution = study.solution(kind, view, metered.solve) if view.size.cells <= MOST_CELLS else None
+    if not solution:
         abort(404, Message("This position is not a puzzle."))
-    return found.hint.proof, found.safe
+    return _Puzzle(write_puzzle_code(kind, view), kind, view, solution)
 
 
-def _flags(view: View) -> set[Cell]:
-    return {cell for _, cell in moves_in("flags", view.size) if view.cells[cell] == HIDDEN}
-
-
-def _flags_field(flags: set[Cell]) -> str | None:
-    return as_field([(Move.FLAG, cell) for cell in sorted(flags)])
-
-
-def _chosen_pattern() -> Pattern | None:
+def _chosen_pattern() -> str | None:
     name = request.values.get("pattern")
-    if name and name not in PUZZLE_PATTERNS:
+    if name and name not in (*puzzles.TOPICS, RATED):
         abort(404, Message("There are no puzzles of that name."))
-    return Pattern(name) if name else None
+    return name or None
 
 
-def _url(view: View, **query: Any) -> str:
-    return url_for(".puzzle", code=write_code(view), pattern=_chosen_pattern(), **query)
+def _url(code: str, **query: Any) -> str:
+    return url_for(".puzzle", code=code, pattern=_chosen_pattern(), **query)

@@ -14,24 +14,27 @@ import { fetchPage } from "../net/live.js";
 import { announce, notify, say } from "../words.js";
 
 const BRUSH_KEYS = { Delete: "covered", Backspace: "covered" };
+// A click this soon after a rush's next puzzle has appeared was meant for the one before.
+const UNSEEN_FOR = 400;
 
 // Each request builds on the page before it, so they go one at a time.
 let latest = Promise.resolve();
 let followingLink = false;
+let takesMovesAt = 0;
 // Whether the right button has come up by itself since the last flag, which a 1.5 click forbids.
 let hasLetGo = false;
 
 const sideOfSwitch = () => document.querySelector("#switch :checked")?.value;
+// Names the puzzle that a rush is asking. Other pages have no turns.
+const turn = () => byId("board").elements.turn?.value;
 
 function begin() {
   viewport.attach();
   makeOneTabStop();
   viewport.showMarks();
   // A reload must show this puzzle again, and not the next.
-  const { action } = byId("board").attributes;
-  if (action?.value.startsWith(`${location.pathname}/`)) {
-    history.replaceState(null, "", action.value + location.search);
-  }
+  const { path } = byId("game").dataset;
+  if (path) history.replaceState(null, "", path + location.search);
 }
 
 function patchSameBoard(page) {
@@ -43,7 +46,7 @@ function patchSameBoard(page) {
 
 function show(page, url) {
   const focused = document.activeElement;
-  const adviceBefore = byId("advice").textContent;
+  const [adviceBefore, turnBefore] = [byId("advice").textContent, turn()];
   // A missed puzzle that is due again can follow its own answer, and then starts afresh.
   const startsAgain = !isPlayable() && page.getElementById("board").dataset.status === "playing";
   const isSameBoard =
@@ -59,6 +62,7 @@ function show(page, url) {
     document.title = page.title;
     begin();
   }
+  if (turn() !== turnBefore) takesMovesAt = performance.now() + UNSEEN_FOR;
   const onward = !isPlayable() && (byId("next-step") ?? byId("go-on"));
   if (!focused.isConnected || (onward && cellUnder(focused))) {
     ((isSameBoard && byId(focused.id)) || onward || currentCell()).focus({ preventScroll: true });
@@ -73,14 +77,17 @@ function show(page, url) {
 
 async function load(url, options) {
   const { response, page } = await fetchPage(url, options);
-  if (response?.status === 200 && page.getElementById("game")) return show(page, response.url);
+  if (response?.status === 200 && page.getElementById("game")) {
+    return show(page, response.headers.get("Content-Location") ?? response.url);
+  }
   notify(page?.querySelector("[role=alert]")?.textContent ?? say("noServer"));
 }
 
 function post(fields) {
-  const board = byId("board");
+  if (performance.now() < takesMovesAt) return;
+  const [board, meantFor] = [byId("board"), turn()];
   latest = latest.then(() => {
-    if (board !== byId("board") || !isPlayable()) return;
+    if (board !== byId("board") || meantFor !== turn() || !isPlayable()) return;
     const body = new URLSearchParams(new FormData(board));
     for (const [name, value] of Object.entries(fields)) if (value) body.set(name, value);
     return load(board.getAttribute("action"), { method: "POST", body });
@@ -124,7 +131,11 @@ document.addEventListener("keydown", (event) => {
     reveal: gestures.click,
     flag: gestures.flag,
     read_panel: () =>
-      announce(`${byId("mines-left").parentElement.ariaLabel}: ${byId("mines-left").textContent}`),
+      announce(
+        [...document.querySelectorAll(".display")]
+          .map((it) => `${it.ariaLabel}: ${it.textContent}`)
+          .join(". "),
+      ),
     hint: () => (byId("next-step") ?? byId("hint") ?? byId("give-up"))?.click(),
   };
   const action = brush ? () => post({ cell: cell.value, brush }) : actions[commandOf(event)];

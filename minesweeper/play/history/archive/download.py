@@ -26,6 +26,7 @@ from minesweeper.store import (
     merge_and_delete,
     players,
     ratings,
+    rushes,
 )
 from minesweeper.store import archive as stored
 
@@ -42,7 +43,7 @@ Your Minesweeper data
 To restore it, bring this zip file to the Import page of any server of this game.
 
 manifest.json   The format's name and version.
-player.json     Settings, options, nickname, longest streaks, daily days won and lessons.
+player.json     Settings, options, nickname, longest streaks, daily days won, lessons, best rush.
 games/*.jsonl   A game on each line, the oldest first.
 puzzles.jsonl   A puzzle on each line, with your first answer.
 ratings.jsonl   A change of a rating on each line. It is left out if you have none.
@@ -134,6 +135,7 @@ def _about(db: Database, player: Player) -> dict[str, object]:
     with db.read() as tx:
         counted = history.totals_of(tx, player.id)
         lessons = coaching.finished_lessons(tx, player.id)
+        best_rush = rushes.find(tx, player.id).best
         days_won = daily.days_won(tx, player.id)
     return {
         "nickname": player.nickname,
@@ -145,6 +147,7 @@ def _about(db: Database, player: Player) -> dict[str, object]:
         ],
         "daily_days_won": [day.isoformat() for day in sorted(days_won)],
         "lessons": sorted(lessons),
+        "best_rush": best_rush,
     }
 
 

@@ -9,6 +9,7 @@ from datetime import date
 
 from minesweeper import solver
 from minesweeper.formats.archive import Fields, wrong
+from minesweeper.model import rush
 from minesweeper.model.keys import COMMANDS, Keys
 from minesweeper.model.player import Settings
 from minesweeper.play.coach.course import LESSONS
@@ -83,3 +84,8 @@ def lessons(fields: Fields) -> list[str]:
     if not LESSONS.keys() >= set(names):
         raise wrong("lessons")
     return names
+
+
+def best_rush(fields: Fields) -> int:
+    """Return player.json's best score in a rush, or 0. Raise `ExplainedError` if impossible."""
+    return fields.number_or_none("best_rush", 0, rush.LENGTH) or 0

@@ -4,13 +4,11 @@ from dataclasses import asdict
 from typing import Any
 
 from minesweeper.formats.archive import ArchiveError, Fields
-from minesweeper.formats.position_code import read_code, write_code
+from minesweeper.formats.position_code import read_puzzle_code, write_puzzle_code
 from minesweeper.messages import Message
-from minesweeper.model.puzzle import Puzzle
-from minesweeper.play.game import solver_tasks
+from minesweeper.model.puzzle import Kind, Puzzle
 from minesweeper.play.history.archive.game_json import GAME_ID, LONGEST_TIME, MOST_EVENTS
-from minesweeper.rules.view import View
-from minesweeper.solver import Grade, Pattern
+from minesweeper.solver import Grade, Pattern, solution
 
 MOST_CELLS = 100
 
@@ -29,16 +27,16 @@ def read(text: str, latest: int) -> Puzzle:
     answered after the time `latest`.
     """
     fields = Fields.parse(text)
-    view = read_code(fields.get("position", str))
+    kind, view = read_puzzle_code(fields.get("position", str))
     due_at = fields.number_or_none("due_at", 0, latest + LONGEST_TIME)
     # A due puzzle that has no answer would block all those that are due after it.
-    if view.size.cells > MOST_CELLS or (due_at is not None and not _has_answer(view)):
+    if view.size.cells > MOST_CELLS or (due_at is not None and not solution(kind, view)):
         raise ArchiveError(Message("This position is not a puzzle."))
     has_game, is_answered = fields.has("game_id"), fields.has("answered_at")
     return Puzzle(
         "",
-        write_code(view),
-        fields.choice("pattern", list(Pattern)),
+        write_puzzle_code(kind, view),
+        fields.choice("pattern", list(Pattern) if kind is Kind.SAFE else [kind]),
         game_id=fields.get("game_id", str, GAME_ID.fullmatch) if has_game else None,
         move=fields.number("move", 1, MOST_EVENTS) if has_game else None,
         grade=fields.choice("grade", [Grade.BLUNDER, Grade.NEEDLESS]) if has_game else None,
@@ -48,8 +46,3 @@ def read(text: str, latest: int) -> Puzzle:
         solved=fields.flag("solved") if is_answered else None,
         took=fields.number_or_none("took", 0, 2**31 - 1),
     )
-
-
-def _has_answer(view: View) -> bool:
-    hint = solver_tasks.study(view).hint
-    return bool(hint and hint.proof)

@@ -37,6 +37,7 @@ from minesweeper.store import (
     players,
     ratings,
     reviews,
+    rushes,
 )
 from minesweeper.store import archive as stored
 from minesweeper.store import games as stored_games
@@ -152,7 +153,9 @@ class Restore:
             nickname=read(game_json.nickname, fields),
         )
         lessons = read(player_json.lessons, fields) or []
+        best_rush = read(player_json.best_rush, fields) or 0
         with self._writing() as tx:
+            rushes.raise_best(tx, self._player.id, best_rush)
             for lesson in lessons:
                 coaching.finish_lesson(tx, self._player.id, lesson)
         days = read(player_json.days_won, fields, self._latest) or []

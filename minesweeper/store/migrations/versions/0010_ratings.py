@@ -11,6 +11,7 @@ def upgrade() -> None:
     _ratings()
     _bots()
     _pace()
+    _rated_puzzles_and_rushes()
 
 
 def _player_id() -> sa.Column[str]:
@@ -103,3 +104,15 @@ def _three_bv_in_view(width: int, cells: bytes) -> int:
             around = [(row + down, col + across) for down in (-1, 0, 1) for across in (-1, 0, 1)]
             zeros += [place for place in around if left.pop(place, None) == 0]
     return openings + len(left)
+
+
+def _rated_puzzles_and_rushes() -> None:
+    op.create_table("dealt_puzzles", _player_id(), sa.Column("position", sa.Text(), nullable=False))
+    op.create_table(
+        "rushes",
+        _player_id(),
+        sa.Column("best_before", sa.Integer(), nullable=False),
+        sa.Column("ends_at", sa.BigInteger(), nullable=False),
+        sa.Column("puzzles", sa.Text(), nullable=False),
+        sa.Column("answers", sa.Text(), nullable=False),
+    )

@@ -3,13 +3,17 @@
 from flask import url_for
 
 from minesweeper.messages import Message
+from minesweeper.model.puzzle import Kind
 from minesweeper.play.coach.course import lesson_on
 from minesweeper.solver import PUZZLE_PATTERNS, Pattern
 from minesweeper.web.board.words.notes import Note
 
-# A pattern is called what its lesson is. One has no lesson of its own.
+# A pattern is called what its lesson is. One has no lesson of its own, and two kinds of puzzle
+# are listed with the patterns.
 PATTERN_NAMES: dict[str, Message] = {pattern: lesson_on(pattern).title for pattern in Pattern} | {
-    Pattern.OVERLAP: Message("Shared cells")
+    Pattern.OVERLAP: Message("Shared cells"),
+    Kind.GUESS: Message("The best guess"),
+    Kind.CLICKS: Message("The fewest clicks"),
 }
 
 

@@ -1,26 +1,26 @@
-"""Small positions to practise on, cut from real play.
+"""Small positions that need one pattern, cut from real play.
 
 Random games are played until one needs the wanted pattern. Then windows around its proof are tried
 in turn. The first is kept in which the solver finds the same safe cells as on the whole board, by
 the same pattern.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import product
 from random import Random
 
-from minesweeper.rules.layout import MINED, Layout, random_layout
-from minesweeper.rules.minefield import Minefield, Move
+from minesweeper.rules.layout import MINED, Layout
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import BLANK, FLAG, HIDDEN, View, is_open
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.cell_sets import bits
 from minesweeper.solver.counting.analysis import analyse_view
-from minesweeper.solver.deduction import one_number, pairs
+from minesweeper.solver.deduction import pairs
 from minesweeper.solver.position import Position
 from minesweeper.solver.proofs.proof import Pattern, Proof
 from minesweeper.solver.proofs.search import prove
 from minesweeper.solver.proofs.steps import runs
+from minesweeper.solver.puzzles.random_play import random_game
 
 # A satisfied number is only a puzzle when its mines must be found first, which is `CORNER`.
 PUZZLE_PATTERNS = tuple(pattern for pattern in Pattern if pattern is not Pattern.SATISFIED)
@@ -40,11 +40,8 @@ def puzzle(pattern: Pattern, rng: Random) -> View:
     """
     size = _SMALL_BOARD if pattern is Pattern.COUNT else _BOARD
     while True:
-        start = rng.randrange(size.cells)
-        layout = random_layout(size, start, rng)
-        minefield = Minefield.new(size, layout, flag_win=False)
-        minefield.play(Move.REVEAL, start)
-        for view in _views(minefield, rng, stuck=pattern is not Pattern.CORNER):
+        layout, views = random_game(size, rng, stuck=pattern is not Pattern.CORNER)
+        for view in views:
             if not _may_hold(view, pattern):
                 continue
             analysis = analyse_view(view)
@@ -65,30 +62,6 @@ def _may_hold(view: View, pattern: Pattern) -> bool:
     if pattern in _RUN_LENGTHS:
         return bool(found) and any(len(it.numbers) == _RUN_LENGTHS[pattern] for it in runs(found))
     return bool(found) or pattern is Pattern.SUPPOSE
-
-
-def _views(minefield: Minefield, rng: Random, *, stuck: bool) -> Iterator[View]:
-    """Play on, and yield each view without flags, or with `stuck` those where no number helps."""
-    assert minefield.layout
-    counts = minefield.layout.counts
-    while not minefield.over:
-        if not stuck:
-            yield View(minefield.size, minefield.view.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
-        position = Position.of(minefield.view)
-        cells = position.geometry.cells
-        position = position.knowing(0, position.flags)
-        safe, mines = map(cells, one_number(position))
-        if not (safe or mines):
-            if stuck:
-                yield minefield.view
-            near = cells(position.geometry.around(position.opened) & position.unknown)
-            lucky = [it for it in near if counts[it] != MINED]
-            if not lucky:
-                return
-            safe = (rng.choice(lucky),)
-        for move, chosen in (Move.FLAG, mines), (Move.REVEAL, safe):
-            for cell in chosen:
-                minefield.play(move, cell)
 
 
 def cut(
