@@ -4,6 +4,7 @@ from minesweeper.formats import read_board
 from minesweeper.play.replays.review import FORMAT
 from minesweeper.store import reviews
 from tests.support.boards import SMALL, layout_of
+from tests.support.room import Party, clear
 from tests.support.visitor import Visitor
 
 
@@ -140,3 +141,29 @@ def test_a_review_stored_in_an_older_format_is_made_again(player, lost, db):
     with db.write() as tx:
         reviews.keep(tx, lost.id, FORMAT - 1, b"not readable now")
     assert player.get(replay_url(lost)).all("#practise li")
+
+
+def test_a_slow_chord_is_explained_at_its_moment(player, time):
+    game = player.paste(".*.." * 4)
+    game.send("reveal:0,0")
+    for mine in 1, 5, 9:
+        for move in f"reveal:0,{mine + 1}", f"flag:0,{mine}", f"chord:0,{mine + 1}":
+            time.advance(1)
+            game.send(move)
+    game.send("reveal:0,13")
+    page = player.get(f"{replay_url(game)}?step=3")
+    assert "comes 1.00 s after its flag" in page.text("#advice")
+    assert page.marks["0,2"] == "clue"
+
+
+def test_a_teams_remarks_name_their_player(app, time):
+    party = Party(app, mode="coop")
+    party.post("rounds")
+    time.advance(3)
+    game = party.board(party.host)
+    opened = game.look()["#board [data-state='0']"]["value"]
+    time.advance(2)
+    game.send(f"reveal:{opened}")
+    clear(game)
+    page = party.host.get(party.look()["#results a"]["href"] + "?step=2")
+    assert page["[data-remarks=wasted] a bdi"].text == page.text("#mover") != ""

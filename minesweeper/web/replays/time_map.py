@@ -95,4 +95,5 @@ def _bands(side: int) -> list[range]:
 
 
 def _from_one(band: range) -> str:
-    return f"{band.start + 1}–{band.stop}" if len(band) > 1 else str(band.stop)
+    # The word joiner keeps the range on one line.
+    return f"{band.start + 1}–\u2060{band.stop}" if len(band) > 1 else str(band.stop)

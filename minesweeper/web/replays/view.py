@@ -116,9 +116,9 @@ class Replay:
             graded = study.add_proof(self.view, noted.move, noted.targets, metered.solve)
             note = noted_note(noted._replace(move=graded), why)
             return note.append(words.paused(pause)) if pause and pause.forced else note
-        if Topic.SLOW_CHORDS in topics and not (remark or pause):
+        if Topic.SLOW_CHORDS in topics:
             cell = self.review.played[self.at].cell
-            return words.slow_chord_note(cell, self.review.thoughts[self.at])
+            return words.slow_chord_note(cell, self.review.thoughts[self.at], remark)
         if pause and not remark and not pause.numbers:
             found = self._hint_note(why)
             return (

@@ -100,14 +100,14 @@ def before_hint(pause: Pause) -> Message:
     return Message("A pause of %(seconds)s s. This could be found:", seconds=_tenths(pause))
 
 
-def slow_chord_note(cell: Cell, wait: int) -> Note:
+def slow_chord_note(cell: Cell, wait: int, remark: Remark | None) -> Note:
     """Return the note on a chord that came `wait` milliseconds after the flag beside it."""
     sentence = Message(
         "The chord on the highlighted number comes %(seconds)s s after its flag. A 1.5 click "
         "makes the two one movement.",
         seconds=seconds(wait),
     )
-    return Note([sentence], {cell: Mark.CLUE})
+    return (_remark_note(remark) if remark else Note()).append(sentence).marking(Mark.CLUE, [cell])
 
 
 def fifty_fifty_note(cell: Cell) -> Note:
