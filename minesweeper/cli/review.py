@@ -13,6 +13,7 @@ from minesweeper.play.history.import_tasks import read_game
 from minesweeper.play.replays.review import Review, packed_review
 from minesweeper.rules.size import BoardError
 from minesweeper.solver import Grade
+from minesweeper.solver.fewest_clicks import fewest_clicks
 from minesweeper.web.words.numbers import percent
 
 GRADES = {
@@ -63,7 +64,9 @@ def _each_file(names: tuple[str, ...]) -> Iterator[str]:
 
 
 def _facts(game: Played, review: Review) -> dict[str, object]:
-    size = game.minefield.size
+    size, layout = game.minefield.size, game.minefield.layout
+    assert layout is not None
+    solution = [[move.value, *size.locate(cell)] for move, cell in fewest_clicks(layout)]
     return {
         "width": size.width,
         "height": size.height,
@@ -74,6 +77,8 @@ def _facts(game: Played, review: Review) -> dict[str, object]:
         "3bv_solved": game.solved,
         "clicks": game.clicks,
         "accuracy": review.accuracy,
+        "fewest_clicks": len(solution),
+        "solution": solution,
     }
 
 

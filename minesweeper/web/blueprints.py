@@ -9,6 +9,7 @@ from minesweeper.web.history import import_routes, progress_routes
 from minesweeper.web.history import routes as history_routes
 from minesweeper.web.players import data_routes, settings_routes
 from minesweeper.web.replays import routes as replay_routes
+from minesweeper.web.replays import solution_routes
 from minesweeper.web.rooms import challenge_routes
 from minesweeper.web.rooms import routes as room_routes
 
@@ -20,6 +21,7 @@ BLUEPRINTS = [
         daily_routes,
         *(history_routes, progress_routes, import_routes),
         replay_routes,
+        solution_routes,
         *(settings_routes, data_routes),
         *(lesson_routes, puzzle_routes, rush_routes, analysis_routes),
         site,

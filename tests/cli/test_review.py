@@ -3,6 +3,8 @@ import json
 import sys
 
 from minesweeper.cli import main
+from minesweeper.rules.minefield import Minefield, Move
+from tests.support.boards import SMALL, layout_of
 from tests.support.replay_files import LOSS, avf, evf
 
 
@@ -17,6 +19,12 @@ def test_each_file_gets_a_line_of_json_and_a_bad_one_fails_at_the_end(tmp_path, 
     facts = {"width": 5, "height": 5, "mines": 3, "seconds": 3.25, "3bv": 3}
     assert won.items() >= (facts | {"status": "won", "clicks": 8}).items()
     assert lost.items() >= (facts | {"status": "lost", "3bv_solved": 1, "accuracy": 0.5}).items()
+    for found in won, lost:
+        layout = layout_of(SMALL)
+        minefield = Minefield.new(layout.size, layout, flag_win=False)
+        for move, row, col in found["solution"]:
+            minefield.play(Move(move), layout.size.cell(row, col))
+        assert (minefield.status, found["fewest_clicks"], len(found["solution"])) == ("won", 3, 3)
 
 
 def test_the_text_names_each_move_that_was_not_certain(monkeypatch, capsys, tmp_path):

@@ -55,6 +55,7 @@ def win_and_share(player, friend):
     won = game.win()
     replay = won["#banner a.button[href*=replays]"]["href"]
     once_shown(lambda: friend.get(replay), "#board")
+    once_shown(lambda: friend.get(f"{replay}/solution"), "#compared")
     assert player.get(f"{game.url}/replay.evf").code == 200
     challenge = player.submit(won["form#challenge"]).response.location
     assert friend.enter(friend.post(challenge, nickname="Bo")).win().status == "won"

@@ -10,6 +10,7 @@ from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.rules.view import BLANK, EXPLODED, FLAG, HIDDEN
+from minesweeper.solver.clicks.annealing import cheap_chords
 from minesweeper.solver.clicks.clearing import Clearing, Click
 from minesweeper.solver.fewest_clicks import fewest_clicks, proven_fewest_clicks
 
@@ -88,7 +89,8 @@ def test_both_searches_clear_small_boards_and_the_proven_one_is_never_longer(mov
     for _ in range(25):
         layout = any_layout(rng, rng.randint(4, 8), rng.randint(4, 6), rng.randint(2, 9))
         minefield = partly_played(layout, rng, moves)
-        quick = fewest_clicks(layout, minefield.cells)
+        clearing = Clearing(layout, minefield.cells)
+        quick = clearing.clicks(cheap_chords(clearing))
         proven = proven_fewest_clicks(layout, minefield.cells, steps=10**7)
         assert proven is not None
         assert_clears(minefield, quick)

@@ -143,7 +143,7 @@ def tour(app, time, monkeypatch):
             time.advance(1)
             yield game.send(move)
         replay = game.look()["a.button[href*=replays]"]["href"]
-        yield from map(player.get, [game.url, replay, f"{replay}?step=1"])
+        yield from map(player.get, [game.url, replay, f"{replay}?step=1", f"{replay}/solution"])
     for layout in "*.......*\n.........", "*.......*.\n..........":
         game = player.paste(layout, fair="on")
         moves = "reveal:0,4 show-odds hint hint flag:1,0 chord:0,1 reveal:1,8"

@@ -43,6 +43,8 @@ let asked = new URLSearchParams(location.search);
 let adviceDue = null;
 // The moves on which the server has a note that the page does not hold.
 const explained = JSON.parse(replay.dataset.explained);
+// The page of a solution has no hints, odds or maps.
+const hasAdvice = "studyUrl" in replay.dataset;
 const isPlaying = () => play.getAttribute("aria-pressed") === "true";
 
 // Fetches and draws a hint, the odds or an explanation, unless the player has moved on meanwhile.
@@ -71,6 +73,7 @@ function ask(query) {
   asked = query;
   asked.set("step", at);
   updateAddress();
+  if (!hasAdvice) return;
   byId("odds").classList.toggle("primary", asked.has("odds"));
   const isExplained = byId(`note-${at}`) || explained.includes(at + 1);
   const isWanted = asked.has("odds") || asked.has("hint") || (isExplained && !isPlaying());
@@ -141,8 +144,10 @@ function show(wanted, query = lastingQuery()) {
   }
   scrubber.value = at;
   scrubber.setAttribute("aria-valuetext", say("step", { at, last }));
-  byId("hint").ariaDisabled = at === last;
-  byId("analyse").search = `step=${at}`;
+  if (hasAdvice) {
+    byId("hint").ariaDisabled = at === last;
+    byId("analyse").search = `step=${at}`;
+  }
   Object.assign(byId("play-from") ?? {}, { value: at, disabled: at === last });
   byId("play-from")?.removeAttribute("aria-disabled");
   ask(query);
@@ -216,7 +221,7 @@ document.addEventListener("click", (event) => {
 });
 
 // A map says most on the final board. On a small screen that is above the map's switch.
-byId("maps").addEventListener("click", ({ target }) => {
+byId("maps")?.addEventListener("click", ({ target }) => {
   if (!target.matches("input") || target.value === "none") return;
   if (at === 0) goTo(last);
   if (!target.matches(":focus-visible")) window.scrollTo(0, 0);
@@ -229,7 +234,7 @@ document.addEventListener("keydown", (event) => {
   const ownsSpace = target.matches("button, select") && !cellUnder(target);
   const jump = KEYS[command ?? key];
   if (key === "Space" && ownsSpace) return;
-  if (command === "hint" || command === "odds") useTool(byId(command));
+  if (hasAdvice && (command === "hint" || command === "odds")) useTool(byId(command));
   else if (jump && !ownsArrows) goTo(JUMPS[jump]());
   else if (command === "play_replay" || (key === "Space" && !(command in STEPS))) toggle();
   else return;

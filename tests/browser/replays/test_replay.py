@@ -98,3 +98,17 @@ def test_a_map_shows_on_the_final_board_and_gives_way_to_a_remarks_moment(tab, r
     expect(tab["#time-map"]).to_be_hidden()
     expect(tab["#advice"]).to_contain_text("Next, move 4.")
     expect(tab["#analyse"]).to_have_attribute("href", re.compile(r"/analyse\?step=3$"))
+
+
+def test_a_wins_solution_plays_to_a_cleared_board(tab):
+    tab.start(layout=".*....*.").reveal_all(["0,0"])
+    tab.win()
+    tab["#banner a[href*=replays]"].first.click()
+    tab["#fewest a"].click()
+    expect(tab["#scrubber"]).to_have_attribute("aria-valuetext", "Move 0 of 3")
+    tab.press("h", "ArrowRight")
+    assert tab.picture == "..1001.."
+    tab["#speed"].select_option("16")
+    tab["#play"].click()
+    tab.expect_status("won")
+    assert tab.picture == "1F1001F1"
