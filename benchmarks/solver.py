@@ -16,6 +16,7 @@ from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import LEVELS, Cell, Size
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.solver import Bot, Judge, first_move, hint, no_guess_layout, odds
+from minesweeper.solver.fewest_clicks import fewest_clicks
 
 EXPERT = LEVELS["expert"]
 HUGE = Size(100, 100, 2000)
@@ -199,8 +200,39 @@ def review() -> None:
         )
 
 
+def clicks() -> None:
+    """Print the length and time of the fewest clicks, beside ms_toollib's two kinds of ZiNi."""
+    rng = Random(4)
+    for size in LEVELS.values():
+        fewest_clicks(random_layout(size, 0, rng))  # The first board of a size makes its tables.
+        lengths: dict[str, list[int]] = {"ours": [], "cal_zini": [], "cal_rzini": []}
+        times = dict.fromkeys(lengths, 0.0)
+        for _ in range(boards := 500):
+            layout = random_layout(size, rng.randrange(size.cells), rng)
+            rows = oracle_board(View(size, layout.counts))
+            rows = [[-1 if count == MINED else count for count in row] for row in rows]
+            for key, found in lengths.items():
+                began = process_time()
+                found.append(
+                    len(fewest_clicks(layout)) if key == "ours" else getattr(ms_toollib, key)(rows)
+                )
+                times[key] += (process_time() - began) * 1000 / boards
+        print(f"The fewest clicks on {boards} boards of {name(size)}:")
+        for key, found in lengths.items():
+            gaps = [ours - theirs for ours, theirs in zip(lengths["ours"], found, strict=True)]
+            print(
+                f"  {key}: {fmean(found):.2f} clicks in {times[key]:.2f} ms; ours is "
+                f"{fmean(gaps):+.2f} ± {stdev(gaps) / boards**0.5:.2f} clicks, "
+                f"in {times['ours'] / times[key]:.2f} times the time"
+            )
+    for mines in 500, 2000, 5000:
+        layouts = [random_layout(Size(100, 100, mines), 0, rng) for _ in range(5)]
+        spent = [milliseconds(partial(fewest_clicks, layout)) for layout in layouts]
+        print(f"The fewest clicks on 100x100/{mines}: {spread(spent)}")
+
+
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (probabilities, generation, bias, lattices, review)}
+    sections = {f.__name__: f for f in (probabilities, generation, bias, lattices, review, clicks)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)} (default: all)")
     chosen = parser.parse_args().sections or list(sections)

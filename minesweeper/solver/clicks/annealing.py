@@ -1,9 +1,9 @@
 """Finds a cheap set of chords by simulated annealing, on the whole board at once.
 
 Each round visits every number, and adds or drops its chord if that costs no click, and now and
-then if it does. Such losses get rarer from round to round. Numbers three rows or columns apart
-share no neighbour, so a ninth of the board is decided in one step, with arithmetic on integers that
-hold a small number for each cell.
+then if it costs one. Such losses get rarer from round to round, and the cheapest set seen is kept.
+Numbers three rows or columns apart share no neighbour, so a ninth of the board is decided in one
+step, with arithmetic on integers that hold a small number for each cell.
 
 A step sees only a cell's neighbours, so it cannot tell whether two chains that touch the cell meet
 elsewhere. Whole chains are traced once a round, which gives a correction for each cell.
@@ -11,12 +11,16 @@ elsewhere. Whole chains are traced once a round, which gives a correction for ea
 
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 from minesweeper.solver.cell_sets import CellSet, Geometry, bits
 from minesweeper.solver.clicks.clearing import Clearing
 
-ROUNDS = 28
-_FIRST_CHANCE = 0.04  # Of accepting the loss of a click. It falls to 0 by the last round.
+_ROUNDS = 27
+# The chances of dropping and of adding a chord at the loss of a click. They fall to 0 by the end.
+_DROP_CHANCE, _ADD_CHANCE = 0.15, 0.02
+# The first round adds only chords that save this many clicks, and each later one asks one less.
+_FIRST_SAVING = 3
 _WIDTH = 5  # Bits for each cell's number.
 _TOP, _FULL = _WIDTH - 1, (1 << _WIDTH) - 1
 
@@ -58,31 +62,48 @@ def _anneal(clearing: Clearing) -> CellSet:
     everywhere, counted = chordable * _FULL, singles | mines
     base = 13 * chordable - (count_around(mines) & everywhere)
     chords = corrected = 0
-    for losses in _accepted_losses(geometry):
+    best = latest = _survey(clearing, 0)
+    for number, (may_drop, may_add) in enumerate(_accepted_losses(geometry)):
         on = chords * _FULL
         off = everywhere ^ on
         # A chord keeps the correction that it had when it was added.
-        beside = sum(map(_widen, _chains_beside(clearing, _narrow(chords))))
-        corrected = (corrected & on) + (base + beside & off) - (count_runs(chords | zeros) & off)
-        bias = corrected + (losses + chordable & off) - (losses & on)
+        beside = base + sum(map(_widen, latest.beside))
+        corrected = (corrected & on) + (beside & off) - (count_runs(chords | zeros) & off)
+        bias = corrected + (may_add + chordable & off) - (may_drop & on)
+        bias -= max(_FIRST_SAVING - number, 0) * chordable & off
         for ninth, rest in ninths:
             chords &= rest
             # Singles that no other chord opens, mines that another has flagged, and chains joined.
             saved = count_around(around(chords) & counted ^ singles) + count_runs(chords | zeros)
             chords |= saved + bias >> _TOP & ninth
-    return _narrow(chords)
+        latest = _survey(clearing, _narrow(chords))
+        best = min(best, latest)
+    return best.chords
 
 
-def _chains_beside(clearing: Clearing, chords: CellSet) -> tuple[CellSet, CellSet, CellSet]:
-    """The cells that touch at least one, two and three chains. All that is open counts as one."""
+class _Survey(NamedTuple):
+    """What a set of chords costs, and where its chains lie."""
+
+    clicks: int
+    chords: CellSet
+    # The cells that touch at least one, two and three chains. All that is open counts as one.
+    beside: tuple[CellSet, CellSet, CellSet]
+
+
+def _survey(clearing: Clearing, chords: CellSet) -> _Survey:
+    around = clearing.geometry.around
+    reached = around(chords)
+    clicks = chords.bit_count() + (reached & clearing.unflagged).bit_count()
+    clicks += (clearing.singles & ~reached).bit_count()
     paid, one, two, three = clearing.open, 0, 0, 0
     for chain in clearing.chains(chords):
-        near = clearing.geometry.around(chain)
+        near = around(chain)
         if chain & clearing.open:
             paid |= near
         else:
+            clicks += 1
             one, two, three = one | near, two | one & near, three | two & near
-    return one | paid, two | one & paid, three | two & paid
+    return _Survey(clicks, chords, (one | paid, two | one & paid, three | two & paid))
 
 
 def _without_needless(clearing: Clearing, chords: CellSet) -> CellSet:
@@ -127,11 +148,13 @@ def _ninths(geometry: Geometry) -> list[int]:
 
 
 @lru_cache(maxsize=8)
-def _accepted_losses(geometry: Geometry) -> list[int]:
-    """For each round, how many clicks a change at each cell may lose: 0 or 1."""
-    rng, rounds = Random(0), []
-    for left in reversed(range(ROUNDS)):
-        digits = (b"1" * round(256 * _FIRST_CHANCE * left / ROUNDS)).ljust(256, b"0")
-        drawn = rng.randbytes(geometry.stride * geometry.height)
-        rounds.append(int(drawn.translate(digits), 1 << _WIDTH))
-    return rounds
+def _accepted_losses(geometry: Geometry) -> list[tuple[int, int]]:
+    """For each round, widened sets of the cells where dropping and adding may lose a click."""
+    rng = Random(0)
+
+    def draw(chance: float) -> int:
+        digits = (b"1" * round(256 * chance)).ljust(256, b"0")
+        return int(rng.randbytes(geometry.stride * geometry.height).translate(digits), 1 << _WIDTH)
+
+    heats = [left / _ROUNDS for left in reversed(range(_ROUNDS))]
+    return [(draw(_DROP_CHANCE * heat), draw(_ADD_CHANCE * heat**2)) for heat in heats]

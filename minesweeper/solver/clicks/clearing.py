@@ -53,11 +53,15 @@ class Clearing:
             yield chain
 
     def chain_from(self, start: CellSet, among: CellSet) -> CellSet:
-        """Return `start` and all of `among` that is joined to it."""
-        around = self.geometry.around
-        while (grown := around(start) & among | start) != start:
+        """Return the cells of `among` that are joined to `start`, which is part of it."""
+        # This is `Geometry.around` written out, since most of the annealing's time is spent here.
+        stride = self.geometry.stride
+        while True:
+            wide = start | start << 1 | start >> 1
+            grown = (wide | wide << stride | wide >> stride) & among
+            if grown == start:
+                return start
             start = grown
-        return start
 
     def clicks(self, chords: CellSet) -> list[Click]:
         """Return moves that clear the board with these chords, less any that would open nothing.
