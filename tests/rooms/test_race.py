@@ -19,7 +19,8 @@ def test_the_same_board_opens_for_all_after_the_countdown(party, db, time):
     assert (answer.status, answer.cells, set(party.look().picture)) == ("ready", {}, {".", " "})
     assert party.look()["#advice"]["data-later"] == "0.1"
     time.advance(2)
-    assert "Go!" in early.post_batch([], early.next, 0, awaits="advice").text("#said")
+    opened = early.post_batch([], early.next, 0, awaits="advice")
+    assert ("Go!" in opened.text("#said"), opened["#face"].get("aria-label")) == (True, None)
     pages = [party.look(it) for it in (party.host, *party.guests)]
     assert {(it.picture, it.text("#clock")) for it in pages} == {(pages[0].picture, "1")}
     assert ("0" in pages[0].picture, stored(db, early.id).options.no_guess) == (True, True)
