@@ -109,7 +109,7 @@ def test_a_mine_that_could_not_be_proved_is_shown_with_the_safe_cell_that_could(
     assert "A needless guess" in page.text("#proof")
     assert page.all(".cutting [data-mark=safe]")
     first = party.host.get(page["#first-step"]["href"])
-    assert "Step 1 of" in first.text("#proof")
+    assert ("Step 1 of" in first.text("#proof"), first["[autofocus]"]["id"]) == (True, "trickiest")
     assert len(first.all(".cutting button")) == len(page.all(".cutting button"))
 
 

@@ -30,7 +30,8 @@ class ShownSpot:
 
     def step_url(self, step: int) -> str:
         """Return the address of the room's page at another step of the proof."""
-        return url_for("rooms.page", code=self._code, why=step, _anchor="trickiest")
+        # With an anchor, the refresh that a page without JavaScript relies on might only scroll.
+        return url_for("rooms.page", code=self._code, why=step)
 
 
 def context(room: Room) -> dict[str, object]:
