@@ -102,6 +102,7 @@ def app(shared_app):
     kept.merges_and_deletions.close()
     kept.notifications.close()
     kept.feeds.close()
+    kept.referee.close()
 
 
 @pytest.fixture

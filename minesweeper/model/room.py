@@ -34,6 +34,7 @@ class RoomOptions:
     choices: dict[str, Any] = field(default_factory=dict, hash=False)  # Of `Options`, by name.
     ending: Ending = Ending.FIRST_FINISH
     minutes: int | None = None  # A race's time limit, whatever its ending.
+    is_match: bool = False  # One rated round between strangers, with no host.
 
     @property
     def is_race(self) -> bool:
@@ -98,6 +99,9 @@ class Member:
     game_id: str | None = None
     seat: int = 0
     bot: int | None = None  # A bot's rating. It has no player, and is never heard from.
+    # A person's rating in a match: as it was when they came, and afterwards as the race left it.
+    rating: int | None = None
+    is_provisional: bool = False
 
     @property
     def is_in(self) -> bool:
@@ -174,8 +178,11 @@ class Room:
         return next((it for it in own if it.role is not Role.MERGED), None)
 
     def acting_host(self, now: int) -> Member | None:
-        """Return the host if recently heard from, else the earliest member who is, else None."""
-        here = [it for it in self.members if it.is_here(now)]
+        """Return the host if recently heard from, else the earliest member who is, else None.
+
+        A match never has one.
+        """
+        here = [] if self.options.is_match else [it for it in self.members if it.is_here(now)]
         return min(here, key=lambda it: it.number != self.host, default=None)
 
 

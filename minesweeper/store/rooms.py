@@ -25,7 +25,16 @@ _MEMBER = update(members).where(
     members.c.room_id == bindparam("room"), members.c.number == bindparam("member")
 )
 _SAVE_MEMBER = Prepared(_MEMBER)
-_CHANGING = "player_id", "nickname", "seen_at", "points", "game_id", "seat"
+_CHANGING = (
+    "player_id",
+    "nickname",
+    "seen_at",
+    "points",
+    "game_id",
+    "seat",
+    "rating",
+    "is_provisional",
+)
 _PLAYING = Prepared(select(rooms.c.code).where(rooms.c.open_round == bindparam("round")))
 _RACERS = Prepared(
     select(*game_states.c["game_id", "status", "clock", "cells"])
@@ -74,9 +83,13 @@ def idle_codes(tx: Connection, before: int, limit: int) -> Sequence[str]:
 
 
 def codes_of(tx: Connection, player_id: str) -> Sequence[str]:
-    """Return the codes of up to five rooms that a player is in, the latest visited first."""
+    """Return the codes of up to five rooms that a player is in, the latest visited first.
+
+    A match is listed only while its round is under way.
+    """
     theirs = members.c.player_id == player_id, members.c.role.in_([Role.PLAYER, Role.WATCHER])
-    query = select(rooms.c.code).join_from(members, rooms).where(*theirs)
+    goes_on = members.c.rating.is_(None) | rooms.c.open_round.is_not(None)
+    query = select(rooms.c.code).join_from(members, rooms).where(*theirs, goes_on)
     return tx.scalars(query.order_by(members.c.seen_at.desc()).limit(5)).all()
 
 
@@ -98,7 +111,7 @@ def add_member(tx: Connection, room: Room, member: Member) -> None:
 
 
 def save_members(tx: Connection, room: Room, changed: Sequence[Member]) -> None:
-    """Store these members' role, player, nickname, last visit, points, game and seat."""
+    """Store these members' role, player, nickname, last visit, points, game, seat and rating."""
     rows = [
         {"room": room.id, "member": it.number, "role": it.role.value}
         | {name: getattr(it, name) for name in _CHANGING}
@@ -140,11 +153,12 @@ def board_of(tx: Connection, round_id: str) -> Sequence[Any] | None:
 
 
 def _member(number: int, player_id: str | None, nickname: str, role: str, *rest: Any) -> Member:
-    seen_at, points, game_id, seat, bot, pages = rest
+    seen_at, points, game_id, seat, bot, rating, is_provisional, pages = rest
     # A move shows that its player is here, so a page that is in play need not write to say so.
     if pages:
         seen_at = max(seen_at, game_rows.last_heard_at(pages))
-    return Member(number, player_id, nickname, Role(role), seen_at, points, game_id, seat, bot)
+    state = seen_at, points, game_id, seat, bot, rating, bool(is_provisional)
+    return Member(number, player_id, nickname, Role(role), *state)
 
 
 def _values(room: Room) -> dict[str, object]:

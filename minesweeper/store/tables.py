@@ -440,8 +440,19 @@ members = Table(
     Column("game_id", Text),
     Column("seat", Integer, nullable=False, server_default="0"),
     Column("bot", Integer),  # A bot's rating. It has no player.
+    Column("rating", Integer),  # A person's, in a match.
+    Column("is_provisional", Boolean, nullable=False, server_default=false()),
     CheckConstraint("role IN ('player', 'watcher', 'left', 'removed', 'merged')", "known_role"),
     Index("members_by_player", "player_id"),
+)
+
+# A match has a row until its race has been rated.
+matches = Table(
+    "matches",
+    metadata,
+    Column("room_id", Text, ForeignKey("rooms.id", ondelete="CASCADE"), primary_key=True),
+    Column("level", Text, nullable=False),
+    Column("starts_at", BigInteger, nullable=False),
 )
 
 

@@ -10,14 +10,14 @@ from minesweeper.web.history import routes as history_routes
 from minesweeper.web.players import data_routes, settings_routes
 from minesweeper.web.replays import routes as replay_routes
 from minesweeper.web.replays import solution_routes
-from minesweeper.web.rooms import challenge_routes
+from minesweeper.web.rooms import challenge_routes, match_routes
 from minesweeper.web.rooms import routes as room_routes
 
 BLUEPRINTS = [
     module.blueprint
     for module in (
         *(game_routes, move_routes),
-        *(room_routes, challenge_routes),
+        *(room_routes, match_routes, challenge_routes),
         daily_routes,
         *(history_routes, progress_routes, import_routes),
         replay_routes,

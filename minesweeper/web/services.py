@@ -8,6 +8,7 @@ from minesweeper.config import Config
 from minesweeper.play.players.cleanup import Sweeper
 from minesweeper.play.players.merge_and_delete import MergesAndDeletions
 from minesweeper.play.rooms.feeds import Feeds
+from minesweeper.play.rooms.referee import Referee
 from minesweeper.play.rooms.rooms import Rooms
 from minesweeper.runtime.notifications import Notifications
 from minesweeper.runtime.workers import Workers
@@ -25,12 +26,13 @@ class Services:
         self.sweeper, self.notifications = Sweeper(db), Notifications(db)
         self.merges_and_deletions = MergesAndDeletions(db)
         self.rooms = Rooms(db)
-        self.feeds = Feeds(db, self.rooms)
+        self.feeds, self.referee = Feeds(db, self.rooms), Referee(db, self.rooms)
 
     def start(self) -> None:
-        """Start the worker processes, and resume unfinished merges and deletions of players."""
+        """Start the worker processes, and resume unfinished merges, deletions and matches."""
         self.workers.warm_up(self.config.workers)
         self.merges_and_deletions.resume()
+        self.referee.watch()
 
     def close(self) -> None:
         """Stop the background tasks, cancel queued jobs and close the database."""
@@ -40,6 +42,7 @@ class Services:
             self.merges_and_deletions,
             self.notifications,
             self.feeds,
+            self.referee,
             self.db,
         ):
             part.close()

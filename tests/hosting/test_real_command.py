@@ -11,7 +11,7 @@ from minesweeper.config import Config
 from minesweeper.web import create_app
 from minesweeper.web.blueprints import BLUEPRINTS
 from tests.support.replay_files import bring, evf
-from tests.support.room import Party, clear
+from tests.support.room import Party, Racer, clear
 from tests.support.server import wait_for
 from tests.support.visitor import Visitor, connect
 
@@ -80,6 +80,13 @@ def play_together(app, player):
     assert len(party.results()) == 2
 
 
+def leave_a_match(app):
+    racer = Racer(app).press()
+    once_shown(racer.look, "#standings [data-bot]")
+    racer.post(f"{racer.url}/role", role="left")
+    assert racer.look().number("rating", "data-gain") < 0
+
+
 def keep_records(player, other_device):
     once_shown(lambda: bring(player, evf()), "li[data-outcome=added]")
     assert player.post("/settings", theme="dark").code == 303
@@ -101,6 +108,7 @@ def test_every_feature_works_through_the_real_command(serve, new_location):
         win_and_share(player, Visitor(app))
         learn(player)
         play_together(app, player)
+        leave_a_match(app)
         keep_records(player, Visitor(app))
     assert {it.name for it in BLUEPRINTS} - visited == set(), "add it to this tour"
     children = psutil.Process(server.process.pid).children()

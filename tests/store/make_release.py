@@ -72,6 +72,10 @@ def play_every_state(player, tick):
         played.send(f"reveal:{played.places(mined=True)[0]}")
         player.post(f"{room}/end")
         games[mode] = OpenGame(player, player.get("/history")["#games a"]["href"])
+    left = player.post("/matches").response.location
+    player.post(f"{left}/role", role="left")
+    player.get(left)
+    player.post("/matches")
     bring(player, evf())
     [imported] = imported_games(player)
     games["imported"] = OpenGame(player, f"/games/{imported.id}")

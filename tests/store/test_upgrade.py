@@ -61,7 +61,7 @@ def test_a_database_of_each_version_opens_whole(new_location, version, time):
     progress = player.get("/progress?level=intermediate")
     assert progress.text("#counted").startswith("1 game, 1 won.")
     assert len(progress.all("[data-best] a")) == 3 * has_best
-    assert len(progress.all(".trend-card strong")) == 5
+    assert len(progress.all("#trends .trend-card strong")) == 5
     assert player.get("/progress?games=no-guess").text("#counted").startswith("1 game, 0 won.")
     assert len(player.get("/history?sort=rate").all("#games th[scope=row]")) == len(
         release["csv"].splitlines()[1:]
@@ -72,7 +72,8 @@ def test_a_database_of_each_version_opens_whole(new_location, version, time):
     rival.enter(rival.post("/daily/2027-01-15/beginner")).win()
     assert rival.post("/daily/2027-01-15/beginner/ranking", nickname="ADA").code == 422
     for room in release["rows"].get("rooms", []):
-        assert player.get(f"/rooms/{room['code']}").all("#results a")
+        shown = "#board" if room.get("open_round") else "#results a"
+        assert player.get(f"/rooms/{room['code']}").all(shown)
     assert player.get("/data").all("input[readonly]")
     assert player.get("/")["html"]["data-theme"] == "space"
     for name, was in release["games"].items():

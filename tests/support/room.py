@@ -1,5 +1,6 @@
-"""A room whose members use Flask's test client."""
+"""Rooms and matches whose members use Flask's test client."""
 
+from minesweeper.play.rooms.referee import Referee
 from tests.support.visitor import OpenGame, Visitor
 
 
@@ -25,10 +26,7 @@ class Party:
 
     def board(self, visitor):
         """The visitor's game, as their page now shows it."""
-        page = self.look(visitor)
-        game = OpenGame(visitor, page.attribute("board", "action").removesuffix("/moves"))
-        game.version, game.look = page.number("board", "data-version"), lambda: self.look(visitor)
-        return game
+        return board_in(visitor, self.url)
 
     def start(self, time, **options):
         """Returns everyone's game once the countdown is over, the host's first."""
@@ -43,6 +41,45 @@ class Party:
     def results(self):
         rows = self.look().all("#results tbody tr")
         return [" ".join(row.get_text(" ").split()) for row in rows]
+
+
+class Racer(Visitor):
+    """A visitor who presses Race now."""
+
+    url = None
+
+    def press(self, **fields):
+        answer = self.post("/matches", **fields)
+        assert answer.code == 303, answer.response.text
+        self.url = answer.response.location
+        return self
+
+    def another_tab(self):
+        tab = Racer(self.app)
+        tab.url, name = self.url, self.app.config["SESSION_COOKIE_NAME"]
+        tab.client.set_cookie(name, self.client.get_cookie(name).value)
+        return tab
+
+    def look(self):
+        return self.get(self.url)
+
+    def board(self):
+        return board_in(self, self.url)
+
+
+def board_in(visitor, room_url):
+    page = visitor.get(room_url)
+    game = OpenGame(visitor, page.attribute("board", "action").removesuffix("/moves"))
+    game.version, game.look = page.number("board", "data-version"), lambda: visitor.get(room_url)
+    return game
+
+
+def restart_referee(app):
+    """Give the app the referee of a process that has just started, with no thread of its own."""
+    services = app.extensions["minesweeper"]
+    services.referee.close()
+    services.referee = Referee(services.db, services.rooms)
+    services.referee.watch = lambda: None
 
 
 def clear(game):

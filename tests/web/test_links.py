@@ -13,7 +13,7 @@ from minesweeper.solver import Pattern
 from minesweeper.web import create_app
 from scripts.catalogues import TOP
 from tests.support.replay_files import bring, played_with_path
-from tests.support.room import Party, clear, hit
+from tests.support.room import Party, Racer, clear, hit
 from tests.support.visitor import Visitor
 
 LINKS = "//a/@href | //link/@href | //script/@src | //img/@src | //form[not(@method)]/@action"
@@ -26,6 +26,7 @@ def app(tmp_path, jobs_done):
     app = create_app(Config(database=str(tmp_path / "games.db")))
     yield app
     services = app.extensions["minesweeper"]
+    services.referee.close()
     for part in services.merges_and_deletions, services.notifications, services.db:
         part.close()
 
@@ -110,6 +111,10 @@ def test_every_link_works_for_a_player_who_has_used_every_feature(app, time, mon
         party.start(time)
         for visitor in party.host, Visitor(app):
             assert broken_links(visitor, party.url) == []
+        racer = Racer(app).press()
+        time.advance(5)
+        clear(racer.board())
+        assert broken_links(racer, racer.url) == []
     folder = TOP / "templates"
     pages = (it for it in folder.rglob("*.html") if "{% extends" in it.read_text(encoding="utf-8"))
     names = {path.relative_to(folder).as_posix() for path in pages}

@@ -17,7 +17,7 @@ from scripts.catalogues import TOP, template
 from tests.coach.test_rated_puzzles import URLS
 from tests.solver.positions import drawn
 from tests.support.replay_files import TINY_RAWVF, bring, played_with_path
-from tests.support.room import Party, clear, hit
+from tests.support.room import Party, Racer, clear, hit
 from tests.support.visitor import HTMX, Visitor, connect
 
 pytestmark = pytest.mark.sqlite_suffices
@@ -90,6 +90,15 @@ def playing_together(app, time):
     link = stranger.submit(game.win()["#challenge"]).response.location
     yield from (stranger.get(link), guest.get(link))
     yield guest.enter(guest.post(link, nickname="2")).lose()
+
+
+def racing_now(app, time):
+    racer, quitter = Racer(app).press(), Racer(app).press()
+    yield from (racer.get("/matches"), racer.post("/matches", level="x"), racer.look())
+    quitter.post(f"{racer.url}/role", role="left")
+    yield from (quitter.look(), Visitor(app).get(racer.url), racer.post(f"{racer.url}/end"))
+    time.advance(5)
+    yield from (racer.press().look(), clear(racer.board()), racer.look(), quitter.look())
 
 
 def importing(app, time):
@@ -167,6 +176,7 @@ def tour(app, time, monkeypatch):
     yield from (player.get(f"/progress?{query}") for query in asked)
     yield player.get("/history?sort=time&before=1.a")
     yield from playing_together(app, time)
+    yield from racing_now(app, time)
     yield from importing(app, time)
     yield from learning(app)
     yield from (connect(phone, player), phone.get("/history"))

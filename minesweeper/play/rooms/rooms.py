@@ -8,11 +8,10 @@ from functools import partial
 from minesweeper import solver
 from minesweeper.errors import NotFoundError, RefusedError
 from minesweeper.messages import Message
-from minesweeper.model.game import Game
 from minesweeper.model.player import Player
 from minesweeper.model.room import MOST_PLAYERS, Member, Role, Room, RoomOptions, RoomState
 from minesweeper.play import nicknames
-from minesweeper.play.game import games, secrecy
+from minesweeper.play.game import games
 from minesweeper.play.game.solver_tasks import board_with_start
 from minesweeper.play.rooms import bot_games, bots, membership, rounds, standings
 from minesweeper.rules.size import BoardError
@@ -33,6 +32,7 @@ NOTE_VISIT_AFTER = 10_000
 DOUBLE_TAP = 10_000
 
 NO_SUCH_ROOM = Message("There is no room with this code. Check it, or ask for a new one.")
+ONLY_RACING = Message("A rated race has no host and no watchers. You can only race, or leave.")
 JOIN_FIRST = Message("Join the room first.")
 
 
@@ -57,10 +57,7 @@ class Rooms:
             games.lock_player(tx, player)
             if made := _just_made(tx, player, options, nickname, role):
                 return made
-            while rooms.find(tx, code := _new_code()):
-                pass
-            room = Room(new_token(16), code, options, host=0, active_at=now)
-            rooms.add(tx, room)
+            room = add_room(tx, options)
             rooms.add_member(tx, room, Member(0, player.id, nickname, role, now))
             players.change(tx, player.id, nickname=nickname)
         return room
@@ -102,12 +99,6 @@ class Rooms:
             rounds.settle(tx, room)
             return _state(tx, room)
 
-    def note_finish(self, game: Game) -> None:
-        """Set the closing time of a finished game's round, or end the round, if either is due."""
-        code = secrecy.room_playing(self._db, game)
-        if code and (room := self.find(code)):
-            self.state(room)
-
     def join(self, code: str, player: Player, nickname: str) -> None:
         """Add a player to a room under a nickname, or rename them if they are in it.
 
@@ -134,10 +125,13 @@ class Rooms:
     def change_role(self, code: str, player: Player, role: Role) -> None:
         """Make a member a player or a watcher, or let them leave.
 
-        Raises `RefusedError` if they are not in the room, or would become a player in a full one.
+        Raises `RefusedError` if they are not in the room, would become a player in a full one, or
+        would watch a match.
         """
         with self._changing(code) as (tx, room):
             member = _member(room, player)
+            if role is Role.WATCHER and room.options.is_match:
+                raise RefusedError(ONLY_RACING)
             if role is Role.PLAYER and member.role is not Role.PLAYER:
                 _check_space(room)
             membership.set_role(tx, room, member, role)
@@ -251,6 +245,15 @@ class Rooms:
             yield tx, room
 
 
+def add_room(tx: Transaction, options: RoomOptions) -> Room:
+    """Store and return a room with a new code and no members. Its first member will be its host."""
+    while rooms.find(tx, code := _new_code()):
+        pass
+    room = Room(new_token(16), code, options, host=0, active_at=clock.now())
+    rooms.add(tx, room)
+    return room
+
+
 def read_code(text: str) -> str:
     """Return a typed room code in capitals, with only its letters and digits.
 
@@ -261,7 +264,9 @@ def read_code(text: str) -> str:
 
 
 def check_admits(room: Room, former: Member | None) -> None:
-    """Raise `RefusedError` if the room is locked or full, or has removed this `former` member."""
+    """Raise `RefusedError` if the room is a match, locked or full, or has removed `former`."""
+    if room.options.is_match:
+        raise RefusedError(Message("This is a rated race. Nobody can join it by its code."))
     if former and former.role is Role.REMOVED:
         raise RefusedError(Message("The host has removed you from this room."))
     if room.locked:
@@ -309,6 +314,8 @@ def check_host(room: Room, player: Player) -> None:
     """Raise `RefusedError` unless the player, who is taken to be here, is acting as the host."""
     member, now = _member(room, player), clock.now()
     member.seen_at = now
+    if room.options.is_match:
+        raise RefusedError(ONLY_RACING)
     if room.acting_host(now) is not member:
         raise RefusedError(Message("Only the host can do that."))
 

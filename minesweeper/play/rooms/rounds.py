@@ -24,23 +24,25 @@ MOST_SEATS = 36
 
 
 def start(
-    tx: Transaction, room: Room, board: BoardWithStart, plans: bot_games.Plans | None = None
-) -> None:
+    tx: Transaction,
+    room: Room,
+    board: BoardWithStart,
+    plans: bot_games.Plans | None = None,
+    starts_at: int | None = None,
+) -> Round:
     """Start the room's next round on a board, and store its games and the members' places in them.
 
-    Each racer gets an unopened game with a 3 s countdown. In co-op all share one, its start opened.
-    A bot races only if `plans`, from `bot_games.plan`, has its moves.
+    Each racer gets an unopened game with a countdown to `starts_at`, or else of 3 s. In co-op all
+    share one, its start opened. A bot races only if `plans`, from `bot_games.plan`, has its moves.
     """
     plans = plans or {}
     round_ = room.round = Round(new_token(), next_number(room), room.options)
     if round_.options.is_race:
-        starts_at = clock.steady() + COUNTDOWN
+        starts_at = starts_at or clock.steady() + COUNTDOWN
         if minutes := round_.options.time_limit:
             round_.closes_at = starts_at + minutes * 60_000
         for member in (it for it in room.players if not it.bot or it.number in plans):
-            game = _new_game(round_, board, [member])
-            game.seats[0].waits_until, game.bot = starts_at, member.bot
-            games.add(tx, game)
+            game = add_racer(tx, round_, member, board, starts_at)
             if member.bot:
                 bot_games.store_plan(tx, game, plans[member.number])
     else:
@@ -51,6 +53,17 @@ def start(
         update.open_start(update.now)
         update.save(tx)
     rooms.save_members(tx, room, room.players)
+    return round_
+
+
+def add_racer(
+    tx: Transaction, round_: Round, member: Member, board: BoardWithStart, starts_at: int
+) -> Game:
+    """Store and return a member's unopened game in a race. The caller saves the member."""
+    game = _new_game(round_, board, [member])
+    game.seats[0].waits_until, game.bot = starts_at, member.bot
+    games.add(tx, game)
+    return game
 
 
 def next_number(room: Room) -> int:
@@ -162,7 +175,7 @@ def _is_over(room: Room, round_: Round, lines: list[Standing]) -> bool:
         return True
     now, playing = clock.now(), {it.number: it for it in room.players}
     if {it.status for it in lines if it.status} == {Status.READY}:
-        return False
+        return round_.options.is_match and all(it.bot for it in room.players)
     # Bots are waited for only in a race of their own, which somebody may be watching.
     if any(it.game_id and not it.bot for it in room.members):
         lines = [it for it in lines if not it.bot]

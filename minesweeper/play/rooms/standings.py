@@ -36,7 +36,10 @@ def of(tx: Transaction, room: Room, shared: Game | None) -> list[Standing]:
 
 
 def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Standing]:
-    """Yield the racers' lines, best first. Those who have made no move get no place or points."""
+    """Yield the racers' lines, best first. Those who have made no move get no place or points.
+
+    In a match everyone has a place, and whoever has left without finishing comes last.
+    """
     found = {game_id: rest for game_id, *rest in rooms.racers(tx, round_.id)}
     if not (board := rooms.board_of(tx, round_.id)):
         return
@@ -54,15 +57,17 @@ def _race(tx: Transaction, round_: Round, racers: list[Member]) -> Iterator[Stan
         # Only blind clicking uses up several lives, and that must not rank above real play.
         out = hits >= round_.options.lives > 1
         order = (0, clock) if won else (1 + out + 2 * (not moved), -solved)
+        if round_.options.is_match and not (won or member.is_in):
+            order = (5, 0)
         done = 100 * solved // total
         line = Standing(member.number, member.nickname, status, done, clock if won else 0, hits)
-        lines.append((order, moved, line._replace(bot=member.bot)))
+        lines.append((order, moved or round_.options.is_match, line._replace(bot=member.bot)))
     lines.sort(key=lambda it: it[0])
     places: dict[tuple[int, int], int] = {}
-    for at, (order, moved, line) in enumerate(lines, 1):
+    for at, (order, is_placed, line) in enumerate(lines, 1):
         place = places.setdefault(order, at)
         points = POINTS[place - 1] if place <= len(POINTS) else POINTS_FOR_PLAYING
-        yield line._replace(place=place, points=points) if moved else line
+        yield line._replace(place=place, points=points) if is_placed else line
 
 
 def _opened(cells: bytes | bytearray) -> int:

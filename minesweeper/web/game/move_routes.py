@@ -60,7 +60,7 @@ def _note_finish(game: Game) -> None:
     """Let a game's end take effect in its round, or notify the pages of its challenge or day."""
     if game.round_id:
         # That reads every racer's board, and may end them all.
-        waiting.in_thread(lambda: services().rooms.note_finish(game))
+        waiting.in_thread(lambda: services().referee.note_finish(game))
     elif game.challenge:
         services().notifications.send_soon(challenges.channel(game.challenge))
     elif game.day:

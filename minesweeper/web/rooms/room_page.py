@@ -122,6 +122,9 @@ def show(
         return render_template(
             "rooms/round.html", **game_page.context(game, in_round=True), **common
         )
+    if room.options.is_match:
+        change = services().referee.change_of(shown.room, visitor.require_player().id)
+        return render_template("rooms/match.html", change=change, **common)
     last = shown.room.round
     return render_template(
         "rooms/room.html",
@@ -147,7 +150,7 @@ def own_parts(state: RoomState, member: Member) -> str:
 
 
 def _shown(room: Room, member: Member) -> ShownRoom:
-    state = services().rooms.state(room)
+    state = services().referee.state(room)
     return ShownRoom(state, state.room.member(visitor.require_player().id) or member)
 
 

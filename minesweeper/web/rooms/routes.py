@@ -8,7 +8,7 @@ from minesweeper.messages import Message
 from minesweeper.model.room import Member, Role, Room
 from minesweeper.play import nicknames
 from minesweeper.play.nicknames import NicknameError
-from minesweeper.play.rooms import challenges, rooms
+from minesweeper.play.rooms import challenges, matches, rooms
 from minesweeper.rules.size import BoardError
 from minesweeper.web import metered, visitor
 from minesweeper.web.rooms import results_file, room_page, room_stream
@@ -65,6 +65,9 @@ def page(code: str) -> Page:
     if code != room.code:
         return _to_room(room.code)
     visitor.note_room(room.code if member else None)
+    if room.options.is_match and room.round:
+        # One who has left a match still sees what became of it.
+        member = room.member(visitor.player_or_stranger().id)
     return room_page.show(room, member) if member else _join_page(room)
 
 
@@ -194,7 +197,7 @@ def change_role(code: str) -> Response:
     if role not in (Role.PLAYER, Role.WATCHER, Role.LEFT):
         abort(400)
     services().rooms.change_role(room.code, visitor.require_player(), Role(role))
-    if role != Role.LEFT:
+    if role != Role.LEFT or room.options.is_match:
         return _to_room(room.code)
     visitor.note_room(None)
     flash(say(Message("You have left the room.")))
@@ -208,10 +211,16 @@ def after_refusal(code: str, _form: str) -> Response:
 
 
 def _find(code: str) -> tuple[Room, Member | None]:
-    """Return a room, and the visitor as its member if they are one. Note a member's visit."""
+    """Return a room, and the visitor as its member if they are one. Note a member's visit.
+
+    A member's match is started if that has not been done yet.
+    """
     room, player = services().rooms.find(rooms.read_code(code)), visitor.known_player()
     member = room.member(player.id) if room and player else None
     if room and member and member.is_in:
+        if room.options.is_match and room.round is None:
+            room = matches.start(database(), room, metered.solve)
+            member = room.member(member.player_id or "") or member
         services().rooms.note_visit(room, member)
         return room, member
     # Wrong codes are counted by browser. A script could use up a limit by address, and shut out a
@@ -263,6 +272,7 @@ def _start_page(
         error=error,
         code=code,
         code_error=code_error,
+        usual_level=visitor.player_or_stranger().options.size.level,
         own_codes=services().rooms.codes_of(player) if player else [],
         own_challenges=challenges.latest(database(), player) if player else {},
     )

@@ -35,11 +35,19 @@ class Row(NamedTuple):
     bot: int | None = None  # A bot's rating.
     hits: int = 0  # In the race under way.
     trails: bool = False  # They are not among the leaders of a larger field.
+    rating: int | None = None  # A person's, in a match.
+    is_provisional: bool = False
 
 
 def of(state: RoomState) -> list[Row]:
     """Return the rows in the standings' order, or between rounds by total points, highest first."""
     rows = _in_round(state) if state.room.open_round else _between_rounds(state)
+    if state.room.options.is_match:
+        members = [state.room.members[it.member] for it in rows]
+        return [
+            row._replace(rating=it.rating, is_provisional=it.is_provisional)
+            for row, it in zip(rows, members, strict=True)
+        ]
     # A team is not ranked, and nor is a lobby before anyone has points.
     if len(rows) <= LEADERS or not any(it.has_bar or it.points for it in rows):
         return rows

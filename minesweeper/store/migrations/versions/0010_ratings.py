@@ -12,6 +12,7 @@ def upgrade() -> None:
     _bots()
     _pace()
     _rated_puzzles_and_rushes()
+    _matches()
 
 
 def _player_id() -> sa.Column[str]:
@@ -115,4 +116,19 @@ def _rated_puzzles_and_rushes() -> None:
         sa.Column("ends_at", sa.BigInteger(), nullable=False),
         sa.Column("puzzles", sa.Text(), nullable=False),
         sa.Column("answers", sa.Text(), nullable=False),
+    )
+
+
+def _matches() -> None:
+    op.add_column("members", sa.Column("rating", sa.Integer()))
+    op.add_column(
+        "members",
+        sa.Column("is_provisional", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
+    room = sa.ForeignKey("rooms.id", ondelete="CASCADE")
+    op.create_table(
+        "matches",
+        sa.Column("room_id", sa.Text(), room, primary_key=True),
+        sa.Column("level", sa.Text(), nullable=False),
+        sa.Column("starts_at", sa.BigInteger(), nullable=False),
     )
