@@ -1,6 +1,6 @@
 """Racing bots: how their moves are timed beside people's, and whether their ratings hold.
 
-python -m benchmarks.bots [pace] [strength] [ratings] [--boards N]
+python -m benchmarks.bots [pace] [strength] [ratings] [cost] [--boards N]
 
 `pace` needs MINESWEEPER_REAL_GAMES, a file of games that people played (see docs/architecture.md).
 """
@@ -10,6 +10,7 @@ import json
 import math
 import os
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,6 +20,7 @@ from random import Random
 from statistics import fmean, median, pstdev
 from typing import NamedTuple
 
+from minesweeper.config import Config
 from minesweeper.model.room import RoomOptions
 from minesweeper.play.game.solver_tasks import board_with_start
 from minesweeper.play.rooms.bots import STRENGTHS
@@ -35,6 +37,8 @@ from minesweeper.solver.counting.board import LayoutCounter
 from minesweeper.solver.deduction import rounds
 from minesweeper.solver.position import Position
 from minesweeper.solver.racer import Depth, TimedMove
+from minesweeper.web import create_app
+from tests.support.room import Party
 
 FEWEST_MOVES = 10
 GAPS = 150, 300, 600
@@ -210,8 +214,39 @@ def ratings(boards: int) -> None:
             )
 
 
+def cost(_boards: int) -> None:
+    """Print what reading and ending an expert race costs with three bots, and with three people."""
+    with tempfile.TemporaryDirectory() as folder:
+        app = create_app(Config(database=f"{folder}/games.db"))
+        services, took = app.extensions["minesweeper"], defaultdict(list)
+        races = [
+            (rivals, Party(app, *guests, level="expert", ending="all"))
+            for rivals, guests in [("people", "ABC"), ("bots", "")] * 5
+        ]
+        for rivals, party in races:
+            for rating in (2400, 2700, 3000) if rivals == "bots" else ():
+                party.post("bots", rating=rating)
+            party.post("rounds")
+        time.sleep(4)
+        for rivals, party in races:
+            for visitor in party.host, *party.guests:
+                game = party.board(visitor)
+                game.send(*(f"reveal:{it}" for it in game.places(mined=False)[:40]))
+            code = party.url.rpartition("/")[2]
+            for _ in range(100):
+                began = time.thread_time()
+                services.rooms.state(services.rooms.find(code))
+                took["Reading the standings", rivals].append(time.thread_time() - began)
+            began = time.thread_time()
+            party.post("end")
+            took["Ending the round", rivals].append(time.thread_time() - began)
+        for task in "Reading the standings", "Ending the round":
+            bots, people = (1000 * median(took[task, it]) for it in ("bots", "people"))
+            print(f"{task}: {bots:.2f} ms with bots, {bots / people:.2f}x that with people")
+
+
 def main() -> None:
-    parts = {it.__name__: it for it in (pace, strength, ratings)}
+    parts = {it.__name__: it for it in (pace, strength, ratings, cost)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--boards", type=int, default=100)

@@ -8,6 +8,7 @@ from minesweeper.play.rooms import bot_games
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.solver.racer import TimedMove
 from minesweeper.store import tables
+from tests.support.archives import download, games_in, restore, with_lines
 from tests.support.boards import assert_log_gives_snapshot
 from tests.support.room import Party, clear
 
@@ -204,6 +205,15 @@ class TestTheLobby:
             player.post("/rooms", nickname=nickname),
         ):
             assert (answer.code, "looks like a bot" in answer.response.text) == (422, True)
+
+    def test_a_restored_game_cannot_pass_for_a_bots(self, app, player, time):
+        party = Party(app)
+        clear(party.start(time)[0])
+        [line] = games_in(data := download(party.host))
+        line["seats"][0]["nickname"] = "Bot 3000"
+        assert restore(player, with_lines(data, [line])) == (1, 0, [])
+        replay = player.get("/history")['a[href^="/replays/"]']["href"]
+        assert player.get(replay)["h1"].text == "Replay: Intermediate, won"
 
     def test_names_that_only_begin_alike_are_free(self, app):
         assert len(Party(app, "Botond", "Abbot", "Bo T", "Ботаник").progress()) == 5

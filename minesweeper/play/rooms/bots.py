@@ -51,13 +51,17 @@ def removed(room: Room, rating: int) -> Member | None:
     return next((it for it in room.members if it.bot == rating and not it.is_in), None)
 
 
+def passes_for_a_bot(nickname: str) -> bool:
+    """Return whether a nickname begins with the word for a bot, or has a robot's picture."""
+    return bool(_LIKE_A_BOT.match(" ".join(map(nicknames.key, nickname.split()))))
+
+
 def clean_nickname(text: str) -> str:
     """Return a person's tidied nickname for a room. Raise `NicknameError` if it is not allowed.
 
     Besides what `nicknames.clean` refuses, that is one which would pass for a bot's.
     """
     nickname = nicknames.clean(text)
-    words = " ".join(map(nicknames.key, nickname.split()))
-    if _LIKE_A_BOT.match(words):
+    if passes_for_a_bot(nickname):
         raise NicknameError(Message("That nickname looks like a bot’s. Choose another."))
     return nickname

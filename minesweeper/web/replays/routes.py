@@ -15,6 +15,7 @@ from minesweeper.play.daily import daily
 from minesweeper.play.game import games, hardest, practice, secrecy
 from minesweeper.play.replays import cursor, exports, ghosts, replays
 from minesweeper.play.replays.review import Review
+from minesweeper.play.rooms import bots
 from minesweeper.runtime import clock, jobs
 from minesweeper.web import metered, visitor
 from minesweeper.web.board import cells, team
@@ -139,7 +140,10 @@ def _racer(game: Game) -> str | None:
     entry = daily.own_entry(database(), Player(game.player_id), game)
     if entry and entry.game_id == game.id:
         nickname = nickname or entry.nickname
-    return say(racer_name(nickname, game.bot)) if nickname and not game.team else None
+    # A challenge or a data.zip takes a nickname that a room would refuse as a bot's.
+    if not nickname or game.team or (not game.bot and bots.passes_for_a_bot(nickname)):
+        return None
+    return say(racer_name(nickname, game.bot))
 
 
 def _posted_path() -> list[cursor.Point]:

@@ -177,7 +177,8 @@ def add_bot(code: str) -> Response:
     """Add a bot of the posted rating to a room. Only the host may."""
     (room, _), rating = _as_member(code), request.form.get("rating", 0, type=int)
     services().rooms.add_bot(room.code, visitor.require_player(), rating)
-    return _to_room(room.code)
+    # The browser opens the closed panel that holds this form, so that another bot can be added.
+    return redirect(url_for(".page", code=room.code, _anchor="add-bot"), 303)
 
 
 @blueprint.post("/<code>/remove")
