@@ -73,7 +73,7 @@ def probabilities() -> None:
         ours, theirs, hints, error = [], [], [], 0.0
         for _, view in zip(range(1000), views, strict=False):
             board = oracle_board(view)
-            ours.append(milliseconds(partial(odds, view)))
+            ours.append(milliseconds(partial(lambda it: odds(it).chances, view)))
             theirs.append(milliseconds(partial(oracle_odds, board)))
             hints.append(milliseconds(partial(hint, view)))
             truth = [chance for row in oracle_odds(board) for chance in row]

@@ -6,7 +6,7 @@ import pytest
 
 from minesweeper.rules.layout import MINED, random_layout
 from minesweeper.rules.size import Size
-from minesweeper.rules.view import View, is_open
+from minesweeper.rules.view import EXPLODED, HIDDEN, View, is_open
 from minesweeper.solver import ContradictionError, clash, odds
 from minesweeper.solver.budget import Budget
 from minesweeper.solver.counting.analysis import analyse, share
@@ -55,6 +55,11 @@ def test_a_long_component_is_counted_exactly():
 
 def test_a_covered_board_has_its_density_everywhere():
     assert odds(View.covered(Size(100, 100, 3000))).chances == dict.fromkeys(range(10_000), 0.3)
+
+
+def test_a_mine_that_was_hit_does_not_set_the_chance_of_the_far_cells():
+    found = odds(View(Size(6, 1, 3), bytes([EXPLODED, HIDDEN, HIDDEN, HIDDEN, HIDDEN, 1])))
+    assert (found.frontier, found.far, found.chances[0]) == ({4: 1}, 1 / 3, 1)
 
 
 def test_flags_and_question_marks_are_just_covered_cells():

@@ -114,9 +114,7 @@ def rush_puzzles(length: int) -> tuple[RushPuzzle, ...]:
 def shown_odds(view: View, odds: solver.Odds | None = None) -> ShownOdds:
     """Return the odds for each cell beside an open one, and one figure for all the rest."""
     odds = odds or solver.odds(view)
-    frontier = {cell: odds.chances[cell] for cell in solver.frontier(view)}
-    far = next((chance for cell, chance in odds.chances.items() if cell not in frontier), None)
-    return ShownOdds(frontier, far, odds.exact)
+    return ShownOdds(odds.frontier, odds.far, odds.exact)
 
 
 def lay_mines(options: Options, start: Cell) -> Layout:

@@ -6,7 +6,8 @@ mine there. If counting runs out of steps, the chances are estimated instead.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from math import nextafter
 from random import Random
@@ -31,14 +32,35 @@ _COVERED = bytes(state >= HIDDEN for state in range(256))
 _NEARLY_0, _NEARLY_1 = nextafter(0, 1), nextafter(1, 0)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Odds:
     """Each covered cell's chance of a mine. It is 0 or 1 only for a proved cell."""
 
-    chances: dict[Cell, float]
+    frontier: dict[Cell, float]  # For the covered cells that touch an open number.
+    far: float | None  # The chance that all other covered cells share, if there are any.
     exact: bool
-    safe: frozenset[Cell]
-    mines: frozenset[Cell]
+    _proved: Position = field(compare=False, repr=False)
+
+    @cached_property
+    def chances(self) -> dict[Cell, float]:
+        """The chance for every covered cell, and 1 for a mine that was hit, in reading order."""
+        view = self._proved.view
+        covered = compress(range(view.size.cells), view.cells.translate(_COVERED))
+        chances = dict.fromkeys(covered, self.far or 0.0)
+        chances.update(self.frontier)
+        chances.update(dict.fromkeys(self.safe, 0.0))
+        chances.update(dict.fromkeys(self.mines, 1.0))
+        return chances
+
+    @cached_property
+    def safe(self) -> frozenset[Cell]:
+        """The covered cells that are proved safe."""
+        return frozenset(self._proved.geometry.cells(self._proved.safe))
+
+    @cached_property
+    def mines(self) -> frozenset[Cell]:
+        """The cells that are proved to be mines."""
+        return frozenset(self._proved.geometry.cells(self._proved.mines))
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,20 +125,16 @@ class Analysis:
 
     def odds(self) -> Odds:
         """Return each covered cell's chance of a mine, whether exact, and the proved cells."""
-        view, cells = self.proved.view, self.proved.geometry.cells
-        boxes = self.chances()
-        # Most covered cells share one chance, so start them all from it.
-        largest, common = max(boxes, key=lambda box: box[0].bit_count(), default=(0, 0.0))
-        covered = compress(range(view.size.cells), view.cells.translate(_COVERED))
-        chances = dict.fromkeys(covered, common)
-        safe, mines = cells(self.proved.safe), cells(self.proved.mines)
-        for box, chance in boxes:
-            if box != largest:
-                for cell in cells(box):
-                    chances[cell] = chance
-        chances.update(dict.fromkeys(safe, 0.0))
-        chances.update(dict.fromkeys(mines, 1.0))
-        return Odds(chances, self.exact, frozenset(safe), frozenset(mines))
+        proved, geometry = self.proved, self.proved.geometry
+        covered = (self.history[0].before if self.history else self.settled).unknown
+        near = covered & geometry.around(proved.opened)
+        frontier, far = dict[Cell, float](), None
+        for box, chance in (proved.safe, 0.0), (proved.mines, 1.0), *self.chances():
+            for cell in geometry.cells(box & near):
+                frontier[cell] = chance
+            if box & (covered ^ near):
+                far = chance
+        return Odds(frontier, far, self.exact, proved)
 
 
 def share(part: int, whole: int) -> float:
