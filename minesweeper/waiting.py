@@ -62,16 +62,21 @@ def wait(future: futures.Future[Any], seconds: float | None = None) -> None:
     if not is_on_loop():
         futures.wait([future], seconds)
     elif not future.done():
-        loop, done = asyncio.get_running_loop(), asyncio.Event()
+        loop = asyncio.get_running_loop()
+        woken = loop.create_future()
 
-        def wake(_future: object) -> None:
+        def wake() -> None:
+            if not woken.done():
+                woken.set_result(None)
+
+        def wake_from_thread(_future: object) -> None:
             with suppress(RuntimeError):  # The server has stopped.
-                loop.call_soon_threadsafe(done.set)
+                loop.call_soon_threadsafe(wake)
 
-        future.add_done_callback(wake)
+        future.add_done_callback(wake_from_thread)
         if seconds is not None:
-            loop.call_later(seconds, done.set)
-        _to_loop(False, done.wait())
+            loop.call_later(seconds, wake)
+        _to_loop(False, woken)
 
 
 def in_thread(work: Callable[[], T]) -> T:

@@ -114,8 +114,11 @@ class Database:
         """
         if answer := self._answer.get():
             answer.needs_sync |= durable
-        with self.explained(), self._begin() as tx:
-            yield tx
+        try:
+            with self._begin() as tx:
+                yield tx
+        except self._errors as error:
+            raise self._failure(error) from error
         if durable:
             self.make_durable()
 
@@ -146,8 +149,9 @@ class Database:
         """Wait until every commit so far is on the disk. PostgreSQL's already are."""
         if self.is_sqlite:
             try:
-                with self.explained():
-                    self._syncer.sync()
+                self._syncer.sync()
+            except self._errors as error:
+                raise self._failure(error) from error
             except OSError as error:
                 raise self._failure(error.strerror) from error
 

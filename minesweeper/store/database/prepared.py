@@ -28,7 +28,7 @@ class Prepared:
             compiled = dialect.statement_compiler(dialect, self._statement, column_keys=[*rows[0]])
             self._compiled[dialect.name] = compiled
         order = compiled.positiontup
-        values = [[row[name] for name in order] for row in rows] if order else rows
+        values = [[*map(row.__getitem__, order)] for row in rows] if order else rows
         cursor = tx.connection.cursor()
         try:
             if len(values) > 1:

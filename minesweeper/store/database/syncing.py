@@ -10,8 +10,9 @@ import os
 import sqlite3
 import sys
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack, closing
+from queue import SimpleQueue
 
 from sqlalchemy import Engine
 
@@ -26,7 +27,8 @@ if sys.platform == "darwin":
         fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 else:
-    sync_file = os.fsync
+    # This leaves out only the file's times, which would take a second write to the disk.
+    sync_file = getattr(os, "fdatasync", os.fsync)
 
 
 class LogSyncer:
@@ -38,18 +40,23 @@ class LogSyncer:
         self._opened = ExitStack()
         self._connection: sqlite3.Connection | None = None
         self._data_version: int | None = None
-        self._latest: Future[None] | None = None
+        self._latest = Future[None]()
+        self._orders = SimpleQueue[Future[None] | None]()
+        self._ordered = self._begun = 0  # How many syncs.
         self._has_failed = False
 
     def sync(self) -> None:
         """Return once all that any process has committed so far is on the disk."""
+        begun = self._begun
         # Moves that have already arrived commit first, and so share this sync.
         waiting.sleep(0)
         with self._lock:
-            latest, has_changed = self._latest, self._has_changed()
-            has_begun = latest and (latest.running() or latest.done())
-            if not latest or (has_begun and has_changed) or (latest.done() and latest.exception()):
-                latest = self._latest = self._thread.submit(self._sync_log)
+            # Any sync that begins after this call will do, and an earlier one if nothing is new.
+            if self._ordered == begun and (self._has_changed() or self._has_failed):
+                self._latest = Future()
+                self._orders.put(self._latest)
+                self._ordered += 1
+            latest = self._latest
         waiting.wait(latest)
         latest.result()
 
@@ -82,9 +89,24 @@ class LogSyncer:
             # opened for writing because Windows syncs no other file.
             self._log = os.open(f"{path}-wal", os.O_RDWR)
             opened.callback(os.close, self._log)
-            self._thread = opened.enter_context(ThreadPoolExecutor(1, "sync"))
+            thread = threading.Thread(target=self._take_orders, name="sync", daemon=True)
+            thread.start()
+            opened.callback(thread.join)
+            opened.callback(self._orders.put, None)
             self._opened = opened.pop_all()
         return connection
+
+    def _take_orders(self) -> None:
+        while order := self._orders.get():
+            self._begun += 1
+            try:
+                self._sync_log()
+            except Exception as error:
+                self._has_failed = True
+                order.set_exception(error)
+            else:
+                self._has_failed = False
+                order.set_result(None)
 
     def _sync_log(self) -> None:
         if self._has_failed:
@@ -93,6 +115,4 @@ class LogSyncer:
             with self._engine.connect() as connection:
                 if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
                     raise sqlite3.OperationalError("database is locked")
-        self._has_failed = True
         sync_file(self._log)
-        self._has_failed = False

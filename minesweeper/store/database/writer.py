@@ -4,7 +4,8 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import cast
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
@@ -40,10 +41,13 @@ class Writer:
                 raise sqlite3.OperationalError("database is locked")
             waiting.sleep(min(waited / 2, LONGEST_SLEEP_SECONDS))
         try:
-            with tx.begin():
-                yield tx
-        except (DBAPIError, sqlite3.Error):
-            self.close()
+            yield tx
+            # SQLAlchemy knows of the transaction only if it has run one of the statements, which
+            # for a move it has not. So the driver is told too.
+            tx.commit()
+            self._driver.commit()
+        except BaseException as error:
+            self._roll_back(tx, error)
             raise
         finally:
             self._lock.release()
@@ -62,7 +66,7 @@ class Writer:
             return None
         try:
             tx = self._connection = self._connection or self._open()
-            while not (has_begun := _begin(tx)) and time.monotonic() < deadline:
+            while not (has_begun := self._begin()) and time.monotonic() < deadline:
                 time.sleep(RETRY_SECONDS)
         except BaseException:
             self.close()
@@ -72,17 +76,26 @@ class Writer:
             self._lock.release()
         return tx if has_begun else None
 
+    def _roll_back(self, tx: Connection, error: BaseException) -> None:
+        """Undo the transaction, and close the connection if it may be at fault."""
+        with suppress(DBAPIError, sqlite3.Error):
+            tx.rollback()
+            self._driver.rollback()
+            if not isinstance(error, DBAPIError | sqlite3.Error):
+                return
+        self.close()
+
     def _open(self) -> Connection:
         connection = self._engine.connect()
-        connection.connection.cursor().execute("PRAGMA busy_timeout = 0")
+        self._driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+        self._driver.execute("PRAGMA busy_timeout = 0")
         return connection
 
-
-def _begin(tx: Connection) -> bool:
-    try:
-        tx.connection.cursor().execute("BEGIN IMMEDIATE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
-            return False
-        raise
-    return True
+    def _begin(self) -> bool:
+        try:
+            self._driver.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                return False
+            raise
+        return True
