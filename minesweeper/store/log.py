@@ -46,6 +46,11 @@ class Row(NamedTuple):
 _INSERT = Prepared(insert(events))
 _AFTER = events.c.game_id == bindparam("game_id"), events.c.version > bindparam("after")
 _READ = Prepared(select(*events.c[Event._fields]).where(*_AFTER).order_by(events.c.version))
+_REVEALS = Prepared(
+    select(events.c.cell)
+    .where(events.c.game_id == bindparam("game_id"), events.c.kind == bindparam("kind"))
+    .order_by(events.c.version)
+)
 _ROWS = Prepared(
     select(*events.c["version", "redrawn", *Event._fields])
     .where(*_AFTER)
@@ -75,6 +80,12 @@ def read(tx: Connection, game_id: str, after: int = 0) -> list[Event]:
     if not rows:
         return _packed_log(tx, game_id)[after:]
     return [Event(at, clock, seat, KINDS[kind], cell) for at, clock, seat, kind, cell in rows]
+
+
+def reveals(tx: Connection, game_id: str) -> Sequence[Cell]:
+    """Return the cell of each of a game's reveals, in order, with far less work than `read`."""
+    cells = [cell for (cell,) in _REVEALS.run(tx, {"game_id": game_id, "kind": Move.REVEAL.value})]
+    return cells or [it.cell for it in _packed_log(tx, game_id) if it.kind is Move.REVEAL]
 
 
 def rows_after(tx: Connection, game_id: str, after: int) -> list[Row]:

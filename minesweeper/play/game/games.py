@@ -13,7 +13,7 @@ from minesweeper.model.player import Player
 from minesweeper.play.game import game_clock, secrecy
 from minesweeper.rules import modes
 from minesweeper.rules.logic import Logic
-from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.rules.modes import Mode
 from minesweeper.rules.options import Options
 from minesweeper.rules.size import BoardError, Cell, Size
@@ -172,5 +172,5 @@ def start_cell(db: Database, game: Game) -> Cell | None:
     if game.start is not None:
         return game.start
     with db.read() as tx:
-        reveals = [event.cell for event in log.read(tx, game.id) if event.kind is Move.REVEAL]
+        reveals = log.reveals(tx, game.id)
     return next((cell for cell in reveals if is_open(game.minefield.cells[cell])), None)

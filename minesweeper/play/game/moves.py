@@ -32,8 +32,9 @@ DISCONNECTED = Message(
     "data was deleted. A new private link connects it again."
 )
 
-# A batch needs a worker's rulings again only if the game has changed meanwhile, or it was paused.
-_MOST_RULING_JOBS = 4
+# A batch may need mines, and then a worker's rulings. It needs more of those only if the game has
+# changed meanwhile, or it was paused.
+_MOST_RETRIES = 5
 
 
 @dataclass(slots=True)
@@ -65,11 +66,12 @@ class _MinesNeededError(RetryLaterError):
 def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Outcome:
     """Apply and save a batch of actions from the login `key`, and return what to answer.
 
-    Actions apply in order, and numbered ones only once. For a first reveal the mines are laid with
-    no lock held, and the batch is applied again. Raises `RetryLaterError` if the solver is busy or
-    another request has moved that reveal meanwhile, `TooManyError` for over 500 actions,
-    `BoardError` for a cell off the board, `NotFoundError` for another's game, and `RefusedError` if
-    the player has left its round.
+    Actions apply in order, and numbered ones only once. If the batch needs mines for a first reveal
+    or a worker's rulings in a fair game, they are got with no lock held, and it is applied again.
+
+    Raises `RetryLaterError` if the solver is busy or another request has moved that reveal
+    meanwhile, `TooManyError` for over 500 actions, `BoardError` for a cell off the board,
+    `NotFoundError` for another's game, and `RefusedError` if the player has left its round.
     """
     if len(batch.actions) > ACTIONS_PER_BATCH:
         raise TooManyError(
@@ -77,11 +79,18 @@ def send(db: Database, key: str, game_id: str, batch: Batch, solve: Solve) -> Ou
         )
     if not batch.actions and (news := _team_news(db, key, game_id, batch)):
         return news
-    try:
-        return _apply_with_rulings(db, key, game_id, batch, Deal(), solve)
-    except _MinesNeededError as needed:
-        deal = _lay_mines(needed.game, needed.start, solve)
-    return _apply_with_rulings(db, key, game_id, batch, deal, solve)
+    deal, ruled = Deal(), Rulings()
+    for _ in range(_MOST_RETRIES):
+        try:
+            return _apply(db, key, game_id, batch, deal, ruled)
+        except _MinesNeededError as needed:
+            if deal.start is not None:
+                raise
+            deal = _lay_mines(needed.game, needed.start, solve)
+        except RulingsNeededError as needed:
+            job = rulings.job(needed.game, needed.actions, auto_flag=needed.auto_flag)
+            ruled.known |= solve(job)
+    return _apply(db, key, game_id, batch, deal, ruled)
 
 
 def look(db: Database, key: str, game_id: str) -> Game:
@@ -111,21 +120,6 @@ def _team_news(db: Database, key: str, game_id: str, batch: Batch) -> Outcome | 
             return None
         changes = redraw.for_page(tx, game, seat, batch, [])
     return Outcome(game, seat, player, changes, [], game_clock.time_now(game), None)
-
-
-def _apply_with_rulings(
-    db: Database, key: str, game_id: str, batch: Batch, deal: Deal, solve: Solve
-) -> Outcome:
-    """Apply a batch. If a fair game's move needs a worker, wait with no lock and apply it again."""
-    ruled = Rulings()
-    for _ in range(_MOST_RULING_JOBS):
-        try:
-            return _apply(db, key, game_id, batch, deal, ruled)
-        except RulingsNeededError as needed:
-            ruled.known |= solve(
-                rulings.job(needed.game, needed.actions, auto_flag=needed.auto_flag)
-            )
-    return _apply(db, key, game_id, batch, deal, ruled)
 
 
 def _apply(
