@@ -7,11 +7,13 @@ import socket
 import sys
 import threading
 import webbrowser
+from functools import partial
 
 import click
 
 from minesweeper.cli.settings import read_settings, setting_options
 from minesweeper.config import Config, ConfigError
+from minesweeper.store import Database
 from minesweeper.web import create_app, network
 from minesweeper.web.guards.access_log import log_to_stderr
 from minesweeper.web.server import serve, serve_with_workers
@@ -24,8 +26,12 @@ def run() -> None:
     """Serve the game and open it in a browser."""
     config = read_settings()
     with _listen(config) as listener:
-        # This also upgrades the database, before any worker opens it.
-        app = create_app(config)
+        # Either way, the database is upgraded before the address is printed.
+        if config.workers > 1:
+            Database(config.database).prepare()
+            serve_on = partial(serve_with_workers, config)
+        else:
+            serve_on = partial(serve, create_app(config))
         log_to_stderr()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         port = listener.getsockname()[1]
@@ -39,10 +45,7 @@ def run() -> None:
             print(f"On your network, use {urls}", flush=True)
         if not config.no_browser and _has_display():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        if config.workers > 1:
-            serve_with_workers(config, listener)
-        else:
-            serve(app, listener)
+        serve_on(listener)
 
 
 def _listen(config: Config) -> socket.socket:

@@ -36,13 +36,18 @@ class RateCounts:
         self._lock = threading.Lock()
         self._db = sqlite3.connect(path or ":memory:", check_same_thread=False)
         self._db.executescript(_SET_UP)
+        self._is_closed = False
 
     def add(self, name: str, amount: int) -> None:
         """Add to the count of this name, and forget all counts whose minute is over."""
         now = time.time()
-        with self._lock, self._db:
-            self._db.execute(_CLEAR, {"now": now})
-            self._db.execute(_ADD, (_key(name), amount, now, amount))
+        with self._lock:
+            # A solver's job that outlasts the server is still charged when it ends.
+            if self._is_closed:
+                return
+            with self._db:
+                self._db.execute(_CLEAR, {"now": now})
+                self._db.execute(_ADD, (_key(name), amount, now, amount))
 
     def read(self, name: str) -> Count:
         """Return the count of this name in its current minute, which is 0 if it has none."""
@@ -53,8 +58,10 @@ class RateCounts:
         return Count(used, WINDOW_SECONDS - max(now - began, 0))
 
     def close(self) -> None:
-        """Close the file, if there is one."""
-        self._db.close()
+        """Close the file, if there is one. What is added afterwards is dropped."""
+        with self._lock:
+            self._is_closed = True
+            self._db.close()
 
 
 def _key(name: str) -> bytes:

@@ -75,7 +75,7 @@ class TokenConverter(BaseConverter):
 def create_app(config: Config | None = None, counts: RateCounts | None = None) -> Flask:
     """Open and migrate the database, and build the app. Settings default to the environment's.
 
-    Apps that are given the same `counts` share their rate limits.
+    Apps whose `counts` are in the same file share their rate limits. Each closes its own.
     """
     config = config or Config.load()
     db = Database(config.database)

@@ -2,7 +2,7 @@
 
 from zoneinfo import ZoneInfo
 
-from flask import current_app, request
+from flask import request
 
 from minesweeper.config import Config
 from minesweeper.play.players.cleanup import Sweeper
@@ -13,6 +13,7 @@ from minesweeper.play.rooms.rooms import Rooms
 from minesweeper.runtime.notifications import Notifications
 from minesweeper.runtime.workers import Workers
 from minesweeper.store import Database, RateCounts
+from minesweeper.web import current
 from minesweeper.web.board.sent_cells import Drawn
 from minesweeper.web.guards.limits import Limits
 
@@ -22,7 +23,8 @@ class Services:
 
     def __init__(self, db: Database, config: Config, counts: RateCounts | None = None) -> None:
         self.db, self.config, self.zone = db, config, ZoneInfo(config.time_zone)
-        self.limits, self.workers, self.drawn = Limits(counts or RateCounts()), Workers(), Drawn()
+        self._counts = counts or RateCounts()
+        self.limits, self.workers, self.drawn = Limits(self._counts), Workers(), Drawn()
         self.sweeper, self.notifications = Sweeper(db), Notifications(db)
         self.merges_and_deletions = MergesAndDeletions(db)
         self.rooms = Rooms(db)
@@ -35,7 +37,7 @@ class Services:
         self.referee.watch()
 
     def close(self) -> None:
-        """Stop the background tasks, cancel queued jobs and close the database."""
+        """Stop the background tasks, cancel queued jobs and close the databases."""
         # The database goes last. Closing folds SQLite's log back in, so one file holds everything.
         for part in (
             self.workers,
@@ -43,6 +45,7 @@ class Services:
             self.notifications,
             self.feeds,
             self.referee,
+            self._counts,
             self.db,
         ):
             part.close()
@@ -50,7 +53,7 @@ class Services:
 
 def services() -> Services:
     """Return the current app's `Services`."""
-    found: Services = current_app.extensions["minesweeper"]
+    found: Services = current.app().extensions["minesweeper"]
     return found
 
 
@@ -61,7 +64,7 @@ def database() -> Database:
 
 def from_htmx() -> bool:
     """Return whether htmx sent the current request."""
-    return "HX-Request" in request.headers
+    return "HTTP_HX_REQUEST" in current.request().environ
 
 
 def wants_json() -> bool:

@@ -9,6 +9,7 @@ from minesweeper.errors import NO_SUCH_GAME, NotFoundError
 from minesweeper.model.player import Player, Settings
 from minesweeper.play.players import players
 from minesweeper.runtime.tokens import new_token
+from minesweeper.web import current
 from minesweeper.web.services import database, from_htmx, services
 
 DEFAULT_SETTINGS = Settings()
@@ -77,7 +78,8 @@ def promise_id(response: Response) -> Response:
     since both requests name the same key.
     """
     # A post from another site comes without the player's cookie. Setting one then would replace it.
-    is_page = request.method == "GET" and response.mimetype == "text/html" and not response.location
+    is_get = current.request().method == "GET"
+    is_page = is_get and response.mimetype == "text/html" and not response.location
     if is_page and not g.get("player", login_key()) and "promised_id" not in session:
         session["promised_id"] = new_token(16)
     return response
@@ -136,7 +138,7 @@ def settings() -> Settings:
 
     It never asks the database, so an error page can use it.
     """
-    player: Player | None = g.get("player")
+    player: Player | None = current.g().get("player")
     return player.settings if player else DEFAULT_SETTINGS
 
 

@@ -83,6 +83,18 @@ def test_odds_follow_each_move_and_leave_the_game_assisted(player):
     assert (page.all("[data-odds]"), "Assisted" in page.text("#caption")) == ([], True)
 
 
+def test_a_move_with_the_odds_on_leaves_out_the_face_and_caption_unless_its_page_lacks_them(player):
+    game = player.paste(".*...*")
+    game.send("reveal:0,0")
+    behind = game.another_tab()
+    assert "Assisted" in game.send("show-odds").text("#caption")
+    answer = game.send("reveal:0,2")
+    assert (len(answer.all("#advice")), answer.all("#face, #banner, #caption")) == (1, [])
+    assert "Assisted" in behind.send("flag:0,1").text("#caption")
+    last = game.send("reveal:0,5")
+    assert (last["#face"]["data-mood"], last.text("#caption")) == ("lost", "")
+
+
 def test_odds_are_written_on_certain_cells_that_touch_no_number(player):
     page = player.paste(".*...").play("reveal:0,0", "show-odds")
     assert [cell.text for cell in page.all("[data-odds]")] == ["100", "0", "0", "0"]

@@ -1,5 +1,6 @@
 """The built-in server under a crowd, at its limits, and as it stops."""
 
+import re
 import signal
 import socket
 import sqlite3
@@ -94,6 +95,26 @@ def test_a_request_under_way_does_not_give_way(cramped, connect):
     assert Remote().ask(cramped.port, "GET", "/").status == 200
     uploading.sendall(b"x" * 93)
     assert read_until(uploading, b"\r\n").startswith(b"HTTP/1.1 ")
+
+
+def test_idle_connections_and_slow_bodies_time_out_and_answers_are_logged(serve, connect, tmp_path):
+    script = (
+        "from minesweeper.web import server; from minesweeper.cli import main; "
+        "server.IDLE_SECONDS = server.connections.IDLE_SECONDS = 1; "
+        "server.bridge.BODY_SECONDS = 1.5; main()"
+    )
+    flags = "--no-browser", "--port", "0", "--database", str(tmp_path / "games.db")
+    server = serve(command=[sys.executable, "-c", script, *flags])
+    answered = connect(server, GET.format("/manifest.webmanifest"))
+    read_until(answered, b"}\n")
+    answered.sendall(b"GET / HT")
+    idle, slow = [answered, connect(server), connect(server, "GET / HT")], connect(server, UPLOAD)
+    for connection in idle:
+        with suppress(ConnectionResetError):
+            assert connection.recv(1) == b""
+    assert b" 408 " in read_until(slow, b"\r\n")
+    logged = r"\n\d{4}-\d\d-\d\d [\d:]{8},\d{3} 127.0.0.1 GET /manifest.webmanifest 200 [\d.]+ ms\n"
+    assert re.search(logged, server.output)
 
 
 def test_slow_senders_hold_no_thread_and_past_the_limit_a_request_is_refused(cramped, connect):

@@ -20,10 +20,13 @@ class Redraw(NamedTuple):
 
     cells: set[Cell] | None  # None for all of them.
     result: bool  # The face and the banner.
-    advice: bool  # Hint, odds or verdict, with the buttons and the caption.
+    advice: bool  # Hint, odds or verdict, with the buttons.
+    caption: bool = False  # It names the game, and tells of help taken and of lives left.
 
 
-EVERYTHING = Redraw(None, result=True, advice=True)
+EVERYTHING = Redraw(None, result=True, advice=True, caption=True)
+# These change the face and the caption only by hitting a mine or ending the game.
+_PLAIN_MOVES = frozenset(Move) - {Move.AUTO_FLAG}
 
 
 def for_event(kind: Move | Control, changed: list[Cell], *, had_help: bool) -> list[Cell] | None:
@@ -58,24 +61,28 @@ def for_page(
 ) -> Redraw:
     """Return which cells a page must redraw, and whether its result and advice too.
 
-    The cells are those changed since the batch's version, up to and with the `added` events. It is
-    everything if that version is unknown or far behind, the page awaits advice, or an event needs
-    it.
+    The cells are those changed since the batch's version, up to and with the `added` events, or all
+    if an event needs that. It is everything if that version is unknown or far behind, or the page
+    awaits advice.
     """
     before, shown = game.version - len(added), None if batch.awaits_advice else batch.version
     if shown is None or not 0 <= before - shown <= LONGEST_CATCH_UP:
         return EVERYTHING
     missed = log.rows_after(tx, game.id, shown)[: before - shown] if shown < before else []
+    rows, has_hit = [*missed, *added], EXPLODED in game.minefield.cells
+    others = {row.event.kind for row in rows} - _PLAIN_MOVES
+    caption = bool(others) or has_hit or game.over
     cells: set[Cell] = set()
-    for row in *missed, *added:
+    for row in rows:
         if row.redrawn is None:
-            return EVERYTHING
+            has_new_face = game.over or not others <= {Control.HINT}
+            return Redraw(None, result=has_new_face, advice=True, caption=caption)
         cells.update(row.redrawn)
     # A page that only reports its time must not cost a hint's work again.
     asked = not all(isinstance(action.kind, Presence) for action in batch.actions)
     news = asked or shown < game.version
     # After a mine in a round, the advice and the caption tell of the wait and the lives.
-    has_advice = game.over or seat.odds or seat.hint_step != 0 or EXPLODED in game.minefield.cells
+    has_advice = game.over or seat.odds or seat.hint_step != 0 or has_hit
     # Any flag may bring or remove the notice that flags no longer win.
     has_advice = has_advice or game.minefield.flag_win_has_lapsed
-    return Redraw(cells, news and game.over, news and has_advice)
+    return Redraw(cells, news and game.over, news and has_advice, news and caption)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from gettext import NullTranslations
 from typing import NamedTuple
 
@@ -106,7 +106,8 @@ class Drawing:
         """Return the HTML buttons of the `wanted` cells, or of all cells."""
         if wanted is None:
             return Markup("".join(self._buttons(enumerate(self.looks()))))
-        return Markup("".join(self._buttons((cell, self._look(cell)) for cell in wanted)))
+        looks = [(cell, self._look(cell)) for cell in wanted]
+        return Markup("".join(self._buttons(looks)))
 
     def special_cells(self) -> Markup:
         """Return the HTML buttons of the cells with a note's mark, odds or a player's badge."""
@@ -144,12 +145,12 @@ def places(note: Note, size: Size) -> str:
     from earlier steps of a proof get none.
     """
     sentences = []
-    for mark, (_, sentence) in MARKS.items():
+    for mark in filter(set(note.marks.values()).__contains__, MARKS):
         cells = sorted(cell for cell, its_mark in note.marks.items() if its_mark is mark)
         spoken = [_place(note, size, cell) for cell in cells[:MOST_PLACES_SPOKEN]]
         if more := len(cells) - len(spoken):
             spoken.append(Plural("and %(num)s more", "and %(num)s more", more))
-        if spoken and sentence:
+        if sentence := MARKS[mark][1]:
             sentences.append(
                 sentence.pattern(catalogue()) % {"places": "; ".join(map(say, spoken))}
             )
@@ -172,7 +173,11 @@ def _place(note: Note, size: Size, cell: Cell) -> Message:
 def _look_with_risk(state: int, chance: float, exact: bool, drawn: bool) -> Look:
     # 0 is certainly safe, 6 certainly a mine, and 1 to 5 are the fifths between.
     shade = 6 if chance == 1 else math.ceil(chance * 5)
-    return Look(state, None, bare_percent(chance), exact, shade if drawn else None)
+    return _shared_look(state, None, bare_percent(chance), exact, shade if drawn else None)
+
+
+# Chances that round alike get one object, so that `sent_cells` need not compare them.
+_shared_look = cache(Look)
 
 
 @lru_cache(maxsize=4096)

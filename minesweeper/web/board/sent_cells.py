@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count
-from operator import ne
+from operator import is_not
 
 from cachetools import LRUCache
 
@@ -62,7 +62,9 @@ class Drawn:
             # Late advice changes the looks without a new version. Dating it half a version later
             # also sends it to pages that already show this one.
             when = version + 0.5 if trail.version == version else version
-            if changed := array("H", compress(count(), map(ne, trail.looks, looks))):
+            # Most looks are the very same objects as before, which is quicker to find out.
+            others = compress(count(), map(is_not, trail.looks, looks))
+            if changed := array("H", [it for it in others if trail.looks[it] != looks[it]]):
                 trail.changes.append((when, changed))
             if len(trail.changes) > KEPT_CHANGES:
                 trail.since, _ = trail.changes.pop(0)

@@ -1,15 +1,15 @@
 """The two ways to send moves: the plain form, and the numbered batches of the page's script."""
 
 import re
-from contextlib import suppress
-from urllib.parse import parse_qsl
+from urllib.parse import unquote
 
-from flask import abort, request
+from flask import abort
 
 from minesweeper.messages import Message
 from minesweeper.play.game.batch import ACTIONS_PER_BATCH, Action, Batch, Presence
 from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move
+from minesweeper.web import current
 from minesweeper.web.services import from_htmx
 
 ON_A_CELL = {move.value: move for move in (Move.REVEAL, Move.FLAG, Move.CHORD)}
@@ -30,9 +30,12 @@ def posted_batch() -> Batch:
 
     Abort with a 400 if a field is malformed.
     """
+    request = current.request()
     if request.mimetype == "application/x-www-form-urlencoded":
         # Werkzeug's parser, which also takes files, would be a twentieth of a move's work.
-        form = dict(reversed(parse_qsl(request.get_data(as_text=True), keep_blank_values=True)))
+        fields = request.get_data(as_text=True).replace("+", " ").split("&")
+        pairs = [field.partition("=") for field in reversed(fields)]
+        form = {unquote(name): unquote(value) for name, _, value in pairs}
     else:
         form = request.form.to_dict()
     return _numbered_batch(form) if "moves" in form else _plain_move(form)
@@ -70,9 +73,11 @@ def _number(
     """Return a posted number, or None if it is left out. Abort with a 400 if it is not allowed."""
     if name not in form and not required:
         return None
-    with suppress(KeyError, ValueError):
+    try:
         if (value := int(form[name])) in allowed:
             return value
+    except (KeyError, ValueError):
+        pass
     fault = Message(
         "The field “%(name)s” must be a whole number from %(least)s.", name=name, least=allowed[0]
     )

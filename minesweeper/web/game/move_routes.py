@@ -37,11 +37,12 @@ def post(game_id: str) -> Response:
     outcome = moves.send(database(), visitor.login_key(), game_id, batch, metered.solve)
     visitor.recognise(outcome.player)
     game = outcome.game
-    code = None if from_htmx() else secrecy.room_playing(database(), game)
+    for_htmx = from_htmx()
+    code = None if for_htmx else secrecy.room_playing(database(), game)
     if outcome.applied and game.over:
         _note_finish(game)
     problem = outcome.problem or too_early(game.status, batch.actions)
-    if from_htmx():
+    if for_htmx:
         if jobs.has_large_review(game) and (outcome.redraw.advice or outcome.redraw.cells is None):
             return request_queue.finish_large_move(lambda: _fragment(outcome, batch, problem))
         return _fragment(outcome, batch, problem)

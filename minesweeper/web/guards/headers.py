@@ -1,11 +1,16 @@
 """What every answer gets: security headers, a caching rule and compression."""
 
 import gzip
-from collections.abc import Callable
+import zlib
+from collections.abc import Iterable
 from functools import lru_cache, partial
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Response, request
+from flask import Flask, Response
 from werkzeug.http import parse_accept_header
+
+from minesweeper.web import current
 
 NO_SNIFFING = "X-Content-Type-Options", "nosniff"
 SECURITY = [
@@ -19,10 +24,10 @@ SECURITY = [
     # With "no-referrer", forms would send "Origin: null" and be refused.
     ("Referrer-Policy", "same-origin"),
 ]
-# Below this an answer fits one packet anyway.
-WORTH_COMPRESSING = 700
+NO_STORING = "Cache-Control", "no-store"
+# Below this an answer fits one packet anyway, with its headers.
+WORTH_COMPRESSING = 900
 
-_zip_page = partial(gzip.compress, compresslevel=4)
 # A static file is compressed only once, so it gets the highest level.
 _zip_static = lru_cache(maxsize=256)(partial(gzip.compress, compresslevel=9))
 
@@ -30,36 +35,57 @@ _zip_static = lru_cache(maxsize=256)(partial(gzip.compress, compresslevel=9))
 def install(app: Flask) -> None:
     """Add security headers to every answer, and forbid caching of all but static files.
 
-    If the client accepts it, gzip static files, and other answers of 700 bytes or more that are not
+    If the client accepts it, gzip static files, and other answers of 900 bytes or more that are not
     streamed.
     """
+    inner = app.wsgi_app
 
-    @app.after_request
-    def finish(response: Response) -> Response:
-        static = request.endpoint == "static" and response.status_code == 200
-        # Only documents need all the headers, and of the static files only an SVG can be one. That
-        # saves bytes on a first visit.
-        inert = static and response.mimetype != "image/svg+xml"
-        for name, value in [NO_SNIFFING] if inert else SECURITY:
-            response.headers.add(name, value)
-        if static:
-            _compress(response, _zip_static, shortest=0)
-        else:
-            response.headers.add("Cache-Control", "no-store")
-            if not response.is_streamed:
-                _compress(response, _zip_page, shortest=WORTH_COMPRESSING)
+    # Werkzeug would check each of these constant headers twice for every answer.
+    def with_headers(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
+            added = _headers_for(environ.get("PATH_INFO", ""), status)
+            return start_response(status, headers + added, *rest)
+
+        return inner(environ, start)
+
+    app.wsgi_app = with_headers  # type: ignore[method-assign]
+    app.after_request(_compress)
+
+
+def _is_static(path: str, status: str) -> bool:
+    return path.startswith("/static/") and status.startswith("200")
+
+
+def _headers_for(path: str, status: str) -> list[tuple[str, str]]:
+    if not _is_static(path, status):
+        return [*SECURITY, NO_STORING]
+    # Only documents need all the headers, and of the static files only an SVG can be one. That
+    # saves bytes on a first visit.
+    return SECURITY if path.endswith(".svg") else [NO_SNIFFING]
+
+
+def _compress(response: Response) -> Response:
+    if response.is_streamed:
         return response
+    body, environ = response.get_data(), current.request().environ
+    is_static = _is_static(environ.get("PATH_INFO", ""), response.status)
+    if is_static or len(body) >= WORTH_COMPRESSING:
+        vary = response.headers.get("Vary")
+        response.headers["Vary"] = f"{vary}, Accept-Encoding" if vary else "Accept-Encoding"
+        if _accepts_gzip(environ.get("HTTP_ACCEPT_ENCODING")):
+            zipped = _zip_static(body) if is_static else _zip_page(body)
+            if len(zipped) < len(body):
+                response.set_data(zipped)
+                response.headers.add("Content-Encoding", "gzip")
+    return response
 
 
-def _compress(response: Response, zip_up: Callable[[bytes], bytes], shortest: int) -> None:
-    body = response.get_data()
-    if len(body) < shortest:
-        return
-    response.vary.add("Accept-Encoding")
-    accepts = _accepts_gzip(request.environ.get("HTTP_ACCEPT_ENCODING"))
-    if accepts and len(zipped := zip_up(body)) < len(body):
-        response.set_data(zipped)
-        response.headers.add("Content-Encoding", "gzip")
+def _zip_page(body: bytes) -> bytes:
+    # zlib clears its tables first, and for a short answer their usual size makes that most of its
+    # work. Adding 16 to the window's bits asks for gzip's format.
+    window = min(len(body).bit_length(), zlib.MAX_WBITS)
+    zipper = zlib.compressobj(4, wbits=16 + window, memLevel=window - 7)
+    return zipper.compress(body) + zipper.flush()
 
 
 def _accepts_gzip(header: str | None) -> bool:

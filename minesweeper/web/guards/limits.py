@@ -144,6 +144,8 @@ class Share(NamedTuple):
 def _address() -> str:
     """Return the client's address, or for IPv6 its /64, since one household has all of that."""
     address = request.remote_addr or ""
+    if ":" not in address:
+        return address
     try:
         six = ipaddress.IPv6Address(address)
     except ValueError:

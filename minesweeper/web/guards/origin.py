@@ -2,11 +2,11 @@
 
 from urllib.parse import urlsplit
 
-from flask import Flask, abort, request
+from flask import Flask, Request, abort
 
 from minesweeper.config import Config
 from minesweeper.messages import Message
-from minesweeper.web import network
+from minesweeper.web import current, network
 
 
 def install(app: Flask, config: Config) -> None:
@@ -19,7 +19,8 @@ def install(app: Flask, config: Config) -> None:
 
     @app.before_request
     def guard() -> None:
-        if local_only and not network.is_loopback(_without_port(request.host)):
+        request = current.request()
+        if local_only and not _is_local(request.host):
             abort(
                 400,
                 Message(
@@ -27,16 +28,16 @@ def install(app: Flask, config: Config) -> None:
                     "start it with --host 0.0.0.0, or with --proxies 1 behind a proxy."
                 ),
             )
-        if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site():
+        if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site(request):
             abort(403, Message("This request came from another site, so it was refused."))
 
 
-def _without_port(host: str) -> str:
-    return host if host.endswith("]") else host.rsplit(":", 1)[0]
+def _is_local(host: str) -> bool:
+    return network.is_loopback(host if host.endswith("]") else host.rsplit(":", 1)[0])
 
 
-def _is_cross_site() -> bool:
-    if site := request.headers.get("Sec-Fetch-Site"):
+def _is_cross_site(request: Request) -> bool:
+    if site := request.environ.get("HTTP_SEC_FETCH_SITE"):
         return site not in ("same-origin", "none")
     # Browsers leave that header out over plain HTTP. With no Origin either, this is no browser.
     origin = request.headers.get("Origin")

@@ -52,7 +52,7 @@ class _Options(uvicorn.Config):
             ws="none",
             lifespan="on",
             backlog=BACKLOG,
-            timeout_keep_alive=2 * IDLE_SECONDS,
+            timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
             timeout_worker_healthcheck=FROZEN_SECONDS,
             # The app writes the log, and decides whether to believe a proxy.

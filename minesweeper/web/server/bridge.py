@@ -26,9 +26,12 @@ from minesweeper.web.guards.request_queue import is_move
 from minesweeper.web.live import STREAM, Source
 from minesweeper.web.server.crowding import Crowding
 from minesweeper.web.server.streams import Receive, Send, Streams
+from minesweeper.web.server.upgrades import HAS_ARRIVED
 
 # Most threads only wait: for the database, a worker, or a place in a request queue.
 THREADS = 64
+# Each move that waits on the loop needs a runner, and a crowd's moves wait together.
+SPARE_RUNNERS = 256
 # How long a request's body may take to arrive, and a client to take a chunk of a long answer.
 BODY_SECONDS = 60
 # In bytes a second. A body gets one more second each time that so many bytes have arrived.
@@ -69,7 +72,7 @@ class Bridge:
         # Moves have their own threads, so that no number of pages can leave a move without one.
         self._for_moves = ThreadPoolExecutor(THREADS // 2, "move")
         self._for_pages = ThreadPoolExecutor(THREADS, "page")
-        self._runners = deque[waiting.Runner](maxlen=THREADS)
+        self._runners = deque[waiting.Runner](maxlen=SPARE_RUNNERS)
         self._crowding = Crowding()
         self._large_bodies = asyncio.Semaphore(LARGE_BODIES)
 
@@ -157,6 +160,7 @@ def _environ(scope: dict[str, Any]) -> WSGIEnvironment:
         "wsgi.multithread": True,
         "wsgi.multiprocess": False,
         "wsgi.run_once": False,
+        HAS_ARRIVED: HAS_ARRIVED in scope,
     }
     for name, value in scope["headers"]:
         # With an underscore, a client's header could pass for one that the proxy sets.
@@ -189,18 +193,20 @@ async def _read_body(
     stated, length = _stated_length(environ) or 0, 0
     kept = largest if stated <= largest else 0
     deadline = asyncio.get_running_loop().time() + BODY_SECONDS
-    async with asyncio.timeout_at(deadline) as timeout:
-        # Some clients hear an answer only once they have sent everything.
-        while length <= max(kept, 32 * LARGEST_BODY):
+    # Some clients hear an answer only once they have sent everything.
+    while length <= max(kept, 32 * LARGEST_BODY):
+        if environ[HAS_ARRIVED]:
             message = await receive()
-            if message["type"] == "http.disconnect":
-                return False
-            length += len(message["body"])
-            if length <= kept:
-                body.write(message["body"])
-            if not message["more_body"]:
-                break
-            timeout.reschedule(deadline + min(length, kept) / SLOWEST_UPLOAD)
+        else:
+            async with asyncio.timeout_at(deadline + min(length, kept) / SLOWEST_UPLOAD):
+                message = await receive()
+        if message["type"] == "http.disconnect":
+            return False
+        length += len(message["body"])
+        if length <= kept:
+            body.write(message["body"])
+        if not message["more_body"]:
+            break
     body.seek(0)
     environ["wsgi.input"], environ["CONTENT_LENGTH"] = body, str(max(length, stated))
     return True

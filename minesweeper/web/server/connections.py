@@ -38,6 +38,24 @@ def most_connections() -> int:
     return max(soft - SPARE_FILES, soft // 4)
 
 
+class _JoiningWrites:
+    """The transport for one answer that has a body, which sends its headers together with that.
+
+    uvicorn writes them apart, which takes two system calls and two packets.
+    """
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self.close = transport, transport.close
+        self._held: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._held is None:
+            self._held = data
+        else:
+            self._transport.write(self._held + data)
+            self._held = b""
+
+
 def limited_to(most: int) -> type[HttpToolsProtocol]:
     """Return a uvicorn protocol that, past `most` connections, closes the one longest idle.
 
@@ -47,23 +65,30 @@ def limited_to(most: int) -> type[HttpToolsProtocol]:
     The methods overridden here are not public in uvicorn. tests/hosting/test_server.py fails if a
     new version stops calling them.
     """
-    idle: dict[Any, asyncio.TimerHandle] = {}
+    idle: dict[Any, None] = {}  # The longest idle comes first.
 
     class Connection(IgnoringUpgrades):
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
             super().connection_made(transport)
             if len(self.connections) > most and idle:
                 next(iter(idle)).drop()
-            self._mark_idle()
+            idle[self] = None
+            # uvicorn starts this timer only after an answer.
+            self.timeout_keep_alive_task = self.loop.call_later(IDLE_SECONDS, self.drop)
 
         def on_headers_complete(self) -> None:
             self._mark_busy()
             super().on_headers_complete()
+            if self.scope.get("method") == "POST" and not self.expect_100_continue:
+                self.cycle.transport = _JoiningWrites(self.transport)  # type: ignore[assignment]
 
         def on_response_complete(self) -> None:
             if not self.pipeline:
-                self._mark_idle()
+                idle[self] = None
             super().on_response_complete()
+
+        def timeout_keep_alive_handler(self) -> None:
+            self.drop()
 
         def connection_lost(self, exc: Exception | None) -> None:
             self._mark_busy()
@@ -75,12 +100,8 @@ def limited_to(most: int) -> type[HttpToolsProtocol]:
             self.connections.discard(self)
             self.transport.abort()
 
-        def _mark_idle(self) -> None:
-            self._mark_busy()
-            idle[self] = self.loop.call_later(IDLE_SECONDS, self.drop)
-
         def _mark_busy(self) -> None:
-            if timer := idle.pop(self, None):
-                timer.cancel()
+            idle.pop(self, None)
+            self._unset_keepalive_if_required()
 
     return Connection

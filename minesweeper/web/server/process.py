@@ -20,6 +20,9 @@ from minesweeper.web.services import services
 # A move releases Python's global lock at each query. While another thread renders a page, the move
 # waits this long to get the lock back. The default is 5 ms.
 SWITCH_SECONDS = 0.0002
+# Python collects garbage whenever there are this many more objects than before. At its default, a
+# few moves that wait together set that off, and it finds next to nothing.
+OBJECTS_PER_COLLECTION = 10_000
 
 
 class ServedApp:
@@ -52,6 +55,7 @@ class ServedApp:
         self._services.start()
         # Objects made at start-up are never freed, so garbage collection can skip them.
         gc.freeze()
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
         loop, stop_uvicorn = asyncio.get_running_loop(), signal.getsignal(signal.SIGTERM)
 
         def on_signal(number: int, _frame: object) -> None:

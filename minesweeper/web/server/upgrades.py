@@ -3,6 +3,9 @@
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+# This key is put in a request's scope once all of its body is here, which then needs no time limit.
+HAS_ARRIVED = "minesweeper.has_arrived"
+
 
 class IgnoringUpgrades(HttpToolsProtocol):
     """A uvicorn protocol that reads a request as if it had no `Upgrade` header.
@@ -12,8 +15,10 @@ class IgnoringUpgrades(HttpToolsProtocol):
     """
 
     def data_received(self, data: bytes) -> None:
-        """Parse what has arrived, and answer with a 400 if it is not HTTP."""
-        self._unset_keepalive_if_required()
+        """Parse what has arrived, and answer with a 400 if it is not HTTP.
+
+        Unlike uvicorn's, this leaves the timer for an idle connection running.
+        """
         unread = memoryview(data)
         try:
             while unread:
@@ -36,6 +41,7 @@ class IgnoringUpgrades(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         """End the request's body, unless it is about to be parsed again."""
         if not self.parser.should_upgrade():
+            self.scope[HAS_ARRIVED] = True  # type: ignore[literal-required]
             super().on_message_complete()
 
     def _parse_headers_again(self) -> None:

@@ -9,12 +9,12 @@ from babel import Locale, negotiate_locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
-from flask import has_request_context, request
+from flask import has_request_context
 from werkzeug.http import parse_accept_header
 
 from minesweeper.messages import ENGLISH, Message
 from minesweeper.model.player import Settings
-from minesweeper.web import visitor
+from minesweeper.web import current, visitor
 
 FOLDER = Path(__file__).parents[2] / "translations"
 # By the code that names each file. Our English is British, and so are its dates.
@@ -31,7 +31,9 @@ def language() -> str:
 
 def _language(settings: Settings) -> str:
     chosen = settings.language
-    return chosen if chosen in LANGUAGES else _best(request.environ.get("HTTP_ACCEPT_LANGUAGE"))
+    if chosen in LANGUAGES:
+        return chosen
+    return _best(current.request().environ.get("HTTP_ACCEPT_LANGUAGE"))
 
 
 def locale() -> Locale:

@@ -1,7 +1,7 @@
 """Numbers as a player reads them, in the style of their language."""
 
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from babel import Locale
 from babel.numbers import format_decimal, format_percent
@@ -66,4 +66,9 @@ def _decimal(value: float | Decimal, places: int | None, locale: Locale) -> str:
 
 
 def _with_percent_sign(number: str) -> str:
-    return format_percent(0, locale=catalogue.locale()).replace("0", number)
+    return _zero_percent(catalogue.language()).replace("0", number)
+
+
+@cache
+def _zero_percent(language: str) -> str:
+    return format_percent(0, locale=catalogue.LANGUAGES[language])
