@@ -59,6 +59,7 @@ def test_a_bot_races_and_has_a_labelled_replay(app, db, time):
     party = with_bot(app, "Bo", rating=3000)
     assert (bot_row(party)["data-bot"], bot_row(party).text.strip()) == ("3000", "Bot 3000")
     assert len(party.look().all("#standings [data-bot]")) == 1
+    assert party.look().text("#counts") == "2 players · 1 bot"
     games = party.start(time)
     time.advance(600)
     assert (bot_row(party)["data-status"], bot_row(party)["data-progress"]) == ("won", "100")

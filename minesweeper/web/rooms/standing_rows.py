@@ -58,10 +58,13 @@ def of(state: RoomState) -> list[Row]:
 
 
 def counts(state: RoomState) -> str:
-    """Return in words how many players are here, or in a race the finishes and hits so far."""
+    """Return in words how many people and bots are here, or a race's finishes and hits."""
     if not state.room.open_round or state.shared:
-        here = sum(it.number not in state.away for it in state.room.players)
-        return say(Plural("%(num)s player", "%(num)s players", here))
+        here = sum(it.is_here(state.at) for it in state.room.players)
+        people = say(Plural("%(num)s player", "%(num)s players", here))
+        bots = len(state.room.bots)
+        with_bots = say(Plural("%(num)s bot", "%(num)s bots", bots))
+        return f"{people} · {with_bots}" if bots else people
     racers = [it for it in state.lines if it.status]
     return say(
         Message(
