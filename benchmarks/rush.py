@@ -20,7 +20,7 @@ from minesweeper.rules.view import FLAG, HIDDEN, View
 from tests.support.chromium import launch
 from tests.support.server import Server
 
-ROUNDS, AT_ONCE = 8, 5
+ROUNDS, AT_ONCE = 6, 5
 
 
 def safe_cell(html: str) -> tuple[int, int]:

@@ -32,6 +32,11 @@ class Rush:
         return [n for n, cell in enumerate(self.answers) if cell not in self.puzzles[n].safe]
 
     @property
+    def just_missed(self) -> bool:
+        """Whether the latest answer was wrong."""
+        return len(self.answers) - 1 in self.misses
+
+    @property
     def score(self) -> int:
         """How many puzzles were answered rightly."""
         return len(self.answers) - len(self.misses)

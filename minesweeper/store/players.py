@@ -25,6 +25,13 @@ _BY_LOGIN = Prepared(
     .join_from(logins, players)
     .where(logins.c.key == bindparam("key"))
 )
+# The weaker lock lets a move insert rows that refer to the player, so the two cannot deadlock.
+_LOCK = (
+    select(players.c.id)
+    .where(players.c.id.in_(bindparam("ids")), players.c.merged_into.is_(None))
+    .order_by(players.c.id)
+    .with_for_update(key_share=True)
+)
 
 
 def add(tx: Connection, player_id: str, key: str, now: int) -> Player:
@@ -58,12 +65,7 @@ def lock(tx: Connection, *player_ids: str) -> bool:
     To rule out deadlocks, locks are taken in one order: players, rooms, games, then totals and
     daily tries. A move takes no lock on its player.
     """
-    query = select(players.c.id).where(
-        players.c.id.in_(player_ids), players.c.merged_into.is_(None)
-    )
-    # The weaker lock lets a move insert rows that refer to the player, so the two cannot deadlock.
-    query = query.order_by(players.c.id).with_for_update(key_share=True)
-    return len(tx.execute(query).all()) == len(player_ids)
+    return len(tx.execute(_LOCK, {"ids": player_ids}).all()) == len(player_ids)
 
 
 def change(tx: Connection, player_id: str, **changes: Settings | Options | str | None) -> None:

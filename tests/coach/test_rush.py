@@ -29,7 +29,8 @@ def start(player):
 
 def answer(player, page, *cells, **fields):
     for cell in cells:
-        page = player.submit(page["#board"], cell=cell, **fields)
+        hidden = {it["name"]: it["value"] for it in page.all("#fields input")}
+        page = player.post("/rush/moves", cell=cell, **hidden, **fields)
         if page.code == 303:
             page = player.get(page.response.location)
     return page
@@ -112,6 +113,17 @@ class TestRush:
         assert answer(player, flagged, MINE, "0,0").picture == "1F1..."
         assert player.get(address).picture == "1F1..."
         assert answer(player, flagged, RIGHT).picture == player.get(address).picture == "1.1..."
+
+    @pytest.mark.sqlite_suffices
+    def test_an_answer_holds_each_changing_part_as_the_page_has_it(self, player, time):
+        def parts(page):
+            found = page.all("[data-part], #face, #mines-left")
+            return page.cells, {it["id"]: (it.attrs, it.text.split()) for it in found}
+
+        page = start(player)
+        for cell, move in (MINE, "flag"), (RIGHT, "reveal"), (MINE, "reveal"):
+            page = answer(player, page, cell, move=move)
+            assert parts(page) == parts(player.get(page.response.headers["Content-Location"]))
 
     @pytest.mark.sqlite_suffices
     def test_a_plain_form_is_redirected_and_no_answer_asks_the_solver(self, player, jobs_done):

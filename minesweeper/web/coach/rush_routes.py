@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from flask import Blueprint, make_response, redirect, render_template, request, url_for
+from flask import (
+    Blueprint,
+    get_template_attribute,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from werkzeug import Response
 
 from minesweeper import solver
@@ -34,7 +42,9 @@ def page() -> str:
     rush, now = rushes.latest(database(), visitor.player_or_stranger()), clock.steady()
     if rush.is_running(now):
         is_current = request.args.get("turn") == rush.turn
-        return _asking(rush, now, forms.flags_in(rushes.asked(rush)) if is_current else set())
+        flags = forms.flags_in(rushes.asked(rush)) if is_current else set()
+        board, left = _asked(rush, flags), rush.ends_at - now
+        return _render(rush, "asking", board, left=left, flags=forms.flags_field(flags))
     if not rush.puzzles:
         return _render(
             rush, "rules", Drawing(View.covered(solver.PUZZLE_BOARD)), left=1000 * SECONDS
@@ -58,8 +68,8 @@ def start() -> Response:
 def move() -> Response:
     """Take a flag or an answer for the puzzle that `turn` names, and lead to the rush's page.
 
-    While the rush runs, a script gets that page at once, which saves it a round trip. This runs
-    where a game's moves do, so it must be as quick: it never asks the solver.
+    While the rush runs, a script gets the changed parts at once, which saves a round trip. This
+    runs where a game's moves do, so it must be as quick: it never asks the solver.
     """
     player, turn, flags = visitor.recall(), request.form.get("turn"), set[Cell]()
     rush = rushes.latest(database(), player) if player else Rush()
@@ -72,14 +82,16 @@ def move() -> Response:
     # A browser that posts the form itself names HTML in its `Accept`, and `fetch` does not.
     if "text/html" in request.headers.get("Accept", "") or not rush.is_running(now):
         return redirect(url, 303)
-    return make_response(_asking(rush, now, flags), {"Content-Location": url})
+    html = get_template_attribute("coach/rush_parts.html", "answer")(
+        rush, _asked(rush, flags), forms.flags_field(flags), rush.ends_at - now, MOST_MISSES
+    )
+    return make_response(html, {"Content-Location": url})
 
 
-def _asking(rush: Rush, now: int, flags: set[Cell]) -> str:
+def _asked(rush: Rush, flags: set[Cell]) -> Drawing:
     board = puzzle_boards.task(Kind.SAFE, rushes.asked(rush), flags)
-    if rush.answers:
-        board = Drawing(board.view)  # The task is the same each time, so it is stated only once.
-    return _render(rush, "asking", board, left=rush.ends_at - now, flags=forms.flags_field(flags))
+    # The task is the same each time, so it is stated only once.
+    return Drawing(board.view) if rush.answers else board
 
 
 def _result(rush: Rush) -> str:

@@ -51,7 +51,8 @@ function show(page, url) {
   const startsAgain = !isPlayable() && page.getElementById("board").dataset.status === "playing";
   const isSameBoard =
     page.getElementById("game").dataset.key === byId("game").dataset.key && !startsAgain;
-  history[isSameBoard ? "replaceState" : "pushState"](null, "", url);
+  if (!isSameBoard) history.pushState(null, "", url);
+  else if (url !== location.pathname + location.search) history.replaceState(null, "", url);
   if (isSameBoard) {
     patchSameBoard(page);
   } else {
