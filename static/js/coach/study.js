@@ -25,6 +25,7 @@ let takesMovesAt = 0;
 let hasLetGo = false;
 
 const sideOfSwitch = () => document.querySelector("#switch :checked")?.value;
+const adviceText = () => byId("advice").textContent.replace(/\s/g, "");
 // Names the puzzle that a rush is asking. Other pages have no turns.
 const turn = () => byId("board").elements.turn?.value;
 
@@ -46,7 +47,7 @@ function patchSameBoard(page) {
 
 function show(page, url) {
   const focused = document.activeElement;
-  const [adviceBefore, turnBefore] = [byId("advice").textContent, turn()];
+  const [adviceBefore, turnBefore] = [adviceText(), turn()];
   // A missed puzzle that is due again can follow its own answer, and then starts afresh.
   const startsAgain = !isPlayable() && page.getElementById("board").dataset.status === "playing";
   const isSameBoard =
@@ -72,7 +73,7 @@ function show(page, url) {
   const spoken = byId("advice").cloneNode(true);
   for (const button of spoken.querySelectorAll(".button")) button.remove();
   // A right move that is not the task's last leaves the words as they were.
-  const cell = byId("advice").textContent === adviceBefore && cellUnder(focused);
+  const cell = adviceText() === adviceBefore && cellUnder(focused);
   announce(cell ? cell.ariaLabel : spoken.textContent);
 }
 
