@@ -9,6 +9,7 @@ from minesweeper.solver.clashes import Clash, clash
 from minesweeper.solver.counting.analysis import Odds, odds
 from minesweeper.solver.deduction import Fault, Rule
 from minesweeper.solver.fair_guesses import Referee, Ruling
+from minesweeper.solver.fewest_clicks import proven_fewest_clicks
 from minesweeper.solver.generating.generator import OutOfBudgetError, no_guess_layout
 from minesweeper.solver.generating.limits import check_no_guess, no_guess_size
 from minesweeper.solver.guessing.bot import Bot, bot_wins

@@ -141,7 +141,7 @@ def test_a_race_is_not_reviewed_until_its_round_is_over(app, time, jobs_done):
     assert "packed_review" in jobs_done
 
 
-def test_the_weakest_pattern_is_offered_next():
+def test_the_weakest_pattern_is_the_one_to_practise_next():
     scored = dict.fromkeys(PUZZLE_PATTERNS, Score())
     assert puzzles.weakest(scored) is Pattern.CORNER
     assert puzzles.weakest(scored | {Pattern.CORNER: Score(3, 3, 900)}) is Pattern.ONE_ONE

@@ -14,7 +14,6 @@ from minesweeper.rules.view import View
 from minesweeper.runtime import jobs
 from minesweeper.runtime.jobs import Job, Solve, Subject
 from minesweeper.runtime.tokens import new_token
-from minesweeper.solver.fewest_clicks import proven_fewest_clicks
 
 
 def analyse(view: View, solve: Solve) -> Studied:
@@ -61,7 +60,7 @@ def fewest_clicks(minefield: Minefield, solve: Solve) -> int | None:
     Its view must decide its layout, as a puzzle's does.
     """
     assert minefield.layout
-    work = partial(proven_fewest_clicks, minefield.layout, bytes(minefield.cells))
+    work = partial(solver.proven_fewest_clicks, minefield.layout, bytes(minefield.cells))
     clicks = solve(Job(jobs.STUDY, _subject(minefield.view, "fewest"), None, lambda: work))
     return None if clicks is None else len(clicks)
 
