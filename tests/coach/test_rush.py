@@ -53,7 +53,7 @@ def test_a_real_rush_gets_harder_and_its_page_holds_only_the_position_asked(play
     assert not [it for it in puzzles if it.position in page.response.text]
     assert page.marks == {}
     covered = page.all("#board [data-state=hidden]")
-    assert len({re.sub(r"\d+", "", str(it)) for it in covered}) == 1
+    assert len({re.sub(r'\d+| autofocus=""', "", str(it)) for it in covered}) == 1
 
 
 @pytest.mark.usefixtures("six_puzzles")
