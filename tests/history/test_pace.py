@@ -95,7 +95,7 @@ def test_pace_survives_linking_and_travels_in_the_archive(app, player, stranger,
     phone = Visitor(app)
     for device, seconds in (player, 5), (phone, 10):
         play(device, 5, seconds)
-        device.deal()
+    player.deal()
     connect(phone, player)
     data = download(player)
     assert restore(stranger, data) == (2, 0, [])

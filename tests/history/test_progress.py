@@ -81,12 +81,15 @@ def test_empty_pages_have_no_tabs_or_charts_and_say_how_to_fill_them(player):
     assert "“level” is one of: 8x8" in player.get("/progress?level=custom").response.text
 
 
-def test_progress_leads_to_history_after_importing_only_a_custom_size(player):
+@pytest.mark.parametrize("has_played", [False, True])
+def test_progress_leads_to_history_after_importing_only_a_custom_size(player, begin, has_played):
+    if has_played:
+        begin(player, 5).lose()
     lost = replay_file(0, 9, until=(6, 0))
-    bring(player, lost.replace(b"Mines: 10", b"Mines: 9").replace(b"**0*0*0*", b"**0*0*00"))
-    page = player.get("/progress")
+    report = bring(player, lost.replace(b"s: 10", b"s: 9").replace(b"**0*0*0*", b"**0*0*00"))
+    page = player.get(report["main a[href^='/progress']"]["href"])
     assert page.text("#no-games p").startswith("Your games are in History.")
-    assert len(player.get(page["#no-games .primary"]["href"]).all("#games th[scope=row]")) == 1
+    assert "Imported" in player.get(page["#no-games .primary"]["href"]).text("#games")
 
 
 def test_only_levels_kinds_and_periods_with_games_are_offered(player, begin, time):

@@ -10,6 +10,7 @@ from minesweeper.rules.measures import three_bv
 from minesweeper.rules.minefield import Minefield, Move, Status
 from minesweeper.rules.size import LEVELS, Size
 from minesweeper.rules.view import BLANK, EXPLODED, FLAG, HIDDEN
+from minesweeper.solver.clicks import exact
 from minesweeper.solver.clicks.annealing import cheap_chords
 from minesweeper.solver.clicks.clearing import Clearing, Click
 from minesweeper.solver.fewest_clicks import fewest_clicks, proven_fewest_clicks
@@ -81,6 +82,18 @@ def test_no_set_of_chords_beats_the_proven_fewest() -> None:
             lengths.append(len(clearing.clicks(chords)))
             chords = chords - 1 & clearing.chordable
         assert len(proven_fewest_clicks(layout, minefield.cells) or []) == min(lengths)
+
+
+def test_dropping_hopeless_states_never_lengthens_a_proof(monkeypatch: pytest.MonkeyPatch) -> None:
+    rng = Random(7)
+    games = [partly_played(any_layout(rng, 7, 4, 2 + n % 5), rng, n % 4) for n in range(30)]
+
+    def lengths() -> list[int]:
+        return [len(proven_fewest_clicks(it.layout, it.cells, steps=10**7)) for it in games]
+
+    pruned = lengths()
+    monkeypatch.setattr(exact, "_RIVALS", 0)
+    assert pruned == lengths()
 
 
 @pytest.mark.parametrize("moves", [0, 10])

@@ -172,6 +172,8 @@ def tour(app, time, monkeypatch):
         game = player.deal("expert", flag_win="on")
         game.send("reveal:8,8")
         yield game.lose()
+    tracks = "", "expert/dealt", "8x8/dealt"
+    yield from map(player.get, [f"/progress/today?since=0&track={it}" for it in tracks])
     asked = "", "level=expert&span=all&bests=plain", "level=8x8", "games=imported", "span=x"
     yield from (player.get(f"/progress?{query}") for query in asked)
     yield player.get("/history?sort=time&before=1.a")

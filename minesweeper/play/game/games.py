@@ -63,6 +63,12 @@ def make_current(tx: Transaction, player: Player, game: Game) -> None:
     players.change(tx, player.id, current_game=game.id)
 
 
+def count_left_game(tx: Transaction, player: Player) -> None:
+    """Count in Progress the pace of the game that a locked player leaves unfinished."""
+    if left := _lock_unfinished(tx, player):
+        history.note_pace(tx, left.id, left.pace)
+
+
 def _lock_unfinished(tx: Transaction, player: Player) -> Game | None:
     """Lock and return the player's current game, if it is under way."""
     game = player.current_game and games.find(tx, player.id, player.current_game, lock=True)
@@ -153,8 +159,8 @@ def visit(db: Database, player: Player, game_id: str) -> Game:
                 game_clock.show_first(game, seat)
                 game_clock.return_to_silent_pages(game, seat)
                 games.save(tx, game, seat)
-            if returns and (left := _lock_unfinished(tx, player)):
-                history.note_pace(tx, left.id, left.pace)
+            if returns:
+                count_left_game(tx, player)
     if game.day and game.over:
         game.minefield.keeps_secret = secrecy.is_secret_for_the_day(db, game)
     return game

@@ -74,6 +74,12 @@ def has_games(db: Database, player: Player, count: int) -> bool:
         return len(history.in_order(tx, player.id, Filter(), Order(), None, count)) == count
 
 
+def has_imports(db: Database, player: Player) -> bool:
+    """Return whether the player has imported any game from a replay file."""
+    with db.read() as tx:
+        return bool(history.imported_ids(tx, player.id, 1))
+
+
 def learning(db: Database, player_id: str) -> tuple[list[str], list[Puzzle]]:
     """Return the names of the lessons that a player has finished, and all their puzzles."""
     with db.read() as tx:

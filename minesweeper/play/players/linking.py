@@ -11,7 +11,7 @@ from minesweeper.model.daily import Entry
 from minesweeper.model.player import Player, Settings
 from minesweeper.play import nicknames
 from minesweeper.play.daily import days
-from minesweeper.play.game.games import MOVED, lock_current
+from minesweeper.play.game.games import MOVED, count_left_game, lock_current
 from minesweeper.play.rooms import membership
 from minesweeper.runtime import clock
 from minesweeper.runtime.tokens import new_token
@@ -121,6 +121,7 @@ def merge(db: Database, visitor: Player, owner: Player) -> None:
         visitor, owner = lock_current(tx, visitor), _lock_owner(tx, owner)
         membership.merge_players(tx, visitor.id, owner.id)
         _merge_daily_tries(tx, visitor, owner)
+        count_left_game(tx, visitor)
         merge_and_delete.add(tx, visitor.id, owner.id)
         settings, nickname = _joint_settings(visitor, owner), owner.nickname or visitor.nickname
         players.change(tx, owner.id, settings=settings, nickname=nickname)

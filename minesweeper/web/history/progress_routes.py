@@ -6,7 +6,8 @@ from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
 from minesweeper.messages import Message, Plural
-from minesweeper.model.progress import QUICK_RESET, SOURCE_OF, SOURCES, TRACKS, Track
+from minesweeper.model.player import Player
+from minesweeper.model.progress import IMPORTED, QUICK_RESET, SOURCE_OF, SOURCES, TRACKS, Track
 from minesweeper.play.history import history, progress, ratings
 from minesweeper.play.replays import replays
 from minesweeper.rules.size import LEVELS
@@ -53,7 +54,7 @@ def page() -> str:
         kind=_KIND_OF.get(track.source, track.source),
         kind_urls=_kind_urls(played, track, query),
         levels=[it.level for it in played if it.source == track.source],
-        has_other_games=not played and history.has_games(database(), player, 1),
+        has_other_games=_has_only_uncharted(player, played, track),
         trends=trends.trends(shown),
         ratings=[
             (trends.rating_trend(subject, changes), changes[-1].rating)
@@ -82,6 +83,13 @@ def today() -> str:
     return render_template(
         "history/today.html", summary=summary, level=track and CHOICES["level"][track.level]
     )
+
+
+def _has_only_uncharted(player: Player, played: list[Track], shown: Track) -> bool:
+    """Return whether the player has games, or imports if those are shown, but none on any track."""
+    if shown.source == IMPORTED and history.has_imports(database(), player):
+        return all(it.source != IMPORTED for it in played)
+    return not played and history.has_games(database(), player, 1)
 
 
 def _kind_urls(played: list[Track], shown: Track, query: dict[str, Any]) -> dict[str, str]:
