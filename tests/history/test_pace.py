@@ -93,9 +93,9 @@ def test_imported_losses_count_if_they_lasted(player, db):
 
 def test_pace_survives_linking_and_travels_in_the_archive(app, player, stranger, play, db):
     phone = Visitor(app)
-    for device, seconds in (player, 5), (phone, 10):
-        play(device, 5, seconds)
+    play(player, 5, 5)
     player.deal()
+    play(phone, 5, 10)
     connect(phone, player)
     data = download(player)
     assert restore(stranger, data) == (2, 0, [])
