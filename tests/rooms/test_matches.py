@@ -158,7 +158,9 @@ def test_requests_that_find_a_match_over_together_rate_it_once(app, db, time):
 def test_leaving_is_a_loss_to_everyone_at_once(app, db, time, seconds):
     racer = Racer(app).press()
     time.advance(seconds)
-    assert racer.submit(racer.look()["#room-controls form"]).response.location == racer.url
+    form = racer.look()["#room-controls form"]
+    assert form["data-question"].endswith("counts as a loss.")
+    assert racer.submit(form).response.location == racer.url
     page = racer.look()
     assert (page.text("#outcome"), gains(db, racer)[0] < 0) == ("Your place: 4 of 4", True)
     assert "has left" in page.text("#standings [aria-current]")
