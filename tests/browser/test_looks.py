@@ -13,7 +13,7 @@ from tests.support.replay_files import avf
 TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
 
-LEARNING = "/learn", "/learn/1-2?why=1", "/puzzles?pattern=corner", "/analyse"
+LEARNING = "/learn", "/learn/1-2?why=1", "/puzzles?pattern=corner", "/rush", "/analyse"
 
 
 def every_page(tab):
