@@ -10,13 +10,17 @@ import os
 import sqlite3
 import sys
 import threading
+import time
 from concurrent.futures import Future
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from queue import SimpleQueue
 
 from sqlalchemy import Engine
 
 from minesweeper import waiting
+
+# While the disk syncs within this time, a move blocks that long for it even on the event loop.
+QUICK_SECONDS = 0.0015
 
 if sys.platform == "darwin":
     import fcntl
@@ -43,7 +47,7 @@ class LogSyncer:
         self._latest = Future[None]()
         self._orders = SimpleQueue[Future[None] | None]()
         self._ordered = self._begun = 0  # How many syncs.
-        self._has_failed = False
+        self._has_failed = self._is_quick = False  # Of the latest sync.
 
     def sync(self) -> None:
         """Return once all that any process has committed so far is on the disk."""
@@ -52,11 +56,16 @@ class LogSyncer:
         waiting.sleep(0)
         with self._lock:
             # Any sync that begins after this call will do, and an earlier one if nothing is new.
-            if self._ordered == begun and (self._has_changed() or self._has_failed):
+            is_first = self._ordered == begun and (self._has_changed() or self._has_failed)
+            if is_first:
                 self._latest = Future()
                 self._orders.put(self._latest)
                 self._ordered += 1
             latest = self._latest
+        if is_first and self._is_quick:
+            # If the loop went on, it would play every newer move before it answered these.
+            with suppress(TimeoutError):
+                latest.result(QUICK_SECONDS)
         waiting.wait(latest)
         latest.result()
 
@@ -115,4 +124,6 @@ class LogSyncer:
             with self._engine.connect() as connection:
                 if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
                     raise sqlite3.OperationalError("database is locked")
+        began = time.monotonic()
         sync_file(self._log)
+        self._is_quick = time.monotonic() < began + QUICK_SECONDS
