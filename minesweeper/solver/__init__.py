@@ -16,7 +16,7 @@ from minesweeper.solver.guessing.bot import Bot, bot_wins
 from minesweeper.solver.guessing.choices import fifty_fifties, opening_chances, win_chances
 from minesweeper.solver.guessing.guess import Reason, first_move
 from minesweeper.solver.hardest import hardest_pattern
-from minesweeper.solver.position import ContradictionError, frontier
+from minesweeper.solver.position import ContradictionError
 from minesweeper.solver.proofs.grading import Grade, Judge, Judgement, judge
 from minesweeper.solver.proofs.hints import (
     Basis,

@@ -1,7 +1,7 @@
 """The two ways to send moves: the plain form, and the numbered batches of the page's script."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import parse_qsl
 
 from flask import abort
 
@@ -32,10 +32,8 @@ def posted_batch() -> Batch:
     """
     request = current.request()
     if request.mimetype == "application/x-www-form-urlencoded":
-        # Werkzeug's parser, which also takes files, would be a twentieth of a move's work.
-        fields = request.get_data(as_text=True).replace("+", " ").split("&")
-        pairs = [field.partition("=") for field in reversed(fields)]
-        form = {unquote(name): unquote(value) for name, _, value in pairs}
+        # Werkzeug's parser, which also takes files, would add about 4% to a move's work.
+        form = dict(reversed(parse_qsl(request.get_data(as_text=True), keep_blank_values=True)))
     else:
         form = request.form.to_dict()
     return _numbered_batch(form) if "moves" in form else _plain_move(form)

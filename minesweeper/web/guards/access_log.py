@@ -51,7 +51,7 @@ def _masked(link: re.Match[str]) -> str:
 
 
 def _print(line: str) -> None:
-    """Write a line as the handler for standard error would, with a third of its work."""
+    """Write a line as the handler for standard error would, with less work."""
     now = time.time()
     stamp = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(now))
     # A request must not fail because the log is full, closed or missing.

@@ -1,7 +1,6 @@
 """What every answer gets: security headers, a caching rule and compression."""
 
 import gzip
-import zlib
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import Any
@@ -28,6 +27,7 @@ NO_STORING = "Cache-Control", "no-store"
 # Below this an answer fits one packet anyway, with its headers.
 WORTH_COMPRESSING = 900
 
+_zip_page = partial(gzip.compress, compresslevel=4)
 # A static file is compressed only once, so it gets the highest level.
 _zip_static = lru_cache(maxsize=256)(partial(gzip.compress, compresslevel=9))
 
@@ -72,22 +72,9 @@ def _compress(response: Response) -> Response:
     if is_static or len(body) >= WORTH_COMPRESSING:
         vary = response.headers.get("Vary")
         response.headers["Vary"] = f"{vary}, Accept-Encoding" if vary else "Accept-Encoding"
-        if _accepts_gzip(environ.get("HTTP_ACCEPT_ENCODING")):
+        if parse_accept_header(environ.get("HTTP_ACCEPT_ENCODING"))["gzip"]:
             zipped = _zip_static(body) if is_static else _zip_page(body)
             if len(zipped) < len(body):
                 response.set_data(zipped)
                 response.headers.add("Content-Encoding", "gzip")
     return response
-
-
-def _zip_page(body: bytes) -> bytes:
-    # zlib clears its tables first, and for a short answer their usual size makes that most of its
-    # work. Adding 16 to the window's bits asks for gzip's format.
-    window = min(len(body).bit_length(), zlib.MAX_WBITS)
-    zipper = zlib.compressobj(4, wbits=16 + window, memLevel=window - 7)
-    return zipper.compress(body) + zipper.flush()
-
-
-def _accepts_gzip(header: str | None) -> bool:
-    # Browsers list it first and with no weight, which saves parsing the list.
-    return f"{header},".startswith("gzip,") or bool(parse_accept_header(header)["gzip"])
