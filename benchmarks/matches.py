@@ -28,10 +28,11 @@ from tests.support.career import career
 from tests.support.server import Server
 
 PLAYERS = 200
+CROWD_LEVELS = "beginner", "expert"
 IDLE_SECONDS, CROWD_SECONDS = 4, 10
 SOLO_MOVES_A_SECOND = 20
 # How many players of each strength race at each level.
-CAREERS = {"beginner": 40, "intermediate": 10, "expert": 4}
+CAREERS = {"beginner": 30, "intermediate": 8, "expert": 4}
 
 
 def ratings() -> None:
@@ -147,7 +148,7 @@ def play_alone(port: int, began: float) -> list[tuple[float, float]]:
 
 def crowd(*flags: str) -> None:
     """Print how soon a crowd is racing at two levels, and what that costs a solo player."""
-    for level in "beginner", "expert":
+    for level in CROWD_LEVELS:
         with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
             server = Server(f"{folder}/games.db", *flags)
             stack.callback(server.kill)

@@ -22,7 +22,7 @@ from minesweeper.play import nicknames
 from minesweeper.play.game.games import lock_player
 from minesweeper.play.game.solver_tasks import board_with_start
 from minesweeper.play.nicknames import NicknameError
-from minesweeper.play.rooms import bot_games, bots, membership, pairing, rounds
+from minesweeper.play.rooms import bot_games, bots, pairing, rounds
 from minesweeper.play.rooms.rooms import NO_SUCH_ROOM, add_room
 from minesweeper.rules.layout import BoardWithStart
 from minesweeper.rules.size import LEVELS
@@ -75,7 +75,8 @@ def enter(
             # It is over already if all its people have left.
             if room and (room.round is None or room.open_round):
                 _take_a_bots_place(tx, room, _add_person(tx, room, player, nickname, rating))
-                membership.save(tx, room)
+                room.version += 1
+                rooms.save(tx, room)
                 return Entry(room)
         room = add_room(tx, RoomOptions(size=LEVELS[level], is_match=True))
         matches.add(tx, room.id, level, starts_at)
