@@ -20,6 +20,7 @@ def test_the_same_board_opens_for_all_after_the_countdown(party, db, time):
     assert party.look()["#advice"]["data-later"] == "0.1"
     time.advance(2)
     opened = early.post_batch([], early.next, 0, awaits="advice")
+    assert opened.cells == {at: it for at, it in party.look().cells.items() if it != "hidden"}
     assert ("Go!" in opened.text("#said"), opened["#face"].get("aria-label")) == (True, None)
     pages = [party.look(it) for it in (party.host, *party.guests)]
     assert {(it.picture, it.text("#clock")) for it in pages} == {(pages[0].picture, "1")}

@@ -143,7 +143,7 @@ class Tab:
 
     @property
     def game_id(self):
-        return self["#game"].get_attribute("data-url").rpartition("/")[2]
+        return self["#board"].get_attribute("action").split("/")[-2]
 
     def _from_store(self, read, **options):
         db = Database(self.server.database)

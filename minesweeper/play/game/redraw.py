@@ -63,9 +63,12 @@ def for_page(
 
     The cells are those changed since the batch's version, up to and with the `added` events, or all
     if an event needs that. It is everything if that version is unknown or far behind, or the page
-    awaits advice.
+    awaits advice that may mark cells.
     """
-    before, shown = game.version - len(added), None if batch.awaits_advice else batch.version
+    # A racer awaits only the end of a countdown, and all the racers of a round ask at that moment.
+    awaits_go = batch.awaits_advice and game.mode.wait_after_mine > 0 and not game.over
+    before = game.version - len(added)
+    shown = None if batch.awaits_advice and not awaits_go else batch.version
     if shown is None or not 0 <= before - shown <= LONGEST_CATCH_UP:
         return EVERYTHING
     missed = log.rows_after(tx, game.id, shown)[: before - shown] if shown < before else []
@@ -75,9 +78,11 @@ def for_page(
     cells: set[Cell] = set()
     for row in rows:
         if row.redrawn is None:
-            has_new_face = game.over or not others <= {Control.HINT}
+            has_new_face = game.over or awaits_go or not others <= {Control.HINT}
             return Redraw(None, result=has_new_face, advice=True, caption=caption)
         cells.update(row.redrawn)
+    if awaits_go:
+        return EVERYTHING._replace(cells=cells)
     # A page that only reports its time must not cost a hint's work again.
     asked = not all(isinstance(action.kind, Presence) for action in batch.actions)
     news = asked or shown < game.version

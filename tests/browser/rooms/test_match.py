@@ -1,0 +1,19 @@
+from playwright.sync_api import expect
+
+
+def test_a_newcomer_on_a_small_phone_taps_from_the_first_page_to_a_result_and_again(open_tab):
+    tab = open_tab(phone=True, viewport={"width": 320, "height": 568})
+    tab.page.goto("/")
+    expect(tab.cell("8,8")).to_be_in_viewport(ratio=1)
+    tab["#race-now button"].tap()
+    expect(tab["#standings > *"]).to_have_count(4)
+    for racer in tab["#standings > *"].all():
+        expect(racer).to_be_in_viewport(ratio=1)
+    expect(tab["#race-now"]).to_be_hidden()
+    expect(tab["#board"]).to_have_attribute("data-status", "playing", timeout=30_000)
+    finished = tab.page.url
+    tab.reveal_all(tab.places(mined=False))
+    expect(tab["#rating[data-gain]"]).to_be_in_viewport(timeout=30_000)
+    tab["#race-now button"].tap()
+    expect(tab["#board"]).to_be_visible()
+    assert tab.page.url != finished
