@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 
 CSS_IMPORT = re.compile(r'^@import "(.+)";', re.MULTILINE)
+CUSTOM_MEDIA = re.compile(r"^@custom-media (--[\w-]+) ([^;]+);", re.MULTILINE)
+MEDIA_RULE = re.compile(r"@media [^{]+")
 IMPORT = re.compile(
     r'^import (?:(?:\{(\s*\w+(?:,\s*\w+)*,?\s*)\}|\* as (\w+)) from )?"(.+)";', re.MULTILINE
 )
@@ -13,10 +15,21 @@ OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
 def style_sheet(name: str, sources: Mapping[str, str]) -> str:
-    """Return a style sheet with each `@import "FILE";` replaced by that file of the same folder."""
-    return CSS_IMPORT.sub(
-        lambda found: style_sheet(_resolve(name, found[1], sources), sources), sources[name]
-    )
+    """Return a style sheet with its imports in their places, and its media conditions written out.
+
+    A condition such as `(--wide)` may be defined by `@custom-media` in any of `sources`. Raises
+    `ValueError` for one that is not.
+    """
+    conditions = dict(CUSTOM_MEDIA.findall("\n".join(sources.values())))
+
+    def write_out(found: re.Match[str]) -> str:
+        if found[0] not in conditions:
+            raise ValueError(f"{name} uses the media condition {found[0]}, which is not defined")
+        return str(conditions[found[0]])
+
+    own = CUSTOM_MEDIA.sub("", sources[name])
+    own = MEDIA_RULE.sub(lambda rule: re.sub(r"--[\w-]+", write_out, rule[0]), own)
+    return CSS_IMPORT.sub(lambda it: style_sheet(_resolve(name, it[1], sources), sources), own)
 
 
 def script(name: str, sources: Mapping[str, str]) -> str:

@@ -1,3 +1,4 @@
+from minesweeper.web import bundles
 from minesweeper.web.app import ROOT
 
 # The browser keeps a value with var() as it was written, so spaces that mean nothing are dropped.
@@ -18,12 +19,12 @@ def test_a_first_visit_stays_under_65_kb(tab):
 
 
 def test_minified_style_sheets_mean_what_their_sources_do(tab):
-    for path in (ROOT / "static/css").glob("*.css"):
-        source = path.read_text(encoding="utf-8")
+    sources = {it.name: it.read_text("utf-8") for it in (ROOT / "static/css").glob("*.css")}
+    for name, source in sources.items():
         # Such a sheet only lists others, each of which has its turn here.
         if "@import" in source:
             continue
-        served = tab.page.request.get(f"/static/any/css/{path.name}").text()
-        rules = tab.page.evaluate(RULES, source)
+        served = tab.page.request.get(f"/static/any/css/{name}").text()
+        rules = tab.page.evaluate(RULES, bundles.style_sheet(name, sources))
         assert rules
         assert tab.page.evaluate(RULES, served) == rules

@@ -38,3 +38,19 @@ def test_what_cannot_be_joined_is_refused_with_its_cause(source, cause):
 def test_a_style_sheet_has_its_imports_in_their_places():
     sources = {"css/a.css": '@import "b.css";\n@import "c.css";\nA', "css/b.css": "B"}
     assert bundles.style_sheet("css/a.css", sources | {"css/c.css": "C"}) == "B\nC\nA"
+
+
+def test_a_named_media_condition_is_written_out_in_every_sheet():
+    sources = {
+        "a.css": "@media (--small) and (not (--wide)), print { a { top: var(--wide) } }",
+        "b.css": "@custom-media --small (a) or (b);\n@custom-media --wide (c);",
+    }
+    assert bundles.style_sheet("a.css", sources) == (
+        "@media ((a) or (b)) and (not ((c))), print { a { top: var(--wide) } }"
+    )
+    assert not bundles.style_sheet("b.css", sources).strip()
+
+
+def test_an_unknown_media_condition_is_refused_by_name():
+    with pytest.raises(ValueError, match=r"a\.css uses the media condition --huge"):
+        bundles.style_sheet("a.css", {"a.css": "@media (--huge) {}"})
