@@ -118,8 +118,8 @@ def custom_size(width: int, height: int, mines: int) -> Size:
     if most < 1:
         raise BoardError(
             Message(
-                "A %(width)s×%(height)s board is too small: the first reveal leaves no room for "
-                "a mine. Make one side at least 4.",
+                "A board of %(width)s×%(height)s is too small: the first reveal leaves no room "
+                "for a mine. Make one side at least 4.",
                 width=width,
                 height=height,
             )
@@ -127,8 +127,8 @@ def custom_size(width: int, height: int, mines: int) -> Size:
     if not 1 <= mines <= most:
         raise BoardError(
             Plural(
-                "A %(width)s×%(height)s board holds exactly %(num)s mine.",
-                "A %(width)s×%(height)s board holds 1 to %(num)s mines.",
+                "A board of %(width)s×%(height)s holds exactly %(num)s mine.",
+                "A board of %(width)s×%(height)s holds 1 to %(num)s mines.",
                 most,
                 width=width,
                 height=height,

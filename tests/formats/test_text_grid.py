@@ -53,7 +53,7 @@ def test_a_grid_is_played_as_given(text, width, height, mines):
         ("*..\n.\u202e.", "Line 2 has an unknown character, “U+202E”"),
         ("*-.\n...", "Line 1 has an unknown character, “-”"),
         ("*..\n...\nGood luck", "Line 3 has an unknown character, “G”"),
-        ("*1.\n.2.", "Line 2 has a 2 in column 2, but that cell touches 1 mine"),
+        ("*1.\n.2.", "Line 2 has 2 in column 2, but that cell touches 1 mine"),
         ("*..\n...\n\n..*\n...", "Line 3 is a gap"),
         ("*,,.\n.,.,", "Line 1 has an empty cell"),
         ("*\t.\n.\t\t.", "Line 2 has an empty cell"),

@@ -121,7 +121,7 @@ def test_a_verdict_that_counts_mines_marks_what_it_speaks_of(player):
     page = game.play("reveal:0,0", "reveal:1,5")
     assert [page.marks[it] for it in ("0,4", "0,5", "1,5")] == ["clue", "known-safe", "mine"]
     answer = player.get(page["#verdict a"]["href"].replace("why=1", "why=-2"))
-    assert answer.text("#advice").startswith("Mines left: 6 − 5 just found = 1. The highlighted")
+    assert answer.text("#advice").startswith("Mines left: 6 − 5 proved = 1. The highlighted")
     assert {answer.marks["1,5"], answer.marks["0,5"]} == {"shared", "safe"}
 
 
@@ -180,7 +180,7 @@ def test_following_hints_clears_a_no_guess_board(player):
 def test_too_many_mines_for_no_guessing_names_the_most(player, mines):
     page = player.post("/games", level="custom", width="40", height="40", mines=mines, no_guess="1")
     assert page.code == 422
-    assert page.text("[role=alert]") == "A 40×40 no-guess board holds 1 to 480 mines."
+    assert page.text("[role=alert]") == "A no-guess board of 40×40 holds 1 to 480 mines."
 
 
 @pytest.mark.usefixtures("jobs_done")

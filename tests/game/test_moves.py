@@ -206,6 +206,14 @@ def test_another_players_game_is_not_found(app, player, stranger):
         assert [answer.code for answer in answers] == [404] * 5
 
 
+def test_a_chord_that_opens_nothing_says_why_as_the_board_then_was(player):
+    game = player.paste()
+    game.send("reveal:0,0")
+    assert game.send("chord:0,1").text("#said").endswith("and so is all that it can open.")
+    said = game.send("flag:2,0 flag:3,0 chord:2,1 flag:3,0").text("#said")
+    assert "Nothing opened. This 1 has 2 flags beside it." in said
+
+
 def test_moves_are_announced(player):
     game = player.paste()
     said = [
@@ -214,7 +222,8 @@ def test_moves_are_announced(player):
     ]
     assert said == [
         "Opened 16 cells.",
-        "Nothing opened.",
+        "Nothing opened. This 1 has 0 flags beside it. It opens its neighbours only when it has "
+        "exactly 1.",
         "Flagged. 2 mines left.",
         "Flagged, so not opened.",
         "Opened 1 cell: 1.",

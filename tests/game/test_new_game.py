@@ -47,10 +47,10 @@ def test_a_dealt_board_has_the_size_and_mines_asked_for(player, fields, last_cel
 @pytest.mark.parametrize(
     ("width", "height", "mines", "sentence"),
     [
-        ("5", "5", "24", "A 5×5 board holds 1 to 16 mines."),
-        ("5", "5", "", "A 5×5 board holds 1 to 16 mines."),
-        ("5", "5", "2.5", "A 5×5 board holds 1 to 16 mines."),
-        ("3", "3", "1", "A 3×3 board is too small"),
+        ("5", "5", "24", "A board of 5×5 holds 1 to 16 mines."),
+        ("5", "5", "", "A board of 5×5 holds 1 to 16 mines."),
+        ("5", "5", "2.5", "A board of 5×5 holds 1 to 16 mines."),
+        ("3", "3", "1", "A board of 3×3 is too small"),
         ("101", "5", "1", "The width must be a whole number from 1 to 100."),
         ('"><b>', "5", "1", "The width must be"),
         ("5", "²", "1", "The height must be"),
@@ -206,7 +206,7 @@ def test_no_guessing_refuses_a_dense_size_and_the_front_page_falls_back_to_begin
     page = player.deal("custom", width="10", height="10", mines="80").look()
     player.post("/options", no_guess="on")
     refused = player.submit(page["#restart"])
-    assert "no-guess board holds 1 to" in refused.text("#more[open] [role=alert]")
+    assert "no-guess board of 10×10 holds 1 to" in refused.text("#more[open] [role=alert]")
     with db.write() as tx:
         tx.execute(tables.players.update().values(current_game=None))
     assert player.get("/").text("#caption") == "Beginner · No guessing"

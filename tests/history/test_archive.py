@@ -378,7 +378,7 @@ def test_a_bad_part_of_player_json_is_skipped_and_the_rest_is_restored(app, play
     moved = Visitor(app)
     assert restore(moved, with_lines(data, [about], "player.json"))[2] == [
         "player.json: The field “theme” is missing or wrong.",
-        "player.json: A 9×9 board holds 1 to 72 mines.",
+        "player.json: A board of 9×9 holds 1 to 72 mines.",
         "player.json: A nickname has 1 to 24 characters.",
         "player.json: The field “daily_days_won” is missing or wrong.",
         "player.json: The field “level” is missing or wrong.",

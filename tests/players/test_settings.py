@@ -112,4 +112,4 @@ def test_no_page_says_mine_in_the_space_theme(player):
         )
         assert not re.search(r"\bmines?\b", words, re.IGNORECASE)
     assert pages[2]["#cell-2-4"]["aria-label"] == "Black hole, row 3, column 5"
-    assert pages[-1].text("[role=alert]") == "A 5×5 board holds 1 to 16 black holes."
+    assert pages[-1].text("[role=alert]") == "A board of 5×5 holds 1 to 16 black holes."

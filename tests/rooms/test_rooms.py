@@ -33,7 +33,7 @@ def test_a_typed_code_may_have_spaces_and_lower_case_and_nicknames_are_escaped(a
     [
         ({"mode": "duel"}, "Choose race or coop"),
         ({"nickname": "\u3164"}, "visible characters"),
-        ({"width": 9, "height": 9, "mines": 70}, "no-guess board holds"),
+        ({"width": 9, "height": 9, "mines": 70}, "no-guess board of 9×9 holds"),
     ],
 )
 def test_a_room_that_cannot_be_made_names_the_cause(player, fields, cause):

@@ -14,7 +14,7 @@ def test_levels():
 def test_mines_fill_all_but_the_largest_start_area(width, height, most):
     assert custom_size(width, height, most).mines == most
     for mines in 0, most + 1:
-        with pytest.raises(BoardError, match=f"A {width}×{height} board holds .*{most} mine"):
+        with pytest.raises(BoardError, match=f"A board of {width}×{height} holds .*{most} mine"):
             custom_size(width, height, mines)
 
 

@@ -125,7 +125,7 @@ def test_the_promised_densities_are_allowed():
     [
         (Size(30, 16, 169), "1 to 168 mines"),
         (Size(100, 1, 2), "exactly 1 mine\\."),
-        (Size(2, 30, 4), "2×30 board cannot be made without guessing"),
+        (Size(2, 30, 4), "board of 2×30 cannot be made without guessing"),
     ],
 )
 def test_a_size_that_cannot_be_served_is_refused(size, words):

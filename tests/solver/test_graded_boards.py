@@ -64,7 +64,7 @@ def test_tiny_boards_are_easy_from_every_start_with_any_mines_allowed(shape):
 @pytest.mark.parametrize(
     ("size", "logic", "words"),
     [
-        (Size(9, 9, 2), Logic.HARD, "9×9 board holds 10 to 24 mines"),
+        (Size(9, 9, 2), Logic.HARD, "board of 9×9 holds 10 to 24 mines"),
         (Size(30, 16, 160), Logic.MEDIUM, "holds 72 to 144 mines"),
         (Size(30, 16, 200), Logic.EASY, "holds 1 to 144 mines"),
         (Size(5, 5, 5), Logic.MEDIUM, "sides of 8 to 40"),

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from minesweeper import solver
+from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
 from minesweeper.solver import Grade, ProofStep, Rule, hint, judge, odds
@@ -23,6 +24,7 @@ from tests.solver.positions import (
     lattice,
     played_views,
     satisfiable,
+    showing,
     small_position,
 )
 from tests.support.needs import sample
@@ -33,7 +35,7 @@ MENTIONS = {
     "highlighted": {Mark.CLUE},
     "in red": {Mark.FAILS},
     "which (is|are) marked|Counting known mines": {Mark.KNOWN_MINE, Mark.IF_MINE},
-    "ticks": {Mark.KNOWN_SAFE},
+    "ticked as safe": {Mark.KNOWN_SAFE},
     "crossed": {Mark.WRONG_FLAG},
     "faded": {Mark.UNPROVED, Mark.SHARED},
     "(is|are) safe": {Mark.SAFE, Mark.WRONG_FLAG},
@@ -68,7 +70,7 @@ def assert_drawn(proof):
         for words, wanted in MENTIONS.items():
             assert not re.search(words, text) or wanted & set(marks.values()), (text, marks)
         assert_chips_match(note, view)
-        assert_sums_add_up(note, view, scene.known.mines)
+        assert_sums_add_up(note, view, scene.known)
         assert len(re.findall("[a-z]+", " ".join(map(str, note.sentences[:2])))) <= 29, text
 
         numbers = tuple(cell for cell in marks if marks[cell] in (Mark.CLUE, Mark.FAILS))
@@ -101,17 +103,20 @@ def assert_chips_match(note, view):
     for chip in (value for value in values if isinstance(value, Chip)):
         cells = [cell for cell in note.marks if note.letters.get(cell, "") == chip.letter]
         assert cells
-        if chip.text[0].isdigit():
+        if str(chip)[0].isdigit():
             [number] = (cell for cell in cells if is_open(view.cells[cell]))
-            assert view.cells[number] == int(chip.text[0])
+            assert view.cells[number] == int(str(chip)[0]) != 0
 
 
-def assert_sums_add_up(note, view, mines):
-    """Only the player's own flags are called so, as the mine counter knows no others."""
+def assert_sums_add_up(note, view, known):
+    """The mine counter takes off every flag, so a flag that the sum leaves out is marked."""
+    mines = known.mines
     for sentence in note.sentences:
         values = sentence.values
         if "left" in values:
-            assert values.get("flagged", 0) == sum(view.cells[cell] == FLAG for cell in mines)
+            assert values["proved"] == len(mines - known.doubtful)
+            flags = {cell for cell, state in enumerate(view.cells) if state == FLAG}
+            assert flags - mines <= note.marks.keys()
             assert values["left"] == view.size.mines - len(mines)
         if "sum" in values:
             sides = [it for it in str(values["sum"]).split("=") if re.search(r"\d", it)]
@@ -136,6 +141,24 @@ def test_every_scene_follows_from_what_is_drawn_in_play():
         seen[Rule.RUN, 0] += any(step.rule is Rule.RUN for step in proof.steps)
         assert len(scenes(proof)) <= 30
     assert min(seen[it, 0] for it in (Rule.PAIR, Rule.RUN, Rule.SUM, Part.CONCLUDED)) > 3
+
+
+def test_the_mines_of_a_count_are_found_a_few_at_a_time_with_a_running_total():
+    # Lone mines all over an open board, and a walled corner that only the count decides.
+    lone = [row * 19 + col for row in (4, 7, 10) for col in range(1, 19, 3)]
+    layout = Layout.of(19, 12, [1, 19, 20, *lone])
+    view = showing(layout, set(range(19 * 12)) - {0, *layout.mines})
+    proof = hint(view).proof
+    assert_drawn(proof)
+    *finding, count = all_notes(proof)
+    found = set()
+    for note in finding:
+        fresh = {cell for cell, mark in note.marks.items() if mark is Mark.MINE}
+        assert 0 < len(fresh) <= 8
+        assert max(view.size.distance(min(fresh), it) for it in fresh) <= 8
+        found |= fresh
+        assert str(note.sentences[-1]) == f"Mines proved so far: {len(found)} of 21."
+    assert str(count.sentences[0]) == "Mines left: 21 − 21 proved = 0."
 
 
 def test_a_supposition_splits_into_cases_where_it_must():

@@ -1,3 +1,5 @@
+import re
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -69,7 +71,7 @@ def verdict(view, *cells):
             picture("#!.... *F.... oF.F.. *F.... #!.F.."),
             [
                 "Count the mines that are left. Look at the highlighted numbers.",
-                "Mines left: 7 − 5 flagged = 2. The highlighted numbers still need that many in "
+                "Mines left: 7 − 5 proved = 2. The highlighted numbers still need that many in "
                 "the outlined cells: A + B = (2\xa0−\xa01) + (2\xa0−\xa01) = 2. So every other "
                 "covered cell is safe.",
             ],
@@ -80,8 +82,8 @@ def verdict(view, *cells):
                 "First find the sure mines, then count how many are left. Look at the "
                 "highlighted numbers.",
                 "Counting known mines, this 3 needs one more mine. It has only one cell left, so "
-                "that is a mine.",
-                "Mines left: 7 − 4 flagged − 1 just found = 2. The highlighted numbers still need "
+                "that is a mine. Mines proved so far: 5 of 7.",
+                "Mines left: 7 − 5 proved = 2. The highlighted numbers still need "
                 "that many in the outlined cells: A + B = (2\xa0−\xa01) + (2\xa0−\xa01) = 2. So "
                 "every other covered cell is safe.",
             ],
@@ -123,6 +125,24 @@ def test_a_hint_marks_its_numbers_first_and_its_answer_last():
     assert hinted(view, 0).marks == {0: Mark.CLUE, 2: Mark.CLUE}
     assert hinted(view, 1).marks == {0: Mark.CLUE, 1: Mark.MINE}
     assert hinted(view, 99).marks == {1: Mark.KNOWN_MINE, 2: Mark.CLUE, 3: Mark.SAFE}
+
+
+def test_a_hint_never_calls_an_empty_cell_0():
+    assert told(drawn(1, "0F..."))[0] == "Look at the highlighted cell."
+    rng = Random(5)
+    texts = " ".join(text for _ in range(200) for text in told(small_position(rng)))
+    assert "An empty cell" in texts
+    assert re.findall(r"(?i)(?:the|this|highlighted) 0", texts) == []
+
+
+def test_a_fair_chord_is_shown_the_easiest_safe_cell_that_it_did_not_open():
+    # Cell 3 is nearer to the move, but takes two steps. Cell 13 takes one.
+    view = drawn(3, "1.1...........1F1")
+    judgement = judge(view, [5])
+    move = GradedMove.of(judgement, 6, view.size, fair=True)
+    assert with_proof(move, view, [5, 7]).proof.conclusion.safe == (13,)
+    opened_by_it = GradedMove.of(replace(judgement, safe=(3,)), 6, view.size, fair=True)
+    assert with_proof(opened_by_it, view, [5, 13]).proof.conclusion.safe == (3,)
 
 
 def test_a_wrong_flag_is_named_and_marked():

@@ -62,3 +62,18 @@ def test_every_message_is_translated_with_its_placeholders_and_markup(catalogue)
 
 def test_space_leaves_no_mine_in_english():
     assert [it.id for it in read("en") if it.id and MINE.search(str(it.string))] == []
+
+
+def test_no_article_stands_before_a_blank():
+    """It cannot know whether the number will be "a 5" or "an 8"."""
+    texts = [text for it in template("de") for text in forms(it.id)]
+    assert [it for it in texts if re.search(r"\b[Aa]n? (<\w+>)?%\(", it)] == []
+
+
+def test_chinese_has_full_width_punctuation():
+    # A sign that stands alone is being named, as in "write . for a safe cell". So is ROW,COL.
+    named = re.compile(r"(?<=[ \uff0c])[.?](?=[ \u3002\uff0c])|X,X|行,列|\.(?=[a-zA-Z0-9])")
+    western = re.compile(r"[,.:;!?()]|[\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f] (?!X$)")
+    texts = [text for it in read("zh") if it.id for text in forms(it.string)]
+    bare = {it: named.sub("X", BLANK.sub("X", TAG.sub("", it))) for it in texts}
+    assert [it for it in texts if western.search(bare[it])] == []

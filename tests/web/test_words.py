@@ -26,11 +26,15 @@ WRAPPED = re.compile("⟦[^⟦⟧]*⟧")
 SPOKEN = "aria-label", "title", "placeholder", "alt", "data-copy"
 # What players typed, dates, links, and the names of single keys.
 NOT_WORDS = "textarea, bdi, time, script, code, #others [value]:not([value=''])"
+# Punctuation that Chinese writes in another way, so that only a translation may hold it.
+# A change such as (+12) is a figure.
+PUNCTUATION = re.compile(r"[,;:](?= |$)|(?<= )\((?![+−]\d)|(?<=⟧)[.!?]")
+OWN_PUNCTUATION = re.compile(r"[,;:.!?](?= |$|<)|(?<= )\(")
 NOT_A_WORD = re.compile(r"^(http\S+|[A-Z]|F2)$")
 
 
 class PseudoLanguage(NullTranslations):
-    """Brackets each message, provided that Babel can extract it for a translator."""
+    """Brackets each message and drops its punctuation, provided that Babel can extract it."""
 
     def __init__(self):
         super().__init__()
@@ -38,11 +42,11 @@ class PseudoLanguage(NullTranslations):
 
     def gettext(self, message):
         assert message in self.known
-        return f"⟦{message}⟧"
+        return f"⟦{OWN_PUNCTUATION.sub('', message)}⟧"
 
     def ngettext(self, one, several, count):
         assert (one, several) in self.known
-        return f"⟦{one if count == 1 else several}⟧"
+        return f"⟦{OWN_PUNCTUATION.sub('', one if count == 1 else several)}⟧"
 
     def pgettext(self, _context, message):
         return self.gettext(message)
@@ -57,6 +61,7 @@ def unwrapped(page):
     texts += [it[name] for name in SPOKEN for it in page.all(f"[{name}]")]
     texts += [text for it in page.all("body") for text in json.loads(it["data-words"]).values()]
     for text in texts:
+        yield from (text[max(it.start() - 30, 0) : it.end()] for it in PUNCTUATION.finditer(text))
         bare, found = NOT_A_WORD.sub("", text), True
         while found:
             bare, found = WRAPPED.subn("", bare)

@@ -74,9 +74,9 @@ def check_clues(layout: Layout, cells: str, lines: Sequence[Line], clues: str = 
         if written in clues and int(written) != count:
             row, col = layout.size.locate(cell)
             cause = Plural(
-                "Line %(line)s has a %(digit)s in column %(column)s, "
+                "Line %(line)s has %(digit)s in column %(column)s, "
                 "but that cell touches %(num)s mine.",
-                "Line %(line)s has a %(digit)s in column %(column)s, "
+                "Line %(line)s has %(digit)s in column %(column)s, "
                 "but that cell touches %(num)s mines.",
                 count,
                 line=lines[row].number,

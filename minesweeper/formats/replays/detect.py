@@ -78,7 +78,7 @@ def read_recording(data: bytes) -> Recording:
             cause = Message("This file is empty.")
         case archive:
             cause = Message(
-                "This is a %(format)s archive. Unpack it, and bring the files in it.",
+                "Unpack this %(format)s archive, and bring the files in it.",
                 format=archive,
             )
     raise BoardError(cause)

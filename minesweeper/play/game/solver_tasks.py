@@ -28,6 +28,8 @@ class GradedMove(NamedTuple):
     cell: Cell
     proof: Proof | None = None  # Of the mine, or of a safe cell. See `with_proof`.
     fair: bool = False  # It was made in a fair game.
+    # In a fair game: all the cells that were safe and still covered when a chord came to its guess.
+    still_safe: tuple[Cell, ...] | None = None
 
     @property
     def missed_safe_cell(self) -> bool:
@@ -41,7 +43,8 @@ class GradedMove(NamedTuple):
         """Return the graded move, keeping only the safe cells near the one closest to it."""
         nearest = min(judgement.safe, key=lambda other: size.distance(cell, other), default=cell)
         safe = tuple(it for it in judgement.safe if size.distance(nearest, it) <= SAFE_REACH)
-        return cls(replace(judgement, safe=safe), cell, fair=fair)
+        still_safe = judgement.safe if fair else None
+        return cls(replace(judgement, safe=safe), cell, fair=fair, still_safe=still_safe)
 
 
 class ShownOdds(NamedTuple):
@@ -180,11 +183,8 @@ def with_proof(move: GradedMove, before: View, targets: list[Cell]) -> GradedMov
 
     Of the safe cells that it missed, the easiest is proved, and the nearest of those equally easy.
     """
-    if move.missed_safe_cell and move.fair and len(targets) > 1:
-        # The chord itself opened some of the cells that were safe before it.
-        return move._replace(proof=solver.proof_of_safety(before, move.judgement.safe))
     if move.missed_safe_cell:
-        return move._replace(proof=solver.easiest_proof_near(before, move.cell))
+        return move._replace(proof=solver.easiest_proof_near(before, move.cell, move.still_safe))
     if move.judgement.grade is Grade.BLUNDER:
         return move._replace(proof=solver.proof_of_blunder(before, targets))
     return move

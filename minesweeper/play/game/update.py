@@ -10,7 +10,7 @@ from minesweeper.rules.events import MOVES_PER_GAME, Control, Event
 from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import Stopwatch
-from minesweeper.rules.view import EXPLODED
+from minesweeper.rules.view import EXPLODED, FLAG
 from minesweeper.solver import Ruling
 from minesweeper.store import Transaction, games, log
 
@@ -25,6 +25,7 @@ class Applied(NamedTuple):
     # As they were just after it: the state of its own cell, and of the first that it changed.
     state: int
     first_state: int
+    flags_around: int  # Of a chord that opened nothing: the flags and hit mines that it counted.
 
 
 class GameUpdate:
@@ -76,8 +77,10 @@ class GameUpdate:
         if moved_from is not None and kind is not Control.TIME_UP:
             redrawn = redraw.for_shared(moved_from, cell, changed)
         self.rows.append(log.Row(game.version, event, redrawn))
+        around = game.size.neighbours(cell) if kind is Move.CHORD and not changed else ()
+        flags = sum(cells[it] in (FLAG, EXPLODED) for it in around)
         self.applied.append(
-            Applied(event, changed, cells[cell], cells[changed[0] if changed else cell])
+            Applied(event, changed, cells[cell], cells[changed[0] if changed else cell], flags)
         )
 
     def follow(self, ruling: Ruling) -> None:

@@ -52,8 +52,8 @@ def check_no_guess(size: Size, logic: Logic = Logic.ANY) -> None:
         smallest = "3×4" if logic in (Logic.ANY, Logic.EASY) else f"{_SHORTEST}×{_SHORTEST}"
         raise BoardError(
             Message(
-                "A %(width)s×%(height)s board cannot be made without guessing. Make it at least "
-                "%(smallest)s, or play it as a classic board.",
+                "A board of %(width)s×%(height)s cannot be made without guessing. Make it at "
+                "least %(smallest)s, or play it as a classic board.",
                 width=size.width,
                 height=size.height,
                 smallest=smallest,
@@ -62,8 +62,8 @@ def check_no_guess(size: Size, logic: Logic = Logic.ANY) -> None:
     if not 1 <= size.mines <= most:
         raise BoardError(
             Plural(
-                "A %(width)s×%(height)s no-guess board holds exactly %(num)s mine.",
-                "A %(width)s×%(height)s no-guess board holds 1 to %(num)s mines.",
+                "A no-guess board of %(width)s×%(height)s holds exactly %(num)s mine.",
+                "A no-guess board of %(width)s×%(height)s holds 1 to %(num)s mines.",
                 most,
                 width=size.width,
                 height=size.height,
@@ -95,8 +95,8 @@ def _check_grade(size: Size, logic: Logic) -> None:
     if size.mines not in allowed and len(allowed) > 1:
         raise BoardError(
             Message(
-                "At this grade of logic, a %(width)s×%(height)s board holds %(fewest)s to %(most)s "
-                "mines.",
+                "At this grade of logic, a board of %(width)s×%(height)s holds %(fewest)s to "
+                "%(most)s mines.",
                 width=size.width,
                 height=size.height,
                 fewest=allowed[0],

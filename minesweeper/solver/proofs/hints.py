@@ -90,14 +90,18 @@ def proof_of_safety(view: View, cells: Collection[Cell]) -> Proof | None:
     return prove(analysis, safe) if safe else None
 
 
-def easiest_proof_near(view: View, cell: Cell) -> Proof | None:
-    """Return the easiest proof found of any safe cell, or None if no cell can be proved safe.
+def easiest_proof_near(
+    view: View, cell: Cell, among: Collection[Cell] | None = None
+) -> Proof | None:
+    """Return the easiest proof found of any safe cell, or of one `among` those, or else None.
 
     Of equally easy proofs it takes the one whose safe cell is nearest to `cell`.
     """
     analysis = analyse_view(view)
-    geometry, simple = analysis.proved.geometry, analysis.settled.safe
-    safe = geometry.cells(simple or analysis.proved.safe)
+    geometry = analysis.proved.geometry
+    wanted = geometry.everything if among is None else geometry.set_of(among)
+    simple = analysis.settled.safe & wanted
+    safe = geometry.cells(simple or analysis.proved.safe & wanted)
     if not safe:
         return None
     distances = {it: view.size.distance(cell, it) for it in safe}

@@ -19,6 +19,7 @@ from minesweeper.web.board.words import cell_names
 from minesweeper.web.board.words.cell_names import MARKS, STATES
 from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.words.catalogue import catalogue, say
+from minesweeper.web.words.joining import SEMICOLON, Listed, in_a_row
 from minesweeper.web.words.numbers import bare_percent
 
 MOST_PLACES_SPOKEN = 8
@@ -151,10 +152,8 @@ def places(note: Note, size: Size) -> str:
         if more := len(cells) - len(spoken):
             spoken.append(Plural("and %(num)s more", "and %(num)s more", more))
         if sentence := MARKS[mark][1]:
-            sentences.append(
-                sentence.pattern(catalogue()) % {"places": "; ".join(map(say, spoken))}
-            )
-    return " ".join(sentences)
+            sentences.append(say(sentence.having(places=Listed(spoken, SEMICOLON))))
+    return in_a_row(sentences)
 
 
 def _place(note: Note, size: Size, cell: Cell) -> Message:

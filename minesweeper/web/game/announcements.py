@@ -8,9 +8,11 @@ from minesweeper.play.game.update import Applied
 from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.view import FLAG, QUESTION, is_open
+from minesweeper.web.board.words.chords import why_no_chord
 from minesweeper.web.board.words.patterns import step_count, step_name
 from minesweeper.web.game.view import ShownGame
 from minesweeper.web.words.catalogue import say
+from minesweeper.web.words.joining import in_a_row
 from minesweeper.web.words.keys import naming_key
 from minesweeper.web.words.names import PAUSED, REASONS
 from minesweeper.web.words.numbers import seconds
@@ -45,7 +47,7 @@ def announcement(game: ShownGame, applied: list[Applied], batch: Batch, known: i
         sentences += [Message("Go!")] if game.mode.in_round and not game.later else []
     elif game.mode.in_round:
         sentences = _in_round(game, sentences, known)
-    return " ".join(say(sentence) for sentence in sentences if sentence)
+    return in_a_row(say(sentence) for sentence in sentences if sentence)
 
 
 def _in_round(game: ShownGame, alone: list[Message | str], known: int) -> list[Message | str]:
@@ -108,12 +110,12 @@ def _sentences(
 
 
 def _what_happened(applied: Applied) -> Message | str:
-    event, changed, state, opened = applied
+    event, changed, state, opened, flags_around = applied
     if isinstance(event.kind, Control):
         return CONTROLS.get(event.kind, "")
     if not changed:
         if event.kind is Move.CHORD and is_open(state):
-            return Message("Nothing opened.")
+            return Message("Nothing opened. %(cause)s", cause=why_no_chord(state, flags_around))
         return Message("Flagged, so not opened.") if state == FLAG else Message("Nothing changed.")
     if event.kind in MARKING:
         return MARKED.get(state) or Message("Mark removed.")

@@ -13,12 +13,13 @@ from minesweeper.rules.options import CHOICES, DEFAULTS, KIND_SWITCHES, SWITCHES
 from minesweeper.rules.size import CUSTOM, LEVELS, BoardError, Size, custom_size
 from minesweeper.solver import no_guess_size
 from minesweeper.web.fields import Checkbox
+from minesweeper.web.words.joining import Listed
 
 
 def not_among(name: str, values: Iterable[str]) -> BoardError:
     """Return the error for a field whose value is none of those allowed."""
     return BoardError(
-        Message("“%(name)s” must be one of: %(values)s.", name=name, values=", ".join(values))
+        Message("“%(name)s” must be one of: %(values)s.", name=name, values=Listed(values))
     )
 
 

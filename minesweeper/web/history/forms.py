@@ -21,6 +21,7 @@ from minesweeper.rules.options import BoardKind
 from minesweeper.rules.size import LONGEST_SIDE
 from minesweeper.runtime import clock
 from minesweeper.web.guards.limits import LARGEST_IMPORT
+from minesweeper.web.words.joining import Listed
 from minesweeper.web.words.names import LEVEL_NAMES, RESULT_NAMES
 
 # What each filter's values mean to the store.
@@ -52,7 +53,7 @@ def query(**choices: Collection[str]) -> dict[str, Any]:
     given = {name: value for name in choices if (value := request.args.get(name))}
     for name, value in given.items():
         if value not in choices[name]:
-            values = ", ".join(choices[name])
+            values = Listed(choices[name])
             abort(
                 400,
                 Message("The filter “%(name)s” is one of: %(values)s.", name=name, values=values),

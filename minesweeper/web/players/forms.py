@@ -11,6 +11,7 @@ from minesweeper.model.keys import COMMANDS
 from minesweeper.model.player import Settings
 from minesweeper.web.fields import Checkbox
 from minesweeper.web.words.catalogue import LANGUAGES
+from minesweeper.web.words.joining import Listed
 
 THEMES = {
     "classic": Message("Classic, as your system"),
@@ -32,9 +33,9 @@ LANGUAGE_NAMES: dict[str, Message | str] = {"": Message("As your browser")} | {
 HOLD_TIMES = range(100, 1001)
 KEY_FIELDS = {f"key_{command}": command for command in COMMANDS}
 
-BAD_THEME = Message("The theme is one of: %(names)s.", names=", ".join(THEMES))
-BAD_CELL_SIZE = Message("The cell size is one of: %(names)s.", names=", ".join(CELL_SIZES))
-BAD_LANGUAGE = Message("The language is one of: %(names)s.", names=", ".join(LANGUAGES))
+BAD_THEME = Message("The theme is one of: %(names)s.", names=Listed(THEMES))
+BAD_CELL_SIZE = Message("The cell size is one of: %(names)s.", names=Listed(CELL_SIZES))
+BAD_LANGUAGE = Message("The language is one of: %(names)s.", names=Listed(LANGUAGES))
 BAD_KEY = Message("The key for “%(command)s” is a capital letter from A to Z, or Space.")
 BAD_HOLD_TIME = Message(
     "The hold time is a whole number from %(least)s to %(most)s ms.",

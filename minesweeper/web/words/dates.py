@@ -4,6 +4,7 @@ from datetime import UTC, date, tzinfo
 
 from babel.dates import format_date, format_time
 
+from minesweeper.messages import Message
 from minesweeper.runtime.clock import moment
 from minesweeper.web.words import catalogue
 
@@ -27,4 +28,6 @@ def time_of_day(at: int, zone: tzinfo) -> str:
 
 def day_and_time(at: int) -> str:
     """Write the date and time of `at` (ms since 1970) in UTC, in the player's language."""
-    return f"{day(moment(at).date())}, {time_of_day(at, UTC)}"
+    return catalogue.say(
+        Message("%(day)s, %(time)s", day=day(moment(at).date()), time=time_of_day(at, UTC))
+    )

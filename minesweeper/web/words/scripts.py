@@ -11,6 +11,7 @@ from minesweeper.messages import Message
 from minesweeper.rules.view import STATE_NAMES
 from minesweeper.web.board.words.cell_names import BY, LABEL, MARKS, RISK, STATES
 from minesweeper.web.words.catalogue import catalogue
+from minesweeper.web.words.joining import COMMA
 from minesweeper.web.words.names import BOARD_TOO_LARGE, PAUSED
 
 EVERY_PAGE = {"copied": Message("Copied"), "notCopied": Message("Could not copy")}
@@ -20,6 +21,7 @@ READING = {
     "noUnfinished": Message("No number has covered neighbours."),
     "noMarks": Message("No cell is marked."),
     "around": Message("%(cell)s: %(directions)s."),
+    "list": COMMA,
     "risk": RISK,
     "up left": Message("up left"),
     "up": Message("up"),
@@ -79,7 +81,7 @@ BY_PAGE = {
         "turnedAway": Message("The server refused the upload (error %(status)s)."),
         "unreadable": Message("The browser could not read this."),
     },
-    "study": {"noServer": NO_SERVER, **READING},
+    "study": {"noServer": NO_SERVER, "display": Message("%(name)s: %(summary)s"), **READING},
     "room": {
         "joined": Message("%(nickname)s has joined."),
         "finished": Message("%(nickname)s has finished."),

@@ -32,7 +32,8 @@ function readNeighbours(cell) {
     const direction = upright ? DIRECTIONS[on][down] : DIRECTIONS[down][on];
     groups.set(name, [...(groups.get(name) ?? []), say(direction)]);
   }
-  const sentence = ([name, where]) => say("around", { cell: name, directions: where.join(", ") });
+  const listed = (items) => items.reduce((first, second) => say("list", { first, second }));
+  const sentence = ([name, where]) => say("around", { cell: name, directions: listed(where) });
   announce([...groups].map(sentence).join(" "));
 }
 

@@ -135,8 +135,8 @@ document.addEventListener("keydown", (event) => {
     read_panel: () =>
       announce(
         [...document.querySelectorAll(".display")]
-          .map((it) => `${it.ariaLabel}: ${it.textContent}`)
-          .join(". "),
+          .map((it) => say("display", { name: it.ariaLabel, summary: it.textContent }))
+          .reduce((first, second) => say("list", { first, second })),
       ),
     hint: () => (byId("next-step") ?? byId("hint") ?? byId("give-up"))?.click(),
   };

@@ -47,7 +47,7 @@ def test_a_new_game_uses_a_switch_that_is_still_being_saved(tab):
 def test_a_size_that_cannot_have_the_kind_is_refused_where_it_can_be_changed(tab):
     game = tab.start(**DENSE).game_id
     tab.choose("no-guess")
-    expect(tab["#more [role=alert]"]).to_contain_text("no-guess board holds 1 to")
+    expect(tab["#more [role=alert]"]).to_contain_text("A no-guess board of 10×10 holds 1 to")
     assert tab.game_id == game
     tab["#more [name=mines]"].fill("12")
     tab["#more button"].click()

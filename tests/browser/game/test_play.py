@@ -72,7 +72,7 @@ def test_the_new_game_form_refuses_a_bad_size_and_starts_once_it_is_corrected(ta
     for name, value in ("width", "5"), ("height", "5"), ("mines", "24"):
         tab[f"#new-game [name={name}]"].fill(value)
     tab.press("Enter")
-    expect(tab["#new-game [role=alert]"]).to_have_text("A 5×5 board holds 1 to 16 mines.")
+    expect(tab["#new-game [role=alert]"]).to_have_text("A board of 5×5 holds 1 to 16 mines.")
     expect(tab["#new-game [role=alert]"]).to_be_focused()
     assert tab.picture == OPENED
     tab["#load summary"].click()

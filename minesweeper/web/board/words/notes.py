@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from flask import has_app_context
 from markupsafe import Markup, escape
 
 from minesweeper.messages import Message
 from minesweeper.rules.size import Cell
 from minesweeper.solver import Pattern
 from minesweeper.web.words.catalogue import catalogue, say
+from minesweeper.web.words.joining import in_a_row
 
 
 class Mark(StrEnum):
@@ -43,14 +45,14 @@ class Mark(StrEnum):
 class Chip:
     """A number or letter in a sentence, coloured like the cell that has the same `letter`."""
 
-    text: str
+    text: Message | str
     letter: str = ""
 
     def __str__(self) -> str:
-        return self.text
+        return say(self.text) if has_app_context() else str(self.text)
 
     def __html__(self) -> str:
-        return Markup('<b data-clue="{}">{}</b>').format(self.letter, self.text)
+        return Markup('<b data-clue="{}">{}</b>').format(self.letter, str(self))
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,12 @@ class Note:
     @property
     def text(self) -> str:
         """The sentences as plain text, in the player's language."""
-        return " ".join(map(say, self.sentences))
+        return in_a_row(map(say, self.sentences))
 
     @property
     def html(self) -> Markup:
         """The sentences as HTML with coloured chips, in the player's language."""
-        return Markup(" ").join(map(_as_html, self.sentences))
+        return Markup(in_a_row(map(_as_html, self.sentences)))
 
     def append(self, sentence: Message) -> "Note":
         """Return a copy with one more sentence at the end."""

@@ -8,6 +8,7 @@ from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.solver import Fault, Proof, Rule
 from minesweeper.web.board.words import steps
+from minesweeper.web.board.words.cell_names import LETTERED
 from minesweeper.web.board.words.notes import Chip, Chips, Mark, Note
 from minesweeper.web.board.words.scenes import Part, Scene, scenes
 from minesweeper.web.board.words.steps import Number
@@ -28,7 +29,12 @@ def where_to_look(proof: Proof) -> Note:
         sentences.append(Message("First find the sure mines, then count how many are left."))
     elif last.uses_mine_count:
         sentences.append(Message("Count the mines that are left."))
-    if len(numbers) == 1:
+    if not all(proof.view.cells[it] for it in numbers):  # An empty cell shows no number.
+        look = Plural(
+            "Look at the highlighted cell.", "Look at the highlighted cells.", len(numbers)
+        )
+        sentences.append(look)
+    elif len(numbers) == 1:
         number = Chip(str(proof.view.cells[min(numbers)]))
         sentences.append(Message("Look at the highlighted %(number)s.", number=number))
     elif numbers:
@@ -53,12 +59,15 @@ class _NoteBuilder:
 
     def __init__(self, view: View, scene: Scene) -> None:
         self.view, self.part, self.step, self.known = view, scene.part, scene.step, scene.known
-        self.supposing = bool(scene.known.supposed)
+        self.supposing, self.leads_to_count = bool(scene.known.supposed), scene.leads_to_count
         self.marks: dict[Cell, Mark] = {}
         self.letters: dict[Cell, str] = {}
 
     def note(self) -> Note:
         sentences = self._sentences()
+        if self.leads_to_count:
+            proved = len(self.known.mines.union(self.step.mines))
+            sentences.append(steps.mines_so_far(proved, self.view.size.mines))
         if self.part not in (Part.SUPPOSED, Part.FAILED):
             self._mark_conclusion()
         flags = [mark for cell, mark in self.marks.items() if self.view.cells[cell] == FLAG]
@@ -133,7 +142,9 @@ class _NoteBuilder:
             self.marks.update(dict.fromkeys(sorted(safe - known.doubtful), Mark.KNOWN_SAFE))
             self.marks.update((it, Mark.UNPROVED) for it in unknown if self.view.cells[it] == FLAG)
             letter = letters.get(cell, "")
-            chip = Chip(f"{shown} ({letter})" if letter else str(shown), letter)
+            chip = Chip(
+                LETTERED.having(cell=shown, letter=letter) if letter else str(shown), letter
+            )
             found.append(Number(chip, shown, shown - len(mines), frozenset(unknown), len(safe)))
         return found
 
@@ -157,11 +168,14 @@ class _NoteBuilder:
         formula = Chips([part for side in sides if side for part in ("=", *side)][1:])
         covered = sum(state >= HIDDEN for state in self.view.cells)
         mines = self.known.mines
-        flagged = sum(self.view.cells[cell] == FLAG for cell in mines)
+        # The counter takes off every flag, so those that this sum leaves out must stand out.
+        for cell, state in enumerate(self.view.cells):
+            if state == FLAG and cell not in mines and cell not in self.known.safe:
+                self.marks.setdefault(cell, Mark.UNPROVED)
         return steps.Count(
             total=self.view.size.mines,
-            flagged=flagged,
-            found=len(mines) - flagged,
+            proved=len(mines - self.known.doubtful),
+            supposed=len(mines & self.known.doubtful),
             numbers=len(numbers),
             formula=formula if numbers else None,
             others=covered - len(mines | self.known.safe) - sum(len(it.cells) for it in numbers),

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
+from itertools import groupby
 
 from minesweeper.rules.size import Cell, Size
 from minesweeper.solver import Proof, ProofStep, Rule
@@ -10,6 +12,8 @@ from minesweeper.solver import Proof, ProofStep, Rule
 Cells = tuple[Cell, ...]
 # In a proof with more steps than this, similar one-number steps are shown together.
 MOST_SINGLE_STEPS = 10
+# Steps that are shown together decide no more cells than this, and have numbers this close.
+MOST_AT_ONCE, MOST_APART = 8, 6
 
 
 class Part(Enum):
@@ -44,19 +48,29 @@ class Scene:
     part: Part
     step: ProofStep
     known: Known
+    leads_to_count: bool = False  # It proves mines that a later scene takes off the mine count.
 
 
 def scenes(proof: Proof) -> list[Scene]:
     """Return a proof's steps as a player is shown them, each with what is known before it.
 
     Suppositions and steps with several parts are split up. In a proof of over ten steps, runs of
-    like one-number steps are merged.
+    like one-number steps are shown a few neighbouring ones at a time.
     """
-    return list(_scenes(proof.view.size, proof.steps, Known(mines=frozenset(proof.flags))))
+    shown = list(_scenes(proof.view.size, proof.steps, Known(mines=frozenset(proof.flags))))
+    count = next((at for at, it in enumerate(shown) if it.step.uses_mine_count), 0)
+    return [
+        replace(it, leads_to_count=True) if at < count and _proves_mines(it) else it
+        for at, it in enumerate(shown)
+    ]
+
+
+def _proves_mines(scene: Scene) -> bool:
+    return scene.part is Part.WHOLE and bool(scene.step.mines) and not scene.known.supposed
 
 
 def _scenes(size: Size, steps: Sequence[ProofStep], known: Known) -> Iterator[Scene]:
-    shown = _merge_similar(steps) if len(steps) > MOST_SINGLE_STEPS else steps
+    shown = _merge_similar(size, steps) if len(steps) > MOST_SINGLE_STEPS else steps
     for step in shown:
         if step.case:
             safe, mines, inner, *_ = step.case
@@ -95,17 +109,27 @@ def _split_run(size: Size, step: ProofStep, known: Known) -> Iterator[Scene]:
     yield Scene(Part.WHOLE, ends, known.after((), step.mines))
 
 
-def _merge_similar(steps: Sequence[ProofStep]) -> list[ProofStep]:
-    """Merge consecutive one-number steps of a kind, which are independent, except the last."""
-    joined = [steps[0]]
-    for step in steps[1:-1]:
-        last = joined[-1]
-        if last.rule is step.rule is Rule.ONE_NUMBER and last.pattern is step.pattern:
-            joined[-1] = last._replace(
-                numbers=last.numbers + step.numbers,
-                safe=last.safe + step.safe,
-                mines=last.mines + step.mines,
-            )
-        else:
-            joined.append(step)
-    return [*joined, steps[-1]]
+def _merge_similar(size: Size, steps: Sequence[ProofStep]) -> Iterator[ProofStep]:
+    """Regroup each run of one-number steps of a kind, which are independent, except the last."""
+    for (rule, _), alike in groupby(steps[:-1], key=lambda it: (it.rule, it.pattern)):
+        run = list(alike)
+        yield from _by_area(size, run) if rule is Rule.ONE_NUMBER else run
+    yield steps[-1]
+
+
+def _by_area(size: Size, run: list[ProofStep]) -> Iterator[ProofStep]:
+    """Yield steps that decide the same cells as `run`, one small area after another."""
+    waiting = {cell for step in run for cell in step.safe + step.mines}
+    numbers = sorted(step.numbers[0] for step in run)
+    while waiting:
+        numbers = [it for it in numbers if waiting.intersection(size.neighbours(it))]
+        chosen, decided = [], set[Cell]()
+        for number in sorted(numbers, key=partial(size.distance, numbers[0])):
+            fresh = waiting.intersection(size.neighbours(number)) - decided
+            is_near = size.distance(numbers[0], number) <= MOST_APART
+            if fresh and is_near and len(decided | fresh) <= MOST_AT_ONCE:
+                chosen.append(number)
+                decided |= fresh
+        waiting -= decided
+        cells, step = tuple(sorted(decided)), run[0]._replace(numbers=tuple(sorted(chosen)))
+        yield step._replace(safe=cells) if step.safe else step._replace(mines=cells)

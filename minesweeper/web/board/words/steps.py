@@ -32,8 +32,8 @@ class Count(NamedTuple):
     """The figures for a step that counts the mines left on the board."""
 
     total: int
-    flagged: int  # Known mines that the player has flagged.
-    found: int  # Known mines that have no flag.
+    proved: int  # Known mines, flagged or not.
+    supposed: int  # Mines that follow only from a supposition.
     numbers: int  # How many numbers are added up.
     formula: Chips | None  # The sum of the mines that those numbers need.
     others: int  # How many undecided cells touch none of those numbers.
@@ -95,10 +95,10 @@ def all_mines(one: Number, *, supposing: bool) -> Message:
         )
     if one.ticked:
         return Plural(
-            "Leaving out the ticks, this %(number)s touches only one covered cell, so it is a "
-            "mine.",
-            "Leaving out the ticks, this %(number)s touches only %(num)s covered cells, so "
-            "each is a mine.",
+            "Apart from cells ticked as safe, this %(number)s touches only one covered cell, so "
+            "that is a mine.",
+            "Apart from cells ticked as safe, this %(number)s touches only %(num)s covered cells, "
+            "so each is a mine.",
             one.shown,
             number=one.chip,
         )
@@ -237,18 +237,23 @@ def _allows(less: Number) -> Message:
     )
 
 
+def mines_so_far(proved: int, total: int) -> Message:
+    """Return the running count of mines, for a step on the way to the mine count."""
+    return Message("Mines proved so far: %(proved)s of %(total)s.", proved=proved, total=total)
+
+
 def _mines_left(count: Count) -> Message:
-    total, flagged, found = count.total, count.flagged, count.found
-    terms = {"total": total, "flagged": flagged, "found": found, "left": total - flagged - found}
-    if flagged and found:
+    total, proved, supposed = count.total, count.proved, count.supposed
+    terms = {"total": total, "proved": proved, "supposed": supposed}
+    terms["left"] = total - proved - supposed
+    if proved and supposed:
         return Message(
-            "Mines left: %(total)s − %(flagged)s flagged − %(found)s just found = %(left)s.",
-            **terms,
+            "Mines left: %(total)s − %(proved)s proved − %(supposed)s supposed = %(left)s.", **terms
         )
-    if flagged:
-        return Message("Mines left: %(total)s − %(flagged)s flagged = %(left)s.", **terms)
-    if found:
-        return Message("Mines left: %(total)s − %(found)s just found = %(left)s.", **terms)
+    if proved:
+        return Message("Mines left: %(total)s − %(proved)s proved = %(left)s.", **terms)
+    if supposed:
+        return Message("Mines left: %(total)s − %(supposed)s supposed = %(left)s.", **terms)
     return Plural("The board has %(num)s mine.", "The board has %(num)s mines.", total)
 
 
@@ -366,7 +371,7 @@ def count_fails(count: Count, *, too_many: bool) -> list[Message]:
         return [
             Message(
                 "But that makes %(flagged)s mines, and the board has only %(total)s.",
-                flagged=count.flagged + count.found,
+                flagged=count.proved + count.supposed,
                 total=count.total,
             )
         ]
