@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 # A queue that stands still for this long is ignored: its head may be stuck on a silent database.
 STUCK_SECONDS = 1
+# How long a page waits at most for the moves on the event loop to be answered.
+MOVES_FIRST_SECONDS = 0.02
 
 
 class _Queue:
@@ -72,6 +74,23 @@ class _Turn(threading.local):
         return left
 
 
+class _MovesOnLoop:
+    """Counts the moves under way on the event loop, which is the only thread that enters it."""
+
+    def __init__(self) -> None:
+        self._count, self.none_left = 0, threading.Event()
+        self.none_left.set()
+
+    def __enter__(self) -> None:
+        self._count += 1
+        self.none_left.clear()
+
+    def __exit__(self, *_: object) -> None:
+        self._count -= 1
+        if not self._count:
+            self.none_left.set()
+
+
 _turn = _Turn()
 _large_moves = _Queue(1)
 
@@ -85,17 +104,23 @@ def install(app: Flask, *, local_database: bool) -> None:
     """Make each request wait for a place in the queue for moves or the one for pages.
 
     With a local database, each queue runs one request at a time. With PostgreSQL it runs several,
-    since each spends time waiting for the server. Moves on the event loop need no queue.
+    since each spends time waiting for the server. Moves on the event loop need no queue, and a
+    page lets them finish before it begins.
     """
     moves = _Queue(1 if local_database else 8, _large_moves)
     pages = _Queue(1 if local_database else 3, _Queue(1))
-    inner = app.wsgi_app
+    inner, on_loop = app.wsgi_app, _MovesOnLoop()
+
+    def after_moves(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        on_loop.none_left.wait(MOVES_FIRST_SECONDS)
+        return inner(environ, start_response)
 
     def in_turn(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if waiting.is_on_loop():
-            return inner(environ, start_response)
+            with on_loop:
+                return inner(environ, start_response)
         queue = moves if is_move(environ.get("PATH_INFO", "")) else pages
-        return _run_in(queue, inner, environ, start_response)
+        return _run_in(queue, after_moves, environ, start_response)
 
     app.wsgi_app = in_turn  # type: ignore[method-assign]
 
