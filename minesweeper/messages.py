@@ -82,3 +82,12 @@ class ExplainedError(Exception):
     def __init__(self, message: Message | str = "") -> None:
         super().__init__(str(message))
         self.message = message
+
+
+def bare_percent(chance: float) -> str:
+    """Write a chance from 0 to 1 as a whole percentage with no sign, or as "<1" or ">99"."""
+    if 0 < chance < 0.01:
+        return "<1"
+    if 0.99 < chance < 1:
+        return ">99"
+    return str(round(100 * chance))

@@ -7,16 +7,16 @@ import click
 
 from minesweeper.api import steps_of
 from minesweeper.cli.files import FAILED, files_argument, read
+from minesweeper.explaining.cell_names import MARKS
+from minesweeper.explaining.names import step_name
+from minesweeper.explaining.notes import Note
+from minesweeper.explaining.proofs import all_notes
 from minesweeper.formats import read_position
 from minesweeper.formats.text import LARGEST_SOURCE
+from minesweeper.messages import bare_percent
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.solver import ContradictionError, Odds, Proof, clash, hint, odds
-from minesweeper.web.board.words.cell_names import MARKS
-from minesweeper.web.board.words.notes import Note
-from minesweeper.web.board.words.patterns import step_name
-from minesweeper.web.board.words.proofs import all_notes
-from minesweeper.web.words.numbers import percent
 
 LEGEND = "S safe, * mine, 12% chance of a mine, . empty, [ ] best move"
 
@@ -53,6 +53,10 @@ def run(files: tuple[str, ...], as_json: bool) -> int:
     return status
 
 
+def _percent(chance: float) -> str:
+    return f"{bare_percent(chance)}%"
+
+
 def _rows(view: View) -> list[range]:
     width = view.size.width
     return [range(start, start + width) for start in range(0, view.size.cells, width)]
@@ -74,7 +78,7 @@ def _board(view: View, found: Odds, best: Cell | None) -> list[str]:
     def label(cell: Cell) -> str:
         if cell not in found.chances:
             return str(view.cells[cell] or ".")
-        return {0.0: "S", 1.0: "*"}.get(found.chances[cell]) or percent(found.chances[cell])
+        return {0.0: "S", 1.0: "*"}.get(found.chances[cell]) or _percent(found.chances[cell])
 
     header = ["", *(str(col + 1) for col in range(view.size.width))]
     table = [header] + [[str(n), *map(label, row)] for n, row in enumerate(_rows(view), 1)]
@@ -96,7 +100,9 @@ def _summary(view: View, found: Odds, best: Cell | None) -> list[str]:
         )
     if best is None:
         return [*lines, "Every safe cell is open."]
-    risk = "safe" if best in found.safe else f"a guess: {percent(found.chances[best])} to be a mine"
+    risk = (
+        "safe" if best in found.safe else f"a guess: {_percent(found.chances[best])} to be a mine"
+    )
     return [*lines, f"Best move: {view.size.place(best)} ({risk})."]
 
 

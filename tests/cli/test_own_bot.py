@@ -100,6 +100,7 @@ def test_a_bot_that_cannot_be_loaded_is_refused(play, source, name, status, said
     "code",
     [
         "import minesweeper.api",
+        "assert not main(['solve', '-'])",
         "assert not main(['generate', '--no-guess'])",
         "assert not main(['autoplay', '--games', '1'])",
     ],

@@ -3,6 +3,8 @@ from itertools import product
 import pytest
 
 from minesweeper import solver
+from minesweeper.explaining.names import step_name
+from minesweeper.explaining.notes import Note
 from minesweeper.model.lesson import Goal
 from minesweeper.play.coach.course import FIRST_COURSE, LESSONS, lesson_on
 from minesweeper.play.coach.lessons import Attempt
@@ -10,8 +12,6 @@ from minesweeper.rules.minefield import Move
 from minesweeper.rules.view import FLAG, HIDDEN
 from minesweeper.solver import Pattern, ProofStep
 from minesweeper.web.board import pictures
-from minesweeper.web.board.words.notes import Note
-from minesweeper.web.board.words.patterns import step_name
 from tests.solver.positions import follows
 from tests.support.learner import right_moves
 from tests.support.visitor import Visitor, connect

@@ -7,14 +7,14 @@ from random import Random
 import pytest
 
 from minesweeper import solver
+from minesweeper.explaining.notes import Chip, Chips, Mark
+from minesweeper.explaining.proofs import all_notes
+from minesweeper.explaining.scenes import Part, scenes
 from minesweeper.rules.layout import Layout
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import FLAG, HIDDEN, View, is_open
 from minesweeper.solver import Grade, ProofStep, Rule, hint, judge, odds
 from minesweeper.solver.proofs import search
-from minesweeper.web.board.words.notes import Chip, Chips, Mark
-from minesweeper.web.board.words.proofs import all_notes
-from minesweeper.web.board.words.scenes import Part, scenes
 from tests.solver.positions import (
     EXPERT,
     assert_proved,

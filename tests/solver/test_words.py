@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from flask import Flask
 
+from minesweeper.explaining.notes import Mark
 from minesweeper.model.game import ANSWER
 from minesweeper.play.game.advice import Advice, WrongChord
 from minesweeper.play.game.solver_tasks import GradedMove, with_proof
@@ -12,8 +13,8 @@ from minesweeper.rules.view import FLAG, View
 from minesweeper.solver import Hint, Reason, Rule, easiest_proof_near, hint, judge
 from minesweeper.solver.proofs.hints import _effort
 from minesweeper.web.board.words.advice import note_on
-from minesweeper.web.board.words.notes import Mark
 from minesweeper.web.board.words.verdicts import explain
+from minesweeper.web.words.notes import as_text
 from minesweeper.web.words.numbers import percent
 from tests.solver.positions import EXPERT, TANGLED, covered, drawn, picture, small_position
 
@@ -30,7 +31,7 @@ def hinted(view, step=ANSWER):
 
 def told(view):
     """Where to look, and then each step."""
-    return [hinted(view, step).text for step in range(hinted(view).steps + 1)]
+    return [as_text(hinted(view, step)) for step in range(hinted(view).steps + 1)]
 
 
 def verdict(view, *cells):
@@ -148,22 +149,24 @@ def test_a_fair_chord_is_shown_the_easiest_safe_cell_that_it_did_not_open():
 def test_a_wrong_flag_is_named_and_marked():
     note = hinted(drawn(2, "1.1..1.F"))
     assert [cell for cell, mark in note.marks.items() if mark is Mark.WRONG_FLAG] == [7]
-    assert note.text.endswith("The crossed flag is wrong.")
+    assert as_text(note).endswith("The crossed flag is wrong.")
 
 
 def test_a_guess_admits_a_safer_cell_or_an_estimate():
     riskier = Hint(guess=0, chance=0.5, best_chance=0.2, reason=Reason.OUTLOOK, safest=5)
     note = note_on(Advice(riskier, ANSWER), drawn(2, ".1......"))
-    assert "B has the lowest risk, 20%, but the best guess is A, at 50%. Its number" in note.text
+    assert "B has the lowest risk, 20%, but the best guess is A, at 50%. Its number" in as_text(
+        note
+    )
     assert (note.marks, note.letters) == ({0: Mark.GUESS, 5: Mark.SAFER}, {0: "A", 5: "B"})
-    assert "an estimated" in hinted(TANGLED).text
-    assert verdict(TANGLED, 0).text.endswith("too tangled to count exactly.")
+    assert "an estimated" in as_text(hinted(TANGLED))
+    assert as_text(verdict(TANGLED, 0)).endswith("too tangled to count exactly.")
 
 
 def test_a_blunder_says_why():
     note = verdict(drawn(2, "1...."), 1)
     assert note.marks == {0: Mark.CLUE, 1: Mark.MINE}
-    assert note.text == (
+    assert as_text(note) == (
         "That was provably a mine. This 1 touches only one covered cell, so it is a mine."
     )
 
@@ -171,7 +174,7 @@ def test_a_blunder_says_why():
 def test_a_needless_guess_proves_the_cell_that_was_safe():
     note = verdict(drawn(2, "1F1..."), 5)
     assert note.marks == {1: Mark.KNOWN_MINE, 2: Mark.CLUE, 3: Mark.SAFE}
-    assert note.text.startswith(
+    assert as_text(note).startswith(
         "A needless guess, with a risk of 50%: there was a safe cell. This 1"
     )
 
@@ -204,12 +207,14 @@ def test_a_proof_does_not_speak_of_flags_to_a_player_who_placed_none():
 def test_a_chord_that_must_hit_a_mine_is_refuted_as_a_whole():
     note = verdict(drawn(2, ".1...1."), 0, 2)
     assert note.marks == {0: Mark.SHARED, 1: Mark.FAILS, 2: Mark.SHARED}
-    assert note.text.endswith("cannot all be safe, so at least one is a mine.")
+    assert as_text(note).endswith("cannot all be safe, so at least one is a mine.")
 
 
 def test_a_chord_counts_its_wrong_flags():
     note = note_on(Advice(verdict=WrongChord(1, [0, 2])), drawn(2, "F2F", "..."))
-    assert note.text == "Your chord on the highlighted 2 trusted 2 wrong flags, now crossed out."
+    assert (
+        as_text(note) == "Your chord on the highlighted 2 trusted 2 wrong flags, now crossed out."
+    )
 
 
 def test_any_position_gets_finished_sentences_that_count_something():
@@ -217,9 +222,11 @@ def test_any_position_gets_finished_sentences_that_count_something():
     for _ in range(600):
         view = small_position(rng)
         for note in hinted(view), verdict(view, rng.choice(covered(view))):
-            assert all(sentence[0].isupper() for sentence in note.text.split(". "))
-            assert note.text.endswith(".")
-            assert not any(f" 0 {noun}" in note.text for noun in ("mine", "more", "cell", "safe"))
+            assert all(sentence[0].isupper() for sentence in as_text(note).split(". "))
+            assert as_text(note).endswith(".")
+            assert not any(
+                f" 0 {noun}" in as_text(note) for noun in ("mine", "more", "cell", "safe")
+            )
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The first course, and both courses in order. `tests/coach/test_lessons.py` proves each task."""
 
+from minesweeper.explaining.names import PATTERN_NAMES
 from minesweeper.messages import Message
 from minesweeper.model.keys import Keys
 from minesweeper.model.lesson import Course, Goal, Lesson, Task
@@ -45,7 +46,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "corner",
-        Message("Sure mines"),
+        PATTERN_NAMES["corner"],
         (
             Task(
                 "..... .!... ..m#* ..### ..*#*",
@@ -91,7 +92,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "satisfied",
-        Message("Satisfied number"),
+        PATTERN_NAMES["satisfied"],
         (
             Task(
                 "..... ..!.. .!Fo* ..o## ..*#*",
@@ -145,7 +146,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "1-1",
-        Message("1-1 pattern"),
+        PATTERN_NAMES["1-1"],
         (
             Task(
                 "..... !!... *#o*# ##### ###*#",
@@ -174,7 +175,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "1-2",
-        Message("1-2 pattern"),
+        PATTERN_NAMES["1-2"],
         (
             Task(
                 "#....# *.!!.* #o*#m* *#####",
@@ -203,7 +204,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "1-2-1",
-        Message("1-2-1 pattern"),
+        PATTERN_NAMES["1-2-1"],
         (
             Task(
                 "*.....# #.!!!.* #omomo# #*#####",
@@ -224,7 +225,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "1-2-2-1",
-        Message("1-2-2-1 pattern"),
+        PATTERN_NAMES["1-2-2-1"],
         (
             Task(
                 "#......# *.!!!!.* #oommoo# ##*#####",
@@ -245,7 +246,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "reduction",
-        Message("Reduction"),
+        PATTERN_NAMES["reduction"],
         (
             Task(
                 "...... .F.... !!...* *#o*## ###*##",
@@ -277,7 +278,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "suppose",
-        Message("Supposing"),
+        PATTERN_NAMES["suppose"],
         (
             Task(
                 "####*# #o...* **!... *#!!.# #*#*.#",
@@ -293,7 +294,7 @@ _FIRST_LESSONS = (
     ),
     Lesson(
         "count",
-        Message("Counting the mines"),
+        PATTERN_NAMES["count"],
         (
             Task(
                 "..... .FFF. .FoF. .FFF. .....",

@@ -9,18 +9,17 @@ from typing import NamedTuple
 from flask import get_template_attribute
 from markupsafe import Markup
 
-from minesweeper.messages import Message, Plural
+from minesweeper.explaining import cell_names
+from minesweeper.explaining.cell_names import MARKS, STATES
+from minesweeper.explaining.notes import NO_NOTE, Mark, Note
+from minesweeper.messages import Message, Plural, bare_percent
 from minesweeper.model.game import Team
 from minesweeper.play.game.solver_tasks import ShownOdds
 from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.view import FLAG, HIDDEN, QUESTION, STATE_NAMES, WRONG_FLAG, View
 from minesweeper.web.board.team import Badge
-from minesweeper.web.board.words import cell_names
-from minesweeper.web.board.words.cell_names import MARKS, STATES
-from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.joining import SEMICOLON, Listed, in_a_row
-from minesweeper.web.words.numbers import bare_percent
 
 MOST_PLACES_SPOKEN = 8
 

@@ -1,9 +1,9 @@
 """The pictures on the help page, drawn as in a lesson."""
 
+from minesweeper.explaining.notes import Mark, Note
 from minesweeper.messages import Message
 from minesweeper.model.lesson import cells_of, read_picture
 from minesweeper.web.board.cells import Drawing
-from minesweeper.web.board.words.notes import Mark, Note
 
 
 def _picture(signs: str, caption: Message) -> Drawing:

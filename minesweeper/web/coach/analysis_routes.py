@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from minesweeper import formats
+from minesweeper.explaining.notes import Mark, Note
 from minesweeper.formats.position_code import read_code, write_code
 from minesweeper.messages import Message, Plural
 from minesweeper.play.coach import study
@@ -16,7 +17,6 @@ from minesweeper.web import metered, visitor
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words.advice import with_odds
 from minesweeper.web.board.words.hints import ALL_OPEN, NONE_FOUND, NONE_SAFE, hint_note
-from minesweeper.web.board.words.notes import Mark, Note
 from minesweeper.web.coach.forms import chosen_cell, proof_step
 
 blueprint = Blueprint("analysis", __name__)

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from minesweeper.explaining.notes import Mark
 from minesweeper.messages import Message
 from minesweeper.model.game import ANSWER
 from minesweeper.model.lesson import Goal, Lesson
@@ -16,7 +17,6 @@ from minesweeper.rules.view import FLAG
 from minesweeper.web import visitor
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words.advice import with_odds
-from minesweeper.web.board.words.notes import Mark
 from minesweeper.web.coach.forms import as_field, chosen_cell, chosen_move, moves_in, proof_step
 from minesweeper.web.coach.lesson_words import refusal_note, task_note, way_note
 from minesweeper.web.services import database

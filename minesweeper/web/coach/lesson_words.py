@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from minesweeper.explaining import proofs
+from minesweeper.explaining.notes import Mark, Note
 from minesweeper.messages import Message, Plural
 from minesweeper.model.lesson import Goal, Task
 from minesweeper.play.coach import lessons
@@ -9,9 +11,7 @@ from minesweeper.play.coach.lessons import Attempt, Refusal, Slip
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, View
-from minesweeper.web.board.words import proofs
 from minesweeper.web.board.words.chords import why_no_chord
-from minesweeper.web.board.words.notes import Mark, Note
 from minesweeper.web.words.keys import naming_key
 from minesweeper.web.words.numbers import percent
 

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from minesweeper.explaining import proofs
+from minesweeper.explaining.notes import Mark, Note
 from minesweeper.messages import Message
 from minesweeper.model.game import ANSWER
 from minesweeper.model.puzzle import Kind
@@ -16,8 +18,7 @@ from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.solver import Solution
 from minesweeper.web import metered
 from minesweeper.web.board.cells import Drawing
-from minesweeper.web.board.words import proofs, verdicts
-from minesweeper.web.board.words.notes import Mark, Note
+from minesweeper.web.board.words import verdicts
 from minesweeper.web.coach.lesson_words import SENTENCES, WIN_CHANCES, click_note, clicks_left
 from minesweeper.web.words.numbers import percent
 

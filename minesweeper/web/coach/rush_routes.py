@@ -14,6 +14,7 @@ from flask import (
 from werkzeug import Response
 
 from minesweeper import solver
+from minesweeper.explaining.notes import Note
 from minesweeper.formats.position_code import read_code
 from minesweeper.model.game import ANSWER
 from minesweeper.model.puzzle import Kind
@@ -25,7 +26,6 @@ from minesweeper.rules.view import View
 from minesweeper.runtime import clock
 from minesweeper.web import metered, visitor
 from minesweeper.web.board.cells import Drawing
-from minesweeper.web.board.words.notes import Note
 from minesweeper.web.coach import forms, puzzle_boards
 from minesweeper.web.coach.puzzle_boards import GAVE_UP
 from minesweeper.web.services import database, services

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from minesweeper.explaining.names import step_count, step_name
 from minesweeper.messages import Message, Plural
 from minesweeper.play.game.batch import Action, Batch, Presence
 from minesweeper.play.game.update import Applied
@@ -9,12 +10,12 @@ from minesweeper.rules.events import Control
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.view import FLAG, QUESTION, is_open
 from minesweeper.web.board.words.chords import why_no_chord
-from minesweeper.web.board.words.patterns import step_count, step_name
 from minesweeper.web.game.view import ShownGame
 from minesweeper.web.words.catalogue import say
 from minesweeper.web.words.joining import in_a_row
 from minesweeper.web.words.keys import naming_key
 from minesweeper.web.words.names import PAUSED, REASONS
+from minesweeper.web.words.notes import as_text
 from minesweeper.web.words.numbers import seconds
 
 CONTROLS = {
@@ -43,7 +44,7 @@ def announcement(game: ShownGame, applied: list[Applied], batch: Batch, known: i
     """
     sentences = _sentences(game, applied, batch.actions)
     if batch.awaits_advice and not batch.actions:
-        sentences = [] if game.later else [game.note.text, game.places]
+        sentences = [] if game.later else [as_text(game.note), game.places]
         sentences += [Message("Go!")] if game.mode.in_round and not game.later else []
     elif game.mode.in_round:
         sentences = _in_round(game, sentences, known)
@@ -58,7 +59,7 @@ def _in_round(game: ShownGame, alone: list[Message | str], known: int) -> list[M
     if game.status == "lost" and game.team:
         return [*hits, Message("Game Over")]
     if game.later:
-        return [game.note.text]
+        return [as_text(game.note)]
     if hits and game.lives:
         return [*hits, Plural("%(num)s life left.", "%(num)s lives left.", game.lives)]
     return alone
@@ -81,13 +82,13 @@ def _sentences(
             REASONS[game.no_record] if game.no_record else "",
         ]
     if game.status == "lost":
-        return [Message("Game Over. You hit a mine."), game.note.text, game.places]
+        return [Message("Game Over. You hit a mine."), as_text(game.note), game.places]
     kinds = [action.kind for action in asked if not isinstance(action.kind, Presence)]
     if game.paused:
         return [naming_key(PAUSED, "pause")] if kinds else []
     # Asking once more repeats the hint, although it adds no event.
-    if game.note.text and HINTING.intersection(kinds):
-        return [step_count(game.note), game.note.text, game.places, step_name(game.note)]
+    if game.note.sentences and HINTING.intersection(kinds):
+        return [step_count(game.note), as_text(game.note), game.places, step_name(game.note)]
     # Moves that were made offline arrive together, and each is told.
     own = [one for one in applied if one.event.kind is not Move.AUTO_FLAG]
     told = own[-MOST_MOVES_TOLD:]
@@ -103,7 +104,7 @@ def _sentences(
     if has_marked:
         sentences.append(Plural("%(num)s mine left.", "%(num)s mines left.", game.mines_left))
     if game.odds_on and any(one.event.kind is Control.SHOW_ODDS for one in told):
-        sentences.append(game.note.text)
+        sentences.append(as_text(game.note))
     elif game.flag_notice and has_marked:
         sentences.append(game.flag_notice)
     return sentences

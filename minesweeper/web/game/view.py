@@ -7,6 +7,7 @@ from gettext import NullTranslations
 from flask import get_template_attribute
 from markupsafe import Markup
 
+from minesweeper.explaining.notes import Mark
 from minesweeper.messages import Message, Plural
 from minesweeper.model.game import Game, Seat
 from minesweeper.model.keys import Keys
@@ -22,7 +23,6 @@ from minesweeper.web.board import cells
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.team import badges
 from minesweeper.web.board.words.advice import note_on
-from minesweeper.web.board.words.notes import Mark
 from minesweeper.web.words.catalogue import catalogue
 
 FLAG_WIN_IS_OFF = Message(

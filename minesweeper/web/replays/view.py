@@ -9,6 +9,7 @@ from typing import Any
 from flask import request, url_for
 
 from minesweeper.errors import RetryLaterError
+from minesweeper.explaining.notes import NO_NOTE, Mark, Note
 from minesweeper.messages import Message
 from minesweeper.model.cursor import PER_CELL
 from minesweeper.model.game import ANSWER, Game, Team
@@ -24,7 +25,6 @@ from minesweeper.web import metered
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words.advice import with_odds
 from minesweeper.web.board.words.hints import hint_note
-from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.board.words.verdicts import explain
 from minesweeper.web.replays import words
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from minesweeper.explaining.names import PATTERN_NAMES
+from minesweeper.explaining.notes import Mark, Note
 from minesweeper.messages import Message, Plural
 from minesweeper.model.lesson import Lesson
 from minesweeper.play.coach.course import LESSONS, lesson_on
@@ -11,8 +13,6 @@ from minesweeper.play.replays.coaching.tips import Tip, Topic
 from minesweeper.play.replays.review import Review
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import HIDDEN, View
-from minesweeper.web.board.words.notes import Mark, Note
-from minesweeper.web.board.words.patterns import PATTERN_NAMES
 from minesweeper.web.words.numbers import decimal, percent, seconds
 
 MOST_TIPS = 3

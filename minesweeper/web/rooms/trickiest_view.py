@@ -3,13 +3,13 @@
 from flask import request, url_for
 
 from minesweeper.errors import RetryLaterError
+from minesweeper.explaining.proofs import all_notes
 from minesweeper.model.game import ANSWER
 from minesweeper.model.room import Room
 from minesweeper.play.rooms import trickiest
 from minesweeper.rules.size import Cell, Size
 from minesweeper.web import metered
 from minesweeper.web.board.cells import Drawing
-from minesweeper.web.board.words.proofs import all_notes
 from minesweeper.web.board.words.verdicts import explain
 from minesweeper.web.services import database
 

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from babel import Locale
 from babel.numbers import format_decimal, format_percent
 
+from minesweeper.messages import bare_percent
 from minesweeper.web.words import catalogue
 
 
@@ -25,15 +26,6 @@ def in_percent(hundredths: float, places: int | None = None) -> str:
     ('112%', '99.5%', '99.5%')
     """
     return _with_percent_sign(decimal(hundredths, places))
-
-
-def bare_percent(chance: float) -> str:
-    """Write a chance from 0 to 1 as a whole percentage with no sign, or as "<1" or ">99"."""
-    if 0 < chance < 0.01:
-        return "<1"
-    if 0.99 < chance < 1:
-        return ">99"
-    return str(round(100 * chance))
 
 
 def percent(chance: float) -> str:

@@ -7,9 +7,9 @@ from gettext import NullTranslations
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
+from minesweeper.explaining.cell_names import BY, LABEL, MARKS, RISK, STATES
 from minesweeper.messages import Message
 from minesweeper.rules.view import STATE_NAMES
-from minesweeper.web.board.words.cell_names import BY, LABEL, MARKS, RISK, STATES
 from minesweeper.web.words.catalogue import catalogue
 from minesweeper.web.words.joining import COMMA
 from minesweeper.web.words.names import BOARD_TOO_LARGE, PAUSED

@@ -5,12 +5,12 @@ from flask import Flask
 from jinja2 import pass_context
 from markupsafe import Markup
 
+from minesweeper.explaining.names import PATTERN_NAMES, step_count, step_name
 from minesweeper.formats.text import LARGEST_SOURCE
 from minesweeper.messages import Message
 from minesweeper.rules.options import CHOICES, KIND_SWITCHES, SWITCHES
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime.clock import moment
-from minesweeper.web.board.words.patterns import PATTERN_NAMES, step_count, step_name
 from minesweeper.web.services import services
 from minesweeper.web.words import dates
 from minesweeper.web.words.catalogue import catalogue, language, locale, say
@@ -23,6 +23,7 @@ from minesweeper.web.words.names import (
     board_name,
     racer_name,
 )
+from minesweeper.web.words.notes import as_html, as_text
 from minesweeper.web.words.numbers import decimal, hundredths, in_percent, percent, seconds
 from minesweeper.web.words.scripts import script_words
 
@@ -54,6 +55,8 @@ def install(app: Flask) -> None:
     )
     filters = {
         "say": say,
+        "as_text": as_text,
+        "as_html": as_html,
         "listed": lambda messages: format_list(list(map(say, messages)), locale=locale()),
         "board_name": lambda size: say(board_name(size)),
         "racer_name": lambda it: say(racer_name(it.nickname, it.bot)),

@@ -45,7 +45,7 @@ export function followRoom(hooks) {
     const end = performance.now() + 1000 * seconds;
     ticker = setInterval(() => {
       const left = Math.max(Math.round((end - performance.now()) / 1000), 0);
-      const time = `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}`;
+      const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
       state.textContent = say("timeLeft", { time });
       if (SECONDS_ANNOUNCED.includes(left)) announce(state.textContent);
     }, 1000);

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from minesweeper.explaining.names import PATTERN_NAMES
 from minesweeper.rules.size import LEVELS
-from minesweeper.web.board.words.patterns import PATTERN_NAMES
 from tests.support.boards import NO_GUESS
 from tests.support.needs import sample
 

@@ -1,6 +1,7 @@
 """What is said beside a live board: a hint, the odds, a verdict, or why there is none yet."""
 
 from minesweeper.errors import RetryLaterError
+from minesweeper.explaining.notes import NO_NOTE, Mark, Note
 from minesweeper.messages import Message
 from minesweeper.play.game.advice import Advice, SafeStart
 from minesweeper.play.game.solver_tasks import GradedMove, ShownOdds
@@ -14,7 +15,6 @@ from minesweeper.web.board.words.hints import (
     START_ANYWHERE,
     hint_note,
 )
-from minesweeper.web.board.words.notes import NO_NOTE, Mark, Note
 from minesweeper.web.words.numbers import percent
 
 

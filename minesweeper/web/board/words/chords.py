@@ -1,7 +1,7 @@
 """Why a chord opened nothing."""
 
+from minesweeper.explaining.notes import Chip
 from minesweeper.messages import Message, Plural
-from minesweeper.web.board.words.notes import Chip
 
 
 def why_no_chord(shown: int, flags: int) -> Message:

@@ -1,11 +1,11 @@
 """A hint in words: where to look, and then the steps to a safe cell or the best guess."""
 
+from minesweeper.explaining import proofs
+from minesweeper.explaining.notes import Chip, Mark, Note
 from minesweeper.messages import Message
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, View
 from minesweeper.solver import Hint, Reason
-from minesweeper.web.board.words import proofs
-from minesweeper.web.board.words.notes import Chip, Mark, Note
 from minesweeper.web.words.numbers import percent
 
 ALL_OPEN = Message("Every safe cell is open.")

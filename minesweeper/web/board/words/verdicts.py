@@ -1,13 +1,13 @@
 """Why a move got its grade, in words."""
 
+from minesweeper.explaining.notes import Chip, Mark, Note
+from minesweeper.explaining.proofs import step_note
 from minesweeper.messages import Message, Plural
 from minesweeper.model.game import ANSWER
 from minesweeper.play.game.advice import WrongChord
 from minesweeper.play.game.solver_tasks import GradedMove
 from minesweeper.rules.view import View
 from minesweeper.solver import Grade, Judgement
-from minesweeper.web.board.words.notes import Chip, Mark, Note
-from minesweeper.web.board.words.proofs import step_note
 from minesweeper.web.words.numbers import percent
 
 ESTIMATE = Message("The odds are an estimate: this position is too tangled to count exactly.")

@@ -1,8 +1,8 @@
 """What a screen reader calls a cell: its state, its mark, its risk and its place."""
 
+from minesweeper.explaining.notes import Mark
 from minesweeper.messages import Message
 from minesweeper.rules import view
-from minesweeper.web.board.words.notes import Mark
 
 STATES: dict[int, Message | str] = {
     0: Message("Empty"),

@@ -6,9 +6,9 @@ Every variant is a whole sentence, so that it can be translated.
 
 from typing import NamedTuple
 
+from minesweeper.explaining.notes import Chip, Chips
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.size import Cell
-from minesweeper.web.board.words.notes import Chip, Chips
 
 TOO_LONG = Message("This reasoning is too long to draw.")
 

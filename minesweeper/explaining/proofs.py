@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from minesweeper.explaining import steps
+from minesweeper.explaining.cell_names import LETTERED
+from minesweeper.explaining.notes import Chip, Chips, Mark, Note
+from minesweeper.explaining.scenes import Part, Scene, scenes
+from minesweeper.explaining.steps import Number
 from minesweeper.messages import Message, Plural
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.solver import Fault, Proof, Rule
-from minesweeper.web.board.words import steps
-from minesweeper.web.board.words.cell_names import LETTERED
-from minesweeper.web.board.words.notes import Chip, Chips, Mark, Note
-from minesweeper.web.board.words.scenes import Part, Scene, scenes
-from minesweeper.web.board.words.steps import Number
 
 LETTERS = "ABCDEFGHIJKL"
 SUPPOSED_LETTERS = "XYZ"

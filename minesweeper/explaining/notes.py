@@ -4,14 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from flask import has_app_context
-from markupsafe import Markup, escape
-
 from minesweeper.messages import Message
 from minesweeper.rules.size import Cell
 from minesweeper.solver import Pattern
-from minesweeper.web.words.catalogue import catalogue, say
-from minesweeper.web.words.joining import in_a_row
 
 
 class Mark(StrEnum):
@@ -41,31 +36,21 @@ class Mark(StrEnum):
     START = "start"
 
 
-@dataclass(frozen=True)
-class Chip:
+class Chip(Message):
     """A number or letter in a sentence, coloured like the cell that has the same `letter`."""
 
-    text: Message | str
-    letter: str = ""
-
-    def __str__(self) -> str:
-        return say(self.text) if has_app_context() else str(self.text)
-
-    def __html__(self) -> str:
-        return Markup('<b data-clue="{}">{}</b>').format(self.letter, str(self))
+    def __init__(self, text: Message | str, letter: str = "") -> None:
+        super().__init__("%(text)s", text=text)
+        self.letter = letter
 
 
-@dataclass(frozen=True)
-class Chips:
+class Chips(Message):
     """A formula in a sentence, made of chips and plain text with spaces between them."""
 
-    parts: Sequence[Chip | str]
-
-    def __str__(self) -> str:
-        return " ".join(map(str, self.parts))
-
-    def __html__(self) -> str:
-        return Markup(" ").join(self.parts)
+    def __init__(self, parts: Sequence[Chip | str]) -> None:
+        named = {f"part{n}": it for n, it in enumerate(parts)}
+        super().__init__(" ".join(f"%({name})s" for name in named), **named)
+        self.parts = parts
 
 
 @dataclass(frozen=True)
@@ -80,16 +65,6 @@ class Note:
     steps: int = 0
     pattern: Pattern | None = None
     reduced: bool = False  # The pattern shows only once known mines are taken off.
-
-    @property
-    def text(self) -> str:
-        """The sentences as plain text, in the player's language."""
-        return in_a_row(map(say, self.sentences))
-
-    @property
-    def html(self) -> Markup:
-        """The sentences as HTML with coloured chips, in the player's language."""
-        return Markup(in_a_row(map(_as_html, self.sentences)))
 
     def append(self, sentence: Message) -> "Note":
         """Return a copy with one more sentence at the end."""
@@ -109,10 +84,3 @@ class Note:
 
 
 NO_NOTE = Note()
-
-
-def _as_html(message: Message) -> Markup:
-    values = {
-        name: say(it) if isinstance(it, Message) else it for name, it in message.values.items()
-    }
-    return escape(message.pattern(catalogue())) % values
