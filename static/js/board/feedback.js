@@ -84,6 +84,21 @@ export function showPending(moves) {
   for (const [cell, look] of drawn) cell.classList.add(`pending-${look}`);
   pending = drawn;
   labelPendingFlags();
+  countPendingFlags();
+}
+
+// Takes the pending flags off the counter. `data-pending` says by how many it differs from the
+// server's count, and an answer's patch removes that.
+function countPendingFlags() {
+  const counter = byId("mines-left");
+  let flags = 0;
+  for (const cell of pending.keys()) {
+    flags += (drawnState(cell) === "flag") - (cell.dataset.state === "flag");
+  }
+  const counted = Number(counter.dataset.pending ?? 0);
+  if (flags === counted) return;
+  counter.textContent = Number(counter.textContent) + counted - flags;
+  counter.dataset.pending = flags;
 }
 
 // Gives each cell with a pending flag move a label that matches its look, until the server's comes.

@@ -4,7 +4,8 @@
 
 import { byId } from "../dom.js";
 import { recall, remember } from "../storage.js";
-import { boardShape, placeOf } from "./cells.js";
+import { boardShape, isOpen, placeOf } from "./cells.js";
+import { Overview } from "./overview.js";
 
 // Cells are shrunk no further than this to get a hint's or a verdict's into view together.
 const SMALLEST_FOR_MARKS = 12;
@@ -17,9 +18,15 @@ const ANSWER = '[data-state="exploded"], [data-mark]:not([data-mark="clue"], [da
 // Returns whether a wide board is turned for a narrow screen, so that its rows run downwards.
 export const isUpright = () => getComputedStyle(byId("grid")).display === "flex";
 
-let board, frame, grid, zoomKey, isShrunk, windowWidth;
+let board, frame, grid, overview, zoomKey, isShrunk, windowWidth;
+// The cell of the player's last move, and whether that followed marks which are still to be redrawn.
+let played, playedMark;
 // These two are [column, row], which a turn of the phone leaves as they are.
 let shape, lookingAt;
+// The zoom for each shape of board, until the page is left.
+const zooms = new Map();
+// A zoom outlasts the page only if the player has chosen no cell size, which it would override.
+const storesZoom = document.documentElement.dataset.cellSize === "fit";
 const resizes = new ResizeObserver(() => trackView());
 
 // Takes charge of the board that is on the page. Call it first, and again for each new board.
@@ -27,10 +34,12 @@ export function attach({ restoresZoom = true } = {}) {
   [board, grid] = [byId("board"), byId("grid")];
   frame = board.closest(".frame");
   shape = boardShape().reverse();
-  zoomKey = `zoom ${shape.join("x")} ${document.documentElement.dataset.cellSize}`;
-  [isShrunk, windowWidth, lookingAt] = [false, innerWidth, null];
-  if (restoresZoom) resize("--zoomed", recall("localStorage", zoomKey));
-  frame.toggleAttribute("data-fitted", shadeEdges().length === 0);
+  zoomKey = `zoom ${shape.join("x")} fit`;
+  [isShrunk, windowWidth, lookingAt, played, playedMark] = [false, innerWidth, null, null, false];
+  overview = new Overview(frame, centreOn);
+  const zoomed = storesZoom ? recall("localStorage", zoomKey) : null;
+  if (restoresZoom) resize("--zoomed", zoomed ?? zooms.get(zoomKey) ?? null);
+  frame.toggleAttribute("data-fitted", showWhereBoardContinues().length === 0);
   board.addEventListener("scroll", () => trackView(centre()), { passive: true });
   board.addEventListener("pointerdown", ({ target }) => {
     if (target.name === "cell") lookingAt = placeOf(target).reverse();
@@ -42,9 +51,28 @@ export function attach({ restoresZoom = true } = {}) {
 // Returns the width of a cell on screen, in pixels.
 export const cellSize = () => grid.getBoundingClientRect().width / onScreen(shape)[0];
 
-// Scrolls to the position that was saved under `name`, or if there is none centres `cell`.
-export function restorePosition(name, cell) {
-  centreOn(recall("sessionStorage", `place ${name}`) ?? positionOf(cell).map((at) => at + 0.5));
+// Scrolls to the position that was saved under `name`, and returns whether there was one.
+export function restorePosition(name) {
+  const position = recall("sessionStorage", `place ${name}`);
+  if (position) centreOn(position);
+  return Boolean(position);
+}
+
+// Scrolls a cell to the middle of the view.
+export const centreCell = (cell) => centreOn(middleOf(cell));
+
+// Notes the cell of a move, which is kept in view when the move's answer scrolls or resizes the board.
+export function notePlayed(cell) {
+  [played, playedMark] = [cell, cell.hasAttribute("data-mark")];
+}
+
+// Scrolls to show the open cells, or as many as can be seen together with the cell last played.
+export function showOpening() {
+  if (!board.parentElement.dataset.continues) return;
+  const open = [...grid.querySelectorAll('button:not([data-state="hidden"])')].filter(isOpen);
+  if (!open.length) return;
+  scrollToBox(boxAround(open));
+  if (played) showCell(played);
 }
 
 // Saves the scroll position under `name`, for when this tab loads the same board again.
@@ -59,7 +87,9 @@ export function showMarks() {
   shrinkTo(null);
   const answers = cells.filter((cell) => cell.matches(ANSWER));
   const fatal = cells.filter((cell) => cell.dataset.state === "exploded");
-  const choices = [cells, answers, fatal, answers.slice(0, 1), cells.slice(0, 1)];
+  const withPlayed = playedMark && cells.length ? [...cells, played] : [];
+  playedMark = false;
+  const choices = [withPlayed, cells, answers, fatal, answers.slice(0, 1), cells.slice(0, 1)];
   for (const box of choices.filter((it) => it.length).map((it) => boxAround(it))) {
     const room = visibleSize();
     const size = Math.min(...box.map(([from, to], axis) => room[axis] / (to - from)));
@@ -84,9 +114,9 @@ export function zoom(size, anchor, client) {
   isShrunk = false;
   resize("--framed", null);
   resize("--zoomed", zoomed);
-  remember("localStorage", zoomKey, zoomed);
-  const now = positionAt(client);
-  board.scrollBy(...anchor.map((at, axis) => (at - now[axis]) * zoomed));
+  zooms.set(zoomKey, zoomed);
+  if (storesZoom) remember("localStorage", zoomKey, zoomed);
+  scrollAnchor(anchor, client);
 }
 
 // Returns the board's position at a point of the window.
@@ -104,7 +134,7 @@ function trackView(position) {
   } else if (position) {
     lookingAt = onScreen(position);
   }
-  shadeEdges();
+  showWhereBoardContinues();
 }
 
 const visibleSize = () => [board.clientWidth, board.clientHeight];
@@ -117,12 +147,26 @@ function centreOn(position) {
   board.scrollTo(...position.map((at, axis) => at * size - room[axis] / 2));
 }
 
+// Shrinks the cells to `size` pixels, or with null lets them grow back. The cell last played stays
+// where it is on screen if it is in view, and otherwise the middle of the view does.
 function shrinkTo(size) {
   if (!(size || isShrunk)) return;
-  const before = centre();
+  const { left, top } = board.getBoundingClientRect();
+  const room = visibleSize();
+  const inView = (position) => position.map((at, axis) => at * cellSize() - scrolled()[axis]);
+  const isHeld = played && inView(middleOf(played)).every((at, axis) => at > 0 && at < room[axis]);
+  const anchor = isHeld ? middleOf(played) : centre();
+  const [x, y] = inView(anchor);
   isShrunk = Boolean(size);
   resize("--framed", size);
-  centreOn(before);
+  scrollAnchor(anchor, [left + x, top + y]);
+  if (isHeld) showCell(played);
+}
+
+// Scrolls the board's position `anchor` to the window's point `client`.
+function scrollAnchor(anchor, client) {
+  const now = positionAt(client);
+  board.scrollBy(...anchor.map((at, axis) => (at - now[axis]) * cellSize()));
 }
 
 const resize = (property, pixels) => frame.style.setProperty(property, pixels && `${pixels}px`);
@@ -150,10 +194,12 @@ function boxAround(cells) {
 }
 
 const positionOf = (cell, upright) => onScreen(placeOf(cell).reverse(), upright);
+const middleOf = (cell) => positionOf(cell).map((at) => at + 0.5);
 const onScreen = ([col, row], upright = isUpright()) => (upright ? [row, col] : [col, row]);
 
-// Shades each edge past which the board continues, and returns those edges.
-function shadeEdges() {
+// Shades each edge past which the board continues, shows the overview if there is such an edge, and
+// returns those edges.
+function showWhereBoardContinues() {
   const beyond = {
     top: board.scrollTop,
     left: board.scrollLeft,
@@ -161,6 +207,11 @@ function shadeEdges() {
     right: board.scrollWidth - board.clientWidth - board.scrollLeft,
   };
   const edges = Object.keys(beyond).filter((edge) => beyond[edge] > 2);
+  if (edges.length) {
+    const size = cellSize();
+    const inCells = (pixels) => pixels.map((it) => it / size);
+    overview.show(onScreen(shape), inCells(scrolled()), inCells(visibleSize()));
+  } else overview.hide();
   board.parentElement.dataset.continues = edges.join(" ");
   return edges;
 }

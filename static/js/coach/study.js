@@ -32,6 +32,7 @@ const turn = () => byId("board").elements.turn?.value;
 function begin() {
   viewport.attach();
   makeOneTabStop();
+  viewport.showOpening();
   viewport.showMarks();
   // A reload must show this puzzle again, and not the next.
   const { path } = byId("game").dataset;

@@ -10,9 +10,14 @@ import { byId } from "../dom.js";
 import { currentCell, makeOneTabStop } from "../input/focus.js";
 import { listenToBoard, restoreSwitch } from "../input/gestures.js";
 import { listenToKeys } from "../input/keyboard.js";
+import { isPressing } from "../input/stray-presses.js";
 import { announce, say } from "../words.js";
 import { isAwaitingGame, watchGameRequests } from "./game-requests.js";
 import { OpenGame } from "./open-game.js";
+
+// A player who has made no move for this long is taken to have stopped.
+export const BETWEEN_MOVES = 1500;
+const CHECK_EVERY = 100;
 
 const [navigationEntry] = performance.getEntriesByType("navigation");
 
@@ -23,6 +28,10 @@ let game;
 
 // Returns the `OpenGame` that is on screen.
 export const currentGame = () => game;
+
+// Returns whether the player is in the middle of a move, or made one within so many milliseconds.
+export const isMoving = (within) =>
+  isPressing() || game.awaitsAnswer || performance.now() - game.actedAt < within;
 
 function start() {
   // htmx would do this a moment later, and a restart before then would load a whole page. It comes
@@ -53,7 +62,10 @@ function openGame(receivedAt, { tabStopId, keepsView }) {
   drawSoundButton();
   viewport.attach({ restoresZoom: !keepsView });
   if (!keepsView) {
-    viewport.restorePosition(byId("game").dataset.url, currentCell());
+    if (!viewport.restorePosition(byId("game").dataset.url)) {
+      viewport.centreCell(currentCell());
+      if (!tabStopId) viewport.showOpening();
+    }
     viewport.showMarks();
   }
   game = new OpenGame(receivedAt, reloadIfStale);
@@ -63,7 +75,13 @@ function openGame(receivedAt, { tabStopId, keepsView }) {
 function reloadIfStale(version) {
   if (version === pageVersion) return;
   pageVersion = version;
-  location.reload();
+  reloadOnceStopped();
+}
+
+// A press that began on this page and ended on the next would be lost.
+function reloadOnceStopped() {
+  if (isMoving(BETWEEN_MOVES)) setTimeout(reloadOnceStopped, CHECK_EVERY);
+  else location.reload();
 }
 
 function switchGame(receivedAt, gestures) {
@@ -73,12 +91,12 @@ function switchGame(receivedAt, gestures) {
   const goesOn = boardState().status !== "ready";
   game.close();
   history.replaceState(null, "", next.url);
-  reloadIfStale(next.pageVersion);
   openGame(receivedAt, { tabStopId: sameShape && goesOn ? currentCell().id : null });
   currentCell().focus({ preventScroll: true });
   window.scrollTo(0, 0);
   announce(say(goesOn ? "playOn" : "newGame", { caption: byId("caption").textContent }));
   for (const gesture of sameShape ? gestures : []) gesture();
+  reloadIfStale(next.pageVersion);
 }
 
 function useTool(event) {

@@ -2,8 +2,9 @@
 
 import { boardState, isOver } from "../board/cells.js";
 import { playEndingEffects, playMoveEffects } from "../board/effects.js";
-import { showMarks } from "../board/viewport.js";
+import { showMarks, showOpening } from "../board/viewport.js";
 import { byId, patch, patchCell } from "../dom.js";
+import { isPressing } from "../input/stray-presses.js";
 import { announce, notify } from "../words.js";
 
 // Returns the cells whose state changed, and whether any that was sent has or had a mark.
@@ -36,6 +37,8 @@ export function showAnswer(answer) {
   }
   const { status } = boardState();
   const ends = status !== before && isOver(status);
+  // The board must not move under a press.
+  if (before === "ready" && status === "playing" && !isPressing()) showOpening();
   if (board.marks || ends) showMarks();
   if (ends) playEndingEffects(status, board.changed);
   else if (before !== "paused" && status !== "paused") playMoveEffects(board.changed);

@@ -3,6 +3,7 @@
 import "./pinch.js";
 import { isOpen } from "../board/cells.js";
 import { isPlayable } from "../board/feedback.js";
+import { notePlayed } from "../board/viewport.js";
 import { byId } from "../dom.js";
 import { isAwaitingGame, runWhenReady } from "../game/game-requests.js";
 import { recall, remember } from "../storage.js";
@@ -35,7 +36,9 @@ export function listenToBoard(send) {
   const gesture = (choose) => (target) =>
     runWhenReady(() => {
       const cell = byId(target.id);
-      if (cell) send(`${choose(cell)}:${cell.value}`);
+      if (!cell) return;
+      notePlayed(cell);
+      send(`${choose(cell)}:${cell.value}`);
     });
   const chordOr = (cell, move) => (isOpen(cell) ? "chord" : move);
   const tap = (cell) => chordOr(cell, isFlagMode() ? "flag" : "reveal");

@@ -32,6 +32,11 @@ export function guardReplacedControls() {
     if (lastPress && !unintended) lastPress.at = timeStamp;
   });
 
+  // A press that turned into a scroll is no half of a double click.
+  listenFirst("pointercancel", () => {
+    lastPress = null;
+  });
+
   listenFirst("keydown", ({ key, repeat, timeStamp: at, target }) => {
     const [control, last] = [controlOf(target), lastKey];
     const activates = key === "Enter" || key === " ";

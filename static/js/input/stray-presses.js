@@ -11,6 +11,9 @@ export const DOUBLE = { within: 500, near: 40 };
 // A player who is tapping fast cannot see the result appear beside their finger sooner than this.
 const NEXT_MOVE = { within: 400, near: 120 };
 
+// A press is over by then, even if a menu of the browser's has taken its release.
+const LONGEST_PRESS = 5000;
+
 const PARTS = ["#board button", ".curtain", ".sheet", ".menu > form"];
 const EVENTS_OF_A_PRESS = [
   "mousedown",
@@ -55,6 +58,11 @@ export function pressOnPageBefore() {
   return at < performance.now() ? { ...press, at, aim: "another page" } : null;
 }
 
+let pressedUntil = 0;
+
+// Returns whether a button or a finger is down, on a page that has called `stopStrayPresses`.
+export const isPressing = () => performance.now() < pressedUntil;
+
 // Starts to drop stray presses and double Enters before any other listener hears of them.
 export function stopStrayPresses() {
   let last = pressOnPageBefore();
@@ -75,6 +83,7 @@ export function stopStrayPresses() {
   }
 
   listenFirst("pointerdown", (press) => {
+    pressedUntil = performance.now() + LONGEST_PRESS;
     const hit = aimOf(press.target);
     const aim = intentOf(press, hit);
     stray = aim !== hit;
@@ -87,7 +96,13 @@ export function stopStrayPresses() {
 
   // A double click is timed from the release.
   listenFirst("pointerup", ({ timeStamp }) => {
+    pressedUntil = 0;
     if (last && !stray) last.at = timeStamp;
+  });
+
+  // A press that turned into a scroll is no half of a double click, though it has changed the scene.
+  listenFirst("pointercancel", () => {
+    [pressedUntil, last] = [0, null];
   });
 
   for (const type of EVENTS_OF_A_PRESS) {

@@ -8,10 +8,12 @@ const SLIDE_PIXELS = 10;
 const AFTER_HOLD = 500;
 // While a board glides, its scroll events are closer together than this.
 const GLIDE_GAP = 100;
+// A glide ends in a crawl. Below these pixels a millisecond, a player can aim at a cell.
+const CRAWL = 0.15;
 
 const cornerOf = (cell) => cell.getBoundingClientRect();
 const hasMoved = ({ cell, corner }) =>
-  Math.hypot(cornerOf(cell).x - corner.x, cornerOf(cell).y - corner.y) > 1;
+  Math.hypot(cornerOf(cell).x - corner.x, cornerOf(cell).y - corner.y) > SLIDE_PIXELS;
 
 // Turns touches on the board into calls of `gestures`, which has `tap(cell)`, `hold(cell)`,
 // `holdTime()` and `acceptsMoves()`.
@@ -19,6 +21,7 @@ export function listenToTouch(gestures) {
   let touch = null;
   let fingerDown = false;
   let [slidAt, glidedAt] = [Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  let lastScroll = { at: 0, left: 0, top: 0, speed: 0 };
   let lastHold = { cell: null, until: 0 };
 
   function cancel() {
@@ -49,7 +52,7 @@ export function listenToTouch(gestures) {
     const cell = cellUnder(event.target);
     fingerDown ||= Boolean(cell);
     // A finger that stops the board from gliding on is not aimed at a cell.
-    const stopsGlide = event.timeStamp - glidedAt < GLIDE_GAP;
+    const stopsGlide = event.timeStamp - glidedAt < GLIDE_GAP && lastScroll.speed > CRAWL;
     glidedAt = Number.NEGATIVE_INFINITY;
     if (!cell || event.touches.length > 1 || stopsGlide || !gestures.acceptsMoves()) return;
     const { screenX, screenY } = event.touches[0];
@@ -65,7 +68,11 @@ export function listenToTouch(gestures) {
     if (!touch) slidAt = timeStamp;
   }
 
-  function scroll({ timeStamp }) {
+  function scroll({ timeStamp, target: { scrollLeft: left = 0, scrollTop: top = 0 } }) {
+    const pixels = Math.hypot(left - lastScroll.left, top - lastScroll.top);
+    // A board that follows a finger stops when that does.
+    const speed = fingerDown ? 0 : pixels / (timeStamp - lastScroll.at);
+    lastScroll = { at: timeStamp, left, top, speed };
     // Only scrolling that a slide set off counts as a glide. A script's own scrolling does not.
     if (timeStamp - Math.max(slidAt, glidedAt) < GLIDE_GAP) glidedAt = timeStamp;
     if (touch && hasMoved(touch)) cancel();

@@ -129,6 +129,7 @@ function show(wanted, query = lastingQuery()) {
   pointedAt?.classList.remove("pointed");
   pointedAt = cells[steps[at][2]];
   if (!note) pointedAt?.classList.add("pointed");
+  if (at === 1) viewport.showOpening();
   viewport.showMarks();
   if (pointedAt && !note) viewport.showCell(pointedAt);
 

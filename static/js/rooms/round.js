@@ -3,7 +3,7 @@
 import { boardState } from "../board/cells.js";
 import { byId } from "../dom.js";
 import { versionOf } from "../game/outbox.js";
-import { currentGame } from "../game/page.js";
+import { BETWEEN_MOVES, currentGame, isMoving } from "../game/page.js";
 import { showAnswer } from "../game/show-answer.js";
 import { parseFragment } from "../net/live.js";
 import { isFromGame, post } from "../net/request.js";
@@ -14,10 +14,6 @@ import { followBoard } from "./shared-board.js";
 const REACTION = 250;
 const SEEING_THE_END = 2500;
 const PAINTING_A_MOVE = 100;
-// A player who has made no move for this long is taken to have stopped.
-const BETWEEN_MOVES = 1500;
-// A press is over by then, even if a menu of the browser's has taken its release.
-const LONGEST_PRESS = 5000;
 
 // Makes each move name the version that the player was looking at when they began it.
 function followVersions() {
@@ -55,22 +51,6 @@ function showWaits() {
   follow();
 }
 
-// Returns a function that says whether the player is in the middle of a move, or made one within
-// the given number of milliseconds.
-function watchPresses() {
-  let pressedUntil = 0;
-  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
-    const note = () => {
-      pressedUntil = type === "pointerdown" ? performance.now() + LONGEST_PRESS : 0;
-    };
-    window.addEventListener(type, note, { capture: true });
-  }
-  return (within) => {
-    const [{ actedAt, awaitsAnswer }, now] = [currentGame(), performance.now()];
-    return now < pressedUntil || awaitsAnswer || now - actedAt < within;
-  };
-}
-
 function showCells(fragment) {
   // The page's own clock is more exact than one that was rendered a moment ago.
   fragment.getElementById("clock").remove();
@@ -92,7 +72,6 @@ const isShared = "shared" in byId("game").dataset;
 if (isShared) followVersions();
 else showWaits();
 
-const isMoving = watchPresses();
 const board = followBoard({
   showCells,
   fetchWhole,
