@@ -247,3 +247,14 @@ def test_a_move_made_just_as_the_page_is_left_is_stored_at_once(tab):
         )
     )
     assert "reveal:0,0@" in stored
+
+
+def test_the_counter_follows_flags_during_an_outage_and_counts_each_once(tab):
+    tab.start().flag("2,0")
+    tab.page.context.set_offline(True)
+    for place, left in ("2,4", "1"), ("4,4", "0"), ("4,3", "-1"), ("2,0", "0"), ("4,4", "1"):
+        tab.flag(place)
+        expect(tab["#mines-left"]).to_have_text(left)
+    tab.page.context.set_offline(False)
+    expect(tab["#board [class*=pending]"]).to_have_count(0)
+    assert (tab["#mines-left"].inner_text(), len(tab.log)) == ("1", 6)

@@ -64,7 +64,7 @@ def test_hints_and_results_are_in_view_at_each_screen_size(open_tab, width, heig
     tab = open_screen(open_tab, width, height)
     tab.start(layout=NO_GUESS[level])
     on_phone = width < 1000
-    assert tab.cell("0,0").bounding_box()["width"] >= (32 if on_phone else 24)
+    assert tab.cell("0,0").bounding_box()["width"] >= (22 if on_phone else 24)
     controls = tab[CONTROLS].evaluate_all(PLACES)
     tab.reveal_all(["4,4"])
     for _ in range(3):

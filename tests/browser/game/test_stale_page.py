@@ -37,3 +37,16 @@ def test_a_stale_page_without_storage_sends_all_its_moves_before_it_reloads(tab)
     tab.page.context.set_offline(False)
     expect(tab["html"]).to_have_attribute("data-theme", "space")
     assert tab.log == ["flag:2,0"] * 601
+
+
+def test_a_stale_page_does_not_reload_under_a_press(tab):
+    tab.start().page.clock.install()
+    tab.point_at("0,0")
+    tab.mouse.down()
+    tab.set(theme="space")
+    tab.page.evaluate("dispatchEvent(new Event('online'))")
+    tab.settle()
+    tab.page.clock.run_for(2000)
+    tab.mouse.up()
+    expect(tab["html"]).to_have_attribute("data-theme", "space")
+    assert [move for move in tab.log if ":" in move] == ["reveal:0,0"]

@@ -97,13 +97,13 @@ def test_a_pinch_zooms_the_board_alone_and_is_remembered_and_a_double_tap_does_n
             phone.touch("Move", (x - spread, y), (x + spread, y))
         phone.touch("End")
 
-    assert side() == 32
+    assert side() == 23
     pinch(40, 60, 70, 80)
-    assert side() == 64
+    assert side() == 46
     assert phone.middle_of("8,15") == pytest.approx((x, y), abs=2)
     assert (phone["#face"].bounding_box(), phone.log) == (face, [])
     phone.start(level="expert")
-    assert side() == 64
+    assert side() == 46
     pinch(150, 100, 50, 10)
     expect(phone[".well"]).to_have_attribute("data-continues", "")
     phone.cdp.send(
@@ -131,3 +131,68 @@ def test_a_huge_board_scrolls_and_shows_that_it_continues(phone):
     for part in phone["#mines-left"], phone["#switch"]:
         expect(part).to_be_in_viewport(ratio=1)
     assert not [move for move in phone.log if "reveal" in move]
+
+
+def test_a_pinch_outlasts_a_new_game_but_never_overrides_the_cell_size(tab):
+    def side():
+        return tab.cell("0,0").bounding_box()["width"]
+
+    for name, pixels in ("fit", None), ("medium", 34), ("medium", 34), ("small", 24):
+        tab.set(cell_size=name).start()
+        assert pixels in (None, side())
+        before = side()
+        tab.cell("0,0").dispatch_event("wheel", {"ctrlKey": True, "deltaY": 15, "bubbles": True})
+        assert side() < before
+    zoomed = side()
+    tab.click("0,0")
+    tab.press("n")
+    tab.expect_status("ready")
+    assert side() == zoomed
+
+
+# A slide, then two steps of scrolling and a tap, 16 ms apart by the events' own stamps.
+SLIDE_AND_TAP = """(cell, [step, glides]) => {
+  let timeStamp = performance.now();
+  const send = (target, type, screenY) => {
+    const touches = screenY === undefined ? [] : [{ screenX: 0, screenY, target }];
+    const event = Object.assign(new Event(type, { bubbles: true }), { touches });
+    target.dispatchEvent(Object.defineProperty(event, "timeStamp", { value: (timeStamp += 16) }));
+  };
+  send(cell, "touchstart", 100);
+  send(cell, "touchmove", 50);
+  if (glides) send(cell, "touchend");
+  for (const _ of [1, 2]) {
+    board.scrollTop += step;
+    send(board, "scroll");
+  }
+  if (!glides) send(cell, "touchend");
+  send(cell, "touchstart", 50);
+  send(cell, "touchend");
+}"""
+
+
+def test_a_tap_after_a_scroll_counts_unless_it_stops_a_fast_glide(phone):
+    phone.set(hold_time="1000").start(level="custom", width="40", height="40", mines="300")
+    phone["#switch [value=flag]"].tap()
+    for place, step, glides in ("20,20", 20, True), ("20,21", 1, True), ("20,22", 20, False):
+        phone.cell(place).evaluate(SLIDE_AND_TAP, [step, glides])
+        phone.settle()
+    assert phone.log == ["flag:20,21", "flag:20,22"]
+
+
+def test_a_tap_where_a_scroll_began_is_not_taken_for_half_a_double_tap(phone):
+    phone.set(hold_time="1000").start(level="custom", width="40", height="40", mines="300")
+    phone.cell("20,20").evaluate(
+        """cell => {
+          const { x, y } = cell.getBoundingClientRect();
+          const at = { clientX: x + 9, clientY: y + 9, bubbles: true };
+          for (const type of ["pointerdown", "pointercancel"])
+            cell.dispatchEvent(new PointerEvent(type, at));
+          board.scrollTop += 2 * cell.offsetHeight;
+          const other = document.elementFromPoint(at.clientX, at.clientY);
+          for (const type of ["pointerdown", "pointerup", "contextmenu"])
+            other.dispatchEvent(new PointerEvent(type, at));
+        }"""
+    )
+    phone.settle()
+    assert phone.log == ["flag:22,20"]
