@@ -5,9 +5,11 @@
 
 // The map follows the cells this many milliseconds late, so that no move's frame waits for it.
 const DRAW_AFTER = 200;
-const MARKUP = `<svg class="overview" aria-hidden="true" hidden>
-  <rect class="covered" width="100%" height="100%"/><path class="open"/><path class="flagged"/>
-  <rect class="in-view"/></svg>`;
+const MARKUP = [
+  '<svg class="overview" aria-hidden="true" hidden>',
+  '<rect class="covered" width="100%" height="100%"/><path class="open"/><path class="flagged"/>',
+  '<rect class="in-view"/></svg>',
+].join("");
 const LAYERS = { open: /^\d$|blank/, flagged: /flag|mine|exploded/ };
 
 // Returns a path over those cells of a row that `isWanted`, with a rectangle for each run of them.

@@ -9,7 +9,7 @@ from tests.support.boards import NO_GUESS
 STRIPES = "\n".join(["." * 30] * 5 + [".*" * 15] * 11)
 # Revealing 10,10 opens the six rows and columns from 10,10 on, and the numbers around them.
 POCKET = "\n".join(
-    "".join("." if 9 <= min(row, col) and max(row, col) <= 16 else "*" for col in range(30))
+    "".join("." if min(row, col) >= 9 and max(row, col) <= 16 else "*" for col in range(30))
     if 8 <= row <= 17
     else "." * 30
     for row in range(30)
