@@ -248,7 +248,7 @@ def test_each_kind_of_board_has_its_own_best_times_and_streaks(app, player, db, 
     for visitor in player, restored:
         card = visitor.get("/history?boards=fair")["[data-level=intermediate-fair]"]
         assert [it.text for it in card.select("dd")] == ["100%", "1/1", "1", "1"]
-        assert card.select_one(".best-times a").text.startswith("4.00")
+        assert card.select_one(".links a").text.startswith("4.00")
         assert len(visitor.get("/history?boards=fair").all("#games th[scope=row]")) == 1
         assert visitor.get("/progress?games=fair").text("#counted").startswith("1 game, 1 won.")
 

@@ -25,7 +25,7 @@ def test_a_typed_code_may_have_spaces_and_lower_case_and_nicknames_are_escaped(a
     assert typed.response.location == party.url
     assert party.progress() == {"Ann": 0, "<b>{0}</b>": 0}
     assert party.look().all("#standings b") == []
-    assert party.host.get("/rooms")[".best-times a"]["href"] == party.url
+    assert party.host.get("/rooms")[".links a"]["href"] == party.url
 
 
 @pytest.mark.parametrize(
