@@ -7,9 +7,10 @@ import argparse
 import base64
 import html
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from minesweeper.web.words.catalogue import LANGUAGES
 from tests.support import tour
@@ -30,10 +31,10 @@ STYLE = """body { display: flex; flex-wrap: wrap; gap: 8px; margin: 8px; font: 1
 figure { margin: 0 } img { width: 100%; outline: 1px solid gray }"""
 
 
-def photograph(tab, part, themes):
+def photograph(tab: Tab, part: str, themes: list[str]) -> Iterator[tuple[str, str, bytes]]:
     """Yield the theme, name and picture of each page of a part, down to two screens' height."""
     page, screen = tab.page, tab.page.viewport_size
-    for name in part(tab):
+    for name in PARTS[part](tab):
         clip = {"x": 0, "y": 0, "width": 2 * screen["width"], "height": 2 * screen["height"]}
         for theme in themes:
             tab["html"].evaluate("(it, theme) => { it.dataset.theme = theme; }", theme)
@@ -41,9 +42,12 @@ def photograph(tab, part, themes):
             yield theme, name, page.screenshot(full_page=True, clip=clip, type="jpeg")
 
 
-def write_sheet(browser, path, pictures, across):
+def write_sheet(
+    browser: Browser, path: Path, pictures: list[tuple[str, bytes]], across: int
+) -> None:
+    width = 2000 // across - 8
     figures = (
-        f'<figure style="width: {2000 // across - 8}px"><figcaption>{html.escape(name)}</figcaption>'
+        f'<figure style="width: {width}px"><figcaption>{html.escape(name)}</figcaption>'
         f'<img src="data:image/jpeg;base64,{base64.b64encode(data).decode()}"></figure>'
         for name, data in pictures
     )
@@ -53,7 +57,7 @@ def write_sheet(browser, path, pictures, across):
     print(path)
 
 
-def write_sheets(browser, server, screen, asked):
+def write_sheets(browser: Browser, server: Server, screen: str, asked: argparse.Namespace) -> None:
     width, height, across = SCREENS[screen]
     sheets = {theme: [] for theme in asked.themes}
     for part in asked.parts:
@@ -65,9 +69,8 @@ def write_sheets(browser, server, screen, asked):
             reduced_motion="reduce",
             locale=asked.language.replace("_", "-"),
         ) as context:
-            context.set_default_timeout(12000)  # TEMP
             tab = Tab(context.new_page(), server)
-            for theme, name, picture in photograph(tab, PARTS[part], asked.themes):
+            for theme, name, picture in photograph(tab, part, asked.themes):
                 sheets[theme].append((name, picture))
     for theme, pictures in sheets.items():
         for number, first in enumerate(range(0, len(pictures), 2 * across), 1):
@@ -75,7 +78,7 @@ def write_sheets(browser, server, screen, asked):
             write_sheet(browser, path, pictures[first : first + 2 * across], across)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the sheets go")
     parser.add_argument("--screens", nargs="+", choices=SCREENS, default=["phone", "desktop"])

@@ -1,30 +1,10 @@
 """A projector's page follows a class's round without being reloaded."""
 
-import re
-from contextlib import closing
-
 from playwright.sync_api import expect
 
-from minesweeper.store import Database
-from tests.support.boards import places
-from tests.support.http import Remote
+from tests.support.tour import Pupil
 
 PUPILS = "Bo", "Cy", "Di", "Ed", "Flo", "Gus"
-
-
-class Pupil(Remote):
-    def __init__(self, server, room, nickname):
-        super().__init__()
-        self._server, self._room, self._next = server, room, 1
-        self.ask(server.port, "POST", f"{room}/join", {"nickname": nickname})
-
-    def play(self, move, *, mined, which=slice(-1, None)):
-        page = self.ask(self._server.port, "GET", self._room).text
-        game_id = re.search(r"/games/([\w-]+)/moves", page)[1]
-        with closing(Database(self._server.database)) as db:
-            moves = [f"{move}:{it}" for it in places(db, game_id, mined=mined)[which]]
-        assert self.send(self._server.port, game_id, self._next, moves) == 200
-        self._next += len(moves)
 
 
 def open_class(open_tab, server, **options):
