@@ -21,7 +21,7 @@ def every_page(tab):
     page = tab.page
     tab.start()
     yield "ready"
-    tab["#more summary"].click()
+    tab["#more > summary"].click()
     tab["#new-game [name=width]"].fill("0")
     tab.press("Enter")
     yield "refused form"
@@ -82,6 +82,8 @@ def playing_together(tab):
     tab.start().click("2,0")
     tab.page.goto(tab.page.request.post(tab["#challenge"].get_attribute("action")).url)
     yield "challenge"
+    tab.page.goto("/challenges")
+    yield "challenges"
     tab.page.goto("/rooms")
     yield "rooms"
     tab["[value=coop]"].check()

@@ -31,7 +31,7 @@ def press(browser, selector):
 
 
 def test_a_game_can_be_played_by_mouse_and_keyboard(other):
-    other.mouse("#more summary", *click())
+    other.mouse("#more > summary", *click())
     other.mouse("#new-game [name=flag_win]", *click(), "#load summary", *click())
     other.mouse("textarea", *click())
     other.keys(*".....", "Enter", *".....", "Enter", *"*...*", "Enter", *".....", "Enter", *"..*..")

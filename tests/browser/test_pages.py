@@ -65,7 +65,7 @@ def fill(browser, server):
     replay = page.locator("#games a[href*=replays]").first.get_attribute("href")
     cookies = context.storage_state()
     context.close()
-    pages = ["/history", f"/daily/{day}", "/settings", "/help", "/data", "/nowhere"]
+    pages = ["/history", f"/daily/{day}", "/settings", "/help", "/data", "/challenges", "/nowhere"]
     return cookies, [*pages, link, replay]
 
 
@@ -112,12 +112,11 @@ def test_the_masthead_is_one_row_that_stays_in_reach(tab):
             assert (box["y"], box["height"]) == (0, tall)
             declared = "it => getComputedStyle(it).getPropertyValue('--masthead')"
             assert tab["html"].evaluate(declared) == f"{tall}px"
-            for name in "Minesweeper", "Daily", "History", "Settings", "Learn":
+            for name in "Play", "Daily", "Together", "Puzzles", "Learn", "You":
                 link = tab[".masthead"].get_by_role("link", name=name, exact=True)
                 expect(link).to_be_in_viewport(ratio=1)
                 box = link.bounding_box()
-                assert box["height"] == 44
-                assert name == "Minesweeper" or (box["width"] == 44) is (width < 1200)
+                assert min(box["width"], box["height"]) >= 44
 
 
 @pytest.fixture
@@ -170,7 +169,7 @@ def test_quick_changes_end_with_the_last_and_a_link_waits_for_it(settings):
     take = hold_saves(settings)
     for value in "dark", "space", "large", "light":
         settings[f"[value={value}]"].check()
-    settings["nav a[href$=learn]"].click()
+    settings[".masthead a[href$=learn]"].click()
     take().continue_()
     last = take()
     expect(settings["#saved"]).to_be_empty()

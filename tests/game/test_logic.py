@@ -34,7 +34,7 @@ def test_a_grade_is_saved_for_the_next_games_with_a_size_that_allows_it(db, play
     assert player.post("/options", logic="fiendish").code == 400
     page = player.get("/")
     assert page["[name=logic] [selected]"]["value"] == "hard"
-    assert page["#new-game [name=level][checked]"]["value"] == "beginner"
+    assert [it["value"] for it in page.all("#new-game .fields input")] == ["9", "9", "10"]
 
 
 @pytest.mark.parametrize("path", ["/games", "/rooms"])

@@ -66,7 +66,7 @@ def test_a_bad_size_gets_the_form_back(player, width, height, mines, sentence):
     assert page.code == 422
     assert page.text("#more[open] [role=alert]").startswith(sentence)
     assert [it["value"] for it in page.all("#new-game .fields input")] == [width, height, mines]
-    assert [it["name"] for it in page.all("#new-game [checked]")] == ["level", "flag_win"]
+    assert [it["name"] for it in page.all("#new-game [checked]")] == ["flag_win"]
     assert page.picture == player.get("/").picture == playing.picture
 
 
@@ -200,6 +200,13 @@ def test_without_javascript_an_unticked_box_turns_its_switch_off(player):
     page = player.deal("expert", no_guess="on", flag_win="on").look()
     again = player.enter(player.submit(page["#new-game"], level="beginner"))
     assert switches(again.look()) == ["no-guess"]
+
+
+@pytest.mark.parametrize("level", ["beginner", "intermediate", "expert"])
+def test_a_levels_size_in_the_custom_form_starts_that_level(db, player, level):
+    form = player.deal(level, kind="no-guess", logic="hard").look()["#new-game"]
+    size = {it["name"]: it["value"] for it in form.select(".fields input")}
+    assert stored(db, player.enter(player.submit(form, **size)).id).size.level == level
 
 
 def test_no_guessing_refuses_a_dense_size_and_the_front_page_falls_back_to_beginner(player, db):

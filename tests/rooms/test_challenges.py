@@ -68,12 +68,12 @@ def test_a_challenger_is_asked_for_a_nickname_which_then_titles_their_replay(
     assert [it.text("#replay h1").split(" · ")[-1] for it in replays] == ["Ann", "Bo"]
 
 
-def test_play_together_and_the_game_lead_back_to_a_challenges_results(app, player, stranger, link):
+def test_their_list_and_the_game_lead_back_to_a_challenges_results(app, player, stranger, link):
     stranger.post(link, nickname="Bo")
     for visitor in player, stranger:
-        [row] = visitor.get("/rooms").all("#own-challenges tr")
+        [row] = visitor.get("/challenges").all("#own-challenges tr")
         assert (row.a["href"], row.a.text, "2 players" in row.text) == (link, "Results", True)
-    assert Visitor(app).get("/rooms").all("#own-challenges") == []
+    assert Visitor(app).get("/challenges").all("#own-challenges tr") == []
     assert player.get("/", follow_redirects=True)["a#challenge"]["href"] == link
 
 

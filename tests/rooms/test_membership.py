@@ -276,7 +276,7 @@ def test_back_to_a_room_that_has_been_cleared_leads_to_the_start_page(app, time)
     party = Party(app)
     party.look()
     time.advance(days=1)
-    back = party.host.get(party.host.get("/help")[".page-top a"]["href"])
+    back = party.host.get(party.host.get("/help")["#to-room"]["href"])
     assert "cleared" in party.host.get(back.response.location).text("[role=status]")
 
 

@@ -54,9 +54,11 @@ def test_a_nickname_is_unique_in_a_room_and_can_be_changed(app):
 def test_other_pages_lead_back_to_the_room_until_the_player_plays_alone(app):
     party = Party(app)
     party.look()
-    assert party.host.get("/help")[".page-top a"]["href"] == party.url
+    for url in "/help", "/rooms":
+        assert party.host.get(url)["#to-room"]["href"] == party.url
+    assert party.look().all("#to-room") == []
     party.host.get("/")
-    assert party.host.get("/help")[".page-top a"]["href"] == "/"
+    assert party.host.get("/help").all("#to-room") == []
 
 
 def test_only_the_host_can_start_or_end_rounds_change_options_lock_or_remove(app, stranger):

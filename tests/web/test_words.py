@@ -99,6 +99,7 @@ def playing_together(app, time):
 
 def racing_now(app, time):
     racer, quitter = Racer(app).press(), Racer(app).press()
+    yield racer.get("/challenges")
     yield from (racer.get("/matches"), racer.post("/matches", level="x"), racer.look())
     quitter.post(f"{racer.url}/role", role="left")
     yield from (quitter.look(), Visitor(app).get(racer.url), racer.post(f"{racer.url}/end"))

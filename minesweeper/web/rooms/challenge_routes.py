@@ -21,6 +21,14 @@ def make(game_id: str) -> Response:
     return redirect(url_for(".page", token=token), 303)
 
 
+@blueprint.get("/challenges")
+def own() -> str:
+    """List the latest challenges that the visitor set or took up."""
+    player = visitor.known_player()
+    latest = challenges.latest(database(), player) if player else {}
+    return render_template("rooms/own_challenges.html", challenges=latest)
+
+
 @blueprint.get("/challenges/<token:token>")
 def page(token: str) -> str:
     """Show a challenge's table of results, with a form to take it up or a link to share."""

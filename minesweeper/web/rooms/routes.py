@@ -8,7 +8,7 @@ from minesweeper.messages import Message
 from minesweeper.model.room import Member, Role, Room
 from minesweeper.play import nicknames
 from minesweeper.play.nicknames import NicknameError
-from minesweeper.play.rooms import challenges, matches, rooms
+from minesweeper.play.rooms import matches, rooms
 from minesweeper.rules.size import BoardError
 from minesweeper.web import metered, visitor
 from minesweeper.web.rooms import results_file, room_page, room_stream
@@ -273,9 +273,7 @@ def _start_page(
         error=error,
         code=code,
         code_error=code_error,
-        usual_level=visitor.player_or_stranger().options.size.level,
         own_codes=services().rooms.codes_of(player) if player else [],
-        own_challenges=challenges.latest(database(), player) if player else {},
     )
 
 

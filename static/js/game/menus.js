@@ -1,9 +1,8 @@
-// The game page's menus: closing them, the size fields of More, and the file of "Load a board".
+// The game page's menus: closing them, and the file of "Load a board".
 
+import { drawSoundButton } from "../board/sound.js";
 import { byId } from "../dom.js";
 import { say } from "../words.js";
-
-const SIZE_FIELDS = ["width", "height", "mines"];
 
 function closeMenusOutside(target) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
@@ -18,7 +17,7 @@ for (const type of ["pointerdown", "focusin"]) {
 document.addEventListener("keydown", ({ key }) => {
   const menu = key === "Escape" && document.querySelector(".menu[open]");
   if (!menu) return;
-  menu.open = false;
+  closeMenusOutside(null);
   menu.querySelector("summary").focus();
 });
 
@@ -26,13 +25,8 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("#export a")) byId("export").open = false;
 });
 
-document.addEventListener("input", ({ target }) => {
-  const elements = byId("new-game")?.elements;
-  if (target.closest("#new-game .fields")) elements.level.value = "custom";
-  if (target.matches("#new-game [data-width]")) {
-    for (const name of SIZE_FIELDS) elements[name].value = target.dataset[name];
-  }
-});
+// A refused form replaces More, with the sound button in it.
+document.addEventListener("toggle", drawSoundButton, true);
 
 const fileField = () => byId("load-board")?.elements.file;
 
@@ -45,7 +39,7 @@ function showChosenFile() {
   if (!tooLarge) return;
   const alert = document.createElement("p");
   Object.assign(alert, { className: "error", role: "alert", textContent: say("tooLarge") });
-  field.form.querySelector("h2").after(alert);
+  field.form.prepend(alert);
   alert.scrollIntoView({ block: "nearest" });
 }
 
@@ -64,7 +58,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     if (!fileField()) return;
-    byId("load").open = true;
+    for (const id of ["more", "load"]) byId(id).open = true;
     document.querySelector(".drop-zone").classList.toggle("over", type === "dragover");
     if (type !== "drop" || !event.dataTransfer.files.length) return;
     const one = new DataTransfer();

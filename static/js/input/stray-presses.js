@@ -14,7 +14,7 @@ const NEXT_MOVE = { within: 400, near: 120 };
 // A press is over by then, even if a menu of the browser's has taken its release.
 const LONGEST_PRESS = 5000;
 
-const PARTS = ["#board button", ".curtain", ".sheet", ".menu > form"];
+const PARTS = ["#board button", ".curtain", ".sheet", ".levels .card"];
 const EVENTS_OF_A_PRESS = [
   "mousedown",
   "mouseup",

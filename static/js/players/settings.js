@@ -1,6 +1,7 @@
 // Settings are saved as they change, one request at a time, so that the last change wins.
 // Only what was changed here is sent, and the page follows what is changed elsewhere.
 
+import { drawSoundButton } from "../board/sound.js";
 import { byId } from "../dom.js";
 import { fetchPage, oneAtATime } from "../net/live.js";
 import { post, problemOf } from "../net/request.js";
@@ -20,6 +21,8 @@ function valuesOf({ elements }) {
   }
   return values;
 }
+
+drawSoundButton();
 
 let stored = valuesOf(form);
 const { language } = stored;

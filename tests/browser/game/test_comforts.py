@@ -22,7 +22,10 @@ def test_sound_is_off_until_it_is_turned_on_and_then_stays_on(tab):
     tab.page.add_init_script(COUNT_TONES)
     tab.start().click("0,0")
     assert tab.page.evaluate("tones") == 0
-    tab["#sound"].click()
+    tab.click("#more > summary", "#sound")
+    tab.page.goto("/settings")
+    expect(tab["#sound"]).to_have_attribute("aria-pressed", "true")
+    tab.page.goto("/")
     tab.reload()
     expect(tab["#sound"]).to_have_attribute("aria-pressed", "true")
     heard = []
@@ -65,9 +68,8 @@ def test_no_guessing_deals_an_untouched_board_again_and_leaves_one_in_play(tab):
     expect(tab["#caption"]).to_have_text("Expert")
 
 
-def test_a_level_fills_in_the_size_and_tabbing_out_closes_the_menu(tab):
-    tab.start()["#more summary"].click()
-    tab["#new-game [value=expert]"].check()
+def test_the_custom_size_starts_as_the_last_one_and_tabbing_out_closes_the_menu(tab):
+    tab.start(level="expert")["#more > summary"].click()
     assert [it.input_value() for it in tab["#new-game .fields input"].all()] == ["30", "16", "99"]
     tab["#new-game .primary"].focus()
     tab.press("Tab")

@@ -83,7 +83,7 @@ def test_holds_taps_and_the_flag_switch_keep_their_meaning(phone):
 
 def test_a_tool_or_a_menu_does_not_lose_the_click_before_it(tab):
     with before_the_script(tab):
-        tab.click("0,0", "#hint", "#more summary")
+        tab.click("0,0", "#hint", "#more > summary")
     assert tab.log == ["reveal:0,0", "hint"]
     expect(tab["#new-game"]).to_be_visible()
 

@@ -63,7 +63,7 @@ def test_the_list_of_keys_opens_and_typing_is_not_a_command(tab):
     tab.press("?", "n")
     expect(tab["dialog"]).to_contain_text("Page Up")
     tab.press("Escape")
-    tab["#load summary"].click()
+    tab.click("#more > summary", "#load summary")
     tab["textarea"].press_sequentially("nhp?")
     expect(tab["dialog"]).to_be_hidden()
     assert (tab.game_id, tab.log, tab["textarea"].input_value()) == (game, [], "nhp?")

@@ -14,7 +14,7 @@ def switch_on_during_play(tab):
 
 def test_no_guessing_and_flag_win_are_kept_after_a_reload(tab):
     switch_on_during_play(tab)
-    tab["#more summary"].click()
+    tab["#more > summary"].click()
     with tab.page.expect_response("**/options"):
         tab["#new-game [name=flag_win]"].uncheck()
     tab.reload()
@@ -50,7 +50,7 @@ def test_a_size_that_cannot_have_the_kind_is_refused_where_it_can_be_changed(tab
     expect(tab["#more [role=alert]"]).to_contain_text("A no-guess board of 10×10 holds 1 to")
     assert tab.game_id == game
     tab["#more [name=mines]"].fill("12")
-    tab["#more button"].click()
+    tab["#new-game button"].click()
     expect(tab["#caption"]).to_contain_text("No guessing")
 
 
@@ -61,7 +61,7 @@ def test_a_refused_grade_is_not_claimed_and_can_be_changed_beside_the_error(tab)
     expect(tab["#kind summary"]).to_have_accessible_name("Kind of board Classic")
     tab["#face"].click()
     tab["#more [name=logic]"].select_option("easy")
-    tab["#more button"].click()
+    tab["#new-game button"].click()
     expect(tab["#caption"]).to_have_text("6×6, 5 mines · No guessing · Easy logic")
     expect(tab["#kind summary"]).to_have_accessible_name("Kind of board No guessing")
 

@@ -68,7 +68,7 @@ def test_the_clock_ticks_and_stops(tab):
 
 def test_the_new_game_form_refuses_a_bad_size_and_starts_once_it_is_corrected(tab):
     tab.start().click("0,0")
-    tab["#more summary"].click()
+    tab["#more > summary"].click()
     for name, value in ("width", "5"), ("height", "5"), ("mines", "24"):
         tab[f"#new-game [name={name}]"].fill(value)
     tab.press("Enter")
@@ -87,7 +87,8 @@ def test_the_new_game_form_refuses_a_bad_size_and_starts_once_it_is_corrected(ta
 
 def test_settings_back_and_reload_leave_the_game_as_it_was(tab):
     tab.start().click("0,0")
-    tab["nav [title=Settings]"].click()
+    tab["#more > summary"].click()
+    tab["#more >> text=Settings"].click()
     tab["[name=question_marks]"].check()
     expect(tab["#saved"]).to_have_text("Saved")
     tab.page.go_back()

@@ -92,21 +92,38 @@ def test_hints_and_results_are_in_view_at_each_screen_size(open_tab, width, heig
     assert_in_view(tab, f"[name=nickname], {result}")
 
 
-@pytest.mark.parametrize(("width", "height"), SIZES[:-1])
+@pytest.mark.parametrize(("width", "height"), [*SIZES[:-1], (640, 330)])
 def test_the_menus_open_within_the_screen(open_tab, width, height):
     tab = open_screen(open_tab, width, height).start(level="expert")
-    assert_in_view(tab, "#levels > button, summary, #sound")
+    assert_in_view(tab, "#levels > button, .levels > * > summary")
     for menu in "#kind", "#more", "#load":
-        tab[f"{menu} summary"].tap()
-        expect(tab[f"{menu} form"]).to_be_in_viewport(ratio=1)
+        tab[f"{menu} > summary"].tap()
+        expect(tab[".levels > [open] > .card"]).to_be_in_viewport(ratio=1)
+        assert_in_view(tab, f"{menu} > form > .primary, {menu} > .card > form > .primary")
         assert tab.page.evaluate(SMALL_TARGETS) == []
+
+
+@pytest.mark.parametrize("language", ["en", "de", "es", "ru", "zh"])
+def test_the_navigation_and_the_levels_fit_a_phone_in_each_language(open_tab, language):
+    tab = open_screen(open_tab, 320, 568).set(language=language)
+    entries = ".masthead nav a, #levels > button, .levels > * > summary"
+    cut_off = "all => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.innerText)"
+    for kind in "no-guess", "fair":
+        tab.start(level="beginner", kind=kind)
+        # The last is a phone at 200% zoom, where the bars may wrap.
+        for width, height, bars in (320, 568, 92), (667, 331, 44), (160, 284, None):
+            tab.page.set_viewport_size({"width": width, "height": height})
+            assert tab.page.evaluate(OUT_OF_VIEW, entries) == [], (kind, width)
+            assert tab[entries].evaluate_all(cut_off) == [], (kind, width)
+            assert tab["html"].evaluate("it => it.scrollWidth") == width
+            assert bars in (None, tab[".stage"].bounding_box()["y"]), (kind, width)
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (1366, 640)])
 def test_nothing_scrolls_sideways_with_text_at_200_percent(open_tab, width, height):
     tab = open_screen(open_tab, width, height).start(level="expert")
     tab["html"].evaluate("it => { it.style.fontSize = '32px'; }")
-    sideways = """() => [...document.querySelectorAll("html, dialog, .sheet, .menu > form")]
+    sideways = """() => [...document.querySelectorAll("html, dialog, .sheet, .levels .card")]
       .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.outerHTML.slice(0, 40))"""
     tab.reveal_all(["8,8"])
     tab.press("h", "h", "?")
@@ -114,9 +131,9 @@ def test_nothing_scrolls_sideways_with_text_at_200_percent(open_tab, width, heig
     tab.press("Escape")
     tab.reveal_all(tab.places(mined=True)[:1])
     for menu in "#more", "#load":
-        tab[f"{menu} summary"].click()
+        tab[f"{menu} > summary"].click()
         assert tab.page.evaluate(sideways) == []
-        tab.press("Escape")
+    tab.press("Escape")
     assert tab["html"].evaluate("it => it.scrollWidth") <= width
 
 

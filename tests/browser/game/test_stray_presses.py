@@ -64,7 +64,7 @@ def test_a_double_press_on_resume_plays_nothing_but_a_later_one_does(press):
 def test_a_double_press_on_start_plays_nothing(press):
     tab = press.tab.start(**HUGE)
     old = tab.game_id
-    tab["#more summary"].click()
+    tab["#more > summary"].click()
     point = tab.middle_of("#new-game .primary")
     press(point)
     expect(tab["#game"]).not_to_have_attribute("data-url", f"/games/{old}")
@@ -91,7 +91,7 @@ def test_a_double_press_that_spans_two_pages_plays_nothing(press):
 
 def test_a_single_or_double_press_that_closes_a_menu_makes_no_move(press):
     tab = press.tab.start(**HUGE)
-    tab["#more summary"].click()
+    tab["#more > summary"].click()
     well = tab[".well"].bounding_box()
     point = well["x"] + 20, well["y"] + well["height"] - 14
     assert is_over_a_cell(tab, point)
