@@ -1,1 +1,1 @@
-"""The Settings and Your data pages."""
+"""Two pages: Settings, and Devices and data."""

@@ -25,7 +25,7 @@ blueprint.before_app_request(one_address.redirect_other_names)
 
 @blueprint.get("/data")
 def page() -> str:
-    """Show the Your data page, with the private link, the downloads and the form to delete.
+    """Show Devices and data, with the private link, the downloads and the form to delete.
 
     If this device shares its login with another, it is first given one of its own.
     """
@@ -49,7 +49,7 @@ def download() -> Response:
 
 @blueprint.post("/data/link")
 def replace_link() -> Response:
-    """Make the player a new secret link for connecting devices, and redirect to Your data.
+    """Make the player a new secret link for connecting devices, and redirect to its page.
 
     If it replaces an earlier link, their other devices are signed out.
     """

@@ -105,7 +105,7 @@ def test_the_menus_open_within_the_screen(open_tab, width, height):
 
 @pytest.mark.parametrize("language", ["en", "de", "es", "ru", "zh"])
 def test_the_navigation_and_the_levels_fit_a_phone_in_each_language(open_tab, language):
-    tab = open_screen(open_tab, 320, 568).set(language=language)
+    tab = open_tab(has_touch=True).set(language=language)
     entries = ".masthead nav a, #levels > button, .levels > * > summary"
     cut_off = "all => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.innerText)"
     for kind in "no-guess", "fair":
