@@ -96,10 +96,10 @@ def test_hints_and_results_are_in_view_at_each_screen_size(open_tab, width, heig
 def test_the_menus_open_within_the_screen(open_tab, width, height):
     tab = open_screen(open_tab, width, height).start(level="expert")
     assert_in_view(tab, "#levels > button, .levels > * > summary")
-    for menu in "#kind", "#more", "#load":
+    for menu, form in ("#kind", "choose-kind"), ("#more", "new-game"), ("#load", "load-board"):
         tab[f"{menu} > summary"].tap()
         expect(tab[".levels > [open] > .card"]).to_be_in_viewport(ratio=1)
-        assert_in_view(tab, f"{menu} > form > .primary, {menu} > .card > form > .primary")
+        assert tab.page.evaluate(OUT_OF_VIEW, f"#{form} .primary") == []
         assert tab.page.evaluate(SMALL_TARGETS) == []
 
 
