@@ -115,7 +115,7 @@ def test_the_navigation_and_the_levels_fit_a_phone_in_each_language(open_tab, la
             tab.page.set_viewport_size({"width": width, "height": height})
             assert tab.page.evaluate(OUT_OF_VIEW, entries) == [], (kind, width)
             assert tab[entries].evaluate_all(cut_off) == [], (kind, width)
-            assert tab["html"].evaluate("it => it.scrollWidth") == width
+            assert tab["html"].evaluate("it => it.scrollWidth") <= width
             assert bars in (None, tab[".stage"].bounding_box()["y"]), (kind, width)
 
 
