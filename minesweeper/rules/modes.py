@@ -38,7 +38,7 @@ class Mode:
 
     @property
     def is_players_own(self) -> bool:
-        """Whether the player gave the layout, so that "Play again" starts on the same one."""
+        """Whether the player gave the layout, so that a new game starts on the same one."""
         return self.layout_secret is Secret.NEVER
 
     @property
@@ -54,7 +54,7 @@ GIVEN = Mode(
     label=Message("Your own board"),
     layout_secret=Secret.NEVER,
 )
-# "Play this board", or a past daily.
+# "Practise this board", or a past daily.
 REPEAT = Mode(name="repeat", label=Message("Practice"))
 TAKE_BACK = Mode(name="take-back", label=Message("Practice"))
 DAILY = Mode(

@@ -1,6 +1,6 @@
 """A game's options, declared once.
 
-The new-game form, the database, the labels, `history.csv`, `data.zip` and "Play again" all follow
+The new-game form, the database, the labels, `history.csv`, `data.zip` and "New game" all follow
 from this declaration. See "Adding an option" in docs/architecture.md.
 """
 

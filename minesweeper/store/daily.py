@@ -33,6 +33,12 @@ _ENTRY = select(*columns(Entry._fields, tries)).select_from(_TRIES)
 _BOARD = tries.c.day == bindparam("day"), tries.c.level == bindparam("level")
 _OWN = _ENTRY.where(*_BOARD, tries.c.player_id == bindparam("player"))
 _COUNT = Prepared(select(func.count()).where(*_BOARD, tries.c.status == bindparam("status")))
+_UNFINISHED = Prepared(
+    select(tries.c.game_id, tries.c.level)
+    .join_from(tries, days, tries.c.day == days.c.day)
+    .where(tries.c.player_id == bindparam("player"), tries.c.status == bindparam("status"))
+    .where(days.c.ends_at > bindparam("after"))
+)
 _RANKED = (
     select(tries.c.player_id, tries.c.nickname)
     .where(*_BOARD, tries.c.ranked_time.is_not(None))
@@ -88,6 +94,12 @@ def find_entry(tx: Connection, player_id: str, day: date, level: str) -> Entry |
     """Return a player's try at a daily board, or None."""
     row = tx.execute(_OWN, {"player": player_id, "day": day, "level": level}).first()
     return Entry(*row) if row else None
+
+
+def unfinished(tx: Connection, player_id: str, *, ending_after: int) -> list[tuple[str, str]]:
+    """Return the game's id and level of each unfinished try on a day that ends after a time."""
+    values = {"player": player_id, "status": Status.PLAYING.value, "after": ending_after}
+    return [(game_id, level) for game_id, level in _UNFINISHED.run(tx, values)]
 
 
 def add_entry(tx: Connection, player_id: str, day: date, level: str, game_id: str) -> None:

@@ -18,16 +18,16 @@ from minesweeper.web.words.catalogue import say
 log = logging.getLogger(__name__)
 
 STATUS_OF = {BoardError: 400, RefusedError: 403, NotFoundError: 404}
+NOT_READY = Message("One moment")
 TITLES = {
-    400: Message("Bad Request"),
-    403: Message("Forbidden"),
-    404: Message("Not Found"),
-    413: Message("Too Large"),
-    429: Message("Too Many Requests"),
-    503: Message("Service Unavailable"),
+    400: Message("That did not work"),
+    403: Message("Not allowed"),
+    404: Message("Not found"),
+    413: Message("Too large"),
+    429: NOT_READY,
+    503: NOT_READY,
 }
-OTHER_TITLE = Message("Something Went Wrong")
-NOT_READY = Message("One Moment")
+OTHER_TITLE = Message("Something went wrong")
 # For the errors that Flask raises by itself.
 SENTENCES = {
     404: Message("There is no page at this address."),
@@ -62,7 +62,7 @@ def install(app: Flask) -> None:
 
     @app.errorhandler(RetryLaterError)
     def retry_later(error: RetryLaterError) -> Response:
-        response = _answer(503, error.message, error.retry_after, title=NOT_READY)
+        response = _answer(503, error.message, error.retry_after)
         if request.method == "GET":
             response.headers["Refresh"] = str(error.retry_after)
         return response
@@ -82,12 +82,7 @@ def install(app: Flask) -> None:
         return response
 
 
-def _answer(
-    status: int,
-    sentence: Message | str,
-    retry_after: int | None = None,
-    title: Message | None = None,
-) -> Response:
+def _answer(status: int, sentence: Message | str, retry_after: int | None = None) -> Response:
     if sentence is not UNAVAILABLE:
         with suppress(StoreError):
             visitor.recall()  # The answer is in the player's language and theme.
@@ -98,8 +93,9 @@ def _answer(
     elif from_htmx() or isinstance(request.routing_exception, BadHost):
         response = Response(say(sentence), status, mimetype="text/plain")
     else:
-        title = title or TITLES.get(status, OTHER_TITLE)
-        response = Response(render_template("error.html", title=title, sentence=sentence), status)
+        title, may_pass = TITLES.get(status, OTHER_TITLE), status >= 429 and request.method == "GET"
+        page = render_template("error.html", title=title, sentence=sentence, may_pass=may_pass)
+        response = Response(page, status)
     # This tells a script that the answer is ours, and not some proxy's.
     response.headers["Game-Problem"] = "1"
     if retry_after:

@@ -41,8 +41,9 @@ def every_page(tab):
     tab.press("p")
     tab.reveal_all(["2,1"])
     yield "lost"
-    tab["#export summary"].focus()
-    tab.press("Enter")
+    for summary in "#rest > summary", "#export summary":
+        tab[summary].focus()
+        tab.press("Enter")
     yield "export"
     page.goto(tab["a.button[href*=replays]"].get_attribute("href") + "?step=2")
     yield "replay"

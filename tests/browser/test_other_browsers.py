@@ -75,7 +75,7 @@ def test_learning_studying_importing_and_playing_together_work(other, server, tm
     see(other, "#advice .words")
     press(other, "#odds")
     press(other, "[data-odds='6']")
-    press(other, "#banner a.button[href*=replays]")
+    press(other, "#verdict a")
     press(other, "#replay #odds")
     see(other, "[data-odds='6']", "100")
 

@@ -103,14 +103,20 @@ def test_odds_are_written_on_certain_cells_that_touch_no_number(player):
 
 def test_the_verdict_says_when_a_mine_was_provable(player):
     page = player.paste().play("reveal:0,0", "reveal:2,0")
-    assert page.text("#verdict").startswith("That was provably a mine.")
-    assert set(page.marks.values()) == {"clue", "mine"}
+    assert "number shows that this cell was a mine." in page.text("#verdict")
+    assert list(page.marks.values()) == ["clue"]
+    review = player.get(page["#verdict a"]["href"])
+    assert "That was provably a mine." in review.text("#advice")
+    assert {"clue", "mine"} <= set(review.marks.values())
 
 
 def test_the_verdict_says_when_a_guess_was_needless(player):
     page = player.paste(".*...*").play("reveal:0,0", "reveal:0,2", "reveal:0,5")
-    assert page.text("#verdict").startswith("A needless guess, with a risk of 50%")
-    assert page.marks == {"0,1": "known-mine", "0,2": "clue", "0,3": "safe"}
+    assert page.text("#verdict .words") == "You did not have to guess: the ticked cell was safe."
+    assert page.marks == {"0,3": "safe"}
+    last = player.get(page["#to-review"]["href"])
+    assert "A needless guess, with a risk of 50%" in last.text("#advice")
+    assert last.marks == {"0,1": "known-mine", "0,2": "clue", "0,3": "safe", "0,5": "played"}
     first = player.get(page["#verdict a"]["href"])
     assert "This 1 touches only one covered cell" in first.text("#advice")
     assert first.marks == {"0,0": "clue", "0,1": "mine", "0,5": "played"}
@@ -119,7 +125,10 @@ def test_the_verdict_says_when_a_guess_was_needless(player):
 def test_a_verdict_that_counts_mines_marks_what_it_speaks_of(player):
     game = player.paste("......\n.....*\n.....*\n..**..\n**....")
     page = game.play("reveal:0,0", "reveal:1,5")
-    assert [page.marks[it] for it in ("0,4", "0,5", "1,5")] == ["clue", "known-safe", "mine"]
+    assert (page.marks, page.text("#lesson")) == ({}, "Lesson: Counting the mines")
+    assert page.text("#verdict .words") == "You could have known that this cell was a mine."
+    marks = player.get(page["#to-review"]["href"]).marks
+    assert [marks[it] for it in ("0,4", "0,5", "1,5")] == ["clue", "known-safe", "mine"]
     answer = player.get(page["#verdict a"]["href"].replace("why=1", "why=-2"))
     assert answer.text("#advice").startswith("Mines left: 6 − 5 proved = 1. The highlighted")
     assert {answer.marks["1,5"], answer.marks["0,5"]} == {"shared", "safe"}
@@ -127,17 +136,20 @@ def test_a_verdict_that_counts_mines_marks_what_it_speaks_of(player):
 
 def test_the_verdict_says_when_a_guess_was_forced(player):
     page = player.paste(COIN_FLIP).play("reveal:0,0", "reveal:0,2")
-    assert "The risk was 50%, and no cell had better odds" in page.text("#verdict")
+    assert "you had to guess, and no cell had better odds" in page.text("#verdict")
+    assert page.text("#lesson") == "Lesson: Guessing well"
+    review = player.get(page["#verdict a"]["href"])
+    assert "The risk was 50%, and no cell had better odds" in review.text("#advice")
     page = player.paste("*......*").play("reveal:0,1", "reveal:0,0")
-    assert "The risk was 50%; the best available, on the marked cell, was 20%" in page.text(
-        "#verdict"
-    )
+    assert "the marked cell’s risk was 20%, and this one’s 50%" in page.text("#verdict")
+    review = player.get(page["#verdict a"]["href"]).text("#advice")
+    assert "The risk was 50%; the best available, on the marked cell, was 20%" in review
     assert list(page.marks.values()) == ["guess"]
 
 
 def test_the_verdict_calls_ignoring_the_marked_start_a_needless_guess(player):
     page = player.paste(write_tatham(layout_of(SMALL), 2)).play("reveal:2,0")
-    assert page.text("#verdict").startswith("A needless guess, with a risk of 12%")
+    assert page.text("#verdict").startswith("You did not have to guess")
     assert page.marks == {"0,2": "safe"}
     assert player.get(page["a.button[href*=replays]"]["href"]).all("[data-grade=needless]")
 
@@ -146,6 +158,7 @@ def test_the_verdict_on_a_chord_marks_the_wrong_flag(player):
     page = player.paste().play("reveal:0,0", "flag:3,0", "chord:2,1")
     assert "chord on the highlighted 1 trusted a wrong flag" in page.text("#verdict")
     assert page.marks == {"2,1": "clue", "3,0": "wrong"}
+    assert page.text("#lesson") == "Lesson: The chord"
 
 
 def test_take_it_back_starts_a_practice_game_just_before_the_fatal_move(player, time, db):

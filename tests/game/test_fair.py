@@ -87,9 +87,10 @@ def test_the_answer_is_the_same_whether_or_not_the_mines_moved(player, time):
 @sqlite_suffices
 def test_a_needless_guess_loses_and_the_verdict_proves_a_safe_cell(player, db):
     lost = start(player, SPARE).play("reveal:0,0")
-    assert "A needless guess, with a risk of 50%: there was a safe cell." in lost.text("#verdict")
+    assert lost.text("#verdict").startswith("You did not have to guess")
     assert (lost.status, lost.marks["0,9"]) == ("lost", "safe")
     review = player.get(replay_of(lost))
+    assert "A needless guess, with a risk of 50%: there was a safe cell." in review.text("#advice")
     assert "Luck ran out. Forced guesses were safe, and are left out." in review.text("#luck")
 
 
@@ -97,10 +98,12 @@ def test_a_needless_guess_loses_and_the_verdict_proves_a_safe_cell(player, db):
 def test_opening_a_certain_mine_loses_and_shows_any_safe_cell_too(player):
     game = player.paste("..*.*.", fair="on")
     lost = game.play("reveal:0,0", "reveal:0,2")
-    assert lost.text("#verdict").startswith("That was provably a mine. ")
+    assert lost.text("#verdict .words").endswith("that this cell was a mine.")
     lost = start(player, ".*.....\n.......\n.*.....").play("reveal:0,1")
-    for page in lost, player.get(replay_of(lost)):
-        assert "That was provably a mine, and there was a safe cell." in page.response.text
+    review = player.get(replay_of(lost))
+    assert "this was a mine, and that the ticked cell was safe." in lost.text("#verdict")
+    assert "That was provably a mine, and there was a safe cell." in review.text("#advice")
+    for page in lost, review:
         assert "safe" in [it["data-mark"] for it in page.all("button[data-mark], td[data-mark]")]
 
 
@@ -110,7 +113,7 @@ def test_a_chord_on_a_wrong_flag_is_safe_if_it_was_forced_and_else_shows_the_saf
     assert game.play("flag:1,0", "chord:0,1").picture.startswith("110")
     assert stored(db, game.id).forced_guesses[1:] == (0,)
     lost = start(player, SPARE).play("flag:1,0", "chord:0,1")
-    assert lost.text("#verdict").startswith("Your chord trusted a wrong flag. A needless guess")
+    assert lost.text("#verdict").startswith("Your chord trusted a wrong flag, and the ticked cell")
     assert (lost.marks["0,9"], lost.cells["1,0"]) == ("safe", "wrong-flag")
 
 
@@ -187,7 +190,7 @@ def test_a_challenge_starts_on_the_last_layout_and_its_marked_start_is_never_min
     # While the marked cell is covered, a guess is needless.
     assert tried.play("reveal:0,1", "hint").marks == {"0,4": "start"}
     lost = tried.play("reveal:1,0")
-    assert (lost.status, "A needless guess" in lost.text("#verdict")) == ("lost", True)
+    assert (lost.status, "not have to guess" in lost.text("#verdict")) == ("lost", True)
 
 
 @sqlite_suffices

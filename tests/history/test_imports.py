@@ -158,7 +158,7 @@ def test_an_imported_loss_can_be_taken_back_and_its_board_played(player):
 def test_an_imported_game_answers_on_every_route_of_a_game(app, player):
     bring(player, evf(), blunder_file(app))
     won, lost = sorted(imported_games(player), key=lambda it: it.status == "lost")
-    assert "provably a mine" in player.get(f"/games/{lost.id}").text("main")
+    assert "was a mine" in player.get(f"/games/{lost.id}").text("main")
     for game in won, lost:
         given = {"game_id": game.id, "token": game.result.replay, "kind": "txt", "extension": "evf"}
         for rule in app.url_map.iter_rules():

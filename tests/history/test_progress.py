@@ -252,7 +252,7 @@ def test_a_loss_shows_its_pace_and_details(player, time):
     game.send("reveal:0,0", "reveal:0,0", "flag:2,0", "flag:0,0", "chord:1,0", "chord:2,3")
     time.advance(5.5)
     page = game.play("reveal:4,0", "reveal:2,4")
-    assert page.text("[data-estimate]") == "On pace for 8.2 s"
+    assert page.text("[data-estimate]") == "8.2 s"
     assert {it["data-detail"]: int(it.text) for it in page.all("#banner [data-detail]")} == {
         **{"left": 4, "right": 2, "chords": 2},
         **{"wasted": 4, "openings": 3, "islands": 0},

@@ -116,7 +116,7 @@ def test_pressing_again_leads_to_the_same_match_until_the_player_is_done(app, ti
     assert racer.press(level="expert").url == url
     assert racer.look().text("#notice").startswith("You are still in this race.")
     clear(racer.board())
-    assert racer.look()["#banner + #race-now button"].text == "Again"
+    assert racer.look()["#banner + #race-now button"].text == "Race again"
     assert racer.press().url != url
     clear(other.board())
     assert racer.get(url).text("#outcome") == "You won!"

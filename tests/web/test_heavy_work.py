@@ -68,8 +68,9 @@ def test_a_loss_is_shown_at_once_and_its_verdict_follows(player, backlog):
     assert "verdict on this move will follow" in answer.text("#verdict")
     assert backlog() == 1
     answer = ask_again(game)
-    assert answer.all("#verdict")[-1].text.startswith("That was provably a mine.")
-    assert answer.text("#said").startswith("That was provably a mine.")
+    assert "this cell was a mine." in answer.all("#verdict")[-1].text
+    assert answer.all("#lesson")[-1].text == "Lesson: Sure mines"
+    assert answer.text("#said").startswith("The highlighted number shows")
     assert backlog() == 0
 
 
@@ -105,11 +106,11 @@ def test_a_review_of_another_format_is_made_again(app, player, jobs_done, monkey
     assert jobs_done == ["packed_review"] * 2
 
 
-def test_a_kept_review_explains_a_blunder_as_the_verdict_did(player):
+def test_a_kept_review_explains_a_blunder_by_the_number_that_the_verdict_marked(player):
     lost = player.paste().play("reveal:0,0", "reveal:2,0")
     page = player.get(replay_url(lost) + "?step=1")
-    assert page.text("#advice").startswith(f"Next, move 2. {lost.text('#verdict .words')}")
-    assert page.marks == lost.marks
+    assert page.text("#advice").startswith("Next, move 2. That was provably a mine. This 1 touches")
+    assert page.marks == lost.marks | {"2,0": "mine"}
 
 
 @pytest.mark.usefixtures("no_shortcuts")
@@ -125,7 +126,7 @@ def test_a_spent_share_only_puts_advice_off_and_large_jobs_have_their_own(app, m
     answer = greedy.send("reveal:2,0")
     assert (answer.status, greedy.visitor.get("/").status) == ("lost", "lost")
     assert f"goes on in {answer['#advice']['data-later']} s" in answer.text("#verdict")
-    assert "provably a mine" in classmate.send("reveal:0,0", "reveal:2,0").text("#verdict")
+    assert "was a mine" in classmate.send("reveal:0,0", "reveal:2,0").text("#verdict")
 
 
 def test_with_odds_on_an_answer_holds_only_what_changed(player, jobs_done):

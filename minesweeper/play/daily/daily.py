@@ -1,6 +1,7 @@
 """The daily challenge: one no-guess board per level and day, and one ranked try at it."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -172,6 +173,17 @@ def tried_levels(db: Database, player: Player, day: date) -> set[str]:
     """Return the levels at which the player has begun a try on a day."""
     with db.read() as tx:
         return {level for level in LEVELS if daily.find_entry(tx, player.id, day, level)}
+
+
+def next_level(db: Database, player: Player, day: date, spent: Container[str]) -> str | None:
+    """Return the easiest level that the player can still play on a day, or None.
+
+    That is one with an unfinished try, or with none unless the level is `spent`.
+    """
+    with db.read() as tx:
+        tries = {level: daily.find_entry(tx, player.id, day, level) for level in LEVELS}
+    left = (level for level, it in tries.items() if not (it.over if it else level in spent))
+    return next(left, None)
 
 
 def _new_game(player: Player, mode: modes.Mode, board: BoardWithStart, logic: Logic) -> Game:

@@ -33,7 +33,7 @@ def repeat(db: Database, player: Player, original: Game, ghost: Ghost | None = N
         secrecy.check_layout_is_public(db, original)
     game = against(db, player, _own_mode(player, original) or modes.REPEAT, original)
     game.ghost = ghost
-    if not ghost and original.player_id == player.id and _trails_its_ghost(original):
+    if not ghost and original.player_id == player.id and trails_its_ghost(original):
         game.ghost = original.ghost
         game.time_to_beat, game.beats_assisted = original.time_to_beat, original.beats_assisted
     with db.write() as tx:
@@ -113,7 +113,7 @@ def _go_on(
     return game
 
 
-def _trails_its_ghost(game: Game) -> bool:
+def trails_its_ghost(game: Game) -> bool:
     """Return whether it raced against another game, and was not won or was won no sooner."""
     if game.ghost is None:
         return False

@@ -11,8 +11,7 @@ from minesweeper.play.daily import daily, days
 from minesweeper.play.game import forfeits
 from minesweeper.play.nicknames import NicknameError
 from minesweeper.runtime import clock
-from minesweeper.web import live, visitor
-from minesweeper.web.daily import daily_mark
+from minesweeper.web import daily_mark, live, visitor
 from minesweeper.web.game import game_page
 from minesweeper.web.services import database, services
 from minesweeper.web.words.catalogue import say
@@ -76,6 +75,7 @@ def ranking(day: str, level: str) -> Response:
 
 def _render(day: date | None, refused: dict[str, tuple[str, Message | str]] | None = None) -> str:
     player, today = visitor.known_player(), days.today(database(), services().zone)
+    spent = daily_mark.tried_levels(today.day) if day in (None, today.day) else ()
     return render_template(
         "daily/page.html",
         overview=daily.overview(database(), player, day or today.day, today),
@@ -84,7 +84,8 @@ def _render(day: date | None, refused: dict[str, tuple[str, Message | str]] | No
         nickname=player and player.nickname,
         player_id=player and player.id,
         refused=refused or {},
-        spent=daily_mark.tried_levels(today.day) if day in (None, today.day) else (),
+        spent=spent,
+        next_level=daily.next_level(database(), visitor.player_or_stranger(), today.day, spent),
         ALREADY_TRIED=daily_mark.ALREADY_TRIED,
     )
 

@@ -7,10 +7,11 @@ from werkzeug import Response
 
 from minesweeper.formats import Board
 from minesweeper.messages import Message
+from minesweeper.model.daily import Day
 from minesweeper.model.game import Game, Seat
 from minesweeper.model.player import Player
-from minesweeper.play.daily import daily
-from minesweeper.play.game import games, hardest, next_grade, records, secrecy
+from minesweeper.play.daily import daily, days
+from minesweeper.play.game import games, hardest, next_grade, records, running, secrecy
 from minesweeper.play.game.advice import advise
 from minesweeper.play.game.records import Breakdown
 from minesweeper.play.history import history
@@ -18,9 +19,10 @@ from minesweeper.play.replays import exports
 from minesweeper.rules.logic import Logic
 from minesweeper.rules.size import Cell
 from minesweeper.runtime import jobs
-from minesweeper.web import metered, visitor
+from minesweeper.web import daily_mark, metered, visitor
 from minesweeper.web.game import game_json
 from minesweeper.web.game.forms import NewGameForm
+from minesweeper.web.game.next_steps import Steps, steps_after
 from minesweeper.web.game.view import ShownGame
 from minesweeper.web.guards import request_queue
 from minesweeper.web.services import database, from_htmx, services, wants_json
@@ -54,13 +56,20 @@ def changed_cells(game: ShownGame, seat: Seat, before: int, shown: int | None) -
     return services().drawn.changed_since(key, game.drawing.looks(), before, game.version, shown)
 
 
+class NextDaily(NamedTuple):
+    """Today, and the level of its next daily board, or None if the player has finished them all."""
+
+    today: Day
+    level: str | None
+
+
 class Offers:
     """What the face and the result banner of a game offer the current visitor to do next."""
 
     def __init__(self, game: Game, *, in_round: bool) -> None:
         self._game, player = game, visitor.require_player()
         self.in_round = in_round  # The room's page offers what comes next.
-        # The size that "Play again" deals. None means the same layout once more.
+        # The size that "New game" deals. None means the same layout once more.
         self.again = None if game.mode.is_players_own else game.size
         self.layout_is_public = not secrecy.is_secret_for_the_day(database(), game)
         self.previous_best = records.previous_best(database(), game)
@@ -72,6 +81,12 @@ class Offers:
         # Set if the game is over, and is the player's try at a daily board.
         entry = daily.own_entry(database(), player, game) if game.over else None
         self.entry = entry if entry and entry.game_id == game.id else None
+        self.next_daily = _next_daily(player) if game.day and game.over else None
+
+    def steps(self) -> Steps:
+        """Return the controls that the result offers besides a new game."""
+        has_next = bool(self.next_daily and self.next_daily.level)
+        return steps_after(self._game, is_public=self.layout_is_public, has_next_daily=has_next)
 
     def hardest_pattern(self) -> hardest.Hardest:
         """Return the hardest pattern of the game's board. Only a whole page waits for a worker."""
@@ -89,6 +104,12 @@ class Offers:
         if jobs.has_large_review(self._game):
             request_queue.step_aside()
         return records.breakdown(database(), self._game)
+
+
+def _next_daily(player: Player) -> NextDaily:
+    today = days.today(database(), services().zone)
+    spent = daily_mark.tried_levels(today.day)
+    return NextDaily(today, daily.next_level(database(), player, today.day, spent))
 
 
 def _advises_keeping(game: Game, player: Player) -> bool:
@@ -160,13 +181,17 @@ def context(
 def show(game: Game, refusal: Refusal | None = None) -> Response:
     """Answer with a game's whole page, for htmx with only the game's part, or with JSON if asked.
 
-    `refusal` is a refused new-game form to show again. The cookie forgets the player's room.
+    `refusal` is a refused new-game form to show again. The page leads back to any daily try or
+    round that the player has left unfinished. With no such round, the cookie forgets their room.
     """
+    player, code = visitor.require_player(), session.get("room")
     if wants_json():
-        return game_json.answer(game, games.seat_of(game, visitor.require_player()))
-    visitor.note_room(None)
+        return game_json.answer(game, games.seat_of(game, player))
+    left_room = code if code and running.is_in_round(database(), player, code) else None
+    visitor.note_room(left_room)
+    left = {"left_room": left_room, "left_dailies": running.daily_tries(database(), player, game)}
     template = "game/game.html" if from_htmx() else "game/page.html"
-    response = make_response(render_template(template, **context(game, refusal)))
+    response = make_response(render_template(template, **context(game, refusal), **left))
     response.headers["Game-Version"] = str(game.version)
     response.vary.update(["HX-Request", "Accept"])
     return response

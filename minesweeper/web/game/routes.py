@@ -112,7 +112,7 @@ def repeat(game_id: str) -> Response:
     """
     original = games.find(database(), visitor.require_player(), game_id)
     form = NewGameForm.posted(visitor.require_player().options)
-    # "Play again" on a loaded board takes the saved switches. "Play this board" keeps the game's.
+    # "Restart this board" takes the saved switches. "Practise this board" keeps the game's.
     if form.remembered.data:
         original.minefield.options = form.unsized_options().for_given_board(original.size)
     return game_page.go_to(practice.repeat(database(), visitor.player_for_new_game(), original))

@@ -23,6 +23,7 @@ from minesweeper.web.board import cells
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.team import badges
 from minesweeper.web.board.words.advice import note_on
+from minesweeper.web.board.words.verdicts import lesson_for
 from minesweeper.web.words.catalogue import catalogue
 
 FLAG_WIN_IS_OFF = Message(
@@ -81,6 +82,7 @@ class ShownGame:
 
         self.assisted = game.assisted
         self.note = note_on(advice, view)
+        self.lesson = lesson_for(advice.verdict) if advice.verdict else None
         # Shown at every full set of flags, right or wrong, so that it tells nothing of the mines.
         is_due = field.flag_win_has_lapsed and self.status == "playing" and not self.mines_left
         self.flag_notice = FLAG_WIN_IS_OFF if is_due else None

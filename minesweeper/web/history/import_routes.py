@@ -12,7 +12,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from minesweeper.formats import archive
 from minesweeper.formats.archive import ArchiveError
-from minesweeper.formats.replays import LARGEST_FILE, MOST_EVENTS, TOO_LARGE
+from minesweeper.formats.replays import LARGEST_FILE, TOO_LARGE
 from minesweeper.messages import ExplainedError, Figure, Message
 from minesweeper.model.player import Player
 from minesweeper.play.history import imports
@@ -141,7 +141,7 @@ def _with_progress(steps: Iterator[int], lines: list[Line]) -> Iterator[str]:
 def _report(lines: list[Line]) -> Response:
     all_refused = all(line.report.outcome is Outcome.REFUSED for line in lines)
     if from_htmx():
-        return _render("history/imported.html", lines=lines)
+        return Response(render_template("history/imported.html", lines=lines), mimetype="text/html")
     return _render(lines=lines, status=422 if all_refused else 200)
 
 
@@ -163,7 +163,6 @@ def remove() -> Response:
 
 
 def _render(
-    template: str = "history/imports.html",
     *,
     lines: Sequence[Line] = (),
     status: int = 200,
@@ -171,7 +170,7 @@ def _render(
     removal_error: Message | None = None,
 ) -> Response:
     html = render_template(
-        template,
+        "history/imports.html",
         lines=lines,
         counts=sum((line.counts for line in lines), Counter[str]()),
         error=error,
@@ -181,7 +180,5 @@ def _render(
         too_large=TOO_LARGE,
         largest_zip=archive.LARGEST_ZIP,
         zip_too_large=archive.TOO_LARGE,
-        most_events=MOST_EVENTS,
-        most_games=imports.MOST_GAMES,
     )
     return Response(html, status, mimetype="text/html")

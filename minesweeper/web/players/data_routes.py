@@ -11,8 +11,7 @@ from minesweeper.play.daily import daily, days
 from minesweeper.play.history.archive.download import pieces
 from minesweeper.play.players import linking, players
 from minesweeper.runtime import clock
-from minesweeper.web import visitor
-from minesweeper.web.daily import daily_mark
+from minesweeper.web import daily_mark, visitor
 from minesweeper.web.guards import request_queue
 from minesweeper.web.players import one_address
 from minesweeper.web.players.forms import THEMES

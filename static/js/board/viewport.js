@@ -85,6 +85,7 @@ export function showMarks() {
     '[data-mark]:not([data-mark="start"], [data-mark^="earlier"]), [data-state="exploded"]';
   const cells = [...grid.querySelectorAll(marked)];
   shrinkTo(null);
+  if (fitAboveResult()) return;
   const answers = cells.filter((cell) => cell.matches(ANSWER));
   const fatal = cells.filter((cell) => cell.dataset.state === "exploded");
   const withPlayed = playedMark && cells.length ? [...cells, played] : [];
@@ -98,6 +99,18 @@ export function showMarks() {
     scrollToBox(box);
     return;
   }
+}
+
+// Shrinks a board that only the result below it keeps from being seen whole. Returns whether it did.
+function fitAboveResult() {
+  const result = document.querySelector(".banner")?.getBoundingClientRect();
+  if (!result || result.top < board.getBoundingClientRect().bottom) return false;
+  const hidden = board.scrollHeight - board.clientHeight;
+  const size = Math.floor(board.clientHeight / onScreen(shape)[1]);
+  const isCovered = hidden > 0 && hidden <= result.height && board.scrollWidth <= board.clientWidth;
+  if (!isCovered || size < SMALLEST_AFTER_LOSS) return false;
+  shrinkTo(size);
+  return true;
 }
 
 // Scrolls just far enough to show a cell and its neighbours.

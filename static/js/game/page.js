@@ -11,9 +11,10 @@ import { currentCell, makeOneTabStop } from "../input/focus.js";
 import { listenToBoard, restoreSwitch } from "../input/gestures.js";
 import { listenToKeys } from "../input/keyboard.js";
 import { isPressing } from "../input/stray-presses.js";
-import { announce, say } from "../words.js";
+import { announce, currentNotice, say } from "../words.js";
 import { isAwaitingGame, watchGameRequests } from "./game-requests.js";
 import { OpenGame } from "./open-game.js";
+import { restoreDetails } from "./result-details.js";
 
 // A player who has made no move for this long is taken to have stopped.
 export const BETWEEN_MOVES = 1500;
@@ -59,6 +60,7 @@ function start() {
 function openGame(receivedAt, { tabStopId, keepsView }) {
   makeOneTabStop(tabStopId);
   restoreSwitch();
+  restoreDetails();
   drawSoundButton();
   viewport.attach({ restoresZoom: !keepsView });
   if (!keepsView) {
@@ -94,7 +96,9 @@ function switchGame(receivedAt, gestures) {
   openGame(receivedAt, { tabStopId: sameShape && goesOn ? currentCell().id : null });
   currentCell().focus({ preventScroll: true });
   window.scrollTo(0, 0);
-  announce(say(goesOn ? "playOn" : "newGame", { caption: byId("caption").textContent }));
+  const begun = say(goesOn ? "playOn" : "newGame", { caption: byId("caption").textContent });
+  // A notice that comes with its live region is not spoken by itself.
+  announce(`${begun} ${currentNotice()}`.trim());
   for (const gesture of sameShape ? gestures : []) gesture();
   reloadIfStale(next.pageVersion);
 }

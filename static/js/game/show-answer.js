@@ -6,6 +6,7 @@ import { showMarks, showOpening } from "../board/viewport.js";
 import { byId, patch, patchCell } from "../dom.js";
 import { isPressing } from "../input/stray-presses.js";
 import { announce, notify } from "../words.js";
+import { restoreDetails } from "./result-details.js";
 
 // Returns the cells whose state changed, and whether any that was sent has or had a mark.
 function patchBoard(rendered) {
@@ -35,6 +36,7 @@ export function showAnswer(answer) {
     else if (rendered.id === "problem") notify(rendered.textContent);
     else if (rendered.id !== "banner" || !hadBanner) patch(rendered, byId("hint"));
   }
+  if (!hadBanner && banner.childElementCount) restoreDetails();
   const { status } = boardState();
   const ends = status !== before && isOver(status);
   // The board must not move under a press.

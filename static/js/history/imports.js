@@ -1,6 +1,7 @@
 // Sends replay files a few at a time and zip files alone, and adds up the server's reports.
 
-import { byId } from "../dom.js";
+import { byId, patch } from "../dom.js";
+import { fetchPage, oneAtATime } from "../net/live.js";
 import { backOff, isRefusal, problemOf, request, sleep } from "../net/request.js";
 import { announce, say } from "../words.js";
 
@@ -41,7 +42,8 @@ function begin() {
   [waiting, total, done, stopper] = [[], 0, 0, new AbortController()];
   for (const id of ["restored", "refused", "taken"]) byId(id).replaceChildren();
   for (const count of document.querySelectorAll("#report dd")) count.textContent = 0;
-  form.querySelector("[role=alert]")?.remove();
+  // These speak of an earlier import or removal.
+  for (const said of document.querySelectorAll("form [role=alert], .success")) said.remove();
   byId("report").hidden = byId("underway").hidden = false;
   byId("stop").onclick = () => stopper.abort();
   byId("report-title").focus();
@@ -56,7 +58,18 @@ function finish() {
   byId("underway").hidden = true;
   byId("doing").textContent = say(done < total ? "stopped" : "finished", counts);
   announce(`${byId("doing").textContent} ${say("counts", counts)}`);
+  refreshRemoval();
 }
+
+// The reports cannot give the count: a restore that was stopped, or whose answer was lost, has
+// added games too.
+const refreshRemoval = oneAtATime(async () => {
+  const { page } = await fetchPage(form.action);
+  const rendered = page?.getElementById("kept");
+  if (!rendered) return;
+  patch(rendered);
+  byId("remove").hidden = page.getElementById("remove").hidden;
+});
 
 function showProgress() {
   Object.assign(byId("progress"), { max: total, value: done });
@@ -150,18 +163,15 @@ function refuse(name, cause) {
 }
 
 function addToReport(line) {
-  const { outcome, kept } = line.dataset;
+  const { outcome } = line.dataset;
   done += 1;
-  if (kept) {
+  if ("restored" in line.dataset) {
     byId("restored").append(line);
     for (const it of OUTCOMES) add(`count-${it}`, line.dataset[it]);
-    byId("kept").textContent = kept;
   } else {
     byId(outcome === "refused" ? "refused" : "taken").append(line);
     add(`count-${outcome}`, 1);
-    add("kept", outcome === "added");
   }
-  if (Number(byId("kept").textContent)) byId("remove").hidden = false;
 }
 
 // Returns every file in a dropped file or folder. A folder gives its entries a hundred at a time.
@@ -205,4 +215,6 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   });
 }
 
+// Back may bring the page out of the browser's memory, with the count that it had then.
+window.addEventListener("pageshow", ({ persisted }) => persisted && refreshRemoval());
 window.addEventListener("beforeunload", (event) => waiting && event.preventDefault());

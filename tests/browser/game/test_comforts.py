@@ -91,6 +91,7 @@ def test_a_file_can_be_dropped_and_removed_and_a_huge_one_is_refused_in_view(tab
 
 def test_each_export_downloads(tab):
     tab.start().click("2,0")
+    tab["#rest > summary"].press("Enter")
     names = []
     for link in tab["#export a"].all():
         tab["#export summary"].click()

@@ -40,7 +40,7 @@ def test_a_game_is_won_by_keyboard_alone_and_says_what_happens(tab):
 
 def test_a_loss_is_announced_with_its_verdict(tab):
     tab.start().press("ArrowDown", "Enter", "Home", "Enter")
-    assert said(tab).startswith("Game Over. You hit a mine. That was provably a mine.")
+    assert said(tab).startswith("Game Over. You hit a mine. The highlighted number")
 
 
 def test_the_board_is_one_tab_stop_that_stays_where_it_was_left(tab):

@@ -125,7 +125,7 @@ def test_hints_odds_and_taking_a_move_back_work(tab):
     expect(tab.cell("2,0")).to_have_text("100")
     assert tab["#board"].bounding_box() == box
     tab.click("2,0")
-    expect(tab["#verdict"]).to_contain_text("provably a mine")
+    expect(tab["#verdict"]).to_contain_text("was a mine")
     tab["#take-back button"].click()
     tab.expect_status("playing")
     assert (tab.picture, tab.focused) == (OPENED, "2,0")

@@ -26,7 +26,7 @@ OUT_OF_VIEW = """selector => [...document.querySelectorAll(selector)].filter((it
   const holds = (outer) => box.left >= outer.left - 1 && box.right <= outer.right + 1
     && box.top >= outer.top - 1 && box.bottom <= outer.bottom + 1;
   const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-  const onTop = it.contains(top) || top?.contains(it) || top?.matches(".breakdown summary");
+  const onTop = it.contains(top) || top?.contains(it);
   const outers = [screen, ...clips.map((one) => one.getBoundingClientRect())];
   return !(onTop && box.width && outers.every(holds));
 }).map((it) => it.id || it.outerHTML.slice(0, 60))"""
@@ -76,7 +76,7 @@ def test_hints_and_results_are_in_view_at_each_screen_size(open_tab, width, heig
     assert not on_phone or tab.page.evaluate(SMALL_TARGETS) == []
 
     tab.reveal_all(tab.places(mined=True)[:1])
-    result = "#banner :is(h2, .button:not(.card *), [data-stat])"
+    result = "#banner :is(h2, .button, [data-stat]):not(#rest > :not(summary) *)"
     assert_in_view(tab, f"#verdict, {MARKS}, [data-state=exploded], {result}")
     assert not on_phone or tab.page.evaluate(SMALL_TARGETS) == []
     tab.page.goto(tab["a.button[href*=replays]"].get_attribute("href"))
@@ -164,6 +164,7 @@ def test_every_patterns_name_fits_the_result_with_text_at_200_percent(open_tab):
     tab = open_screen(open_tab, 1366, 640).start(layout=NO_GUESS["expert"])
     tab["html"].evaluate("it => { it.style.fontSize = '32px'; }")
     tab.reveal_all(["4,4", *tab.places(mined=True)[:1]])
+    tab["#rest > summary"].press("Enter")
     for name in PATTERN_NAMES.values():
         tab["#hardest a"].evaluate("(it, name) => { it.textContent = name; }", str(name))
         assert tab[".sheet"].evaluate("it => it.scrollWidth <= it.clientWidth"), name

@@ -20,7 +20,9 @@ def test_a_download_is_restored_by_a_drop_and_without_javascript(open_tab, tmp_p
     (saved := tmp_path / "data.zip").write_bytes(zip_up(files | {GAMES: files[GAMES] + b"<b>"}))
 
     tab = open_tab()
+    tab.page.request.post("/imports/remove", form={"sure": "on"}, max_redirects=0)
     tab.page.goto("/imports")
+    expect(tab[".success"]).to_have_text("Your imported games have been removed.")
     tab["label.button"].first.wait_for()
     tab.page.route("**/imports", lambda route: route.fulfill(status=413), times=1)
     drop(tab, saved)
@@ -30,6 +32,8 @@ def test_a_download_is_restored_by_a_drop_and_without_javascript(open_tab, tmp_p
     assert counts(tab) == [2, 1, 1]
     expect(tab["#restored .problem"]).to_have_text(f"{GAMES}, line 3: This is not a JSON object.")
     expect(tab["#kept"]).to_have_text("2")
+    expect(tab["#remove"]).to_be_visible()
+    expect(tab[".success"]).to_have_count(0)
     expect(tab["#report a:visible"].last).to_have_attribute("href", "/history")
     assert tab.page.request.get("/history.csv").text() == before
 

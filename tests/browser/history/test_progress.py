@@ -21,8 +21,8 @@ def test_live_pace_result_details_history_and_progress_work_on_a_phone(open_tab)
     assert re.findall(r"\d+", pace) == [str(round(int(clock) * 3.339))]
     tab.reveal_all(["0,0"])
     expect(tab["#pace"]).to_be_empty()
+    tab["#rest > summary"].tap()
     expect(tab["[data-estimate]"]).to_be_in_viewport()
-    tab[".breakdown summary"].tap()
     expect(tab["[data-detail=left]"]).to_have_text("4")
     expect(tab["[data-detail=left]"]).to_be_in_viewport()
 

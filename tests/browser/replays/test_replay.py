@@ -11,7 +11,7 @@ def replay(tab):
     for act, place in (tab.click, "0,0"), (tab.flag, "0,1"), (tab.click, "0,2"), (tab.click, "0,6"):
         act(place)
         pictures.append(tab.picture)
-    tab["#banner >> text=Replay"].click()
+    tab["#banner a[href*=replays]"].first.click()
     expect(tab["#scrubber"]).to_have_attribute("aria-valuetext", "Move 3 of 4")
     tab.press("Home")
     return pictures

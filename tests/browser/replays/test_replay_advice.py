@@ -5,7 +5,7 @@ def test_a_replays_hint_goes_on_by_steps_and_is_fetched_again_after_a_failure(ta
     tab.start(layout=".*....*.")
     for place in "0,0", "0,2", "0,6":
         tab.click(place)
-    tab["#banner >> text=Replay"].click()
+    tab["#banner a[href*=replays]"].first.click()
     expect(tab["#scrubber"]).to_have_attribute("aria-valuetext", "Move 2 of 3")
     tab["#step-back"].click()
 

@@ -4,7 +4,7 @@ from minesweeper.errors import RetryLaterError
 from minesweeper.explaining.notes import NO_NOTE, Mark, Note
 from minesweeper.messages import Message
 from minesweeper.play.game.advice import Advice, SafeStart
-from minesweeper.play.game.solver_tasks import GradedMove, ShownOdds
+from minesweeper.play.game.solver_tasks import ShownOdds
 from minesweeper.rules.view import EXPLODED, View
 from minesweeper.runtime.pools import WORKER_DIED, WorkerDiedError
 from minesweeper.web.board.words import verdicts
@@ -28,10 +28,8 @@ def note_on(advice: Advice, view: View) -> Note:
         return Note([_why_wait(advice.wait, hit=EXPLODED in view.cells)])
     if advice.put_off:
         return Note([_why_no_advice(advice.put_off, lost=EXPLODED in view.cells)])
-    if isinstance(advice.verdict, GradedMove):
-        return verdicts.explain(advice.verdict)
     if advice.verdict:
-        return verdicts.wrong_chord(advice.verdict, view)
+        return verdicts.in_brief(advice.verdict, view)
     if isinstance(advice.hint, SafeStart):
         if (cell := advice.hint.cell) is None:
             return Note([START_ANYWHERE])

@@ -1,0 +1,29 @@
+"""Games that a player has left, and whose clocks do not stop for that."""
+
+from minesweeper.model.game import Game
+from minesweeper.model.player import Player
+from minesweeper.play.game.forfeits import OVERTIME
+from minesweeper.runtime import clock
+from minesweeper.store import Database, daily, games, rooms
+
+
+def daily_tries(db: Database, player: Player, shown: Game) -> dict[str, str]:
+    """Return the level of each unfinished daily try that is not too late yet, by its game's id.
+
+    The game that is `shown` is left out.
+    """
+    with db.read() as tx:
+        found = daily.unfinished(tx, player.id, ending_after=clock.now() - OVERTIME)
+    return {game_id: level for game_id, level in found if game_id != shown.id}
+
+
+def is_in_round(db: Database, player: Player, code: str) -> bool:
+    """Return whether the player has an unfinished game in the round under way in a room."""
+    with db.read() as tx:
+        room = rooms.find(tx, code)
+        member = room.member(player.id) if room else None
+        if not (room and room.open_round and member and member.is_in and member.game_id):
+            return False
+        # A round that is due ends only when someone next looks at its room.
+        closes_at, game = room.open_round.closes_at, games.find(tx, player.id, member.game_id)
+    return game is not None and not game.over and (closes_at is None or clock.steady() < closes_at)
