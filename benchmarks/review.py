@@ -1,4 +1,4 @@
-"""What coaching adds to the processor time of making a review, as a ratio within one run.
+"""What coaching and the fewest clicks add to the processor time of making a review.
 
 python -m benchmarks.review
 
@@ -80,7 +80,9 @@ def compare(name: str, games: list[Game]) -> None:
     """Print the mean time of a review without coaching and with it, and the ratios."""
     pairs = []
     for game in games:
-        with patch.object(review, "coach", lambda *_, **__: Coaching([], [], [], [])):
+        with patch.multiple(
+            review, coach=lambda *_, **__: Coaching([], [], [], []), fewest_clicks=lambda _: []
+        ):
             without = milliseconds(game)
         pairs.append((without, milliseconds(game)))
     without, whole = (sum(times) / len(games) for times in zip(*pairs, strict=True))
@@ -95,6 +97,7 @@ if __name__ == "__main__":
     if path := os.environ.get("MINESWEEPER_REAL_GAMES"):
         compare("real games", list(real_games(path)))
     for name, size, count, flags, waste in (
+        ("beginner, no flags", LEVELS["beginner"], 30, False, 0.1),
         ("expert, no flags", expert, 10, False, 0.1),
         ("expert, every mine flagged", expert, 10, True, 0.1),
         ("expert, nine clicks in ten wasted", expert, 5, True, 0.9),

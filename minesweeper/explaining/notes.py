@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from gettext import NullTranslations
 
 from minesweeper.messages import Message
 from minesweeper.rules.size import Cell
@@ -36,7 +37,15 @@ class Mark(StrEnum):
     START = "start"
 
 
-class Chip(Message):
+class _Untranslated(Message):
+    """A message whose text is only blanks, and so the same in every language."""
+
+    def pattern(self, catalogue: NullTranslations) -> str:
+        """Return the text as it is."""
+        return self.text
+
+
+class Chip(_Untranslated):
     """A number or letter in a sentence, coloured like the cell that has the same `letter`."""
 
     def __init__(self, text: Message | str, letter: str = "") -> None:
@@ -44,7 +53,7 @@ class Chip(Message):
         self.letter = letter
 
 
-class Chips(Message):
+class Chips(_Untranslated):
     """A formula in a sentence, made of chips and plain text with spaces between them."""
 
     def __init__(self, parts: Sequence[Chip | str]) -> None:

@@ -111,7 +111,7 @@ def custom_size(width: int, height: int, mines: int) -> Size:
 
     >>> custom_size(5, 5, 24)
     Traceback (most recent call last):
-    minesweeper.rules.size.BoardError: A 5×5 board holds 1 to 16 mines.
+    minesweeper.rules.size.BoardError: A board of 5×5 holds 1 to 16 mines.
     """
     check_sides(width, height)
     most = most_mines(width, height)

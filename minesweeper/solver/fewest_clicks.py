@@ -4,20 +4,15 @@ Unlike the rest of the solver, this reads the layout. Its moves open every safe 
 neither the flag win nor auto-flag.
 """
 
-from contextlib import suppress
-
 from minesweeper.rules.layout import Layout
 from minesweeper.solver.budget import POSITION_STEPS, Budget, OutOfStepsError
 from minesweeper.solver.clicks.annealing import cheap_chords
 from minesweeper.solver.clicks.clearing import Clearing, Click
 from minesweeper.solver.clicks.exact import cheapest_chords
 
-# With more cells to chord than a beginner board has, the exact search is seldom quick.
-_MOST_TO_PROVE = 71
-
 
 def fewest_clicks(layout: Layout, cells: bytes | bytearray | None = None) -> list[Click]:
-    """Return a short list of moves that clears the layout. On a large board, a shorter may exist.
+    """Return a short list of moves that clears the layout. A shorter one may exist.
 
     `cells` is the position to start from, as in `Minefield.cells`, and by default all is covered.
     The same input always gives the same moves.
@@ -26,9 +21,6 @@ def fewest_clicks(layout: Layout, cells: bytes | bytearray | None = None) -> lis
     5
     """
     clearing = Clearing(layout, cells)
-    if clearing.chordable.bit_count() <= _MOST_TO_PROVE:
-        with suppress(OutOfStepsError):
-            return clearing.clicks(cheapest_chords(clearing, Budget()))
     return clearing.clicks(cheap_chords(clearing))
 
 

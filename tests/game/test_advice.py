@@ -226,4 +226,5 @@ def test_the_solver_never_holds_the_write_lock(player, db, monkeypatch, jobs_don
     assert game.send("reveal:4,4", "hint", "show-odds").code == 200
     assert game.lose().status == "lost"
     assert calls
-    assert len(jobs_done) == 4
+    # Only on some boards does the hardest pattern take a worker.
+    assert len([it for it in jobs_done if it != "hardest_pattern"]) == 4

@@ -167,7 +167,9 @@ def test_an_imported_game_answers_on_every_route_of_a_game(app, player):
                     rule.endpoint, {it: given[it] for it in rule.arguments}
                 )
                 fields = {"page": "p", "first": 1, "version": 1, "moves": "hint", "step": 1}
-                if "GET" in rule.methods:
+                if game is lost and url.endswith("/solution"):
+                    assert player.get(url).code == 403
+                elif "GET" in rule.methods:
                     assert player.get(url).code in (200, 303), url
                 else:
                     assert player.post(url, HTMX, **fields).code < 500, url

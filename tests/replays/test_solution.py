@@ -4,9 +4,6 @@ import json
 
 import pytest
 
-from minesweeper.errors import RetryLaterError
-from minesweeper.messages import Message
-from minesweeper.play.replays import solutions
 from tests.support.boards import stored
 from tests.support.replay_files import bring, evf
 from tests.support.room import Party, clear
@@ -67,12 +64,3 @@ def test_a_races_solution_waits_for_the_end_of_its_round(app, db, time):
     clear(second)
     party.look()
     assert party.host.get(url).status == "playing"
-
-
-def test_a_busy_solver_costs_the_review_only_the_number(player, monkeypatch):
-    def busy(*_):
-        raise RetryLaterError(Message("Busy."))
-
-    monkeypatch.setattr(solutions, "_find", busy)
-    review = player.get(replay_of(player.paste(RING).win()))
-    assert review.text("#fewest") == "Watch the solution"

@@ -19,6 +19,7 @@ from minesweeper.rules.minefield import Move, Status
 from minesweeper.runtime import clock, jobs
 from minesweeper.runtime.jobs import Job, Solve
 from minesweeper.runtime.pools import WorkerDiedError
+from minesweeper.solver.clicks.clearing import Click
 from minesweeper.store import Database, StoreError, Transaction, coaching, log, players, reviews
 from minesweeper.store import daily as stored_daily
 from minesweeper.store import games as stored_games
@@ -67,6 +68,18 @@ def packed_review(db: Database, game: Game, solve: Solve) -> bytes:
     with db.read() as tx:
         packed = reviews.find(tx, game.id, review.FORMAT)
     return packed or _review_and_store(db, game, solve)
+
+
+def solution(db: Database, game: Game, solve: Solve) -> list[Click]:
+    """Return the fewest clicks found for a game's layout.
+
+    Raises `RefusedError` if the game was not won, or is a daily whose day is not over.
+    """
+    if secrecy.is_secret_for_the_day(db, game):
+        raise RefusedError(Message("A daily board’s solution opens once its day is over."))
+    if game.status is not Status.WON:
+        raise RefusedError(Message("Only a game that was won has a solution to watch."))
+    return Review.unpack(game.size, packed_review(db, game, solve)).solution
 
 
 def catch_up(

@@ -23,9 +23,11 @@ from minesweeper.rules.size import Cell, Size
 from minesweeper.rules.stopwatch import corrected
 from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, MINE, WRONG_FLAG, View
 from minesweeper.solver import Basis, Grade, Judgement
+from minesweeper.solver.clicks.clearing import Click
+from minesweeper.solver.fewest_clicks import fewest_clicks
 
 # Raise this when `Review` or the grading changes. Kept reviews are then made again.
-FORMAT = 5
+FORMAT = 7
 GUESSES = (Grade.FORCED, Grade.NEEDLESS)
 # The most guesses and blunders that a review lists. A page with thousands would be slow.
 MOST_NOTED = 200
@@ -102,6 +104,7 @@ class Review:
     findings: dict[int, Findings]  # For each seat that made a move, about its own moves.
     mistakes: list[Mistake]
     coaching: Coaching
+    solution: list[Click]  # The fewest clicks found for the layout, if the game was won.
     spared: int = 0  # How many moves were forced guesses that a fair game made safe.
 
     @property
@@ -162,6 +165,7 @@ class Review:
         kept["mistakes"] = [Mistake(*it) for it in kept["mistakes"]]
         kept["findings"] = {int(seat): Findings(*it) for seat, it in kept["findings"].items()}
         kept["coaching"] = Coaching.from_json(*kept["coaching"])
+        kept["solution"] = [Click(Move(name), cell) for name, cell in kept["solution"]]
         counters = {name: Counter(kept[name]) for name in ("counts", "time_spent")}
         return cls(size, **kept | counters)
 
@@ -238,6 +242,7 @@ def packed_review(
         findings=findings,
         mistakes=[it for it in found if it],
         coaching=coach(minefield.size, seen, minefield.status, shared=shared),
+        solution=fewest_clicks(minefield.layout) if minefield.status is Status.WON else [],
         spared=spared,
     )
     kept = {name: value for name, value in vars(review).items() if name != "size"}

@@ -20,7 +20,7 @@ from minesweeper.runtime import clock, jobs
 from minesweeper.web import metered, visitor
 from minesweeper.web.board import cells, team
 from minesweeper.web.game import game_page
-from minesweeper.web.replays import solution_routes, words
+from minesweeper.web.replays import words
 from minesweeper.web.replays.time_map import TimeMap
 from minesweeper.web.replays.view import Replay, ShownRecording, noted_note, thought_bars
 from minesweeper.web.services import database
@@ -41,7 +41,6 @@ def replay(token: str) -> str:
     """Show a finished game's replay and review, at the step that the address asks for."""
     game, shown = _find(token)
     board, pattern = shown.draw(), hardest.of_game(database(), game, metered.solve)
-    fewest = solution_routes.length_for_replay(game)
     with metered.in_request(large=jobs.has_large_review(game)):
         badges = team.badges(game.seats) if game.team else {}
         if badges:
@@ -56,7 +55,6 @@ def replay(token: str) -> str:
             assisted=game.assisted,
             stats=game.stats,
             hardest=pattern,
-            fewest=fewest,
             may_play=not secrecy.is_secret_for_the_day(database(), game),
             recording=recording,
             tips=words.best_tips(shown.review, with_mouse=bool(recording.path.clocks)),

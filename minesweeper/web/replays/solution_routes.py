@@ -5,11 +5,10 @@ from collections import Counter
 
 from flask import Blueprint, render_template, request
 
-from minesweeper.errors import RetryLaterError
 from minesweeper.model.game import Game
 from minesweeper.play.game import records
-from minesweeper.play.replays import replays, solutions
-from minesweeper.rules.minefield import Minefield, Move, Status
+from minesweeper.play.replays import replays
+from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.view import View
 from minesweeper.runtime import jobs
 from minesweeper.solver.clicks.clearing import Click
@@ -27,7 +26,7 @@ CLICK_TIME = 1000
 def page(token: str) -> str:
     """Show a won game's solution, after as many of its moves as the query's `step` says."""
     game = replays.find(database(), visitor.known_player(), token)
-    clicks = solutions.clicks(database(), game, metered.solve)
+    clicks = replays.solution(database(), game, metered.solve)
     at = min(max(request.args.get("step", 0, type=int), 0), len(clicks))
     with metered.in_request(large=jobs.has_large_review(game)):
         view, steps = _play(game, clicks, at)
@@ -45,16 +44,6 @@ def page(token: str) -> str:
             ours=[made[Move.REVEAL], made[Move.FLAG], made[Move.CHORD], len(clicks)],
             theirs=[played.left, played.right, played.chords, game.clicks],
         )
-
-
-def length_for_replay(game: Game) -> int | None:
-    """Return the clicks in a game's solution, or None if it was not won or the solver is busy."""
-    if game.status is not Status.WON:
-        return None
-    try:
-        return solutions.length(database(), game, metered.solve)
-    except RetryLaterError:
-        return None
 
 
 def _play(game: Game, clicks: list[Click], at: int) -> tuple[View, list[list[int]]]:
