@@ -16,6 +16,7 @@ from minesweeper.play.game import games, hardest, practice, secrecy
 from minesweeper.play.replays import cursor, exports, ghosts, replays
 from minesweeper.play.replays.review import Review
 from minesweeper.play.rooms import bots
+from minesweeper.rules.modes import CHALLENGE
 from minesweeper.runtime import clock, jobs
 from minesweeper.web import metered, visitor
 from minesweeper.web.board import cells, team
@@ -134,7 +135,8 @@ def download(game_id: str, extension: str) -> Response:
 
 def _racer(game: Game) -> str | None:
     """Return the name under which a game stands in a race, a challenge or a daily's ranking."""
-    nickname = game.seats[0].nickname if (game.round_id or game.challenge) else None
+    is_named = game.mode.in_round or game.challenge or game.mode.name == CHALLENGE.name
+    nickname = game.seats[0].nickname if is_named else None
     entry = daily.own_entry(database(), Player(game.player_id), game)
     if entry and entry.game_id == game.id:
         nickname = nickname or entry.nickname
