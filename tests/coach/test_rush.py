@@ -61,6 +61,7 @@ class TestRush:
     def test_three_misses_end_it_and_each_is_listed_with_its_proof(self, player):
         page = answer(player, start(player), RIGHT, MINE, RIGHT, GUESS)
         assert page.text("#tally") == "Score: 2 · Misses: 2 of 3"
+        assert page.text("#advice") == "Missed! Now puzzle 5."
         page = answer(player, page, MINE)
         assert page.text("#score") == "Score: 2 · A new best!"
         proofs = [player.get(it["href"]) for it in page.all("#misses a")]

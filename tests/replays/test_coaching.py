@@ -191,9 +191,9 @@ def test_a_long_way_counts_as_moving_and_the_same_wait_on_the_spot_as_thinking()
 
 def test_the_costliest_tip_comes_first_and_names_its_pattern_and_moment():
     board = ".... .... .*.* ...."
-    game = "reveal:0,0 reveal:0,0 reveal:2,2+3000 reveal:2,0"
+    game = "reveal:0,0 reveal:0,0 reveal:0,0 reveal:2,2+3000 reveal:2,0"
     first, second = words.best_tips(review_of(board, game), with_mouse=True)
-    assert (first.topic, first.moments, second.topic) == ("pattern-pauses", [3], "wasted-clicks")
+    assert (first.topic, first.moments, second.topic) == ("pattern-pauses", [4], "wasted-clicks")
     assert 2000 < first.gain < 3000
     assert first.lesson.name in ("1-1", "1-2", "1-2-1")
 
@@ -210,6 +210,49 @@ def test_the_mistake_that_lost_comes_before_any_time(ending, topic):
     review = review_of(NOOK, f"reveal:0,0 reveal:3,2+9000 {ending}")
     assert topics(review)[0] is topic
     assert review.coaching.tips[0].moments == [len(review.thoughts)]
+
+
+def moments(review):
+    return {it.topic: it.moments for it in review.coaching.tips}
+
+
+def test_the_quick_clicks_that_open_a_game_are_not_faulted_as_guesses():
+    game = "reveal:0,0 reveal:0,0+{} reveal:0,0+200 reveal:3,4+200"
+    assert moments(review_of(NOOK, game.format(400)))[Topic.NEEDLESS_GUESSES] == [4]
+    assert Topic.NEEDLESS_GUESSES not in moments(review_of(NOOK, game.format(200)))
+
+
+def test_a_guess_is_faulted_only_for_a_safe_cell_that_there_was_time_to_see():
+    game = "reveal:0,0 reveal:0,2 reveal:0,5+{}"
+    late, at_once = (moments(review_of(".*....*.", game.format(it))) for it in (400, 100))
+    assert late[Topic.NEEDLESS_GUESSES] == [3]
+    assert Topic.NEEDLESS_GUESSES not in at_once
+    older = review_of(".*....*.....*...", "reveal:0,0 reveal:0,2 reveal:0,13 reveal:0,5+100")
+    assert moments(older)[Topic.NEEDLESS_GUESSES] == [4]
+
+
+def test_a_loss_on_a_likely_mine_is_faulted_though_the_safer_cell_was_far_away():
+    review = review_of(".......*.* ........*.", "reveal:1,9 reveal:0,9")
+    tip = review.coaching.tips[0]
+    assert (tip.topic, tip.moments) == (Topic.RISKY_GUESS, [2])
+    assert tip.chances == pytest.approx([2 / 3, 1 / 16])
+
+
+def test_wasted_clicks_and_wasted_chords_each_count_and_link_only_their_own():
+    review = review_of(NOOK, "reveal:0,0 chord:0,3 reveal:0,0 chord:0,3 flag:0,1 chord:3,3")
+    found = {it.topic: (it.times, sorted(it.moments)) for it in review.coaching.tips}
+    assert found == {Topic.WASTED_CLICKS: (2, [3, 5]), Topic.WASTED_CHORDS: (3, [2, 4, 6])}
+
+
+def test_an_idle_click_on_the_way_does_not_make_a_far_move_a_close_one():
+    game = "reveal:0,0 reveal:0,2 reveal:0,14 reveal:0,0 reveal:0,3+9000"
+    assert moments(review_of(".*..*.*.*.*.*.....*", game))[Topic.SEARCHING] == [5]
+
+
+@pytest.mark.parametrize(("thought", "click", "count"), [(3, 400, 2), (30, 400, 1), (3, 200, 1)])
+def test_a_second_tip_must_cost_a_share_of_the_game_and_a_noticeable_time(thought, click, count):
+    game = f"reveal:0,0 reveal:2,2+{thought}000 reveal:2,2+{click}"
+    assert len(topics(review_of(".... .... .*.* ....", game))) == count
 
 
 def test_a_lost_fifty_fifty_is_faulted_only_for_being_put_off():

@@ -127,6 +127,26 @@ def test_the_review_opens_with_tips_that_lead_to_their_moments(player, lost):
     assert moment.text("#advice").startswith("Next, move 7. That was provably a mine")
 
 
+def ticked_at_tip(player, time, picture, cells, topic):
+    """Reveal cells slowly, follow a tip to its moment, and return the cells proved safe there."""
+    game = player.paste(picture.replace(" ", "\n"))
+    for cell in cells.split():
+        time.advance(2)
+        game.send(f"reveal:{cell}")
+    link = player.get(replay_url(game))[f"#practise [data-topic={topic}] a"]["href"]
+    return {cell for cell, mark in player.get(link).marks.items() if mark == "safe"}
+
+
+def test_a_tip_on_a_safe_cell_close_by_proves_that_one_and_not_an_easier_one(player, time):
+    board, cells = ".....*..* ...*..*.. .........", "0,0 0,3 0,4 1,4 0,7 0,5"
+    assert ticked_at_tip(player, time, board, cells, "needless-guesses") >= {"2,4", "2,5"}
+
+
+def test_a_pause_for_deeper_logic_leads_to_the_proof_of_the_move_that_was_made(player, time):
+    board = "......... .*....... .*..*...."
+    assert "0,0" in ticked_at_tip(player, time, board, "0,3 0,0 1,1", "pattern-pauses")
+
+
 def test_a_remark_is_on_the_timeline_the_map_and_the_board(player, lost):
     page = player.get(replay_url(lost))
     link = page["[data-remarks=wasted] a"]["href"]

@@ -196,7 +196,10 @@ _CHOOSING_GUESSES = Lesson(
         ),
         Task(
             "#..... m..F.. F*#... *#*...",
-            Message("The safest cell is not always the best. Pick the one that wins most often."),
+            Message(
+                "The figures are risks. The safest cell is not always the best: pick the one that "
+                "wins most often."
+            ),
             Message(
                 "If this cell is safe, no other guess is needed. The safest cell would leave "
                 "another."

@@ -39,13 +39,28 @@ def grade_reveal(view: View, cell: Cell, solve: Solve) -> GradedMove:
     return solve(Job(jobs.STUDY, _subject(view, "reveal", cell), None, lambda: work))
 
 
-def add_proof(view: View, graded: GradedMove, targets: list[Cell], solve: Solve) -> GradedMove:
+def add_proof(
+    view: View,
+    graded: GradedMove,
+    targets: list[Cell],
+    solve: Solve,
+    among: tuple[Cell, ...] | None = None,
+) -> GradedMove:
     """Return a review's graded move with the proof of why it was a blunder or a needless guess.
 
-    `view` is the position before the move, and `targets` are the cells that it revealed.
+    `view` is the position before the move, and `targets` are the cells that it revealed. With
+    `among`, a safe cell that it missed is one of those.
     """
-    work = partial(solver_tasks.with_proof, graded, view, targets)
-    return solve(Job(jobs.STUDY, _subject(view, graded, *targets), None, lambda: work))
+    work = partial(solver_tasks.with_proof, graded, view, targets, among)
+    return solve(Job(jobs.STUDY, _subject(view, graded, among, *targets), None, lambda: work))
+
+
+def prove_cell(view: View, cell: Cell, solve: Solve) -> solver.Proof | None:
+    """Return a proof that a covered cell is safe, or that it is a mine, or else None."""
+    graded = grade_reveal(view, cell, solve)
+    if graded.judgement.grade is solver.Grade.BLUNDER:
+        graded = add_proof(view, graded, [cell], solve)
+    return graded.proof
 
 
 def solution(kind: Kind, view: View, solve: Solve) -> solver.Solution | None:

@@ -178,13 +178,17 @@ def judge_cell(view: View, cell: Cell) -> GradedMove:
     return GradedMove(solver.judge(view, [cell]), cell, solver.proof_of_safety(view, [cell]))
 
 
-def with_proof(move: GradedMove, before: View, targets: list[Cell]) -> GradedMove:
+def with_proof(
+    move: GradedMove, before: View, targets: list[Cell], among: tuple[Cell, ...] | None = None
+) -> GradedMove:
     """Return a graded move with the proof that it was a blunder or a needless guess, if it was.
 
     Of the safe cells that it missed, the easiest is proved, and the nearest of those equally easy.
+    With `among`, it is one of those cells.
     """
     if move.missed_safe_cell:
-        return move._replace(proof=solver.easiest_proof_near(before, move.cell, move.still_safe))
+        proof = solver.easiest_proof_near(before, move.cell, among or move.still_safe)
+        return move._replace(proof=proof)
     if move.judgement.grade is Grade.BLUNDER:
         return move._replace(proof=solver.proof_of_blunder(before, targets))
     return move

@@ -27,7 +27,7 @@ from minesweeper.solver.clicks.clearing import Click
 from minesweeper.solver.fewest_clicks import fewest_clicks
 
 # Raise this when `Review` or the grading changes. Kept reviews are then made again.
-FORMAT = 7
+FORMAT = 8
 GUESSES = (Grade.FORCED, Grade.NEEDLESS)
 # The most guesses and blunders that a review lists. A page with thousands would be slow.
 MOST_NOTED = 200

@@ -10,6 +10,7 @@ from flask import request, url_for
 
 from minesweeper.errors import RetryLaterError
 from minesweeper.explaining.notes import NO_NOTE, Mark, Note
+from minesweeper.explaining.proofs import step_note
 from minesweeper.messages import Message
 from minesweeper.model.cursor import PER_CELL
 from minesweeper.model.game import ANSWER, Game, Team
@@ -17,8 +18,9 @@ from minesweeper.model.player import Player
 from minesweeper.play.coach import study
 from minesweeper.play.game import secrecy
 from minesweeper.play.replays import cursor, exports
-from minesweeper.play.replays.coaching.tips import Topic
+from minesweeper.play.replays.coaching.tips import Topic, close_to
 from minesweeper.play.replays.review import Noted, Review
+from minesweeper.rules.minefield import REVEALABLE
 from minesweeper.rules.view import EXPLODED, FLAG, HIDDEN, QUESTION, WRONG_FLAG, View, is_open
 from minesweeper.store import Database
 from minesweeper.web import metered
@@ -113,20 +115,32 @@ class Replay:
         remark = next((it for it in coaching.remarks if it.number == number), None)
         pause = next((it for it in coaching.pauses if it.number == number), None)
         if noted := next((it for it in self.review.noted if it.number == number), None):
-            graded = study.add_proof(self.view, noted.move, noted.targets, metered.solve)
+            among, size = None, self.view.size
+            if Topic.NEEDLESS_GUESSES in topics:
+                # The tip speaks of a safe cell close by, so an easier one elsewhere will not do.
+                among = close_to(size, noted.move.cell, noted.move.still_safe or range(size.cells))
+            graded = study.add_proof(self.view, noted.move, noted.targets, metered.solve, among)
             note = noted_note(noted._replace(move=graded), why)
             return note.append(words.paused(pause)) if pause and pause.forced else note
         if Topic.SLOW_CHORDS in topics:
             cell = self.review.played[self.at].cell
             return words.slow_chord_note(cell, self.review.thoughts[self.at], remark)
         if pause and not remark and not pause.numbers:
-            found = self._hint_note(why)
+            found = self._proof_of_next_move(why) if pause.pattern else self._hint_note(why)
             return (
                 found.prepend_at_last_step(words.before_hint(pause)) if found.sentences else found
             )
         if not (remark or pause):
             return NO_NOTE
         return words.move_note(self.view, self.review.played[self.at].cell, remark, pause)
+
+    def _proof_of_next_move(self, step: int) -> Note:
+        """Return a step of the proof for the cell that is played next, or one that it chords."""
+        view, played = self.view, self.review.played[self.at].cell
+        reach = played, *view.size.neighbours(played)
+        cell = next(it for it in reach if view.cells[it] in REVEALABLE)
+        proof = study.prove_cell(view, cell, metered.solve)
+        return step_note(proof, step) if proof else self._hint_note(step)
 
     def _hint_note(self, step: int) -> Note:
         hint = study.analyse(self.view, metered.solve).hint

@@ -16,8 +16,8 @@ from minesweeper.rules.view import HIDDEN, View
 from minesweeper.web.words.numbers import decimal, percent, seconds
 
 MOST_TIPS = 3
-# After the first, a tip is only shown if it cost this share of the game.
-LEAST_SHARE = 0.005
+# After the first, a tip is only shown if it cost this share of the game, and these milliseconds.
+LEAST_SHARE, LEAST_COST = 0.02, 300
 # Milliseconds. A gain under this would read as 0.0 s.
 LEAST_GAIN = 50
 
@@ -96,7 +96,7 @@ def paused(pause: Pause) -> Message:
 
 
 def before_hint(pause: Pause) -> Message:
-    """Return the sentence that leads from a pause to the hint for its position."""
+    """Return the sentence that leads from a pause to a proof or a hint for its position."""
     return Message("A pause of %(seconds)s s. This could be found:", seconds=_tenths(pause))
 
 
@@ -132,32 +132,24 @@ class ShownTip(NamedTuple):
 
 
 def best_tips(review: Review, *, with_mouse: bool) -> list[ShownTip]:
-    """Return the three tips that would gain most. The 1.5 click is only for a mouse."""
+    """Return up to three tips, those that would gain most. The 1.5 click is only for a mouse."""
     tips = [it for it in review.coaching.tips if with_mouse or it.topic is not Topic.SLOW_CHORDS]
-    least = LEAST_SHARE * sum(review.thoughts)
+    least = max(LEAST_SHARE * sum(review.thoughts), LEAST_COST)
     chosen = tips[:1] + [it for it in tips[1:] if it.milliseconds >= least]
-    return [_shown(it, review.counts["wasted"]) for it in chosen[:MOST_TIPS]]
+    return [_shown(it) for it in chosen[:MOST_TIPS]]
 
 
-def _shown(tip: Tip, wasted: int) -> ShownTip:
-    title, lesson, *sentences = _words(tip, wasted)
+def _shown(tip: Tip) -> ShownTip:
+    title, lesson, *sentences = _words(tip)
     is_in_time = not tip.chances and tip.milliseconds >= LEAST_GAIN
     taught = LESSONS[lesson] if lesson else lesson_on(tip.pattern) if tip.pattern else None
     gain = tip.milliseconds if is_in_time else 0
     return ShownTip(tip.topic, title, sentences, gain, tip.moments, taught)
 
 
-def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message]:
+def _words(tip: Tip) -> tuple[Message, str | None, Message, Message]:
     """Return a tip's title, lesson (unless that is its pattern's), evidence and advice."""
     times, (risk, lowest, *_) = tip.times, map(percent, [*tip.chances, 0, 0])
-    idle = Plural("%(num)s click changed nothing.", "%(num)s clicks changed nothing.", wasted)
-    if times < wasted:
-        idle = Plural(
-            "%(all)s Of those, %(num)s was avoidable.",
-            "%(all)s Of those, %(num)s were avoidable.",
-            times,
-            all=idle,
-        )
     easy = Plural(
         "%(num)s pause ended in a move close by that needed no pattern, only single numbers.",
         "%(num)s pauses ended in a move close by that needed no pattern, only single numbers.",
@@ -208,7 +200,7 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
             Message("Choose the safer guess"),
             "choosing-guesses",
             Message(
-                "A forced guess had a risk of %(risk)s, where a cell close by had %(lowest)s.",
+                "A forced guess had a risk of %(risk)s, where another cell had %(lowest)s.",
                 risk=risk,
                 lowest=lowest,
             ),
@@ -217,13 +209,21 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
         Topic.WASTED_CLICKS: (
             Message("Click only covered cells"),
             None,
-            idle,
+            Plural(
+                "%(num)s click went on a cell that was plainly open or flagged.",
+                "%(num)s clicks went on cells that were plainly open or flagged.",
+                times,
+            ),
             Message("Play a few games a little slower, with one aimed click for each cell."),
         ),
         Topic.WASTED_CHORDS: (
             Message("Chord only when it will open something"),
             "chord",
-            idle,
+            Plural(
+                "%(num)s chord was made where it plainly could open nothing.",
+                "%(num)s chords were made where they plainly could open nothing.",
+                times,
+            ),
             Message("First see that the number has all its flags, and a covered cell left."),
         ),
         Topic.SPARE_FLAGS: (
@@ -234,7 +234,7 @@ def _words(tip: Tip, wasted: int) -> tuple[Message, str | None, Message, Message
                 "%(num)s clicks went on flags that no chord used, or whose chord saved nothing.",
                 times,
             ),
-            Message("Flag when the chord will open two cells or more. Otherwise just click."),
+            Message("Flag when the chord will open three cells or more. Otherwise just click."),
         ),
         Topic.FLAGS_WITHOUT_CHORDS: (
             Message("Chord your flags, or do without them"),

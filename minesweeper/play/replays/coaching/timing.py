@@ -83,7 +83,7 @@ class Pause(NamedTuple):
     milliseconds: int  # Of thinking alone.
     pattern: Pattern | None  # None for a guess, or if no proof was found.
     numbers: Sequence[Cell]  # Those that make the pattern.
-    far: bool  # The move was in another part of the board than the one before.
+    far: bool  # The move was in another part of the board than the last that changed it.
     after_opening: bool
     forced: bool  # No cell was provably safe.
 
@@ -96,11 +96,15 @@ class Pause(NamedTuple):
 def pauses(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Pause]:
     """Yield the pauses before moves, except straight after a mine, when a racer must wait."""
     shortest = max(min(SHORTEST_PAUSE, SHARE_OF_GAME * moves[-1].clock), timing.pace, 1)
+    worked_at = dict[int, Cell]()  # By seat. An idle click may be part of a search.
     for before, seen in pairwise(it for it in moves if it.move is not Move.AUTO_FLAG):
+        if before.changes:
+            worked_at[before.seat] = before.cell
         thought = seen.wait - timing.moving[seen.number - 1]
         if thought >= shortest and not before.hit_mine:
             pattern, numbers = seen.basis if seen.basis and not seen.hit_mine else (None, ())
-            far = before.seat == seen.seat and size.distance(before.cell, seen.cell) >= FAR
+            origin = worked_at.get(seen.seat, seen.cell)
+            far = before.seat == seen.seat and size.distance(origin, seen.cell) >= FAR
             opened, forced = len(before.changes) >= OPENING, seen.grade is Grade.FORCED
             yield Pause(seen.number, thought, pattern, numbers, far, opened, forced)
 

@@ -2,19 +2,25 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from heapq import nlargest
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from minesweeper import solver
 from minesweeper.play.replays.coaching.clicks import BY_HAND, ONE_GESTURE
-from minesweeper.play.replays.coaching.moves import Kind, Remark, Seen, with_cells
+from minesweeper.play.replays.coaching.moves import (
+    MOST_CELLS_LOOKED_AT,
+    Kind,
+    Remark,
+    Seen,
+    with_cells,
+)
 from minesweeper.play.replays.coaching.timing import Pause, Timing
 from minesweeper.rules.minefield import Move
-from minesweeper.rules.size import Size
-from minesweeper.rules.view import FLAG, View
+from minesweeper.rules.size import Cell, Size
+from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.runtime.jobs import MOST_CELLS
 from minesweeper.solver import Grade, Pattern
 
@@ -43,7 +49,7 @@ class Topic(StrEnum):
     RISKY_GUESS = "risky-guess"
     # Clicks.
     WASTED_CLICKS = "wasted-clicks"
-    WASTED_CHORDS = "wasted-chords"  # The same, where most of them were chords.
+    WASTED_CHORDS = "wasted-chords"
     SPARE_FLAGS = "spare-flags"
     FLAGS_WITHOUT_CHORDS = "flags-without-chords"  # The same, in a game with no chord.
     MISSED_CHORDS = "missed-chords"
@@ -86,8 +92,10 @@ def tips(
     lost: bool,
 ) -> list[Tip]:
     """Return every tip that applies: any on the move that lost, and then the costliest first."""
+    survived = moves[:-1] if lost else moves
     others = [
-        *_on_risks(size, moves[:-1] if lost else moves),
+        *_on_needless_guesses(size, survived, timing),
+        *_on_risky_guess(size, survived[_opening_burst(moves, timing) :]),
         *_on_remarks(moves, remarks),
         *_on_slow_chords(size, moves, timing),
         *_on_pauses(moves, pauses),
@@ -114,7 +122,7 @@ def _on_loss(size: Size, moves: Sequence[Seen]) -> Tip | None:
         return Tip(Topic.LATE_FIFTY_FIFTY, delay, [since]) if is_late else None
     if last.grade is Grade.NEEDLESS:
         return tip._replace(topic=Topic.FATAL_GUESS, chances=[last.judgement.chance])
-    return next(_on_risks(size, [last]), None)
+    return next(_on_risky_guess(size, [last]), None)
 
 
 def _fifty_fifty_since(size: Size, moves: Sequence[Seen]) -> int | None:
@@ -132,42 +140,81 @@ def _fifty_fifty_since(size: Size, moves: Sequence[Seen]) -> int | None:
     return bisect_left(range(len(moves)), True, lo=1, key=is_hopeless)
 
 
-def _on_risks(size: Size, moves: Sequence[Seen]) -> Iterator[Tip]:
-    """Yield a tip on the needless guesses, and one on the worst choice of a forced guess."""
-    costs, survival, worst = dict[int, int](), 1.0, None
-    for seen in moves:
+def _opening_burst(moves: Sequence[Seen], timing: Timing) -> int:
+    """Return how many moves open the game too quickly for each to answer the one before.
+
+    Many players scatter a few clicks to find an opening, and read the board only afterwards.
+    """
+    answers = (
+        before.number for before, seen in pairwise(moves) if timing.could_react(before, seen)
+    )
+    return next(answers, len(moves))
+
+
+def close_to(size: Size, cell: Cell, others: Iterable[Cell]) -> tuple[Cell, ...]:
+    """Return those of `others` that are close enough to count against a guess at `cell`."""
+    return tuple(it for it in others if size.distance(cell, it) <= SAME_PLACE)
+
+
+def _on_needless_guesses(size: Size, moves: Sequence[Seen], timing: Timing) -> Iterator[Tip]:
+    """Yield a tip on the guesses beside a safe cell that the player had had time to see."""
+    costs, survival = dict[int, int](), 1.0
+    burst, looks = _opening_burst(moves, timing), MOST_CELLS_LOOKED_AT // size.cells
+    for seen, cells in with_cells(size, moves):
+        if seen.number <= burst or not (judged := seen.judgement):
+            continue
         # An even chance may be a 50/50 that nothing will resolve, which is best taken early.
-        if not (judged := seen.judgement) or judged.chance in (0, 0.5) or judged.best is None:
+        if judged.grade is not Grade.NEEDLESS or judged.chance in (0, 0.5):
             continue
-        better = judged.safe or [judged.best]
-        if all(size.distance(seen.cell, it) > SAME_PLACE for it in better):
+        if not (safe := close_to(size, seen.cell, judged.safe)):
             continue
-        extra = judged.chance - judged.best_chance
-        cost = round(seen.clock * extra)
-        if seen.grade is Grade.NEEDLESS:
-            costs[seen.number] = cost
-            survival *= 1 - judged.chance
-        elif seen.grade is Grade.FORCED and judged.exact and extra >= CLEARLY_SAFER:
-            chances = judged.chance, judged.best_chance
-            if not worst or cost > worst.milliseconds:
-                worst = Tip(Topic.RISKY_GUESS, cost, [seen.number], chances=chances)
+        if unread := _too_new(moves, seen, timing):
+            if (looks := looks - 1) < 0:
+                break
+            # The search would take a flag for a proved mine.
+            read = cells.replace(bytes([FLAG]), bytes([HIDDEN]))
+            for cell in unread:
+                read[cell] = HIDDEN
+            if not solver.basis_of(View(size, bytes(read)), safe):
+                continue
+        costs[seen.number] = round(seen.clock * judged.chance)
+        survival *= 1 - judged.chance
     if costs:
         yield _tip(Topic.NEEDLESS_GUESSES, costs)._replace(chances=[1 - survival])
-    if worst:
-        yield worst
+
+
+def _too_new(moves: Sequence[Seen], seen: Seen, timing: Timing) -> list[Cell]:
+    """Return the cells that were opened too shortly before a move for its player to read them."""
+    earlier = (moves[at] for at in reversed(range(seen.number - 1)))
+    latest = takewhile(lambda it: not timing.could_react(it, seen), earlier)
+    return [cell for it in latest if it.targets for cell in it.changes]
+
+
+def _on_risky_guess(size: Size, moves: Sequence[Seen]) -> Iterator[Tip]:
+    """Yield a tip on the worst choice of a forced guess, if one was clearly bad."""
+    found = []
+    for seen in moves:
+        judged = seen.judgement
+        if not judged or judged.grade is not Grade.FORCED or not judged.exact:
+            continue
+        extra = judged.chance - judged.best_chance
+        if extra < CLEARLY_SAFER or judged.chance == 0.5 or judged.best is None:
+            continue
+        # A cell that is more likely a mine than not is a bad choice wherever the better one lies.
+        if judged.chance > 0.5 or close_to(size, seen.cell, [judged.best]):
+            cost, chances = round(seen.clock * extra), (judged.chance, judged.best_chance)
+            found.append(Tip(Topic.RISKY_GUESS, cost, [seen.number], chances=chances))
+    yield from nlargest(1, found, key=lambda it: it.milliseconds)
 
 
 def _on_remarks(moves: Sequence[Seen], remarks: Sequence[Remark]) -> Iterator[Tip]:
-    def on(topic: Topic, *groups: str) -> Tip:
-        found = [it for it in remarks if it.kind.group in groups]
+    def on(topic: Topic, *kinds: Kind) -> Tip:
+        found = [it for it in remarks if it.kind in kinds]
         costs = {it.number: it.milliseconds for it in found}
         return _tip(topic, costs, sum(it.spare for it in found) or None)
 
-    wasted = Counter[bool]()
-    for it in remarks:
-        if it.kind.group == "wasted":
-            wasted[moves[it.number - 1].move is Move.CHORD] += it.clicks
-    yield on(Topic.WASTED_CHORDS if wasted[True] > wasted[False] else Topic.WASTED_CLICKS, "wasted")
+    yield on(Topic.WASTED_CLICKS, Kind.ALREADY_OPEN, Kind.FLAGGED)
+    yield on(Topic.WASTED_CHORDS, Kind.NOT_A_NUMBER, Kind.FLAGS_DIFFER, Kind.NOTHING_LEFT)
     has_chord = any(it.move is Move.CHORD and it.targets for it in moves)
     flags = Topic.SPARE_FLAGS if has_chord else Topic.FLAGS_WITHOUT_CHORDS
     yield on(flags, Kind.UNUSED_FLAG, Kind.COSTLY_CHORD)
