@@ -14,13 +14,14 @@ import { fetchPage } from "../net/live.js";
 import { announce, notify, say } from "../words.js";
 
 const BRUSH_KEYS = { Delete: "covered", Backspace: "covered" };
-// A click this soon after a rush's next puzzle has appeared was meant for the one before.
+// A press this soon after an answer, or a rush's next puzzle, has appeared was meant for the task.
 const UNSEEN_FOR = 400;
 
 // Each request builds on the page before it, so they go one at a time.
 let latest = Promise.resolve();
 let followingLink = false;
 let takesMovesAt = 0;
+let shownAt = 0;
 // Whether the right button has come up by itself since the last flag, which a 1.5 click forbids.
 let hasLetGo = false;
 
@@ -65,9 +66,10 @@ function show(page, url) {
     document.title = page.title;
     begin();
   }
-  if (turn() !== turnBefore) takesMovesAt = performance.now() + UNSEEN_FOR;
-  const onward = !isPlayable() && (byId("next-step") ?? byId("go-on"));
-  if (!focused.isConnected || (onward && cellUnder(focused))) {
+  shownAt = performance.now();
+  if (turn() !== turnBefore) takesMovesAt = shownAt + UNSEEN_FOR;
+  if (!focused.isConnected) {
+    const onward = !isPlayable() && (byId("next-step") ?? byId("go-on"));
     ((isSameBoard && byId(focused.id)) || onward || currentCell()).focus({ preventScroll: true });
   }
   notify("");
@@ -104,6 +106,10 @@ function send(action) {
   post({ move, cell, brush, side: sideOfSwitch(), let_go: hasLetGo && move === "chord" });
 }
 
+function goOn({ timeStamp }) {
+  if (timeStamp >= shownAt + UNSEEN_FOR) byId("go-on")?.click();
+}
+
 const gestures = listenToBoard(send);
 guardReplacedControls();
 
@@ -131,7 +137,7 @@ document.addEventListener("keydown", (event) => {
   const brush = byId("brushes") && (/^[0-8]$/.test(key) ? key : BRUSH_KEYS[key]);
   const actions = {
     ...READING_COMMANDS,
-    reveal: gestures.click,
+    reveal: isPlayable() ? gestures.click : () => goOn(event),
     flag: gestures.flag,
     read_panel: () =>
       announce(

@@ -126,6 +126,18 @@ def test_enter_twice_on_show_me_keeps_the_answer_in_view(tab):
     tab.page.wait_for_function("() => asked === 2")
 
 
+def test_enter_on_an_answered_puzzle_goes_on_unless_it_was_pressed_twice(tab):
+    tab.page.goto(f"/puzzles/{CODE}")
+    tab["#board [data-state=hidden]"].first.focus()
+    asked, at = requests_of(tab), tab.page.evaluate("Date.now()") / 1000
+    key(tab, "Enter", at)
+    expect(tab["#go-on"]).to_be_visible()
+    key(tab, "Enter", at + 0.2)
+    assert asked() == 1
+    key(tab, "Enter", tab.page.evaluate("Date.now()") / 1000 + 0.8)
+    tab.page.wait_for_function("() => asked === 2")
+
+
 def test_a_refused_paste_keeps_what_was_just_drawn(tab):
     tab.page.goto("/analyse")
     tab.cell("0,0").click()
