@@ -6,7 +6,8 @@ from tests.daily.test_daily import start as start_daily
 from tests.replays.test_race_this_game import played, race
 from tests.support.room import Party, Racer, clear
 
-pytestmark = [pytest.mark.sqlite_suffices, pytest.mark.usefixtures("time")]
+pytestmark = pytest.mark.usefixtures("time")
+sqlite_suffices = pytest.mark.sqlite_suffices
 
 
 def controls(page, selector=".button"):
@@ -30,6 +31,7 @@ def opened(player):
     return game
 
 
+@sqlite_suffices
 def test_a_loss_shows_one_sentence_and_its_lesson_and_no_figures(player):
     page = player.paste().play("reveal:0,0", "reveal:2,0")
     assert page.text("#verdict .words") == "The highlighted number shows that this cell was a mine."
@@ -39,6 +41,7 @@ def test_a_loss_shows_one_sentence_and_its_lesson_and_no_figures(player):
     assert page["#rest #to-review"]["href"] == page["#verdict a"]["href"]
 
 
+@sqlite_suffices
 def test_a_win_shows_its_speed_and_the_review(player, time):
     game = opened(player)
     time.advance(30)
@@ -47,6 +50,7 @@ def test_a_win_shows_its_speed_and_the_review(player, time):
     assert controls(page) == ["New game", "Review"]
 
 
+@sqlite_suffices
 def test_a_challenge_leads_to_its_results(player, stranger):
     link = player.submit(player.paste().win()["#challenge"]).response.location
     page = stranger.enter(stranger.post(link, nickname="Bo")).lose()
@@ -54,12 +58,14 @@ def test_a_challenge_leads_to_its_results(player, stranger):
     assert page.all("#rest #take-back")
 
 
+@sqlite_suffices
 def test_a_race_against_a_replay_is_offered_again_until_it_is_won(player, stranger, time):
     lost = race(stranger, played(player, time, 0, 2, 3, 5), time).lose()
     assert next_step(lost) == "Race again"
     assert next_step(stranger.enter(stranger.submit(lost["#repeat"])).win()) == "New game"
 
 
+@sqlite_suffices
 def test_a_daily_leads_to_each_level_that_is_left_and_then_to_tomorrow(player, time):
     first = start_daily(player, "intermediate")
     page = first.lose()
@@ -93,6 +99,7 @@ def test_a_daily_that_can_no_longer_count_is_not_mentioned(player, time):
     assert player.deal().look().text("#notice") == ""
 
 
+@sqlite_suffices
 def test_leaving_a_round_leads_back_to_it_until_ones_own_board_is_done(app, time):
     party = Party(app, "Bo")
     game, _ = party.start(time)
@@ -102,6 +109,7 @@ def test_leaving_a_round_leads_back_to_it_until_ones_own_board_is_done(app, time
     assert party.host.get("/").text("#notice") == ""
 
 
+@sqlite_suffices
 def test_leaving_a_rated_race_leads_back_to_it_until_its_time_is_up(app, time):
     racer = Racer(app).press()
     racer.look()
