@@ -32,8 +32,8 @@ class Mode:
     layout_secret: Secret = Secret.UNTIL_OVER
     hides_mines: bool = False  # A loss does not show them, since others are still playing.
     wait_after_mine: int = 0  # Milliseconds.
-    # For a game that may not pause: for how many milliseconds, at its start and again at its end,
-    # the page's stamp is believed over the server's time. A forged one can gain no more.
+    # For a game that may not pause: for how many milliseconds, at its start, its end and each
+    # mine hit, the page's stamp is believed over the server's time. A forged one gains no more.
     latency_allowance: int = 0
 
     @property

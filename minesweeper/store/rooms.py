@@ -36,6 +36,7 @@ _CHANGING = (
     "is_provisional",
 )
 _PLAYING = Prepared(select(rooms.c.code).where(rooms.c.open_round == bindparam("round")))
+_ROUND = Prepared(select(rooms.c.round).where(rooms.c.open_round == bindparam("round")))
 _RACERS = Prepared(
     select(*game_states.c["game_id", "status", "clock", "cells"])
     .join(games)
@@ -75,6 +76,12 @@ def find(tx: Connection, code: str, *, lock: bool = False) -> Room | None:
 def playing(tx: Connection, round_id: str) -> str | None:
     """Return the code of the room in which this round is still under way, or None."""
     return next((code for (code,) in _PLAYING.run(tx, {"round": round_id})), None)
+
+
+def closing_time(tx: Connection, round_id: str) -> int | None:
+    """Return when a round that is under way closes, or None if that is not set or it is over."""
+    found = _ROUND.run(tx, {"round": round_id})
+    return next((json.loads(text)["closes_at"] for (text,) in found), None)
 
 
 def idle_codes(tx: Connection, before: int, limit: int) -> Sequence[str]:

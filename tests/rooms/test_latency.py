@@ -59,3 +59,14 @@ def test_the_daily_believes_no_stamp(player, time):
     time.advance(10)
     game.send(f"opened@{start + 200}")
     assert finish(game, start + 9900) == "10.00"
+
+
+@pytest.mark.parametrize(
+    ("early", "wait"), [(150, "9.85"), (0, "10.0"), (4000, "9.75"), (-4000, "10.0")]
+)
+def test_the_wait_after_a_mine_runs_from_the_click_as_far_as_its_stamp_is_believed(
+    game, time, early, wait
+):
+    time.advance(5)
+    game.send(f"reveal:{game.places(mined=True)[0]}@{time.now - early}")
+    assert game.look()["#advice"]["data-later"] == wait

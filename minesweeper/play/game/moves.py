@@ -20,12 +20,12 @@ from minesweeper.play.game.batch import ACTIONS_PER_BATCH, Action, Batch
 from minesweeper.play.game.rulings import Rulings
 from minesweeper.play.game.solver_tasks import lay_mines
 from minesweeper.play.game.update import Applied, GameUpdate
-from minesweeper.rules.minefield import Move
+from minesweeper.rules.minefield import Move, Status
 from minesweeper.rules.size import BoardError, Cell
 from minesweeper.runtime import jobs
 from minesweeper.runtime.jobs import Job, Solve
 from minesweeper.runtime.workers import BUSY
-from minesweeper.store import Database, Transaction, games, players
+from minesweeper.store import Database, Transaction, games, players, rooms
 
 DISCONNECTED = Message(
     "This device is no longer connected to those games: the private link was replaced, or the "
@@ -136,6 +136,8 @@ def _apply(
         update = GameUpdate(game, seat)
         update.open_start_if_due()
         heard_at = update.now
+        if _stop_if_late(tx, update):
+            update.save(tx)
         is_heard = batch.actions or batch.at is not None or (game.team and batch.shows_board)
         if not game.over and (is_heard or update.rows or seat.unseen):
             # The answer shows the board, so no later page may start the clock afresh.
@@ -148,6 +150,21 @@ def _apply(
             update.save(tx)
         changes = redraw.for_page(tx, game, seat, batch, update.rows)
     return Outcome(game, seat, player, changes, update.applied, heard_at, deal.problem)
+
+
+def _stop_if_late(tx: Transaction, update: GameUpdate) -> bool:
+    """Stop a racer's game at its round's closing time, if that has passed. Return whether it did.
+
+    A round that no page follows is still open then, since nobody has come to end it.
+    """
+    game = update.game
+    if game.round_id is None or game.team or game.status is not Status.PLAYING:
+        return False
+    closes_at = rooms.closing_time(tx, game.round_id)
+    if closes_at is None or update.now < closes_at + game.time_shift:
+        return False
+    update.stop(closes_at)
+    return True
 
 
 def _find(tx: Transaction, key: str, game_id: str, *, lock: bool) -> tuple[Game, Seat, Player]:

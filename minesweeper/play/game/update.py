@@ -62,15 +62,16 @@ class GameUpdate:
         moved_from = game.team.last.get(self.seat.number, cell) if game.team else None
         changed = events.apply(game, event)
         cells = game.minefield.cells
+        # However early its stamp, a ranked move counts from about when the server learns of it.
+        believed_at = max(at, self.now - game.mode.latency_allowance)
         if wait := game.mode.wait_after_mine:
             wait *= sum(cells[it] == EXPLODED for it in changed)
-            self.seat.waits_until = self.now + wait if wait else self.seat.waits_until
+        if wait:
+            self.seat.waits_until = min(believed_at, self.now) + wait
         if was_ready and game.status is not Status.READY:
             game.stopwatch = Stopwatch(latest=at)
         elif game.over and isinstance(kind, Move) and not game.mode.may_pause:
-            # However early its stamp, a ranked time ends about when the server learns of the move.
-            ended_at = max(at, self.now - game.mode.latency_allowance)
-            game.clock = game.stopwatch.reading([(0, ended_at)])
+            game.clock = game.stopwatch.reading([(0, believed_at)])
             game.clock += wait if game.status is Status.WON else 0
             event = event._replace(clock=game.clock)
         redrawn = redraw.for_event(kind, changed, had_help=had_help)
@@ -82,6 +83,11 @@ class GameUpdate:
         self.applied.append(
             Applied(event, changed, cells[cell], cells[changed[0] if changed else cell], flags)
         )
+
+    def stop(self, at: int) -> None:
+        """End the game because its round has ended at `at`, by the server's steady time."""
+        game = self.game
+        self.add(Control.TIME_UP, 0, max(at + game.time_shift, game.stopwatch.latest))
 
     def follow(self, ruling: Ruling) -> None:
         """Take the layout and the forced guesses of the ruling on a fair game's next move."""
