@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from ctypes import c_int64
 from threading import Barrier
 
 import pytest
@@ -209,6 +210,20 @@ def test_a_race_during_which_the_server_stopped_counts_for_nothing(app, db, time
         clear(racer.board())
     assert racer.look().text("#rating").startswith("The server stopped")
     assert gains(db, racer) == []
+
+
+@pytest.mark.sqlite_suffices
+@pytest.mark.parametrize("others_ran", [True, False])
+def test_a_new_worker_rates_a_race_only_if_others_carried_it_on(app, db, time, others_ran):
+    services, up_since = app.extensions["minesweeper"], c_int64(0)
+    services.referee.share_uptime(up_since)
+    racer = Racer(app).press()
+    time.advance(6)
+    restart_referee(app)
+    services.referee.share_uptime(up_since if others_ran else c_int64(0))
+    time.advance(1)
+    clear(racer.board())
+    assert len(gains(db, racer)) == others_ran
 
 
 def test_a_win_whose_rating_a_kill_prevented_is_rated_after_the_restart(

@@ -1,12 +1,13 @@
 """Ending and rating matches, whether or not anyone still has them open.
 
-A match counts only if the process that rates it was running from its start until it was decided.
+A match counts only if the server that rates it was running from its start until it was decided.
 So a stopped server costs nobody a loss, and nothing has to be written to prove that it ran.
 """
 
 import logging
 import threading
 import time
+from ctypes import c_int64
 
 from minesweeper.model.game import Game
 from minesweeper.model.rating import Rating, RatingChange, rate
@@ -32,10 +33,18 @@ class Referee:
 
     def __init__(self, db: Database, all_rooms: Rooms) -> None:
         self._db, self._rooms = db, all_rooms
-        self._up_since = clock.steady()
+        self._up_since = c_int64(clock.steady())
         self._check_due: float | None = None  # By `time.time`, which runs on through a sleep.
         self._closed = threading.Event()
         self._thread = Background(self._wait_and_check)
+
+    def share_uptime(self, up_since: c_int64) -> None:
+        """Use the time since when any of the server's processes has run, and set it if it is 0.
+
+        A process that replaces a dead one then rates the races that the others have carried on.
+        """
+        up_since.value = up_since.value or self._up_since.value
+        self._up_since = up_since
 
     def watch(self) -> None:
         """Check the unrated matches from now on, until there are none."""
@@ -101,14 +110,14 @@ class Referee:
                 return False
         except StoreError:
             # Nobody can move while the database is away, which is as bad as a stopped server.
-            self._up_since = clock.steady()
+            self._up_since.value = clock.steady()
         return True
 
     def _note_stall(self, next_check_in: float | None = None) -> None:
-        """Count this process as newly started if its thread is overdue, and set when it is due."""
+        """Count the server as newly started if the thread is overdue, and set when it is due."""
         now = time.time()
         if self._check_due is not None and now > self._check_due + STALLED_SECONDS:
-            self._up_since, self._check_due = clock.steady(), now
+            self._up_since.value, self._check_due = clock.steady(), now
         if next_check_in is not None:
             self._check_due = now + next_check_in
 
@@ -128,7 +137,7 @@ class Referee:
                     continue
                 starts_at = matches.start_of(tx, room.id)
                 if starts_at is not None and room.round:
-                    if _counts(room.round, starts_at, self._up_since):
+                    if _counts(room.round, starts_at, self._up_since.value):
                         _change_ratings(tx, room, room.round)
                     matches.remove(tx, room.id)
                     room.version += 1

@@ -13,6 +13,7 @@ import sys
 import threading
 from asyncio import AbstractEventLoop
 from collections.abc import Callable
+from ctypes import c_int64
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +29,7 @@ from minesweeper.web.guards.access_log import log_to_stderr
 from minesweeper.web.server import platforms
 from minesweeper.web.server.connections import IDLE_SECONDS, limited_to, most_connections
 from minesweeper.web.server.process import ServedApp
+from minesweeper.web.services import services
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +84,8 @@ class _Options(uvicorn.Config):
 
 
 class _Supervisor(Multiprocess):
-    def __init__(self, options: _Options, listener: socket.socket) -> None:
+    def __init__(self, options: _Options, listener: socket.socket, up_since: c_int64) -> None:
+        self._up_since = up_since
         hang_up = getattr(signal, "SIGHUP", None)
         is_under_nohup = hang_up and signal.getsignal(hang_up) == signal.SIG_IGN
         super().__init__(options, sockets=[listener])
@@ -100,6 +103,8 @@ class _Supervisor(Multiprocess):
             worker.child_conn.close()
         before = self.processes.copy()
         super().keep_subprocess_alive()
+        if set(before).isdisjoint(self.processes):
+            self._up_since.value = 0
         for dead in set(before) - set(self.processes):
             log.error("Server process %s ended with %s, and is replaced.", dead.pid, dead.exitcode)
 
@@ -115,11 +120,13 @@ def serve_with_workers(config: Config, listener: socket.socket) -> None:
     with TemporaryDirectory(prefix="minesweeper-", ignore_cleanup_errors=True) as folder:
         counts = Path(folder, "rate-counts.db")
         RateCounts(str(counts)).close()
-        make_app = partial(_workers_app, config, counts)
-        _Supervisor(_Options(make_app, listener, config.workers), listener).run()
+        # Since when some worker has been serving, in memory that they share, or 0 if none is.
+        up_since = multiprocessing.RawValue(c_int64, 0)
+        make_app = partial(_workers_app, config, counts, up_since)
+        _Supervisor(_Options(make_app, listener, config.workers), listener, up_since).run()
 
 
-def _workers_app(config: Config, counts: Path) -> Flask:
+def _workers_app(config: Config, counts: Path, up_since: c_int64) -> Flask:
     """Make the app of one worker, and have the worker stop if its supervisor is killed."""
     log_to_stderr()
 
@@ -132,7 +139,11 @@ def _workers_app(config: Config, counts: Path) -> Flask:
 
     threading.Thread(target=stop_with_supervisor, daemon=True).start()
     try:
-        return create_app(config, RateCounts(str(counts)))
+        app = create_app(config, RateCounts(str(counts)))
     except StoreError as error:
         log.error("%s", error)
+        up_since.value = 0
         sys.exit(1)
+    with app.app_context():
+        services().referee.share_uptime(up_since)
+    return app
