@@ -86,6 +86,16 @@ class TestARace:
         assert (count(db, tables.events), count(db, tables.results)) == (events, 0)
         assert "/replays/" not in party.look().response.text
 
+    @pytest.mark.sqlite_suffices
+    def test_only_a_persons_finish_starts_the_last_minute(self, app, time):
+        party = with_bot(app, "Bo", ending="first")
+        ann, _ = party.start(time)
+        time.advance(45)
+        assert bot_row(party)["data-status"] == "won"
+        assert "Time left" not in party.look().text("#room-state")
+        clear(ann)
+        assert party.look().text("#room-state") == "Time left: 1:00"
+
     def test_once_every_person_is_done_it_gets_the_result_it_would_have_had(self, app, time):
         party = with_bot(app)
         [game] = party.start(time)
@@ -167,6 +177,18 @@ class TestTheLobby:
         answers = [party.post("bots", rating=1000 + n) for n in range(11)]
         assert [it.code for it in answers[:10]] == [303] * 10
         assert "up to 10 bots" in answers[10].response.text
+
+    @pytest.mark.sqlite_suffices
+    def test_the_largest_board_takes_two_whether_it_or_they_come_first(self, app):
+        largest = {"level": "custom", "width": 100, "height": 100, "mines": 1500}
+        refusal = "On a board this large, a room takes up to 2 bots."
+        party = Party(app, **largest)
+        answers = [party.post("bots", rating=it) for it in (300, 600, 900)]
+        assert [it.code for it in answers] == [303, 303, 403]
+        assert refusal in answers[2].response.text
+        party.post("options", mode="race", level="expert")
+        assert party.post("bots", rating=900).code == 303
+        assert party.post("rounds", mode="race", **largest).text(".error") == refusal
 
     def test_co_op_has_none(self, app):
         party = with_bot(app)

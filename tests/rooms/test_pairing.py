@@ -12,7 +12,9 @@ from tests.support.career import career
 @pytest.mark.parametrize("strength", [WEAKEST, 1100, 2200, STRONGEST])
 def test_after_ten_races_a_new_player_of_any_strength_wins_40_to_60_percent_of_pairings(strength):
     rng = Random(strength)
-    careers = [career("beginner", strength, 25, rng) for _ in range(8)]
+    # The weakest win about 43%, which eight careers cannot tell from 40%.
+    players = 24 if strength == WEAKEST else 8
+    careers = [career("beginner", strength, 25, rng) for _ in range(players)]
     after_ten = [it[9].rating for it in careers]
     assert abs(median(it.mean for it in after_ten) - strength) < 150
     assert not any(it.is_provisional for it in after_ten)

@@ -30,7 +30,7 @@ def career(level, strength, count, rng):
         board = BoardWithStart(no_guess_layout(options.size, start, rng, options.logic), start)
         bots = pairing.bot_ratings(rating)
         games = [race(options, board, it, rng) for it in (strength, *bots)]
-        first = min(it[-1].clock for it in games)
+        first = games[0][-1].clock
         close = min(first + max(rounds.SHORTEST_GRACE, first), pairing.TIME_LIMITS[level])
         results = [_result(options, board, it, close) for it in games]
         places = [1 + sum(other < it for other in results) for it in results]

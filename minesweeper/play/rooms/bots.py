@@ -8,10 +8,14 @@ from minesweeper.model.room import Member, Role, Room
 from minesweeper.play import nicknames
 from minesweeper.play.nicknames import NicknameError
 from minesweeper.play.rooms import membership
+from minesweeper.rules.size import Size
 from minesweeper.solver.racer import STRONGEST, WEAKEST
 from minesweeper.store import Transaction, rooms
 
 MOST_BOTS = 10
+# The bots' boards have at most so many cells in all. One bot takes 2 s to play the largest board,
+# and the host waits for all of them.
+MOST_CELLS = 25_000
 # The ratings that a host is offered. Any between the first and the last works.
 STRENGTHS = range(WEAKEST, STRONGEST + 1, 300)
 NO_SUCH_RATING = Message(
@@ -32,8 +36,8 @@ def add(tx: Transaction, room: Room, rating: int) -> Member:
         raise RefusedError(NO_SUCH_RATING)
     if not room.options.is_race:
         raise RefusedError(Message("Bots play only in races."))
-    if len(room.bots) >= MOST_BOTS:
-        raise RefusedError(Message("A room takes up to %(most)s bots.", most=MOST_BOTS))
+    if refusal := too_many(len(room.bots) + 1, room.options.size):
+        raise RefusedError(refusal)
     member = removed(room, rating)
     if member is None:
         number = max((it.number for it in room.members), default=-1) + 1
@@ -44,6 +48,15 @@ def add(tx: Transaction, room: Room, rating: int) -> Member:
     else:
         membership.set_role(tx, room, member, Role.PLAYER)
     return member
+
+
+def too_many(count: int, size: Size) -> Message | None:
+    """Return why so many bots cannot race on a board of this size, or None if they can."""
+    if count > (most := MOST_CELLS // size.cells) and most < MOST_BOTS:
+        return Message("On a board this large, a room takes up to %(most)s bots.", most=most)
+    if count > MOST_BOTS:
+        return Message("A room takes up to %(most)s bots.", most=MOST_BOTS)
+    return None
 
 
 def removed(room: Room, rating: int) -> Member | None:

@@ -139,8 +139,8 @@ class Rooms:
     def change_options(self, code: str, player: Player, options: RoomOptions) -> Room:
         """Let the host set the next round's options, unless one is under way. Return the room.
 
-        Raises `BoardError` if the mode takes fewer players than the room has, or no-guess cannot be
-        had. A change to co-op removes the bots.
+        Raises `BoardError` if the mode or the board takes fewer players or bots than the room has,
+        or no-guess cannot be had. A change to co-op removes the bots.
         """
         with self._hosting(code, player) as (tx, room):
             if room.open_round:
@@ -150,6 +150,8 @@ class Rooms:
                 membership.set_role(tx, room, bot, Role.REMOVED)
             if len(room.players) > (most := MOST_PLAYERS[options.mode]):
                 raise BoardError(Message("Up to %(most)s players can share a board.", most=most))
+            if refusal := bots.too_many(len(room.bots), options.size):
+                raise BoardError(refusal)
             room.options = options
         return room
 

@@ -9,7 +9,6 @@ from minesweeper.play.game.games import new_game
 from minesweeper.play.game.update import GameUpdate
 from minesweeper.play.rooms import bot_games, standings
 from minesweeper.rules import modes
-from minesweeper.rules.events import Control
 from minesweeper.rules.layout import BoardWithStart
 from minesweeper.rules.minefield import Minefield, Status
 from minesweeper.runtime import clock
@@ -136,7 +135,7 @@ def end(tx: Transaction, room: Room, at: int | None = None, *, bots_play_on: boo
             bot_games.finish(tx, game, round_.closes_at if bots_play_on else at)
         elif game.status is Status.PLAYING:
             update = GameUpdate(game, game.seats[0])
-            update.add(Control.TIME_UP, 0, max(at + game.time_shift, game.stopwatch.latest))
+            update.stop(at)
             update.save(tx)
     shared = played[0] if round_.game_id and played else None
     # Only now are the standings final: no move is under way, and time is up for every game.
@@ -163,7 +162,8 @@ def _is_worth_keeping(game: Game) -> bool:
 
 def _closing_time(round_: Round, lines: list[Standing]) -> int | None:
     """Return when the round closes: as it is set to, or sooner if its first finish is to end it."""
-    times = [it.clock for it in lines if it.status == Status.WON]
+    # A bot that has finished is not kept waiting, so its finish hurries nobody.
+    times = [it.clock for it in lines if it.status == Status.WON and not it.bot]
     if not times or round_.options.ending is not Ending.FIRST_FINISH:
         return round_.closes_at
     after_grace = clock.steady() + max(SHORTEST_GRACE, min(times))
