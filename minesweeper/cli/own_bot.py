@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import click
@@ -50,7 +51,8 @@ class OwnBot:
             try:
                 minefield.play(Move.REVEAL, _covered_cell(answer, view))
             except ValueError as error:
-                said = f"In game {game}, {self._function_name} returned {answer!r:.80}"
+                shown = shorten(repr(answer), 80, placeholder="...")
+                said = f"In game {game}, {self._function_name} returned {shown}"
                 raise click.ClickException(f"{said}, which {error}.") from None
         return minefield.status is Status.WON
 

@@ -16,7 +16,7 @@ from minesweeper.store import Database, RateCounts
 from minesweeper.web import assets, cookie, errors, network, visitor
 from minesweeper.web.blueprints import BLUEPRINTS
 from minesweeper.web.board.words.patterns import lesson_url, pattern_lesson_url
-from minesweeper.web.guards import access_log, headers, origin, request_queue
+from minesweeper.web.guards import access_log, headers, json_body, origin, request_queue
 from minesweeper.web.guards.limits import LARGEST_BODY
 from minesweeper.web.rooms.room_page import qr_code
 from minesweeper.web.services import Services, database, services
@@ -88,6 +88,7 @@ def create_app(config: Config | None = None, counts: RateCounts | None = None) -
 
     access_log.install(app)
     origin.install(app, config)
+    json_body.install(app)
     request_queue.install(app, local_database=db.is_sqlite)
     headers.install(app)
     cookie.install(app, secret)

@@ -64,6 +64,7 @@ def test_both_bots_get_the_boards_that_ours_gets_alone(play):
         ("pass", "returned None, which is not a pair of whole numbers, (row, col)."),
         ("return 1.0, 2", "returned (1.0, 2), which is not a pair"),
         ("return 1, 2, 3", "returned (1, 2, 3), which is not a pair"),
+        ("return [1000] * 99", f"returned [{'1000, ' * 11}1000,..., which is not a pair"),
         ("raise SystemExit(0)", "raised an error."),
     ],
 )

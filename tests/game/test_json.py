@@ -87,3 +87,11 @@ def test_json_is_given_only_when_preferred(player, accept, kind):
     answer = player.client.get(player.paste().url, headers={"Accept": accept})
     assert answer.mimetype == kind
     assert "Accept" in answer.vary
+
+
+def test_a_body_in_json_is_refused_with_what_to_send(player):
+    moves = f"{player.paste('.*..*.').url}/moves"
+    for url in "/games", moves, "/matches":
+        answer = player.client.post(url, json={"level": "expert"}, headers=JSON)
+        assert answer.status_code == 415
+        assert answer.json == {"problem": "Send the fields as a form (name=value), not as JSON."}

@@ -120,3 +120,9 @@ def test_it_travels_in_data_zip(app, player, stranger, time):
     assert "“times” is missing or wrong" in restore(elsewhere, damaged)[2][0]
     assert restore(elsewhere, data) == (1, 0, [])
     assert games_in(download(elsewhere))[0]["ghost"] == line["ghost"]
+
+
+@pytest.mark.sqlite_suffices
+def test_the_button_for_a_rated_race_does_not_stand_beside_the_bars(player, time):
+    assert player.paste(ROW).look().all("#race-now")
+    assert race(player, played(player, time, 0, 2, 3, 5), time).look().all("#race-now") == []

@@ -2,6 +2,7 @@ import pytest
 
 from minesweeper.model.room import Ending, RoomOptions
 from minesweeper.web.rooms.forms import RoomForm
+from tests.support.boards import assert_log_gives_snapshot
 from tests.support.room import Party, clear
 from tests.support.visitor import Visitor
 
@@ -25,6 +26,22 @@ def test_a_quick_finish_does_not_shorten_a_time_limit_which_stops_the_clocks(app
     time.advance(30)
     assert party.look().all("#results")
     assert slow.visitor.get(slow.url).stats["time"] == "120.00"
+
+
+@pytest.mark.parametrize(("ending", "closes"), [("time", 120), ("first", 66)])
+@pytest.mark.parametrize(("late", "status"), [(-1, "won"), (0, "lost"), (30, "lost")])
+def test_a_finish_after_the_closing_time_does_not_count_though_nobody_follows_the_room(
+    app, db, time, ending, closes, late, status
+):
+    party = Party(app, "Bo", ending=ending, minutes="2")
+    quick, slow = party.start(time)
+    time.advance(6)
+    clear(quick)
+    time.advance(closes + late - 6)
+    assert clear(slow).status == status
+    assert slow.visitor.get(slow.url).stats["time"] == f"{closes + min(late, 0)}.00"
+    assert ("+8" in party.results()[1]) == (status == "won")
+    assert_log_gives_snapshot(db, slow.id)
 
 
 @pytest.mark.parametrize("ending", ["time", "all"])
@@ -75,3 +92,10 @@ def test_a_bad_time_limit_is_refused_with_what_is_allowed(app, minutes):
 def test_an_unknown_ending_is_refused_with_those_allowed(app):
     page = Visitor(app).post("/rooms", nickname="Ann", ending="never")
     assert (page.code, page.text(".error")) == (422, "“ending” must be one of: time, first, all.")
+
+
+def test_a_screen_reader_does_not_tell_a_racer_who_finishes_second_that_they_won(app, time):
+    quick, slow = Party(app, "Bo", ending="all").start(time)
+    clear(quick)
+    time.advance(7)
+    assert clear(slow).text("#said") == "You cleared the board in 7.00 seconds."

@@ -56,6 +56,10 @@ def _in_round(game: ShownGame, alone: list[Message | str], known: int) -> list[M
     hits = [Message("%(nickname)s hit a mine.", nickname=it) for it in game.hitters(known)]
     if game.was_stopped:
         return [Message("The round is over.")]
+    if game.status == "won" and not game.team:
+        # Others may have been faster.
+        time = seconds(game.milliseconds)
+        return [Message("You cleared the board in %(seconds)s seconds.", seconds=time)]
     if game.status == "lost" and game.team:
         return [*hits, Message("Game Over")]
     if game.later:

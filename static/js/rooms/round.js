@@ -5,8 +5,10 @@ import { byId } from "../dom.js";
 import { versionOf } from "../game/outbox.js";
 import { BETWEEN_MOVES, currentGame, isMoving } from "../game/page.js";
 import { showAnswer } from "../game/show-answer.js";
+import { currentCell } from "../input/focus.js";
 import { parseFragment } from "../net/live.js";
 import { isFromGame, post } from "../net/request.js";
+import { announce } from "../words.js";
 import { followRoom } from "./follow-room.js";
 import { followBoard } from "./shared-board.js";
 
@@ -51,6 +53,13 @@ function showWaits() {
   follow();
 }
 
+// A racer's keys and screen reader are on the board before it opens, since then the clock runs.
+function getReady() {
+  if (boardState().status !== "ready" || document.activeElement !== document.body) return;
+  currentCell().focus({ preventScroll: true, focusVisible: false });
+  announce(byId("advice").textContent);
+}
+
 function showCells(fragment) {
   // The page's own clock is more exact than one that was rendered a moment ago.
   fragment.getElementById("clock").remove();
@@ -71,6 +80,7 @@ async function fetchWhole() {
 const isShared = "shared" in byId("game").dataset;
 if (isShared) followVersions();
 else showWaits();
+getReady();
 
 const board = followBoard({
   showCells,

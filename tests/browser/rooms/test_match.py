@@ -11,6 +11,7 @@ def test_a_newcomer_on_a_small_phone_taps_from_the_first_page_to_a_result_and_ag
         expect(racer).to_be_in_viewport(ratio=1)
     expect(tab["#race-now"]).to_be_hidden()
     expect(tab["#board"]).to_have_attribute("data-status", "playing", timeout=30_000)
+    expect(tab["#board button:focus"]).to_have_count(1)
     finished = tab.page.url
     tab.reveal_all(tab.places(mined=False))
     expect(tab["#rating[data-gain]"]).to_be_in_viewport(timeout=30_000)
