@@ -1,6 +1,7 @@
 import gc
 import os
 import re
+import signal
 import uuid
 from concurrent.futures import Future
 from pathlib import Path
@@ -36,6 +37,11 @@ workers.PATIENCE_SECONDS = 120
 
 def pytest_configure(config):
     config.pluginmanager.register(summary)
+    # Under nohup or in the background these are ignored, and a test's server would inherit that.
+    # A handler that does nothing is not inherited.
+    for number in signal.SIGINT, getattr(signal, "SIGHUP", signal.SIGINT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 def pytest_collection_finish():
