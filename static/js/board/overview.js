@@ -3,6 +3,8 @@
 // It stands in the panel, so it covers no cell. It is for the eye and the finger only: keys and
 // screen readers scroll the board by moving the focus.
 
+import { placeOf } from "./cells.js";
+
 // The map follows the cells this many milliseconds late, so that no move's frame waits for it.
 const DRAW_AFTER = 200;
 const MARKUP = [
@@ -28,7 +30,11 @@ export class Overview {
   #grid;
   #map;
   #timer = null;
-  #changes = new MutationObserver(() => {
+  // The paths of each layer, row by row, and the rows that have changed since those were made.
+  #paths = { open: [], flagged: [] };
+  #staleRows = new Set();
+  #changes = new MutationObserver((records) => {
+    for (const { target } of records) this.#staleRows.add(placeOf(target)[0]);
     this.#timer ??= setTimeout(() => this.#drawCells(), DRAW_AFTER);
   });
 
@@ -61,6 +67,7 @@ export class Overview {
     if (!this.#map.hasAttribute("hidden")) return;
     this.#map.removeAttribute("hidden");
     this.#changes.observe(this.#grid, { subtree: true, attributeFilter: ["data-state"] });
+    this.#staleRows = new Set([...this.#grid.children].keys());
     this.#drawCells();
   }
 
@@ -72,12 +79,16 @@ export class Overview {
 
   #drawCells() {
     this.#timer = null;
-    const rows = [...this.#grid.children].map((row) =>
-      [...row.querySelectorAll("button")].map((cell) => cell.getAttribute("data-state")),
-    );
-    for (const [layer, isWanted] of Object.entries(LAYERS)) {
-      const path = rows.map((states, row) => pathOfRow(states, row, isWanted)).join("");
-      this.#map.querySelector(`.${layer}`).setAttribute("d", path);
+    for (const row of this.#staleRows) {
+      const cells = [...this.#grid.children[row].querySelectorAll("button")];
+      const states = cells.map((cell) => cell.getAttribute("data-state"));
+      for (const [layer, isWanted] of Object.entries(LAYERS)) {
+        this.#paths[layer][row] = pathOfRow(states, row, isWanted);
+      }
+    }
+    this.#staleRows.clear();
+    for (const [layer, rows] of Object.entries(this.#paths)) {
+      this.#map.querySelector(`.${layer}`).setAttribute("d", rows.join(""));
     }
   }
 }
