@@ -168,3 +168,9 @@ def test_every_patterns_name_fits_the_result_with_text_at_200_percent(open_tab):
     for name in PATTERN_NAMES.values():
         tab["#hardest a"].evaluate("(it, name) => { it.textContent = name; }", str(name))
         assert tab[".sheet"].evaluate("it => it.scrollWidth <= it.clientWidth"), name
+
+
+def test_a_newcomers_welcome_fits_the_column_beside_the_board(open_tab):
+    tab = open_screen(open_tab, 1100, 600)
+    tab.page.goto("/")
+    assert_in_view(tab, "#welcome a, #race-now button")
