@@ -188,6 +188,13 @@ def test_the_rim_of_an_opening_is_a_wasted_click():
     assert slips == {Slip.WASTED_REVEAL}
 
 
+def test_the_task_that_asks_for_an_empty_cell_takes_no_other():
+    task = LESSONS["openings"].tasks[0]
+    field = task.minefield()
+    taken = [it for it in safe_moves(field) if Attempt(task).play(*it) is None]
+    assert {(kind, field.layout.counts[cell]) for kind, cell in taken} == {(Move.REVEAL, 0)}
+
+
 @pytest.mark.parametrize("task", tasks_of(Goal.OPENING))
 def test_the_cell_most_likely_to_be_empty_is_as_safe_as_any_and_does_open(task):
     field, right = task.minefield(), task.cells("om")

@@ -112,7 +112,7 @@ _OPENINGS = Lesson(
     Message("Hunting for openings"),
     (
         Task(
-            "...*### ....*## .....!# ......# ......*",
+            "...**## ....*## .....!# ......# ......*",
             Message(
                 "An empty cell opens all around it: that is an opening. The highlighted 1 has its "
                 "mine. Find a cell that touches no mine at all."
