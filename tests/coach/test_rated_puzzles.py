@@ -165,8 +165,8 @@ def test_a_wasted_click_is_a_miss_that_leads_to_the_shortest_way(player, move, w
     assert why in missed.text("#advice")
     assert missed.text("[data-pattern=clicks] td") == "0 of 1"
     first = player.get(missed["#next-step"]["href"])
-    assert "Flag the marked mine" in first.text("#advice")
-    assert "Chord" in player.get(first["#next-step"]["href"]).text("#advice")
+    assert "The shortest way flags the marked cell" in first.text("#advice")
+    assert "way chords" in player.get(first["#next-step"]["href"]).text("#advice")
 
 
 @pytest.mark.sqlite_suffices

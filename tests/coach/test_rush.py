@@ -92,6 +92,15 @@ class TestRush:
             assert page.text("#clock") == "170"
 
     @pytest.mark.sqlite_suffices
+    def test_a_tab_that_is_behind_is_told_that_its_move_did_not_count(self, player):
+        behind = start(player)
+        answer(player, behind, RIGHT)
+        page = answer(player, behind, MINE)
+        told = "That puzzle was already over, so your move did not count. Now puzzle 2."
+        assert (page.text("#advice"), page.all("#advice.right")) == (told, [])
+        assert answer(player, page, RIGHT).text("#advice") == "Right! Now puzzle 3."
+
+    @pytest.mark.sqlite_suffices
     def test_a_page_of_an_earlier_rush_cannot_answer(self, player, time):
         old = start(player)
         player.post("/rush", stop="on")

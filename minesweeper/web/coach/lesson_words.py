@@ -1,7 +1,5 @@
 """What a lesson says: its task, why it refuses a move, the way to do it, and the result."""
 
-from dataclasses import replace
-
 from minesweeper.explaining import proofs
 from minesweeper.explaining.notes import Mark, Note
 from minesweeper.messages import Message, Plural
@@ -9,7 +7,6 @@ from minesweeper.model.lesson import Goal, Task
 from minesweeper.play.coach import lessons
 from minesweeper.play.coach.lessons import Attempt, Refusal, Slip
 from minesweeper.rules.minefield import Move
-from minesweeper.rules.size import Cell
 from minesweeper.rules.view import FLAG, View
 from minesweeper.web.board.words.chords import why_no_chord
 from minesweeper.web.words.keys import naming_key
@@ -63,6 +60,12 @@ WITH_FIGURES = {
         "for two cells that no number can tell apart."
     ),
 }
+CLICK_MARKS = {Move.FLAG: Mark.MINE, Move.CHORD: Mark.CLUE, Move.REVEAL: Mark.SAFE}
+_NEXT_CLICK = {
+    Move.FLAG: Message("Flag the marked mine: a chord will use it."),
+    Move.CHORD: Message("Chord the highlighted number."),
+    Move.REVEAL: Message("Open the ticked cell."),
+}
 OPENING_CHANCES = Message("Chance of being empty: %(best)s, against %(second)s for the next best.")
 WIN_CHANCES = Message("Chance of a win: %(best)s, against %(second)s for the next best.")
 
@@ -111,18 +114,9 @@ def way_note(attempt: Attempt, step: int) -> Note:
     if task.goal is not Goal.CLICKS:
         note = Note([Message("The best choice is marked."), *_figures(task)], step=1, steps=1)
         return note.marking(Mark.GUESS, task.cells("om"))
-    note = click_note(*lessons.quickest(attempt.minefield)[0])
-    return replace(note.append(_clicks_left(attempt)), step=1, steps=1)
-
-
-def click_note(move: Move, cell: Cell) -> Note:
-    """Return a note that asks for one click of a shortest way."""
-    words, mark = {
-        Move.FLAG: (Message("Flag the marked mine: a chord will use it."), Mark.MINE),
-        Move.CHORD: (Message("Chord the highlighted number."), Mark.CLUE),
-        Move.REVEAL: (Message("Open the ticked cell."), Mark.SAFE),
-    }[move]
-    return Note([words], {cell: mark})
+    move, cell = lessons.quickest(attempt.minefield)[0]
+    words = [_NEXT_CLICK[move], _clicks_left(attempt)]
+    return Note(words, {cell: CLICK_MARKS[move]}, step=1, steps=1)
 
 
 def _not_asked_for(attempt: Attempt) -> Message:

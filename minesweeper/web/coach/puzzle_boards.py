@@ -1,7 +1,6 @@
 """What a puzzle's board shows and says: the task, or the verdict on an answer."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from minesweeper.explaining import proofs
 from minesweeper.explaining.notes import Mark, Note
@@ -19,13 +18,19 @@ from minesweeper.solver import Solution
 from minesweeper.web import metered
 from minesweeper.web.board.cells import Drawing
 from minesweeper.web.board.words import verdicts
-from minesweeper.web.coach.lesson_words import SENTENCES, WIN_CHANCES, click_note, clicks_left
+from minesweeper.web.coach.lesson_words import CLICK_MARKS, SENTENCES, WIN_CHANCES, clicks_left
 from minesweeper.web.words.numbers import percent
 
 GAVE_UP = -1  # Stands for the cell in the answer of a player who gave none.
 TASKS = {
     Kind.SAFE: Message("Find a cell that is certainly safe, and open it."),
     Kind.GUESS: Message("No cell is certainly safe. Pick the guess that wins most often."),
+}
+# The puzzle is over by now and takes no move, so these ask for none.
+_SHOWN_CLICK = {
+    Move.FLAG: Message("The shortest way flags the marked cell, for a chord."),
+    Move.CHORD: Message("The shortest way chords the highlighted number."),
+    Move.REVEAL: Message("The shortest way opens the ticked cell."),
 }
 
 
@@ -80,7 +85,7 @@ def _shortest_way(view: View, solution: Solution, step: int) -> Drawing:
     clicks = solution.clicks
     step = min(max(step, 1), len(clicks))
     move, cell = clicks[step - 1]
-    note = replace(click_note(move, cell), step=step, steps=len(clicks))
+    note = Note([_SHOWN_CLICK[move]], {cell: CLICK_MARKS[move]}, step=step, steps=len(clicks))
     return _with_mines(Clearing(view, solution, clicks[: step - 1]), note)
 
 

@@ -43,8 +43,14 @@ def page() -> str:
     if rush.is_running(now):
         is_current = request.args.get("turn") == rush.turn
         flags = forms.flags_in(rushes.asked(rush)) if is_current else set()
-        board, left = _asked(rush, flags), rush.ends_at - now
-        return _render(rush, "asking", board, left=left, flags=forms.flags_field(flags))
+        return _render(
+            rush,
+            "asking",
+            _asked(rush, flags),
+            left=rush.ends_at - now,
+            flags=forms.flags_field(flags),
+            dropped=is_current and "dropped" in request.args,
+        )
     if not rush.puzzles:
         return _render(
             rush, "rules", Drawing(View.covered(solver.PUZZLE_BOARD)), left=1000 * SECONDS
@@ -68,17 +74,21 @@ def start() -> Response:
 def move() -> Response:
     """Take a flag or an answer for the puzzle that `turn` names, and lead to the rush's page.
 
+    A move for any other puzzle, as from a second tab, is dropped, and the page says so.
     While the rush runs, a script gets the changed parts at once, which saves a round trip. This
     runs where a game's moves do, so it must be as quick: it never asks the solver.
     """
     player, turn, flags = visitor.recall(), request.form.get("turn"), set[Cell]()
     rush = rushes.latest(database(), player) if player else Rush()
-    if player and rush.is_running(clock.steady()) and turn == rush.turn:
+    dropped = turn != rush.turn
+    if player and rush.is_running(clock.steady()) and not dropped:
         answer, flags = forms.answer_or_flags(rushes.asked(rush))
         if answer is not None:
             rush, flags = rushes.answer(database(), player, turn, answer), set()
     url = url_for(".page", turn=turn if flags else None, flags=forms.flags_field(flags))
     now = clock.steady()
+    if dropped and rush.is_running(now):
+        return redirect(url_for(".page", turn=rush.turn, dropped=1), 303)
     # A browser that posts the form itself names HTML in its `Accept`, and `fetch` does not.
     if "text/html" in request.headers.get("Accept", "") or not rush.is_running(now):
         return redirect(url, 303)
@@ -122,7 +132,7 @@ def _verdict(rush: Rush, index: int, step: int | None) -> Drawing:
 
 
 def _render(rush: Rush, phase: str, board: Drawing, **values: Any) -> str:
-    values = {"left": 0, "number": 0, "misses": {}, "step_url": None} | values
+    values = {"left": 0, "number": 0, "misses": {}, "step_url": None, "dropped": False} | values
     return render_template(
         "coach/rush.html", rush=rush, phase=phase, board=board, most_misses=MOST_MISSES, **values
     )
