@@ -49,7 +49,7 @@ def test_a_challenge_hides_its_board_and_lists_each_friends_first_try(app, db, p
         "Di Unfinished",
     ]
     assert (
-        len(friend.get(link).all("[href*=replays]")),
+        len(friend.get(link).all("#attempts a")),
         stored(db, game.id).result.end_order,
     ) == (3, None)
     player.post("/data/delete", sure="on")
@@ -64,8 +64,20 @@ def test_a_challenger_is_asked_for_a_nickname_which_then_titles_their_replay(
     assert page["[autofocus]"]["name"] == "nickname"
     player.submit(page["#rename"], nickname="Ann")
     stranger.enter(stranger.post(link, nickname="Bo")).lose()
-    replays = [stranger.get(it["href"]) for it in stranger.get(link).all("[href*=replays]")]
+    replays = [stranger.get(it["href"]) for it in stranger.get(link).all("#attempts a")]
     assert [it.text("#replay h1").split(" · ")[-1] for it in replays] == ["Ann", "Bo"]
+
+
+def test_the_page_has_one_main_button_at_each_stage(player, stranger, link):
+    def main_buttons(visitor):
+        return [it.text for it in visitor.get(link).all(".primary")]
+
+    assert (main_buttons(player), main_buttons(stranger)) == (["Save"], ["Start"])
+    player.submit(player.get(link)["#rename"], nickname="Ann")
+    game = stranger.enter(stranger.post(link, nickname="Bo"))
+    assert (main_buttons(player), main_buttons(stranger)) == (["Copy link"], ["Continue"])
+    game.lose()
+    assert main_buttons(stranger) == ["Review"]
 
 
 def test_their_list_and_the_game_lead_back_to_a_challenges_results(app, player, stranger, link):
