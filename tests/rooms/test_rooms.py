@@ -189,3 +189,13 @@ def test_a_player_keeps_their_seat_after_a_merge_and_the_round_survives_the_host
     assert clear(games[1]).status == "won"
     assert party.post("end", player).code == 303
     assert len(player.get("/history").all("#games tbody tr")) == 1
+
+
+@pytest.mark.sqlite_suffices
+def test_making_a_room_asks_three_things_and_unfolds_the_rest_when_refused(player):
+    page = player.get("/rooms")
+    asked = page.all("#new-room [name]:not(details *, .if-custom *)")
+    assert {it["name"] for it in asked} == {"nickname", "mode", "level"}
+    assert page.all("details[open]") == []
+    refused = player.submit(page["#new-room"], nickname="Ann", minutes="0")
+    assert refused["details[open] [name=minutes]"]["value"] == "0"
