@@ -133,6 +133,19 @@ def test_a_key_conflict_is_named_under_the_changed_key_and_covers_no_label(phone
         assert label["y"] + label["height"] <= box["y"] or label["y"] >= box["y"] + box["height"]
 
 
+@pytest.mark.parametrize("language", ["en", "de", "es", "ru"])
+def test_no_key_is_cut_off_in_its_list_on_a_small_phone(open_tab, language):
+    tab = open_tab(phone=True, viewport={"width": 320, "height": 568}).set(language=language)
+    tab.page.goto("/settings")
+    cut_off = """all => all.filter((it) => {
+      const width = it.offsetWidth;
+      it.style.width = "max-content";
+      it.style.maxWidth = "none";
+      return it.offsetWidth > width;
+    }).map((it) => it.name)"""
+    assert tab[".bindings select"].evaluate_all(cut_off) == []
+
+
 def test_keys_are_rebound_in_settings_and_work_on_every_board(tab):
     tab.page.goto("/settings")
     tab["[name=key_flag]"].select_option("Space")

@@ -15,13 +15,22 @@ def lose(tab):
 def test_the_whole_board_stays_in_view_and_the_details_stay_as_they_were_left(open_tab):
     tab = open_screen(open_tab, 320, 568)
     lose(tab)
-    assert_in_view(tab, "#verdict, #board button, #next .button, #rest > summary")
+    assert_in_view(tab, "#verdict, #board button, #next .button, #rest > summary, #race-now")
     expect(tab["[data-stat=time]"]).to_be_hidden()
     tab["#rest > summary"].press("Enter")
     lose(tab)
     assert_in_view(tab, "[data-stat=time], #play-again button, #board button")
+    assert tab.cell("0,0").bounding_box()["width"] >= 20
     tab.reload()
     expect(tab["[data-stat=time]"]).to_be_visible()
     tab["#rest > summary"].press("Enter")
     tab.reload()
     expect(tab["[data-stat=time]"]).to_be_hidden()
+
+
+def test_the_welcome_and_race_now_are_whole_on_a_phone_on_its_side(open_tab):
+    tab = open_screen(open_tab, 667, 331)
+    tab.page.goto("/")
+    assert_in_view(tab, "#welcome a, #race-now button")
+    lose(tab)
+    assert_in_view(tab, "#race-now button, #play-again button, #next .button")
