@@ -78,7 +78,7 @@ def move() -> Response:
     While the rush runs, a script gets the changed parts at once, which saves a round trip. This
     runs where a game's moves do, so it must be as quick: it never asks the solver.
     """
-    player, turn, flags = visitor.recall(), request.form.get("turn"), set[Cell]()
+    player, turn, flags = visitor.recall(), request.form.get("turn", ""), set[Cell]()
     rush = rushes.latest(database(), player) if player else Rush()
     dropped = turn != rush.turn
     if player and rush.is_running(clock.steady()) and not dropped:
