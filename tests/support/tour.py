@@ -63,7 +63,7 @@ def playing(tab):
     tab["#load-board .primary"].click()
     expect(tab["#load [role=alert]"]).to_be_visible()
     yield "load"
-    tab.press("Escape")
+    tab.press("Escape", "Escape")
     tab.reveal_all(["0,0"])
     tab.cell("3,0").focus()
     tab.press("f", "o", "h", "h")
@@ -82,7 +82,8 @@ def playing(tab):
 
 
 def progressing(tab):
-    yield from (f"empty {it}" for it in visit(tab, "/history", "/progress", "/daily"))
+    for url in visit(tab, "/history", "/progress", "/daily", "/challenges"):
+        yield f"empty {url}"
     for _ in range(2):
         tab.start(level="beginner", flag_win="on").reveal_all(["4,4"])
         tab.win()
@@ -133,7 +134,7 @@ def playing_together(tab):
     tab.start().reveal_all(["2,0"])
     tab.page.goto(post(tab, tab["#challenge"].get_attribute("action")))
     yield "challenge"
-    yield from visit(tab, "/rooms")
+    yield from visit(tab, "/challenges", "/rooms")
     room = post(tab, "/rooms", nickname="Ann", mode="coop", level="intermediate")
     Pupil(tab.server, room, PUPILS[-1])
     tab.page.goto(room)
