@@ -89,6 +89,8 @@ SIDEWAYS = """() => {
   const named = innermost.slice(0, 3).map((it) => it.cloneNode().outerHTML.slice(0, 50));
   return [`${scrollWidth} px wide in ${clientWidth}: ${named}`];
 }"""
+SQUEEZED = """() => [...document.querySelectorAll("#board")]
+  .filter((it) => it.clientHeight < 60).map(() => "The board has no room.")"""
 
 # A screen, a theme, a language, and the other themes for axe, or None to leave axe out. Space has
 # words of its own, so the fit is checked both with it and without.
@@ -126,7 +128,7 @@ def test_pages_pass_axe_and_cut_off_no_text(open_tab, part, screen, theme, langu
             faults += page.evaluate(AXE, [TAGS, other_themes])
         if screen == "phone":
             page.set_viewport_size(ZOOMED)
-            faults += page.evaluate(SIDEWAYS)
+            faults += page.evaluate(SIDEWAYS) + page.evaluate(SQUEEZED)
             page.set_viewport_size(PHONE)
         if faults:
             found[name] = faults

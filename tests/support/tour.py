@@ -46,7 +46,9 @@ def visit(tab, *urls):
 
 
 def unfold(tab):
-    tab["details:not(.menu)"].evaluate_all("all => all.forEach((it) => { it.open = true; })")
+    tab["details:not(.menu, #export)"].evaluate_all(
+        "all => all.forEach((it) => { it.open = true; })"
+    )
 
 
 def playing(tab):
@@ -77,6 +79,9 @@ def playing(tab):
     yield "lost"
     unfold(tab)
     yield "lost, in full"
+    tab["#export summary"].focus()
+    tab.press("Enter")
+    yield "export"
     tab.page.goto(tab["a.button[href*=replays]"].get_attribute("href") + "?step=2")
     yield "replay"
 
