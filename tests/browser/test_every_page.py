@@ -4,8 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from minesweeper.web.words.catalogue import LANGUAGES
+from tests.support import tour
 from tests.support.needs import sample
-from tests.support.tour import PARTS
 
 TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 PHONE, ZOOMED = {"width": 320, "height": 568}, {"width": 160, "height": 284}
@@ -95,19 +95,20 @@ SQUEEZED = """() => [...document.querySelectorAll("#board")]
 # A screen, a theme, a language, and the other themes for axe, or None to leave axe out. Space has
 # words of its own, so the fit is checked both with it and without.
 ALL_THEMES = ["light", "dark", "space"]
-SAMPLED_LANGUAGES = "de", "ru", "es", "zh", "de", "es", "ru"
 CASES = sample(
     [
-        case
-        for part, language in zip(PARTS, SAMPLED_LANGUAGES, strict=True)
-        for case in (
-            (part, "desktop", "light", "en", ["dark"]),
-            (part, "phone", "space", language, []),
-        )
+        (tour.playing, "desktop", "light", "en", ["dark"]),
+        (tour.playing, "phone", "space", "de", []),
+        (tour.progressing, "phone", "light", "ru", []),
+        (tour.managing, "phone", "dark", "ru", []),
+        (tour.learning, "phone", "space", "es", []),
+        (tour.playing_together, "phone", "dark", "es", []),
+        (tour.racing, "phone", "light", "zh", []),
+        (tour.teaching, "desktop", "space", "en", []),
     ],
     thorough=[
         (part, screen, theme, language, ALL_THEMES if language == "en" else None)
-        for part in PARTS
+        for part in tour.PARTS
         for theme in ("light", "space")
         for screen, language in (("desktop", "en"), *(("phone", it) for it in LANGUAGES))
     ],
