@@ -66,7 +66,9 @@ def test_a_bot_races_and_has_a_labelled_replay(app, db, time):
     for game in games:
         clear(game)
     assert party.results()[0].startswith("1. Bot 3000 ")
-    assert party.host.get(bots_replay(party))["h1"].text == "Replay: Intermediate, won · Bot 3000"
+    replay = party.host.get(bots_replay(party))
+    assert replay["h1"].text == "Replay: Intermediate, won · Bot 3000"
+    assert replay.text(".transport #whose") == "Bot 3000"
     assert_log_gives_snapshot(db, bots_game(db))
 
 
