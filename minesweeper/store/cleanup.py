@@ -1,4 +1,4 @@
-"""Clearing what visitors leave behind without playing."""
+"""Clearing what visitors leave behind without playing, and the games of bots."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -104,7 +104,6 @@ def player_for_new_game() -> Player:
     player = ensure_player()
     services().limits.count_new_game(player)
     if services().sweeper.sweep_if_due():
-        services().rooms.clear_idle()
         services().merges_and_deletions.resume()
     return player
 

@@ -11,7 +11,7 @@ from minesweeper.play.rooms import matches, referee
 from minesweeper.play.rooms.referee import Referee
 from minesweeper.rules.layout import BoardWithStart
 from minesweeper.runtime.workers import BUSY
-from minesweeper.store import StoreError, ratings, rooms
+from minesweeper.store import StoreError, ratings, rooms, tables
 from minesweeper.web import metered
 from minesweeper.web.rooms import match_routes
 from tests.support.boards import NO_GUESS
@@ -319,3 +319,17 @@ def test_a_private_room_is_not_rated(app, db, time):
     for game in party.start(time):
         clear(game)
     assert (gains(db, party.host), party.look().all("[data-rating]")) == ([], [])
+
+
+@pytest.mark.sqlite_suffices
+def test_the_rooms_of_old_matches_are_cleared_as_fast_as_games_are_started(app, db, time):
+    for _ in range(7):
+        Racer(app).post("/matches")
+        time.advance(10)
+    time.advance(days=1)
+    left = []
+    for _ in range(2):
+        Visitor(app).deal()
+        with db.read() as tx:
+            left.append(len(tx.execute(tables.rooms.select()).all()))
+    assert left == [2, 0]

@@ -1,5 +1,6 @@
-"""Clearing unused boards and players, and bots' old games. A person's games are never cleared."""
+"""Clearing unused boards, players and rooms, and bots' old games. Never a person's played game."""
 
+from minesweeper.play.rooms.rooms import Rooms
 from minesweeper.runtime import clock
 from minesweeper.store import Database, cleanup, notifications
 
@@ -10,11 +11,11 @@ KEEP = (
 )
 INTERVAL = clock.HOUR
 # Small enough that no move waits long for the write lock.
-BATCH = 20
+BATCH, ROOMS_BATCH = 20, 5
 
 
 class Sweeper:
-    """Deletes old unused boards, bots' games, empty players and notifications, a few at a time.
+    """Deletes idle rooms, old notifications and the old rows in `KEEP`, a few at a time.
 
     It is called as games are started, so it needs no thread and keeps pace with what it deletes.
     """
@@ -24,7 +25,7 @@ class Sweeper:
         self._due = 0
 
     def sweep_if_due(self) -> bool:
-        """Delete old notifications, and a few old rows of each kind in `KEEP`, if it is time.
+        """Delete a few of each kind, if it is time.
 
         That is hourly, or at once if the last sweep left some. Returns whether it ran.
         """
@@ -42,4 +43,6 @@ class Sweeper:
                     leftovers.clear(tx, ids)
             if len(ids) == BATCH:
                 self._due = now
+        if Rooms(self._db).clear_idle(ROOMS_BATCH) == ROOMS_BATCH:
+            self._due = now
         return True

@@ -211,12 +211,13 @@ class Rooms:
                 membership.unname(room, member)
             membership.set_role(tx, room, member, Role.REMOVED)
 
-    def clear_idle(self) -> None:
-        """Delete a few of the rooms that have been idle for too long, ending their rounds."""
+    def clear_idle(self, most: int) -> int:
+        """Delete up to `most` rooms that have been idle for too long, and return how many."""
         with self._db.read() as tx:
-            codes = rooms.idle_codes(tx, clock.now() - IDLE_AFTER, limit=5)
+            codes = rooms.idle_codes(tx, clock.now() - IDLE_AFTER, limit=most)
         for code in codes:
             self._clear(code)
+        return len(codes)
 
     def _clear(self, code: str) -> None:
         with self._db.write() as tx:
