@@ -35,3 +35,12 @@ class Event(NamedTuple):
     seat: int
     kind: Move | Control
     cell: Cell = 0
+
+
+class LoggedMove(NamedTuple):
+    """A move, with the seat that made it and what the game's clock read then."""
+
+    move: Move
+    cell: Cell
+    seat: int
+    clock: int

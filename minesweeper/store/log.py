@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from minesweeper.model import packing
-from minesweeper.rules.events import Control, Event
+from minesweeper.rules.events import Control, Event, LoggedMove
 from minesweeper.rules.minefield import Move
 from minesweeper.rules.size import Cell
 from minesweeper.store.database.engines import insert_if_new
@@ -80,6 +80,15 @@ def read(tx: Connection, game_id: str, after: int = 0) -> list[Event]:
     if not rows:
         return _packed_log(tx, game_id)[after:]
     return [Event(at, clock, seat, KINDS[kind], cell) for at, clock, seat, kind, cell in rows]
+
+
+def moves(tx: Connection, game_id: str) -> list[LoggedMove]:
+    """Return a game's moves in order, without its other events."""
+    return [
+        LoggedMove(it.kind, it.cell, it.seat, it.clock)
+        for it in read(tx, game_id)
+        if isinstance(it.kind, Move)
+    ]
 
 
 def reveals(tx: Connection, game_id: str) -> Sequence[Cell]:

@@ -117,5 +117,5 @@ def _verdict(db: Database, lost: Game, solve: Solve) -> GradedMove | WrongChord 
 
 def _prepare_fair_verdict(db: Database, lost: Game) -> Callable[[], GradedMove | None]:
     with db.read() as tx:
-        moves = [(it.kind, it.cell) for it in log.read(tx, lost.id) if isinstance(it.kind, Move)]
+        moves = [(it.move, it.cell) for it in log.moves(tx, lost.id)]
     return partial(fair_grading.judge_last, lost.minefield.untouched(), lost.start, moves)

@@ -37,12 +37,9 @@ def breakdown(db: Database, game: Game) -> Breakdown:
     """Count a finished game's clicks by kind, the wasted ones, and its openings and islands."""
     assert game.minefield.layout is not None
     with db.read() as tx:
-        events = log.read(tx, game.id)
-    minefield, made, wasted = game.minefield.untouched(), Counter[Move](), 0
-    for event in events:
-        if isinstance(event.kind, Move):
-            made[event.kind] += 1
-            wasted += not minefield.play(event.kind, event.cell)
+        moves = log.moves(tx, game.id)
+    minefield, made = game.minefield.untouched(), Counter(it.move for it in moves)
+    wasted = sum(not minefield.play(it.move, it.cell) for it in moves)
     # An imported game's log may also have moves for the flags that its openings took off.
     right = game.clicks - made[Move.REVEAL] - made[Move.CHORD]
     parts = openings_and_islands(game.minefield.layout)

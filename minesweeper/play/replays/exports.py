@@ -7,7 +7,7 @@ from minesweeper.messages import Message
 from minesweeper.model.game import Game
 from minesweeper.play.game import games, secrecy
 from minesweeper.play.replays import cursor
-from minesweeper.rules.minefield import Move, Status
+from minesweeper.rules.minefield import Status
 from minesweeper.rules.stopwatch import corrected
 from minesweeper.runtime import clock
 from minesweeper.store import Database, log
@@ -42,10 +42,9 @@ def replay_file(db: Database, game: Game, extension: str) -> bytes:
     if cause := obstacle(game):
         raise RefusedError(cause)
     with db.read() as tx:
-        events = log.read(tx, game.id)
-    made = [(it.clock, it.kind, it.cell) for it in events if isinstance(it.kind, Move)]
-    clocks = corrected([*(reading for reading, _, _ in made[:-1]), game.clock])
-    moves = [TimedMove(at, move, cell) for at, (_, move, cell) in zip(clocks, made, strict=True)]
+        made = log.moves(tx, game.id)
+    clocks = corrected([*(it.clock for it in made[:-1]), game.clock])
+    moves = [TimedMove(at, it.move, it.cell) for at, it in zip(clocks, made, strict=True)]
     recording = replays.record(
         game.minefield,
         moves,

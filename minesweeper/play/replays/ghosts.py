@@ -5,7 +5,7 @@ from minesweeper.model.ghost import Ghost
 from minesweeper.model.player import Player
 from minesweeper.play.game import practice, secrecy
 from minesweeper.rules.measures import solving_times
-from minesweeper.rules.minefield import Move, Status
+from minesweeper.rules.minefield import Status
 from minesweeper.rules.size import Cell
 from minesweeper.rules.stopwatch import corrected
 from minesweeper.rules.view import is_open
@@ -23,11 +23,11 @@ def race(db: Database, player: Player, original: Game) -> Game:
 
 def _ghost_of(db: Database, game: Game) -> Ghost:
     with db.read() as tx:
-        moves = [it for it in log.read(tx, game.id) if isinstance(it.kind, Move)]
+        moves = log.moves(tx, game.id)
     minefield, opened_at = game.minefield.untouched(), dict[Cell, int]()
     readings = corrected([*(it.clock for it in moves), game.clock])
-    for event, reading in zip(moves, readings, strict=False):
-        for cell in minefield.play(Move(event.kind), event.cell):
+    for made, reading in zip(moves, readings, strict=False):
+        for cell in minefield.play(made.move, made.cell):
             if is_open(minefield.cells[cell]):
                 opened_at[cell] = reading
     assert minefield.layout is not None

@@ -15,7 +15,7 @@ from minesweeper.play.daily import daily
 from minesweeper.play.game import forfeits, secrecy
 from minesweeper.play.replays import review
 from minesweeper.play.replays.review import Review
-from minesweeper.rules.minefield import Move, Status
+from minesweeper.rules.minefield import Status
 from minesweeper.runtime import clock, jobs
 from minesweeper.runtime.jobs import Job, Solve
 from minesweeper.runtime.pools import WorkerDiedError
@@ -148,9 +148,6 @@ def _store_findings(tx: Transaction, game: Game, player_id: str, made: Review) -
 
 def _prepare(db: Database, game: Game) -> Callable[[], bytes]:
     with db.read() as tx:
-        events = log.read(tx, game.id)
-    moves = [
-        (it.kind.value, it.cell, it.seat, it.clock) for it in events if isinstance(it.kind, Move)
-    ]
+        moves = log.moves(tx, game.id)
     minefield = game.minefield.untouched()
     return partial(review.packed_review, minefield, game.start, moves, shared=bool(game.team))

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from minesweeper import solver
 from minesweeper.model.room import Round
 from minesweeper.play.game.solver_tasks import GradedMove, with_proof
-from minesweeper.rules.minefield import Minefield, Move
+from minesweeper.rules.events import LoggedMove
+from minesweeper.rules.minefield import Minefield
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import EXPLODED, View
 from minesweeper.runtime import jobs
@@ -18,7 +19,7 @@ from minesweeper.store import Database, games, log
 # Each racer came to the mine in a position of their own. So many of those are compared.
 MOST_COMPARED = 8
 
-Moves = list[tuple[Move, Cell]]
+Moves = list[LoggedMove]
 
 
 class Trickiest(NamedTuple):
@@ -52,12 +53,8 @@ def _prepare(db: Database, replays: list[str]) -> Callable[[], Trickiest | None]
         ]
         racers = Counter(cell for _, cell in hits)
         most = max(racers.values(), default=0)
-        cases = []
-        for game, cell in [it for it in hits if racers[it[1]] == most][:MOST_COMPARED]:
-            moves = [
-                (it.kind, it.cell) for it in log.read(tx, game.id) if isinstance(it.kind, Move)
-            ]
-            cases.append((game.minefield.untouched(), moves, cell))
+        compared = [it for it in hits if racers[it[1]] == most][:MOST_COMPARED]
+        cases = [(it.minefield.untouched(), log.moves(tx, it.id), cell) for it, cell in compared]
     return partial(_clearest, most, cases)
 
 
@@ -72,7 +69,7 @@ def _clearest(racers: int, cases: list[tuple[Minefield, Moves, Cell]]) -> Tricki
 
 
 def _before_hit(minefield: Minefield, moves: Moves, mine: Cell) -> View:
-    for move, cell in moves:
+    for move, cell, *_ in moves:
         if mine in minefield.targets(move, cell):
             break
         minefield.play(move, cell)
