@@ -15,7 +15,7 @@ from minesweeper.formats import read_position
 from minesweeper.formats.text import LARGEST_SOURCE
 from minesweeper.messages import bare_percent
 from minesweeper.rules.size import BoardError, Cell
-from minesweeper.rules.view import FLAG, HIDDEN, View
+from minesweeper.rules.view import View
 from minesweeper.solver import ContradictionError, Odds, Proof, clash, hint, odds
 
 LEGEND = "S safe, * mine, 12% chance of a mine, . empty, [ ] best move"
@@ -35,8 +35,7 @@ def run(files: tuple[str, ...], as_json: bool) -> int:
         try:
             view = read_position(read(name, LARGEST_SOURCE))
             # Without its flags, so that the proof relies on none of them.
-            unflagged = View(view.size, view.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
-            found, hinted = odds(view), hint(unflagged)
+            found, hinted = odds(view), hint(view.without_flags())
         except BoardError as error:
             cause = clash(view).in_english(view) if isinstance(error, ContradictionError) else error
             print(f"{shown}: {cause}", file=sys.stderr)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+MOST_CELLS = 100  # A larger position is no puzzle.
+
 
 class Kind(StrEnum):
     """What a puzzle asks for. The values are stored."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from openskill.models import BradleyTerryFull
 
@@ -49,6 +49,12 @@ class RatingChange(NamedTuple):
     number: int  # How many results the rating rests on, with this one.
     rating: Rating
     gain: int  # In points.
+
+    def as_flat_dict(self) -> dict[str, Any]:
+        """Return the fields by name, with the rating's `mean` and `deviation` in its place."""
+        values = self._asdict()
+        del values["rating"]
+        return values | self.rating._asdict()
 
 
 def rate(ratings: Sequence[Rating], places: Sequence[int]) -> list[Rating]:

@@ -47,6 +47,10 @@ class View:
         """The board's mines less the flags placed, which may be negative."""
         return self.size.mines - self.cells.count(FLAG) - self.cells.count(WRONG_FLAG)
 
+    def without_flags(self) -> "View":
+        """Return the view with its flags taken off."""
+        return View(self.size, self.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
+
     def named_rows(self) -> list[list[str]]:
         """Return the rows of cells, with each state under its name in `STATE_NAMES`."""
         names, width = [STATE_NAMES[it] for it in self.cells], self.size.width

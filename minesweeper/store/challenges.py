@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select, update
 
+from minesweeper.store.database.engines import lock_name
 from minesweeper.store.players import NOBODY
 from minesweeper.store.tables import columns, games, players, seats, whole_games
 
@@ -52,9 +53,7 @@ def tokens_of(tx: Connection, player_id: str, limit: int) -> list[str]:
 
 def lock(tx: Connection, token: str) -> None:
     """Hold off others who are taking up the challenge, until the transaction ends."""
-    # A challenge has no row of its own to lock, and SQLite has one writer at a time anyway.
-    if tx.dialect.name == "postgresql":
-        tx.execute(select(func.pg_advisory_xact_lock(func.hashtext(token))))
+    lock_name(tx, token)
 
 
 def name(tx: Connection, game_id: str, token: str, nickname: str | None) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from minesweeper.store.database.engines import lock_name
 from minesweeper.store.database.prepared import Prepared
 from minesweeper.store.tables import matches, members, rooms
 
@@ -40,9 +41,7 @@ def add(tx: Connection, room_id: str, level: str, starts_at: int) -> None:
 
 def lock_level(tx: Connection, level: str) -> None:
     """Hold off others who are being paired at this level, until the transaction ends."""
-    # A level has no row of its own to lock, and SQLite has one writer at a time anyway.
-    if tx.dialect.name == "postgresql":
-        tx.execute(select(func.pg_advisory_xact_lock(func.hashtext(f"matches {level}"))))
+    lock_name(tx, f"matches {level}")
 
 
 def open_to(tx: Connection, player_id: str, level: str, after: int, places: int) -> list[OpenMatch]:

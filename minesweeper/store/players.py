@@ -62,8 +62,8 @@ def find_by_link(tx: Connection, link: str) -> Player | None:
 def lock(tx: Connection, *player_ids: str) -> bool:
     """Lock the players for the transaction. Return False if any is merged, deleted or unknown.
 
-    To rule out deadlocks, locks are taken in one order: players, rooms, games, then totals and
-    daily tries. A move takes no lock on its player.
+    To rule out deadlocks, locks are taken in one order: players, the pairing at a level, rooms,
+    games, then totals, daily tries and tallies. A move takes no lock on its player.
     """
     return len(tx.execute(_LOCK, {"ids": player_ids}).all()) == len(player_ids)
 

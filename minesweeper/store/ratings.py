@@ -90,6 +90,4 @@ def _change(row: Row[Any]) -> RatingChange:
 
 
 def _values(player_id: str, it: RatingChange) -> dict[str, Any]:
-    values = it._asdict()
-    del values["rating"]
-    return values | it.rating._asdict() | {"player_id": player_id}
+    return it.as_flat_dict() | {"player_id": player_id}

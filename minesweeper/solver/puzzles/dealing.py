@@ -14,7 +14,7 @@ from minesweeper.rules.layout import MINED, Layout, random_layout
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import FLAG, HIDDEN, View
 from minesweeper.solver.deduction import Rule
-from minesweeper.solver.puzzles.random_play import random_game, without_flags
+from minesweeper.solver.puzzles.random_play import random_game
 from minesweeper.solver.puzzles.solutions import Solution, choices, solution
 
 # It fits the narrowest phone, and is dense so that hard positions are common.
@@ -98,7 +98,7 @@ def _from_a_game(kind: Kind, wanted: int, rng: Random) -> Iterator[NewPuzzle]:
     else:
         _, views = random_game(PUZZLE_BOARD, rng, stuck=wanted >= _EASY_BELOW)
         # Without its flags a position takes more steps, since the mines must be found first.
-        views = (rng.choice([it, without_flags(it)]) for it in views)
+        views = (rng.choice([it, it.without_flags()]) for it in views)
     for view in views:
         if (found := solution(kind, view)) and (not found.proof or _is_fair(view, found)):
             yield NewPuzzle(view, found)

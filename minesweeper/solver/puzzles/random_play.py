@@ -6,7 +6,7 @@ from random import Random
 from minesweeper.rules.layout import MINED, Layout, random_layout
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.rules.size import Size
-from minesweeper.rules.view import FLAG, HIDDEN, View
+from minesweeper.rules.view import View
 from minesweeper.solver.deduction import one_number
 from minesweeper.solver.position import Position
 
@@ -24,15 +24,10 @@ def random_game(size: Size, rng: Random, *, stuck: bool) -> tuple[Layout, Iterat
     return layout, _views(minefield, layout, rng, stuck=stuck)
 
 
-def without_flags(view: View) -> View:
-    """Return the view with its flags taken off."""
-    return View(view.size, view.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
-
-
 def _views(minefield: Minefield, layout: Layout, rng: Random, *, stuck: bool) -> Iterator[View]:
     while not minefield.over:
         if not stuck:
-            yield without_flags(minefield.view)
+            yield minefield.view.without_flags()
         position = Position.of(minefield.view)
         cells = position.geometry.cells
         position = position.knowing(0, position.flags)

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 
@@ -63,6 +63,13 @@ def dialect_insert(tx: Connection, table: Table) -> sqlite.Insert | postgresql.I
 def insert_if_new(tx: Connection, table: Table, **values: Any) -> None:
     """Insert a row, or do nothing if one with the same key exists."""
     tx.execute(dialect_insert(tx, table).values(values).on_conflict_do_nothing())
+
+
+def lock_name(tx: Connection, name: str) -> None:
+    """Lock something that has no row of its own, until the transaction ends."""
+    # SQLite has one writer at a time anyway.
+    if tx.dialect.name == "postgresql":
+        tx.execute(select(func.pg_advisory_xact_lock(func.hashtext(name))))
 
 
 def _sqlite(url: URL) -> Engine:

@@ -8,7 +8,7 @@ from werkzeug import Response
 from minesweeper.formats.position_code import read_puzzle_code, write_puzzle_code
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
-from minesweeper.model.puzzle import Kind
+from minesweeper.model.puzzle import MOST_CELLS, Kind
 from minesweeper.play.coach import puzzles, rush, study
 from minesweeper.play.coach.clearing import Clearing
 from minesweeper.play.replays import replays
@@ -25,7 +25,6 @@ blueprint = Blueprint("puzzles", __name__)
 
 # How long a request may spend on reviewing new games, whose mistakes become puzzles.
 CATCH_UP_SECONDS = 0.4
-MOST_CELLS = 100
 RATED = "rated"  # As a `pattern`, it asks for rated puzzles even while others are due.
 # Looking at a page stores no player, so a stranger's rated puzzle is kept in their cookie.
 _IN_COOKIE = "puzzle"

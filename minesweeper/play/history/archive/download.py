@@ -13,7 +13,7 @@ from minesweeper.messages import Message
 from minesweeper.model.player import Player
 from minesweeper.play.game import secrecy
 from minesweeper.play.game.games import MOVED
-from minesweeper.play.history.archive import game_json, puzzle_json, rating_json
+from minesweeper.play.history.archive import game_json, puzzle_json
 from minesweeper.runtime import clock
 from minesweeper.runtime.workers import Share
 from minesweeper.store import (
@@ -195,5 +195,5 @@ def _rating_lines(db: Database, player: Player) -> Iterator[str]:
             found = ratings.after(tx, player.id, key, ROWS_AT_ONCE)
         if not found:
             return
-        yield "".join(to_json(rating_json.write(it)) + "\n" for it in found)
+        yield "".join(to_json(it.as_flat_dict()) + "\n" for it in found)
         key = found[-1].subject, found[-1].event

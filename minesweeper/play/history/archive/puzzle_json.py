@@ -6,11 +6,9 @@ from typing import Any
 from minesweeper.formats.archive import ArchiveError, Fields
 from minesweeper.formats.position_code import read_puzzle_code, write_puzzle_code
 from minesweeper.messages import Message
-from minesweeper.model.puzzle import Kind, Puzzle
+from minesweeper.model.puzzle import MOST_CELLS, Kind, Puzzle
 from minesweeper.play.history.archive.game_json import GAME_ID, LONGEST_TIME, MOST_EVENTS
 from minesweeper.solver import Grade, Pattern, solution
-
-MOST_CELLS = 100
 
 
 def write(puzzle: Puzzle, original_game_id: str | None) -> dict[str, Any]:

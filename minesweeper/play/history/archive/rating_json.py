@@ -1,6 +1,4 @@
-"""A change of a rating as a JSON object, and back. Workers import this, so it imports no store."""
-
-from typing import Any
+"""Reading a change of a rating from a data.zip. Workers import this, so it imports no store."""
 
 from minesweeper.formats.archive import Fields, wrong
 from minesweeper.model.rating import LOWEST, SUBJECTS, Rating, RatingChange
@@ -8,13 +6,6 @@ from minesweeper.model.rating import LOWEST, SUBJECTS, Rating, RatingChange
 MOST_POINTS = 5000
 MOST_RESULTS = 10_000_000
 LONGEST_EVENT = 1000
-
-
-def write(change: RatingChange) -> dict[str, Any]:
-    """Return a change of a rating as an object for a data.zip."""
-    values = change._asdict()
-    del values["rating"]
-    return values | change.rating._asdict()
 
 
 def read(text: str, latest: int) -> RatingChange:

@@ -171,11 +171,11 @@ def _on_needless_guesses(size: Size, moves: Sequence[Seen], timing: Timing) -> I
         if unread := _too_new(moves, seen, timing):
             if (looks := looks - 1) < 0:
                 break
-            # The search would take a flag for a proved mine.
-            read = cells.replace(bytes([FLAG]), bytes([HIDDEN]))
+            read = cells.copy()
             for cell in unread:
                 read[cell] = HIDDEN
-            if not solver.basis_of(View(size, bytes(read)), safe):
+            # The search would take a flag for a proved mine.
+            if not solver.basis_of(View(size, bytes(read)).without_flags(), safe):
                 continue
         costs[seen.number] = round(seen.clock * judged.chance)
         survival *= 1 - judged.chance
