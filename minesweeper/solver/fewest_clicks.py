@@ -11,16 +11,15 @@ from minesweeper.solver.clicks.clearing import Clearing, Click
 from minesweeper.solver.clicks.exact import cheapest_chords
 
 
-def fewest_clicks(layout: Layout, cells: bytes | bytearray | None = None) -> list[Click]:
-    """Return a short list of moves that clears the layout. A shorter one may exist.
+def fewest_clicks(layout: Layout) -> list[Click]:
+    """Return a short list of moves that clears a covered board. A shorter one may exist.
 
-    `cells` is the position to start from, as in `Minefield.cells`, and by default all is covered.
-    The same input always gives the same moves.
+    The same layout always gives the same moves.
 
     >>> len(fewest_clicks(Layout.of(3, 3, mines=[4])))
     5
     """
-    clearing = Clearing(layout, cells)
+    clearing = Clearing(layout)
     return clearing.clicks(cheap_chords(clearing))
 
 
@@ -29,7 +28,8 @@ def proven_fewest_clicks(
 ) -> list[Click] | None:
     """Return moves that clear the layout, such that no shorter list does.
 
-    `cells` is as for `fewest_clicks`. Returns None if the proof would take more than `steps`.
+    `cells` is the position to start from, as in `Minefield.cells`, and by default all is covered.
+    Returns None if the proof would take more than `steps`.
 
     >>> [(move.value, cell) for move, cell in proven_fewest_clicks(Layout.of(4, 1, mines=[1]))]
     [('reveal', 3), ('reveal', 0)]

@@ -150,4 +150,4 @@ def test_a_proof_that_is_too_large_gives_none() -> None:
 
 def test_a_position_of_another_size_is_refused() -> None:
     with pytest.raises(ValueError, match="has 2 cells, and the layout 3"):
-        fewest_clicks(Layout.of(3, 1, mines=[0]), bytes(2))
+        proven_fewest_clicks(Layout.of(3, 1, mines=[0]), bytes(2))

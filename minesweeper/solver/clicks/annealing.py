@@ -26,7 +26,10 @@ _TOP, _FULL = _WIDTH - 1, (1 << _WIDTH) - 1
 
 
 def cheap_chords(clearing: Clearing) -> CellSet:
-    """Return a good set of chords, always the same for the same position."""
+    """Return a good set of chords, always the same for the same layout.
+
+    It prices them as on a covered board, where each chain takes a reveal to start.
+    """
     return _without_needless(clearing, _anneal(clearing))
 
 
@@ -86,7 +89,7 @@ class _Survey(NamedTuple):
 
     clicks: int
     chords: CellSet
-    # The cells that touch at least one, two and three chains. All that is open counts as one.
+    # The cells that touch at least one, two and three chains.
     beside: tuple[CellSet, CellSet, CellSet]
 
 
@@ -95,15 +98,12 @@ def _survey(clearing: Clearing, chords: CellSet) -> _Survey:
     reached = around(chords)
     clicks = chords.bit_count() + (reached & clearing.unflagged).bit_count()
     clicks += (clearing.singles & ~reached).bit_count()
-    paid, one, two, three = clearing.open, 0, 0, 0
+    one = two = three = 0
     for chain in clearing.chains(chords):
         near = around(chain)
-        if chain & clearing.open:
-            paid |= near
-        else:
-            clicks += 1
-            one, two, three = one | near, two | one & near, three | two & near
-    return _Survey(clicks, chords, (one | paid, two | one & paid, three | two & paid))
+        clicks += 1
+        one, two, three = one | near, two | one & near, three | two & near
+    return _Survey(clicks, chords, (one, two, three))
 
 
 def _without_needless(clearing: Clearing, chords: CellSet) -> CellSet:
@@ -115,15 +115,11 @@ def _without_needless(clearing: Clearing, chords: CellSet) -> CellSet:
         saved = (alone & clearing.singles).bit_count() - (alone & clearing.unflagged).bit_count()
         if saved > 2:
             continue
-        links, unpaid, is_paid = others | clearing.zeros, 0, bool(clearing.open >> bit & 1)
+        links, joined = others | clearing.zeros, 0
         while touching := block & links:
-            chain = clearing.chain_from(touching & -touching, links)
-            links ^= chain
-            if chain & clearing.open:
-                is_paid = True
-            else:
-                unpaid += 1
-        if saved + unpaid + is_paid <= 2:
+            links ^= clearing.chain_from(touching & -touching, links)
+            joined += 1
+        if saved + joined <= 2:
             chords = others
     return chords
 
