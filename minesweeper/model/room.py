@@ -16,11 +16,11 @@ MOST_MINUTES = 60
 
 
 class Ending(StrEnum):
-    """What ends a race in which someone is still playing. The values are stored."""
+    """When a race ends. The values are stored."""
 
     TIME_LIMIT = "time"
     FIRST_FINISH = "first"
-    ALL_DONE = "all"  # Nothing does.
+    ALL_DONE = "all"  # It goes on until everyone has finished.
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,6 +171,11 @@ class Room:
     def bots(self) -> list[Member]:
         """The players who are bots."""
         return [it for it in self.players if it.bot]
+
+    @property
+    def next_member(self) -> int:
+        """The number that the next new member gets."""
+        return max((it.number for it in self.members), default=-1) + 1
 
     def member(self, player_id: str) -> Member | None:
         """Return a player's membership, even if they left or were removed (not merged), or None."""

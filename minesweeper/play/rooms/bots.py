@@ -10,7 +10,7 @@ from minesweeper.play.nicknames import NicknameError
 from minesweeper.play.rooms import membership
 from minesweeper.rules.size import Size
 from minesweeper.solver.racer import STRONGEST, WEAKEST
-from minesweeper.store import Transaction, rooms
+from minesweeper.store import Transaction
 
 MOST_BOTS = 10
 # The bots' boards have at most so many cells in all. One bot takes 2 s to play the largest board,
@@ -38,16 +38,12 @@ def add(tx: Transaction, room: Room, rating: int) -> Member:
         raise RefusedError(Message("Bots play only in races."))
     if refusal := too_many(len(room.bots) + 1, room.options.size):
         raise RefusedError(refusal)
-    member = removed(room, rating)
-    if member is None:
-        number = max((it.number for it in room.members), default=-1) + 1
-        # Pages show a name in the player's language instead.
-        member = Member(number, None, f"Bot {rating}", Role.PLAYER, 0, bot=rating)
-        rooms.add_member(tx, room, member)
-        room.members.append(member)
-    else:
+    if member := removed(room, rating):
         membership.set_role(tx, room, member, Role.PLAYER)
-    return member
+        return member
+    # Pages show a name in the player's language instead.
+    member = Member(room.next_member, None, f"Bot {rating}", Role.PLAYER, 0, bot=rating)
+    return membership.add(tx, room, member)
 
 
 def too_many(count: int, size: Size) -> Message | None:

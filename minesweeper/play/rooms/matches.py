@@ -14,16 +14,16 @@ from functools import partial
 from itertools import chain, count
 from typing import NamedTuple
 
-from minesweeper.errors import NotFoundError
 from minesweeper.model.player import Player
 from minesweeper.model.rating import Rating
 from minesweeper.model.room import Member, Role, Room, RoomOptions
 from minesweeper.play import nicknames
+from minesweeper.play.game import running
 from minesweeper.play.game.games import lock_player
 from minesweeper.play.game.solver_tasks import board_with_start
 from minesweeper.play.nicknames import NicknameError
-from minesweeper.play.rooms import bot_games, bots, pairing, rounds
-from minesweeper.play.rooms.rooms import NO_SUCH_ROOM, add_room
+from minesweeper.play.rooms import bot_games, bots, membership, pairing, rounds
+from minesweeper.play.rooms.rooms import add_room, require_room
 from minesweeper.rules.layout import BoardWithStart
 from minesweeper.rules.size import LEVELS
 from minesweeper.runtime import clock, jobs
@@ -92,22 +92,20 @@ def start(db: Database, room: Room, solve: Solve) -> Room:
     If the server is too busy to do so in time, the countdown still lasts three seconds. Raises
     `RetryLaterError` if the solver is busy, and `NotFoundError` if the room has been cleared.
     """
-    size = room.options.size
     lay = partial(board_with_start, room.options.for_games)
-    board = solve(Job(jobs.LAYOUT, Subject(room.id, size), None, lambda: lay))
+    board = solve(Job(jobs.LAYOUT, Subject(room.id, room.options.size), None, lambda: lay))
     with db.read() as tx:
         # Others may have taken the bots' places meanwhile.
-        room = _find(tx, room.code, lock=False)
+        room = require_room(tx, room.code)
     if room.round:
         return room
     plans = bot_games.plan(room, board, solve)
     with db.write() as tx:
-        room = _find(tx, room.code, lock=True)
+        room = require_room(tx, room.code, lock=True)
         if room.round is None:
             starts_at = max(matches.start_of(tx, room.id) or 0, clock.steady() + rounds.COUNTDOWN)
             matches.postpone(tx, room.id, starts_at)
-            round_ = rounds.start(tx, room, board, plans, starts_at)
-            round_.closes_at = starts_at + pairing.TIME_LIMITS[size.level]
+            rounds.start(tx, room, board, plans, starts_at)
             room.version += 1
             rooms.save(tx, room)
     return room
@@ -158,9 +156,8 @@ def _entered_before(tx: Transaction, player: Player) -> Entry | None:
             continue
         if room.round is None:
             return Entry(room)
-        game, now = games.find_any(tx, member.game_id or ""), clock.steady()
-        if game and not game.over and now < (room.round.closes_at or 0):
-            return Entry(room, is_back=now >= (matches.start_of(tx, room.id) or 0))
+        if running.has_game_to_finish(tx, room, player):
+            return Entry(room, is_back=clock.steady() >= (matches.start_of(tx, room.id) or 0))
     return None
 
 
@@ -169,11 +166,9 @@ def _add_person(tx: Transaction, room: Room, player: Player, name: str, rating: 
     taken = {nicknames.key(it.nickname) for it in room.members}
     numbered = (f"{name[: nicknames.LONGEST - 2]} {n}" for n in count(2))
     free = next(it for it in chain([name], numbered) if nicknames.key(it) not in taken)
-    member = Member(len(room.members), player.id, free, Role.PLAYER, clock.now())
+    member = Member(room.next_member, player.id, free, Role.PLAYER, clock.now())
     member.rating, member.is_provisional = rating.points, rating.is_provisional
-    rooms.add_member(tx, room, member)
-    room.members.append(member)
-    return member
+    return membership.add(tx, room, member)
 
 
 def _take_a_bots_place(tx: Transaction, room: Room, member: Member) -> None:
@@ -187,10 +182,3 @@ def _take_a_bots_place(tx: Transaction, room: Room, member: Member) -> None:
         games.remove(tx, [game.id])
     bot.role, bot.game_id = Role.REMOVED, None
     rooms.save_members(tx, room, [member, bot])
-
-
-def _find(tx: Transaction, code: str, *, lock: bool) -> Room:
-    room = rooms.find(tx, code, lock=lock)
-    if room is None:
-        raise NotFoundError(NO_SUCH_ROOM)
-    return room

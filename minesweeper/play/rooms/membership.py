@@ -13,6 +13,13 @@ from minesweeper.runtime import clock
 from minesweeper.store import Transaction, games, merge_and_delete, rooms
 
 
+def add(tx: Transaction, room: Room, member: Member) -> Member:
+    """Store and return a new member of a locked room, whose number is its `next_member`."""
+    rooms.add_member(tx, room, member)
+    room.members.append(member)
+    return member
+
+
 def set_role(tx: Transaction, room: Room, member: Member, role: Role) -> None:
     """Change and save a member's role in a locked room, and their place in the round's game.
 

@@ -58,7 +58,7 @@ class Rooms:
             if made := _just_made(tx, player, options, nickname, role):
                 return made
             room = add_room(tx, options)
-            rooms.add_member(tx, room, Member(0, player.id, nickname, role, now))
+            membership.add(tx, room, Member(0, player.id, nickname, role, now))
             players.change(tx, player.id, nickname=nickname)
         return room
 
@@ -113,10 +113,8 @@ class Rooms:
             others = (it.nickname for it in room.members if it.is_in and it is not member)
             nicknames.check_free(nickname, others)
             if member is None:
-                number = max(it.number for it in room.members) + 1
-                member = Member(number, player.id, nickname, Role.PLAYER, clock.now())
-                rooms.add_member(tx, room, member)
-                room.members.append(member)
+                member = Member(room.next_member, player.id, nickname, Role.PLAYER, clock.now())
+                membership.add(tx, room, member)
             member.seen_at = clock.now()
             membership.rename(room, member, nickname)
             membership.set_role(tx, room, member, member.role if member.is_in else Role.PLAYER)
@@ -233,9 +231,7 @@ class Rooms:
         with self._db.write() as tx:
             if player:
                 games.lock_player(tx, player)
-            room = rooms.find(tx, code, lock=True)
-            if room is None:
-                raise NotFoundError(NO_SUCH_ROOM)
+            room = require_room(tx, code, lock=True)
             yield tx, room
             room.active_at = clock.now()
             membership.save(tx, room)
@@ -254,6 +250,14 @@ def add_room(tx: Transaction, options: RoomOptions) -> Room:
         pass
     room = Room(new_token(16), code, options, host=0, active_at=clock.now())
     rooms.add(tx, room)
+    return room
+
+
+def require_room(tx: Transaction, code: str, *, lock: bool = False) -> Room:
+    """Return the room with this code, or raise `NotFoundError`."""
+    room = rooms.find(tx, code, lock=lock)
+    if room is None:
+        raise NotFoundError(NO_SUCH_ROOM)
     return room
 
 

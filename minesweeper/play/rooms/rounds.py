@@ -7,7 +7,7 @@ from minesweeper.model.player import Player
 from minesweeper.model.room import Ending, Member, Role, Room, Round, Standing
 from minesweeper.play.game.games import new_game
 from minesweeper.play.game.update import GameUpdate
-from minesweeper.play.rooms import bot_games, standings
+from minesweeper.play.rooms import bot_games, pairing, standings
 from minesweeper.rules import modes
 from minesweeper.rules.layout import BoardWithStart
 from minesweeper.rules.minefield import Minefield, Status
@@ -28,7 +28,7 @@ def start(
     board: BoardWithStart,
     plans: bot_games.Plans | None = None,
     starts_at: int | None = None,
-) -> Round:
+) -> None:
     """Start the room's next round on a board, and store its games and the members' places in them.
 
     Each racer gets an unopened game with a countdown to `starts_at`, or else of 3 s. In co-op all
@@ -38,8 +38,10 @@ def start(
     round_ = room.round = Round(new_token(), next_number(room), room.options)
     if round_.options.is_race:
         starts_at = starts_at or clock.steady() + COUNTDOWN
-        if minutes := round_.options.time_limit:
-            round_.closes_at = starts_at + minutes * 60_000
+        if round_.options.is_match:
+            round_.closes_at = starts_at + pairing.TIME_LIMITS[round_.options.size.level]
+        elif minutes := round_.options.time_limit:
+            round_.closes_at = starts_at + minutes * clock.MINUTE
         for member in (it for it in room.players if not it.bot or it.number in plans):
             game = add_racer(tx, round_, member, board, starts_at)
             if member.bot:
@@ -52,7 +54,6 @@ def start(
         update.open_start(update.now)
         update.save(tx)
     rooms.save_members(tx, room, room.players)
-    return round_
 
 
 def add_racer(
