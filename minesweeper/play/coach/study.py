@@ -69,8 +69,8 @@ def solution(kind: Kind, view: View, solve: Solve) -> solver.Solution | None:
     return solve(Job(jobs.STUDY, _subject(view, kind), None, lambda: work))
 
 
-def fewest_clicks(minefield: Minefield, solve: Solve) -> int | None:
-    """Return the fewest clicks that clear a minefield, or None if that is too hard to prove.
+def clicks_needed(minefield: Minefield, solve: Solve) -> int | None:
+    """Return how few clicks can clear a minefield, or None if that is too hard to prove.
 
     Its view must decide its layout, as a puzzle's does.
     """

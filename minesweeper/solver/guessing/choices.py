@@ -18,7 +18,7 @@ from minesweeper.solver.position import Position
 
 
 def win_chances(view: View) -> dict[Cell, float] | None:
-    """Return, each covered cell's chance of a win, by revealing it and then playing perfectly."""
+    """Return each covered cell's chance of a win, by revealing it and then playing perfectly."""
     analysis, bare = analyse_view(view), Position.of(view)
     position = bare.knowing(0, analysis.proved.mines)
     geometry, cells = position.geometry, position.unknown

@@ -8,7 +8,7 @@ from minesweeper.messages import Message
 from minesweeper.model.game import ANSWER
 from minesweeper.model.puzzle import Kind
 from minesweeper.play.coach import study
-from minesweeper.play.coach.clearing import Clearing
+from minesweeper.play.coach.click_puzzle import ClickPuzzle
 from minesweeper.play.coach.lessons import Slip, wasted
 from minesweeper.play.game.solver_tasks import ShownOdds
 from minesweeper.rules.minefield import Move, Status
@@ -60,25 +60,25 @@ def verdict(view: View, solution: Solution, answer: Cell, step: int | None) -> D
     return Drawing(view, note.marking(Mark.TRIED, [answer]))
 
 
-def clicks_so_far(clearing: Clearing) -> Drawing:
+def clicks_so_far(played: ClickPuzzle) -> Drawing:
     """Return a puzzle of the fewest clicks after right clicks, with what is left to do."""
-    if clearing.minefield.over:
-        return Drawing(clearing.minefield.view, Note([Message("No way takes fewer clicks.")]))
-    left = clicks_left(clearing.allowed - len(clearing.made), begun=bool(clearing.made))
+    if played.minefield.over:
+        return Drawing(played.minefield.view, Note([Message("No way takes fewer clicks.")]))
+    left = clicks_left(played.allowed - len(played.made), begun=bool(played.made))
     rules = Message("Flags and chords count. Ghost flags show the mines.")
-    return _with_mines(clearing, Note([left, rules]))
+    return _with_mines(played, Note([left, rules]))
 
 
-def wrong_click(view: View, solution: Solution, clearing: Clearing) -> Drawing:
+def wrong_click(view: View, solution: Solution, played: ClickPuzzle) -> Drawing:
     """Return the board before the last click, which hit a mine or was wasted, and say which."""
-    *earlier, (move, cell) = clearing.made
-    before = Clearing(view, solution, earlier)
+    *earlier, (move, cell) = played.made
+    before = ClickPuzzle(view, solution, earlier)
     why = SENTENCES[wasted(before.minefield, move, cell)]
-    if clearing.minefield.status is Status.LOST:
+    if played.minefield.status is Status.LOST:
         why = SENTENCES[Slip.MINE]
-    elif move is Move.FLAG and cell not in clearing.mines:
+    elif move is Move.FLAG and cell not in played.mines:
         why = SENTENCES[Slip.SAFE]
-    return _with_mines(before, Note([why], {cell: Mark.TRIED}, steps=clearing.allowed))
+    return _with_mines(before, Note([why], {cell: Mark.TRIED}, steps=played.allowed))
 
 
 def _shortest_way(view: View, solution: Solution, step: int) -> Drawing:
@@ -86,12 +86,12 @@ def _shortest_way(view: View, solution: Solution, step: int) -> Drawing:
     step = min(max(step, 1), len(clicks))
     move, cell = clicks[step - 1]
     note = Note([_SHOWN_CLICK[move]], {cell: CLICK_MARKS[move]}, step=step, steps=len(clicks))
-    return _with_mines(Clearing(view, solution, clicks[: step - 1]), note)
+    return _with_mines(ClickPuzzle(view, solution, clicks[: step - 1]), note)
 
 
-def _with_mines(clearing: Clearing, note: Note) -> Drawing:
-    view = clearing.minefield.view
-    mines = [cell for cell in clearing.mines if view.cells[cell] == HIDDEN]
+def _with_mines(played: ClickPuzzle, note: Note) -> Drawing:
+    view = played.minefield.view
+    mines = [cell for cell in played.mines if view.cells[cell] == HIDDEN]
     return Drawing(view, note.marking(Mark.KNOWN_MINE, mines))
 
 

@@ -9,8 +9,8 @@ from minesweeper.formats.position_code import read_puzzle_code, write_puzzle_cod
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
 from minesweeper.model.puzzle import MOST_CELLS, Kind
-from minesweeper.play.coach import puzzles, rush, study
-from minesweeper.play.coach.clearing import Clearing
+from minesweeper.play.coach import puzzles, rushes, study
+from minesweeper.play.coach.click_puzzle import ClickPuzzle
 from minesweeper.play.replays import replays
 from minesweeper.rules.view import HIDDEN, View
 from minesweeper.runtime import clock
@@ -86,7 +86,7 @@ def puzzle(code: str) -> str:
         scores=scores,
         weakest=puzzles.weakest(scores),
         waiting=len(puzzles.due(db, player)),
-        best_rush=rush.latest(db, player).best,
+        best_rush=rushes.latest(db, player).best,
     )
 
 
@@ -133,9 +133,9 @@ def _play(found: _Puzzle) -> tuple[bool | None, dict[str, Any]]:
     if "give_up" in request.form:
         return False, {"answer": GAVE_UP}
     if found.kind is Kind.CLICKS:
-        clearing = _clearing(found)
-        clearing.play(forms.chosen_move(), forms.chosen_cell(found.view.size))
-        return clearing.judge(metered.solve), {"made": forms.as_field(clearing.made)}
+        played = _click_puzzle(found)
+        played.play(forms.chosen_move(), forms.chosen_cell(found.view.size))
+        return played.judge(metered.solve), {"made": forms.as_field(played.made)}
     answer, flags = forms.answer_or_flags(found.view)
     if answer is None:
         return None, {"flags": forms.flags_field(flags)}
@@ -157,18 +157,18 @@ def _board(found: _Puzzle, *, may_tell: bool) -> tuple[Drawing, bool | None, dic
     if kind is not Kind.CLICKS:
         flags = forms.flags_in(view)
         return puzzle_boards.task(kind, view, flags), None, {"flags": forms.flags_field(flags)}
-    clearing = _clearing(found)
-    if clearing.has_ended and not may_tell:
-        clearing = Clearing(view, solution, clearing.made[:-1])
-    right = clearing.judge(metered.solve) if may_tell else None
-    state = {"made": forms.as_field(clearing.made)}
+    played = _click_puzzle(found)
+    if played.has_ended and not may_tell:
+        played = ClickPuzzle(view, solution, played.made[:-1])
+    right = played.judge(metered.solve) if may_tell else None
+    state = {"made": forms.as_field(played.made)}
     if right is False:
-        return puzzle_boards.wrong_click(view, solution, clearing), right, state
-    return puzzle_boards.clicks_so_far(clearing), right, state
+        return puzzle_boards.wrong_click(view, solution, played), right, state
+    return puzzle_boards.clicks_so_far(played), right, state
 
 
-def _clearing(found: _Puzzle) -> Clearing:
-    return Clearing(found.view, found.solution, forms.moves_in("made", found.view.size))
+def _click_puzzle(found: _Puzzle) -> ClickPuzzle:
+    return ClickPuzzle(found.view, found.solution, forms.moves_in("made", found.view.size))
 
 
 def _find(code: str) -> _Puzzle:

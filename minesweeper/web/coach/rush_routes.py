@@ -19,8 +19,7 @@ from minesweeper.formats.position_code import read_code
 from minesweeper.model.game import ANSWER
 from minesweeper.model.puzzle import Kind
 from minesweeper.model.rush import MOST_MISSES, SECONDS, Rush
-from minesweeper.play.coach import rush as rushes
-from minesweeper.play.coach import study
+from minesweeper.play.coach import rushes, study
 from minesweeper.rules.size import Cell
 from minesweeper.rules.view import View
 from minesweeper.runtime import clock

@@ -1,4 +1,4 @@
 """What a player could have done better: in clicks, in time, and what to practise.
 
-Nothing here is given the layout. It reads the moves, and what each of them showed the player.
+Nothing here is given the layout. It reads the moves, what each showed the player, and their grades.
 """

@@ -1,4 +1,7 @@
-"""Players have ratings."""
+"""Add ratings, matches, bots, racing a replay, rated puzzles and Rush.
+
+Progress now also counts the pace of lost and unfinished games, which is worked out for stored ones.
+"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,7 +12,7 @@ down_revision = "0009"
 
 def upgrade() -> None:
     _ratings()
-    _bots()
+    _bots_and_ghosts()
     _pace()
     _rated_puzzles_and_rushes()
     _matches()
@@ -35,7 +38,7 @@ def _ratings() -> None:
     op.create_index("ratings_in_order", "ratings", ["player_id", "subject", "number", "at"])
 
 
-def _bots() -> None:
+def _bots_and_ghosts() -> None:
     for table in "games", "members":
         op.add_column(table, sa.Column("bot", sa.Integer()))
     op.add_column("games", sa.Column("ghost", sa.Text()))

@@ -10,7 +10,7 @@ from minesweeper.runtime.jobs import Solve
 from minesweeper.solver import Solution
 
 
-class Clearing:
+class ClickPuzzle:
     """The puzzle's minefield, and the clicks made on it. Those that change nothing are free."""
 
     def __init__(self, view: View, solution: Solution, moves: Iterable[tuple[Move, Cell]]) -> None:
@@ -45,5 +45,5 @@ class Clearing:
         """Return True if it is cleared, False if it no longer can be in time, and else None."""
         if self.has_ended:
             return self.minefield.status is Status.WON
-        needed = study.fewest_clicks(self.minefield, solve) if self.made else None
+        needed = study.clicks_needed(self.minefield, solve) if self.made else None
         return False if needed and len(self.made) + needed > self.allowed else None
