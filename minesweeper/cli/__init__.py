@@ -19,7 +19,7 @@ __all__ = ["main"]
 
 
 class _LazyCommands(UserDict[str, Any]):
-    """Imports a command only when it is used, so the solver's load no web or database code."""
+    """Imports a command only when it is used, so that `solve` need not load Flask or SQLAlchemy."""
 
     def __getitem__(self, name: str) -> Any:
         return resolve_name(f"{__name__}.{self.data[name]}")
