@@ -26,8 +26,8 @@ NO_SUCH_RATING = Message(
 _LIKE_A_BOT = re.compile(r"[\W_]*([bвбβ][o0оο][tтτ](?![^\W\d_])|机器人|機器人)|.*🤖")  # noqa: RUF001
 
 
-def add(tx: Transaction, room: Room, rating: int) -> Member:
-    """Store and return a bot of this rating in a locked room. It plays from the next round.
+def add(tx: Transaction, room: Room, rating: int) -> None:
+    """Store a bot of this rating in a locked room. It plays from the next round.
 
     Raises `RefusedError` for a rating that no bot has, or if the room is for co-op or has as many
     bots as it takes. The caller saves the room.
@@ -40,10 +40,10 @@ def add(tx: Transaction, room: Room, rating: int) -> Member:
         raise RefusedError(refusal)
     if member := removed(room, rating):
         membership.set_role(tx, room, member, Role.PLAYER)
-        return member
-    # Pages show a name in the player's language instead.
-    member = Member(room.next_member, None, f"Bot {rating}", Role.PLAYER, 0, bot=rating)
-    return membership.add(tx, room, member)
+    else:
+        # Pages show a name in the player's language instead.
+        member = Member(room.next_member, None, f"Bot {rating}", Role.PLAYER, 0, bot=rating)
+        membership.add(tx, room, member)
 
 
 def too_many(count: int, size: Size) -> Message | None:

@@ -26,7 +26,7 @@ def start(
     tx: Transaction,
     room: Room,
     board: BoardWithStart,
-    plans: bot_games.Plans | None = None,
+    plans: bot_games.Plans,
     starts_at: int | None = None,
 ) -> None:
     """Start the room's next round on a board, and store its games and the members' places in them.
@@ -34,7 +34,6 @@ def start(
     Each racer gets an unopened game with a countdown to `starts_at`, or else of 3 s. In co-op all
     share one, its start opened. A bot races only if `plans`, from `bot_games.plan`, has its moves.
     """
-    plans = plans or {}
     round_ = room.round = Round(new_token(), next_number(room), room.options)
     if round_.options.is_race:
         starts_at = starts_at or clock.steady() + COUNTDOWN
