@@ -34,3 +34,10 @@ def test_the_welcome_and_race_now_are_whole_on_a_phone_on_its_side(open_tab):
     assert_in_view(tab, "#welcome a, #race-now button")
     lose(tab)
     assert_in_view(tab, "#race-now button, #play-again button, #next .button")
+
+
+def test_see_why_shows_the_whole_of_a_beginner_board_with_its_remark(open_tab):
+    tab = open_screen(open_tab, 360, 720)
+    lose(tab)
+    tab.page.goto(tab["#verdict a[href*=replays]"].get_attribute("href"))
+    assert_in_view(tab, "#advice, #board [role=gridcell] > *", scrolls=True)
