@@ -68,7 +68,7 @@ def test_an_archive_is_imported_through_a_failure_a_stop_and_a_repeat(open_tab, 
 
 def test_the_mouses_path_is_sent_once_after_the_game_and_drawn_where_it_went(open_tab):
     """On a board that is played upright, and watched both ways."""
-    tab = open_tab(viewport={"width": 500, "height": 900})
+    tab = open_tab(viewport={"width": 340, "height": 900})
     posts = []
     tab.start(layout="." * 14 + "\n" + "." * 13 + "*\n" + "*" * 13 + ".\n" + "." * 14)
     tab.page.on("request", lambda it: it.method == "POST" and posts.append(it))
@@ -86,14 +86,15 @@ def test_the_mouses_path_is_sent_once_after_the_game_and_drawn_where_it_went(ope
     assert [it.url.endswith("/path") for it in posts].count(True) == 1
     assert max(len(it.post_data) for it in posts if it.url.endswith("/moves")) < 200
 
-    tab["a.button[href*=replays]"].click()
+    tab["#rest > summary"].click()
+    tab["#to-review"].click()
     points = [it.split(",") for it in tab["#cursor .whole"].get_attribute("points").split()]
     assert [(int(y) // 16, int(x) // 16) for x, y in points] == [(2, 2), (2, 3), (2, 4), (2, 5)]
     assert int(points[-1][0]) % 16 in (11, 12)
     assert tab["#cursor .trail"].get_attribute("points") == ""
     tab["#play"].click()
     tab.expect_status("lost")
-    for width in 500, 1300:
+    for width in 340, 1300:
         tab.page.set_viewport_size({"width": width, "height": 900})
         (x, y), cell = tab.middle_of("#cursor .tip"), tab.cell("2,5").bounding_box()
         assert 0 < x - cell["x"] < cell["width"]
