@@ -37,7 +37,8 @@ def enter() -> Response | tuple[str, int]:
     except (BoardError, NicknameError) as error:
         return _form(level, typed, error.message), 422
     services().limits.count_round(player)
-    guest = Message("Guest %(number)s", number=str(matches.guest_number(player)))
+    # Beside "Bot 1850", a bare number would pass for a rating.
+    guest = Message("Guest %(number)s", number=f"#{matches.guest_number(player)}")
     entry = matches.enter(database(), player, level, nickname or say(guest), _sleep)
     services().referee.watch()
     if entry.made_it:

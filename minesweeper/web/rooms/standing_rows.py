@@ -32,6 +32,7 @@ class Row(NamedTuple):
     has_bar: bool = False
     points: int | None = None  # Their total, between rounds.
     result: str = ""  # Their score at the end of the last round, for a page that still shows it.
+    place: int | None = None  # In that round.
     bot: int | None = None  # A bot's rating.
     hits: int = 0  # In the race under way.
     trails: bool = False  # They are not among the leaders of a larger field.
@@ -145,7 +146,7 @@ def _between_rounds(state: RoomState) -> list[Row]:
         row = Row(line.member, line.nickname, "", 0, notes, bot=line.bot)
         if round_ and (last := results.get(line.member)):
             result = _score(words, last, round_.options.is_race)
-            row = row._replace(progress=last.progress, result=result)
+            row = row._replace(progress=last.progress, result=result, place=last.place)
         rows.append(row._replace(points=points[line.member]) if scored else row)
     return rows
 

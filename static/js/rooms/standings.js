@@ -68,12 +68,14 @@ export function showStandings({ rows, scores = [], order, counts }) {
   if (rows.length) announceChanges(before, rows);
 }
 
-// Takes each member's final score from the `rows` that the room has once its round is over.
+// Takes each member's final score and place from the `rows` that the room has once its round is over.
 export function showFinalScores(rows) {
   const shown = rowsByMember();
   for (const { member, progress, result } of rows.map((row) => row.dataset)) {
     if (result && shown.has(member)) setScore(shown.get(member), progress, result);
   }
+  const placed = rows.map((row) => row.dataset).filter((it) => it.place && shown.has(it.member));
+  list.prepend(...placed.sort((a, b) => a.place - b.place).map((it) => shown.get(it.member)));
 }
 
 for (const row of list.children) markIfMine(row);
