@@ -276,7 +276,7 @@ def test_a_lesson_gives_the_figures(player, query, words):
 
 def test_each_course_is_finished_by_itself(player):
     def progress():
-        return [it.text for it in player.get("/learn").all("#lessons .row > :last-child")]
+        return [it.text for it in player.get("/learn").all("#lessons section > .row > :last-child")]
 
     for lesson in FIRST_COURSE.lessons:
         finish(player, lesson.name)

@@ -87,7 +87,7 @@ def test_progress_leads_to_history_after_importing_only_a_custom_size(player, be
         begin(player, 5).lose()
     lost = replay_file(0, 9, until=(6, 0))
     report = bring(player, lost.replace(b"s: 10", b"s: 9").replace(b"**0*0*0*", b"**0*0*00"))
-    page = player.get(report["main a[href^='/progress']"]["href"])
+    page = player.get(report["#report a[href^='/progress']"]["href"])
     assert page.text("#no-games p").startswith("Your games are in History.")
     assert "Imported" in player.get(page["#no-games .primary"]["href"]).text("#games")
 
