@@ -27,7 +27,7 @@ NO_STORING = "Cache-Control", "no-store"
 # Below this an answer fits one packet anyway, with its headers.
 WORTH_COMPRESSING = 900
 
-_zip_page = partial(gzip.compress, compresslevel=4)
+_zip_page = partial(gzip.compress, compresslevel=6)
 # A static file is compressed only once, so it gets the highest level.
 _zip_static = lru_cache(maxsize=256)(partial(gzip.compress, compresslevel=9))
 
