@@ -42,7 +42,8 @@ def once_shown(look, selector):
 def get_help_and_lose(player):
     # So large that its hints and odds are never solved in place.
     game = player.deal("custom", width=40, height=30, mines=200)
-    game.send("reveal:15,20", "show-odds", "hint")
+    # Where a guess is needed, only the second press marks a cell.
+    game.send("reveal:15,20", "show-odds", "hint", "hint")
     assert once_shown(game.look, "[data-odds]").marks
     game.lose()
     once_shown(game.look, "#verdict .words")

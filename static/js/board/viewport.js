@@ -40,7 +40,7 @@ export function attach({ restoresZoom = true } = {}) {
   const zoomed = storesZoom ? recall("localStorage", zoomKey) : null;
   if (restoresZoom) resize("--zoomed", zoomed ?? zooms.get(zoomKey) ?? null);
   frame.toggleAttribute("data-fitted", showWhereBoardContinues().length === 0);
-  board.addEventListener("scroll", () => trackView(centre()), { passive: true });
+  board.addEventListener("scroll", () => trackView(centreOfInterest()), { passive: true });
   board.addEventListener("pointerdown", ({ target }) => {
     if (target.name === "cell") lookingAt = placeOf(target).reverse();
   });
@@ -155,6 +155,13 @@ const scrolled = () => [board.scrollLeft, board.scrollTop];
 const centre = () =>
   scrolled().map((pixels, axis) => (pixels + visibleSize()[axis] / 2) / cellSize());
 
+// Returns a position's distance in pixels from the top left corner of the view.
+const inView = (position) => position.map((at, axis) => at * cellSize() - scrolled()[axis]);
+const showsPlayed = () =>
+  played && inView(middleOf(played)).every((at, axis) => at > 0 && at < visibleSize()[axis]);
+// Returns the middle of the cell last played if that is in view, and otherwise of the view.
+const centreOfInterest = () => (showsPlayed() ? middleOf(played) : centre());
+
 function centreOn(position) {
   const [room, size] = [visibleSize(), cellSize()];
   board.scrollTo(...position.map((at, axis) => at * size - room[axis] / 2));
@@ -165,10 +172,7 @@ function centreOn(position) {
 function shrinkTo(size) {
   if (!(size || isShrunk)) return;
   const { left, top } = board.getBoundingClientRect();
-  const room = visibleSize();
-  const inView = (position) => position.map((at, axis) => at * cellSize() - scrolled()[axis]);
-  const isHeld = played && inView(middleOf(played)).every((at, axis) => at > 0 && at < room[axis]);
-  const anchor = isHeld ? middleOf(played) : centre();
+  const [isHeld, anchor] = [showsPlayed(), centreOfInterest()];
   const [x, y] = inView(anchor);
   isShrunk = Boolean(size);
   resize("--framed", size);

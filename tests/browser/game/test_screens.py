@@ -148,6 +148,7 @@ def test_the_cell_last_played_stays_in_view_when_the_phone_is_turned(open_tab):
     tab = open_screen(open_tab, 390, 720).set(hold_time="1000").start(level="expert")
     tab.cell("12,27").scroll_into_view_if_needed()
     tab.cell("12,27").tap()
+    tab.expect_status("playing")
     for width, height in (750, 340), (390, 720):
         tab.page.set_viewport_size({"width": width, "height": height})
         expect(tab.cell("12,27")).to_be_in_viewport(ratio=1)
