@@ -66,7 +66,8 @@ def _each_file(names: tuple[str, ...]) -> Iterator[str]:
 def _facts(game: Played, review: Review) -> dict[str, object]:
     size, layout = game.minefield.size, game.minefield.layout
     assert layout is not None
-    solution = [[move.value, *size.locate(cell)] for move, cell in fewest_clicks(layout)]
+    clicks = review.solution or fewest_clicks(layout)  # Only a win's review holds one.
+    solution = [[move.value, *size.locate(cell)] for move, cell in clicks]
     return {
         "width": size.width,
         "height": size.height,
