@@ -8,12 +8,11 @@ from flask import Flask, Request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.middleware.proxy_fix import ProxyFix
-from werkzeug.routing import BaseConverter, MapAdapter
-from werkzeug.sansio.utils import host_is_trusted
+from werkzeug.routing import MapAdapter
 
 from minesweeper.config import Config
 from minesweeper.store import Database, RateCounts
-from minesweeper.web import assets, cookie, errors, network, visitor
+from minesweeper.web import assets, cookie, errors, network, routing, visitor
 from minesweeper.web.blueprints import BLUEPRINTS
 from minesweeper.web.board.words.patterns import lesson_url, pattern_lesson_url
 from minesweeper.web.guards import access_log, headers, json_body, origin, request_queue
@@ -54,22 +53,13 @@ class App(Flask):
             return super().dispatch_request()
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
-        """Bind the routes to a request as Flask does, but accept an underscore in the host name.
-
-        Werkzeug blanks such a name, and school networks do hand them out.
-        """
-        adapter = super().create_url_adapter(request)
-        if adapter and request and not request.host:
-            host = request.environ.get("HTTP_HOST", "").lower()
-            if host_is_trusted(host.replace("_", "-")):
-                request.host = adapter.server_name = host
-        return adapter
-
-
-class TokenConverter(BaseConverter):
-    """Matches a part of a URL that could be one of our tokens, so other text gets a 404."""
-
-    regex = r"[A-Za-z0-9_-]{1,64}"
+        """Bind the routes to a request as Flask does, with what `routing.py` changes."""
+        if request and (bound := routing.for_move(self.url_map, request)):
+            return bound
+        bound = super().create_url_adapter(request)
+        if bound and request:
+            routing.allow_underscore(bound, request)
+        return bound
 
 
 def create_app(config: Config | None = None, counts: RateCounts | None = None) -> Flask:
@@ -84,7 +74,7 @@ def create_app(config: Config | None = None, counts: RateCounts | None = None) -
     app = App("minesweeper", root_path=str(ROOT), static_folder=None)
     app.extensions["minesweeper"] = Services(db, config, counts)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    app.url_map.converters["token"] = TokenConverter
+    app.url_map.converters["token"] = routing.TokenConverter
 
     access_log.install(app)
     origin.install(app, config)

@@ -55,7 +55,7 @@ def recall() -> Player | None:
 
 def recognise(player: Player) -> None:
     """Use this already loaded player for the rest of the request. The cookie is not changed."""
-    g.player = player
+    current.g().player = player
 
 
 def require_player() -> Player:

@@ -11,15 +11,14 @@ import sqlite3
 import sys
 import threading
 import time
-from concurrent.futures import Future
-from contextlib import ExitStack, closing, suppress
-from queue import SimpleQueue
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 
 from sqlalchemy import Engine
 
 from minesweeper import waiting
 
-# While the disk syncs within this time, a move blocks that long for it even on the event loop.
+# While the disk syncs within this time, the event loop makes the sync itself.
 QUICK_SECONDS = 0.0015
 
 if sys.platform == "darwin":
@@ -36,7 +35,7 @@ else:
 
 
 class LogSyncer:
-    """Syncs SQLite's write-ahead log on a thread of its own. Those who wait share one sync."""
+    """Syncs SQLite's write-ahead log. Those who wait at the same time share one sync."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -44,36 +43,44 @@ class LogSyncer:
         self._opened = ExitStack()
         self._connection: sqlite3.Connection | None = None
         self._data_version: int | None = None
-        self._latest = Future[None]()
-        self._orders = SimpleQueue[Future[None] | None]()
-        self._ordered = self._begun = 0  # How many syncs.
-        self._has_failed = self._is_quick = False  # Of the latest sync.
+        self._for_slow_disk = ThreadPoolExecutor(1, "sync")
+        self._begun = 0  # How many syncs.
+        # Of the latest sync.
+        self._error: Exception | None = None
+        self._is_quick = False
 
     def sync(self) -> None:
         """Return once all that any process has committed so far is on the disk."""
         begun = self._begun
         # Moves that have already arrived commit first, and so share this sync.
         waiting.sleep(0)
-        with self._lock:
-            # Any sync that begins after this call will do, and an earlier one if nothing is new.
-            is_first = self._ordered == begun and (self._has_changed() or self._has_failed)
-            if is_first:
-                self._latest = Future()
-                self._orders.put(self._latest)
-                self._ordered += 1
-            latest = self._latest
-        if is_first and self._is_quick:
-            # If the loop went on, it would play every newer move before it answered these.
-            with suppress(TimeoutError):
-                latest.result(QUICK_SECONDS)
-        waiting.wait(latest)
-        latest.result()
+        # Waking a thread costs about as much as a quick sync. And if the loop went on, it would
+        # play every newer move before it answered these.
+        if self._is_quick or not waiting.is_on_loop():
+            self._sync_unless_more_than(begun)
+        else:
+            waiting.wait(synced := self._for_slow_disk.submit(self._sync_unless_more_than, begun))
+            synced.result()
 
     def close(self) -> None:
         """Wait for any sync under way, then close the log and the connection that watches it."""
         with self._lock:
             self._opened.close()
             self._connection = self._data_version = None
+
+    def _sync_unless_more_than(self, begun: int) -> None:
+        """Sync, unless more than `begun` syncs have begun. Raise the latest sync's error."""
+        with self._lock:
+            # An earlier sync will do too, if nothing is new.
+            if self._begun == begun and (self._has_changed() or self._error):
+                self._begun += 1
+                try:
+                    self._sync_log()
+                    self._error = None
+                except Exception as error:
+                    self._error, self._is_quick = error, False
+            if self._error:
+                raise self._error
 
     def _has_changed(self) -> bool:
         """Return whether anything has been committed since this was last asked."""
@@ -98,27 +105,11 @@ class LogSyncer:
             # opened for writing because Windows syncs no other file.
             self._log = os.open(f"{path}-wal", os.O_RDWR)
             opened.callback(os.close, self._log)
-            thread = threading.Thread(target=self._take_orders, name="sync", daemon=True)
-            thread.start()
-            opened.callback(thread.join)
-            opened.callback(self._orders.put, None)
             self._opened = opened.pop_all()
         return connection
 
-    def _take_orders(self) -> None:
-        while order := self._orders.get():
-            self._begun += 1
-            try:
-                self._sync_log()
-            except Exception as error:
-                self._has_failed = True
-                order.set_exception(error)
-            else:
-                self._has_failed = False
-                order.set_result(None)
-
     def _sync_log(self) -> None:
-        if self._has_failed:
+        if self._error:
             # The system may have given up on part of the log, and would not say so again. After a
             # power cut, SQLite would drop every commit past that part. So the log is emptied.
             with self._engine.connect() as connection:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from flask import current_app, make_response, redirect, render_template, session, url_for
+from flask import make_response, redirect, render_template, session, url_for
 from werkzeug import Response
 
 from minesweeper.formats import Board
@@ -19,7 +19,7 @@ from minesweeper.play.replays import exports
 from minesweeper.rules.logic import Logic
 from minesweeper.rules.size import Cell
 from minesweeper.runtime import jobs
-from minesweeper.web import daily_mark, metered, visitor
+from minesweeper.web import current, daily_mark, metered, visitor
 from minesweeper.web.game import game_json
 from minesweeper.web.game.forms import NewGameForm
 from minesweeper.web.game.next_steps import Steps, steps_after
@@ -136,7 +136,7 @@ def page_version() -> str:
 
     An open page compares it with its own, and reloads if they differ.
     """
-    return f"{current_app.config['STATIC_VERSION']}-{visitor.settings_version()}"
+    return f"{current.app().config['STATIC_VERSION']}-{visitor.settings_version()}"
 
 
 def note_reading(game: Game, board: Board) -> None:

@@ -1,5 +1,10 @@
 """Taking moves, from the page's script or from the plain form."""
 
+from collections.abc import Iterable
+from typing import cast
+from wsgiref.types import WSGIEnvironment
+
+import flask
 from flask import Blueprint, flash, get_template_attribute, redirect, session, url_for
 from werkzeug import Response
 
@@ -24,6 +29,16 @@ from minesweeper.web.services import database, from_htmx, services, wants_json
 from minesweeper.web.words.catalogue import say
 
 blueprint = Blueprint("moves", __name__)
+
+
+class _Fragment(flask.Response):
+    """HTML for htmx, which is sent as it is."""
+
+    def get_wsgi_response(
+        self, environ: WSGIEnvironment
+    ) -> tuple[Iterable[bytes], str, list[tuple[str, str]]]:
+        # Werkzeug's own copies and checks each header again, to mend redirects and empty answers.
+        return cast(list[bytes], self.response), self.status, self.headers.to_wsgi_list()
 
 
 @blueprint.post("/games/<token:game_id>/moves")
@@ -89,7 +104,7 @@ def _fragment(outcome: Outcome, batch: Batch, problem: Message | str | None) -> 
         problem=problem,
         offers=game_page.Offers(game, in_round=game.mode.in_round) if game.over else None,
     )
-    response = Response(html, content_type="text/html; charset=utf-8")
+    response = _Fragment(html, content_type="text/html; charset=utf-8")
     response.headers.add("Game-Version", game.version)
     response.headers.add("Game-Time", shown.now)
     response.headers.add("Page-Version", game_page.page_version())

@@ -43,8 +43,7 @@ def install(app: Flask) -> None:
     # Werkzeug would check each of these constant headers twice for every answer.
     def with_headers(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
-            added = _headers_for(environ.get("PATH_INFO", ""), status)
-            return start_response(status, headers + added, *rest)
+            return start_response(status, headers + _headers_for(environ, status), *rest)
 
         return inner(environ, start)
 
@@ -56,12 +55,12 @@ def _is_static(path: str, status: str) -> bool:
     return path.startswith("/static/") and status.startswith("200")
 
 
-def _headers_for(path: str, status: str) -> list[tuple[str, str]]:
-    if not _is_static(path, status):
-        return [*SECURITY, NO_STORING]
-    # Only documents need all the headers, and of the static files only an SVG can be one. That
-    # saves bytes on a first visit.
-    return SECURITY if path.endswith(".svg") else [NO_SNIFFING]
+def _headers_for(environ: WSGIEnvironment, status: str) -> list[tuple[str, str]]:
+    # Only a document needs all the headers. Of the static files only an SVG can be one, and an
+    # answer to htmx never is, since a browser adds no such header when it goes to a page.
+    if _is_static(path := environ.get("PATH_INFO", ""), status):
+        return SECURITY if path.endswith(".svg") else [NO_SNIFFING]
+    return [NO_SNIFFING, NO_STORING] if "HTTP_HX_REQUEST" in environ else [*SECURITY, NO_STORING]
 
 
 def _compress(response: Response) -> Response:

@@ -14,7 +14,7 @@ from minesweeper.errors import NotFoundError
 from minesweeper.messages import Message
 from minesweeper.model.player import Player
 from minesweeper.play.players import players
-from minesweeper.web import network, visitor
+from minesweeper.web import current, network, visitor
 from minesweeper.web.services import database, services
 
 ADDRESS = "127.0.0.1"
@@ -30,7 +30,7 @@ def redirect_other_names() -> Response | None:
     request, behind a proxy, if 127.0.0.1 is not served, or if the browser has chosen to stay.
     """
     # Programs send no such header, and a form that is posted must not lose its fields.
-    if request.method != "GET" or request.headers.get("Sec-Fetch-Dest") != "document":
+    if current.request().method != "GET" or request.headers.get("Sec-Fetch-Dest") != "document":
         return None
     url, config = urlsplit(request.host_url), services().config
     is_served = config.host.strip("[]") in (ADDRESS, "localhost", *network.EVERY_ADDRESS)

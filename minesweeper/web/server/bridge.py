@@ -138,6 +138,8 @@ class Bridge:
         encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
         if status == 200 and all(name != "Content-Length" for name, _ in headers):
             return Answer(status, encoded, chunks=chunks)
+        if isinstance(chunks, list):
+            return Answer(status, encoded, b"".join(chunks))
         with closing(chunks):
             return Answer(status, encoded, b"".join(chunks))
 
