@@ -18,6 +18,7 @@ from minesweeper import solver
 from minesweeper.rules.size import Size
 from minesweeper.rules.view import HIDDEN, View
 from tests.support.server import Server
+from tests.support.shared_buttons import one_for_each_cell
 
 # The names of the kinds of move that are timed.
 CLASSIC, SAFE, FORCED = "A safe cell, classic", "A safe cell, fair", "A forced guess"
@@ -50,7 +51,7 @@ def play(client: Client, size: Size, times: Times, *, fair: bool, batch: int = 1
             return
         if done and (batch == 1 if safe else fair):
             times[(SAFE if safe else FORCED) if fair else CLASSIC].append(took)
-        for row, col, number in _CELL.findall(answer):
+        for row, col, number in _CELL.findall(one_for_each_cell(answer)):
             cells[size.cell(int(row), int(col))] = int(number)
         done += len(chosen)
 

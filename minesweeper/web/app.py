@@ -54,7 +54,7 @@ class App(Flask):
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
         """Bind the routes to a request as Flask does, with what `routing.py` changes."""
-        if request and (bound := routing.for_move(self.url_map, request)):
+        if request and (bound := routing.for_move(self, request)):
             return bound
         bound = super().create_url_adapter(request)
         if bound and request:

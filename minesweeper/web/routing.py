@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from flask import Request
-from werkzeug.routing import BaseConverter, Map, MapAdapter
+from flask import Flask, Request
+from werkzeug.routing import BaseConverter, MapAdapter
 from werkzeug.sansio.utils import host_is_trusted
 
 
@@ -26,17 +26,17 @@ class _MoveRoutes(MapAdapter):
         return next(self.map.iter_rules("moves.post")), {"game_id": self.game_id}
 
 
-def for_move(routes: Map, request: Request) -> MapAdapter | None:
-    """Return the routes bound to a request that posts a game's moves, or None for any other.
+def for_move(app: Flask, request: Request) -> MapAdapter | None:
+    """Return the routes bound to a request that posts moves, or None to leave it to Flask.
 
     Werkzeug's own search of the routes leaves a reference cycle for each request. In a crowd,
     collecting those would stop the server for over 10 ms every few seconds.
     """
     found = request.method == "POST" and _MOVES_PATH.fullmatch(request.path)
-    if not (found and request.host):
+    if not found or app.config["TRUSTED_HOSTS"] or not request.host:
         return None
     host, root = request.host.lower(), request.root_path
-    bound = _MoveRoutes(routes, host, root, "", request.scheme, request.path, "POST")
+    bound = _MoveRoutes(app.url_map, host, root, "", request.scheme, request.path, "POST")
     bound.game_id = found[1]
     return bound
 

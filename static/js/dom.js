@@ -13,6 +13,9 @@ const HAS_MORE = OF_SOME_CELLS.map((name) => `[${name}]`).join();
 // Returns the element with this id, or null.
 export const byId = (id) => document.getElementById(id);
 
+// Returns the board's cells that have a mark, odds or a player's badge.
+export const specialCells = () => byId("grid").querySelectorAll(HAS_MORE);
+
 // Gives the page's element with the same id the attributes of `rendered`, and then its content as
 // `patchContent` does.
 export function patch(rendered, otherwiseFocus) {

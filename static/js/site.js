@@ -1,35 +1,7 @@
-// Runs on every page: it delivers unsent moves, shows local dates, and works the Copy buttons.
+// Starts every page but the game's. That one delivers unsent moves itself, so that it can hold its
+// own back until they have arrived.
 
-import { showLocalDates } from "./dates.js";
+import "./every-page.js";
 import { deliverUnsent } from "./game/unsent-moves.js";
-import { storePressesForNextPage } from "./input/stray-presses.js";
-import { announce, say } from "./words.js";
 
-// The game's page does this itself, so that it can hold its own moves back until these arrive.
-if (!document.querySelector("#game[data-url]")) deliverUnsent();
-storePressesForNextPage();
-showLocalDates(document);
-
-async function copy(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    // Plain HTTP on a home network has no clipboard API.
-    const fill = (event) => {
-      event.clipboardData.setData("text/plain", text);
-      event.preventDefault();
-    };
-    document.addEventListener("copy", fill, { once: true });
-    return document.execCommand("copy");
-  }
-}
-
-document.addEventListener("click", async ({ target }) => {
-  const button = target.closest("[data-copy]");
-  if (!button) return;
-  button.dataset.label ??= button.textContent;
-  button.textContent = say((await copy(button.dataset.copy)) ? "copied" : "notCopied");
-  announce(button.textContent);
-  setTimeout(() => button.replaceChildren(button.dataset.label), 1500);
-});
+deliverUnsent();

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesweeper.play.game import game_clock, update
-from tests.support.boards import SMALL, assert_log_gives_snapshot, events_of, stored
+from tests.support.boards import SMALL, WALL, assert_log_gives_snapshot, events_of, stored
 from tests.support.needs import sample
 from tests.support.real_games import real_games
 from tests.support.visitor import HTMX, OpenGame, Visitor
@@ -32,6 +32,17 @@ def test_without_javascript_a_hint_takes_the_focus(player):
 def test_a_request_that_names_no_version_gets_every_cell(player):
     answer = player.post(f"{player.paste().url}/moves", HTMX, cell="0,0", move="reveal")
     assert (answer.status, answer.picture, answer.all("html")) == ("playing", OPENED, [])
+
+
+def test_many_cells_share_a_button_for_each_state_but_marked_ones_keep_their_own(player):
+    game = player.paste(WALL)
+    opened = game.send("reveal:0,0").response.text
+    assert re.findall(r'data-state="(\w+)" data-places', opened) == ["0", "2", "3"]
+    assert 'data-state="2" data-places="[[0,9],[7,9]]"' in opened
+    assert (opened.count("<button"), len(game.send("pause").cells)) == (3, 96)
+    hinted = game.send("resume", "hint")
+    assert hinted.response.text.count('name="cell"') == len(hinted.marks) > 0
+    assert {*map(str, hinted.all("[name=cell]"))} == {*map(str, game.look().all("[name=cell]"))}
 
 
 def test_the_answer_holds_only_what_the_page_lacks(player):

@@ -1,6 +1,7 @@
 """Moves that run on the event loop, and a server that cannot keep up with them."""
 
 import asyncio
+import gc
 import sqlite3
 import threading
 import time
@@ -9,13 +10,16 @@ from contextlib import closing
 from contextvars import ContextVar
 
 import pytest
+from werkzeug.test import EnvironBuilder
 
 from minesweeper import waiting
+from minesweeper.store import Database, tables
+from minesweeper.store.database import syncing
 from minesweeper.web.guards.limits import IS_FULL
 from minesweeper.web.server import crowding
 from tests.support.http import Remote
 from tests.support.loop import run_to_end
-from tests.support.visitor import Visitor
+from tests.support.visitor import HTMX, Visitor
 
 
 def on_loop(*functions):
@@ -72,6 +76,46 @@ def test_moves_that_wait_for_a_locked_database_stop_no_other_request(serve):
             answered += Remote().ask(server.port, "GET", "/favicon.ico").status == 302
         assert answered == 10
     assert player.send(server.port, game, 1, ["flag:0,0"]) == 200
+
+
+@pytest.mark.parametrize("is_quick", [True, False])
+def test_moves_on_the_loop_share_a_sync_which_a_slow_disk_gets_on_a_thread(
+    tmp_path, monkeypatch, is_quick
+):
+    threads = []
+    monkeypatch.setattr(syncing, "QUICK_SECONDS", 600 if is_quick else -1)
+    monkeypatch.setattr(syncing, "sync_file", lambda _: threads.append(threading.get_ident()))
+
+    def write():
+        with db.write() as tx:
+            tx.execute(tables.probes.insert(), {"filler": b""})
+        return threading.get_ident(), len(threads)
+
+    with closing(Database(str(tmp_path / "games.db"))) as db:
+        db.prepare()
+        threads.clear()
+        [(loop, synced_before_answer)] = set(on_loop(write, write, write))
+    assert (synced_before_answer, [it == loop for it in threads]) == (1, [is_quick])
+
+
+@pytest.mark.sqlite_suffices
+def test_a_move_leaves_the_garbage_collector_nothing_to_find(app, player):
+    """In a crowd, each collection would stop the loop."""
+    game = player.paste()
+    game.send("reveal:0,0", "flag:2,0")
+    cookie = player.get(game.url).response.request.headers["Cookie"]
+    fields = {"page": game.page_id, "first": 3, "version": 2, "moves": "flag:2,0"}
+    request = EnvironBuilder(
+        f"{game.url}/moves", method="POST", data=fields, headers=HTMX | {"Cookie": cookie}
+    )
+    environ, statuses = request.get_environ(), []
+    gc.collect()
+    gc.disable()
+    try:
+        app(environ, lambda status, _headers: statuses.append(status))
+        assert (statuses, gc.collect()) == (["200 OK"], 0)
+    finally:
+        gc.enable()
 
 
 def test_the_server_is_full_only_while_many_moves_are_slow(monkeypatch):

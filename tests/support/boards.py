@@ -30,6 +30,8 @@ SMALL = """
 .....
 ..*..
 """.strip()
+# A reveal at the left opens the 80 cells before the mines.
+WALL = "..........*.\n" * 8
 
 
 def layout_of(text):

@@ -10,6 +10,7 @@ from lxml import etree
 
 from minesweeper.play.players import players
 from tests.support.boards import SMALL, places
+from tests.support.shared_buttons import one_for_each_cell
 
 HTMX = {"HX-Request": "true"}
 SIGNS = {
@@ -30,14 +31,14 @@ class Page:
     @cached_property
     def soup(self):
         """Parsing costs more than the request did, and most answers are never read."""
-        text = self.response.text
+        text = one_for_each_cell(self.response.text)
         # lxml is quicker, but would wrap a fragment in a page.
         return BeautifulSoup(text, "lxml" if text.startswith("<!doctype") else "html.parser")
 
     @cached_property
     def _tree(self):
         """Far quicker to make than the soup, for what nearly every test reads."""
-        return etree.HTML(self.response.text or "<html>")
+        return etree.HTML(one_for_each_cell(self.response.text) or "<html>")
 
     def _with_id(self, element_id):
         return self._tree.xpath("//*[@id=$id]", id=element_id)
@@ -70,6 +71,7 @@ class Page:
     @property
     def cells(self):
         cells = self._tree.xpath('//*[@id="board"]//button[@name="cell"]')
+        cells.sort(key=lambda cell: [*map(int, cell.attrib["value"].split(","))])
         return {cell.attrib["value"]: cell.attrib["data-state"] for cell in cells}
 
     @property

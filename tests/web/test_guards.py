@@ -101,6 +101,19 @@ def test_a_malformed_host_is_no_500(open_app, player, host):
                 url, environ_overrides={"HTTP_HOST": host}
             )
             assert answer.status_code < 500
+        for fields in {}, {"move": "reveal", "cell": "0,0"}:
+            answer = visitor.app.test_client(use_cookies=False).post(
+                "/games/any/moves", data=fields, environ_overrides={"HTTP_HOST": host}
+            )
+            assert 400 <= answer.status_code < 500
+
+
+def test_moves_keep_to_flasks_setting_of_trusted_hosts(open_app):
+    game = Visitor(open_app).paste()
+    open_app.config["TRUSTED_HOSTS"] = ["localhost"]
+    assert game.send("flag:0,0").code == 200
+    open_app.config["TRUSTED_HOSTS"] = ["mines.example"]
+    assert game.send("flag:0,1").code == 400
 
 
 def test_forwarded_headers_count_only_when_a_setting_says_so(player, new_location):
@@ -124,6 +137,11 @@ def test_every_answer_has_the_security_headers_and_is_not_cached(player, url):
         "same-origin",
     )
     assert headers["Cache-Control"] == "no-store"
+
+
+def test_an_answer_to_htmx_is_neither_sniffed_nor_cached(player):
+    headers = player.paste().send("flag:0,0").response.headers
+    assert (headers["X-Content-Type-Options"], headers["Cache-Control"]) == ("nosniff", "no-store")
 
 
 def test_the_manifest_names_icons_that_exist(player):

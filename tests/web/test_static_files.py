@@ -112,10 +112,10 @@ def test_changing_any_file_changes_every_address(tmp_path):
     assert address_with("one") == address_with("one") != address_with("two")
 
 
-def test_the_game_takes_six_scripts_and_style_sheets_which_import_nothing_more(player):
-    """That is as many as a browser fetches at once."""
+def test_the_game_takes_five_scripts_and_style_sheets_which_import_nothing_more(player):
+    """A browser fetches six at once."""
     urls = re.findall(r'/static/[^"]+\.(?:css|js)', player.client.get("/").text)
-    assert len(urls) == 6
+    assert len(urls) == 5
     for url in urls:
         assert not re.search(r'\bimport ?["{*]', player.client.get(url).text)
 

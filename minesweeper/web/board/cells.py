@@ -1,7 +1,9 @@
 """How each cell looks and is named, from the player's view alone."""
 
+import json
 import math
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from gettext import NullTranslations
 from typing import NamedTuple
@@ -22,6 +24,7 @@ from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.joining import SEMICOLON, Listed, in_a_row
 
 MOST_PLACES_SPOKEN = 8
+MOST_SENT_SINGLY = 50
 
 
 class Look(NamedTuple):
@@ -109,6 +112,26 @@ class Drawing:
         looks = [(cell, self._look(cell)) for cell in wanted]
         return Markup("".join(self._buttons(looks)))
 
+    def changes(self, wanted: Sequence[Cell] | None) -> Markup:
+        """Return the HTML from which the game's script redraws the `wanted` cells, or all cells.
+
+        That is their buttons. If there are many, those with no mark, odds or badge share one button
+        for each state. Its `data-places` is JSON: for each row, a list of it and then the columns.
+        """
+        wanted = range(self.size.cells) if wanted is None else wanted
+        if len(wanted) <= MOST_SENT_SINGLY:
+            return self.cells(wanted)
+        states, width = self.view.cells, self.size.width
+        single, alike = [], defaultdict[int, dict[int, list[int]]](dict)
+        for cell in wanted:
+            if cell in self._special or self._by_state[states[cell]].risk:
+                single.append(cell)
+            else:
+                row, col = divmod(cell, width)
+                alike[states[cell]].setdefault(row, [row]).append(col)
+        shared = [_shared_button(PLAIN[state], [*rows.values()]) for state, rows in alike.items()]
+        return Markup().join([*shared, self.cells(single)])
+
     def special_cells(self) -> Markup:
         """Return the HTML buttons of the cells with a note's mark, odds or a player's badge."""
         return self.cells(cell for cell, it in enumerate(self.looks()) if it != PLAIN[it.state])
@@ -136,6 +159,11 @@ class Drawing:
             row, col = divmod(cell, width)
             found.append(_html_format(words, look, in_grid).format(row, col, row + 1, col + 1))
         return found
+
+
+def _shared_button(look: Look, rows: list[list[int]]) -> str:
+    macro = get_template_attribute("board/cells.html", "cell")
+    return macro(look, look.name, places=json.dumps(rows, separators=(",", ":")))  # type: ignore[no-any-return]
 
 
 def places(note: Note, size: Size) -> str:

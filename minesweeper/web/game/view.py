@@ -151,4 +151,5 @@ class ShownGame:
 
     def cells(self, redraw: set[Cell] | None) -> Markup:
         """Render the cells in `redraw` and those that the note marks, or with None all cells."""
-        return self.drawing.cells(None if redraw is None else sorted(redraw.union(self.note.marks)))
+        wanted = None if redraw is None else sorted(redraw.union(self.note.marks))
+        return self.drawing.changes(wanted)

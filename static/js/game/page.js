@@ -1,6 +1,7 @@
 // Starts the game's page: joins the mouse, touch and keys to the open game, and goes on from one
 // game to the next.
 
+import "../every-page.js";
 import "./menus.js";
 import "./next-options.js";
 import { boardState } from "../board/cells.js";

@@ -1,11 +1,11 @@
 // Shows the server's answer to a move.
 
-import { boardState, isOver } from "../board/cells.js";
+import { boardState, cellAt, isOver } from "../board/cells.js";
 import { playEndingEffects, playMoveEffects } from "../board/effects.js";
 import { showMarks, showOpening } from "../board/viewport.js";
-import { byId, patch, patchCell } from "../dom.js";
+import { byId, patch, patchCell, specialCells } from "../dom.js";
 import { isPressing } from "../input/stray-presses.js";
-import { announce, notify } from "../words.js";
+import { announce, notify, say } from "../words.js";
 import { restoreDetails } from "./result-details.js";
 
 // Returns the cells whose state changed, and whether any that was sent has or had a mark.
@@ -15,13 +15,36 @@ function patchBoard(rendered) {
   if (state.status !== status) state.status = status;
   const changed = [];
   let marks = rendered.querySelector("[data-mark]") !== null;
-  for (const sent of rendered.querySelectorAll("button")) {
-    const cell = byId(sent.id);
+  const patchOne = (sent, cell) => {
     if (cell.getAttribute("data-state") !== sent.getAttribute("data-state")) changed.push(cell);
     marks ||= cell.hasAttribute("data-mark");
     patchCell(sent, cell);
+  };
+  for (const sent of rendered.querySelectorAll("button[id]")) patchOne(sent, byId(sent.id));
+  const shared = rendered.querySelectorAll("button:not([id])");
+  const special = new Set(shared.length ? specialCells() : []);
+  // An opening has hundreds of these, so only one that has a mark, odds or a badge to lose gets the
+  // whole patch.
+  for (const sent of shared) {
+    const [look, text] = [sent.dataset.state, sent.textContent];
+    forEachListed(sent, (cell, label) => {
+      if (special.has(cell)) patchOne(sent, cell);
+      else if (cell.getAttribute("data-state") !== look) changed.push(cell);
+      cell.setAttribute("data-state", look);
+      cell.setAttribute("aria-label", label);
+      if (text || cell.firstChild) cell.textContent = text;
+    });
   }
   return { changed, marks };
+}
+
+// Calls `draw(cell, label)` for each cell that a shared button stands for. Its `data-places` has
+// a list for each row: the row, and then the columns.
+function forEachListed(sent, draw) {
+  for (const [row, ...columns] of JSON.parse(sent.dataset.places)) {
+    const words = say("label", { cell: sent.ariaLabel, row: row + 1, column: "\n" }).split("\n");
+    for (const col of columns) draw(cellAt(row, col), words.join(col + 1));
+  }
 }
 
 // Patches each element of a move's answer onto the page, and plays the move's effects.

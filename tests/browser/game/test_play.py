@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.boards import WALL
+
 OPENED = "00000 11011 .101. .212. ....."
 RECORD_EVENTS = """() => {
   window.heard = [];
@@ -8,10 +10,34 @@ RECORD_EVENTS = """() => {
     document.addEventListener(name, (event) => window.heard.push(`${name} ${event.target.id}`));
 }"""
 
+# The text of each cell, and the attributes that belong to the server.
+PATCHED_AND_FRESH = """async () => {
+  const html = await (await fetch(location, { headers: { "X-Requested-With": "test" } })).text();
+  const cells = (page) => [...page.querySelectorAll("#grid button")].map((cell) => [
+    cell.id, cell.ariaLabel, cell.textContent, Object.entries(cell.dataset).sort()]);
+  return [document, new DOMParser().parseFromString(html, "text/html")].map(cells);
+}"""
+
 
 @pytest.fixture
 def motion():
     return "no-preference"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_large_changes_leave_the_board_as_a_fresh_page_draws_it(tab, language):
+    tab.set(language=language).start(layout=WALL)
+    steps = [
+        lambda: tab.click("0,0"),
+        *(tab[f"#{it}"].click for it in ("odds", "hint", "pause", "resume", "odds")),
+        lambda: tab.click("3,10"),
+    ]
+    for step in steps:
+        step()
+        tab.settle()
+        patched, fresh = tab.page.evaluate(PATCHED_AND_FRESH)
+        assert (len(patched), patched) == (96, fresh)
+    tab.expect_status("lost")
 
 
 def test_win_lose_and_play_again_without_a_page_load(tab):

@@ -14,7 +14,7 @@ def test_a_page_reloads_after_an_upgrade_even_if_it_cannot_show_the_answer(tab):
         route.fulfill(headers=headers, body='<p id="only-on-newer-pages"></p>')
 
     tab.page.route(MOVES_URL, upgraded, times=1)
-    script = tab.start()["script[src$='js/site.js']"].get_attribute("src")
+    script = tab.start()["script[src$='js/game/page.js']"].get_attribute("src")
     static_version = script.split("/")[2]
     with tab.page.expect_event("load"):
         tab.mouse.click(*tab.middle_of("2,0"), button="right")
