@@ -1,10 +1,15 @@
 """`minesweeper serve --workers 2`."""
 
+import asyncio
 import re
 import signal
 import socket
 import sys
-from contextlib import contextmanager, suppress
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from ctypes import c_int64
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -80,6 +85,41 @@ def test_workers_share_games_and_limits_and_end_with_a_killed_supervisor(serve, 
     assert not is_listening(server.port)
     assert re.findall("Traceback|Warning", server.output) == []
     assert not list(temporary.glob("minesweeper-*"))
+
+
+@pytest.mark.parametrize("workers", [2, 3])
+def test_a_worker_that_is_always_first_still_gets_only_its_share(workers, monkeypatch):
+    """The workers are on one loop here, which asks them in the same order each time."""
+    from minesweeper.web.server import accepting
+
+    monkeypatch.setattr(accepting, "HOLD_BACK_SECONDS", 0.05)
+    accepted, takers = c_int64(), asyncio.Queue()
+
+    class Worker(asyncio.Protocol):
+        def __init__(self, number):
+            self.number = number
+
+        def connection_made(self, transport):
+            transport.close()
+            takers.put_nowait(self.number)
+
+    async def serve_in_turn(listener, stack):
+        for number in range(workers):
+            own = stack.enter_context(listener.dup())
+            server = await loop.create_server(partial(Worker, number), sock=own)
+            stack.callback(server.close)
+        for _ in range(60):
+            with socket.create_connection(listener.getsockname()):
+                counts[await takers.get()] += 1
+
+    def run():
+        with socket.create_server(("127.0.0.1", 0)) as listener, ExitStack() as stack:
+            loop.run_until_complete(serve_in_turn(listener, stack))
+
+    counts, loop = Counter(), accepting.SharingLoop(workers, accepted)
+    with closing(loop), ThreadPoolExecutor(1) as thread:
+        thread.submit(run).result()
+    assert max(counts.values()) <= 60 / workers + 2 * accepting.MOST_AHEAD
 
 
 def test_an_old_database_is_upgraded_and_a_killed_worker_loses_no_move(serve, new_location):

@@ -47,6 +47,7 @@ class _Options(uvicorn.Config):
         self, make_app: Callable[[], Flask], listener: socket.socket, workers: int
     ) -> None:
         self._make_app, self._listener = make_app, listener
+        self._accepted = multiprocessing.RawValue(c_int64, 0) if workers > 1 else None
         super().__init__(
             "",
             workers=workers,
@@ -65,14 +66,19 @@ class _Options(uvicorn.Config):
         )
 
     def get_loop_factory(self) -> Callable[[], AbstractEventLoop] | None:
-        """Return uvicorn's loop, and let the process that will serve end normally after a signal.
+        """Return what makes the loop, and let the serving process end normally after a signal.
 
         Once it has stopped, uvicorn raises the signal again for the handler that it found. The
         default one would end the process before its solver's processes are cleared away.
         """
         for number in signal.SIGINT, signal.SIGTERM:
             signal.signal(number, lambda *_: self.loaded or sys.exit(0))
-        return super().get_loop_factory()
+        if self._accepted is None or platforms.IS_WINDOWS:
+            return super().get_loop_factory()
+        # This needs uvloop, which Windows lacks.
+        from minesweeper.web.server.accepting import SharingLoop
+
+        return partial(SharingLoop, self.workers, self._accepted)
 
     def load(self) -> None:
         """Make the app and set the limit on connections, in the process that will serve."""
