@@ -103,10 +103,11 @@ def measure_paint(context: BrowserContext, rounds: int) -> dict[str, float]:
             page.bring_to_front()  # A background tab paints once a second.
             page.wait_for_timeout(200)
             samples[name] += [click(page, cells.pop()) for _ in range(10)]
-        page = open_game(context, WALL)
-        click(page, "cell-0-27")
-        samples["opening"].append(click(page, "cell-8-8"))
-        page.close()
+        for _ in range(4):
+            page = open_game(context, WALL)
+            click(page, "cell-0-27")
+            samples["opening"].append(click(page, "cell-8-8"))
+            page.close()
     return {name: median(times) for name, times in samples.items()}
 
 

@@ -8,7 +8,9 @@ import os
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import cycle, islice
 from statistics import median
 
 import psutil
@@ -17,7 +19,10 @@ from benchmarks import bench_server
 from benchmarks.client import CLIENTS, Client, run
 from tests.support.server import Server
 
-ROUNDS, MOVES = 7, 40
+# Many short rounds, since a shared machine's speed changes within seconds.
+ROUNDS, MOVES = 41, 20
+STARTING_SECONDS = 5
+Figures = tuple[float, float, float]
 
 
 def processor_seconds(server: Server) -> float:
@@ -26,19 +31,27 @@ def processor_seconds(server: Server) -> float:
     return sum(sum(it.cpu_times()[:2]) for it in (main, *main.children(recursive=True)))
 
 
-def measure(server: Server, work: dict[Client, list[bytes]]) -> tuple[float, float, float]:
+def measure(work: dict[Client, list[bytes]], *servers: Server) -> Figures:
     """Send the requests with no pause.
 
-    Return how many were answered a second, the server's processor time for each in milliseconds,
-    and this process's share of the processor time that both used.
+    Return how many were answered a second, the servers' processor time for each in milliseconds,
+    and this process's share of the processor time that all used.
     """
-    theirs, ours = processor_seconds(server), time.process_time()
+    theirs, ours = sum(map(processor_seconds, servers)), time.process_time()
     rate, _, _ = run(work)
-    ours, theirs = time.process_time() - ours, processor_seconds(server) - theirs
+    ours, theirs = time.process_time() - ours, sum(map(processor_seconds, servers)) - theirs
     return rate, 1000 * theirs / sum(map(len, work.values())), ours / (ours + theirs)
 
 
-def report(rounds: dict[str, list[tuple[float, float, float]]]) -> None:
+def turns(clients: list[Client]) -> Iterator[dict[Client, list[bytes]]]:
+    """Yield the clients' next moves for each short turn, and start new games as needed."""
+    while True:
+        games = {it: it.new_game(most=10 * MOVES) for it in clients}
+        for done in range(0, min(map(len, games.values())) - MOVES + 1, MOVES):
+            yield {it: requests[done : done + MOVES] for it, requests in games.items()}
+
+
+def report(rounds: dict[str, list[Figures]]) -> None:
     """Print each case's medians, and its rate over the first case's. The first round warms up."""
     first = next(iter(rounds.values()))
     for name, figures in rounds.items():
@@ -60,31 +73,40 @@ def pinned() -> None:
                     os.sched_setaffinity(thread.id, cores)
 
         clients = [Client(server.port, seed) for seed in range(CLIENTS)]
-        for _ in range(ROUNDS):
-            for name, cores in ("One core", {min(every_core)}), ("Every core", every_core):
+        moves = turns(clients)
+        empty = {it: [it.request("/bare/moves")] * 2 * MOVES for it in clients}
+        # The cores of a virtual machine may differ in speed, so each has its turn.
+        for core in islice(cycle(every_core), ROUNDS):
+            for name, cores in ("One core", {core}), ("Every core", every_core):
                 allow(cores)
-                rounds[name].append(
-                    measure(server, {it: it.new_game(most=MOVES) for it in clients})
-                )
-            allow({min(every_core)})
-            empty = {it: [it.request("/bare/moves")] * 2 * MOVES for it in clients}
-            rounds["An empty Flask route, on one core"].append(measure(server, empty))
+                rounds[name].append(measure(next(moves), server))
+            allow({core})
+            rounds["An empty Flask route, on one core"].append(measure(empty, server))
     report(rounds)
 
 
 def workers() -> None:
-    """Print the moves a second of servers with one worker and with two, which take turns."""
+    """Print the moves a second with one worker and with two, beside two servers that share nothing.
+
+    The last is the most that two processes can do on this machine, where the load runs too.
+    """
     rounds = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        servers = {f"--workers {n}": Server(f"{folder}/{n}.db", "--workers", n) for n in "12"}
-        for server in servers.values():
+        one, two, other = servers = [
+            Server(f"{folder}/{name}.db", "--workers", count) for name, count in enumerate("121")
+        ]
+        for server in servers:
             stack.callback(server.kill)
+        cases = {"--workers 1": [one], "--workers 2": [two], "Two separate servers": [one, other]}
+        # A worker that is still starting would get none of the connections.
+        time.sleep(STARTING_SECONDS)
+        moves = {
+            name: turns([Client(it[n % len(it)].port, n) for n in range(2 * CLIENTS)])
+            for name, it in cases.items()
+        }
         for _ in range(ROUNDS):
-            for name, server in servers.items():
-                clients = [Client(server.port, seed) for seed in range(2 * CLIENTS)]
-                rounds[name].append(
-                    measure(server, {it: it.new_game(most=MOVES) for it in clients})
-                )
+            for name, case in cases.items():
+                rounds[name].append(measure(next(moves[name]), *case))
     report(rounds)
 
 
