@@ -38,15 +38,22 @@ ARM = """([id, shownIn]) => {
     watcher.observe(document.getElementById(shownIn), changes);
   });
 }"""
-# The same page with the game's handlers cut off: one fetch of an empty route, one cell repainted.
-FLOOR = """() => {
+# The same page with the game's handlers cut off: one fetch of an empty route, and a repaint of the
+# clicked cell or, with `opening`, of the cells before the wall of mines.
+FLOOR = """(opening) => {
+  const cells = [...document.querySelectorAll("#grid button")];
+  const opened = opening ? cells.filter((_, n) => n % 30 < 26) : [];
   for (const type of ["mousedown", "mouseup", "click"]) {
     addEventListener(type, async (event) => {
       event.stopPropagation();
       if (type === "click") event.preventDefault();
       if (type !== "mouseup") return;
       await (await fetch("/empty", { method: "POST" })).text();
-      event.target.dataset.state = event.target.textContent = "1";
+      if (!opening) event.target.dataset.state = event.target.textContent = "1";
+      opened.forEach((cell, n) => {
+        cell.setAttribute("data-state", n % 26 < 25 ? "0" : "3");
+        if (n % 26 === 25) cell.textContent = "3";
+      });
     }, true);
   }
 }"""
@@ -103,10 +110,13 @@ def measure_paint(context: BrowserContext, rounds: int) -> dict[str, float]:
             page.bring_to_front()  # A background tab paints once a second.
             page.wait_for_timeout(200)
             samples[name] += [click(page, cells.pop()) for _ in range(10)]
-        for _ in range(4):
+        for name in ["opening", "its floor"] * 3:
             page = open_game(context, WALL)
+            page.wait_for_timeout(200)
             click(page, "cell-0-27")
-            samples["opening"].append(click(page, "cell-8-8"))
+            if name != "opening":
+                page.evaluate(FLOOR, True)
+            samples[name].append(click(page, "cell-8-8"))
             page.close()
     return {name: median(times) for name, times in samples.items()}
 
@@ -172,6 +182,8 @@ def main() -> None:
         ("expert", "baseline"),
         ("100x100", "expert"),
         ("opening", "expert"),
+        ("its floor", "floor"),
+        ("opening", "its floor"),
     )
     for one, other in pairs:
         print(f"{one} / {other}: {ms[one] / ms[other]:.2f}")

@@ -37,8 +37,9 @@ def test_a_request_that_names_no_version_gets_every_cell(player):
 def test_many_cells_share_a_button_for_each_state_but_marked_ones_keep_their_own(player):
     game = player.paste(WALL)
     opened = game.send("reveal:0,0").response.text
-    assert re.findall(r'data-state="(\w+)" data-places', opened) == ["0", "2", "3"]
-    assert 'data-state="2" data-places="[[0,9],[7,9]]"' in opened
+    assert re.findall(r'data-state="(\w+)" data-runs', opened) == ["0", "2", "3"]
+    assert 'data-state="0" data-runs="[[0,0,8],[1,0,8],' in opened
+    assert 'data-state="2" data-runs="[[0,9,9],[7,9,9]]"' in opened
     assert (opened.count("<button"), len(game.send("pause").cells)) == (3, 96)
     hinted = game.send("resume", "hint")
     assert hinted.response.text.count('name="cell"') == len(hinted.marks) > 0

@@ -4,7 +4,7 @@ import json
 import re
 
 SHARED = re.compile(
-    r'<button (data-state="[\w-]+") data-places="(.+?)" aria-label="(.+?)">(\d?)<.*?>'
+    r'<button (data-state="[\w-]+") data-runs="(.+?)" aria-label="(.+?)">(\d?)<.*?>'
 )
 
 
@@ -12,12 +12,12 @@ def one_for_each_cell(html):
     """Return the HTML with a button for each cell, labelled in English, as the page draws them."""
 
     def buttons(shared):
-        state, places, name, text = shared.groups()
+        state, runs, name, text = shared.groups()
         return "".join(
             f'<button id="cell-{row}-{col}" name="cell" value="{row},{col}" {state} '
             f'aria-label="{name}, row {row + 1}, column {col + 1}">{text}</button>'
-            for row, *columns in json.loads(places)
-            for col in columns
+            for row, first, last in json.loads(runs)
+            for col in range(first, last + 1)
         )
 
     return SHARED.sub(buttons, html)

@@ -116,20 +116,27 @@ class Drawing:
         """Return the HTML from which the game's script redraws the `wanted` cells, or all cells.
 
         That is their buttons. If there are many, those with no mark, odds or badge share one button
-        for each state. Its `data-places` is JSON: for each row, a list of it and then the columns.
+        for each state. Its `data-runs` is a JSON list of [row, first column, last column].
         """
         wanted = range(self.size.cells) if wanted is None else wanted
         if len(wanted) <= MOST_SENT_SINGLY:
             return self.cells(wanted)
         states, width = self.view.cells, self.size.width
-        single, alike = [], defaultdict[int, dict[int, list[int]]](dict)
+        single, runs_of = [], defaultdict[int, list[list[int]]](list)
         for cell in wanted:
-            if cell in self._special or self._by_state[states[cell]].risk:
+            if cell in self._special or self._by_state[state := states[cell]].risk:
                 single.append(cell)
+                continue
+            runs, (row, col) = runs_of[state], divmod(cell, width)
+            if runs and runs[-1][0] == row and runs[-1][2] == col - 1:
+                runs[-1][2] = col
             else:
-                row, col = divmod(cell, width)
-                alike[states[cell]].setdefault(row, [row]).append(col)
-        shared = [_shared_button(PLAIN[state], [*rows.values()]) for state, rows in alike.items()]
+                runs.append([row, col, col])
+        macro = get_template_attribute("board/cells.html", "cell")
+        shared = [
+            macro(PLAIN[state], PLAIN[state].name, runs=json.dumps(runs, separators=(",", ":")))
+            for state, runs in runs_of.items()
+        ]
         return Markup().join([*shared, self.cells(single)])
 
     def special_cells(self) -> Markup:
@@ -159,11 +166,6 @@ class Drawing:
             row, col = divmod(cell, width)
             found.append(_html_format(words, look, in_grid).format(row, col, row + 1, col + 1))
         return found
-
-
-def _shared_button(look: Look, rows: list[list[int]]) -> str:
-    macro = get_template_attribute("board/cells.html", "cell")
-    return macro(look, look.name, places=json.dumps(rows, separators=(",", ":")))  # type: ignore[no-any-return]
 
 
 def places(note: Note, size: Size) -> str:

@@ -1,6 +1,6 @@
 // Shows the server's answer to a move.
 
-import { boardState, cellAt, isOver } from "../board/cells.js";
+import { boardState, isOver } from "../board/cells.js";
 import { playEndingEffects, playMoveEffects } from "../board/effects.js";
 import { showMarks, showOpening } from "../board/viewport.js";
 import { byId, patch, patchCell, specialCells } from "../dom.js";
@@ -21,13 +21,13 @@ function patchBoard(rendered) {
     patchCell(sent, cell);
   };
   for (const sent of rendered.querySelectorAll("button[id]")) patchOne(sent, byId(sent.id));
-  const shared = rendered.querySelectorAll("button:not([id])");
+  const shared = rendered.querySelectorAll("[data-runs]");
   const special = new Set(shared.length ? specialCells() : []);
   // An opening has hundreds of these, so only one that has a mark, odds or a badge to lose gets the
   // whole patch.
   for (const sent of shared) {
     const [look, text] = [sent.dataset.state, sent.textContent];
-    forEachListed(sent, (cell, label) => {
+    forEachInRuns(sent, (cell, label) => {
       if (special.has(cell)) patchOne(sent, cell);
       else if (cell.getAttribute("data-state") !== look) changed.push(cell);
       cell.setAttribute("data-state", look);
@@ -38,12 +38,14 @@ function patchBoard(rendered) {
   return { changed, marks };
 }
 
-// Calls `draw(cell, label)` for each cell that a shared button stands for. Its `data-places` has
-// a list for each row: the row, and then the columns.
-function forEachListed(sent, draw) {
-  for (const [row, ...columns] of JSON.parse(sent.dataset.places)) {
-    const words = say("label", { cell: sent.ariaLabel, row: row + 1, column: "\n" }).split("\n");
-    for (const col of columns) draw(cellAt(row, col), words.join(col + 1));
+// Calls `draw(cell, label)` for each cell that a shared button stands for.
+function forEachInRuns(sent, draw) {
+  const rows = byId("grid").children;
+  const label = say("label", { cell: sent.ariaLabel, row: "{row}", column: "{column}" });
+  for (const [row, first, last] of JSON.parse(sent.dataset.runs)) {
+    const cells = rows[row].getElementsByTagName("button");
+    const [before, after] = label.replace("{row}", row + 1).split("{column}");
+    for (let col = first; col <= last; col += 1) draw(cells[col], before + (col + 1) + after);
   }
 }
 
