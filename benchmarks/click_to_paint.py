@@ -106,10 +106,12 @@ def measure_paint(context: BrowserContext, rounds: int) -> dict[str, float]:
     cases["floor"][0].evaluate(FLOOR)
     samples = defaultdict(list)
     for _ in range(rounds):
-        for name, (page, cells) in cases.items():
+        # The wait for a frame spreads the quickest cases' times widely, so they get two turns.
+        for name in *cases, "floor", "expert":
+            page, cells = cases[name]
             page.bring_to_front()  # A background tab paints once a second.
             page.wait_for_timeout(200)
-            samples[name] += [click(page, cells.pop()) for _ in range(10)]
+            samples[name] += [click(page, cells.pop()) for _ in range(8)]
         for name in ["opening", "its floor"] * 3:
             page = open_game(context, WALL)
             page.wait_for_timeout(200)
@@ -163,7 +165,7 @@ def measure_bytes(browser: Browser, url: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15, choices=range(1, 21), metavar="1-20")
+    parser.add_argument("--rounds", type=int, default=15, choices=range(1, 16), metavar="1-15")
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         server = Server(folder, command=command(f"{folder}/games.db"))
