@@ -24,6 +24,7 @@ from minesweeper.web.words.catalogue import catalogue, say
 from minesweeper.web.words.joining import SEMICOLON, Listed, in_a_row
 
 MOST_PLACES_SPOKEN = 8
+# Past this many changed cells, an answer has one button for all that look alike.
 MOST_SENT_SINGLY = 50
 
 

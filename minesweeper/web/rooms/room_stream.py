@@ -26,9 +26,6 @@ from minesweeper.web.rooms import room_page, standing_rows
 from minesweeper.web.services import services
 from minesweeper.web.words.catalogue import catalogue
 
-# A stream is not compressed, so pages ask for an opening of more cells than this.
-MOST_CELLS = 200
-
 
 def open_for_visitor(room: Room) -> Response:
     """Return the stream of a room for the current visitor, who is a member, or a 204 to poll."""
@@ -91,7 +88,7 @@ def _for_everyone(change: Change) -> dict[str, object]:
     since = before.shared.version if before and before.shared else None
     if now.shared and now.shared.version != since:
         board: dict[str, object] = {"version": now.shared.version}
-        if change.cells is not None and len(change.cells) <= MOST_CELLS:
+        if change.cells is not None:
             board |= {"since": since, "html": _cells(now.shared, change.cells)}
         event["board"] = board
     return event

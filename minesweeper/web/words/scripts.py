@@ -83,6 +83,7 @@ BY_PAGE = {
     },
     "study": {"noServer": NO_SERVER, "display": Message("%(name)s: %(summary)s"), **READING},
     "room": {
+        "label": LABEL,
         "joined": Message("%(nickname)s has joined."),
         "finished": Message("%(nickname)s has finished."),
         "timeLeft": Message("Time left: %(time)s"),

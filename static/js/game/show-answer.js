@@ -2,52 +2,12 @@
 
 import { boardState, isOver } from "../board/cells.js";
 import { playEndingEffects, playMoveEffects } from "../board/effects.js";
+import { patchBoard } from "../board/patch-board.js";
 import { showMarks, showOpening } from "../board/viewport.js";
-import { byId, patch, patchCell, specialCells } from "../dom.js";
+import { byId, patch } from "../dom.js";
 import { isPressing } from "../input/stray-presses.js";
-import { announce, notify, say } from "../words.js";
+import { announce, notify } from "../words.js";
 import { restoreDetails } from "./result-details.js";
-
-// Returns the cells whose state changed, and whether any that was sent has or had a mark.
-function patchBoard(rendered) {
-  const [state, { status, version }] = [boardState(), rendered.dataset];
-  state.version = version;
-  if (state.status !== status) state.status = status;
-  const changed = [];
-  let marks = rendered.querySelector("[data-mark]") !== null;
-  const patchOne = (sent, cell) => {
-    if (cell.getAttribute("data-state") !== sent.getAttribute("data-state")) changed.push(cell);
-    marks ||= cell.hasAttribute("data-mark");
-    patchCell(sent, cell);
-  };
-  for (const sent of rendered.querySelectorAll("button[id]")) patchOne(sent, byId(sent.id));
-  const shared = rendered.querySelectorAll("[data-runs]");
-  const special = new Set(shared.length ? specialCells() : []);
-  // An opening has hundreds of these, so only one that has a mark, odds or a badge to lose gets the
-  // whole patch.
-  for (const sent of shared) {
-    const [look, text] = [sent.dataset.state, sent.textContent];
-    forEachInRuns(sent, (cell, label) => {
-      if (special.has(cell)) patchOne(sent, cell);
-      else if (cell.getAttribute("data-state") !== look) changed.push(cell);
-      cell.setAttribute("data-state", look);
-      cell.setAttribute("aria-label", label);
-      if (text || cell.firstChild) cell.textContent = text;
-    });
-  }
-  return { changed, marks };
-}
-
-// Calls `draw(cell, label)` for each cell that a shared button stands for.
-function forEachInRuns(sent, draw) {
-  const rows = byId("grid").children;
-  const label = say("label", { cell: sent.ariaLabel, row: "{row}", column: "{column}" });
-  for (const [row, first, last] of JSON.parse(sent.dataset.runs)) {
-    const cells = rows[row].getElementsByTagName("button");
-    const [before, after] = label.replace("{row}", row + 1).split("{column}");
-    for (let col = first; col <= last; col += 1) draw(cells[col], before + (col + 1) + after);
-  }
-}
 
 // Patches each element of a move's answer onto the page, and plays the move's effects.
 export function showAnswer(answer) {

@@ -1,6 +1,7 @@
 // Starts a room's lobby, and the page for watching a round.
 
-import { byId, patchCell, patchContent } from "../dom.js";
+import { patchBoard } from "../board/patch-board.js";
+import { byId, patchContent } from "../dom.js";
 import { fetchPage } from "../net/live.js";
 import { followRoom } from "./follow-room.js";
 import { refreshResults } from "./results.js";
@@ -22,8 +23,7 @@ function runClock() {
 
 function showCells(fragment) {
   patchContent(fragment.getElementById("mines-left"));
-  for (const cell of fragment.querySelectorAll("#board button")) patchCell(cell);
-  byId("board").dataset.version = fragment.getElementById("board").dataset.version;
+  patchBoard(fragment.getElementById("board"));
 }
 
 // Returns whether the fetched `page` had a board to show.

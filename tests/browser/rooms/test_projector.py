@@ -1,7 +1,13 @@
 """A projector's page follows a class's round without being reloaded."""
 
+import re
+from contextlib import closing
+
 from playwright.sync_api import expect
 
+from minesweeper.rules.layout import Layout
+from minesweeper.rules.minefield import Minefield, Status
+from minesweeper.store import Database, games
 from tests.support.tour import Pupil
 
 PUPILS = "Bo", "Cy", "Di", "Ed", "Flo", "Gus"
@@ -48,3 +54,26 @@ def test_a_teams_counter_and_clock_run(open_tab, server):
     bo.play("flag", mined=True)
     expect(tab["#mines-left"]).to_have_text("39")
     expect(tab["#clock"]).not_to_have_text(tab["#clock"].text_content())
+
+
+def test_a_teams_large_opening_comes_down_the_stream(open_tab, server):
+    tab, room, (bo, *_) = open_class(open_tab, server, mode="coop")
+    tab.expect_status("playing")
+    game_id = re.search(r"/games/([\w-]+)/moves", bo.ask(server.port, "GET", room).text)[1]
+    # No dealt board is sure to have a second large opening, so this one's mines are moved.
+    with closing(Database(server.database)) as db, db.write() as tx:
+        game = games.find_any(tx, game_id, lock=True)
+        game.minefield = Minefield.of(game.options, Layout.of(16, 16, range(200, 240)))
+        game.minefield.status = Status.PLAYING
+        games.save_guesses(tx, game)
+        games.save(tx, game, game.seats[0])
+    tab.reload()
+    # Once a move has been shown, the stream is open.
+    bo.play("flag", mined=True)
+    expect(tab["#mines-left"]).to_have_text("39")
+    asked = []
+    tab.page.on("request", lambda it: asked.append(it.url))
+    bo.play("reveal", mined=False, which=slice(1))
+    expect(tab["#grid [data-state=hidden]"]).to_have_count(55)
+    expect(tab.cell("3,5")).to_have_attribute("aria-label", "Empty, row 4, column 6")
+    assert [url for url in asked if url.endswith("/news")] == []
