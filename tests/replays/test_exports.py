@@ -117,7 +117,8 @@ def test_a_path_is_timed_by_the_games_clock_and_only_the_first_is_stored(player,
     began = game.now
     for actions in ["back", "reveal:0,0"], ["pause", "away"], ["resume", "back"]:
         game.send(*actions)
-        assert player.post(f"{game.url}/path", path=f"{began},1,1").code == 403
+        assert player.post(f"{game.url}/path", path=f"{began},1,1").code == 204
+        assert path_of(db, game) == []
         time.advance(1)
     game.send("reveal:2,0")
     # Before the start, twice in a step, off the board, in the pause, after it, after the end.

@@ -3,8 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from minesweeper.errors import RefusedError
-from minesweeper.messages import Message
 from minesweeper.model.cursor import PER_CELL, Path, worth_keeping
 from minesweeper.model.game import Game
 from minesweeper.store import Database, games, log
@@ -17,10 +15,10 @@ def keep(db: Database, game: Game, points: Sequence[Point]) -> None:
     """Store the cursor's path for a finished one-player game, unless it already has one.
 
     Points off the board, or from when the clock was stopped, are dropped, and the rest are thinned.
-    Raises `RefusedError` for any other game.
+    For any other game it does nothing: a page that is left cannot know if its last moves end it.
     """
     if not game.over or game.team:
-        raise RefusedError(Message("Only a finished game of one player can have a cursor’s path."))
+        return
     with db.read() as tx:
         events = log.read(tx, game.id)
     stamps, on_clock = [event.at for event in events], []

@@ -47,6 +47,8 @@ function showWaits() {
     clearTimeout(timer);
     if (left > 0) timer = setTimeout(countDownTo, left % 1000, end);
     sign.textContent = left > 0 ? Math.ceil(left / 1000) : "";
+    const words = left > 0 && advice.querySelector(".words");
+    if (words) words.textContent = words.textContent.replace(/\d+/, sign.textContent);
   };
   const follow = () => countDownTo(performance.now() + 1000 * (advice.dataset.later ?? 0));
   new MutationObserver(follow).observe(advice, { attributeFilter: ["data-later"] });

@@ -249,6 +249,17 @@ def test_a_move_made_just_as_the_page_is_left_is_stored_at_once(tab):
     assert "reveal:0,0@" in stored
 
 
+def test_history_shows_the_result_of_the_moves_that_it_has_delivered(tab):
+    tab.start().click("0,0")
+    # Going offline would not stop the request that a page makes as it is left.
+    tab.page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()); }")
+    tab.click("2,0")
+    tab.page.goto("about:blank")
+    assert ",lost," not in tab.page.request.get("/history.csv").text()
+    tab.page.goto("/history")
+    expect(tab["tbody .lost"]).to_be_visible()
+
+
 def test_the_counter_follows_flags_during_an_outage_and_counts_each_once(tab):
     tab.start().flag("2,0")
     tab.page.context.set_offline(True)

@@ -121,6 +121,9 @@ def race(tabs, hosted):
     expect(bo["#wait"]).not_to_be_empty()
     bo.click(safe)
     expect_state(bo, safe, "hidden")
+    bo.page.wait_for_timeout(1100)
+    seconds, note = bo.page.evaluate("[wait.textContent, advice.textContent]")
+    assert not seconds or f"Wait {seconds} s." in note
     clear(ann)
     expect(cy["[data-nickname=Ann]"]).to_have_attribute("data-progress", "100")
     expect(cy["#announcer"]).to_contain_text("Ann has finished. Time left:")
