@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minesweeper.play.game import practice, update
-from minesweeper.play.replays import review
+from minesweeper.play.replays import replays, review
 from minesweeper.rules.events import Event
 from minesweeper.rules.minefield import Minefield, Move
 from minesweeper.runtime import jobs, pools, workers
+from minesweeper.web import metered
 from minesweeper.web.guards import limits
 from tests.support.boards import SMALL, assert_log_gives_snapshot, layout_of, stored
 from tests.support.server import wait_for
@@ -95,6 +96,16 @@ def test_a_crowd_at_one_replay_shares_one_review_which_is_kept(app, player, back
     kept.workers = workers.Workers()
     assert {it.result().response.text for it in views} == {Visitor(app).get(url).response.text}
     assert backlog() == 0
+
+
+def test_a_review_is_unpacked_before_its_write_and_written_once(player, db, monkeypatch):
+    (game := player.paste()).win()
+    steps, write, unpack = [], db.write, review.Review.unpack
+    monkeypatch.setattr(db, "write", lambda **how: steps.append("write") or write(**how))
+    monkeypatch.setattr(review.Review, "unpack", lambda *it: steps.append("unpack") or unpack(*it))
+    with player.app.test_request_context():
+        assert replays.review_some(db, [game.id] * 3, metered.solve, seconds=600) == 0
+    assert steps == ["unpack", "write"]
 
 
 def test_a_review_of_another_format_is_made_again(app, player, jobs_done, monkeypatch):

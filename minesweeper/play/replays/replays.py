@@ -117,13 +117,17 @@ def review_some(db: Database, waiting: Sequence[str], solve: Solve, *, seconds: 
 def _review_and_store(db: Database, game: Game, solve: Solve) -> bytes:
     """Review a game in a worker, store the review and each player's findings, and return it."""
     packed = solve(Job(jobs.REVIEW, game, None, partial(_prepare, db, game)))
+    # Many requests may have shared that job, and only the first need hold up moves to store it.
+    with db.read() as tx:
+        if reviews.find(tx, game.id, review.FORMAT) and not reviews.awaited_by(tx, game.id):
+            return packed
+    made = Review.unpack(game.size, packed)
     # With a full disk, or a game that has been removed meanwhile, the page can still be shown.
     with suppress(StoreError), db.write(durable=False) as tx:
         # A player who is being merged or deleted cannot be locked, and is skipped. After a merge,
         # the game is reviewed again for the player who takes it over.
         waiting = [it for it in sorted(reviews.awaited_by(tx, game.id)) if players.lock(tx, it)]
         if locked := stored_games.find_any(tx, game.id, lock=True):
-            made = Review.unpack(game.size, packed)
             for player_id in set(waiting).intersection(reviews.awaited_by(tx, game.id)):
                 _store_findings(tx, locked, player_id, made)
             reviews.keep(tx, game.id, review.FORMAT, packed)
