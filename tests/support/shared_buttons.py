@@ -3,6 +3,9 @@
 import json
 import re
 
+from minesweeper.explaining.cell_names import LABEL
+from minesweeper.web.words import catalogue
+
 SHARED = re.compile(
     r'<button (data-state="[\w-]+") data-runs="(.+?)" aria-label="(.+?)">(\d?)<.*?>'
 )
@@ -15,9 +18,13 @@ def one_for_each_cell(html):
         state, runs, name, text = shared.groups()
         return "".join(
             f'<button id="cell-{row}-{col}" name="cell" value="{row},{col}" {state} '
-            f'aria-label="{name}, row {row + 1}, column {col + 1}">{text}</button>'
+            f'aria-label="{_label(name, row, col)}">{text}</button>'
             for row, first, last in json.loads(runs)
             for col in range(first, last + 1)
         )
 
     return SHARED.sub(buttons, html)
+
+
+def _label(name, row, col):
+    return LABEL.having(cell=name, row=row + 1, column=col + 1).translated(catalogue.ENGLISH)
