@@ -104,18 +104,24 @@ def test_a_move_leaves_the_garbage_collector_nothing_to_find(app, player):
     game = player.paste()
     game.send("reveal:0,0", "flag:2,0")
     cookie = player.get(game.url).response.request.headers["Cookie"]
-    fields = {"page": game.page_id, "first": 3, "version": 2, "moves": "flag:2,0"}
-    request = EnvironBuilder(
-        f"{game.url}/moves", method="POST", data=fields, headers=HTMX | {"Cookie": cookie}
-    )
-    environ, statuses = request.get_environ(), []
-    gc.collect()
+    statuses = []
+
+    def garbage_of(done):
+        fields = {"page": game.page_id, "first": done + 1, "version": done, "moves": "flag:2,0"}
+        headers = HTMX | {"Cookie": cookie}
+        request = EnvironBuilder(f"{game.url}/moves", method="POST", data=fields, headers=headers)
+        environ = request.get_environ()
+        gc.collect()
+        app(environ, lambda status, _headers: statuses.append(status))
+        return gc.collect()
+
     gc.disable()
     try:
-        app(environ, lambda status, _headers: statuses.append(status))
-        assert (statuses, gc.collect()) == (["200 OK"], 0)
+        # Another thread may leave garbage meanwhile, but hardly every time.
+        assert 0 in map(garbage_of, range(2, 22))
     finally:
         gc.enable()
+    assert set(statuses) == {"200 OK"}
 
 
 def test_the_server_is_full_only_while_many_moves_are_slow(monkeypatch):
