@@ -122,13 +122,12 @@ class Drawing:
         wanted = range(self.size.cells) if wanted is None else wanted
         if len(wanted) <= MOST_SENT_SINGLY:
             return self.cells(wanted)
-        states, width = self.view.cells, self.size.width
         single, runs_of = [], defaultdict[int, list[list[int]]](list)
         for cell in wanted:
-            if cell in self._special or self._by_state[state := states[cell]].risk:
+            if (look := self._look(cell)) is not PLAIN[look.state]:
                 single.append(cell)
                 continue
-            runs, (row, col) = runs_of[state], divmod(cell, width)
+            runs, (row, col) = runs_of[look.state], self.size.locate(cell)
             if runs and runs[-1][0] == row and runs[-1][2] == col - 1:
                 runs[-1][2] = col
             else:

@@ -12,7 +12,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from contextvars import Context
 from functools import partial
 from tempfile import TemporaryFile
@@ -138,10 +138,11 @@ class Bridge:
         encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
         if status == 200 and all(name != "Content-Length" for name, _ in headers):
             return Answer(status, encoded, chunks=chunks)
-        if isinstance(chunks, list):
+        try:
             return Answer(status, encoded, b"".join(chunks))
-        with closing(chunks):
-            return Answer(status, encoded, b"".join(chunks))
+        finally:
+            if hasattr(chunks, "close"):
+                chunks.close()
 
 
 def _environ(scope: dict[str, Any]) -> WSGIEnvironment:
